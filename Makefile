@@ -1,0 +1,53 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+DATA ?= data
+
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+
+.PHONY: run install test check browser lock catalogues
+
+run: install ## Start everything and print the address
+	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
+
+install: .venv/run.done ## Make .venv, and fetch the servers that this machine lacks
+	@$(BIN)/kahvehane setup
+
+test: install .venv/test.done browser ## Run every test, on real servers and a real browser
+	$(BIN)/pytest
+
+check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	node_modules/.bin/tsc
+
+browser: .venv/test.done
+	@$(BIN)/python -m tests.support.chromium
+
+lock: $(BIN)/uv ## Pin the dependencies of pyproject.toml again
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra test -o requirements/test.txt
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -c requirements/test.txt -o requirements/run.txt
+
+catalogues: .venv/run.done ## Bring the Turkish catalogues in step with the pages and scripts
+	$(BIN)/python -m kahvehane_gateway.extract
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kahvehane needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/run.done: pyproject.toml requirements/run.txt | $(BIN)/uv
+	$(INSTALL) -r requirements/run.txt -e .
+	@touch $@
+
+.venv/test.done: requirements/test.txt .venv/run.done
+	$(INSTALL) -r requirements/test.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

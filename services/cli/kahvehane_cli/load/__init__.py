@@ -1,0 +1,1 @@
+"""The load generator: players like any others, who play at random."""

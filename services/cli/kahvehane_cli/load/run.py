@@ -1,0 +1,65 @@
+"""One measurement: seat everybody, warm up, count for a while, and see who is left waiting."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import click
+
+from kahvehane.client import Client
+from kahvehane_cli.load.party import Party
+from kahvehane_cli.load.players import STYLES
+from kahvehane_cli.load.tally import Report, Tally
+
+ARRIVING_AT_ONCE = 20
+SEATING_SECONDS = 30
+WARM_UP_SECONDS = 7
+STALLED_AFTER = 5
+
+
+async def measure(
+    url: str, game: str, tables: int, think: float, seconds: float, records: Path | None
+) -> Report:
+    async with Client(url, patience=3) as scout:
+        await scout.open_tables()  # a wrong address fails now, and once
+    if records:
+        records.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
+    tally = Tally()
+    door = asyncio.Semaphore(ARRIVING_AT_ONCE)
+    playing: list[asyncio.Task[None]] = []
+
+    async def arrive(number: int) -> Party:
+        async with door:
+            clients = [await everyone.enter_async_context(Client(url)) for _ in range(STYLES[game].seats)]
+            for seat, client in enumerate(clients):
+                await client.enter(f"Load {number}.{seat}")
+            party = Party(clients, game, think, tally, records)
+            playing.append(asyncio.create_task(party.play_on()))
+            await _wait([party.seated], SEATING_SECONDS)
+            return party
+
+    async with AsyncExitStack() as everyone:
+        try:
+            parties = await asyncio.gather(*(arrive(number) for number in range(1, tables + 1)))
+            await _wait((party.warm for party in parties), WARM_UP_SECONDS)
+            tally.begun.set()
+            await asyncio.sleep(seconds)
+            tally.over = True
+            await _wait((party.served for party in parties), STALLED_AFTER)
+            stalled = sum(not party.served.is_set() for party in parties)
+        finally:
+            for task in playing:
+                task.cancel()
+            endings = await asyncio.gather(*playing, return_exceptions=True)
+    tally.errors.update(repr(ending) for ending in endings if isinstance(ending, Exception))
+    for error, times in tally.errors.most_common(10):
+        click.echo(f"{times} × {error}", err=True)
+    return tally.report(seconds, stalled)
+
+
+async def _wait(events: Iterable[asyncio.Event], seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            for event in events:
+                await event.wait()

@@ -1,0 +1,104 @@
+"""The command line. Each command imports what it needs, so `serve` loads only the service that it runs."""
+
+import sys
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import TypeVar
+
+import click
+import uvloop
+from click import ClickException
+
+from kahvehane import installed
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import BadSetting
+
+T = TypeVar("T")
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="kahvehane")
+def main() -> None:
+    """Turkish tavla online, with dice that anyone can verify."""
+
+
+@main.command()
+@click.option("--host", help="Address to listen on; 0.0.0.0 lets other machines in.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(1, 65535), help="Port of the site.  [default: 8000]")
+@click.option("--data", type=FOLDER, default="data", help="Folder for games, keys and logs.")
+@click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Override a setting.")
+def up(host: str | None, port: int | None, data: Path, overrides: tuple[str, ...]) -> None:
+    """Run the whole site, until Ctrl-C.
+
+    Starts a private NATS and PostgreSQL, unless KAHVEHANE_NATS_URL and KAHVEHANE_DATABASE_URL name others,
+    and every service. Whatever dies is started again.
+    """
+    from kahvehane_cli.up import run_site
+
+    flags = [f"{name}={value}" for name, value in (("host", host), ("port", port)) if value]
+    _run(run_site(data, [*overrides, *flags]))
+
+
+@main.command()
+@click.argument("service", type=click.Choice(installed.service_names()))
+def serve(service: str) -> None:
+    """Run one service, configured by KAHVEHANE_* environment variables."""
+    _run(installed.service(service)())
+
+
+@main.command()
+def setup() -> None:
+    """Fetch nats-server and PostgreSQL, if this machine lacks them. Needs no root."""
+    from kahvehane_cli.private.programs import NATS, POSTGRES, provide
+
+    async def provide_both() -> None:
+        for wanted in (NATS, POSTGRES):
+            program = provide(wanted)
+            click.echo(f"{wanted.title} {'.'.join(map(str, program.version))}: {program.path}")
+
+    _run(provide_both())
+
+
+@main.command()
+@click.option("--url", default="http://127.0.0.1:8000", help="The site to play on.")
+@click.option("--game", type=click.Choice(installed.game_names()), default="tavla")
+@click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
+@click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")
+@click.option(
+    "--seconds", type=click.FloatRange(0, 86_400, min_open=True), default=10, help="How long to measure."
+)
+@click.option("--records", type=FOLDER, help="Save each finished table's record here, as <id>.json.")
+def load(url: str, game: str, tables: int, think_ms: int, seconds: float, records: Path | None) -> None:
+    """Play random legal matches through the public API, and print one line of JSON."""
+    from msgspec import json
+
+    from kahvehane_cli.load.run import measure
+
+    click.echo(json.encode(_run(measure(url, game, tables, think_ms / 1000, seconds, records))))
+
+
+@main.group()
+def tavla() -> None:
+    """Tools for analysts. They need no server."""
+
+
+@tavla.command()
+def plays() -> None:
+    """List the positions that a roll can reach.
+
+    Reads JSON Lines with "id", "mover", "opponent" and "dice" from standard input, and writes "id" and
+    "results" for each. A side is 25 counts: its own points 1 to 24, then the bar.
+    """
+    from kahvehane_cli.analysts.lines import answer_lines
+    from kahvehane_cli.analysts.tavla import Question, list_plays
+
+    sys.exit(answer_lines(Question, list_plays))
+
+
+def _run(work: Coroutine[None, None, T]) -> T:
+    """What the user can put right ends in one line. A traceback means a fault of ours."""
+    try:
+        return uvloop.run(work)
+    except (BadSetting, Refused, OSError) as error:
+        raise ClickException(str(error)) from None

@@ -1,0 +1,87 @@
+"""An instance's data folder: its lock, its secrets and where its processes can be found."""
+
+import asyncio
+import fcntl
+import os
+import secrets
+from pathlib import Path
+from typing import Self
+
+from click import ClickException
+from msgspec import Struct, json
+
+_LOCK_PATIENCE = 7  # a little longer than the processes of a killed `up` can live
+
+
+class Addresses(Struct, frozen=True):
+    """Kept in `run/instance.json` while the instance runs."""
+
+    url: str
+    nats_url: str
+    database_url: str
+    metrics: dict[str, str]
+
+
+class DataFolder:
+    def __init__(self, path: Path, lock: int) -> None:
+        self.path = path
+        self.lock = lock
+        """Every child inherits this, so the folder stays taken until the last of them has gone."""
+
+    @classmethod
+    async def take(cls, path: Path) -> Self:
+        path = path.absolute()  # noqa: ASYNC240
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            for part in ("logs", "run", "secrets"):
+                (path / part).mkdir(mode=0o700, exist_ok=True)
+            owner, lock = (
+                os.open(path / "run" / name, os.O_CREAT | os.O_RDWR) for name in ("up.lock", "lock")
+            )
+        except OSError as error:
+            raise ClickException(f"cannot use the data folder {path}: {error.strerror}") from None
+        if _locked(owner):
+            for _ in range(10 * _LOCK_PATIENCE):
+                if _locked(lock):
+                    return cls(path, lock)
+                await asyncio.sleep(0.1)
+        raise ClickException(
+            f"the data folder {path} is in use by another Kahvehane; choose another with --data"
+        )
+
+    def secret_file(self, name: str) -> Path:
+        """A file of 32 random bytes in hex, made on first use."""
+        path = self.path / "secrets" / name
+        if not path.exists():
+            write_private(path, f"{secrets.token_hex(32)}\n".encode())
+        return path
+
+    def secret(self, name: str) -> str:
+        return self.secret_file(name).read_text().strip()
+
+    def log(self, name: str) -> Path:
+        return self.path / "logs" / f"{name}.log"
+
+    def pid_file(self, name: str) -> Path:
+        return self.path / "run" / f"{name}.pid"
+
+    def publish(self, addresses: Addresses) -> None:
+        write_private(self.path / "run/instance.json", json.format(json.encode(addresses)))
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """All or nothing, and on disk: a dice key that was lost would strand its tables."""
+    draft = path.with_name(path.name + ".new")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.rename(path)
+
+
+def _locked(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

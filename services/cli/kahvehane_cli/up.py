@@ -1,0 +1,110 @@
+"""`kahvehane up`: the whole site on one machine."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import aiohttp
+import click
+from click import ClickException
+from msgspec import structs
+
+from kahvehane import installed
+from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
+from kahvehane_cli.private.children import Child, Children
+from kahvehane_cli.private.folder import Addresses, DataFolder
+from kahvehane_cli.private.ports import free_port, require_free
+from kahvehane_cli.private.programs import ProgramSettings
+from kahvehane_cli.private.servers import start_nats, start_postgres
+
+START_PATIENCE = 60
+
+
+async def run_site(data: Path, overrides: Sequence[str]) -> None:
+    settings = _apply(overrides)
+    folder = await DataFolder.take(data)
+    require_free(settings.host, settings.port)
+    children = Children(folder)
+    work = asyncio.create_task(_start_and_serve(settings, folder, children))
+    for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
+    try:
+        with suppress(asyncio.CancelledError):
+            await work
+    finally:
+        await children.stop(first=installed.service_names())
+
+
+def _apply(overrides: Sequence[str]) -> Settings:
+    """Put `--set` values into the environment, which children inherit, and check every setting now."""
+    games = [installed.game(name) for name in installed.game_names()]
+    known = [field.name for kind in (Settings, ProgramSettings) for field in structs.fields(kind)]
+    known += [f"{game.name}_{field.name}" for game in games for field in structs.fields(game.settings_type)]
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise BadSetting(f"--set takes KEY=VALUE, not {override!r}")
+        if key.lower() not in known:
+            raise BadSetting(f"there is no setting {key!r}; there are: {', '.join(sorted(known))}")
+        os.environ[variable(key)] = value
+    for game in games:
+        game_settings(game)
+    return read(Settings)
+
+
+async def _start_and_serve(settings: Settings, folder: DataFolder, children: Children) -> None:
+    nats_url = settings.nats_url or start_nats(folder, children)
+    database_url = settings.database_url or await start_postgres(folder, children)
+    metrics = {}
+    for name in installed.service_names():
+        own = {"nats_url": nats_url, "database_url": database_url, "metrics_port": str(free_port())}
+        if name == "dice":
+            own["dice_key_file"] = settings.dice_key_file or str(folder.secret_file("dice-keys"))
+        environment = os.environ | {variable(key): value for key, value in own.items()}
+        children.keep(Child(name, [sys.executable, sys.argv[0], "serve", name], environment))
+        metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
+    url = _url(settings.host, settings.port)
+    folder.publish(Addresses(url, nats_url, database_url, metrics))
+
+    await _wait_until_ready(
+        [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"], folder, children
+    )
+    children.announce = True
+    click.echo(f"Kahvehane is open at {settings.public_url or url}")
+    if settings.host == "127.0.0.1" and not settings.public_url:
+        click.echo(
+            "Only this machine can reach it. For friends elsewhere: --host 0.0.0.0 (make run HOST=0.0.0.0)"
+        )
+    click.echo(f"Logs are in {folder.path / 'logs'}. Ctrl-C stops everything.")
+    await asyncio.Future()
+
+
+async def _wait_until_ready(checks: list[str], folder: DataFolder, children: Children) -> None:
+    give_up = asyncio.get_running_loop().time() + START_PATIENCE
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
+        while checks:
+            if children.failing.done():
+                log = folder.log(name := children.failing.result())
+                last_words = (
+                    log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+                )
+                raise ClickException(f"{name} will not start: {last_words} (see {log})")
+            if asyncio.get_running_loop().time() > give_up:
+                raise ClickException(
+                    f"not ready after {START_PATIENCE} s; the logs are in {folder.path / 'logs'}"
+                )
+            with suppress(aiohttp.ClientError, TimeoutError):
+                async with http.get(checks[0]) as response:
+                    if response.ok:
+                        checks.pop(0)
+                        continue
+            await asyncio.sleep(0.1)
+
+
+def _url(host: str, port: int) -> str:
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"

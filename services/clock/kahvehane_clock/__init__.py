@@ -1,0 +1,1 @@
+"""Play time and wake-ups. The clock says when; the referee decides what."""

@@ -1,0 +1,1 @@
+"""Seeds, commitments, rolls and reveals. No other service ever holds a live seed."""

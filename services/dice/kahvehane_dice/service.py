@@ -1,0 +1,43 @@
+from pathlib import Path
+
+from kahvehane.ids import TableId, no_such_table
+from kahvehane.log.commit import read_table
+from kahvehane.log.tables import TableLog
+from kahvehane.messages import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draw
+from kahvehane.refusal import Refused
+from kahvehane.runtime.service import running
+from kahvehane_dice import rules
+from kahvehane_dice.keyring import Keyring
+
+
+class Dice:
+    def __init__(self, keyring: Keyring, log: TableLog) -> None:
+        self._keyring = keyring
+        self._log = log
+
+    async def commit(self, table: str) -> Commitment:
+        key = self._keyring.current
+        return Commitment(rules.commitment(self._keyring.seed(key, table)), key)
+
+    async def draw(self, call: Draw) -> list[int]:
+        seed = self._keyring.seed(call.key, call.table)
+        return rules.draw(seed, call.table, call.contributions, call.label, call.bounds)
+
+    async def reveal(self, table_id: str) -> str:
+        """Takes nobody's word that the table has ended."""
+        head = await self._log.head(TableId.parse(table_id))
+        if not head:
+            raise no_such_table()
+        table = read_table(head.commit)
+        if table.phase != "ended":
+            raise Refused("not_ended", "a seed is revealed only when its table has ended")
+        return self._keyring.seed(table.key, table.id).hex()
+
+
+async def main() -> None:
+    async with running("dice") as service:
+        dice = Dice(Keyring(Path(service.settings.required("dice_key_file"))), TableLog(service.bus))
+        await service.serve(COMMIT_TO_SEED, dice.commit)
+        await service.serve(DRAW, dice.draw)
+        await service.serve(REVEAL, dice.reveal)
+        await service.answer_probes()

@@ -1,0 +1,97 @@
+"""What every request passes on its way in, and every response on its way out."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+from msgspec import json
+from prometheus_client import Counter
+
+from kahvehane.bus import Unavailable
+from kahvehane.refusal import Refusal, Refused
+from kahvehane_gateway.parsing import too_large
+
+REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
+UNAVAILABLE = Refusal("unavailable", "part of the site is not answering; send the same request again")
+
+_STATUS = {
+    400: (
+        "malformed",
+        "too_deep",
+        "bad_options",
+        "no_such_game",
+        "name_empty",
+        "name_too_long",
+        "name_unprintable",
+    ),
+    401: ("no_session",),
+    403: ("bad_origin", "not_seated", "not_invited"),
+    404: ("not_found", "no_such_table", "no_such_player"),
+    405: ("bad_method",),
+    413: ("too_large",),
+    429: ("rate_limited", "too_many_tables"),
+    500: ("internal",),
+    503: ("unavailable",),
+}
+_STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
+_CONFLICT = 409
+
+_SAFETY = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # the address of a private table is its invitation
+    "Cache-Control": "no-store",
+}
+
+
+def answer_refusals(page: Callable[[web.Request, Refusal], web.Response]) -> Middleware:
+    """A refusal becomes JSON under /api, and elsewhere the page that `page` renders."""
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except Refused as refused:
+            refusal = refused.refusal
+        except Unavailable:
+            refusal = UNAVAILABLE
+        except web.HTTPNotFound:
+            refusal = Refusal("not_found", "there is nothing at this address")
+        except web.HTTPMethodNotAllowed as error:
+            refusal = Refusal("bad_method", f"this address takes {', '.join(sorted(error.allowed_methods))}")
+        except web.HTTPRequestEntityTooLarge:
+            refusal = too_large().refusal
+        REFUSALS.labels(refusal.code).inc()
+        if request.path.startswith("/api/"):
+            response = web.Response(body=json.encode(refusal), content_type="application/json")
+        else:
+            response = page(request, refusal)
+        response.set_status(_STATUS_OF.get(refusal.code, _CONFLICT))
+        response.headers["Kahvehane-Refusal"] = refusal.code  # a failed WebSocket handshake shows no body
+        return response
+
+    return middleware
+
+
+def check_origin(public_url: str) -> Middleware:
+    """Another site's page may not act, or listen, with a player's cookie. Programs send no origin."""
+    public = urlsplit(public_url)
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        origin = request.headers.get("Origin")
+        acts = request.method not in ("GET", "HEAD") or "Upgrade" in request.headers
+        ours = (f"http://{request.host}", f"https://{request.host}", f"{public.scheme}://{public.netloc}")
+        if acts and origin is not None and origin not in ours:
+            raise Refused("bad_origin", "this request comes from another site's page")
+        return await handler(request)
+
+    return middleware
+
+
+async def add_safety_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _SAFETY.items():
+        response.headers.setdefault(name, value)

@@ -1,0 +1,28 @@
+"""Reading JSON that a stranger wrote."""
+
+import re
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any, TypeVar
+
+from kahvehane.api import MAX_FRAME_BYTES, MAX_NESTING
+from kahvehane.calls import decoded
+from kahvehane.refusal import Refused
+
+T = TypeVar("T")
+_STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
+_DEPTH = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
+
+
+def parse(decode: Callable[[Any], T], data: bytes) -> T:
+    if len(data) > MAX_FRAME_BYTES:
+        raise too_large()
+    if data.count(b"[") + data.count(b"{") > MAX_NESTING:  # few frames need the closer look
+        depths = accumulate(_DEPTH.get(token, 0) for token in _STRING_OR_BRACKET.findall(data))
+        if max(depths) > MAX_NESTING:
+            raise Refused("too_deep", f"JSON may be nested {MAX_NESTING} deep")
+    return decoded(decode, data)
+
+
+def too_large() -> Refused:
+    return Refused("too_large", f"a frame or request body may have {MAX_FRAME_BYTES} bytes")

@@ -1,0 +1,139 @@
+"""The incoming half of a socket: each frame is answered, in order, by an acceptance or a refusal."""
+
+import asyncio
+import socket as sockets
+from contextlib import suppress
+
+import structlog
+from aiohttp import WSMessage, WSMsgType, web
+from msgspec import json
+from structlog.contextvars import bind_contextvars
+
+from kahvehane.api import MAX_FRAME_BYTES, Accepted, ClientFrame, Player, Rejected, Send
+from kahvehane.bus import Unavailable
+from kahvehane.ids import TableId
+from kahvehane.messages import Order, referee_of
+from kahvehane.refusal import Refusal, Refused
+from kahvehane_gateway.allowance import Allowance, Allowances
+from kahvehane_gateway.backend import Backend, table_of
+from kahvehane_gateway.guards import REFUSALS, UNAVAILABLE
+from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.sockets.listener import Listener
+from kahvehane_gateway.sockets.rooms import Rooms
+
+PING_EVERY = 20
+# A frame a little over the limit is refused with its cause. One far over is not even read.
+CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
+_SEND_BUFFER_BYTES = 64 * 1024
+_frame = json.Decoder(ClientFrame).decode
+
+log = structlog.get_logger()
+
+
+class Sockets:
+    def __init__(self, backend: Backend, rooms: Rooms, allowances: Allowances) -> None:
+        self._backend = backend
+        self._rooms = rooms
+        self._allowances = allowances
+
+    async def open(self, request: web.Request) -> web.WebSocketResponse:
+        table, player = table_of(request), await self._backend.visitor(request)
+        socket = web.WebSocketResponse(
+            heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
+        )
+        if not socket.can_prepare(request):
+            raise Refused("malformed", "this address takes a WebSocket")
+        bind_contextvars(table=str(table))
+        if not request.transport:
+            raise Unavailable("the client has gone")
+        # Left alone, the system would buffer megabytes for a client that has stopped reading.
+        raw = request.transport.get_extra_info("socket")
+        raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        listener = Listener(socket, request.transport)
+        allowance = self._allowances.of(player.id) if player else Allowance()
+        async with self._rooms.entered(table, listener):
+            # Before the handshake, so that a table which does not exist is a plain 404.
+            listener.wants_view.clear()
+            listener.show(await self._backend.view(table, player))
+            with suppress(ConnectionError):
+                await socket.prepare(request)
+                await _Connection(self._backend, table, player, listener, allowance).run()
+        return socket
+
+
+class _Connection:
+    def __init__(
+        self,
+        backend: Backend,
+        table: TableId,
+        player: Player | None,
+        listener: Listener,
+        allowance: Allowance,
+    ) -> None:
+        self._backend = backend
+        self._table = table
+        self._player = player
+        self._listener = listener
+        self._allowance = allowance
+
+    async def run(self) -> None:
+        helpers = [
+            asyncio.create_task(work) for work in (self._listener.keep_writing(), self._keep_showing())
+        ]
+        try:
+            async for message in self._listener.socket:
+                if message.type is not WSMsgType.ERROR:
+                    await self._answer(message)
+                    await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
+        finally:
+            for helper in helpers:
+                helper.cancel()
+
+    async def _keep_showing(self) -> None:
+        while True:
+            await self._listener.wants_view.wait()
+            self._listener.wants_view.clear()
+            try:
+                self._listener.show(await self._backend.view(self._table, self._player))
+            except Unavailable:
+                self._listener.resynchronise()
+            except Refused:
+                self._listener.drop()
+
+    async def _answer(self, message: WSMessage) -> None:
+        key = None
+        try:
+            if message.type is not WSMsgType.TEXT:
+                raise Refused("malformed", "frames are JSON text")
+            frame = parse(_frame, message.data.encode())
+            key = frame.id if isinstance(frame, Send) else None
+            self._allowance.require()
+            if isinstance(frame, Send):
+                await self._order(frame)
+            else:
+                self._allowance.spend()
+                self._listener.resynchronise()
+        except Refused as refused:
+            self._refuse(key, self._charged(refused))
+        except Unavailable:
+            self._refuse(key, UNAVAILABLE)
+
+    async def _order(self, frame: Send) -> None:
+        order = Order(str(self._table), self._player.id if self._player else None, frame.id, frame.command)
+        done = await referee_of(self._table.game).order.ask(self._backend.bus, order)
+        if not done.changed:
+            self._allowance.spend()
+        self._listener.say(Accepted(frame.id, done.version))
+
+    def _charged(self, refused: Refused) -> Refusal:
+        try:
+            self._allowance.require()
+        except Refused as limited:
+            return limited.refusal
+        self._allowance.spend()
+        return refused.refusal
+
+    def _refuse(self, key: str | None, refusal: Refusal) -> None:
+        log.debug("refused", command=key, code=refusal.code)
+        REFUSALS.labels(refusal.code).inc()
+        self._listener.say(Rejected(key, refusal.code, refusal.detail))

@@ -1,0 +1,1 @@
+"""Read models. Everything here can be dropped and made again from the log."""

@@ -1,0 +1,23 @@
+-- Commits arrive in any order, so any of them may create the row, and most columns may be empty for a while.
+CREATE TABLE tables (
+    table_id text PRIMARY KEY,
+    options jsonb,
+    opened_at bigint,
+    outcome jsonb,
+    turn integer NOT NULL DEFAULT 0,
+    mover integer
+);
+
+CREATE TABLE seats (
+    table_id text NOT NULL,
+    seat integer NOT NULL,
+    player text NOT NULL,
+    PRIMARY KEY (table_id, seat)
+);
+
+CREATE INDEX seats_by_player ON seats (player);
+
+CREATE TABLE records (
+    table_id text PRIMARY KEY,
+    body bytea NOT NULL
+);

@@ -1,0 +1,98 @@
+"""What each command, roll and fallen flag causes."""
+
+from collections.abc import Sequence
+
+from kahvehane.refusal import Refused
+from kahvehane.table.events import Outcome, Reason
+from kahvehane.table.game import Act, Luck, Need, Rest
+from kahvehane_tavla.rules.board import borne_off, stranded
+from kahvehane_tavla.rules.commands import (
+    AnswerOffer,
+    OfferResignation,
+    Play,
+    ResignGame,
+    ResignMatch,
+    TavlaCommand,
+)
+from kahvehane_tavla.rules.events import (
+    Forfeited,
+    GameWon,
+    OfferDeclined,
+    OpeningRolled,
+    Played,
+    ResignationOffered,
+    Rolled,
+    TavlaEvent,
+)
+from kahvehane_tavla.rules.match import Match, evolve
+from kahvehane_tavla.rules.plays import can_play, check
+
+MAX_OFFERS = 3
+
+
+def needs(match: Match) -> Need:
+    if match.forfeited:
+        return _outcome(match, 1 - match.forfeited.seat, match.forfeited.reason)
+    if match.won:
+        if match.score[match.won.seat] < match.length:
+            return Rest()
+        return _outcome(match, match.won.seat, "resigned" if match.won.how == "resigned" else "played")
+    if match.mover is None or match.dice is None:
+        return Luck(f"roll:{match.rolls}", (6, 6))
+    return Act(match.mover, forced=not can_play(match.board(match.mover), match.dice))
+
+
+def receive(match: Match, numbers: Sequence[int]) -> list[TavlaEvent]:
+    dice = (numbers[0] + 1, numbers[1] + 1)
+    return [
+        OpeningRolled(match.rolls, dice) if match.mover is None else Rolled(match.rolls, match.mover, dice)
+    ]
+
+
+def decide(match: Match, seat: int, command: TavlaCommand) -> list[TavlaEvent]:
+    match command:
+        case Play(moves=moves):
+            assert match.dice, "the lifecycle lets a play through only in its turn"
+            check(match.board(seat), match.dice, moves)
+            played = Played(seat, moves)
+            return [played, *_ending(evolve(match, played), seat)]
+        case ResignGame():
+            return [GameWon(1 - seat, 1 if borne_off(match.sides[seat]) else 2, "resigned")]
+        case OfferResignation(number=number):
+            return _offer(match, seat, number)
+        case AnswerOffer(number=number, accept=accept):
+            if match.offer != 1 - seat or number != match.offers[1 - seat]:
+                raise Refused("stale", f"the opponent's offer {number} is not open")
+            return [GameWon(seat, 1, "resigned") if accept else OfferDeclined(seat)]
+        case ResignMatch():
+            return [Forfeited(seat, "resigned")]
+
+
+def expire(match: Match, seat: int) -> list[TavlaEvent]:
+    unplayable = needs(match) == Act(seat, forced=True)
+    return [Played(seat, ()) if unplayable else Forfeited(seat, "timeout")]
+
+
+def _ending(match: Match, seat: int) -> list[TavlaEvent]:
+    winner, loser = match.board(seat)
+    if any(winner):
+        return []
+    if borne_off(loser):
+        return [GameWon(seat, 1, "single")]
+    return [GameWon(seat, 2, "katmerli_mars" if stranded(loser) else "mars")]
+
+
+def _offer(match: Match, seat: int, number: int) -> list[TavlaEvent]:
+    if number != match.offers[seat] + 1:
+        raise Refused("stale", f"your next offer in this game is number {match.offers[seat] + 1}")
+    if match.offer is not None:
+        raise Refused("offer_open", "an offer already awaits its answer")
+    if borne_off(match.sides[seat]):
+        raise Refused("offer_needless", "with a checker borne off, resigning costs only 1 point")
+    if number > MAX_OFFERS:
+        raise Refused("too_many_offers", f"a player may offer {MAX_OFFERS} times in a game")
+    return [ResignationOffered(seat)]
+
+
+def _outcome(match: Match, winner: int, reason: Reason) -> Outcome:
+    return Outcome(reason, ranks=(1, 2) if winner == 0 else (2, 1), scores=match.score)

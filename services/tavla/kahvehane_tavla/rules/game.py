@@ -1,0 +1,44 @@
+"""Tavla, in the shape that the kernel asks of a game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kahvehane.table.events import Setup
+from kahvehane.table.game import Audience, Game
+from kahvehane_tavla.rules import decide, options
+from kahvehane_tavla.rules.commands import TavlaCommand
+from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
+from kahvehane_tavla.rules.match import Match, evolve
+
+
+class Tavla:
+    name = "tavla"
+    state_type = view_type = Match
+    event_type: Any = TavlaEvent
+    command_type: Any = TavlaCommand
+    settings_type: Any = options.TavlaSettings
+
+    setup = staticmethod(options.setup)
+    needs = staticmethod(decide.needs)
+    receive = staticmethod(decide.receive)
+    expire = staticmethod(decide.expire)
+    decide = staticmethod(decide.decide)
+    evolve = follow = staticmethod(evolve)
+
+    def start(self, setup: Setup) -> Match:
+        return Match(setup.options["length"])
+
+    def begin(self, match: Match) -> list[TavlaEvent]:
+        return [GameBegan()]
+
+    def audience(self, event: TavlaEvent) -> Audience:
+        return "all"
+
+    def view(self, match: Match, seat: int | None) -> Match:
+        return match
+
+    def evidence(self, events: Sequence[TavlaEvent]) -> dict[str, Any]:
+        return {"rolls": [event.dice for event in events if isinstance(event, OpeningRolled | Rolled)]}
+
+
+TAVLA: Game[Match, Match, TavlaEvent, TavlaCommand] = Tavla()

@@ -1,0 +1,77 @@
+"""The state of a match, and how each event changes it. Nothing in tavla is hidden."""
+
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kahvehane_tavla.rules.board import START, Board, Side
+from kahvehane_tavla.rules.events import (
+    Forfeited,
+    GameBegan,
+    GameWon,
+    OfferDeclined,
+    OpeningRolled,
+    Played,
+    ResignationOffered,
+    Rolled,
+    TavlaEvent,
+)
+from kahvehane_tavla.rules.plays import Dice
+
+T = TypeVar("T")
+
+
+class Match(Struct, frozen=True):
+    """Pairs go by seat."""
+
+    length: int
+    score: tuple[int, int] = (0, 0)
+    rolls: int = 0
+    sides: tuple[Side, Side] = (START, START)
+    mover: int | None = None
+    """Nobody, until an opening roll is won."""
+    dice: Dice | None = None
+    last: Played | None = None
+    offer: int | None = None
+    """The seat whose offer to resign awaits an answer."""
+    offers: tuple[int, int] = (0, 0)
+    won: GameWon | None = None
+    forfeited: Forfeited | None = None
+
+    def board(self, seat: int) -> Board:
+        return Board(self.sides[seat], self.sides[1 - seat])
+
+
+def evolve(match: Match, event: TavlaEvent) -> Match:
+    match event:
+        case GameBegan():
+            return Match(match.length, match.score, match.rolls)
+        case OpeningRolled(roll, (first, second)) if first != second:
+            return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=event.dice)
+        case OpeningRolled(roll):
+            return replace(match, rolls=roll + 1)
+        case Rolled(roll, _, dice):
+            return replace(match, rolls=roll + 1, dice=dice)
+        case Played(seat, moves):
+            board = match.board(seat)
+            for move in moves:
+                board = board.after(*move)
+            sides = _by_seat(seat, board.mover, board.opponent)
+            # Moving a checker answers the opponent's offer with a no.
+            offer = None if moves and match.offer != seat else match.offer
+            return replace(match, sides=sides, mover=1 - seat, dice=None, last=event, offer=offer)
+        case ResignationOffered(seat):
+            offers = _by_seat(seat, match.offers[seat] + 1, match.offers[1 - seat])
+            return replace(match, offer=seat, offers=offers)
+        case OfferDeclined():
+            return replace(match, offer=None)
+        case GameWon(seat, points):
+            score = _by_seat(seat, match.score[seat] + points, match.score[1 - seat])
+            return replace(match, score=score, won=event, mover=None, dice=None, offer=None)
+        case Forfeited():
+            return replace(match, forfeited=event, mover=None, dice=None, offer=None)
+
+
+def _by_seat(seat: int, own: T, other: T) -> tuple[T, T]:
+    return (own, other) if seat == 0 else (other, own)

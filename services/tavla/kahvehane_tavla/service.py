@@ -1,0 +1,8 @@
+from kahvehane.referee import referee
+from kahvehane.runtime.service import running
+from kahvehane_tavla.rules import TAVLA
+
+
+async def main() -> None:
+    async with running("tavla") as service:
+        await referee(service, TAVLA)

@@ -1,0 +1,115 @@
+"""The connection to NATS, and requests that outlast a dead or paused replica."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import count
+from typing import Self
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+RESEND_EVERY = 0.5
+_FLUSH_TIMEOUT = 2
+
+log = structlog.get_logger()
+
+
+class Unavailable(Exception):
+    """Something that is needed did not answer. Trying again is safe."""
+
+
+class Bus:
+    def __init__(self) -> None:
+        self.connection = Client()
+        self.jetstream = self.connection.jetstream(timeout=2)
+        self.on_gap: list[Callable[[], None]] = []
+        """Called when messages may have been missed: after a reconnection, or a subscription's overflow."""
+        self._inbox = ""
+        self._tokens = count()
+        self._waiting: dict[str, asyncio.Future[bytes | None]] = {}
+        self._last_error = ""
+
+    @classmethod
+    async def connect(cls, url: str, name: str) -> Self:
+        """Waits for the server as long as it takes, now and whenever it goes away."""
+        bus = cls()
+        await bus.connection.connect(
+            url.split(","),
+            name=name,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=0.1,  # type: ignore[arg-type]
+            ping_interval=5,
+            error_cb=bus._on_error,
+            reconnected_cb=bus._on_reconnected,
+        )
+        bus._inbox = bus.connection.new_inbox()
+        await bus.connection.subscribe(f"{bus._inbox}.*", cb=bus._on_reply)
+        return bus
+
+    async def publish(
+        self, subject: str, data: bytes, reply: str = "", headers: dict[str, str] | None = None
+    ) -> None:
+        """Dropped while disconnected: whatever matters is sent again, and a backlog would only be stale."""
+        if self.connection.is_connected:
+            await self.connection.publish(subject, data, reply, headers)
+
+    async def request(
+        self,
+        subject: str,
+        data: bytes,
+        *,
+        headers: dict[str, str] | None = None,
+        patience: float = 1.0,
+        once: bool = False,
+    ) -> bytes:
+        """Ask until there is an answer, for `patience` seconds. An answer to any of the copies counts."""
+        loop = asyncio.get_running_loop()
+        reply = f"{self._inbox}.{next(self._tokens)}"
+        waits = [patience] if once else [RESEND_EVERY] * max(1, round(patience / RESEND_EVERY))
+        try:
+            for wait in waits:
+                answer: asyncio.Future[bytes | None] = loop.create_future()
+                self._waiting[reply] = answer
+                timer = loop.call_later(wait, _settle, answer, None)
+                try:
+                    await self.publish(subject, data, reply, headers)
+                    if (body := await answer) is not None:
+                        return body
+                finally:
+                    timer.cancel()
+        finally:
+            del self._waiting[reply]
+        raise Unavailable(f"{subject} did not answer")
+
+    async def settle(self) -> None:
+        """Wait until the server knows our subscriptions. The first ping overtakes them, hence two."""
+        await self.connection.flush(_FLUSH_TIMEOUT)
+        await self.connection.flush(_FLUSH_TIMEOUT)
+
+    async def _on_reply(self, message: Msg) -> None:
+        # An empty message says "no responders": somebody may be back by the next copy.
+        if message.data and (answer := self._waiting.get(message.subject)):
+            _settle(answer, message.data)
+
+    async def _on_error(self, error: Exception) -> None:
+        if repr(error) != self._last_error:
+            self._last_error = repr(error)
+            log.warning("nats error", cause=self._last_error)
+        if isinstance(error, nats.errors.SlowConsumerError):
+            self._report_gap()
+
+    async def _on_reconnected(self) -> None:
+        self._last_error = ""
+        log.info("nats reconnected")
+        self._report_gap()
+
+    def _report_gap(self) -> None:
+        for callback in self.on_gap:
+            callback()
+
+
+def _settle(answer: asyncio.Future[bytes | None], body: bytes | None) -> None:
+    if not answer.done():
+        answer.set_result(body)

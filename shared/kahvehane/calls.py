@@ -1,0 +1,84 @@
+"""Typed request and reply between services."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, TypeVar
+
+import structlog
+from msgspec import DecodeError, Raw, Struct, json
+from nats.aio.msg import Msg
+from prometheus_client import Counter, Histogram
+
+from kahvehane.bus import Bus
+from kahvehane.refusal import Refusal, Refused
+from kahvehane.runtime.outage import is_outage
+
+Q = TypeVar("Q")
+A = TypeVar("A")
+
+SERVED = Counter("kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
+SECONDS = Histogram(
+    "kahvehane_call_seconds",
+    "Time to serve a call",
+    ["call"],
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
+)
+
+log = structlog.get_logger()
+
+
+class _Reply(Struct, omit_defaults=True):
+    answer: Raw = Raw()
+    refusal: Refusal | None = None
+
+
+_reply = json.Decoder(_Reply).decode
+
+
+class Call(Generic[Q, A]):
+    """A subject, with the types of its question and answer. A question can arrive more than once."""
+
+    def __init__(self, subject: str, question: type[Q], answer: type[A]) -> None:
+        self.subject = subject
+        self._question = json.Decoder(question).decode
+        self._answer = json.Decoder(answer).decode
+
+    async def ask(self, bus: Bus, question: Q, patience: float = 5.0) -> A:
+        """Raises the other side's `Refused`, or `Unavailable` after `patience` seconds."""
+        reply = _reply(await bus.request(self.subject, json.encode(question), patience=patience))
+        if reply.refusal:
+            raise Refused(reply.refusal.code, reply.refusal.detail)
+        return self._answer(reply.answer)
+
+    async def tell(self, bus: Bus, question: Q) -> None:
+        """Send once, and wait for nothing."""
+        await bus.publish(self.subject, json.encode(question))
+
+    async def answer(self, bus: Bus, message: Msg, handler: Callable[[Q], Awaitable[A]]) -> None:
+        began = time.perf_counter()
+        result, reply = await self._outcome(message.data, handler)
+        SERVED.labels(self.subject, result).inc()
+        SECONDS.labels(self.subject).observe(time.perf_counter() - began)
+        if reply and message.reply:
+            await bus.publish(message.reply, json.encode(reply))
+
+    async def _outcome(self, data: bytes, handler: Callable[[Q], Awaitable[A]]) -> tuple[str, _Reply | None]:
+        try:
+            return "done", _Reply(Raw(json.encode(await handler(decoded(self._question, data)))))
+        except Refused as refused:
+            log.debug("refused", call=self.subject, code=refused.code)
+            return "refused", _Reply(refusal=refused.refusal)
+        except Exception as error:
+            if is_outage(error):  # silence makes the caller ask again, perhaps of a healthier replica
+                log.warning("unanswered", call=self.subject, cause=repr(error))
+                return "unavailable", None
+            log.exception("failed", call=self.subject)
+            return "failed", _Reply(refusal=Refusal("internal", "the server failed to handle this"))
+
+
+def decoded(decode: Callable[[Any], A], data: bytes | Raw) -> A:
+    """Decode what somebody sent, refusing it with the reason if it is malformed."""
+    try:
+        return decode(data)
+    except (DecodeError, UnicodeDecodeError) as fault:
+        raise Refused("malformed", str(fault)[:200]) from None

@@ -1,0 +1,122 @@
+"""One player's side of the HTTP API."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import aiohttp
+from msgspec import Struct, json
+
+from kahvehane.api import Listing, MyTables, Naming, OpenTable, OpenTables, Player, Session, View
+from kahvehane.client.socket import RETRY_AFTER, LiveTable
+from kahvehane.refusal import Refusal, Refused
+from kahvehane.table.game import Game
+
+T = TypeVar("T")
+V = TypeVar("V")
+
+
+class Client:
+    """A refusal raises `Refused`. An outage raises `ConnectionError`, after `patience` seconds of retries."""
+
+    def __init__(self, url: str, token: str | None = None, *, patience: float = 30) -> None:
+        self.url = url.rstrip("/")
+        self.token = token
+        self._patience = patience
+        self._http = aiohttp.ClientSession(
+            cookie_jar=aiohttp.DummyCookieJar(), timeout=aiohttp.ClientTimeout(sock_connect=5, sock_read=15)
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def enter(self, name: str) -> Player:
+        """Become a new guest. Keep `token` to come back as the same one."""
+        session = await self._call("POST", "/api/guests", Session, Naming(name))
+        self.token = session.token
+        return session.player
+
+    async def me(self) -> Player:
+        return await self._call("GET", "/api/me", Player)
+
+    async def rename(self, name: str) -> Player:
+        return await self._call("PUT", "/api/me", Player, Naming(name))
+
+    async def player(self, player: str) -> Player:
+        return await self._call("GET", f"/api/players/{quote(player, safe='')}", Player)
+
+    async def open_tables(self) -> list[Listing]:
+        return (await self._call("GET", "/api/tables", OpenTables)).tables
+
+    async def my_tables(self, offset: int = 0) -> MyTables:
+        return await self._call("GET", f"/api/me/tables?offset={offset}", MyTables)
+
+    async def host(self, game: str, options: dict[str, Any] | None = None, *, listed: bool = False) -> str:
+        """Open a table, take its first seat and return its id."""
+        request = OpenTable(secrets.token_urlsafe(12), game, options or {}, listed)
+        return (await self._call("POST", "/api/tables", View, request)).table.id
+
+    async def join(self, table: str) -> None:
+        await self._call("POST", _path(table, "/seat"), View)
+
+    async def rematch(self, table: str) -> str:
+        """Sit at the table that follows an ended one, and return its id."""
+        return (await self._call("POST", _path(table, "/rematch"), View)).table.id
+
+    async def view(self, table: str) -> View:
+        return await self._call("GET", _path(table), View)
+
+    async def record(self, table: str) -> bytes:
+        """The JSON record of a finished table."""
+        return await self._fetch("GET", _path(table, "/record"))
+
+    @asynccontextmanager
+    async def connect(
+        self, table: str, game: Game[Any, V, Any, Any], *, contribute: bool = True
+    ) -> AsyncIterator[LiveTable[V]]:
+        """Follow a table. Unless told not to, a seated player contributes to its dice when it is full."""
+        url = self.url + _path(table, "/socket")
+        live = LiveTable(lambda: self._http.ws_connect(url, headers=self._headers()), game, self._patience)
+        async with live.following(contribute):
+            yield live
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    async def _call(self, method: str, path: str, answer: type[T], body: Struct | None = None) -> T:
+        return json.decode(await self._fetch(method, path, json.encode(body) if body else None), type=answer)
+
+    async def _fetch(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        headers = {**self._headers(), "Content-Type": "application/json"}
+        give_up = time.monotonic() + self._patience
+        while True:
+            try:
+                async with self._http.request(
+                    method, self.url + path, data=body, headers=headers
+                ) as response:
+                    data = await response.read()
+                if response.ok:
+                    return data
+                if response.status <= 500 and response.content_type == "application/json":
+                    refusal = json.decode(data, type=Refusal)
+                    raise Refused(refusal.code, refusal.detail)
+                trouble = f"HTTP {response.status}"
+            except (aiohttp.ClientError, TimeoutError) as error:
+                trouble = str(error) or type(error).__name__
+            if time.monotonic() >= give_up:
+                raise ConnectionError(f"{self.url} is not answering as Kahvehane does: {trouble}")
+            await asyncio.sleep(RETRY_AFTER)
+
+
+def _path(table: str, rest: str = "") -> str:
+    return f"/api/tables/{quote(table, safe='')}{rest}"

@@ -1,0 +1,1 @@
+"""The truth: one append-only JetStream subject for each table."""

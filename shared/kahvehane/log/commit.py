@@ -1,0 +1,112 @@
+"""The stored form of a table: one message is one atomic commit."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args
+
+from msgspec import Raw, Struct, json
+
+from kahvehane.table.events import Event, Lifecycle
+from kahvehane.table.game import AnyGame, Audience
+from kahvehane.table.state import Table
+
+FORMAT = 1
+S = TypeVar("S")
+
+
+class Entry(Struct, frozen=True):
+    """An event and who may see it. It stays encoded, so a gateway forwards it without knowing the game."""
+
+    to: Audience
+    event: Raw
+
+
+class Cause(Struct, frozen=True):
+    """The player's command that a commit answers."""
+
+    seat: int
+    id: str
+
+
+class Commit(Struct, frozen=True, omit_defaults=True):
+    format: int
+    table: str
+    version: int
+    """Counts a table's commits from 1."""
+    at: int
+    """Wall time, in milliseconds since 1970. For people to read; no rule uses it."""
+    time: int
+    """Play time."""
+    events: tuple[Entry, ...]
+    wake: int | None
+    """The play time at which the referee next wants a tick."""
+    snapshot: Raw
+    cause: Cause | None = None
+
+
+class Receipt(Struct, frozen=True, array_like=True):
+    id: str
+    version: int
+
+
+class Snapshot(Struct, Generic[S], frozen=True):
+    """Only a cache: folding the commits gives the same."""
+
+    table: Table
+    state: S
+    receipts: dict[int, Receipt]
+    """Each seat's last accepted command, so that a repeat of it gets the same answer."""
+
+
+class NewerFormat(Exception):
+    """A later version of Kahvehane wrote this commit."""
+
+
+class _Formatted(Struct):
+    format: int
+
+
+class _Tagged(Struct):
+    type: str
+
+
+_format = json.Decoder(_Formatted).decode
+_commit = json.Decoder(Commit).decode
+_tag = json.Decoder(_Tagged).decode
+_lifecycle = json.Decoder(Lifecycle).decode
+_LIFECYCLE_TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Lifecycle))
+
+
+def read_commit(data: bytes) -> Commit:
+    if (found := _format(data).format) > FORMAT:
+        raise NewerFormat(f"the commit has format {found}, and this version reads up to {FORMAT}")
+    return _commit(data)
+
+
+def entry(game: AnyGame, event: Event) -> Entry:
+    return Entry("all" if isinstance(event, Lifecycle) else game.audience(event), Raw(json.encode(event)))
+
+
+def lifecycle_events(commit: Commit) -> Iterator[Lifecycle]:
+    """The events that mean the same in every game."""
+    return (_lifecycle(each.event) for each in commit.events if _tag(each.event).type in _LIFECYCLE_TAGS)
+
+
+def read_events(game: AnyGame, encoded: Iterable[Raw]) -> list[Event]:
+    return list(map(_decoder(Lifecycle | game.event_type).decode, encoded))
+
+
+def read_snapshot(game: AnyGame, commit: Commit) -> Snapshot[Any]:
+    snapshot: Snapshot[Any] = _decoder(Snapshot[game.state_type]).decode(commit.snapshot)  # type: ignore[name-defined]
+    return snapshot
+
+
+def read_table(commit: Commit) -> Table:
+    """The public part of the snapshot, for a reader that knows no game."""
+    table: Table = _decoder(Snapshot[Raw]).decode(commit.snapshot).table
+    return table
+
+
+@cache
+def _decoder(kind: Any) -> json.Decoder[Any]:
+    return json.Decoder(kind)

@@ -1,0 +1,89 @@
+"""Where things are stored in JetStream, and the one way of writing there: compare-and-set."""
+
+from msgspec import Struct, json
+from nats.js.api import RePublish, StreamConfig
+from nats.js.errors import NotFoundError
+
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.ids import TableId
+
+SHARDS = (0,)
+BEAT_STREAM = "PLAYTIME"
+BEAT_SUBJECT = "playtime"
+_CONFLICTS = (10071, 10158, 10164)
+
+
+def stream_of(shard: int) -> str:
+    return f"TABLES_{shard}"
+
+
+def subject_of(table: TableId) -> str:
+    return f"table.{table.shard}.{table.game}.{table.kind}.{table.token}"
+
+
+def live(subject: str) -> str:
+    """Where the server repeats what it has stored. The subject itself also carries rejected writes."""
+    return f"live.{subject}"
+
+
+async def provide_streams(bus: Bus) -> None:
+    """Create the streams that are missing. One that exists is never reshaped."""
+    wanted = [StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1)] + [
+        StreamConfig(name=stream_of(shard), subjects=[f"table.{shard}.>"], deny_delete=True, deny_purge=True)
+        for shard in SHARDS
+    ]
+    for config in wanted:
+        assert config.name
+        assert config.subjects
+        config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
+        try:
+            await bus.jetstream.stream_info(config.name)
+        except NotFoundError:
+            await bus.jetstream.add_stream(config)
+
+
+class Conflict(Exception):
+    """Somebody else wrote first."""
+
+
+class Stored(Struct, frozen=True):
+    seq: int
+    data: bytes
+
+
+class _Error(Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Answer(Struct):
+    seq: int = 0
+    message: Stored | None = None
+    error: _Error | None = None
+
+
+_answer = json.Decoder(_Answer).decode
+_NO_MESSAGE = 10037
+
+
+async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int:
+    """Store `data` if the subject's last message has this stream sequence (0 for none); return the new one.
+
+    `Unavailable` does not mean that it failed: the write may still land. Read again to find out.
+    """
+    expectation = {"Nats-Expected-Last-Subject-Sequence": str(sequence)}
+    answer = _answer(await bus.request(subject, data, headers=expectation, once=True))
+    if not answer.error:
+        return answer.seq
+    if answer.error.err_code in _CONFLICTS:
+        raise Conflict
+    raise Unavailable(f"{subject}: {answer.error.description}")
+
+
+async def read_last(bus: Bus, stream: str, subject: str) -> Stored | None:
+    """Ask the stream's leader: a direct get through a follower can be stale."""
+    question = json.encode({"last_by_subj": subject})
+    answer = _answer(await bus.request(f"$JS.API.STREAM.MSG.GET.{stream}", question))
+    if answer.error and answer.error.err_code != _NO_MESSAGE:
+        raise Unavailable(f"{stream}: {answer.error.description}")
+    return answer.message

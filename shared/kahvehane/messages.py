@@ -1,0 +1,150 @@
+"""Every call that one service makes to another. None of this is public."""
+
+from functools import cache
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from kahvehane import installed
+from kahvehane.api import MyTables, OpenTable, OpenTables, Player, View
+from kahvehane.calls import Call
+from kahvehane.ids import no_such_table
+
+
+class Nothing(Struct, frozen=True):
+    pass
+
+
+# Referees
+
+
+class Open(Struct, frozen=True):
+    table: str
+    host: str
+    options: dict[str, Any]
+    invited: tuple[str, ...] = ()
+
+
+class AtTable(Struct, frozen=True):
+    table: str
+    player: str | None
+
+
+class Sit(Struct, frozen=True):
+    table: str
+    player: str
+
+
+class OfferRematch(Struct, frozen=True):
+    table: str
+    player: str
+    next_table: str
+
+
+class Order(Struct, frozen=True):
+    """A player's command, still encoded. The gateway vouches for `player` and nothing else."""
+
+    table: str
+    player: str | None
+    id: str
+    command: Raw
+
+
+class Tick(Struct, frozen=True):
+    table: str
+    time: int
+    """The clock's reading. The referee's own may be a moment behind."""
+
+
+class Done(Struct, frozen=True):
+    version: int
+    changed: bool
+
+
+class RefereeCalls:
+    def __init__(self, game: str) -> None:
+        self.open = Call(f"referee.{game}.open", Open, View)
+        self.sit = Call(f"referee.{game}.sit", Sit, View)
+        self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, Done)
+        self.order = Call(f"referee.{game}.order", Order, Done)
+        self.tick = Call(f"referee.{game}.tick", Tick, Done)
+        self.view = Call(f"referee.{game}.view", AtTable, View)
+
+
+@cache
+def referee_of(game: str) -> RefereeCalls:
+    if game not in installed.game_names():
+        raise no_such_table()
+    return RefereeCalls(game)
+
+
+# Dice
+
+
+class Commitment(Struct, frozen=True):
+    commitment: str
+    key: str
+
+
+class Draw(Struct, frozen=True):
+    table: str
+    key: str
+    contributions: list[str]
+    label: str
+    bounds: tuple[int, ...]
+
+
+COMMIT_TO_SEED = Call("dice.commit", str, Commitment)
+DRAW = Call("dice.draw", Draw, list[int])
+REVEAL = Call("dice.reveal", str, str)
+
+
+# Lobby
+
+
+class Enter(Struct, frozen=True):
+    token: str
+    name: str
+
+
+class Hosting(Struct, frozen=True):
+    player: str
+    request: OpenTable
+
+
+ENTER = Call("lobby.enter", Enter, Player)
+RENAME = Call("lobby.rename", Player, Player)
+WHO_HOLDS = Call("lobby.who_holds", str, Player)
+PLAYERS = Call("lobby.players", list[str], list[Player])
+HOST = Call("lobby.host", Hosting, View)
+JOIN = Call("lobby.join", Sit, View)
+REMATCH = Call("lobby.rematch", Sit, View)
+OPEN_TABLES = Call("lobby.open_tables", Nothing, OpenTables)
+
+
+# Projections
+
+
+class TablesOf(Struct, frozen=True):
+    player: str
+    offset: int = 0
+
+
+class RecordPart(Struct, frozen=True):
+    table: str
+    offset: int
+
+
+class Page(Struct, frozen=True):
+    data: bytes
+    more: bool
+
+
+TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)
+RECORD = Call("projections.record", RecordPart, Page)
+
+
+@cache
+def probe_of(service: str) -> Call[Nothing, Nothing]:
+    """Answered only while the service, and whatever it needs for play, works."""
+    return Call(f"probe.{service}", Nothing, Nothing)

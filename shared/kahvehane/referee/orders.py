@@ -1,0 +1,129 @@
+"""What a referee answers. Each call is one decision handed to the scribe."""
+
+import structlog
+from msgspec import Raw, json
+from structlog.contextvars import bind_contextvars
+
+from kahvehane.api import View
+from kahvehane.calls import decoded
+from kahvehane.ids import TableId
+from kahvehane.log.commit import Cause
+from kahvehane.log.tables import TableLog
+from kahvehane.messages import (
+    COMMIT_TO_SEED,
+    REVEAL,
+    AtTable,
+    Done,
+    OfferRematch,
+    Open,
+    Order,
+    Sit,
+    Tick,
+    referee_of,
+)
+from kahvehane.playtime import PlayTime
+from kahvehane.referee.scribe import DICE_PATIENCE, Change, Decision, Scribe, Standing
+from kahvehane.runtime.service import Service
+from kahvehane.runtime.settings import game_settings
+from kahvehane.table import decide
+from kahvehane.table.commands import LifecycleCommand
+from kahvehane.table.draft import Draft
+from kahvehane.table.events import Opened, Revealed
+from kahvehane.table.game import AnyGame
+
+log = structlog.get_logger()
+
+
+async def referee(service: Service, game: AnyGame) -> None:
+    desk = Referee(service, game, await service.playtime())
+    calls = referee_of(game.name)
+    await service.serve(calls.open, desk.open)
+    await service.serve(calls.sit, desk.sit)
+    await service.serve(calls.order, desk.order)
+    await service.serve(calls.tick, desk.tick)
+    await service.serve(calls.offer_rematch, desk.offer_rematch)
+    await service.serve(calls.view, desk.view)
+    await service.answer_probes(TableLog(service.bus).probe)
+
+
+class Referee:
+    def __init__(self, service: Service, game: AnyGame, playtime: PlayTime) -> None:
+        self._service = service
+        self._game = game
+        self._playtime = playtime
+        self._settings = game_settings(game)
+        self._scribe = Scribe(game, service.bus, playtime)
+        self._command = json.Decoder(LifecycleCommand | game.command_type).decode
+
+    async def open(self, call: Open) -> View:
+        table = _named(call.table)
+        setup = self._game.setup(call.options, self._settings)
+        promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_PATIENCE)
+        now = self._playtime.now()
+        expiry = now.time + round(1000 * self._service.settings.open_table_seconds)
+        opened = Opened(call.table, setup, promise.commitment, promise.key, call.invited, expiry)
+        draft = Draft.opening(self._game, opened, now)
+        draft.add(decide.sit(draft.table, call.host))
+        standing = await self._scribe.create(table, draft)
+        log.info("table opened")
+        return self._view(standing, call.host)
+
+    async def sit(self, call: Sit) -> View:
+        standing, _ = await self._change(call.table, lambda at: Change(decide.sit(at.table, call.player)))
+        return self._view(standing, call.player)
+
+    async def order(self, call: Order) -> Done:
+        bind_contextvars(command=call.id)
+        command = decoded(self._command, call.command)
+
+        def repeated(at: Standing) -> int | None:
+            receipt = at.receipts.get(decide.seat_held(at.table, call.player))
+            return receipt.version if receipt and receipt.id == call.id else None
+
+        def decision(at: Standing) -> Change:
+            if repeated(at):
+                return Change([])
+            seat = decide.seat_held(at.table, call.player)
+            return Change(decide.decide(self._game, at.table, at.state, seat, command), Cause(seat, call.id))
+
+        standing, changed = await self._change(call.table, decision)
+        return Done(repeated(standing) or standing.version, changed)
+
+    async def tick(self, call: Tick) -> Done:
+        standing, changed = await self._change(call.table, lambda _: Change([]), call.time)
+        return Done(standing.version, changed)
+
+    async def offer_rematch(self, call: OfferRematch) -> Done:
+        standing, changed = await self._change(
+            call.table, lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table))
+        )
+        return Done(standing.version, changed)
+
+    async def view(self, call: AtTable) -> View:
+        return self._view(await self._scribe.read(_named(call.table)), call.player)
+
+    async def _change(self, table: str, decision: Decision, at_least: int = 0) -> tuple[Standing, bool]:
+        standing, changed = await self._scribe.change(_named(table), decision, at_least)
+        if standing.table.awaits_reveal:
+            # Nobody waits for this. If it fails, the ending's wake-up brings a tick that tries again.
+            self._service.spawn(self._reveal(table))
+        return standing, changed
+
+    async def _reveal(self, table: str) -> None:
+        seed = await REVEAL.ask(self._service.bus, table, DICE_PATIENCE)
+        standing, changed = await self._scribe.change(
+            _named(table), lambda at: Change([Revealed(seed)] if at.table.awaits_reveal else [])
+        )
+        if changed and standing.table.outcome:
+            log.info("table ended", reason=standing.table.outcome.reason)
+
+    def _view(self, standing: Standing, player: str | None) -> View:
+        seat = standing.table.seat_of(player)
+        sight = Raw(json.encode(self._game.view(standing.state, seat)))
+        return View(standing.version, seat, standing.table, sight)
+
+
+def _named(table: str) -> TableId:
+    """Parse the id, and put it on every log line of this call."""
+    bind_contextvars(table=table)
+    return TableId.parse(table)

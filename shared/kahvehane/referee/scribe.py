@@ -1,0 +1,150 @@
+"""The one path by which a table changes: read, decide, append, and start again if somebody else was first."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import structlog
+from msgspec import Raw, json
+from prometheus_client import Counter
+
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId, no_such_table
+from kahvehane.log.commit import FORMAT, Cause, Commit, Receipt, Snapshot, entry, read_snapshot
+from kahvehane.log.fold import with_receipt
+from kahvehane.log.streams import Conflict
+from kahvehane.log.tables import TableLog
+from kahvehane.messages import DRAW, Draw
+from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.refusal import Refused
+from kahvehane.table.decide import Events, due
+from kahvehane.table.draft import Draft
+from kahvehane.table.game import AnyGame
+from kahvehane.table.state import Table
+from kahvehane.table.timing import Moment
+
+CACHED_TABLES = 5000
+DICE_PATIENCE = 1.0
+
+COMMITS = Counter("kahvehane_commits_total", "Commits appended", ["game"])
+CONFLICTS = Counter("kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
+
+log = structlog.get_logger()
+
+
+class Standing(NamedTuple):
+    """A table as of its last commit."""
+
+    sequence: int
+    version: int
+    time: int
+    table: Table
+    state: Any
+    receipts: dict[int, Receipt]
+
+
+class Change(NamedTuple):
+    events: Events
+    cause: Cause | None = None
+
+
+Decision = Callable[[Standing], Change]
+
+
+class Scribe:
+    def __init__(self, game: AnyGame, bus: Bus, playtime: PlayTime) -> None:
+        self._game = game
+        self._bus = bus
+        self._log = TableLog(bus)
+        self._playtime = playtime
+        self._cache: OrderedDict[TableId, Standing] = OrderedDict()
+        # A player sees a commit, and can answer it, before its writer sees the acknowledgement.
+        self._turnstiles: WeakValueDictionary[TableId, asyncio.Lock] = WeakValueDictionary()
+
+    async def change(self, table: TableId, decision: Decision, at_least: int = 0) -> tuple[Standing, bool]:
+        """Do what is due, then what `decision` says. Returns the table, and whether the decision changed it.
+
+        `at_least` is a play time known to have been reached.
+        """
+        async with self._turnstiles.setdefault(table, asyncio.Lock()):
+            # Taken out of the cache, so that after any failure the next command reads the log.
+            cached = self._cache.pop(table, None)
+            while True:
+                before = cached or await self.read(table)
+                try:
+                    after, changed = await self._attempt(table, before, decision, at_least)
+                except Conflict:
+                    CONFLICTS.labels(self._game.name).inc()
+                except Refused:
+                    if not cached:
+                        raise
+                else:
+                    if changed or not cached:
+                        self._remember(table, after)
+                        return after, changed
+                # Compare-and-set guards only writes: "no" and "nothing to do" need the log's own word.
+                cached = None
+
+    async def create(self, table: TableId, draft: Draft) -> Standing:
+        """Write a table's first commit, unless it has one."""
+        blank = Standing(0, 0, 0, draft.table, draft.state, {})
+        try:
+            return await self._append(table, blank, draft, None)
+        except Conflict:
+            return await self.read(table)
+
+    async def read(self, table: TableId) -> Standing:
+        head = await self._log.head(table)
+        if not head:
+            raise no_such_table()
+        snapshot = read_snapshot(self._game, head.commit)
+        version, time = head.commit.version, head.commit.time
+        return Standing(head.sequence, version, time, snapshot.table, snapshot.state, snapshot.receipts)
+
+    async def _attempt(
+        self, table: TableId, standing: Standing, decision: Decision, at_least: int
+    ) -> tuple[Standing, bool]:
+        reading = self._playtime.now()
+        now = Moment(max(reading.time, standing.time, at_least), reading.stopped)
+        if events := due(self._game, standing.table, standing.state, now):
+            standing = await self._commit(table, standing, Change(events), now)
+        change = decision(standing)
+        if not change.events:
+            return standing, False
+        return await self._commit(table, standing, change, now), True
+
+    async def _commit(self, table: TableId, before: Standing, change: Change, now: Moment) -> Standing:
+        draft = Draft(self._game, before.table, before.state, now)
+        draft.add(change.events)
+        while draft.luck:
+            contributions = [seat.contribution or "" for seat in draft.table.seats]
+            draw = Draw(draft.table.id, draft.table.key, contributions, draft.luck.label, draft.luck.bounds)
+            draft.receive(await DRAW.ask(self._bus, draw, DICE_PATIENCE))
+        return await self._append(table, before, draft, change.cause)
+
+    async def _append(self, table: TableId, before: Standing, draft: Draft, cause: Cause | None) -> Standing:
+        version, time = before.version + 1, draft.now.time
+        receipts = with_receipt(before.receipts, cause, version)
+        commit = Commit(
+            format=FORMAT,
+            table=draft.table.id,
+            version=version,
+            at=wall_time(),
+            time=time,
+            events=tuple(entry(self._game, event) for event in draft.events),
+            wake=time if draft.table.awaits_reveal else draft.table.deadline,
+            snapshot=Raw(json.encode(Snapshot(draft.table, draft.state, receipts))),
+            cause=cause,
+        )
+        head = await self._log.append(table, commit, after=before.sequence)
+        COMMITS.labels(self._game.name).inc()
+        log.debug("committed", version=version)
+        return Standing(head.sequence, version, time, draft.table, draft.state, receipts)
+
+    def _remember(self, table: TableId, standing: Standing) -> None:
+        if standing.table.seed is None:
+            self._cache[table] = standing
+        if len(self._cache) > CACHED_TABLES:
+            self._cache.popitem(last=False)

@@ -1,0 +1,105 @@
+"""A service's own PostgreSQL schema, and its migrations."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any, LiteralString
+
+from psycopg import AsyncConnection, OperationalError, sql
+from psycopg.rows import TupleRow
+from psycopg_pool import AsyncConnectionPool
+
+from kahvehane.bus import Unavailable
+from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.service import Service
+
+Connection = AsyncConnection[TupleRow]
+_POOL_SIZE = 4
+_PATIENCE = 2
+
+
+class NewerSchema(Exception):
+    """A later version of Kahvehane has migrated this schema."""
+
+
+class Database:
+    def __init__(self, pool: AsyncConnectionPool[Connection]) -> None:
+        self._pool = pool
+
+    async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
+        """Run one statement in a transaction of its own."""
+        async with self._connection() as connection:
+            cursor = await connection.execute(query, values)
+            return await cursor.fetchall() if cursor.description else []
+
+    async def write(self, *batches: tuple[LiteralString, Sequence[Sequence[object]]]) -> None:
+        """Run each statement once for each of its rows, all in one transaction."""
+        if any(rows for _, rows in batches):
+            async with self.transaction() as connection, connection.cursor() as cursor:
+                for statement, rows in batches:
+                    if rows:
+                        await cursor.executemany(statement, rows)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Connection]:
+        async with self._connection() as connection, connection.transaction():
+            yield connection
+
+    async def probe(self) -> None:
+        await self.rows("SELECT 1")
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[Connection]:
+        try:
+            async with self._pool.connection() as connection:
+                yield connection
+        except OperationalError as error:
+            await self._pool.check()  # its other connections have probably died too
+            raise Unavailable(f"PostgreSQL: {error}") from error
+
+
+async def database_of(service: Service) -> Database:
+    """The schema named after the service, migrated from the `migrations` folder of its package."""
+    migrations = files(f"kahvehane_{service.name}") / "migrations"
+    return await service.use(database(service.settings.required("database_url"), service.name, migrations))
+
+
+@asynccontextmanager
+async def database(url: str, schema: str, migrations: Traversable) -> AsyncIterator[Database]:
+    """Open a pool that sees only `schema`, after running the `NNN_*.sql` files that it has not yet had."""
+
+    async def use_schema(connection: Connection) -> None:
+        await connection.execute(sql.SQL("SET search_path TO {}").format(sql.Identifier(schema)))
+
+    pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
+        url,
+        kwargs={"autocommit": True, "connect_timeout": _PATIENCE},
+        configure=use_schema,
+        min_size=1,
+        max_size=_POOL_SIZE,
+        timeout=_PATIENCE,
+        # By default the pool backs off for minutes, and every clock would stand still that long.
+        reconnect_timeout=0.5,
+        open=False,
+    )
+    async with pool:
+        opened = Database(pool)
+        await persistently(lambda: _migrate(opened, schema, migrations))
+        yield opened
+
+
+async def _migrate(opened: Database, schema: str, migrations: Traversable) -> None:
+    scripts = {file.name: file for file in migrations.iterdir() if file.name.endswith(".sql")}
+    async with opened.transaction() as connection:
+        await connection.execute(
+            "SELECT pg_advisory_xact_lock(hashtext(%s))", [schema]
+        )  # replicas take turns
+        await connection.execute(sql.SQL("CREATE SCHEMA IF NOT EXISTS {}").format(sql.Identifier(schema)))
+        await connection.execute("CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY)")
+        applied = {name async for (name,) in await connection.execute("SELECT name FROM migrations")}
+        if unknown := applied - scripts.keys():
+            raise NewerSchema(f"the schema {schema} has had {min(unknown)}, which this version does not know")
+        for name in sorted(scripts.keys() - applied):
+            await connection.execute(scripts[name].read_bytes())
+            await connection.execute("INSERT INTO migrations VALUES (%s)", [name])

@@ -1,0 +1,31 @@
+"""One JSON object a line, on standard error, from our code and from libraries alike."""
+
+import logging
+
+import structlog
+from structlog.typing import Processor
+
+
+def configure_logs(service: str, level: str) -> None:
+    shared: list[Processor] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        lambda _logger, _level, line: {"service": service, **line},
+        # Plain tracebacks: one that showed local variables could show a seed.
+        structlog.processors.format_exc_info,
+    ]
+    structlog.configure(
+        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda: logging.getLogger("kahvehane"),
+        cache_logger_on_first_use=True,
+    )
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            processor=structlog.processors.JSONRenderer(ensure_ascii=False), foreign_pre_chain=shared
+        )
+    )
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+    logging.getLogger("kahvehane").setLevel(level.upper())

@@ -1,0 +1,126 @@
+"""The life of a service process. Its `main` only wires things up inside `running`."""
+
+import asyncio
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import nats.errors
+import structlog
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+
+from kahvehane.bus import Bus
+from kahvehane.calls import Call
+from kahvehane.log.streams import provide_streams
+from kahvehane.messages import Nothing, probe_of
+from kahvehane.playtime import PlayTime
+from kahvehane.runtime.logs import configure_logs
+from kahvehane.runtime.monitoring import monitoring
+from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane.runtime.settings import Settings, read
+
+Q = TypeVar("Q")
+A = TypeVar("A")
+_GRACE = 3
+
+log = structlog.get_logger()
+
+
+class Service:
+    def __init__(self, name: str, settings: Settings, bus: Bus, resources: AsyncExitStack) -> None:
+        self.name = name
+        self.settings = settings
+        self.bus = bus
+        self._resources = resources
+        self._subscriptions: list[Subscription] = []
+        self._chores: set[asyncio.Task[None]] = set()
+        self._loops: list[Callable[[], Coroutine[Any, Any, None]]] = []
+
+    async def use(self, resource: AbstractAsyncContextManager[A]) -> A:
+        """Keep `resource` open until the service stops."""
+        return await self._resources.enter_async_context(resource)
+
+    async def playtime(self) -> PlayTime:
+        return await persistently(lambda: PlayTime.follow(self.bus))
+
+    async def serve(self, call: Call[Q, A], handler: Callable[[Q], Awaitable[A]]) -> None:
+        """Answer a call, side by side with others, sharing the work with this service's replicas."""
+        in_hand: set[str] = set()
+
+        async def answer(message: Msg) -> None:
+            try:
+                await call.answer(self.bus, message, handler)
+            finally:
+                in_hand.discard(message.reply)
+
+        async def receive(message: Msg) -> None:
+            # Copies of a request share their reply subject. Without this, slowness would multiply the work.
+            if message.reply not in in_hand:
+                if message.reply:
+                    in_hand.add(message.reply)
+                self.spawn(answer(message))
+
+        self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
+
+    async def answer_probes(self, check: Callable[[], Awaitable[None]] | None = None) -> None:
+        """Vouch for this service to the clock, whenever `check` passes. Call it once the service is ready."""
+
+        async def vouch(nothing: Nothing) -> Nothing:
+            if check:
+                await check()
+            return nothing
+
+        await self.serve(probe_of(self.name), vouch)
+
+    def spawn(self, chore: Coroutine[Any, Any, None]) -> None:
+        """Run something short in the background. Shutdown waits for it."""
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._finished)
+
+    def keep_running(self, loop: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Run `loop` for the life of the service. If it fails, so does the process."""
+        self._loops.append(loop)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._chores.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.warning("chore failed", cause=repr(error), exc_info=None if is_outage(error) else error)
+
+    async def _run_until(self, stop: asyncio.Event) -> None:
+        tasks = [asyncio.create_task(stop.wait()), *(asyncio.create_task(loop()) for loop in self._loops)]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        # The connection's own drain would cut off the appends of handlers that are still running.
+        with suppress(TimeoutError, nats.errors.Error):
+            async with asyncio.timeout(_GRACE):
+                await asyncio.gather(*(each.drain() for each in self._subscriptions))  # type: ignore[no-untyped-call]
+                while self._chores:
+                    await asyncio.wait(self._chores)
+        while unfinished := [task for task in (*tasks, *self._chores) if task.cancel()]:
+            await asyncio.wait(unfinished, timeout=0.05)  # nats-py can swallow a cancellation
+        for task in done:
+            task.result()
+
+
+@asynccontextmanager
+async def running(name: str) -> AsyncIterator[Service]:
+    """Connect, let the body wire the service up, then run until SIGINT or SIGTERM."""
+    settings = read(Settings)
+    configure_logs(name, settings.log_level)
+    bus = await Bus.connect(settings.required("nats_url"), name)
+    async with AsyncExitStack() as resources:
+        resources.push_async_callback(bus.connection.close)
+        await persistently(lambda: provide_streams(bus))
+        service = Service(name, settings, bus, resources)
+        yield service
+        await service.use(
+            monitoring(settings.metrics_host, settings.metrics_port, lambda: bus.connection.is_connected)
+        )
+        stop = asyncio.Event()
+        for signum in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+        log.info("started")
+        await service._run_until(stop)
+    log.info("stopped")

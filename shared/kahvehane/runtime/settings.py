@@ -1,0 +1,56 @@
+"""Settings. The setting `x` is the environment variable `KAHVEHANE_X`. docs/running.md lists them."""
+
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, Struct, ValidationError, convert, structs
+
+from kahvehane.table.game import AnyGame
+from kahvehane.table.timing import Seconds
+
+T = TypeVar("T", bound=Struct)
+Port = Annotated[int, Meta(ge=0, le=65535)]
+
+
+class BadSetting(Exception):
+    pass
+
+
+class Settings(Struct, frozen=True):
+    nats_url: str = ""
+    database_url: str = ""
+    dice_key_file: str = ""
+    host: str = "127.0.0.1"
+    port: Port = 8000
+    public_url: str = ""
+    metrics_host: str = "127.0.0.1"
+    metrics_port: Port = 0
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    open_table_seconds: Seconds = 15 * 60
+    max_open_tables: Annotated[int, Meta(ge=1)] = 5
+
+    def required(self, name: str) -> str:
+        value: str = getattr(self, name)
+        if not value:
+            raise BadSetting(f"{variable(name)} is not set")
+        return value
+
+
+def variable(setting: str) -> str:
+    return f"KAHVEHANE_{setting.upper()}"
+
+
+def read(kind: type[T], environment: Mapping[str, str] = os.environ, prefix: str = "") -> T:
+    values = {}
+    for field in structs.fields(kind):
+        if (text := environment.get(variable(prefix + field.name))) is not None:
+            try:
+                values[field.name] = convert(text, field.type, strict=False)
+            except ValidationError as fault:
+                raise BadSetting(f"the setting {prefix}{field.name} cannot be {text!r}: {fault}") from None
+    return kind(**values)
+
+
+def game_settings(game: AnyGame, environment: Mapping[str, str] = os.environ) -> Any:
+    return read(game.settings_type, environment, prefix=f"{game.name}_")

@@ -1,0 +1,165 @@
+"""The lifecycle's decisions: what a command causes, what is due, and what follows by itself."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kahvehane.refusal import Refused
+from kahvehane.table.commands import (
+    Cancel,
+    Command,
+    Contribute,
+    LifecycleCommand,
+    Ready,
+    RoundCommand,
+    TurnCommand,
+)
+from kahvehane.table.events import (
+    Contributed,
+    Ended,
+    Event,
+    Filled,
+    Outcome,
+    Readied,
+    RematchOffered,
+    RestBegan,
+    RoundBegan,
+    Seated,
+    TimeCharged,
+    TurnBegan,
+)
+from kahvehane.table.game import Act, AnyGame, Luck, Need, Rest
+from kahvehane.table.state import Table, Turn
+from kahvehane.table.timing import Moment
+
+HOST = 0
+Events = Sequence[Event]
+
+
+def sit(table: Table, player: str, computer: bool = False) -> Events:
+    if table.seat_of(player) is not None:
+        return []
+    _require_unended(table)
+    if table.phase != "waiting":
+        raise Refused("table_full", "every seat is taken")
+    if table.invited and player not in table.invited:
+        raise Refused("not_invited", "the seats are kept for other players")
+    return [Seated(len(table.seats), player, computer)]
+
+
+def offer_rematch(table: Table, player: str, next_table: str) -> Events:
+    return [] if table.rematch else [RematchOffered(seat_held(table, player), next_table)]
+
+
+def seat_held(table: Table, player: str | None) -> int:
+    seat = table.seat_of(player)
+    if seat is None:
+        raise Refused("not_seated", "only a player at this table can act on it")
+    return seat
+
+
+def decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command) -> Events:
+    """What a player's command causes."""
+    _require_unended(table)
+    if isinstance(command, LifecycleCommand):
+        return _decide_lifecycle(table, seat, command)
+    if not table.round:
+        raise Refused("not_begun", "play has not begun")
+    if isinstance(command, RoundCommand) and (command.round != table.round or table.phase != "playing"):
+        raise Refused("stale", f"round {command.round} is not being played")
+    if isinstance(command, TurnCommand):
+        _require_turn(table, game.needs(state), seat, command)
+    return game.decide(state, seat, command)
+
+
+def due(game: AnyGame, table: Table, state: Any, now: Moment) -> Events:
+    """What the passing of time causes."""
+    if table.deadline is None or now.time < table.deadline:
+        return []
+    if table.turn:
+        return game.expire(state, table.turn.seat)
+    if table.phase == "resting":
+        return _next_round(game, table, state)
+    return [Ended(Outcome("expired" if table.phase == "waiting" else "no_show"))]
+
+
+def follows(game: AnyGame, table: Table, state: Any, now: Moment) -> Events | Luck:
+    """What happens next with nobody acting and no time passing."""
+    match table.phase:
+        case "waiting":
+            full = len(table.seats) == table.setup.seats
+            return [Filled(now.time + table.setup.timing.no_show)] if full else []
+        case "contributing":
+            all_in = all(seat.contribution is not None for seat in table.seats)
+            return _next_round(game, table, state) if all_in else []
+        case "playing":
+            return _meet(game.needs(state), table, now)
+        case "resting":
+            if isinstance(need := game.needs(state), Outcome):
+                return [Ended(need)]
+            all_ready = all(seat.computer or n in table.ready for n, seat in enumerate(table.seats))
+            return _next_round(game, table, state) if all_ready else []
+        case "ended":
+            return []
+
+
+def _decide_lifecycle(table: Table, seat: int, command: LifecycleCommand) -> Events:
+    match command:
+        case Contribute(contribution):
+            accepted = table.seats[seat].contribution
+            if accepted not in (None, contribution):
+                raise Refused("already_contributed", "a seat's first contribution is final")
+            return [] if accepted else [Contributed(seat, contribution)]
+        case Ready(after):
+            if table.phase != "resting" or after != table.round:
+                raise Refused("stale", f"the table is not resting after round {after}")
+            return [] if seat in table.ready else [Readied(seat)]
+        case Cancel():
+            if seat != HOST:
+                raise Refused("not_host", "only the host can close the table")
+            if table.round:
+                raise Refused("already_begun", "play has begun; resign instead")
+            return [Ended(Outcome("cancelled"))]
+
+
+def _require_unended(table: Table) -> None:
+    if table.outcome:
+        raise Refused("table_ended", f"the table has ended ({table.outcome.reason})")
+
+
+def _require_turn(table: Table, need: Need, seat: int, command: TurnCommand) -> None:
+    if not table.turn or command.turn != table.turn.number:
+        raise Refused("stale", f"turn {command.turn} is not being played")
+    if seat != table.turn.seat:
+        raise Refused("not_your_turn", f"it is seat {table.turn.seat}'s turn")
+    if not isinstance(need, Act) or command.step != need.step:
+        raise Refused("stale", f"the turn is not at step {command.step}")
+
+
+def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
+    return [RoundBegan(table.round + 1), *game.begin(state)]
+
+
+def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
+    if table.turn:
+        goes_on = isinstance(need, Act) and need.seat == table.turn.seat
+        return [] if goes_on else [_charge(table, table.turn, now)]
+    timing = table.setup.timing
+    match need:
+        case Luck():
+            return need
+        case Act(seat, _, forced):
+            allowed = timing.forced if forced else timing.allowed(table.seats[seat].reserve)
+            return [TurnBegan(table.turns + 1, seat, now.time, now.time + allowed, now.stopped, forced)]
+        case Rest():
+            return [RestBegan(now.time + timing.rest)]
+        case Outcome():
+            return [Ended(need)]
+
+
+def _charge(table: Table, turn: Turn, now: Moment) -> TimeCharged:
+    timing, reserve = table.setup.timing, table.seats[turn.seat].reserve
+    if turn.forced:
+        return TimeCharged(turn.seat, 0, reserve + timing.increment, stopped=0)
+    used = min(now.time - turn.began, timing.allowed(reserve))
+    stopped = max(0, now.stopped - turn.stopped)
+    return TimeCharged(turn.seat, used, timing.reserve_after(reserve, used), stopped)

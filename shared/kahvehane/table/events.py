@@ -1,0 +1,119 @@
+"""What happens at a table of any game. Tags and field names are stored for good."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from kahvehane.table.timing import Timing
+
+
+class Event(Struct, frozen=True, tag_field="type"):
+    """The base of every event, a game's own too."""
+
+
+class Setup(Struct, frozen=True):
+    seats: int
+    timing: Timing
+    options: dict[str, Any]
+    """The host's choices. Only the game understands them."""
+
+
+Reason = Literal["played", "resigned", "timeout", "no_show", "expired", "cancelled"]
+
+
+class Outcome(Struct, frozen=True):
+    """`ranks` and `scores` go by seat. Rank 1 wins; a table that never began has neither."""
+
+    reason: Reason
+    ranks: tuple[int, ...] = ()
+    scores: tuple[int, ...] = ()
+
+
+class Opened(Event, frozen=True, tag="opened"):
+    table: str
+    setup: Setup
+    commitment: str
+    key: str
+    """Names the dice service's key that the seed derives from."""
+    invited: tuple[str, ...]
+    """If there are any, only these players may sit."""
+    deadline: int
+
+
+class Seated(Event, frozen=True, tag="seated"):
+    seat: int
+    player: str
+    computer: bool = False
+
+
+class Filled(Event, frozen=True, tag="filled"):
+    deadline: int
+
+
+class Contributed(Event, frozen=True, tag="contributed"):
+    seat: int
+    contribution: str
+
+
+class RoundBegan(Event, frozen=True, tag="round_began"):
+    """A round is one game of a match, or one hand. They count from 1."""
+
+    round: int
+
+
+class TurnBegan(Event, frozen=True, tag="turn_began"):
+    """Turns count from 1 through the whole table."""
+
+    turn: int
+    seat: int
+    began: int
+    deadline: int
+    stopped: int
+    forced: bool
+    """Nothing can be chosen, so no clock runs."""
+
+
+class TimeCharged(Event, frozen=True, tag="time_charged"):
+    """The turn is over. `stopped` is how long an outage held the clock during it."""
+
+    seat: int
+    used: int
+    reserve: int
+    stopped: int
+
+
+class RestBegan(Event, frozen=True, tag="rest_began"):
+    deadline: int
+
+
+class Readied(Event, frozen=True, tag="readied"):
+    seat: int
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    outcome: Outcome
+
+
+class Revealed(Event, frozen=True, tag="revealed"):
+    seed: str
+
+
+class RematchOffered(Event, frozen=True, tag="rematch_offered"):
+    seat: int
+    table: str
+
+
+Lifecycle = (
+    Opened
+    | Seated
+    | Filled
+    | Contributed
+    | RoundBegan
+    | TurnBegan
+    | TimeCharged
+    | RestBegan
+    | Readied
+    | Ended
+    | Revealed
+    | RematchOffered
+)

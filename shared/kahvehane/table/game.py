@@ -1,0 +1,84 @@
+"""What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from kahvehane.table.events import Outcome, Setup
+
+Audience = Literal["all", "nobody"] | int
+"""Who may see an event while the table is live. A number is one seat."""
+
+
+class Luck(NamedTuple):
+    """The game needs numbers from the dice service: for each bound, one below it."""
+
+    label: str
+    bounds: tuple[int, ...]
+
+
+class Act(NamedTuple):
+    """The game needs this seat to act. The turn lasts until it needs something else."""
+
+    seat: int
+    step: int = 0
+    forced: bool = False
+
+
+class Rest(NamedTuple):
+    """A round is over, and another follows."""
+
+
+Need = Luck | Act | Rest | Outcome
+
+S = TypeVar("S")
+V = TypeVar("V")
+E = TypeVar("E")
+C = TypeVar("C", contravariant=True)
+
+
+class Game(Protocol[S, V, E, C]):
+    """Pure rules over a state `S`, a seat's view `V`, events `E` and commands `C`."""
+
+    name: str
+    state_type: type[S]
+    view_type: type[V]
+    event_type: Any
+    command_type: Any
+    settings_type: Any
+    """A struct of the operator's settings. The field `x` is the setting `<name>_x`."""
+
+    def setup(self, options: dict[str, Any], settings: Any, /) -> Setup:
+        """Check the host's options and fill in the rest. May refuse."""
+
+    def start(self, setup: Setup, /) -> S: ...
+
+    def needs(self, state: S, /) -> Need:
+        """What must happen next. There is always something, so no table is ever stuck."""
+
+    def begin(self, state: S, /) -> Sequence[E]:
+        """A round begins."""
+
+    def receive(self, state: S, numbers: Sequence[int], /) -> Sequence[E]:
+        """The `Luck` that was needed has come."""
+
+    def decide(self, state: S, seat: int, command: C, /) -> Sequence[E]:
+        """A player acts. May refuse. The lifecycle has checked the turn or round that it names."""
+
+    def expire(self, state: S, seat: int, /) -> Sequence[E]:
+        """The seat's time is up. The events must end its turn."""
+
+    def evolve(self, state: S, event: E, /) -> S: ...
+
+    def audience(self, event: E, /) -> Audience: ...
+
+    def view(self, state: S, seat: int | None, /) -> V:
+        """Build what a seat, or a spectator, may see."""
+
+    def follow(self, view: V, event: E, /) -> V:
+        """What `evolve` is to the state, for a client that holds a view and hears its events."""
+
+    def evidence(self, events: Sequence[E], /) -> dict[str, Any]:
+        """All the luck of a table, as the `fairness` part of its record lists it."""
+
+
+AnyGame = Game[Any, Any, Any, Any]

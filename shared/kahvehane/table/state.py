@@ -1,0 +1,126 @@
+"""What anyone may know about a table, and how each lifecycle event changes it."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kahvehane.table.events import (
+    Contributed,
+    Ended,
+    Filled,
+    Lifecycle,
+    Opened,
+    Outcome,
+    Readied,
+    RematchOffered,
+    RestBegan,
+    Revealed,
+    RoundBegan,
+    Seated,
+    Setup,
+    TimeCharged,
+    TurnBegan,
+)
+
+Phase = Literal["waiting", "contributing", "playing", "resting", "ended"]
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    player: str
+    reserve: int
+    computer: bool = False
+    contribution: str | None = None
+
+
+class Turn(Struct, frozen=True):
+    number: int
+    seat: int
+    began: int
+    stopped: int
+    forced: bool
+
+
+class Rematch(Struct, frozen=True):
+    seat: int
+    table: str
+
+
+class Table(Struct, frozen=True, omit_defaults=True):
+    id: str
+    setup: Setup
+    commitment: str
+    key: str
+    phase: Phase
+    seats: tuple[Seat, ...]
+    round: int
+    turns: int
+    deadline: int | None = None
+    """When the table stops waiting, in whichever phase it is."""
+    turn: Turn | None = None
+    invited: tuple[str, ...] = ()
+    ready: tuple[int, ...] = ()
+    outcome: Outcome | None = None
+    seed: str | None = None
+    rematch: Rematch | None = None
+
+    @property
+    def awaits_reveal(self) -> bool:
+        return self.phase == "ended" and self.seed is None
+
+    def seat_of(self, player: str | None) -> int | None:
+        for number, seat in enumerate(self.seats):
+            if seat.player == player:
+                return number
+        return None
+
+
+def opened(event: Opened) -> Table:
+    return Table(
+        id=event.table,
+        setup=event.setup,
+        commitment=event.commitment,
+        key=event.key,
+        phase="waiting",
+        seats=(),
+        round=0,
+        turns=0,
+        deadline=event.deadline,
+        invited=event.invited,
+    )
+
+
+def evolve(table: Table, event: Lifecycle) -> Table:
+    match event:
+        case Opened():
+            return opened(event)
+        case Seated(_, player, computer):
+            # Were the house to contribute after a person, it could try values until it liked the dice.
+            seat = Seat(player, table.setup.timing.reserve, computer, contribution="" if computer else None)
+            return replace(table, seats=(*table.seats, seat))
+        case Filled(deadline):
+            return replace(table, phase="contributing", deadline=deadline, invited=())
+        case Contributed(number, contribution):
+            return replace(table, seats=_changed(table.seats, number, contribution=contribution))
+        case RoundBegan(number):
+            return replace(table, phase="playing", round=number, deadline=None, ready=())
+        case TurnBegan(number, mover, began, deadline, stopped, forced):
+            turn = Turn(number, mover, began, stopped, forced)
+            return replace(table, turns=number, turn=turn, deadline=deadline)
+        case TimeCharged(number, _, reserve):
+            seats = _changed(table.seats, number, reserve=reserve)
+            return replace(table, seats=seats, turn=None, deadline=None)
+        case RestBegan(deadline):
+            return replace(table, phase="resting", deadline=deadline)
+        case Readied(number):
+            return replace(table, ready=(*table.ready, number))
+        case Ended(outcome):
+            return replace(table, phase="ended", outcome=outcome, deadline=None)
+        case Revealed(seed):
+            return replace(table, seed=seed)
+        case RematchOffered(number, next_table):
+            return replace(table, rematch=Rematch(number, next_table))
+
+
+def _changed(seats: tuple[Seat, ...], number: int, **changes: object) -> tuple[Seat, ...]:
+    return (*seats[:number], replace(seats[number], **changes), *seats[number + 1 :])
