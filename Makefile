@@ -4,7 +4,7 @@ PORT ?= 8000
 DATA ?= data
 
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
 .PHONY: run install test check browser lock catalogues
 
@@ -23,6 +23,7 @@ check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	node_modules/.bin/tsc
+	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}'
 
 browser: .venv/test.done
 	@$(BIN)/python -m tests.support.chromium

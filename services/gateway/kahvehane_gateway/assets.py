@@ -2,6 +2,8 @@
 
 import gzip
 import hashlib
+import posixpath
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 STATIC = Path(__file__).parent / "static"
+_IMPORT = re.compile(r'^import [^;]* from "([^"]+)";\n', re.MULTILINE)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -42,8 +45,17 @@ def text_of(name: str) -> str:
     return _assets()[name].plain.decode()
 
 
-def scripts_in(*folders: str) -> list[str]:
-    return sorted(name for name in _assets() if name.endswith(".js") and name.split("/")[0] in folders)
+@cache
+def imported_by(script: str) -> tuple[str, ...]:
+    """The script and every module that it needs, each after those that it needs itself."""
+    folder = posixpath.dirname(script)
+    needed = (posixpath.normpath(f"{folder}/{path}") for path in _IMPORT.findall(text_of(script)))
+    return (*dict.fromkeys(module for each in needed for module in imported_by(each)), script)
+
+
+def as_one_script(script: str) -> str:
+    """The same code, comments and all, for a page that cannot import."""
+    return "\n".join(_IMPORT.sub("", text_of(module)) for module in imported_by(script))
 
 
 async def serve(request: web.Request) -> web.Response:

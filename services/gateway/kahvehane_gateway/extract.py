@@ -11,6 +11,8 @@ _KEYWORDS = {"_": None, "gettext": None, "ngettext": (1, 2), "t": None, "tn": (1
 _OPTIONS = {
     "**": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false", "parse_template_string": "true"}
 }
+# Babel's own header is mostly blanks to be filled in, and a date that would change with every run.
+_HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Plural-Forms: {}\\n"\n\n'
 
 
 def in_use(domain: str) -> Catalog:
@@ -26,8 +28,9 @@ def main() -> None:
             translated = catalogue(language, domain)
             translated.update(in_use(domain), no_fuzzy_matching=True, update_creation_date=False)
             with catalogue_path(language, domain).open("wb") as file:
+                file.write(_HEADER.format(language, translated.plural_forms).encode())
                 write_po(
-                    file, translated, width=110, omit_header=False, ignore_obsolete=True, include_lineno=False
+                    file, translated, width=110, omit_header=True, ignore_obsolete=True, include_lineno=False
                 )
 
 

@@ -18,13 +18,6 @@ from kahvehane_gateway import assets, languages
 from kahvehane_gateway.backend import Backend, table_of
 from kahvehane_gateway.http_api import COOKIE_SECONDS, offset_of
 
-# In the order that they need each other. Joined, less their imports, they are the offline verifier.
-_VERIFIER = [
-    "common/words.js",
-    "common/dom.js",
-    *(f"fairness/{name}.js" for name in ("derive", "verify", "report", "offline")),
-]
-
 
 class Pages:
     def __init__(self, backend: Backend, settings: Settings) -> None:
@@ -34,7 +27,7 @@ class Pages:
 
     async def home(self, request: web.Request) -> web.Response:
         me = await self._backend.visitor(request)
-        return self._render(request, "home.html", me=me, offset=offset_of(request))
+        return self._render(request, "home.html", me=me)
 
     async def lists(self, request: web.Request) -> web.Response:
         """The part of the front page that it fetches again and again."""
@@ -62,13 +55,11 @@ class Pages:
             "names": await self._backend.names(seat.player for seat in view.table.seats),
             "publicUrl": self._settings.public_url.rstrip("/"),
         }
-        scripts = [
-            name for name in assets.scripts_in("common", "fairness", table.game) if "offline" not in name
-        ]
+        scripts = assets.imported_by(f"{table.game}/table.js")
         return self._render(request, f"{table.game}/table.html", me=me, page=page, scripts=scripts)
 
     async def verifier(self, request: web.Request) -> web.Response:
-        script = "\n".join(re.sub(r"(?ms)^import .*?;\n", "", assets.text_of(name)) for name in _VERIFIER)
+        script = assets.as_one_script("fairness/offline.js")
         style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
         response = self._render(request, "verifier.html", script=script, style=style)
         response.headers["Content-Disposition"] = 'attachment; filename="kahvehane-verifier.html"'

@@ -23,7 +23,7 @@ class Settings(Struct, frozen=True):
     dice_key_file: str = ""
     host: str = "127.0.0.1"
     port: Port = 8000
-    public_url: str = ""
+    public_url: Annotated[str, Meta(pattern=r"^(https?://[^/?#\s]+/?)?$")] = ""
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"

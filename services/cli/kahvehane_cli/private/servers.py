@@ -60,6 +60,7 @@ async def start_postgres(folder: DataFolder, children: Children) -> str:
         if await ended(children.start(child("initdb", "-D", f"{seen_as}/new", *options))):
             raise ClickException(f"PostgreSQL could not make its database; see {folder.log('initdb')}")
         (home / "password").unlink()
+        folder.pid_file("initdb").unlink()
         (home / "new").rename(home / "data")
     # We hold the folder's lock, so this is left over, and the process id in it may be anybody's by now.
     (home / "data/postmaster.pid").unlink(missing_ok=True)

@@ -1,0 +1,54 @@
+// The HTTP API. Every request can be repeated safely, so an outage is simply waited out for a while.
+
+import { sleep } from "./pace.js";
+import { Refused } from "./refusals.js";
+
+const PATIENCE = 15_000;
+
+/** @param {number} bytes */
+export function randomHex(bytes) {
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (b) => b.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
+export async function call(method, path, body) {
+  const giveUp = performance.now() + PATIENCE;
+  const request = { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
+  while (performance.now() < giveUp) {
+    const response = await fetch(path, request).catch(() => null);
+    if (response?.ok) return response.json();
+    if (response && response.status <= 500) throw new Refused(response.headers.get("Kahvehane-Refusal") ?? "internal");
+    await sleep(500);
+  }
+  throw new Refused("unavailable");
+}
+
+/** Become a guest by the name in this field, or change to it. @param {HTMLInputElement} field */
+export async function goBy(field) {
+  const known = field.defaultValue;
+  if (field.value === known) return;
+  await call(known ? "PUT" : "POST", known ? "/api/me" : "/api/guests", { name: field.value });
+  field.defaultValue = field.value;
+}
+
+/**
+ * Run `action` when the form is submitted, one at a time, and show a refusal in the form's alert.
+ * @param {HTMLElement} form @param {() => Promise<void>} action
+ */
+export function onSubmit(form, action) {
+  const alert = /** @type {HTMLElement} */ (form.querySelector("[role=alert]"));
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    alert.textContent = "";
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      alert.textContent = error.message;
+    } finally {
+      form.ariaBusy = "false";
+    }
+  });
+}

@@ -1,0 +1,50 @@
+// Each seat's clock and reserve. Only the server's time counts; this shows it.
+
+import { setText } from "./dom.js";
+import { sound } from "./sound.js";
+
+const LOW = 15_000;
+
+/** @param {number} milliseconds */
+function face(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {Table} table @param {number} seat @param {number} now */
+function reading(table, seat, now) {
+  const { turn, setup } = table;
+  const running = turn?.seat === seat && !turn.forced;
+  const used = running ? Math.max(0, now - turn.began) : 0;
+  const reserve = (table.seats[seat]?.reserve ?? setup.timing.reserve) - Math.max(0, used - setup.timing.turn);
+  const flagged = table.outcome?.reason === "timeout" && table.outcome.ranks[seat] > 1;
+  return { running, free: flagged ? 0 : Math.max(0, setup.timing.turn - used), reserve };
+}
+
+/** Keep every `[data-clock-of]` on the page ticking. @param {import("./sitting.js").Sitting} sitting */
+export function runClocks(sitting) {
+  let warnedIn = 0;
+  function draw() {
+    const table = sitting.latest;
+    if (!table) return;
+    for (const clock of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-clock-of]"))) {
+      const seat = Number(clock.dataset.clockOf);
+      const { running, free, reserve } = reading(table, seat, sitting.now());
+      const low = running && free + reserve <= LOW;
+      setText(/** @type {Element} */ (clock.querySelector(".free")), face(free));
+      setText(/** @type {Element} */ (clock.querySelector(".reserve span")), face(reserve));
+      clock.classList.toggle("fischer", table.setup.timing.turn === 0);
+      clock.classList.toggle("running", running);
+      clock.classList.toggle("on-reserve", running && free === 0);
+      clock.classList.toggle("low", low);
+      if (low && seat === sitting.seat && table.turn && warnedIn !== table.turn.number) {
+        warnedIn = table.turn.number;
+        sound("low");
+      }
+    }
+    const left = face((table.deadline ?? 0) - sitting.now());
+    for (const countdown of document.querySelectorAll(".countdown")) setText(countdown, left);
+  }
+  sitting.watch(draw);
+  setInterval(draw, 200);
+}

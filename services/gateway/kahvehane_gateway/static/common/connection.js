@@ -1,0 +1,120 @@
+// A table's socket. It reconnects, sends again what was not answered, and hands on commits without a gap.
+
+import { randomHex } from "./api.js";
+import { sleep } from "./pace.js";
+import { Refused } from "./refusals.js";
+
+const SILENCE = 9_000; // the server says something at least every five seconds
+const PASSING = ["unavailable", "rate_limited"];
+
+const knock = () =>
+  fetch("/static/common/icon.svg", { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) }).then(
+    (response) => response.ok,
+    () => false,
+  );
+
+export class Connection {
+  /** @type {WebSocket | null} */ #socket = null;
+  /** @type {Map<string, {text: string, resolve: () => void, reject: (error: Refused) => void}>} */
+  #unanswered = new Map();
+  #version = 0;
+  #watchdog = 0;
+  #path;
+  #take;
+  #changed;
+  online = false;
+
+  /**
+   * @param {string} table
+   * @param {(frame: ViewFrame | CommitFrame | TimeFrame) => void} take
+   * @param {() => void} changed called when `online` changes
+   */
+  constructor(table, take, changed) {
+    this.#path = `/api/tables/${table}/socket`;
+    this.#take = take;
+    this.#changed = changed;
+    addEventListener("offline", () => this.redial());
+    this.#dial();
+  }
+
+  /** Resolves once the command is in the log. @param {Command} command @returns {Promise<void>} */
+  send(command) {
+    const id = randomHex(8);
+    const text = JSON.stringify({ type: "command", id, command });
+    return new Promise((resolve, reject) => {
+      this.#unanswered.set(id, { text, resolve, reject });
+      this.#write(text);
+    });
+  }
+
+  /** Start over on a new socket, which begins with a whole view. */
+  async redial() {
+    const old = this.#socket;
+    if (!old) return;
+    this.#socket = old.onmessage = old.onclose = null;
+    old.close();
+    clearTimeout(this.#watchdog);
+    this.online = false;
+    this.#changed();
+    // Browsers hold back a socket for seconds after several have failed, and the clock would be running.
+    // So knock with a plain request until somebody is there.
+    do await sleep(150 + 200 * Math.random());
+    while (!(await knock()));
+    this.#dial();
+  }
+
+  #dial() {
+    const socket = (this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.#path));
+    socket.onopen = () => this.#unanswered.forEach(({ text }) => this.#write(text));
+    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onclose = () => this.redial();
+    this.#expectNews();
+  }
+
+  #expectNews() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.redial(), SILENCE);
+  }
+
+  /** @param {string} text */
+  #write(text) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(text);
+  }
+
+  #sync() {
+    this.#write(JSON.stringify({ type: "sync" }));
+  }
+
+  /** @param {ServerFrame} frame */
+  #hear(frame) {
+    this.#expectNews();
+    if (frame.type === "accepted" || frame.type === "refused") {
+      this.#answered(frame);
+    } else if (frame.type === "time") {
+      this.#take(frame);
+    } else if (frame.type === "view" || frame.version === this.#version + 1) {
+      this.#version = frame.version;
+      this.#take(frame);
+      if (!this.online) {
+        this.online = true;
+        this.#changed();
+      }
+    } else if (frame.version > this.#version) {
+      this.#sync();
+    }
+  }
+
+  /** @param {AcceptedFrame | RefusedFrame} frame */
+  #answered(frame) {
+    if (frame.id === null) return void this.redial(); // a sync was refused
+    const waiting = this.#unanswered.get(frame.id);
+    if (!waiting) return;
+    if (frame.type === "refused" && PASSING.includes(frame.code)) {
+      return void sleep(400).then(() => this.#write(waiting.text));
+    }
+    this.#unanswered.delete(frame.id);
+    if (frame.type === "accepted" ? frame.version > this.#version : frame.code === "stale") this.#sync();
+    if (frame.type === "accepted") waiting.resolve();
+    else waiting.reject(new Refused(frame.code));
+  }
+}

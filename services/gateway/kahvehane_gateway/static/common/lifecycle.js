@@ -1,0 +1,40 @@
+// How the events that every game shares change a table. The twin of the kernel's `evolve`.
+
+/**
+ * @param {Table} table @param {TableEvent} event
+ * @returns {Table | null} null for a game's own event
+ */
+export function evolve(table, event) {
+  /** @param {Partial<Seat>} changes */
+  const changed = (changes) => table.seats.map((seat, n) => (n === event.seat ? { ...seat, ...changes } : seat));
+  switch (event.type) {
+    case "seated": {
+      const seat = { player: event.player, reserve: table.setup.timing.reserve };
+      return { ...table, seats: [...table.seats, event.computer ? { ...seat, computer: true, contribution: "" } : seat] };
+    }
+    case "filled":
+      return { ...table, phase: "contributing", deadline: event.deadline };
+    case "contributed":
+      return { ...table, seats: changed({ contribution: event.contribution }) };
+    case "round_began":
+      return { ...table, phase: "playing", round: event.round, deadline: undefined, ready: [] };
+    case "turn_began": {
+      const { turn: number, seat, began, stopped, forced, deadline } = event;
+      return { ...table, turn: { number, seat, began, stopped, forced }, deadline };
+    }
+    case "time_charged":
+      return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
+    case "rest_began":
+      return { ...table, phase: "resting", deadline: event.deadline };
+    case "readied":
+      return { ...table, ready: [...(table.ready ?? []), event.seat] };
+    case "ended":
+      return { ...table, phase: "ended", outcome: event.outcome, deadline: undefined };
+    case "revealed":
+      return { ...table, seed: event.seed };
+    case "rematch_offered":
+      return { ...table, rematch: { seat: event.seat, table: event.table } };
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,41 @@
+// The line over the table: a lost connection, stopped clocks, or a passing word.
+
+import { byId, setText } from "./dom.js";
+import { t, tn } from "./words.js";
+
+let passing = "";
+let standing = "";
+let timer = 0;
+
+function draw() {
+  setText(byId("notice"), standing || passing);
+}
+
+/** @param {string} text */
+export function notify(text, milliseconds = 3500) {
+  passing = text;
+  clearTimeout(timer);
+  timer = setTimeout(() => ((passing = ""), draw()), milliseconds);
+  draw();
+}
+
+/** @param {import("./sitting.js").Sitting} sitting */
+export function watchConnection(sitting) {
+  let told = 0;
+  sitting.watch(() => {
+    const { online } = sitting.connection;
+    const { turn, phase } = sitting.latest;
+    const { running, stopped } = sitting.time;
+    byId("link").dataset.state = !online ? "offline" : running ? "online" : "stopped";
+    setText(byId("link-text"), online ? t("Connected") : t("Reconnecting…"));
+    standing = "";
+    if (!online) standing = t("Connection lost. Reconnecting…");
+    else if (!running && phase !== "ended") standing = t("The site is interrupted. The clocks are stopped.");
+    else if (turn && stopped > Math.max(turn.stopped, told)) {
+      told = stopped;
+      const seconds = Math.ceil((stopped - turn.stopped) / 1000);
+      notify(tn("The clocks stood still for {n} second during an outage.", "The clocks stood still for {n} seconds during an outage.", seconds), 10_000);
+    }
+    draw();
+  });
+}

@@ -1,0 +1,133 @@
+// The card that lies on the table whenever no round is being played: invitation, waiting, result.
+
+import { openVerifier } from "../fairness/dialog.js";
+import { call, goBy, onSubmit } from "./api.js";
+import { byId, inputById, setText } from "./dom.js";
+import { notify } from "./notices.js";
+import { sound } from "./sound.js";
+import { t } from "./words.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+
+/** @param {Sitting} sitting */
+export function laySheets(sitting) {
+  wireInvitation(sitting);
+  wireEnding(sitting);
+  byId("ready").onclick = () => sitting.connection.send({ type: "ready", round: sitting.table.round }).catch(() => {});
+  let before = "";
+  sitting.watch(() => {
+    const sheet = sheetFor(sitting);
+    for (const each of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-sheet]"))) {
+      each.hidden = each.dataset.sheet !== sheet;
+    }
+    document.body.dataset.phase = sitting.table.phase;
+    if (sheet === "join") setText(byId("join-title"), t("{name} is waiting for a game", { name: sitting.nameOf(0) }));
+    if (sheet === "resting") drawRest(sitting);
+    if (sheet === "ended") drawEnding(sitting);
+    if (sheet !== before) {
+      if (before === "invite" || (before === "playing" && sitting.seat !== null)) sound("bell");
+      // Not the button itself: a key that was meant for the board must not press it.
+      /** @type {HTMLElement | null} */ (document.querySelector(`[data-sheet=${sheet}]`))?.focus();
+    }
+    before = sheet;
+  });
+}
+
+/** @param {Sitting} sitting */
+function sheetFor({ table, seat, page }) {
+  if (table.phase !== "waiting") return table.phase;
+  const keptForOthers = table.invited?.length && !table.invited.includes(page.me ?? "");
+  if (seat === null) return keptForOthers ? "reserved" : "join";
+  return table.invited?.length ? "rematch" : "invite";
+}
+
+/** @param {Sitting} sitting */
+function wireInvitation(sitting) {
+  const { table, publicUrl } = sitting.page;
+  const link = inputById("invitation");
+  link.value = `${publicUrl || location.origin}/t/${table}`;
+  link.onfocus = () => link.select();
+  byId("only-here").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(link.value).hostname);
+  byId("copy").onclick = async () => {
+    link.select();
+    // The clipboard is withheld on an insecure origin, and the old way still works there.
+    if (isSecureContext) await navigator.clipboard.writeText(link.value);
+    else document.execCommand("copy");
+    notify(t("The link is copied."));
+  };
+  byId("share").hidden = !navigator.share;
+  byId("share").onclick = () => navigator.share({ url: link.value }).catch(() => {}); // dismissing it rejects
+  for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cancel"))) {
+    button.onclick = async () => (await sitting.order({ type: "cancel" })) && location.assign("/");
+  }
+  onSubmit(byId("join"), async () => {
+    await goBy(inputById("name"));
+    await call("POST", `/api/tables/${table}/seat`);
+    sitting.connection.redial();
+  });
+}
+
+/** @param {Sitting} sitting */
+function wireEnding(sitting) {
+  const { table } = sitting.page;
+  onSubmit(byId("again"), async () => {
+    const next = await call("POST", `/api/tables/${table}/rematch`);
+    location.assign(`/t/${next.table.id}`);
+  });
+  byId("verify").onclick = () => openVerifier(table);
+  byId("peek").onclick = () => {
+    const peeking = byId("ended").classList.toggle("peeking");
+    byId("peek").ariaExpanded = String(!peeking);
+  };
+}
+
+/** @param {Sitting} sitting */
+function drawRest(sitting) {
+  const { seat, table } = sitting;
+  const [headline, detail] = sitting.game.roundResult() ?? ["", ""];
+  setText(byId("round-title"), headline);
+  setText(byId("round-detail"), detail);
+  const ready = inputById("ready");
+  ready.hidden = seat === null;
+  ready.disabled = seat !== null && !!table.ready?.includes(seat);
+}
+
+/** @param {Sitting} sitting */
+function drawEnding(sitting) {
+  const { seat, table } = sitting;
+  if (!table.outcome) return;
+  const { ranks, scores } = table.outcome;
+  const [headline, detail] = endingWords(sitting, table.outcome);
+  const own = seat ?? 0;
+  setText(byId("ending-title"), headline);
+  setText(byId("ending-detail"), detail);
+  const ownFirst = scores.map((_, n) => scores[(own + n) % scores.length]);
+  setText(byId("ending-score"), scores.some(Boolean) ? ownFirst.join(" – ") : "");
+  byId("verify").hidden = byId("peek").hidden = !ranks.length;
+  byId("rematch").hidden = seat === null || table.seats.length < table.setup.seats;
+  const asker = table.rematch && table.rematch.seat !== seat ? sitting.nameOf(table.rematch.seat) : "";
+  setText(byId("rematch-asked"), asker && t("{name} wants a rematch.", { name: asker }));
+}
+
+/** @param {Sitting} sitting @param {Outcome} outcome @returns {[string, string]} */
+function endingWords(sitting, { reason, ranks }) {
+  const winner = ranks.indexOf(1);
+  const loser = ranks.indexOf(Math.max(...ranks));
+  const title = () =>
+    winner === sitting.seat ? t("You won the match!") : t("{name} won the match", { name: sitting.nameOf(winner) });
+  const lost = loser === sitting.seat;
+  switch (reason) {
+    case "played":
+      return [title(), sitting.game.roundResult()?.[1] ?? ""];
+    case "resigned":
+      return [title(), lost ? t("You resigned.") : t("{name} resigned.", { name: sitting.nameOf(loser) })];
+    case "timeout":
+      return [title(), lost ? t("Your time ran out.") : t("{name} ran out of time.", { name: sitting.nameOf(loser) })];
+    case "no_show":
+      return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
+    case "expired":
+      return [t("The table has closed"), t("Nobody joined it in time.")];
+    case "cancelled":
+      return [t("The table has closed"), t("Its host closed it.")];
+  }
+}

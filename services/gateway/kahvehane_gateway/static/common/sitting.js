@@ -1,0 +1,140 @@
+// One browser at one table, of any game: what it knows, and the order in which it shows it.
+
+import { contribute, noteTable } from "../fairness/notes.js";
+import { call } from "./api.js";
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
+import { evolve } from "./lifecycle.js";
+import { notify } from "./notices.js";
+import { sleep } from "./pace.js";
+import { Refused } from "./refusals.js";
+import { t } from "./words.js";
+
+export class Sitting {
+  /** @type {TablePage} */ page = JSON.parse(byId("page").textContent ?? "");
+  /** The table as it is on show. @type {Table} */ table = /** @type {any} */ (null);
+  /** The table as the server last told it, which animation may not have reached. Clocks use this. */
+  latest = this.table;
+  /** @type {number | null} */ seat = null;
+  time = { time: 0, running: true, stopped: 0, heardAt: 0 };
+
+  /** @type {(() => void)[]} */ #views = [];
+  #showing = Promise.resolve();
+  #backlog = 0;
+  #contributing = false;
+
+  /** @param {(sitting: Sitting) => GamePage} makeGame */
+  constructor(makeGame) {
+    this.game = makeGame(this);
+    this.connection = new Connection(this.page.table, (frame) => this.#take(frame), () => this.render());
+  }
+
+  /** Play time. */
+  now() {
+    const { time, running, heardAt } = this.time;
+    return running ? time + performance.now() - heardAt : time;
+  }
+
+  /** @param {number} seat */
+  nameOf(seat) {
+    const player = this.table.seats[seat]?.player;
+    return player ? (this.page.names[player] ?? "…") : t("Empty seat");
+  }
+
+  /** @param {() => void} view called after every change */
+  watch(view) {
+    this.#views.push(view);
+  }
+
+  render() {
+    if (!this.table) return;
+    this.game.render();
+    for (const view of this.#views) view();
+  }
+
+  /** Let something be seen, unless nobody is looking or more is waiting to be shown. @param {number} milliseconds */
+  async linger(milliseconds) {
+    if (!document.hidden && this.#backlog < 3) await sleep(milliseconds);
+  }
+
+  /** Send a command, and tell the player if it is refused. @param {Command} command */
+  async order(command) {
+    try {
+      await this.connection.send(command);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      notify(error.message);
+      return false;
+    }
+  }
+
+  /** @param {ViewFrame | CommitFrame | TimeFrame} frame */
+  #take(frame) {
+    if (frame.type === "time") {
+      this.time = { ...frame, heardAt: performance.now() };
+      return this.render();
+    }
+    this.latest =
+      frame.type === "view" ? frame.table : frame.events.reduce((at, event) => evolve(at, event) ?? at, this.latest);
+    this.#backlog += 1;
+    this.#showing = this.#showing
+      .then(() => (frame.type === "view" ? this.#showView(frame) : this.#showCommit(frame)))
+      .catch(reportError)
+      .finally(() => (this.#backlog -= 1));
+  }
+
+  /** @param {ViewFrame} view */
+  async #showView(view) {
+    await this.#note(view.table, view.seat);
+    this.table = view.table;
+    this.seat = view.seat;
+    this.game.show(view.game);
+    this.#shown();
+  }
+
+  /** @param {CommitFrame} commit */
+  async #showCommit(commit) {
+    for (const event of commit.events) {
+      const table = evolve(this.table, event);
+      if (table) this.table = table;
+      else await this.game.happen(event);
+      if (event.type === "seated" || event.type === "contributed") await this.#note(this.table, this.seat);
+      // Another tab took a seat. This socket was opened for a spectator, perhaps before there was a cookie.
+      if (event.type === "seated" && this.seat === null) this.connection.redial();
+    }
+    this.#shown();
+  }
+
+  /** @param {Table} table @param {number | null} seat */
+  async #note(table, seat) {
+    if (seat !== null && table.phase !== "ended") await noteTable(this.page.table, table, seat);
+  }
+
+  #shown() {
+    this.render();
+    this.#learnNames();
+    // Only at a full table: so a host who has walked away is a no-show, and loses nothing.
+    const owed = this.seat !== null && this.table.seats[this.seat].contribution === undefined;
+    if (owed && this.table.phase === "contributing" && !this.#contributing) this.#contribute();
+  }
+
+  async #contribute() {
+    this.#contributing = true;
+    const contribution = await contribute(this.page.table);
+    await this.connection.send({ type: "contribute", contribution }).catch((error) => {
+      if (!(error instanceof Refused)) throw error; // else another device was first, or the table has closed
+    });
+  }
+
+  #learnNames() {
+    const { names } = this.page;
+    for (const { player } of this.table.seats.filter((seat) => !(seat.player in names))) {
+      names[player] = "…";
+      call("GET", `/api/players/${player}`).then(
+        ({ name }) => ((names[player] = name), this.render()),
+        () => delete names[player],
+      );
+    }
+  }
+}

@@ -1,0 +1,38 @@
+// Everything on a table's page that is the same in every game.
+
+import { runClocks } from "./clocks.js";
+import { byId, dialogById, setText } from "./dom.js";
+import { watchConnection } from "./notices.js";
+import { remember } from "./preferences.js";
+import { laySheets } from "./sheets.js";
+import { Sitting } from "./sitting.js";
+import { t } from "./words.js";
+
+/** @param {(sitting: Sitting) => GamePage} makeGame */
+export function sitDown(makeGame) {
+  remember("sound");
+  const sitting = new Sitting(makeGame);
+  runClocks(sitting);
+  laySheets(sitting);
+  watchConnection(sitting);
+  byId("open-menu").onclick = () => dialogById("menu").showModal();
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  }
+  const title = document.title;
+  sitting.watch(() => {
+    const mine = sitting.latest.turn?.seat === sitting.seat;
+    document.title = mine ? `● ${t("Your turn")} · ${title}` : title;
+  });
+  return sitting;
+}
+
+/** Ask before something that cannot be undone. @param {string} question @param {string} yes @returns {Promise<boolean>} */
+export function confirmed(question, yes) {
+  const dialog = dialogById("question");
+  setText(byId("question-text"), question);
+  setText(byId("question-yes"), yes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}

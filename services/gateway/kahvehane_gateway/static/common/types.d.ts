@@ -1,0 +1,51 @@
+// The shapes that the server sends, as docs/api.md describes them.
+
+interface Timing { turn: number; reserve: number; increment: number; no_show: number; rest: number; forced: number }
+interface Outcome {
+  reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled";
+  ranks: number[];
+  scores: number[];
+}
+interface Seat { player: string; reserve: number; computer?: boolean; contribution?: string }
+interface Turn { number: number; seat: number; began: number; stopped: number; forced: boolean }
+
+interface Table {
+  id: string;
+  setup: { seats: number; timing: Timing; options: Record<string, any> };
+  commitment: string;
+  phase: "waiting" | "contributing" | "playing" | "resting" | "ended";
+  seats: Seat[];
+  round: number;
+  deadline?: number;
+  turn?: Turn;
+  invited?: string[];
+  ready?: number[];
+  outcome?: Outcome;
+  seed?: string;
+  rematch?: { seat: number; table: string };
+}
+
+type TableEvent = { type: string } & Record<string, any>;
+type Command = { type: string } & Record<string, unknown>;
+
+interface ViewFrame { type: "view"; version: number; seat: number | null; table: Table; game: any }
+interface CommitFrame { type: "commit"; version: number; time: number; events: TableEvent[] }
+interface TimeFrame { type: "time"; time: number; running: boolean; stopped: number }
+interface AcceptedFrame { type: "accepted"; id: string; version: number }
+interface RefusedFrame { type: "refused"; id: string | null; code: string; detail: string }
+type ServerFrame = ViewFrame | CommitFrame | TimeFrame | AcceptedFrame | RefusedFrame;
+
+/** What the server wrote into a table's page. */
+interface TablePage { table: string; me: string | null; names: Record<string, string>; publicUrl: string }
+
+/** The part of a table's page that knows the game. */
+interface GamePage {
+  /** Jump to a whole view. */
+  show(view: any): void;
+  /** Act out one of the game's own events. The next one waits for this. */
+  happen(event: TableEvent): Promise<void>;
+  /** Something changed: draw again. */
+  render(): void;
+  /** A headline and a line under it, for the round that has just ended. */
+  roundResult(): [string, string] | null;
+}

@@ -1,0 +1,64 @@
+// What this browser writes down about a table, to hold the server to afterwards.
+// It is kept in IndexedDB because there two tabs cannot both be first.
+
+import { randomHex } from "../common/api.js";
+
+/** @type {Promise<IDBDatabase>} */
+const database = new Promise((resolve, reject) => {
+  const opening = indexedDB.open("kahvehane", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("notes");
+  opening.onsuccess = () => resolve(opening.result);
+  opening.onerror = () => reject(opening.error);
+});
+
+/**
+ * Read and change a table's notes in one transaction. Resolves once that is stored.
+ * @template {Notes | null} T
+ * @param {string} table @param {(notes: Notes | null) => T} change @returns {Promise<T>}
+ */
+async function amend(table, change) {
+  const transaction = (await database).transaction("notes", "readwrite");
+  const store = transaction.objectStore("notes");
+  return new Promise((resolve, reject) => {
+    const reading = store.get(table);
+    reading.onsuccess = () => {
+      const notes = change(reading.result ?? null);
+      if (notes) store.put(notes, table);
+      transaction.oncomplete = () => resolve(notes);
+    };
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** @param {string} table */
+export const notesOn = (table) => amend(table, (notes) => notes);
+
+/** The first commitment and seat that are heard of stand for good. @param {string} id @param {Table} table @param {number} seat */
+export function noteTable(id, table, seat) {
+  return amend(id, (known) => {
+    const { commitment } = table;
+    /** @type {Notes} */
+    const notes = known ?? { table: id, seat, commitment, computers: [], contribution: null, elsewhere: false, shown: [] };
+    notes.computers = [...new Set([...notes.computers, ...table.seats.flatMap((each, n) => (each.computer ? [n] : []))])];
+    const accepted = table.seats[notes.seat]?.contribution;
+    const beforePlay = table.round === 0 && !notes.shown.length;
+    if (beforePlay && accepted !== undefined && accepted !== notes.contribution) notes.elsewhere = true;
+    return notes;
+  });
+}
+
+/** This browser's contribution: made only once the commitment is stored, and never replaced. @param {string} table */
+export async function contribute(table) {
+  const notes = await amend(table, (notes) => notes && { ...notes, contribution: notes.contribution ?? randomHex(32) });
+  if (!notes) throw new Error("a contribution must follow the commitment");
+  return notes.contribution;
+}
+
+/** @param {string} table @param {number} roll @param {number[]} dice */
+export function noteRoll(table, roll, [first, second]) {
+  return amend(table, (notes) => {
+    const known = notes?.shown.some(([n, a, b]) => n === roll && a === first && b === second);
+    if (!known) notes?.shown.push([roll, first, second]);
+    return notes;
+  });
+}

@@ -1,0 +1,80 @@
+// The words and figures beside the board: players, score, pips and what is expected now.
+
+import { byId, inputById, setText } from "../common/dom.js";
+import { t, tn } from "../common/words.js";
+import { nameOfRoll } from "./names.js";
+import { BAR, landing, OFF, pips } from "./rules.js";
+
+/** @typedef {import("../common/sitting.js").Sitting} Sitting */
+/** @typedef {import("./staging.js").Staging} Staging */
+
+/** @param {Sitting} sitting @param {Match} match @param {Side[]} sides as shown @param {Staging | null} staging */
+export function drawPanel(sitting, match, sides, staging) {
+  const near = sitting.seat ?? 0;
+  for (const [id, seat] of Object.entries({ near, far: 1 - near })) {
+    const card = byId(id);
+    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (card.querySelector(name));
+    card.classList.toggle("to-move", sitting.latest.turn?.seat === seat);
+    part(".swatch").className = `swatch seat-${seat}`;
+    part(".clock").dataset.clockOf = String(seat);
+    setText(part(".name"), sitting.nameOf(seat));
+    setText(part(".score b"), String(match.score[seat]));
+    setText(part(".score span"), `/${match.length}`);
+    setText(part(".pips b"), String(pips(sides[seat])));
+  }
+  const [status, hint] = statusWords(sitting, match, staging);
+  setText(byId("status"), status);
+  setText(byId("hint"), hint);
+  inputById("undo").disabled = !staging?.moves.length || staging.sent;
+  inputById("confirm").disabled = !staging?.complete || staging.sent;
+  byId("controls").dataset.turn = staging && !staging.sent ? String(staging.turn) : "";
+  byId("buttons").hidden = sitting.seat === null;
+}
+
+/** @param {Sitting} sitting @param {Match} match @param {Staging | null} staging @returns {[string, string]} */
+function statusWords(sitting, match, staging) {
+  const { turn, phase, setup } = sitting.table;
+  if (phase !== "playing") return [tn("Match to {n} point", "Match to {n} points", match.length), clockWords(setup)];
+  if (match.mover === null) return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
+  const name = sitting.nameOf(match.mover);
+  if (match.mover !== sitting.seat) {
+    return [turn?.forced ? t("{name} cannot move", { name }) : t("{name} to play", { name }), ""];
+  }
+  if (turn?.forced) return [t("You cannot move"), t("The turn passes.")];
+  if (staging?.sent) return [t("Sending…"), ""];
+  if (staging?.complete) return [t("Your turn"), t("Confirm your play.")];
+  const onBar = staging?.position[0][BAR - 1];
+  return [t("Your turn"), onBar ? t("Enter your hit checker.") : t("Tap or drag a checker.")];
+}
+
+/** @param {Table["setup"]} setup */
+function clockWords({ timing, options }) {
+  if (!timing.turn) return t("Fischer clock, {clock}", { clock: options.clock });
+  return t("{turn} s a turn, {reserve} s in reserve", { turn: timing.turn / 1000, reserve: timing.reserve / 1000 });
+}
+
+/** @param {Sitting} sitting @param {Match} match @returns {[string, string] | null} */
+export function gameResult(sitting, { won, score }) {
+  if (!won) return null;
+  const name = sitting.nameOf(won.seat);
+  const points = tn("{n} point", "{n} points", won.points);
+  const how = {
+    single: points,
+    mars: t("Mars! {points}", { points }),
+    katmerli_mars: t("Katmerli mars! {points}", { points }),
+    resigned: t("By resignation, {points}", { points }),
+  }[won.how];
+  const near = sitting.seat ?? 0;
+  const title = won.seat === sitting.seat ? t("You won the game") : t("{name} won the game", { name });
+  return [title, sitting.table.outcome ? how : `${how} · ${score[near]} – ${score[1 - near]}`];
+}
+
+/** Tell a screen reader what the eye sees on the board. @param {Sitting} sitting @param {Match} match */
+export function announceRoll(sitting, { last, dice, mover }) {
+  if (!dice || mover === null) return;
+  const spot = (/** @type {number} */ point) => (point === BAR ? t("bar") : point === OFF ? t("off") : point);
+  const moves = last?.moves.map((move) => `${spot(move[0])}/${spot(landing(move))}`).join(", ");
+  const played = last && moves ? t("{name} played {moves}.", { name: sitting.nameOf(last.seat), moves }) : "";
+  const rolled = t("{name} rolled {dice}, {called}.", { name: sitting.nameOf(mover), dice: dice.join("-"), called: nameOfRoll(dice) });
+  setText(byId("spoken"), `${played} ${rolled}`);
+}

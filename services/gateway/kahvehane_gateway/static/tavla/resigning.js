@@ -1,0 +1,45 @@
+// Giving up a game or the match, and answering the opponent's offer to.
+
+import { byId, dialogById, setText } from "../common/dom.js";
+import { confirmed } from "../common/table.js";
+import { t, tn } from "../common/words.js";
+import { borneOff } from "./rules.js";
+
+const MAX_OFFERS = 3;
+
+/** @param {import("../common/sitting.js").Sitting} sitting @param {Match} match */
+export function drawResigning(sitting, match) {
+  const { seat, table } = sitting;
+  const { round } = table;
+  byId("resigning").hidden = seat === null || !["playing", "resting"].includes(table.phase);
+  byId("offer").hidden = seat === null || match.offer !== 1 - seat;
+  if (seat === null) return;
+  const cost = borneOff(match.sides[seat]) ? 1 : 2;
+
+  /** The command is fixed now, so that an answer given late cannot land on the next game.
+   * @param {string} id @param {boolean} shown @param {string} question @param {Command} command */
+  function offerButton(id, shown, question, command) {
+    const button = byId(id);
+    button.hidden = !shown;
+    button.onclick = async () => {
+      dialogById("menu").close();
+      if (await confirmed(question, button.textContent ?? "")) await sitting.order(command);
+    };
+  }
+
+  const playing = table.phase === "playing";
+  const price = tn("Give up this game? Your opponent gets {n} point.", "Give up this game? Your opponent gets {n} points.", cost);
+  offerButton("resign-game", playing && match.length > 1, price, { type: "resign_game", round });
+  offerButton(
+    "offer-resignation",
+    playing && match.length > 1 && cost === 2 && match.offer === null && match.offers[seat] < MAX_OFFERS,
+    t("Offer to lose this game by 1 point? Play goes on until your opponent accepts."),
+    { type: "offer_resignation", round, number: match.offers[seat] + 1 },
+  );
+  offerButton("resign-match", true, t("Give up the whole match?"), { type: "resign_match" });
+
+  setText(byId("offer-text"), t("{name} offers to resign this game for 1 point.", { name: sitting.nameOf(1 - seat) }));
+  const answer = { type: "answer_offer", round, number: match.offers[1 - seat] };
+  byId("accept-offer").onclick = () => sitting.order({ ...answer, accept: true });
+  byId("decline-offer").onclick = () => sitting.order({ ...answer, accept: false });
+}

@@ -1,0 +1,48 @@
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import settings
+
+from kahvehane.client import Client
+from tests.support.playing import match_between
+from tests.support.servers import outside_servers
+from tests.support.site import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The site that most tests share. Its logs are verbose, and no rest ends by itself."""
+    data = tmp_path_factory.mktemp("site") / "data"
+    with (
+        outside_servers() as servers,
+        Site(data, log_level="debug", tavla_rest_seconds=600, **servers) as site,
+    ):
+        yield site
+
+
+@pytest.fixture
+async def guest(site):
+    """Makes guests of the site."""
+    async with AsyncExitStack() as guests:
+
+        async def enter(name="Misafir"):
+            client = await guests.enter_async_context(Client(site.url))
+            client.id = (await client.enter(name)).id
+            return client
+
+        yield enter
+
+
+@pytest.fixture
+async def players(guest):
+    return await guest("Ayşe"), await guest("Mehmet")
+
+
+@pytest.fixture
+async def seats(players):
+    """A match to 5, at its first turn."""
+    async with match_between(*players, length=5) as seats:
+        yield seats

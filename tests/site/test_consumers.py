@@ -1,0 +1,106 @@
+"""Consumers, migrations and records, against the site's real servers."""
+
+import json
+import random
+import secrets
+from importlib.resources import files
+
+import pytest
+
+from kahvehane.ids import TableId
+from kahvehane.log.commit import NewerFormat, lifecycle_events, read_commit
+from kahvehane.log.consumer import Delivery
+from kahvehane.log.streams import subject_of, write_after
+from kahvehane.log.tables import TableLog
+from kahvehane.messages import RecordPart, TablesOf
+from kahvehane.runtime.database import NewerSchema, database
+from kahvehane_clock.wakeups import Wakeups
+from kahvehane_projections import records
+from kahvehane_projections.my_tables import TablesByPlayer
+from kahvehane_tavla.rules import ResignMatch
+from tests.support.playing import play_turn
+from tests.support.waiting import eventually
+
+
+def fresh_schema(site, service):
+    migrations = files(f"kahvehane_{service}") / "migrations"
+    return database(site.addresses["database_url"], f"test_{secrets.token_hex(4)}", migrations)
+
+
+async def test_neither_order_nor_repeats_change_what_consumers_store(site, players, seats):
+    for _ in range(5):
+        await play_turn(seats)
+    deliveries = [
+        Delivery(each, list(lifecycle_events(each))) for each in await site.history(seats[0].table.id)
+    ]
+    latest = seats[0].table
+
+    for seed in range(5):
+        jumbled = random.Random(seed).sample(deliveries * 2, 2 * len(deliveries))
+        async with fresh_schema(site, "projections") as lists, fresh_schema(site, "clock") as timers:
+            tables, wakeups = TablesByPlayer(lists), Wakeups(timers, None, None)
+            for start in range(0, len(jumbled), 3):
+                await tables.follow(jumbled[start : start + 3])
+                await wakeups.note(jumbled[start : start + 3])
+
+            [mine] = (await tables.tables_of(TablesOf(players[latest.turn.seat].id))).tables
+            assert (mine.my_turn, mine.players, mine.options) == (
+                True,
+                [p.id for p in players],
+                latest.setup.options,
+            )
+            assert await timers.rows("SELECT due FROM wakeups") == [(latest.deadline,)]
+
+
+async def test_an_invalid_commit_is_set_aside_and_blocks_no_other_table(site, guest):
+    before = await site.metric("projections", "kahvehane_set_aside_total")
+    async with site.bus() as bus:
+        for junk in (b"not json", b'{"format":1,"table":"x","version":1,"at":0,"time":0,"wake":null,"snapshot":0,'
+                     b'"events":[{"to":"all","event":{"type":"seated","seat":0,"player":"\\u0000"}}]}'):  # fmt: skip
+            await write_after(
+                bus, subject_of(TableId.new(0, "tavla", "live", secrets.token_bytes(12))), 0, junk
+            )
+    host = await guest()
+    table = await host.host("tavla")
+
+    async def listed():
+        return (await host.my_tables()).tables
+
+    assert (await eventually(listed))[0].table == table
+    assert await site.metric("projections", "kahvehane_set_aside_total") == before + 2
+
+
+def test_a_commit_of_a_newer_format_is_refused_by_name():
+    with pytest.raises(NewerFormat, match="format 2"):
+        read_commit(b'{"format":2,"anything":[]}')
+
+
+async def test_migrations_run_once_in_order_and_an_older_version_keeps_off(site, tmp_path):
+    url, schema = site.addresses["database_url"], f"test_{secrets.token_hex(4)}"
+    (tmp_path / "001_first.sql").write_text("CREATE TABLE cups (n integer); INSERT INTO cups VALUES (1);")
+    async with database(url, schema, tmp_path):
+        pass
+    (tmp_path / "002_second.sql").write_text("UPDATE cups SET n = n + 1;")
+    for _ in range(2):
+        async with database(url, schema, tmp_path) as migrated:
+            assert await migrated.rows("SELECT n FROM cups") == [(2,)]
+
+    (tmp_path / "002_second.sql").unlink()
+    with pytest.raises(NewerSchema, match="002_second"):
+        async with database(url, schema, tmp_path):
+            pass
+
+
+async def test_a_long_record_comes_whole_in_pages(site, players, seats, monkeypatch):
+    await seats[0].send(ResignMatch())
+    whole = await players[0].record(seats[0].table.id)
+    monkeypatch.setattr(records, "PAGE_BYTES", 500)
+
+    async with site.bus() as bus, fresh_schema(site, "projections") as store:
+        keeper, pages = records.Records(store, TableLog(bus)), []
+        while not pages or pages[-1].more:
+            pages.append(await keeper.part(RecordPart(seats[0].table.id, 500 * len(pages))))
+
+    assert len(pages) > 3
+    assert b"".join(page.data for page in pages) == whole
+    assert json.loads(whole)["outcome"]["reason"] == "resigned"

@@ -1,0 +1,64 @@
+"""Deadlines on a site whose clocks are short. Lateness is read from the log, in play time."""
+
+import signal
+
+import pytest
+
+from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support.playing import match_between, play_turn
+from tests.support.site import Site
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    short = {
+        "tavla_turn_seconds": 4,
+        "tavla_reserve_seconds": 2,
+        "tavla_rest_seconds": 1,
+        "open_table_seconds": 4,
+    }
+    with Site(tmp_path_factory.mktemp("hasty") / "data", **short) as site:
+        yield site
+
+
+async def ending(site, table):
+    await eventually(lambda: site.events(table, "revealed"))
+    [ended] = await site.events(table, "ended")
+    return ended
+
+
+@pytest.mark.parametrize("upset", ["nothing", "clock", "tavla", "everything"])
+async def test_a_flag_falls_once_and_on_time_with_nobody_connected(site, players, upset):
+    async with match_between(*players) as seats:
+        await play_turn(seats)
+    table = seats[0].table
+    if upset == "everything":
+        site.stop(signal.SIGKILL)
+        site.start()
+    elif upset != "nothing":
+        with site.without(upset):
+            pass
+
+    ended = await ending(site, table.id)
+
+    assert (ended["outcome"]["reason"], ended["outcome"]["ranks"][table.turn.seat]) == ("timeout", 2)
+    assert 0 <= ended["time"] - table.deadline <= 1000
+
+
+async def test_a_table_is_aborted_for_a_no_show_and_expires_if_nobody_joins(site, players):
+    lonely, deserted = await players[0].host("tavla"), await players[0].host("tavla")
+    await players[1].join(deserted)
+    async with players[1].connect(deserted, TAVLA) as seat:
+        await seat.until(lambda: seat.table.outcome)
+
+    assert (await ending(site, deserted))["outcome"] == {"reason": "no_show", "ranks": [], "scores": []}
+    assert (await ending(site, lonely))["outcome"]["reason"] == "expired"
+
+
+async def test_the_next_game_begins_by_itself_after_the_rest(seats):
+    await seats[0].send(ResignGame(round=1))
+
+    await seats[1].until(lambda: seats[1].table.round == 2)
+
+    assert seats[1].game.score == (0, 2)

@@ -1,0 +1,100 @@
+"""`kill -9` in mid-turn, on a site of this module's own."""
+
+import asyncio
+import json
+
+import pytest
+
+from kahvehane.playtime import PlayTime
+from kahvehane_dice.rules import draw
+from kahvehane_tavla.rules import ResignMatch
+from tests.support.playing import a_play, by_turn, play_turn
+from tests.support.site import Site
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("fragile") / "data") as site:
+        yield site
+
+
+async def assert_log_holds(site, players, seats, turns):
+    """Exactly the acknowledged moves are in the log, and every roll is the derived one."""
+    await seats[0].send(ResignMatch())
+    table = seats[0].table.id
+    fairness = json.loads(await players[0].record(table))["fairness"]
+    seed, rolls = bytes.fromhex(fairness["seed"]), range(len(fairness["rolls"]))
+    assert fairness["rolls"] == [
+        [n + 1 for n in draw(seed, table, fairness["contributions"], f"roll:{k}", (6, 6))] for k in rolls
+    ]
+    assert len(await site.events(table, "played")) == turns
+    await eventually(site.is_ready)
+
+
+@pytest.mark.parametrize("victim", ["gateway", "lobby", "tavla", "dice", "clock", "nats", "postgres"])
+async def test_an_outage_loses_no_move_changes_no_roll_and_costs_at_most_three_seconds(
+    site, players, seats, victim
+):
+    async with site.bus() as bus:
+        playtime = await PlayTime.follow(bus)
+        await eventually(lambda: playtime.running)
+        await play_turn(seats)
+        mover, other = by_turn(seats)
+        shown, began = mover.game, mover.table.turn.began
+        with site.without(victim):
+            thought = playtime.now().time - began
+            await eventually(lambda: playtime.age > 4000)
+            assert not await site.is_ready()
+        await eventually(lambda: playtime.running)
+
+    view = await players[mover.seat].view(mover.table.id)
+    await mover.send(a_play(mover))
+
+    assert json.loads(bytes(view.game))["dice"] == list(shown.dice)
+    charged = (await site.events(mover.table.id, "time_charged"))[-1]
+    assert charged["used"] - thought <= 3000
+    assert charged["stopped"] >= 2000
+    await other.until(lambda: other.version == mover.version and other.time.running and other.time.stopped)
+    await assert_log_holds(site, players, seats, turns=2)
+
+
+@pytest.mark.parametrize("victim", ["gateway", "lobby", "tavla", "dice", "clock", "projections", "nats"])
+async def test_a_move_in_flight_is_made_exactly_once(site, players, seats, victim):
+    async def play():
+        for _ in range(20):
+            await play_turn(seats)
+
+    playing = asyncio.create_task(play())
+    await seats[0].until(lambda: seats[0].table.turns >= 5)
+    killed = site.pids()[victim]
+    with site.without(victim):
+        pass
+    await playing
+
+    await eventually(lambda: site.pids()[victim] != killed)
+    assert all(event["used"] <= 3000 for event in await site.events(seats[0].table.id, "time_charged"))
+    await assert_log_holds(site, players, seats, turns=20)
+
+
+async def test_open_sockets_can_move_while_postgresql_is_down_and_the_lists_catch_up(site, players, seats):
+    with site.without("postgres"):
+        await seats[0].until(lambda: not seats[0].time.running)
+        await play_turn(seats)
+        await seats[0].send(ResignMatch())
+
+    async def listed_as_ended():
+        return [table for table in (await players[0].my_tables()).tables if table.outcome]
+
+    assert (await eventually(listed_as_ended))[0].table == seats[0].table.id
+    await eventually(site.is_ready)
+
+
+async def test_a_table_that_ends_while_dice_is_down_is_revealed_when_it_returns(site, seats):
+    with site.without("dice"):
+        await seats[0].send(ResignMatch())
+        await seats[0].until(lambda: not seats[0].time.running)
+        assert seats[0].table.seed is None
+
+    await seats[0].until(lambda: seats[0].table.seed)
+    await eventually(site.is_ready)

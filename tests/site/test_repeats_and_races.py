@@ -1,0 +1,99 @@
+import asyncio
+import os
+import subprocess
+
+from kahvehane.client import Ready
+from kahvehane.ids import TableId
+from kahvehane.playtime import PlayTime
+from kahvehane.referee.scribe import Change, Scribe
+from kahvehane.refusal import Refused
+from kahvehane.table.decide import decide
+from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
+from tests.support.site import KAHVEHANE
+
+
+async def test_a_resign_sent_three_times_ends_one_game(site, players, seats):
+    table = seats[0].table.id
+    async with wire(site, table, players[0]) as socket:
+        first = await socket.order(ResignGame(round=1), key="once")
+        assert await socket.order(ResignGame(round=1), key="once") == first
+        assert (await socket.order(ResignGame(round=1), key="twice"))["code"] == "stale"
+        for seat in seats:
+            await seat.send(Ready(round=1))
+        assert (await socket.order(ResignGame(round=1), key="once"))["code"] == "stale"
+
+    assert (seats[1].table.round, seats[1].table.phase) == (2, "playing")
+    assert len(await site.events(table, "game_won")) == 1
+
+
+async def test_two_tabs_make_one_move(site, players, seats):
+    mover, _ = by_turn(seats)
+    table, player = mover.table.id, players[mover.seat]
+    async with wire(site, table, player) as one, wire(site, table, player) as two:
+        answers = await asyncio.gather(*[tab.order(a_play(mover)) for tab in (one, two)])
+
+    assert sorted(answer.get("code", "accepted") for answer in answers) == ["accepted", "stale"]
+    assert len(await site.events(table, "played")) == 1
+
+
+async def test_a_retry_after_a_lost_answer_gets_that_answer_and_makes_no_move(site, players, seats):
+    mover, other = by_turn(seats)
+    table, player, play = mover.table.id, players[mover.seat], a_play(mover)
+    async with wire(site, table, player) as socket:
+        lost = await socket.order(play, key="retried")
+    for seat in seats:
+        await seat.until(lambda seat=seat: seat.version == lost["version"])
+    await play_turn(seats)
+
+    async with wire(site, table, player) as socket:
+        assert await socket.order(play, key="retried") == lost
+    assert [event["seat"] for event in await site.events(table, "played")] == [mover.seat, other.seat]
+
+
+async def test_two_referees_racing_make_one_commit(site, seats):
+    table = TableId.parse(seats[0].table.id)
+    async with site.bus() as one, site.bus() as two:
+        referees = [Scribe(TAVLA, bus, await PlayTime.follow(bus)) for bus in (one, two)]
+        for referee in referees:
+            await referee.change(table, lambda _: Change([]))  # now both hold the table, and will both write
+        mover, _ = by_turn(seats)
+        play, decided_on = a_play(mover), []
+
+        def decision(at):
+            decided_on.append(at.version)
+            return Change(decide(TAVLA, at.table, at.state, mover.seat, play))
+
+        results = await asyncio.gather(*(r.change(table, decision) for r in referees), return_exceptions=True)
+
+    assert decided_on[0] == decided_on[1] == decided_on[2] - 1
+    assert [result.code for result in results if isinstance(result, Refused)] == ["stale"]
+    assert len(await site.events(str(table), "played")) == 1
+
+
+async def test_a_second_referee_with_a_stale_cache_refuses_no_legal_move(site, players):
+    settings = {"KAHVEHANE_NATS_URL": site.addresses["nats_url"], "KAHVEHANE_LOG_LEVEL": "debug"}
+    second = await asyncio.create_subprocess_exec(
+        KAHVEHANE, "serve", "tavla", env=os.environ | settings, stderr=subprocess.PIPE
+    )
+    try:
+        while b'"started"' not in await second.stderr.readline():
+            assert second.returncode is None
+        async with match_between(*players, length=1) as seats:
+            await play_out(seats)
+    finally:
+        second.terminate()
+        _, said = await second.communicate()
+
+    assert seats[0].table.outcome.reason == "played"
+    assert b'"committed"' in said
+    assert (second.returncode, b'"stopped"' in said) == (0, True)
+
+
+async def test_two_people_racing_for_the_last_seat_get_one_seat_and_one_refusal(guest):
+    host, *racers = [await guest() for _ in range(3)]
+    table = await host.host("tavla")
+
+    results = await asyncio.gather(*(racer.join(table) for racer in racers), return_exceptions=True)
+
+    assert sorted(result.code if result else "seated" for result in results) == ["seated", "table_full"]

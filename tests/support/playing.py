@@ -1,0 +1,110 @@
+"""Playing on a real site, through the public client."""
+
+import asyncio
+import json
+import secrets
+from contextlib import asynccontextmanager
+
+import aiohttp
+from msgspec import Raw, to_builtins
+from msgspec import json as fast_json
+from msgspec.structs import replace
+
+from kahvehane.ids import TableId
+from kahvehane.log.commit import read_snapshot
+from kahvehane.log.tables import TableLog
+from kahvehane.table.commands import Contribute
+from kahvehane_cli.load.players import random_play
+from kahvehane_tavla.rules import TAVLA
+
+
+@asynccontextmanager
+async def match_between(host, guest, **options):
+    """Both seats of a match, at its first turn."""
+    table = await host.host("tavla", options)
+    async with host.connect(table, TAVLA, contribute=False) as white:
+        await white.send(Contribute(secrets.token_hex(32)))
+        await guest.join(table)
+        async with guest.connect(table, TAVLA) as black:
+            for seat in (white, black):
+                await seat.until(lambda seat=seat: seat.table.round)
+            yield white, black
+
+
+def by_turn(seats):
+    """The seat to move, then the other."""
+    mover = seats[0].table.turn.seat
+    return seats[mover], seats[1 - mover]
+
+
+def a_play(seat):
+    return random_play(seat.game, seat.table.turn)
+
+
+async def play_turn(seats):
+    mover, other = by_turn(seats)
+    await mover.send(a_play(mover))
+    await other.until(lambda: other.version >= mover.version)
+
+
+async def play_out(seats):
+    async def play(seat):
+        while await seat.my_turn():
+            await seat.send(a_play(seat))
+        await seat.until(lambda: seat.table.seed)
+
+    await asyncio.gather(*map(play, seats))
+
+
+async def plant(site, table, seat, **changes):
+    """Put a position on a live table and give `seat` a new turn there, by writing its log as a referee would."""
+    async with site.bus() as bus:
+        log, table_id = TableLog(bus), TableId.parse(table)
+        sequence, commit = await log.head(table_id)
+        old = read_snapshot(TAVLA, commit)
+        turn = replace(old.table.turn, seat=seat, number=old.table.turns + 1, forced=False)
+        snapshot = replace(
+            old,
+            table=replace(old.table, turn=turn, turns=turn.number),
+            state=replace(old.state, mover=seat, **changes),
+        )
+        planted = replace(
+            commit, version=commit.version + 1, events=(), snapshot=Raw(fast_json.encode(snapshot))
+        )
+        await log.append(table_id, planted, after=sequence)
+
+
+class Wire:
+    """A table's socket with no client in between."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.frames = []
+
+    async def next(self, *types):
+        async with asyncio.timeout(30):
+            while True:
+                self.frames.append(frame := json.loads(await self.socket.receive_str()))
+                if frame["type"] in types:
+                    return frame
+
+    async def say(self, text):
+        await self.socket.send_str(text)
+        return await self.next("accepted", "refused")
+
+    async def order(self, command, key=None):
+        frame = {"type": "command", "id": key or secrets.token_hex(4), "command": to_builtins(command)}
+        return await self.say(json.dumps(frame))
+
+
+@asynccontextmanager
+async def wire(site, table, client=None, **headers):
+    if client:
+        headers["Authorization"] = f"Bearer {client.token}"
+    async with (
+        aiohttp.ClientSession(headers=headers) as http,
+        http.ws_connect(f"{site.url}/api/tables/{table}/socket") as socket,
+    ):
+        opened = Wire(socket)
+        await opened.next("view")
+        yield opened

@@ -1,0 +1,98 @@
+"""A whole site, run by `kahvehane up` as an operator would run it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+
+import aiohttp
+from prometheus_client.parser import text_string_to_metric_families
+
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.tables import TableLog
+from kahvehane_cli.private.ports import free_port
+
+KAHVEHANE = Path(sys.executable).with_name("kahvehane")
+
+
+def kahvehane(*arguments, **options):
+    return subprocess.run([KAHVEHANE, *map(str, arguments)], capture_output=True, timeout=120, **options)
+
+
+class Site:
+    def __init__(self, data, command=KAHVEHANE, **settings):
+        self.data = data
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [command, "up", "--port", str(self.port), "--data", data]
+        self._command += [f"--set={key}={value}" for key, value in settings.items()]
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._command, stdout=subprocess.PIPE, text=True, cwd=self.data.parent
+        )
+        self.greeting = self.process.stdout.readline()
+        assert self.url in self.greeting, "the site did not start"
+        self.addresses = json.loads((self.data / "run/instance.json").read_text())
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        self.process.communicate(timeout=60)
+
+    def pids(self):
+        return {file.stem: int(file.read_text()) for file in (self.data / "run").glob("*.pid")}
+
+    @contextmanager
+    def without(self, name):
+        """`kill -9` one of the site's processes, and keep `up` from replacing it until the block ends."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            os.kill(self.pids()[name], signal.SIGKILL)
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
+    def logs(self):
+        return {file.stem: file.read_text() for file in (self.data / "logs").iterdir()}
+
+    @asynccontextmanager
+    async def bus(self):
+        bus = await Bus.connect(self.addresses["nats_url"], "test")
+        try:
+            yield bus
+        finally:
+            await bus.connection.close()
+
+    async def history(self, table):
+        async with self.bus() as bus:
+            return [commit async for commit in TableLog(bus).history(TableId.parse(table))]
+
+    async def events(self, table, kind):
+        """A table's stored events of one type, each with the play time of its commit."""
+        stored = [
+            (c.time, json.loads(bytes(each.event))) for c in await self.history(table) for each in c.events
+        ]
+        return [{**event, "time": time} for time, event in stored if event["type"] == kind]
+
+    async def metric(self, service, name):
+        async with aiohttp.request("GET", self.addresses["metrics"][service] + "/metrics") as response:
+            families = text_string_to_metric_families(await response.text())
+        return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+
+    async def is_ready(self):
+        try:
+            async with aiohttp.request("GET", self.url + "/readyz") as response:
+                return response.ok
+        except aiohttp.ClientError:
+            return False
