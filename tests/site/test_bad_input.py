@@ -121,7 +121,8 @@ async def test_a_client_that_stops_reading_is_dropped_while_others_play(site, se
     loop = asyncio.get_running_loop()
     handshake = (
         f"GET /api/tables/{seats[0].table.id}/socket HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\n"
-        "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
     )
     with deaf:
         await loop.sock_connect(deaf, ("127.0.0.1", site.port))

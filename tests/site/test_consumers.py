@@ -53,10 +53,11 @@ async def test_neither_order_nor_repeats_change_what_consumers_store(site, playe
 
 
 async def test_an_invalid_commit_is_set_aside_and_blocks_no_other_table(site, guest):
+    seated = {"to": "all", "event": {"type": "seated", "seat": 0, "player": "\0"}}
+    unstorable = dict(format=1, table="x", version=1, at=0, time=0, wake=None, snapshot=0, events=[seated])  # noqa: C408
     before = await site.metric("projections", "kahvehane_set_aside_total")
     async with site.bus() as bus:
-        for junk in (b"not json", b'{"format":1,"table":"x","version":1,"at":0,"time":0,"wake":null,"snapshot":0,'
-                     b'"events":[{"to":"all","event":{"type":"seated","seat":0,"player":"\\u0000"}}]}'):  # fmt: skip
+        for junk in (b"not json", json.dumps(unstorable).encode()):
             await write_after(
                 bus, subject_of(TableId.new(0, "tavla", "live", secrets.token_bytes(12))), 0, junk
             )

@@ -57,7 +57,7 @@ async def play_out(seats):
 
 
 async def plant(site, table, seat, **changes):
-    """Put a position on a live table and give `seat` a new turn there, by writing its log as a referee would."""
+    """Give `seat` a new turn in another position, by writing a live table's log as a referee would."""
     async with site.bus() as bus:
         log, table_id = TableLog(bus), TableId.parse(table)
         sequence, commit = await log.head(table_id)

@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 
 import docker
+from testcontainers.community.postgres import PostgresContainer
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.wait_strategies import LogMessageWaitStrategy
-from testcontainers.postgres import PostgresContainer
 
 
 def docker_answers():

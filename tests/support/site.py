@@ -24,11 +24,11 @@ def kahvehane(*arguments, **options):
 
 
 class Site:
-    def __init__(self, data, command=KAHVEHANE, **settings):
+    def __init__(self, data, command=(KAHVEHANE,), **settings):
         self.data = data
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [command, "up", "--port", str(self.port), "--data", data]
+        self._command = [*command, "up", "--port", str(self.port), "--data", data]
         self._command += [f"--set={key}={value}" for key, value in settings.items()]
 
     def __enter__(self):

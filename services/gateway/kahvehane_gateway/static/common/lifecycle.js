@@ -10,7 +10,10 @@ export function evolve(table, event) {
   switch (event.type) {
     case "seated": {
       const seat = { player: event.player, reserve: table.setup.timing.reserve };
-      return { ...table, seats: [...table.seats, event.computer ? { ...seat, computer: true, contribution: "" } : seat] };
+      return {
+        ...table,
+        seats: [...table.seats, event.computer ? { ...seat, computer: true, contribution: "" } : seat],
+      };
     }
     case "filled":
       return { ...table, phase: "contributing", deadline: event.deadline };

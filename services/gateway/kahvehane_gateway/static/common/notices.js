@@ -34,7 +34,14 @@ export function watchConnection(sitting) {
     else if (turn && stopped > Math.max(turn.stopped, told)) {
       told = stopped;
       const seconds = Math.ceil((stopped - turn.stopped) / 1000);
-      notify(tn("The clocks stood still for {n} second during an outage.", "The clocks stood still for {n} seconds during an outage.", seconds), 10_000);
+      notify(
+        tn(
+          "The clocks stood still for {n} second during an outage.",
+          "The clocks stood still for {n} seconds during an outage.",
+          seconds,
+        ),
+        10_000,
+      );
     }
     draw();
   });

@@ -26,7 +26,11 @@ export class Sitting {
   /** @param {(sitting: Sitting) => GamePage} makeGame */
   constructor(makeGame) {
     this.game = makeGame(this);
-    this.connection = new Connection(this.page.table, (frame) => this.#take(frame), () => this.render());
+    this.connection = new Connection(
+      this.page.table,
+      (frame) => this.#take(frame),
+      () => this.render(),
+    );
   }
 
   /** Play time. */

@@ -1,13 +1,31 @@
 // The shapes that the server sends, as docs/api.md describes them.
 
-interface Timing { turn: number; reserve: number; increment: number; no_show: number; rest: number; forced: number }
+interface Timing {
+  turn: number;
+  reserve: number;
+  increment: number;
+  no_show: number;
+  rest: number;
+  forced: number;
+}
 interface Outcome {
   reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled";
   ranks: number[];
   scores: number[];
 }
-interface Seat { player: string; reserve: number; computer?: boolean; contribution?: string }
-interface Turn { number: number; seat: number; began: number; stopped: number; forced: boolean }
+interface Seat {
+  player: string;
+  reserve: number;
+  computer?: boolean;
+  contribution?: string;
+}
+interface Turn {
+  number: number;
+  seat: number;
+  began: number;
+  stopped: number;
+  forced: boolean;
+}
 
 interface Table {
   id: string;
@@ -28,15 +46,45 @@ interface Table {
 type TableEvent = { type: string } & Record<string, any>;
 type Command = { type: string } & Record<string, unknown>;
 
-interface ViewFrame { type: "view"; version: number; seat: number | null; table: Table; game: any }
-interface CommitFrame { type: "commit"; version: number; time: number; events: TableEvent[] }
-interface TimeFrame { type: "time"; time: number; running: boolean; stopped: number }
-interface AcceptedFrame { type: "accepted"; id: string; version: number }
-interface RefusedFrame { type: "refused"; id: string | null; code: string; detail: string }
+interface ViewFrame {
+  type: "view";
+  version: number;
+  seat: number | null;
+  table: Table;
+  game: any;
+}
+interface CommitFrame {
+  type: "commit";
+  version: number;
+  time: number;
+  events: TableEvent[];
+}
+interface TimeFrame {
+  type: "time";
+  time: number;
+  running: boolean;
+  stopped: number;
+}
+interface AcceptedFrame {
+  type: "accepted";
+  id: string;
+  version: number;
+}
+interface RefusedFrame {
+  type: "refused";
+  id: string | null;
+  code: string;
+  detail: string;
+}
 type ServerFrame = ViewFrame | CommitFrame | TimeFrame | AcceptedFrame | RefusedFrame;
 
 /** What the server wrote into a table's page. */
-interface TablePage { table: string; me: string | null; names: Record<string, string>; publicUrl: string }
+interface TablePage {
+  table: string;
+  me: string | null;
+  names: Record<string, string>;
+  publicUrl: string;
+}
 
 /** The part of a table's page that knows the game. */
 interface GamePage {

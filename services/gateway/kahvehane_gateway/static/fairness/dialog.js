@@ -18,7 +18,9 @@ export async function openVerifier(table) {
   save.hidden = !notes;
   save.href = `data:application/json,${encodeURIComponent(JSON.stringify(notes))}`;
   if (!crypto.subtle) {
-    const why = t("Browsers allow these checks only on secure (https) pages. Save the three files below, and open the verifier.");
+    const why = t(
+      "Browsers allow these checks only on secure (https) pages. Save the three files below, and open the verifier.",
+    );
     return output.replaceChildren(element("p", "verdict", why));
   }
   try {

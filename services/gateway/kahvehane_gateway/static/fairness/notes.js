@@ -38,8 +38,18 @@ export function noteTable(id, table, seat) {
   return amend(id, (known) => {
     const { commitment } = table;
     /** @type {Notes} */
-    const notes = known ?? { table: id, seat, commitment, computers: [], contribution: null, elsewhere: false, shown: [] };
-    notes.computers = [...new Set([...notes.computers, ...table.seats.flatMap((each, n) => (each.computer ? [n] : []))])];
+    const notes = known ?? {
+      table: id,
+      seat,
+      commitment,
+      computers: [],
+      contribution: null,
+      elsewhere: false,
+      shown: [],
+    };
+    notes.computers = [
+      ...new Set([...notes.computers, ...table.seats.flatMap((each, n) => (each.computer ? [n] : []))]),
+    ];
     const accepted = table.seats[notes.seat]?.contribution;
     const beforePlay = table.round === 0 && !notes.shown.length;
     if (beforePlay && accepted !== undefined && accepted !== notes.contribution) notes.elsewhere = true;

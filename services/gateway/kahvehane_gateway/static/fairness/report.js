@@ -32,9 +32,13 @@ function faultWords(fault) {
 function basisWords(basis) {
   switch (basis) {
     case "own":
-      return t("Checked against the commitment that your browser stored before play, its own contribution, and every roll that it was shown.");
+      return t(
+        "Checked against the commitment that your browser stored before play, its own contribution, and every roll that it was shown.",
+      );
     case "elsewhere":
-      return t("Another device contributed for your seat, so only the record was checked here. That device can check more.");
+      return t(
+        "Another device contributed for your seat, so only the record was checked here. That device can check more.",
+      );
     case "record":
       return t("There is nothing stored here from before play, so only the record was checked.");
   }
@@ -42,9 +46,18 @@ function basisWords(basis) {
 
 /** @param {Verdict} verdict @param {TableRecord} record */
 export function report({ fault, basis, rolls }, record) {
-  const sound = basis === "own"
-    ? tn("Yes: the roll was fixed before play, and the server could not choose it.", "Yes: all {n} rolls were fixed before play, and the server could not choose them.", rolls.length)
-    : tn("Yes: the roll in this record comes from its committed seed.", "Yes: all {n} rolls in this record come from its committed seed.", rolls.length);
+  const sound =
+    basis === "own"
+      ? tn(
+          "Yes: the roll was fixed before play, and the server could not choose it.",
+          "Yes: all {n} rolls were fixed before play, and the server could not choose them.",
+          rolls.length,
+        )
+      : tn(
+          "Yes: the roll in this record comes from its committed seed.",
+          "Yes: all {n} rolls in this record come from its committed seed.",
+          rolls.length,
+        );
   const headline = element("p", "verdict", fault ? faultWords(fault) : sound);
   headline.dataset.verdict = fault ? "no" : "yes";
   if (fault?.kind === "unreadable") return [headline];
@@ -61,7 +74,11 @@ export function report({ fault, basis, rolls }, record) {
     [t("Seed"), seed],
     ...contributions.map((each, seat) => [t("Contribution {n}", { n: seat + 1 }), each || "–"]),
   ];
-  const numbers = element("dl", "terms", ...terms.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
+  const numbers = element(
+    "dl",
+    "terms",
+    ...terms.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
+  );
   const details = element("details", "", element("summary", "", t("The numbers behind the dice")), numbers);
   return [headline, element("p", "basis", basisWords(basis)), list, details];
 }

@@ -13,7 +13,13 @@ interface Notes {
   shown: [number, number, number][];
 }
 
-interface Fairness { table: string; commitment: string; seed: string; contributions: (string | null)[]; rolls: number[][] }
+interface Fairness {
+  table: string;
+  commitment: string;
+  seed: string;
+  contributions: (string | null)[];
+  rolls: number[][];
+}
 
 interface TableRecord {
   fairness: Fairness;

@@ -13,7 +13,11 @@ export async function verify(record, notes) {
   const basis = notes?.elsewhere ? "elsewhere" : notes?.contribution ? "own" : "record";
   if (!readable(record)) return { fault: { kind: "unreadable" }, basis, rolls: [] };
   const { seed, table, contributions } = record.fairness;
-  const draw = await luckOf(seed, table, contributions.map((each) => each ?? ""));
+  const draw = await luckOf(
+    seed,
+    table,
+    contributions.map((each) => each ?? ""),
+  );
   const rolls = await Promise.all(
     record.fairness.rolls.map(async (recorded, n) => ({ recorded, derived: await deriveRoll(draw, n) })),
   );

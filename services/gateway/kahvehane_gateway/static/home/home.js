@@ -18,13 +18,23 @@ onSubmit(form, async () => {
 });
 
 const thrown = { dice: [6, 5], unused: [6, 5], seat: 0 };
-new Board(byId("room"), () => false).jumpTo({ sides: [START, START], near: 0, thrown, last: null, sources: [], landings: [] });
+new Board(byId("room"), () => false).jumpTo({
+  sides: [START, START],
+  near: 0,
+  thrown,
+  last: null,
+  sources: [],
+  landings: [],
+});
 
 let shown = "";
 for (;;) {
   const lists = byId("lists");
   if (!document.hidden && !lists.contains(document.activeElement)) {
-    const fresh = await fetch(`/lists${location.search}`).then((response) => (response.ok ? response.text() : shown), () => shown);
+    const fresh = await fetch(`/lists${location.search}`).then(
+      (response) => (response.ok ? response.text() : shown),
+      () => shown,
+    );
     // The server's own rendering, in which names are already escaped.
     if (fresh !== shown) lists.innerHTML = shown = fresh;
   }

@@ -77,7 +77,10 @@ export class Board {
     this.checkers.arrange(sides, this.geometry, near);
     this.dice.show(thrown, this.geometry, near);
     for (const point of sources) this.checkers.stack(near, point).at(-1)?.classList.add("movable");
-    this.#marks.replaceChildren(...this.#trail(scene), ...landings.map((point) => this.#nextSlot("landing", near, point)));
+    this.#marks.replaceChildren(
+      ...this.#trail(scene),
+      ...landings.map((point) => this.#nextSlot("landing", near, point)),
+    );
     this.points.forEach((button, point) => {
       button.tabIndex = sources.includes(point) ? 0 : -1;
       button.classList.toggle("source", sources.includes(point));
@@ -99,7 +102,8 @@ export class Board {
       gained[landing(move)] += 1;
     }
     return gained.flatMap((count, point) => {
-      if (count > 0) for (const each of this.checkers.stack(last.seat, point).slice(-count)) each.classList.add("arrived");
+      if (count > 0)
+        for (const each of this.checkers.stack(last.seat, point).slice(-count)) each.classList.add("arrived");
       return Array.from({ length: Math.max(0, -count) }, (_, n) => this.#nextSlot("vacated", last.seat, point, n));
     });
   }
@@ -116,7 +120,8 @@ export class Board {
 /** @param {number} point @param {Side} own @param {Side} other */
 function describe(point, own, other) {
   if (point === OFF) return t("Borne off: {n}", { n: borneOff(own) });
-  if (point === BAR) return t("Bar: {own} of yours, {other} of the opponent's", { own: own[BAR - 1], other: other[BAR - 1] });
+  if (point === BAR)
+    return t("Bar: {own} of yours, {other} of the opponent's", { own: own[BAR - 1], other: other[BAR - 1] });
   if (own[point - 1]) return t("Point {point}: {n} of yours", { point, n: own[point - 1] });
   if (other[24 - point]) return t("Point {point}: {n} of the opponent's", { point, n: other[24 - point] });
   return t("Point {point}: empty", { point });

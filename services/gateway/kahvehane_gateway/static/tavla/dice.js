@@ -55,7 +55,10 @@ export class Dice {
     for (const each of this.button.children) {
       const spin = 300 + 240 * Math.random();
       const from = `translate(${-160 - 120 * Math.random()}%, ${120 * Math.random() - 60}%) rotate(${-spin}deg) scale(1.5)`;
-      each.animate({ transform: [from, "none"], opacity: [0, 1, 1, 1] }, { duration: 420, easing: "cubic-bezier(.2,.7,.3,1)" });
+      each.animate(
+        { transform: [from, "none"], opacity: [0, 1, 1, 1] },
+        { duration: 420, easing: "cubic-bezier(.2,.7,.3,1)" },
+      );
     }
     this.#name.animate({ opacity: [0, 0, 1] }, 520);
   }

@@ -14,7 +14,8 @@ export function listenToKeyboard(board, hand) {
     const sources = hand.open?.sources;
     if (!sources) return;
     if (!sources.length) byId("confirm").focus();
-    else if (!sources.includes(focused())) board.points[sources.find((point) => point < focused()) ?? sources[0]].focus();
+    else if (!sources.includes(focused()))
+      board.points[sources.find((point) => point < focused()) ?? sources[0]].focus();
     hand.hover(sources.length ? focused() : null);
   }
 

@@ -35,7 +35,8 @@ export function drawPanel(sitting, match, sides, staging) {
 function statusWords(sitting, match, staging) {
   const { turn, phase, setup } = sitting.table;
   if (phase !== "playing") return [tn("Match to {n} point", "Match to {n} points", match.length), clockWords(setup)];
-  if (match.mover === null) return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
+  if (match.mover === null)
+    return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
   const name = sitting.nameOf(match.mover);
   if (match.mover !== sitting.seat) {
     return [turn?.forced ? t("{name} cannot move", { name }) : t("{name} to play", { name }), ""];
@@ -75,6 +76,10 @@ export function announceRoll(sitting, { last, dice, mover }) {
   const spot = (/** @type {number} */ point) => (point === BAR ? t("bar") : point === OFF ? t("off") : point);
   const moves = last?.moves.map((move) => `${spot(move[0])}/${spot(landing(move))}`).join(", ");
   const played = last && moves ? t("{name} played {moves}.", { name: sitting.nameOf(last.seat), moves }) : "";
-  const rolled = t("{name} rolled {dice}, {called}.", { name: sitting.nameOf(mover), dice: dice.join("-"), called: nameOfRoll(dice) });
+  const rolled = t("{name} rolled {dice}, {called}.", {
+    name: sitting.nameOf(mover),
+    dice: dice.join("-"),
+    called: nameOfRoll(dice),
+  });
   setText(byId("spoken"), `${played} ${rolled}`);
 }

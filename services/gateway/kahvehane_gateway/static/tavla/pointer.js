@@ -59,6 +59,8 @@ export function listenToPointer(board, hand, seat) {
 
   root.addEventListener("pointercancel", (event) => event.pointerId === press?.id && letGo());
   root.addEventListener("pointerleave", () => press || hand.hover(null));
+  // Or Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+  root.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   root.addEventListener("contextmenu", (event) => event.preventDefault()); // a long press is the start of a drag
   board.dice.button.onclick = () => (hand.open?.complete ? hand.confirm() : hand.swap());
 }

@@ -28,7 +28,11 @@ export function drawResigning(sitting, match) {
   }
 
   const playing = table.phase === "playing";
-  const price = tn("Give up this game? Your opponent gets {n} point.", "Give up this game? Your opponent gets {n} points.", cost);
+  const price = tn(
+    "Give up this game? Your opponent gets {n} point.",
+    "Give up this game? Your opponent gets {n} points.",
+    cost,
+  );
   offerButton("resign-game", playing && match.length > 1, price, { type: "resign_game", round });
   offerButton(
     "offer-resignation",

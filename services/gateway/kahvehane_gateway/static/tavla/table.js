@@ -60,11 +60,13 @@ class Tavla {
     this.#match = follow(before, event);
     // By our own count, not the event's: a roll that the server skipped then fails verification.
     if ("dice" in event) noteRoll(this.#sitting.page.table, before.rolls, event.dice);
-    if (event.type === "opening_rolled") await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 1100);
+    if (event.type === "opening_rolled")
+      await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 1100);
     if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0);
     if ("dice" in event) announceRoll(this.#sitting, this.#match);
     if (event.type === "game_won" && event.how !== "resigned") await this.#hold({}, 600);
-    if (event.type === "resignation_offered" && event.seat === this.#sitting.seat) notify(t("Your offer is made. Play goes on."));
+    if (event.type === "resignation_offered" && event.seat === this.#sitting.seat)
+      notify(t("Your offer is made. Play goes on."));
     if (event.type === "offer_declined" && event.seat !== this.#sitting.seat) notify(t("The offer was declined."));
     this.#acting = null;
   }

@@ -63,7 +63,11 @@ function star(radius, woods, turn) {
 
 /** @param {number} radius */
 function rosette(radius) {
-  const beads = times(24, (n) => `<g transform="rotate(${15 * n})">${lozenge(radius * 0.9, 0, radius * 0.07, radius * 0.1, n % 2 ? "#c9974e" : PEARL)}</g>`);
+  const beads = times(
+    24,
+    (n) =>
+      `<g transform="rotate(${15 * n})">${lozenge(radius * 0.9, 0, radius * 0.07, radius * 0.1, n % 2 ? "#c9974e" : PEARL)}</g>`,
+  );
   return `<circle r="${radius}" fill="${EBONY}" stroke="${BOXWOOD[1]}" stroke-width="2"/>${beads}
     <circle r="${radius * 0.79}" fill="${ROSEWOOD[1]}" stroke="${BOXWOOD[1]}" stroke-width="1.5"/>
     ${star(radius * 0.74, [OLIVE, "#183a31"], 22.5)}${star(radius * 0.76, [PEARL, "#c9974e"], 0)}`;
@@ -96,9 +100,12 @@ function field(u, depth) {
     return `<g transform="${place}">${point(length, light ? BOXWOOD : ROSEWOOD, light ? ROSEWOOD[0] : "#c9974e")}</g>`;
   });
   const radius = Math.min(92, inner / 2 - length - 22);
-  const wings = times(2, (n) => `<g transform="scale(${n ? 1 : -1} 1)">
+  const wings = times(
+    2,
+    (n) => `<g transform="scale(${n ? 1 : -1} 1)">
     <path d="M${radius} 0H262" stroke="${EBONY}" stroke-width="2"/>
-    ${times(3, (k) => lozenge(radius + 38 + 58 * k, 0, 26 - 6 * k, 13 - 3 * k, EBONY) + lozenge(radius + 38 + 58 * k, 0, 18 - 5 * k, 9 - 2.5 * k, k % 2 ? "#c9974e" : PEARL))}</g>`);
+    ${times(3, (k) => lozenge(radius + 38 + 58 * k, 0, 26 - 6 * k, 13 - 3 * k, EBONY) + lozenge(radius + 38 + 58 * k, 0, 18 - 5 * k, 9 - 2.5 * k, k % 2 ? "#c9974e" : PEARL))}</g>`,
+  );
   return `${box(u, FRAME, HALF, inner, 'fill="url(#veneer)"')}${box(u, FRAME, HALF, inner, 'filter="url(#grain-across)"')}
     ${points}<g transform="translate(${u + HALF / 2} ${depth / 2})">${wings}${rosette(radius)}</g>
     ${box(u, FRAME, HALF, inner, 'filter="url(#grain-across)" opacity=".3"')}${sunken(`field-${u}`, u, FRAME, HALF, inner)}`;
@@ -114,12 +121,20 @@ const hinge = (u, v) => `<g transform="translate(${u} ${v})">
 export function woodwork({ depth, width, height, matrix }) {
   const seam = FRAME + HALF + SPINE / 2;
   const mid = FRAME / 2;
-  const boxes = [[mid, seam - 26], [seam + 26, LENGTH - mid]];
-  const bands = boxes.map(([from, to]) =>
-    times(2, (n) => `<g transform="translate(${from} ${n ? mid : depth - mid})">${banding(to - from)}</g>`) +
-    times(2, (n) => `<g transform="translate(${n ? from : to} ${mid}) rotate(90)">${banding(depth - FRAME)}</g>`) +
-    times(4, (n) => `<g transform="translate(${n % 2 ? from : to} ${n < 2 ? mid : depth - mid})">
-      ${box(-15, -15, 30, 30, `fill="${EBONY}" stroke="${BOXWOOD[1]}" stroke-width="1.6"`)}${star(14, [PEARL, "#c9974e"], 0)}</g>`));
+  const boxes = [
+    [mid, seam - 26],
+    [seam + 26, LENGTH - mid],
+  ];
+  const bands = boxes.map(
+    ([from, to]) =>
+      times(2, (n) => `<g transform="translate(${from} ${n ? mid : depth - mid})">${banding(to - from)}</g>`) +
+      times(2, (n) => `<g transform="translate(${n ? from : to} ${mid}) rotate(90)">${banding(depth - FRAME)}</g>`) +
+      times(
+        4,
+        (n) => `<g transform="translate(${n % 2 ? from : to} ${n < 2 ? mid : depth - mid})">
+      ${box(-15, -15, 30, 30, `fill="${EBONY}" stroke="${BOXWOOD[1]}" stroke-width="1.6"`)}${star(14, [PEARL, "#c9974e"], 0)}</g>`,
+      ),
+  );
   const slot = 15 * 28 + 8;
   const trays = times(2, (n) => {
     const v = n ? FRAME : depth - FRAME - slot;

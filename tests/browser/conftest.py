@@ -1,0 +1,60 @@
+from contextlib import AsyncExitStack
+
+import pytest
+from playwright.async_api import async_playwright
+
+from kahvehane_tavla.rules import TAVLA
+from tests.support import chromium
+from tests.support.browsing import DESKTOP, Person
+from tests.support.playing import plant
+
+
+@pytest.fixture
+async def person(site):
+    """Makes people, each in a browser context of their own. An error in any of their pages fails the test."""
+    errors = []
+
+    def note(message):
+        if message.type == "error" and not any(
+            word in message.text for word in ("Failed to load", "WebSocket")
+        ):
+            errors.append(message.text)
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=chromium.find(), args=["--host-resolver-rules=MAP insecure.test 127.0.0.1"]
+        )
+
+        async def arrive(path="/", device=DESKTOP, client=None, url=site.url, **options):
+            context = await browser.new_context(base_url=url, **device, **options)
+            context.on("weberror", lambda failure: errors.append(failure.error.stack))
+            context.on("console", note)
+            if client:
+                await context.add_cookies([{"name": "kahvehane_session", "value": client.token, "url": url}])
+            page = await context.new_page()
+            await page.goto(path)
+            return Person(page, touch=device.get("has_touch", False))
+
+        yield arrive
+        await browser.close()
+    assert errors == []
+
+
+@pytest.fixture
+async def opposite(site, players, person):
+    """Seats a browser as white, opposite a program, and gives it the turn in a position if there is one."""
+    async with AsyncExitStack() as stack:
+
+        async def seat(sides=None, dice=None, device=DESKTOP, **options):
+            table = await players[0].host("tavla")
+            white = await person(f"/t/{table}", device, players[0], **options)
+            await players[1].join(table)
+            black = await stack.enter_async_context(players[1].connect(table, TAVLA))
+            await black.until(lambda: black.table.round)
+            if sides:
+                await plant(site, table, 0, sides=sides, dice=dice)
+                await white.page.reload()
+                await white.has_turn()
+            return white, black
+
+        yield seat

@@ -1,0 +1,39 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from kahvehane_tavla.rules import ResignMatch
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(
+        tmp_path_factory.mktemp("clocks") / "data", tavla_turn_seconds=10, tavla_reserve_seconds=4
+    ) as site:
+        yield site
+
+
+async def test_the_table_tells_of_an_outage_of_low_time_and_of_the_flag(site, opposite):
+    white, black = await opposite()
+    await expect(white[".clock.running"]).to_have_class(re.compile("low"))
+
+    with site.without("tavla"):
+        await expect(white["#notice"]).to_have_text("Sitede kesinti var. Saatler durduruldu.")
+    await expect(white["#notice"]).to_have_text(re.compile(r"Kesinti sırasında saatler \d+ saniye durdu"))
+
+    await expect(white[".clock.running"]).to_have_class(re.compile("on-reserve"))
+    loser = black.game.mover
+    await expect(white["#ending-detail"]).to_have_text(["Süren bitti.", "Mehmet süresini doldurdu."][loser])
+    await expect(white[f".clock[data-clock-of='{loser}']"]).to_have_text(re.compile(r"0:00\s+yedek 0:00"))
+
+
+async def test_a_page_outlives_its_gateway(site, opposite):
+    white, black = await opposite()
+
+    with site.without("gateway"):
+        await expect(white["#link"]).to_have_attribute("data-state", "offline")
+    await black.send(ResignMatch())
+
+    await expect(white["#ending-detail"]).to_have_text("Mehmet çekildi.")

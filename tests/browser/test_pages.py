@@ -1,0 +1,60 @@
+from playwright.async_api import expect
+
+from kahvehane_tavla.rules import TAVLA, ResignMatch
+
+MARKUP = "</script><img src=x>{n}&"
+
+
+async def test_a_name_is_text_on_every_page(guest, person):
+    host = await guest(MARKUP)
+    table = await host.host("tavla", listed=True)
+    visitor = await person("/")
+    row = visitor[f"#open-tables a[href='/t/{table}']"]
+    await expect(row.locator("b")).to_have_text(MARKUP)
+    await row.click()
+    await expect(visitor["#join-title"]).to_have_text(f"{MARKUP} rakip bekliyor")
+    await visitor["#name"].fill('"><b>Can')
+    await visitor.press("#join button")
+    async with host.connect(table, TAVLA) as seat:
+        await seat.until(lambda: seat.table.round)
+        await seat.send(ResignMatch())
+
+    await expect(visitor["#far .name"]).to_have_text(MARKUP)
+    await expect(visitor["#ending-detail"]).to_have_text(f"{MARKUP} çekildi.")
+    await visitor.page.goto("/")
+    await expect(visitor["#my-tables b"]).to_have_text(MARKUP)
+    await expect(visitor["#my-tables .tag"]).to_have_text("Kazandın")
+    await expect(visitor["#name"]).to_have_value('"><b>Can')
+    assert await visitor["img[src=x]"].count() == 0
+
+
+async def test_turkish_comes_first_and_english_by_a_switch(person):
+    visitor = await person("/help", locale="en-GB")
+    await expect(visitor["h1"]).to_have_text("Tavla nasıl oynanır?")
+    await expect(visitor["#roll-names > div"]).to_have_count(21)
+
+    await visitor.page.get_by_role("link", name="English").click()
+
+    await expect(visitor["h1"]).to_have_text("How to play tavla")
+    await visitor.page.goto("/")
+    await visitor["#name"].fill("?!")
+    await visitor.press("#host .primary")
+    await expect(visitor["#host [role=alert]"]).to_have_text("A name needs a letter or a digit.")
+    await visitor["#name"].fill("Deniz")
+    await visitor.page.get_by_label("3+2").check()
+    await visitor.press("#host .primary")
+    await expect(visitor["#controls .words"]).to_have_text("Match to 5 pointsFischer clock, 3+2")
+    await expect(visitor["#near .reserve span"]).to_have_text("3:00")
+
+
+async def test_a_dead_link_says_so(person):
+    visitor = await person("/t/0-tavla-live-cut")
+
+    await expect(visitor["h1"]).to_have_text("Böyle bir masa yok")
+
+
+async def test_nothing_loads_from_another_host(site, opposite):
+    white, _ = await opposite()
+    loaded = await white.page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
+
+    assert {address.startswith(site.url) for address in loaded} == {True}

@@ -1,0 +1,82 @@
+"""A person at a browser: everything is done by real clicks, taps, drags and keys."""
+
+from playwright.async_api import expect
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=30_000)
+
+
+class Person:
+    def __init__(self, page, touch):
+        self.page = page
+        self.touch = touch
+        self._fingers = None
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def point(self, number):
+        return self[f".point[data-point='{number}']"]
+
+    def checkers(self, seat, point):
+        return self[f".checker.seat-{seat}[data-at='{point}']"]
+
+    async def press(self, selector):
+        await (self[selector].tap() if self.touch else self[selector].click())
+
+    async def points(self, kind):
+        """The numbers of the points that can move ("source") or are lit up ("lit")."""
+        return await self[f".point.{kind}"].evaluate_all("all => all.map(each => Number(each.dataset.point))")
+
+    async def position(self):
+        return await self[".checker"].evaluate_all(
+            "all => all.map(c => c.classList[1] + '@' + c.dataset.at).sort()"
+        )
+
+    async def dice(self, which=""):
+        return await self[f".die{which}"].evaluate_all("all => all.map(each => Number(each.dataset.value))")
+
+    async def tap(self, point):
+        x, y = await self._spot(point)
+        await (self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y))
+
+    async def pick_up(self, point):
+        self._at = await self._spot(point)
+        await self._pointer("touchStart", *self._at)
+
+    async def put_down(self, point):
+        (x0, y0), (x, y) = self._at, await self._spot(point)
+        for part in (0.5, 1):
+            await self._pointer("touchMove", x0 + part * (x - x0), y0 + part * (y - y0))
+        await self._pointer("touchEnd", x, y)
+
+    async def drag(self, start, end):
+        await self.pick_up(start)
+        await self.put_down(end)
+
+    async def _spot(self, point):
+        """Towards the point's far or near end, clear of the dice in the middle."""
+        box = await self.point(point).bounding_box()
+        along = 0.35 if point > 12 else 0.65
+        across, down = (along, 0.5) if box["width"] > box["height"] else (0.5, along)
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    async def _pointer(self, kind, x, y):
+        if self.touch:
+            self._fingers = self._fingers or await self.page.context.new_cdp_session(self.page)
+            points = [] if kind == "touchEnd" else [{"x": x, "y": y}]
+            await self._fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            return
+        await self.page.mouse.move(x, y)
+        if kind != "touchMove":
+            await (self.page.mouse.down() if kind == "touchStart" else self.page.mouse.up())
+
+    async def has_turn(self):
+        await expect(self["#controls"]).not_to_have_attribute("data-turn", "")
+
+    async def verdict(self):
+        await self.press("#verify")
+        await expect(self[".verdict"]).to_be_visible()
+        return await self[".verdict"].get_attribute("data-verdict"), await self["#report"].inner_text()
