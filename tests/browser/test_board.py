@@ -219,7 +219,7 @@ async def test_the_table_fills_each_screen_without_scrolling(opposite):
             const parts = document.querySelectorAll(".board, .player, .clock, #confirm, #open-menu");
             return board.width * board.height > 0.6 * innerWidth * innerHeight
                 && [...parts].map((part) => part.getBoundingClientRect()).every(
-                    (box) => box.left >= 0 && box.top >= 0 && box.right <= innerWidth && box.bottom <= innerHeight);
+                    (b) => b.left >= 0 && b.top >= 0 && b.right <= innerWidth && b.bottom <= innerHeight);
         }"""
         )
         page = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"

@@ -9,7 +9,7 @@ async def test_the_browsers_moves_match_every_vector(person):
     found = await (await person("/help")).page.evaluate(
         """async (cases) => {
             const { plays } = await import("/static/tavla/rules.js");
-            const results = ({ mover, opponent, dice }) => plays([mover, opponent], dice).map((end) => end.position);
+            const results = (c) => plays([c.mover, c.opponent], c.dice).map((end) => end.position);
             return JSON.stringify(JSON.parse(cases).map(results));
         }""",
         json.dumps(cases),
@@ -27,11 +27,12 @@ async def test_the_browsers_derivation_matches_every_vector(person):
                 const { commitmentTo, luckOf, deriveRoll } = await import("/static/fairness/derive.js");
                 const draw = await luckOf(seed, table, contributions);
                 const commitment = await commitmentTo(seed);
-                if (rolls) return { commitment, rolls: await Promise.all(rolls.map((_, n) => deriveRoll(draw, n))) };
+                const rolling = rolls?.map((_, n) => deriveRoll(draw, n));
+                if (rolling) return { commitment, rolls: await Promise.all(rolling) };
                 const suit = (colour) => Array.from({ length: 26 }, (_, n) => colour + (1 + (n >> 1)));
                 const shuffled = [...[..."rkby"].flatMap(suit), "f", "f"];
                 const swaps = await draw(`deal:${hand}`, Array.from({ length: 105 }, (_, n) => 106 - n));
-                swaps.forEach((j, n) => ([shuffled[105 - n], shuffled[j]] = [shuffled[j], shuffled[105 - n]]));
+                swaps.forEach((j, n) => (shuffled[j] = shuffled.splice(105 - n, 1, shuffled[j])[0]));
                 return { commitment, shuffled };
             }""",
             case,
