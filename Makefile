@@ -21,7 +21,7 @@ check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/tsc
 	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}'
 

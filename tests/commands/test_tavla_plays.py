@@ -30,11 +30,16 @@ def test_a_file_saved_on_windows_reads_the_same():
     assert answers(f"\ufeff{line}\r\n\r\n {line}".encode()) == answers(f"{line}\n{line}\n".encode())
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    assert answers(json.dumps(CASE | {"dice": [3.0, 2.0]}).encode()) == answers(json.dumps(CASE).encode())
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
         ({"dice": [0, 3]}, "dice"),
         ({"dice": [1, 2, 3]}, "dice"),
+        ({"dice": [1.5, 2]}, "dice"),
         ({"mover": [1] * 24}, "mover"),
         ({"mover": [-1] + [0] * 24}, "mover"),
         ({"mover": [16] + [0] * 24}, "16 checkers"),

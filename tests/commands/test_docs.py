@@ -1,0 +1,25 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+API = (ROOT / "docs/api.md").read_text()
+
+
+def test_the_example_client_plays_a_match(site):
+    [example] = re.findall(r"```python\n(.*?)```", API, re.DOTALL)
+
+    done = subprocess.run([sys.executable, "-c", example, site.url], capture_output=True, text=True)
+
+    assert (done.stderr, done.stdout.split()[0]) == ("", "played")
+
+
+def test_every_refusal_command_and_event_is_documented():
+    source = "".join(
+        file.read_text() for part in ("shared", "services") for file in (ROOT / part).rglob("*.py")
+    )
+    names = set(re.findall(r'(?:Refus(?:ed|al)\(\s*|tag=)"(\w+)"', source))
+
+    assert len(names) > 50
+    assert {name for name in names if f"`{name}`" not in API and f'"{name}"' not in API} == set()
