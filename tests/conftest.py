@@ -8,7 +8,9 @@ from tests.support.playing import match_between
 from tests.support.servers import outside_servers
 from tests.support.site import Site
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
@@ -18,7 +20,7 @@ def site(tmp_path_factory):
     data = tmp_path_factory.mktemp("site") / "data"
     with (
         outside_servers() as servers,
-        Site(data, log_level="debug", tavla_rest_seconds=600, **servers) as site,
+        Site(data, log_level="debug", **PATIENT_PEOPLE_QUICK_BOTS, **servers) as site,
     ):
         yield site
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
-from kahvehane.table.events import Outcome
+from kahvehane.table.events import Level, Outcome
 from kahvehane.table.state import Table
 
 MAX_FRAME_BYTES = 4096
@@ -34,6 +34,8 @@ class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
     game: str
     options: dict[str, Any] = {}
     listed: bool = False
+    against: Level | None = None
+    """Play alone, against the computer."""
 
 
 class Listing(Struct, frozen=True):
@@ -53,6 +55,7 @@ class MyTable(Struct, frozen=True):
     game: str
     options: dict[str, Any]
     opened_at: int
+    against: Level | None
     players: list[str]
     seat: int
     begun: bool

@@ -9,6 +9,7 @@ from kahvehane import installed
 from kahvehane.api import MyTables, OpenTable, OpenTables, Player, View
 from kahvehane.calls import Call
 from kahvehane.ids import no_such_table
+from kahvehane.table.events import Level
 
 
 class Nothing(Struct, frozen=True):
@@ -22,6 +23,7 @@ class Open(Struct, frozen=True):
     table: str
     host: str
     options: dict[str, Any]
+    against: Level | None = None
     invited: tuple[str, ...] = ()
 
 
@@ -50,6 +52,13 @@ class Order(Struct, frozen=True):
     command: Raw
 
 
+class BotOrder(Struct, frozen=True):
+    table: str
+    seat: int
+    id: str
+    command: Raw
+
+
 class Tick(Struct, frozen=True):
     table: str
     time: int
@@ -67,6 +76,7 @@ class RefereeCalls:
         self.sit = Call(f"referee.{game}.sit", Sit, View)
         self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, Done)
         self.order = Call(f"referee.{game}.order", Order, Done)
+        self.bot_order = Call(f"referee.{game}.bot_order", BotOrder, Done)
         self.tick = Call(f"referee.{game}.tick", Tick, Done)
         self.view = Call(f"referee.{game}.view", AtTable, View)
 
@@ -76,6 +86,12 @@ def referee_of(game: str) -> RefereeCalls:
     if game not in installed.game_names():
         raise no_such_table()
     return RefereeCalls(game)
+
+
+# Bots
+
+YOUR_TURN = Call("bots.your_turn", View, Nothing)
+"""A seat's view is all that a bot is ever given."""
 
 
 # Dice

@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright
 from kahvehane_tavla.rules import TAVLA
 from tests.support import chromium
 from tests.support.browsing import DESKTOP, Person
-from tests.support.playing import plant
+from tests.support.planting import plant
 
 
 @pytest.fixture

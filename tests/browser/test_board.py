@@ -4,7 +4,7 @@ from playwright.async_api import expect
 from kahvehane_tavla.rules import OfferResignation, Play
 from kahvehane_tavla.rules.board import START
 from tests.support.browsing import DESKTOP, PHONE, Person
-from tests.support.playing import plant
+from tests.support.planting import plant
 from tests.support.positions import BLACK, WHITE, moves, position
 from tests.support.waiting import eventually
 
@@ -154,9 +154,10 @@ async def test_an_offer_leaves_staged_moves_alone_and_can_be_accepted(opposite):
 
     await black.send(OfferResignation(round=1, number=1))
 
-    await expect(white["#offer-text"]).to_contain_text("Mehmet")
+    await expect(white["#offer"]).to_be_visible()
     assert await white.dice(".used") == [3]
-    await white.press("#accept-offer")
+    await white.tap(6)
+    await white["#accept-offer"].press("Enter")  # with the play complete, Enter must not confirm it instead
     await expect(white["#near .score"]).to_have_text("1/5")
 
 

@@ -3,7 +3,6 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from kahvehane_tavla.rules import ResignMatch
 from tests.support.site import Site
 
 
@@ -29,11 +28,15 @@ async def test_the_table_tells_of_an_outage_of_low_time_and_of_the_flag(site, op
     await expect(white[f".clock[data-clock-of='{loser}']"]).to_have_text(re.compile(r"0:00\s+yedek 0:00"))
 
 
-async def test_a_page_outlives_its_gateway(site, opposite):
+async def test_a_command_given_while_the_gateway_is_down_is_sent_when_it_returns(site, opposite):
     white, black = await opposite()
+    await expect(white["body"]).to_have_attribute("data-phase", "playing")
 
     with site.without("gateway"):
         await expect(white["#link"]).to_have_attribute("data-state", "offline")
-    await black.send(ResignMatch())
+        await white.press("#open-menu")
+        await white.press("#resign-match")
+        await white.press("#question-yes")
 
-    await expect(white["#ending-detail"]).to_have_text("Mehmet çekildi.")
+    await expect(white["#ending-detail"]).to_have_text("Çekildin.")
+    await black.until(lambda: black.table.outcome)

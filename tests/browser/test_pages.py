@@ -1,6 +1,9 @@
+import re
+
 from playwright.async_api import expect
 
 from kahvehane_tavla.rules import TAVLA, ResignMatch
+from tests.support.browsing import Person
 
 MARKUP = "</script><img src=x>{n}&"
 
@@ -58,3 +61,18 @@ async def test_nothing_loads_from_another_host(site, opposite):
     loaded = await white.page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
 
     assert {address.startswith(site.url) for address in loaded} == {True}
+
+
+async def test_a_front_page_left_open_does_not_make_a_second_guest(person):
+    one = await person("/")
+    two = Person(await one.page.context.new_page(), touch=False)
+    await two.page.goto("/")
+    for tab in (one, two):
+        await tab["#name"].fill("Deniz")
+        await tab.press("#host .primary")
+        await expect(tab["#invitation"]).to_have_value(re.compile("/t/"))
+
+    await one.page.reload()
+
+    await expect(one["body"]).to_have_attribute("data-phase", "waiting")
+    await expect(one["[data-sheet=invite]"]).to_be_visible()

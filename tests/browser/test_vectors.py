@@ -1,5 +1,6 @@
 import json
 
+from tests.support.okey import is_group
 from tests.support.vectors import summary, vectors
 
 
@@ -24,19 +25,47 @@ async def test_the_browsers_derivation_matches_every_vector(person):
     for case in vectors("fairness"):
         derived = await page.evaluate(
             """async ({ seed, table, contributions, rolls, hand }) => {
-                const { commitmentTo, luckOf, deriveRoll } = await import("/static/fairness/derive.js");
+                const derive = await import("/static/fairness/derive.js");
+                const { commitmentTo, luckOf, deriveRoll, deriveDeal } = derive;
                 const draw = await luckOf(seed, table, contributions);
                 const commitment = await commitmentTo(seed);
                 const rolling = rolls?.map((_, n) => deriveRoll(draw, n));
                 if (rolling) return { commitment, rolls: await Promise.all(rolling) };
-                const suit = (colour) => Array.from({ length: 26 }, (_, n) => colour + (1 + (n >> 1)));
-                const shuffled = [...[..."rkby"].flatMap(suit), "f", "f"];
-                const swaps = await draw(`deal:${hand}`, Array.from({ length: 105 }, (_, n) => 106 - n));
-                swaps.forEach((j, n) => (shuffled[j] = shuffled.splice(105 - n, 1, shuffled[j])[0]));
-                return { commitment, shuffled };
+                return { commitment, ...(await deriveDeal(draw, hand)) };
             }""",
             case,
         )
-        assert derived == {
-            key: case[key] for key in ("commitment", "rolls" if "rolls" in case else "shuffled")
-        }
+        keys = ["rolls"] if "rolls" in case else ["first", "indicator", "racks", "pile"]
+        assert derived == {key: case[key] for key in ("commitment", *keys)}
+
+
+async def test_the_browsers_sorting_is_exact_and_fits_the_rack_for_every_vector(person):
+    cases = vectors("okey-hands")
+
+    found = await (await person("/help")).page.evaluate(
+        """async (cases) => {
+            const { inGroups, inPairs } = await import("/static/okey/solver.js");
+            const { lessOne } = await import("/static/okey/sight.js");
+            const rack = new (await import("/static/okey/rack.js")).Rack("vectors");
+            const sorted = ({ indicator, tiles }) => [inGroups, inPairs].map((arrange) => {
+                const groups = arrange(indicator, tiles);
+                rack.layOut(groups, groups.flat().reduce(lessOne, tiles));
+                return { groups, slots: rack.slots };
+            });
+            return JSON.stringify(JSON.parse(cases).map(sorted));
+        }""",
+        json.dumps(cases),
+    )
+
+    for case, (runs, pairs) in zip(cases, json.loads(found), strict=True):
+        assert (sum(map(len, runs["groups"])), len(pairs["groups"])) == (
+            case["max_grouped"],
+            case["max_pairs"],
+        )
+        assert all(is_group(case["indicator"], group) for group in runs["groups"])
+        for laid in (runs, pairs):
+            assert sorted(filter(None, laid["slots"])) == sorted(case["tiles"])
+            rows = [" ".join(tile or "-" for tile in laid["slots"][at : at + 12]) for at in (0, 12)]
+            assert all(f"- {' '.join(group)} -" in f"- {' - '.join(rows)} -" for group in laid["groups"]), (
+                case
+            )

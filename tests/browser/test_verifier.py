@@ -4,12 +4,15 @@ import copy
 import hashlib
 import json
 
+import pytest
+from msgspec import json as fast_json
 from playwright.async_api import expect
 
 from kahvehane.table.commands import Contribute
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.browsing import Person
+from tests.support.playing import play_turn
 
 OTHER = "ab" * 32
 
@@ -43,18 +46,16 @@ def turn_die(dice):
     dice[0] = dice[0] % 6 + 1
 
 
+def throw_again(record):
+    record["commits"][-1]["events"].append({"event": {"type": "rolled", "seat": 0, "dice": [1, 1]}})
+    record["fairness"]["rolls"].append([1, 1])
+
+
 async def finished(opposite, players, **options):
     white, black = await opposite(**options)
     await expect(white[".roll-name"]).to_be_visible()
     await black.send(ResignMatch())
     return white, json.loads(await players[0].record(black.table.id))
-
-
-async def verdict_on(white, record):
-    await white.page.route("**/record", lambda route: route.fulfill(json=record))
-    verdict = await white.verdict()
-    await white.page.keyboard.press("Escape")
-    return verdict
 
 
 async def change_notes(white, table, change):
@@ -85,6 +86,7 @@ async def test_each_kind_of_lie_gets_a_no_that_names_it(opposite, players):
         ),
         (altered(record, lambda r: r["seats"][1].update(computer=True)), "bilgisayarın"),
         (altered(record, lambda r: r["fairness"].pop("seed")), "eksiksiz kaydı değil"),
+        (forged(altered(record, throw_again)), "bir atış atlanmış"),
         (forged(record, seed=OTHER), "kayıttaki taahhüt"),
         (forged(record, table="0-tavla-live-" + "a" * 20), "kayıttaki masa"),
         (forged(record, contributions=[OTHER, theirs]), "tarayıcının verdiği katkı"),
@@ -92,20 +94,45 @@ async def test_each_kind_of_lie_gets_a_no_that_names_it(opposite, players):
         (forged(record, contributions=[mine, theirs, OTHER]), "tam birer katkı"),
     ]
 
-    assert (await verdict_on(white, record))[0] == "yes"
+    assert (await white.verdict(on=record))[0] == "yes"
     for lie, words in lies:
-        verdict, report = await verdict_on(white, lie)
+        verdict, report = await white.verdict(on=lie)
         assert (verdict, words in report) == ("no", True), report
 
 
-async def test_what_the_browser_saw_counts_against_a_record_that_is_sound_in_itself(opposite, players):
+async def test_a_seat_that_the_browser_saw_start_with_the_computer_must_not_contribute(opposite, players):
     white, record = await finished(opposite, players)
     table = record["table"]
 
-    await change_notes(white, table, "notes.shown[0][1] = notes.shown[0][1] % 6 + 1")
-    assert (await verdict_on(white, record))[1].startswith("Hayır: sana gösterilen")
     await change_notes(white, table, "notes.computers = [1]")
-    assert (await verdict_on(white, record))[1].startswith("Hayır: bilgisayarın")
+    assert (await white.verdict(on=record))[1].startswith("Hayır: bilgisayarın")
+
+
+@pytest.mark.parametrize(
+    ("lie", "words"),
+    [
+        (lambda view: turn_die(view["game"]["dice"]), "sana gösterilen zar"),
+        (lambda view: view["table"]["turn"].update(number=1), "sana gösterilen zar"),
+        (lambda view: view.update(seat=1), "başka bir yer"),
+    ],
+    ids=["other dice", "another turn's number", "the other seat"],
+)
+async def test_a_lie_told_during_play_counts_against_a_sound_record(opposite, players, lie, words):
+    white, black = await opposite()
+    async with players[0].connect(black.table.id, TAVLA) as also_white:
+        for _ in range(2):
+            await play_turn((also_white, black))
+    view = json.loads(fast_json.encode(await players[0].view(black.table.id)))
+    lie(view)
+    lying = Person(await white.page.context.new_page(), touch=False)
+    await lying.page.route_web_socket("**/socket", lambda socket: socket.send(json.dumps(view)))
+    await lying.page.goto(white.page.url)
+    await expect(lying["body"]).to_have_attribute("data-phase", "playing")
+
+    await black.send(ResignMatch())
+
+    verdict, report = await white.verdict()
+    assert (verdict, words in report) == ("no", True), report
 
 
 async def test_a_spectator_and_a_second_device_check_the_record_alone_and_say_so(players, person):

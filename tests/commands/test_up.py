@@ -117,12 +117,13 @@ def test_serving_one_service_imports_no_other():
     }
 
 
-def test_load_plays_whole_games_and_saves_their_records(site, tmp_path):
+@pytest.mark.parametrize("game", installed.game_names())
+def test_load_plays_whole_games_and_saves_their_records(site, tmp_path, game):
     done = kahvehane(
         "load",
         "--url",
         site.url,
-        "--game=tavla",
+        f"--game={game}",
         "--tables=4",
         "--think-ms=0",
         "--seconds=5",

@@ -47,9 +47,8 @@ def test_a_seats_first_contribution_is_final():
 
 
 def test_a_computer_contributes_the_empty_string_and_cannot_change_it():
-    table = Bench()
+    table = Bench(invited=("Ayşe",))
     table.sit("Ayşe")
-    table.sit("computer", computer=True)
 
     with refused("already_contributed"):
         table.send(BLACK, ANOTHER)
@@ -99,5 +98,5 @@ def test_a_play_must_name_the_turn_and_step_and_come_from_its_seat():
         table.send(BLACK, Play(play, turn=1))
     with refused("stale"):
         table.send(WHITE, Play(play, turn=2))
-    with refused("stale"):
+    with refused("too_early"):
         table.send(WHITE, Play(play, turn=1, step=1))

@@ -196,3 +196,11 @@ async def test_switching_language_leads_back_only_to_this_site(site):
             "GET", f"{site.url}/language/en?back={back}", allow_redirects=False
         ) as response:
             assert response.headers["Location"] == expected
+
+
+async def test_a_compressed_body_is_not_inflated(site):
+    request = aiohttp.request(
+        "POST", f"{site.url}/api/guests", data=b"xx", headers={"Content-Encoding": "gzip"}
+    )
+    async with request as response:
+        assert (response.status, (await response.json())["code"]) == (400, "malformed")

@@ -4,6 +4,8 @@ import signal
 
 import pytest
 
+from kahvehane.table.commands import Contribute, Start
+from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.playing import match_between, play_turn
 from tests.support.site import Site
@@ -18,7 +20,13 @@ def site(tmp_path_factory):
         "tavla_rest_seconds": 1,
         "open_table_seconds": 4,
     }
-    with Site(tmp_path_factory.mktemp("hasty") / "data", **short) as site:
+    with Site(
+        tmp_path_factory.mktemp("hasty") / "data",
+        okey_turn_seconds=3,
+        okey_reserve_seconds=0.1,
+        bot_pace_seconds=0,
+        **short,
+    ) as site:
         yield site
 
 
@@ -62,3 +70,15 @@ async def test_the_next_game_begins_by_itself_after_the_rest(seats):
     await seats[1].until(lambda: seats[1].table.round == 2)
 
     assert seats[1].game.score == (0, 2)
+
+
+async def test_an_okey_table_that_everybody_has_left_is_played_to_its_end(site, players):
+    table = await players[0].host("okey")
+    await players[1].join(table)
+    async with players[0].connect(table, OKEY, contribute=False) as host, players[1].connect(table, OKEY):
+        await host.send(Contribute("a" * 64))
+        await host.send(Start())
+        await host.until(lambda: host.table.round)
+
+    assert (await ending(site, table))["outcome"]["reason"] == "played"
+    assert any(event["automatic"] for event in await site.events(table, "discarded"))

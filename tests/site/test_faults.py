@@ -8,6 +8,7 @@ import pytest
 from kahvehane.playtime import PlayTime
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import ResignMatch
+from tests.support.okey import play_plainly, seated
 from tests.support.playing import a_play, by_turn, play_turn
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -15,7 +16,7 @@ from tests.support.waiting import eventually
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("fragile") / "data") as site:
+    with Site(tmp_path_factory.mktemp("fragile") / "data", bot_pace_seconds=0.2) as site:
         yield site
 
 
@@ -97,4 +98,20 @@ async def test_a_table_that_ends_while_dice_is_down_is_revealed_when_it_returns(
         assert seats[0].table.seed is None
 
     await seats[0].until(lambda: seats[0].table.seed)
+    await eventually(site.is_ready)
+
+
+@pytest.mark.parametrize("victim", ["bots", "okey"])
+async def test_bots_play_on_after_a_restart_and_never_lose_on_time(site, players, victim):
+    table = await players[0].host("okey", {"points": 20}, against="easy")
+    async with seated(players[:1], table) as [seat]:
+        playing = asyncio.create_task(play_plainly(seat))
+        await seat.until(lambda: seat.table.awaits_computer)
+        with site.without(victim):
+            await seat.until(lambda: seat.table.awaits_computer)
+            stuck_at = seat.table.turns
+        await seat.until(lambda: seat.table.turns >= stuck_at + 4)
+        playing.cancel()
+
+    assert seat.table.outcome is None
     await eventually(site.is_ready)

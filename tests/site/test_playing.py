@@ -138,3 +138,16 @@ async def test_a_rematch_is_one_table_with_the_same_terms_kept_for_the_same_two(
     assert new.setup == white.table.setup
     assert new.commitment != white.table.commitment
     assert await players[0].record(old) == record
+
+
+async def test_a_rematch_that_was_called_off_can_be_asked_for_again(players, seats):
+    old = seats[0].table.id
+    await seats[0].send(ResignMatch())
+    called_off = await players[0].rematch(old)
+    async with players[0].connect(called_off, TAVLA) as seat:
+        await seat.send(Cancel())
+
+    table = await players[1].rematch(old)
+
+    assert await players[0].rematch(old) == table != called_off
+    await seats[0].until(lambda: seats[0].table.rematch and seats[0].table.rematch.table == table)

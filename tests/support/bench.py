@@ -21,21 +21,21 @@ EXPIRY = 900_000
 class Bench:
     """Each method returns the events that it caused."""
 
-    def __init__(self, game=TAVLA, rolls=(), seed=0, invited=(), **options):
+    def __init__(self, game=TAVLA, rolls=(), seed=0, invited=(), against=None, **options):
         self.game = game
         self.rolls = list(rolls)
         self.now = Moment(0)
         self.log = []
         self._random = random.Random(seed)
-        setup = game.setup(options, game.settings_type())
+        setup = game.setup(options, game.settings_type(), against)
         draft = Draft.opening(game, Opened("table", setup, "commitment", "key", invited, EXPIRY), self.now)
         self._keep(draft)
 
-    def sit(self, player, computer=False):
-        return self._commit(decide.sit(self.table, player, computer))
+    def sit(self, player):
+        return self._commit(decide.sit(self.table, player))
 
     def begin(self):
-        seats = range(self.table.setup.seats)
+        seats = range(len(self.table.invited) or self.table.setup.seats)
         for seat in seats:
             self.sit(f"player {seat}")
         for seat in seats:
@@ -44,6 +44,9 @@ class Bench:
 
     def send(self, seat, command):
         return self._commit(decide.decide(self.game, self.table, self.state, seat, command))
+
+    def bot(self, seat, command):
+        return self._commit(decide.decide_for_computer(self.game, self.table, self.state, seat, command))
 
     def play(self, text):
         turn = self.table.turn

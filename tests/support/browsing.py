@@ -26,6 +26,31 @@ class Person:
     async def press(self, selector):
         await (self[selector].tap() if self.touch else self[selector].click())
 
+    async def press_twice(self, selector):
+        x, y = await self._centre(selector)
+        if self.touch:
+            await self.page.touchscreen.tap(x, y)
+            await self.page.touchscreen.tap(x, y)
+        else:
+            await self.page.mouse.dblclick(x, y)
+
+    async def lift(self, selector, towards):
+        await self._pointer("touchStart", *await self._centre(selector))
+        await self._pointer("touchMove", *await self._centre(towards))
+
+    async def release(self, selector):
+        x, y = await self._centre(selector)
+        await self._pointer("touchMove", x, y)
+        await self._pointer("touchEnd", x, y)
+
+    async def carry(self, start, end):
+        await self.lift(start, towards=end)
+        await self.release(end)
+
+    async def _centre(self, selector):
+        box = await self[selector].bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
     async def points(self, kind):
         """The numbers of the points that can move ("source") or are lit up ("lit")."""
         return await self[f".point.{kind}"].evaluate_all("all => all.map(each => Number(each.dataset.point))")
@@ -76,7 +101,13 @@ class Person:
     async def has_turn(self):
         await expect(self["#controls"]).not_to_have_attribute("data-turn", "")
 
-    async def verdict(self):
+    async def verdict(self, on=None):
+        """Press the button and read the answer. With `on`, the server is made to serve that record."""
+        if on:
+            await self.page.route("**/record", lambda route: route.fulfill(json=on))
         await self.press("#verify")
         await expect(self[".verdict"]).to_be_visible()
-        return await self[".verdict"].get_attribute("data-verdict"), await self["#report"].inner_text()
+        answer = await self[".verdict"].get_attribute("data-verdict"), await self["#report"].inner_text()
+        if on:
+            await self.page.keyboard.press("Escape")
+        return answer

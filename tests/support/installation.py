@@ -24,7 +24,11 @@ async def visit(site):
         table = seats[0].table.id
         assert json.loads(await host.record(table))["outcome"]["reason"] == "played"
     async with aiohttp.ClientSession(site.url, raise_for_status=True) as http:
-        for path, words in {"/": "Masayı kur", "/help": "Kurallar", f"/t/{table}": "Zarları doğrula"}.items():
+        for path, words in {
+            "/": "Masayı kur",
+            "/help/okey": "Kurallar",
+            f"/t/{table}": "Zarları doğrula",
+        }.items():
             assert words in await (await http.get(path)).text(), path
         for file in SERVED:
             assert (

@@ -6,13 +6,8 @@ import secrets
 from contextlib import asynccontextmanager
 
 import aiohttp
-from msgspec import Raw, to_builtins
-from msgspec import json as fast_json
-from msgspec.structs import replace
+from msgspec import to_builtins
 
-from kahvehane.ids import TableId
-from kahvehane.log.commit import read_snapshot
-from kahvehane.log.tables import TableLog
 from kahvehane.table.commands import Contribute
 from kahvehane_cli.load.players import random_play
 from kahvehane_tavla.rules import TAVLA
@@ -54,24 +49,6 @@ async def play_out(seats):
         await seat.until(lambda: seat.table.seed)
 
     await asyncio.gather(*map(play, seats))
-
-
-async def plant(site, table, seat, **changes):
-    """Give `seat` a new turn in another position, by writing a live table's log as a referee would."""
-    async with site.bus() as bus:
-        log, table_id = TableLog(bus), TableId.parse(table)
-        sequence, commit = await log.head(table_id)
-        old = read_snapshot(TAVLA, commit)
-        turn = replace(old.table.turn, seat=seat, number=old.table.turns + 1, forced=False)
-        snapshot = replace(
-            old,
-            table=replace(old.table, turn=turn, turns=turn.number),
-            state=replace(old.state, mover=seat, **changes),
-        )
-        planted = replace(
-            commit, version=commit.version + 1, events=(), snapshot=Raw(fast_json.encode(snapshot))
-        )
-        await log.append(table_id, planted, after=sequence)
 
 
 class Wire:

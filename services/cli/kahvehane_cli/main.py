@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import click
 import uvloop
@@ -12,6 +12,7 @@ from click import ClickException
 from kahvehane import installed
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import BadSetting
+from kahvehane.table.events import Level
 
 T = TypeVar("T")
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -20,7 +21,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="kahvehane")
 def main() -> None:
-    """Turkish tavla online, with dice that anyone can verify."""
+    """Turkish tavla and okey online, with dice and tiles that anyone can verify."""
 
 
 @main.command()
@@ -94,6 +95,41 @@ def plays() -> None:
     from kahvehane_cli.analysts.tavla import Question, list_plays
 
     sys.exit(answer_lines(Question, list_plays))
+
+
+@main.group()
+def okey() -> None:
+    """Tools for analysts. They need no server.
+
+    A tile is r (red), k (black), b (blue) or y (yellow) with a number from 1 to 13, or f for a false joker.
+    """
+
+
+@okey.command()
+def check() -> None:
+    """Say whether a hand finishes, and how much of it can be arranged.
+
+    Reads JSON Lines with "id", "indicator" and 14 or 15 "tiles" from standard input. Writes "id",
+    "wins_by_groups", "wins_by_pairs", "max_grouped", "max_pairs" and "finishing_discards" for each.
+    """
+    from kahvehane_cli.analysts.lines import answer_lines
+    from kahvehane_cli.analysts.okey import Hand, check_hand
+
+    sys.exit(answer_lines(Hand, check_hand))
+
+
+@okey.command()
+@click.option("--level", type=click.Choice(get_args(Level)), default="medium", help="Which bot to ask.")
+def choose(level: Level) -> None:
+    """Say what the computer would do.
+
+    Reads JSON Lines with "id", "indicator", "tiles" and "discards" (those lying face up) from standard
+    input. For 14 tiles and an "offered" discard it writes "take"; for 15 tiles, "discard".
+    """
+    from kahvehane_cli.analysts.lines import answer_lines
+    from kahvehane_cli.analysts.okey import Choice, choose_at
+
+    sys.exit(answer_lines(Choice, lambda choice: choose_at(level, choice)))
 
 
 def _run(work: Coroutine[None, None, T]) -> T:

@@ -41,6 +41,8 @@ def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> 
         [
             web.get("/", pages.home),
             web.get("/lists", pages.lists),
+            web.get("/session", pages.session),
+            web.get("/help/{game}", pages.help),
             web.get("/help", pages.help),
             web.get("/t/{table}", pages.table),
             web.get("/language/{code}", pages.switch_language),
@@ -66,7 +68,7 @@ def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> 
 
 @asynccontextmanager
 async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[None]:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, auto_decompress=False)
     await runner.setup()
     try:
         await web.TCPSite(runner, host, port, backlog=1024).start()

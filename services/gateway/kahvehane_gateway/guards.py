@@ -21,6 +21,7 @@ _STATUS = {
         "too_deep",
         "bad_options",
         "no_such_game",
+        "no_computer",
         "name_empty",
         "name_too_long",
         "name_unprintable",

@@ -43,8 +43,16 @@ class Pages:
             names=await self._backend.names(player for each in mine.tables for player in each.players),
         )
 
+    async def session(self, request: web.Request) -> web.Response:
+        """For scripts, which cannot read the cookie. Being nobody is no error here."""
+        me = await self._backend.visitor(request)
+        return web.json_response({"name": me.name if me else None})
+
     async def help(self, request: web.Request) -> web.Response:
-        return self._render(request, "tavla/help.html")
+        game = request.match_info.get("game", "tavla")
+        if game not in self._games:
+            raise web.HTTPNotFound
+        return self._render(request, f"{game}/help.html", game=game)
 
     async def table(self, request: web.Request) -> web.Response:
         table, me = table_of(request), await self._backend.visitor(request)
@@ -56,7 +64,9 @@ class Pages:
             "publicUrl": self._settings.public_url.rstrip("/"),
         }
         scripts = assets.imported_by(f"{table.game}/table.js")
-        return self._render(request, f"{table.game}/table.html", me=me, page=page, scripts=scripts)
+        return self._render(
+            request, f"{table.game}/table.html", game=table.game, me=me, page=page, scripts=scripts
+        )
 
     async def verifier(self, request: web.Request) -> web.Response:
         script = assets.as_one_script("fairness/offline.js")

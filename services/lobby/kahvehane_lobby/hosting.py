@@ -11,6 +11,7 @@ from kahvehane.messages import AtTable, Hosting, OfferRematch, Open, Sit, refere
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
+from kahvehane.table.events import Level
 
 _REFEREE_PATIENCE = 2
 
@@ -37,9 +38,11 @@ class Host:
         wish = call.request
         if wish.game not in installed.game_names():
             raise Refused("no_such_game", f"the games here are: {', '.join(installed.game_names())}")
-        table = await self._reserve(f"{call.player}/{wish.id}", call.player, wish.game, wish.listed)
+        table = await self._reserve(
+            f"{call.player}/{wish.id}", call.player, wish.game, wish.against, wish.listed
+        )
         try:
-            return await self._open(Open(table, call.player, wish.options))
+            return await self._open(Open(table, call.player, wish.options, wish.against))
         except Refused:
             await self._database.rows("DELETE FROM hosted WHERE table_id = %s AND seats IS NULL", table)
             raise
@@ -57,10 +60,14 @@ class Host:
             raise Refused("not_ended", "a rematch follows a table that has ended")
         if len(old.seats) < old.setup.seats:
             raise Refused("no_opponent", "this table never filled")
-        table = await self._reserve(f"rematch/{old.id}", call.player, game, listed=False)
-        await self._open(
-            Open(table, call.player, old.setup.options, tuple(seat.player for seat in old.seats))
-        )
+        against = old.setup.level if old.setup.practice else None
+        people = tuple(seat.player for seat in old.seats if not seat.computer)
+        follows = old
+        while True:
+            table = await self._reserve(f"rematch/{follows.id}", call.player, game, against, listed=False)
+            follows = (await self._open(Open(table, call.player, old.setup.options, against, people))).table
+            if follows.round or not follows.outcome:  # else it closed unplayed, and another takes its place
+                break
         await referee.offer_rematch.ask(
             self._bus, OfferRematch(old.id, call.player, table), _REFEREE_PATIENCE
         )
@@ -69,9 +76,10 @@ class Host:
     async def _open(self, call: Open) -> View:
         return await referee_of(TableId.parse(call.table).game).open.ask(self._bus, call, _REFEREE_PATIENCE)
 
-    async def _reserve(self, request: str, host: str, game: str, listed: bool) -> str:
+    async def _reserve(self, request: str, host: str, game: str, against: Level | None, listed: bool) -> str:
         """The id of the table that this request opens: the same however often it is made."""
-        fresh = str(TableId.new(secrets.choice(SHARDS), game, "live", secrets.token_bytes(RANDOM_BYTES)))
+        kind = "practice" if against else "live"
+        fresh = str(TableId.new(secrets.choice(SHARDS), game, kind, secrets.token_bytes(RANDOM_BYTES)))
         async with self._database.transaction() as connection:
             # One host's requests take turns, on any number of replicas, so that the count is right.
             await connection.execute("SELECT FROM players WHERE id = %s FOR NO KEY UPDATE", [host])

@@ -15,8 +15,9 @@ from kahvehane.table.events import Ended, Opened, Outcome, Seated, TurnBegan
 PAGE = 20
 
 _OPENED = """
-    INSERT INTO tables (table_id, options, opened_at) VALUES (%s, %s, %s)
-    ON CONFLICT (table_id) DO UPDATE SET options = excluded.options, opened_at = excluded.opened_at
+    INSERT INTO tables (table_id, options, against, opened_at) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (table_id) DO UPDATE
+    SET options = excluded.options, against = excluded.against, opened_at = excluded.opened_at
 """
 _SEATED = "INSERT INTO seats VALUES (%s, %s, %s) ON CONFLICT DO NOTHING"
 _TURNS = """
@@ -29,7 +30,7 @@ _ENDED = """
     ON CONFLICT (table_id) DO UPDATE SET outcome = excluded.outcome
 """
 _TABLES_OF = """
-    SELECT table_id, options, opened_at,
+    SELECT table_id, options, opened_at, against,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id ORDER BY seat),
            seat, turn > 0, outcome IS NULL AND mover IS NOT DISTINCT FROM seat AS my_turn, outcome
     FROM seats AS mine JOIN tables USING (table_id)
@@ -49,7 +50,8 @@ class TablesByPlayer:
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
-                    opened.append((commit.table, Jsonb(event.setup.options), commit.at))
+                    against = event.setup.level if event.setup.practice else None
+                    opened.append((commit.table, Jsonb(event.setup.options), against, commit.at))
                 elif isinstance(event, Seated):
                     seated.append((commit.table, event.seat, event.player))
                 elif isinstance(event, TurnBegan):
@@ -69,12 +71,13 @@ class TablesByPlayer:
                 TableId.parse(table).game,
                 options,
                 opened_at,
+                against,
                 players,
                 seat,
                 begun,
                 my_turn,
                 outcome and convert(outcome, Outcome),
             )
-            for table, options, opened_at, players, seat, begun, my_turn, outcome in rows[:PAGE]
+            for table, options, opened_at, against, players, seat, begun, my_turn, outcome in rows[:PAGE]
         ]
         return MyTables(tables, call.offset + PAGE if len(rows) > PAGE else None)

@@ -14,6 +14,7 @@ from msgspec import Struct, json
 from kahvehane.api import Listing, MyTables, Naming, OpenTable, OpenTables, Player, Session, View
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.table.events import Level
 from kahvehane.table.game import Game
 
 T = TypeVar("T")
@@ -61,9 +62,16 @@ class Client:
     async def my_tables(self, offset: int = 0) -> MyTables:
         return await self._call("GET", f"/api/me/tables?offset={offset}", MyTables)
 
-    async def host(self, game: str, options: dict[str, Any] | None = None, *, listed: bool = False) -> str:
+    async def host(
+        self,
+        game: str,
+        options: dict[str, Any] | None = None,
+        *,
+        listed: bool = False,
+        against: Level | None = None,
+    ) -> str:
         """Open a table, take its first seat and return its id."""
-        request = OpenTable(secrets.token_urlsafe(12), game, options or {}, listed)
+        request = OpenTable(secrets.token_urlsafe(12), game, options or {}, listed, against)
         return (await self._call("POST", "/api/tables", View, request)).table.id
 
     async def join(self, table: str) -> None:

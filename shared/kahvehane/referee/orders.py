@@ -12,7 +12,9 @@ from kahvehane.log.tables import TableLog
 from kahvehane.messages import (
     COMMIT_TO_SEED,
     REVEAL,
+    YOUR_TURN,
     AtTable,
+    BotOrder,
     Done,
     OfferRematch,
     Open,
@@ -30,6 +32,7 @@ from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
+from kahvehane.table.timing import milliseconds
 
 log = structlog.get_logger()
 
@@ -40,6 +43,7 @@ async def referee(service: Service, game: AnyGame) -> None:
     await service.serve(calls.open, desk.open)
     await service.serve(calls.sit, desk.sit)
     await service.serve(calls.order, desk.order)
+    await service.serve(calls.bot_order, desk.bot_order)
     await service.serve(calls.tick, desk.tick)
     await service.serve(calls.offer_rematch, desk.offer_rematch)
     await service.serve(calls.view, desk.view)
@@ -57,11 +61,12 @@ class Referee:
 
     async def open(self, call: Open) -> View:
         table = _named(call.table)
-        setup = self._game.setup(call.options, self._settings)
+        setup = self._game.setup(call.options, self._settings, call.against)
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_PATIENCE)
         now = self._playtime.now()
-        expiry = now.time + round(1000 * self._service.settings.open_table_seconds)
-        opened = Opened(call.table, setup, promise.commitment, promise.key, call.invited, expiry)
+        expiry = now.time + milliseconds(self._service.settings.open_table_seconds)
+        invited = (call.host,) if setup.practice else call.invited
+        opened = Opened(call.table, setup, promise.commitment, promise.key, invited, expiry)
         draft = Draft.opening(self._game, opened, now)
         draft.add(decide.sit(draft.table, call.host))
         standing = await self._scribe.create(table, draft)
@@ -89,6 +94,16 @@ class Referee:
         standing, changed = await self._change(call.table, decision)
         return Done(repeated(standing) or standing.version, changed)
 
+    async def bot_order(self, call: BotOrder) -> Done:
+        """A bot has no use for the answer to a repeat, so it may as well be `stale`."""
+        bind_contextvars(command=call.id)
+        command = decoded(self._command, call.command)
+        standing, changed = await self._change(
+            call.table,
+            lambda at: Change(decide.decide_for_computer(self._game, at.table, at.state, call.seat, command)),
+        )
+        return Done(standing.version, changed)
+
     async def tick(self, call: Tick) -> Done:
         standing, changed = await self._change(call.table, lambda _: Change([]), call.time)
         return Done(standing.version, changed)
@@ -107,6 +122,10 @@ class Referee:
         if standing.table.awaits_reveal:
             # Nobody waits for this. If it fails, the ending's wake-up brings a tick that tries again.
             self._service.spawn(self._reveal(table))
+        if standing.table.turn and standing.table.awaits_computer:
+            # Each wake-up passes here too, so a bot is told again until it moves.
+            player = standing.table.seats[standing.table.turn.seat].player
+            await YOUR_TURN.tell(self._service.bus, self._view(standing, player))
         return standing, changed
 
     async def _reveal(self, table: str) -> None:

@@ -27,6 +27,7 @@ from kahvehane.table.timing import Moment
 
 CACHED_TABLES = 5000
 DICE_PATIENCE = 1.0
+REMIND_BOTS_AFTER = 2000
 
 COMMITS = Counter("kahvehane_commits_total", "Commits appended", ["game"])
 CONFLICTS = Counter("kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
@@ -134,7 +135,7 @@ class Scribe:
             at=wall_time(),
             time=time,
             events=tuple(entry(self._game, event) for event in draft.events),
-            wake=time if draft.table.awaits_reveal else draft.table.deadline,
+            wake=_wake(draft.table, time),
             snapshot=Raw(json.encode(Snapshot(draft.table, draft.state, receipts))),
             cause=cause,
         )
@@ -148,3 +149,9 @@ class Scribe:
             self._cache[table] = standing
         if len(self._cache) > CACHED_TABLES:
             self._cache.popitem(last=False)
+
+
+def _wake(table: Table, time: int) -> int | None:
+    if table.awaits_reveal:
+        return time
+    return time + REMIND_BOTS_AFTER if table.awaits_computer else table.deadline

@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True):
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     open_table_seconds: Seconds = 15 * 60
+    bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
 
     def required(self, name: str) -> str:

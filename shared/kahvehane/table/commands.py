@@ -36,4 +36,12 @@ class Cancel(Command, frozen=True, tag="cancel"):
     """The host closes a table that has not begun."""
 
 
-LifecycleCommand = Contribute | Ready | Cancel
+class Start(Command, frozen=True, tag="start"):
+    """The host stops waiting for more people, and the computer takes the empty seats."""
+
+
+class Return(Command, frozen=True, tag="return"):
+    """Take one's seat back from the computer. Any move does that too."""
+
+
+LifecycleCommand = Contribute | Ready | Cancel | Start | Return

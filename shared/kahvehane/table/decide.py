@@ -10,7 +10,9 @@ from kahvehane.table.commands import (
     Contribute,
     LifecycleCommand,
     Ready,
+    Return,
     RoundCommand,
+    Start,
     TurnCommand,
 )
 from kahvehane.table.events import (
@@ -22,6 +24,7 @@ from kahvehane.table.events import (
     Readied,
     RematchOffered,
     RestBegan,
+    Returned,
     RoundBegan,
     Seated,
     TimeCharged,
@@ -35,7 +38,7 @@ HOST = 0
 Events = Sequence[Event]
 
 
-def sit(table: Table, player: str, computer: bool = False) -> Events:
+def sit(table: Table, player: str) -> Events:
     if table.seat_of(player) is not None:
         return []
     _require_unended(table)
@@ -43,11 +46,12 @@ def sit(table: Table, player: str, computer: bool = False) -> Events:
         raise Refused("table_full", "every seat is taken")
     if table.invited and player not in table.invited:
         raise Refused("not_invited", "the seats are kept for other players")
-    return [Seated(len(table.seats), player, computer)]
+    return [Seated(len(table.seats), player)]
 
 
 def offer_rematch(table: Table, player: str, next_table: str) -> Events:
-    return [] if table.rematch else [RematchOffered(seat_held(table, player), next_table)]
+    known = table.rematch and table.rematch.table == next_table
+    return [] if known else [RematchOffered(seat_held(table, player), next_table)]
 
 
 def seat_held(table: Table, player: str | None) -> int:
@@ -58,7 +62,20 @@ def seat_held(table: Table, player: str | None) -> int:
 
 
 def decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command) -> Events:
-    """What a player's command causes."""
+    """What a person's command causes."""
+    events = _decide(game, table, state, seat, command)
+    is_back = table.seats[seat].absent and isinstance(command, TurnCommand | Return)
+    return [Returned(seat), *events] if is_back else events
+
+
+def decide_for_computer(game: AnyGame, table: Table, state: Any, seat: int, command: Command) -> Events:
+    """The same, for the same commands, from a bot."""
+    if not (0 <= seat < len(table.seats) and table.seats[seat].held_by_computer):
+        raise Refused("not_seated", "the computer does not hold this seat")
+    return _decide(game, table, state, seat, command)
+
+
+def _decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command) -> Events:
     _require_unended(table)
     if isinstance(command, LifecycleCommand):
         return _decide_lifecycle(table, seat, command)
@@ -86,8 +103,9 @@ def follows(game: AnyGame, table: Table, state: Any, now: Moment) -> Events | Lu
     """What happens next with nobody acting and no time passing."""
     match table.phase:
         case "waiting":
-            full = len(table.seats) == table.setup.seats
-            return [Filled(now.time + table.setup.timing.no_show)] if full else []
+            if len(table.seats) == table.setup.seats:
+                return [Filled(now.time + table.setup.timing.no_show)]
+            return _seat_computers(table) if table.invited and len(table.seats) == len(table.invited) else []
         case "contributing":
             all_in = all(seat.contribution is not None for seat in table.seats)
             return _next_round(game, table, state) if all_in else []
@@ -96,7 +114,7 @@ def follows(game: AnyGame, table: Table, state: Any, now: Moment) -> Events | Lu
         case "resting":
             if isinstance(need := game.needs(state), Outcome):
                 return [Ended(need)]
-            all_ready = all(seat.computer or n in table.ready for n, seat in enumerate(table.seats))
+            all_ready = all(seat.held_by_computer or n in table.ready for n, seat in enumerate(table.seats))
             return _next_round(game, table, state) if all_ready else []
         case "ended":
             return []
@@ -119,6 +137,20 @@ def _decide_lifecycle(table: Table, seat: int, command: LifecycleCommand) -> Eve
             if table.round:
                 raise Refused("already_begun", "play has begun; resign instead")
             return [Ended(Outcome("cancelled"))]
+        case Start():
+            if seat != HOST:
+                raise Refused("not_host", "only the host can start the table")
+            if table.phase != "waiting":
+                return []
+            if len(table.seats) < 2 or not table.setup.level:
+                raise Refused("no_opponent", "another person must sit down first")
+            return _seat_computers(table)
+        case Return():
+            return []
+
+
+def _seat_computers(table: Table) -> Events:
+    return [Seated(n, f"computer-{n}", computer=True) for n in range(len(table.seats), table.setup.seats)]
 
 
 def _require_unended(table: Table) -> None:
@@ -131,8 +163,10 @@ def _require_turn(table: Table, need: Need, seat: int, command: TurnCommand) -> 
         raise Refused("stale", f"turn {command.turn} is not being played")
     if seat != table.turn.seat:
         raise Refused("not_your_turn", f"it is seat {table.turn.seat}'s turn")
-    if not isinstance(need, Act) or command.step != need.step:
-        raise Refused("stale", f"the turn is not at step {command.step}")
+    if not isinstance(need, Act) or command.step < need.step:
+        raise Refused("stale", f"the turn is past step {command.step}")
+    if command.step > need.step:
+        raise Refused("too_early", f"the turn is at step {need.step}, which must be played first")
 
 
 def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
@@ -142,14 +176,17 @@ def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
 def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
     if table.turn:
         goes_on = isinstance(need, Act) and need.seat == table.turn.seat
-        return [] if goes_on else [_charge(table, table.turn, now)]
+        # A seat that changes hands in mid-turn gets a new turn, with or without a clock.
+        same_hands = table.seats[table.turn.seat].held_by_computer == table.awaits_computer
+        return [] if goes_on and same_hands else [_charge(table, table.turn, now)]
     timing = table.setup.timing
     match need:
         case Luck():
             return need
         case Act(seat, _, forced):
             allowed = timing.forced if forced else timing.allowed(table.seats[seat].reserve)
-            return [TurnBegan(table.turns + 1, seat, now.time, now.time + allowed, now.stopped, forced)]
+            deadline = None if table.seats[seat].held_by_computer else now.time + allowed
+            return [TurnBegan(table.turns + 1, seat, now.time, deadline, now.stopped, forced)]
         case Rest():
             return [RestBegan(now.time + timing.rest)]
         case Outcome():
@@ -158,7 +195,7 @@ def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
 
 def _charge(table: Table, turn: Turn, now: Moment) -> TimeCharged:
     timing, reserve = table.setup.timing, table.seats[turn.seat].reserve
-    if turn.forced:
+    if turn.forced or table.awaits_computer:
         return TimeCharged(turn.seat, 0, reserve + timing.increment, stopped=0)
     used = min(now.time - turn.began, timing.allowed(reserve))
     stopped = max(0, now.stopped - turn.stopped)

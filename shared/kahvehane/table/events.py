@@ -11,11 +11,18 @@ class Event(Struct, frozen=True, tag_field="type"):
     """The base of every event, a game's own too."""
 
 
-class Setup(Struct, frozen=True):
+Level = Literal["easy", "medium", "hard"]
+
+
+class Setup(Struct, frozen=True, omit_defaults=True):
     seats: int
     timing: Timing
     options: dict[str, Any]
     """The host's choices. Only the game understands them."""
+    level: Level | None = None
+    """How well the computer plays any seat that it holds. None if it can hold none."""
+    practice: bool = False
+    """One person against the computer."""
 
 
 Reason = Literal["played", "resigned", "timeout", "no_show", "expired", "cancelled"]
@@ -36,7 +43,7 @@ class Opened(Event, frozen=True, tag="opened"):
     key: str
     """Names the dice service's key that the seed derives from."""
     invited: tuple[str, ...]
-    """If there are any, only these players may sit."""
+    """If there are any, only these players may sit, and the computer takes the seats that they leave over."""
     deadline: int
 
 
@@ -67,7 +74,8 @@ class TurnBegan(Event, frozen=True, tag="turn_began"):
     turn: int
     seat: int
     began: int
-    deadline: int
+    deadline: int | None
+    """None for the computer, which never loses on time."""
     stopped: int
     forced: bool
     """Nothing can be chosen, so no clock runs."""
@@ -80,6 +88,16 @@ class TimeCharged(Event, frozen=True, tag="time_charged"):
     used: int
     reserve: int
     stopped: int
+
+
+class StoodIn(Event, frozen=True, tag="stood_in"):
+    """The computer holds an absent person's seat. A game may emit this among its own events."""
+
+    seat: int
+
+
+class Returned(Event, frozen=True, tag="returned"):
+    seat: int
 
 
 class RestBegan(Event, frozen=True, tag="rest_began"):
@@ -111,6 +129,8 @@ Lifecycle = (
     | RoundBegan
     | TurnBegan
     | TimeCharged
+    | StoodIn
+    | Returned
     | RestBegan
     | Readied
     | Ended

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from kahvehane.table.events import Outcome, Setup
+from msgspec import ValidationError, convert
+
+from kahvehane.refusal import Refused
+from kahvehane.table.events import Level, Outcome, Setup, StoodIn
 
 Audience = Literal["all", "nobody"] | int
 """Who may see an event while the table is live. A number is one seat."""
@@ -47,8 +50,8 @@ class Game(Protocol[S, V, E, C]):
     settings_type: Any
     """A struct of the operator's settings. The field `x` is the setting `<name>_x`."""
 
-    def setup(self, options: dict[str, Any], settings: Any, /) -> Setup:
-        """Check the host's options and fill in the rest. May refuse."""
+    def setup(self, options: dict[str, Any], settings: Any, against: Level | None, /) -> Setup:
+        """Check the host's options and fill in the rest. `against` asks for the computer. May refuse."""
 
     def start(self, setup: Setup, /) -> S: ...
 
@@ -61,10 +64,10 @@ class Game(Protocol[S, V, E, C]):
     def receive(self, state: S, numbers: Sequence[int], /) -> Sequence[E]:
         """The `Luck` that was needed has come."""
 
-    def decide(self, state: S, seat: int, command: C, /) -> Sequence[E]:
+    def decide(self, state: S, seat: int, command: C, /) -> Sequence[E | StoodIn]:
         """A player acts. May refuse. The lifecycle has checked the turn or round that it names."""
 
-    def expire(self, state: S, seat: int, /) -> Sequence[E]:
+    def expire(self, state: S, seat: int, /) -> Sequence[E | StoodIn]:
         """The seat's time is up. The events must end its turn."""
 
     def evolve(self, state: S, event: E, /) -> S: ...
@@ -82,3 +85,10 @@ class Game(Protocol[S, V, E, C]):
 
 
 AnyGame = Game[Any, Any, Any, Any]
+
+
+def read_options(chosen: dict[str, Any], kind: type[S]) -> S:
+    try:
+        return convert(chosen, kind)
+    except ValidationError as fault:
+        raise Refused("bad_options", str(fault)[:200]) from None

@@ -15,10 +15,12 @@ from kahvehane.table.events import (
     Readied,
     RematchOffered,
     RestBegan,
+    Returned,
     Revealed,
     RoundBegan,
     Seated,
     Setup,
+    StoodIn,
     TimeCharged,
     TurnBegan,
 )
@@ -31,6 +33,11 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     reserve: int
     computer: bool = False
     contribution: str | None = None
+    absent: bool = False
+
+    @property
+    def held_by_computer(self) -> bool:
+        return self.computer or self.absent
 
 
 class Turn(Struct, frozen=True):
@@ -68,6 +75,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def awaits_reveal(self) -> bool:
         return self.phase == "ended" and self.seed is None
 
+    @property
+    def awaits_computer(self) -> bool:
+        return self.turn is not None and self.deadline is None
+
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
             if seat.player == player:
@@ -103,13 +114,20 @@ def evolve(table: Table, event: Lifecycle) -> Table:
         case Contributed(number, contribution):
             return replace(table, seats=_changed(table.seats, number, contribution=contribution))
         case RoundBegan(number):
-            return replace(table, phase="playing", round=number, deadline=None, ready=())
+            timing, seats = table.setup.timing, table.seats
+            if timing.refills:
+                seats = tuple(replace(seat, reserve=timing.reserve) for seat in seats)
+            return replace(table, phase="playing", round=number, seats=seats, deadline=None, ready=())
         case TurnBegan(number, mover, began, deadline, stopped, forced):
             turn = Turn(number, mover, began, stopped, forced)
             return replace(table, turns=number, turn=turn, deadline=deadline)
         case TimeCharged(number, _, reserve):
             seats = _changed(table.seats, number, reserve=reserve)
             return replace(table, seats=seats, turn=None, deadline=None)
+        case StoodIn(number):
+            return replace(table, seats=_changed(table.seats, number, absent=True))
+        case Returned(number):
+            return replace(table, seats=_changed(table.seats, number, absent=False))
         case RestBegan(deadline):
             return replace(table, phase="resting", deadline=deadline)
         case Readied(number):

@@ -16,7 +16,7 @@ class Moment(Struct, frozen=True):
     """How long play time has stood still since the site began. Two readings measure an outage."""
 
 
-class Timing(Struct, frozen=True):
+class Timing(Struct, frozen=True, omit_defaults=True):
     """One formula for every clock. A Fischer clock has no free time and an increment."""
 
     turn: int
@@ -30,6 +30,8 @@ class Timing(Struct, frozen=True):
     """How long a round's result shows."""
     forced: int
     """How long a turn with nothing to choose shows before it plays itself."""
+    refills: bool = False
+    """Whether each round begins with a full reserve."""
 
     def allowed(self, reserve: int) -> int:
         return self.turn + reserve
@@ -38,3 +40,7 @@ class Timing(Struct, frozen=True):
         if used >= self.allowed(reserve):
             return 0
         return reserve - max(0, used - self.turn) + self.increment
+
+
+def milliseconds(seconds: float) -> int:
+    return round(1000 * seconds)

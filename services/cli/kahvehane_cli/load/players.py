@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from kahvehane.table.commands import Command
 from kahvehane.table.state import Turn
+from kahvehane_okey.rules import Discard, Draw, Finish, Sight, Take, finishing_discards
 from kahvehane_tavla.rules import Match, Play, plays
 
 
@@ -22,4 +23,16 @@ def random_play(match: Match, turn: Turn) -> Play:
     return Play(random.choice(choices) if choices else (), turn=turn.number)
 
 
-STYLES = {"tavla": Style(seats=2, options={"length": 1}, usual_turns=80, choose=random_play)}
+def random_step(sight: Sight, turn: Turn) -> Command:
+    assert sight.felt.indicator
+    if not sight.felt.drawn:
+        return (Take if sight.felt.offered and random.random() < 0.25 else Draw)(turn=turn.number)
+    if finishing_discards(sight.felt.indicator, sight.rack):
+        return Finish(turn=turn.number)
+    return Discard(random.choice(sight.rack), turn=turn.number)
+
+
+STYLES = {
+    "okey": Style(seats=4, options={}, usual_turns=60, choose=random_step),
+    "tavla": Style(seats=2, options={"length": 1}, usual_turns=80, choose=random_play),
+}

@@ -2,6 +2,7 @@
 CREATE TABLE tables (
     table_id text PRIMARY KEY,
     options jsonb,
+    against text,
     opened_at bigint,
     outcome jsonb,
     turn integer NOT NULL DEFAULT 0,

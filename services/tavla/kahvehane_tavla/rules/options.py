@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct, ValidationError, convert, to_builtins
+from msgspec import Struct, to_builtins
 
 from kahvehane.refusal import Refused
-from kahvehane.table.events import Setup
-from kahvehane.table.timing import Seconds, Timing
+from kahvehane.table.events import Level, Setup
+from kahvehane.table.game import read_options
+from kahvehane.table.timing import Seconds, Timing, milliseconds
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,17 +22,21 @@ class TavlaSettings(Struct, frozen=True):
     pass_seconds: Seconds = 4
 
 
-def setup(chosen: dict[str, Any], settings: TavlaSettings) -> Setup:
-    try:
-        options = convert(chosen, Options)
-    except ValidationError as fault:
-        raise Refused("bad_options", str(fault)[:200]) from None
+def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None) -> Setup:
+    options = read_options(chosen, Options)
+    if against:
+        raise Refused("no_computer", "the computer does not play tavla")
     if options.clock == "standard":
         turn, reserve, increment = settings.turn_seconds, settings.reserve_seconds, 0
     else:
         minutes, increment = map(int, options.clock.split("+"))
         turn, reserve = 0, 60 * minutes
-    seconds = (turn, reserve, increment, settings.turn_seconds, settings.rest_seconds, settings.pass_seconds)
-    return Setup(
-        seats=2, timing=Timing(*(round(1000 * each) for each in seconds)), options=to_builtins(options)
+    timing = Timing(
+        turn=milliseconds(turn),
+        reserve=milliseconds(reserve),
+        increment=milliseconds(increment),
+        no_show=milliseconds(settings.turn_seconds),
+        rest=milliseconds(settings.rest_seconds),
+        forced=milliseconds(settings.pass_seconds),
     )
+    return Setup(seats=2, timing=timing, options=to_builtins(options))

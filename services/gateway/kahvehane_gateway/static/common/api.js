@@ -24,16 +24,16 @@ export async function call(method, path, body) {
 }
 
 /** Become a guest by the name in this field, or change to it. @param {HTMLInputElement} field */
-export async function goBy(field) {
-  const known = field.defaultValue;
-  if (field.value === known) return;
-  await call(known ? "PUT" : "POST", known ? "/api/me" : "/api/guests", { name: field.value });
-  field.defaultValue = field.value;
+export async function goBy(field, unnamed = "") {
+  // Another tab may have become a guest since this page was made, and a second guest would lose its seats.
+  const known = (await call("GET", "/session")).name;
+  const name = field.value || known || unnamed;
+  if (name !== known) await call(known ? "PUT" : "POST", known ? "/api/me" : "/api/guests", { name });
 }
 
 /**
  * Run `action` when the form is submitted, one at a time, and show a refusal in the form's alert.
- * @param {HTMLElement} form @param {() => Promise<void>} action
+ * @param {HTMLElement} form @param {(event: SubmitEvent) => Promise<void>} action
  */
 export function onSubmit(form, action) {
   const alert = /** @type {HTMLElement} */ (form.querySelector("[role=alert]"));
@@ -43,7 +43,7 @@ export function onSubmit(form, action) {
     form.ariaBusy = "true";
     alert.textContent = "";
     try {
-      await action();
+      await action(event);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       alert.textContent = error.message;

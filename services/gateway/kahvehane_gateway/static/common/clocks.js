@@ -14,7 +14,7 @@ function face(milliseconds) {
 /** @param {Table} table @param {number} seat @param {number} now */
 function reading(table, seat, now) {
   const { turn, setup } = table;
-  const running = turn?.seat === seat && !turn.forced;
+  const running = turn?.seat === seat && !turn.forced && table.deadline !== undefined;
   const used = running ? Math.max(0, now - turn.began) : 0;
   const reserve = (table.seats[seat]?.reserve ?? setup.timing.reserve) - Math.max(0, used - setup.timing.turn);
   const flagged = table.outcome?.reason === "timeout" && table.outcome.ranks[seat] > 1;
@@ -30,10 +30,13 @@ export function runClocks(sitting) {
     for (const clock of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-clock-of]"))) {
       const seat = Number(clock.dataset.clockOf);
       const { running, free, reserve } = reading(table, seat, sitting.now());
-      const low = running && free + reserve <= LOW;
+      // With no connection this is only a guess: the site may be down, and the real clock stopped.
+      const low = running && sitting.connection.online && free + reserve <= LOW;
       setText(/** @type {Element} */ (clock.querySelector(".free")), face(free));
       setText(/** @type {Element} */ (clock.querySelector(".reserve span")), face(reserve));
       clock.classList.toggle("fischer", table.setup.timing.turn === 0);
+      clock.classList.toggle("no-reserve", table.setup.timing.reserve === 0);
+      clock.classList.toggle("unsure", !sitting.connection.online);
       clock.classList.toggle("running", running);
       clock.classList.toggle("on-reserve", running && free === 0);
       clock.classList.toggle("low", low);

@@ -19,14 +19,20 @@ export function evolve(table, event) {
       return { ...table, phase: "contributing", deadline: event.deadline };
     case "contributed":
       return { ...table, seats: changed({ contribution: event.contribution }) };
-    case "round_began":
-      return { ...table, phase: "playing", round: event.round, deadline: undefined, ready: [] };
+    case "round_began": {
+      const { reserve, refills } = table.setup.timing;
+      const seats = refills ? table.seats.map((seat) => ({ ...seat, reserve })) : table.seats;
+      return { ...table, phase: "playing", round: event.round, seats, deadline: undefined, ready: [] };
+    }
     case "turn_began": {
       const { turn: number, seat, began, stopped, forced, deadline } = event;
-      return { ...table, turn: { number, seat, began, stopped, forced }, deadline };
+      return { ...table, turn: { number, seat, began, stopped, forced }, deadline: deadline ?? undefined };
     }
     case "time_charged":
       return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
+    case "stood_in":
+    case "returned":
+      return { ...table, seats: changed({ absent: event.type === "stood_in" }) };
     case "rest_began":
       return { ...table, phase: "resting", deadline: event.deadline };
     case "readied":

@@ -15,6 +15,12 @@ export function wordsFor(code) {
   /** @type {Record<string, string>} */
   const words = {
     already_begun: t("The match has already begun."),
+    already_drawn: t("You have 15 tiles. Put one down."),
+    hand_unfinished: t("This hand does not finish yet: 14 tiles must all be in sets and runs, or be 7 pairs."),
+    no_such_tile: t("That tile is not on your rack."),
+    too_early: t("Draw a tile first."),
+    too_late_to_show: t("It is too late to show the indicator's twin."),
+    wrong_finishing_tile: t("Your hand finishes, but not by putting down this tile. Choose another, or none."),
     bad_origin: t("This page was opened at an address that the site does not expect."),
     checker_behind: t("A checker further back must move first."),
     die_wasted: t("Every die that can be played must be."),

@@ -9,6 +9,9 @@ import { t } from "./words.js";
 
 /** @typedef {import("./sitting.js").Sitting} Sitting */
 
+const HOST = 0;
+const cancelButtons = () => /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cancel"));
+
 /** @param {Sitting} sitting */
 export function laySheets(sitting) {
   wireInvitation(sitting);
@@ -22,6 +25,8 @@ export function laySheets(sitting) {
     }
     document.body.dataset.phase = sitting.table.phase;
     if (sheet === "join") setText(byId("join-title"), t("{name} is waiting for a game", { name: sitting.nameOf(0) }));
+    if (sheet === "invite") drawInvitation(sitting);
+    for (const button of cancelButtons()) button.hidden = sitting.seat !== HOST;
     if (sheet === "resting") drawRest(sitting);
     if (sheet === "ended") drawEnding(sitting);
     if (sheet !== before) {
@@ -57,7 +62,8 @@ function wireInvitation(sitting) {
   };
   byId("share").hidden = !navigator.share;
   byId("share").onclick = () => navigator.share({ url: link.value }).catch(() => {}); // dismissing it rejects
-  for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cancel"))) {
+  byId("start").onclick = () => sitting.order({ type: "start" });
+  for (const button of cancelButtons()) {
     button.onclick = async () => (await sitting.order({ type: "cancel" })) && location.assign("/");
   }
   onSubmit(byId("join"), async () => {
@@ -96,38 +102,34 @@ function drawRest(sitting) {
 function drawEnding(sitting) {
   const { seat, table } = sitting;
   if (!table.outcome) return;
-  const { ranks, scores } = table.outcome;
-  const [headline, detail] = endingWords(sitting, table.outcome);
-  const own = seat ?? 0;
+  const { ranks, reason } = table.outcome;
+  const [headline, detail, score = ""] = ranks.length ? sitting.game.tableResult(table.outcome) : unplayedWords(reason);
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
-  const ownFirst = scores.map((_, n) => scores[(own + n) % scores.length]);
-  setText(byId("ending-score"), scores.some(Boolean) ? ownFirst.join(" – ") : "");
+  setText(byId("ending-score"), score);
   byId("verify").hidden = byId("peek").hidden = !ranks.length;
   byId("rematch").hidden = seat === null || table.seats.length < table.setup.seats;
   const asker = table.rematch && table.rematch.seat !== seat ? sitting.nameOf(table.rematch.seat) : "";
   setText(byId("rematch-asked"), asker && t("{name} wants a rematch.", { name: asker }));
 }
 
-/** @param {Sitting} sitting @param {Outcome} outcome @returns {[string, string]} */
-function endingWords(sitting, { reason, ranks }) {
-  const winner = ranks.indexOf(1);
-  const loser = ranks.indexOf(Math.max(...ranks));
-  const title = () =>
-    winner === sitting.seat ? t("You won the match!") : t("{name} won the match", { name: sitting.nameOf(winner) });
-  const lost = loser === sitting.seat;
-  switch (reason) {
-    case "played":
-      return [title(), sitting.game.roundResult()?.[1] ?? ""];
-    case "resigned":
-      return [title(), lost ? t("You resigned.") : t("{name} resigned.", { name: sitting.nameOf(loser) })];
-    case "timeout":
-      return [title(), lost ? t("Your time ran out.") : t("{name} ran out of time.", { name: sitting.nameOf(loser) })];
-    case "no_show":
-      return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
-    case "expired":
-      return [t("The table has closed"), t("Nobody joined it in time.")];
-    case "cancelled":
-      return [t("The table has closed"), t("Its host closed it.")];
-  }
+/** @param {Outcome["reason"]} reason @returns {string[]} */
+function unplayedWords(reason) {
+  if (reason === "no_show")
+    return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
+  return [t("The table has closed"), reason === "expired" ? t("Nobody joined it in time.") : t("Its host closed it.")];
+}
+
+/** @param {Sitting} sitting @param {Outcome["reason"]} reason @param {number} loser */
+export function forfeitWords(sitting, reason, loser) {
+  if (loser === sitting.seat) return reason === "timeout" ? t("Your time ran out.") : t("You resigned.");
+  const name = sitting.nameOf(loser);
+  return reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });
+}
+
+/** @param {Sitting} sitting */
+function drawInvitation({ table, seat }) {
+  const { level, seats } = table.setup;
+  setText(byId("seated"), seats > 2 ? t("{n} of {seats} seats are taken.", { n: table.seats.length, seats }) : "");
+  byId("start").hidden = seat !== HOST || !level || table.seats.length < 2;
 }

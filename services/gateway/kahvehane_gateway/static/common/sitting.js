@@ -1,6 +1,6 @@
 // One browser at one table, of any game: what it knows, and the order in which it shows it.
 
-import { contribute, noteTable } from "../fairness/notes.js";
+import { contribute, noteFact, noteTable } from "../fairness/notes.js";
 import { call } from "./api.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
@@ -41,7 +41,8 @@ export class Sitting {
 
   /** @param {number} seat */
   nameOf(seat) {
-    const player = this.table.seats[seat]?.player;
+    const { player, computer } = this.table.seats[seat] ?? {};
+    if (computer) return t("Computer {n}", { n: seat });
     return player ? (this.page.names[player] ?? "…") : t("Empty seat");
   }
 
@@ -112,11 +113,19 @@ export class Sitting {
 
   /** @param {Table} table @param {number | null} seat */
   async #note(table, seat) {
-    if (seat !== null && table.phase !== "ended") await noteTable(this.page.table, table, seat);
+    if (seat === null || table.phase === "ended") return;
+    await noteTable(this.page.table, table, seat).catch(() =>
+      notify(
+        t("This browser stores nothing for the site, so it cannot take part in the dice. Allow site data, and reload."),
+        60_000,
+      ),
+    );
   }
 
   #shown() {
     this.render();
+    const fact = this.seat === null ? null : this.game.fact();
+    if (fact) noteFact(this.page.table, fact);
     this.#learnNames();
     // Only at a full table: so a host who has walked away is a no-show, and loses nothing.
     const owed = this.seat !== null && this.table.seats[this.seat].contribution === undefined;
@@ -133,7 +142,7 @@ export class Sitting {
 
   #learnNames() {
     const { names } = this.page;
-    for (const { player } of this.table.seats.filter((seat) => !(seat.player in names))) {
+    for (const { player } of this.table.seats.filter((seat) => !seat.computer && !(seat.player in names))) {
       names[player] = "…";
       call("GET", `/api/players/${player}`).then(
         ({ name }) => ((names[player] = name), this.render()),

@@ -39,6 +39,7 @@ const SOUNDS = {
   move: (out) => knock(out, 0, 1100, 1.6),
   hit: (out) => (knock(out, 0, 800, 3), knock(out, 0.07, 1300, 1.5)),
   dice: (out) => [0, 0.06, 0.15, 0.21, 0.3].forEach((at) => knock(out, at, 2200 + 900 * Math.random(), 1.2 - 2 * at)),
+  turn: (out) => chime(out, 0.2, 1175),
   low: (out) => [0, 0.18, 0.36].forEach((at) => chime(out, at, 1568)),
   bell: (out) => [784, 988, 1175].forEach((pitch, n) => chime(out, 0.12 * n, pitch)),
 };

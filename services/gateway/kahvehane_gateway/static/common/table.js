@@ -1,5 +1,6 @@
 // Everything on a table's page that is the same in every game.
 
+import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
@@ -15,13 +16,18 @@ export function sitDown(makeGame) {
   runClocks(sitting);
   laySheets(sitting);
   watchConnection(sitting);
+  watchAbsence(sitting);
   byId("open-menu").onclick = () => dialogById("menu").showModal();
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   }
   const title = document.title;
+  let moment = "";
   sitting.watch(() => {
-    const mine = sitting.latest.turn?.seat === sitting.seat;
+    const { round, phase } = sitting.table;
+    if (moment !== `${round}/${phase}`) dialogById("question").close(); // it was about something that is over
+    moment = `${round}/${phase}`;
+    const mine = sitting.latest.turn?.seat === sitting.seat && sitting.latest.deadline !== undefined;
     document.title = mine ? `● ${t("Your turn")} · ${title}` : title;
   });
   return sitting;

@@ -7,6 +7,7 @@ interface Timing {
   no_show: number;
   rest: number;
   forced: number;
+  refills?: boolean;
 }
 interface Outcome {
   reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled";
@@ -17,6 +18,7 @@ interface Seat {
   player: string;
   reserve: number;
   computer?: boolean;
+  absent?: boolean;
   contribution?: string;
 }
 interface Turn {
@@ -29,7 +31,13 @@ interface Turn {
 
 interface Table {
   id: string;
-  setup: { seats: number; timing: Timing; options: Record<string, any> };
+  setup: {
+    seats: number;
+    timing: Timing;
+    options: Record<string, any>;
+    level?: "easy" | "medium" | "hard";
+    practice?: boolean;
+  };
   commitment: string;
   phase: "waiting" | "contributing" | "playing" | "resting" | "ended";
   seats: Seat[];
@@ -94,6 +102,10 @@ interface GamePage {
   happen(event: TableEvent): Promise<void>;
   /** Something changed: draw again. */
   render(): void;
+  /** What the dice or the deal have put on show just now, for the verifier to hold the record to. */
+  fact(): Fact | null;
+  /** A headline, a line under it and perhaps a score, for a table that was played at. */
+  tableResult(outcome: Outcome): string[];
   /** A headline and a line under it, for the round that has just ended. */
   roundResult(): [string, string] | null;
 }

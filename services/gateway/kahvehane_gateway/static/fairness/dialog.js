@@ -1,4 +1,4 @@
-// "Zarları doğrula".
+// "Zarları doğrula", and "Dağıtımı doğrula".
 
 import { call } from "../common/api.js";
 import { byId, dialogById, element } from "../common/dom.js";

@@ -45,11 +45,13 @@ export function noteTable(id, table, seat) {
       computers: [],
       contribution: null,
       elsewhere: false,
+      reseated: false,
       shown: [],
     };
     notes.computers = [
       ...new Set([...notes.computers, ...table.seats.flatMap((each, n) => (each.computer ? [n] : []))]),
     ];
+    if (seat !== notes.seat) notes.reseated = true;
     const accepted = table.seats[notes.seat]?.contribution;
     const beforePlay = table.round === 0 && !notes.shown.length;
     if (beforePlay && accepted !== undefined && accepted !== notes.contribution) notes.elsewhere = true;
@@ -64,11 +66,10 @@ export async function contribute(table) {
   return notes.contribution;
 }
 
-/** @param {string} table @param {number} roll @param {number[]} dice */
-export function noteRoll(table, roll, [first, second]) {
+/** @param {string} table @param {Fact} fact */
+export function noteFact(table, [when, what]) {
   return amend(table, (notes) => {
-    const known = notes?.shown.some(([n, a, b]) => n === roll && a === first && b === second);
-    if (!known) notes?.shown.push([roll, first, second]);
+    if (!notes?.shown.some((known) => known[0] === when && known[1] === what)) notes?.shown.push([when, what]);
     return notes;
   });
 }

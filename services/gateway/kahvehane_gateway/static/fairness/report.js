@@ -2,10 +2,9 @@
 
 import { element } from "../common/dom.js";
 import { t, tn } from "../common/words.js";
-import { sameDice } from "./verify.js";
 
-/** @param {Fault} fault */
-function faultWords(fault) {
+/** @param {Fault} fault @param {boolean} tiles whether the game is okey */
+function faultWords(fault, tiles) {
   switch (fault.kind) {
     case "unreadable":
       return t("No: this is not a whole record of a finished table.");
@@ -16,16 +15,55 @@ function faultWords(fault) {
     case "seed":
       return t("No: the revealed seed is not the one that was committed to.");
     case "computer":
-      return t("No: a computer's seat contributed to the dice, and it must not.");
+      return t("No: a computer's seat made a contribution, and it must not.");
     case "contribution":
       return t("No: your browser's contribution was not the one used for your seat.");
     case "incomplete":
-      return t("No: the dice were not made from exactly one contribution for each seat.");
+      return t("No: there is not exactly one contribution for each seat.");
+    case "seat":
+      return t("No: your browser was shown another seat than the one it stored.");
     case "roll":
-      return t("No: roll {n} in the record is not the one that the seed gives.", { n: fault.roll + 1 });
+      return t("No: roll {n} in the record is not the one that the seed gives.", { n: fault.n });
+    case "order":
+      return t("No: at turn {n} a roll was skipped, or given to the wrong player.", { n: fault.n });
+    case "deal":
+      return t("No: hand {n} was not dealt as the seed gives.", { n: fault.n });
+    case "draw":
+      return t("No: in hand {n} somebody had a tile that the deal did not give them.", { n: fault.n });
     case "shown":
-      return t("No: roll {n}, as you were shown it, is not the one that the seed gives.", { n: fault.roll + 1 });
+      return tiles
+        ? t("No: in hand {n} you were shown tiles that the seed does not give.", { n: fault.n })
+        : t("No: at turn {n} you were shown dice or a position that the seed and the record do not give.", {
+            n: fault.n,
+          });
   }
+}
+
+/** @param {number} n @param {boolean} own @param {boolean} tiles */
+function soundWords(n, own, tiles) {
+  if (tiles && own)
+    return tn(
+      "Yes: the deal and every draw were fixed before play, and the server could not choose them.",
+      "Yes: all {n} deals and every draw were fixed before play, and the server could not choose them.",
+      n,
+    );
+  if (tiles)
+    return tn(
+      "Yes: the deal and every draw in this record come from its committed seed.",
+      "Yes: all {n} deals and every draw in this record come from its committed seed.",
+      n,
+    );
+  if (own)
+    return tn(
+      "Yes: the roll was fixed before play, and the server could not choose it.",
+      "Yes: all {n} rolls were fixed before play, and the server could not choose them.",
+      n,
+    );
+  return tn(
+    "Yes: the roll in this record comes from its committed seed.",
+    "Yes: all {n} rolls in this record come from its committed seed.",
+    n,
+  );
 }
 
 /** @param {Verdict["basis"]} basis */
@@ -33,7 +71,7 @@ function basisWords(basis) {
   switch (basis) {
     case "own":
       return t(
-        "Checked against the commitment that your browser stored before play, its own contribution, and every roll that it was shown.",
+        "Checked against the commitment that your browser stored before play, its own contribution, and all that it was shown.",
       );
     case "elsewhere":
       return t(
@@ -45,28 +83,17 @@ function basisWords(basis) {
 }
 
 /** @param {Verdict} verdict @param {TableRecord} record */
-export function report({ fault, basis, rolls }, record) {
-  const sound =
-    basis === "own"
-      ? tn(
-          "Yes: the roll was fixed before play, and the server could not choose it.",
-          "Yes: all {n} rolls were fixed before play, and the server could not choose them.",
-          rolls.length,
-        )
-      : tn(
-          "Yes: the roll in this record comes from its committed seed.",
-          "Yes: all {n} rolls in this record come from its committed seed.",
-          rolls.length,
-        );
-  const headline = element("p", "verdict", fault ? faultWords(fault) : sound);
+export function report({ fault, basis, items }, record) {
+  const tiles = !!record?.fairness?.deals;
+  const headline = element(
+    "p",
+    "verdict",
+    fault ? faultWords(fault, tiles) : soundWords(items.length, basis === "own", tiles),
+  );
   headline.dataset.verdict = fault ? "no" : "yes";
   if (fault?.kind === "unreadable") return [headline];
 
-  const list = element("ol", "rolls");
-  for (const { recorded, derived } of rolls) {
-    const right = sameDice(recorded, derived);
-    list.append(element("li", right ? "" : "wrong", recorded.join("-") + (right ? "" : ` ≠ ${derived.join("-")}`)));
-  }
+  const list = element("ol", "rolls", ...items.map(({ text, right }) => element("li", right ? "" : "wrong", text)));
   const { table, commitment, seed, contributions } = record.fairness;
   const terms = [
     [t("Table"), table],
@@ -79,6 +106,6 @@ export function report({ fault, basis, rolls }, record) {
     "terms",
     ...terms.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
   );
-  const details = element("details", "", element("summary", "", t("The numbers behind the dice")), numbers);
+  const details = element("details", "", element("summary", "", t("The numbers behind it")), numbers);
   return [headline, element("p", "basis", basisWords(basis)), list, details];
 }

@@ -9,32 +9,50 @@ interface Notes {
   contribution: string | null;
   /** It was told before play that another device had contributed for its seat. */
   elsewhere: boolean;
-  /** Each roll that it was shown: its number, then the dice. */
-  shown: [number, number, number][];
+  /** It was later shown another seat. */
+  reseated: boolean;
+  shown: Fact[];
 }
+
+/** A moment of play, which begins with the number of its turn or hand, and what was on show then. */
+type Fact = [when: string, what: string];
 
 interface Fairness {
   table: string;
   commitment: string;
   seed: string;
   contributions: (string | null)[];
-  rolls: number[][];
+  rolls?: number[][];
+  deals?: { first: number; indicator: string; racks: string[][] }[];
 }
 
 interface TableRecord {
   fairness: Fairness;
-  seats?: { computer: boolean }[];
-  commits?: { events: { event: TableEvent }[] }[];
+  seats: { computer: boolean }[];
+  commits: { events: { event: TableEvent }[] }[];
 }
 
+/** One table's luck: for a label, a number below each bound. */
+type Draw = (label: string, bounds: number[]) => Promise<number[]>;
+
 type Fault =
-  | { kind: "unreadable" | "table" | "commitment" | "seed" | "contribution" | "computer" | "incomplete" }
-  | { kind: "roll" | "shown"; roll: number };
+  | { kind: "unreadable" | "table" | "commitment" | "seed" | "seat" | "contribution" | "computer" | "incomplete" }
+  | { kind: "roll" | "order" | "deal" | "draw" | "shown"; n: number };
+
+/** What a game makes of a record. */
+interface Findings {
+  seats: number;
+  fault: Fault | null;
+  /** Each roll or deal. */
+  items: { text: string; right: boolean }[];
+  /** What a browser should have been shown, moment by moment. */
+  facts: Map<string, string>;
+}
 
 interface Verdict {
-  /** The first thing found wrong, or null if the dice are sound. */
+  /** The first thing found wrong, or null if all is sound. */
   fault: Fault | null;
   /** What there was to check against, besides the record. */
   basis: "own" | "elsewhere" | "record";
-  rolls: { recorded: number[]; derived: number[] }[];
+  items: Findings["items"];
 }

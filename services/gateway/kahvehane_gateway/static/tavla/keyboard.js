@@ -37,7 +37,7 @@ export function listenToKeyboard(board, hand) {
     else if (/^[1-6]$/.test(key)) hand.tap(focused(), Number(key));
     else if (key === "Backspace" || key === "z") hand.undo();
     else if (key === "x") hand.swap();
-    else if (key === "Enter" && !sources.length && !byId("controls").contains(document.activeElement)) hand.confirm();
+    else if (key === "Enter" && !sources.length && (event.target === document.body || focused() >= 0)) hand.confirm();
     else return;
     event.preventDefault();
     refocus();

@@ -6,7 +6,7 @@ import { after, START } from "./rules.js";
 export const seenBy = (pair, seat) => [pair[seat], pair[1 - seat]];
 
 /** @param {Match} match @param {TableEvent} event @returns {Match} */
-export function follow(match, event) {
+export function followMatch(match, event) {
   const { seat, dice } = event;
   const over = { mover: null, dice: null, offer: null };
   switch (event.type) {

@@ -1,6 +1,7 @@
 // The words and figures beside the board: players, score, pips and what is expected now.
 
 import { byId, inputById, setText } from "../common/dom.js";
+import { forfeitWords } from "../common/sheets.js";
 import { t, tn } from "../common/words.js";
 import { nameOfRoll } from "./names.js";
 import { BAR, landing, OFF, pips } from "./rules.js";
@@ -39,7 +40,7 @@ function statusWords(sitting, match, staging) {
     return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
   const name = sitting.nameOf(match.mover);
   if (match.mover !== sitting.seat) {
-    return [turn?.forced ? t("{name} cannot move", { name }) : t("{name} to play", { name }), ""];
+    return [name, turn?.forced ? t("cannot move") : t("is playing")];
   }
   if (turn?.forced) return [t("You cannot move"), t("The turn passes.")];
   if (staging?.sent) return [t("Sending…"), ""];
@@ -82,4 +83,14 @@ export function announceRoll(sitting, { last, dice, mover }) {
     called: nameOfRoll(dice),
   });
   setText(byId("spoken"), `${played} ${rolled}`);
+}
+
+/** @param {Sitting} sitting @param {Match} match @param {Outcome} outcome @returns {string[]} */
+export function matchResult(sitting, match, { reason, ranks, scores }) {
+  const [winner, loser, near] = [ranks.indexOf(1), ranks.indexOf(2), sitting.seat ?? 0];
+  const title =
+    winner === sitting.seat ? t("You won the match!") : t("{name} won the match", { name: sitting.nameOf(winner) });
+  const why = reason === "played" ? (gameResult(sitting, match)?.[1] ?? "") : forfeitWords(sitting, reason, loser);
+  // The score of a match that was given up says nothing about who won it.
+  return [title, why, scores[winner] >= match.length ? `${scores[near]} – ${scores[1 - near]}` : ""];
 }

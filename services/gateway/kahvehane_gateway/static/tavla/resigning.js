@@ -1,6 +1,6 @@
 // Giving up a game or the match, and answering the opponent's offer to.
 
-import { byId, dialogById, setText } from "../common/dom.js";
+import { byId, dialogById } from "../common/dom.js";
 import { confirmed } from "../common/table.js";
 import { t, tn } from "../common/words.js";
 import { borneOff } from "./rules.js";
@@ -42,7 +42,6 @@ export function drawResigning(sitting, match) {
   );
   offerButton("resign-match", true, t("Give up the whole match?"), { type: "resign_match" });
 
-  setText(byId("offer-text"), t("{name} offers to resign this game for 1 point.", { name: sitting.nameOf(1 - seat) }));
   const answer = { type: "answer_offer", round, number: match.offers[1 - seat] };
   byId("accept-offer").onclick = () => sitting.order({ ...answer, accept: true });
   byId("decline-offer").onclick = () => sitting.order({ ...answer, accept: false });

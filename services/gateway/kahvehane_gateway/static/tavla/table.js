@@ -7,12 +7,12 @@ import { prefers, remember } from "../common/preferences.js";
 import { sound } from "../common/sound.js";
 import { sitDown } from "../common/table.js";
 import { t } from "../common/words.js";
-import { noteRoll } from "../fairness/notes.js";
 import { Board } from "./board.js";
+import { turnFact } from "./evidence.js";
 import { Hand } from "./hand.js";
 import { listenToKeyboard } from "./keyboard.js";
-import { follow, seenBy } from "./match.js";
-import { announceRoll, drawPanel, gameResult } from "./panel.js";
+import { followMatch, seenBy } from "./match.js";
+import { announceRoll, drawPanel, gameResult, matchResult } from "./panel.js";
 import { listenToPointer } from "./pointer.js";
 import { drawResigning } from "./resigning.js";
 import { after, diceOf, hits, without } from "./rules.js";
@@ -43,7 +43,6 @@ class Tavla {
   /** @param {Match} match */
   show(match) {
     this.#match = match;
-    if (match.dice) noteRoll(this.#sitting.page.table, match.rolls - 1, match.dice);
     this.#takeTurn();
     this.#board.jumpTo(this.#scene());
     announceRoll(this.#sitting, match);
@@ -57,11 +56,8 @@ class Tavla {
       this.#hand.staging = null;
       if (!seenAlready) await this.#actPlay(before, event.seat, event.moves);
     }
-    this.#match = follow(before, event);
-    // By our own count, not the event's: a roll that the server skipped then fails verification.
-    if ("dice" in event) noteRoll(this.#sitting.page.table, before.rolls, event.dice);
-    if (event.type === "opening_rolled")
-      await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 1100);
+    this.#match = followMatch(before, event);
+    if (event.type === "opening_rolled") await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 900);
     if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0);
     if ("dice" in event) announceRoll(this.#sitting, this.#match);
     if (event.type === "game_won" && event.how !== "resigned") await this.#hold({}, 600);
@@ -79,6 +75,16 @@ class Tavla {
     this.#board.dice.button.classList.toggle("complete", !!this.#hand.open?.moves.length && this.#hand.open.complete);
     drawPanel(this.#sitting, this.#match, scene.sides, this.#hand.staging);
     drawResigning(this.#sitting, this.#match);
+  }
+
+  fact() {
+    const { turn } = this.#sitting.table;
+    return turn && this.#match.dice ? turnFact(turn.number, this.#match) : null;
+  }
+
+  /** @param {Outcome} outcome */
+  tableResult(outcome) {
+    return matchResult(this.#sitting, this.#match, outcome);
   }
 
   roundResult() {

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.live_tavla`: the figures in docs/running.md, at default settings, on a new site."""
+"""`python -m benchmarks.site`: the figures in docs/running.md, at default settings, on a new site."""
 
 import asyncio
 import tempfile
@@ -13,8 +13,8 @@ from tests.support.waiting import eventually
 FLAGS = 50
 
 
-def load(site: Site, tables: int, think_ms: int) -> None:
-    options = [f"--tables={tables}", f"--think-ms={think_ms}", "--seconds=20"]
+def load(site: Site, game: str, tables: int, think_ms: int) -> None:
+    options = [f"--game={game}", f"--tables={tables}", f"--think-ms={think_ms}", "--seconds=20"]
     print("load", *options, kahvehane("load", "--url", site.url, *options, text=True).stdout.strip())
 
 
@@ -41,8 +41,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "data"
         with Site(data) as site:
-            load(site, tables=100, think_ms=500)
-            load(site, tables=40, think_ms=0)
+            load(site, "tavla", tables=100, think_ms=500)
+            load(site, "okey", tables=100, think_ms=500)
+            load(site, "tavla", tables=40, think_ms=0)
         began = time.monotonic()
         with Site(data, tavla_turn_seconds=2, tavla_reserve_seconds=1) as site:
             print(f"second start: ready in {time.monotonic() - began:.1f} s")

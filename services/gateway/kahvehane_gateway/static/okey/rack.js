@@ -1,0 +1,85 @@
+// The order of the tiles on the player's own rack. The server never hears of it; this browser remembers it.
+
+import { lessOne } from "./sight.js";
+import { inOrder } from "./solver.js";
+
+export const ROW = 12;
+export const SLOTS = 2 * ROW;
+
+export class Rack {
+  /** @type {(Tile | null)[]} */ slots = Array(SLOTS).fill(null);
+  /** @type {number | null} */ selected = null;
+  /** Where the last tile came to rest, until the rack is touched. @type {number | null} */ newest = null;
+  #key;
+  #hand = -1;
+
+  /** @param {string} table */
+  constructor(table) {
+    this.#key = `rack-${table}`;
+    const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
+    if (stored) [this.#hand, this.slots] = stored;
+  }
+
+  /**
+   * Come to hold exactly these tiles, disturbing none that stay.
+   * @param {number} hand @param {Tile[]} tiles @param {Tile} okey
+   * @param {number | null} [slot] where a tile that arrives should go, or which of two alike has left
+   */
+  hold(hand, tiles, okey, slot = null) {
+    if (hand !== this.#hand) {
+      this.#hand = hand;
+      const sorted = inOrder(tiles, okey);
+      return this.layOut([sorted.slice(0, 8)], sorted.slice(8));
+    }
+    let arriving = tiles;
+    const order = [...this.slots.keys()].sort((a, b) => Number(a === slot) - Number(b === slot));
+    for (const each of order) {
+      const tile = this.slots[each];
+      if (tile && arriving.includes(tile)) arriving = lessOne(arriving, tile);
+      else this.slots[each] = null;
+    }
+    for (const tile of arriving) {
+      this.newest = this.slots.lastIndexOf(null);
+      this.slots[this.newest] = tile;
+      if (slot !== null) this.#swap(this.newest, (this.newest = slot));
+    }
+    if (this.selected !== null && !this.slots[this.selected]) this.selected = null;
+    if (tiles.length < 15) this.newest = null;
+    this.#save();
+  }
+
+  /** A full slot swaps. @param {number} from @param {number} to */
+  move(from, to) {
+    this.#swap(from, to);
+    this.selected = this.newest = null;
+    this.#save();
+  }
+
+  /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
+  layOut(groups, others) {
+    /** @type {(Tile | null)[][]} */
+    const rows = [[], []];
+    for (const group of groups) rows[rows[0].length + group.length <= ROW ? 0 : 1].push(...group, null);
+    const spill = Math.max(0, others.length - Math.max(0, ROW - rows[1].length));
+    const ends = [others.slice(0, spill), others.slice(spill)];
+    this.slots = rows.flatMap((row, n) => [
+      ...Array.from({ length: ROW - ends[n].length }, (_, slot) => row[slot] ?? null),
+      ...ends[n],
+    ]);
+    this.selected = this.newest = null;
+    this.#save();
+  }
+
+  forget() {
+    localStorage.removeItem(this.#key);
+  }
+
+  /** @param {number} a @param {number} b */
+  #swap(a, b) {
+    [this.slots[a], this.slots[b]] = [this.slots[b], this.slots[a]];
+  }
+
+  #save() {
+    localStorage.setItem(this.#key, JSON.stringify([this.#hand, this.slots]));
+  }
+}

@@ -1,0 +1,66 @@
+// How each event changes what a seat sees. The twin of the referee's `follow`.
+
+export const SEATS = 4;
+const PILE = 48;
+
+/** @param {number} seat */
+export const leftOf = (seat) => (seat + SEATS - 1) % SEATS;
+
+/** @param {Tile[]} tiles @param {Tile} tile */
+export const lessOne = (tiles, tile) => tiles.filter((_, n) => n !== tiles.indexOf(tile));
+
+/** Whether it is before the seat's own first draw or discard. @param {Felt} felt @param {number} seat */
+export function mayShow({ discards, mover, drawn }, seat) {
+  if (discards[seat].length || mover === null) return false;
+  return seat !== mover || !drawn || !discards.flat().length;
+}
+
+/** @param {Sight} sight @param {TableEvent} event @returns {Sight} */
+export function followSight({ felt, seat, rack }, event) {
+  const own = event.seat === seat;
+  if (event.type === "cleared") rack = [];
+  if (own && event.type === "dealt") rack = event.tiles;
+  if (own && ["received", "took"].includes(event.type)) rack = [...rack, event.tile];
+  if (own && ["discarded", "finished"].includes(event.type)) rack = lessOne(rack, event.tile);
+  return { felt: { ...felt, ...changesToFelt(felt, event) }, seat, rack };
+}
+
+/** @param {Felt} felt @param {TableEvent} event @returns {Partial<Felt>} */
+function changesToFelt({ scores, hand, pile, discards }, event) {
+  const { seat, tile } = event;
+  const charged = (/** @type {number} */ cost) => scores.map((score, n) => (n === seat ? score : score - cost));
+  switch (event.type) {
+    case "cleared":
+      return {
+        hand: hand + 1,
+        indicator: null,
+        mover: null,
+        pile: 0,
+        discards: [[], [], [], []],
+        shown: null,
+        result: null,
+      };
+    case "indicator_turned":
+      return { indicator: event.indicator, mover: event.starter, drawn: true, pile: PILE };
+    case "drew":
+      return { drawn: true, pile: pile - 1 };
+    case "took":
+      return { drawn: true, discards: discards.with(leftOf(seat), discards[leftOf(seat)].with(-1, [tile, true])) };
+    case "discarded":
+      return {
+        mover: (seat + 1) % SEATS,
+        drawn: false,
+        discards: discards.with(seat, [...discards[seat], [tile, false]]),
+      };
+    case "showed":
+      return { shown: seat, scores: charged(1) };
+    case "finished":
+      return { mover: null, result: /** @type {Finish} */ (event), scores: charged(event.cost) };
+    case "hand_drawn":
+      return { mover: null, result: { type: "hand_drawn" } };
+    case "gave_up":
+      return { mover: null };
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,30 @@
+/** A colour's letter (r, k, b or y) and a number, or "f" for a false joker. */
+type Tile = string;
+
+interface Finish {
+  type: "finished";
+  seat: number;
+  tile: Tile;
+  groups: Tile[][];
+  pairs: boolean;
+  cost: number;
+}
+
+/** What everyone at the table sees. */
+interface Felt {
+  scores: number[];
+  hand: number;
+  indicator: Tile | null;
+  mover: number | null;
+  drawn: boolean;
+  pile: number;
+  discards: [tile: Tile, taken: boolean][][];
+  shown: number | null;
+  result: Finish | { type: "hand_drawn" } | null;
+}
+
+interface Sight {
+  felt: Felt;
+  seat: number | null;
+  rack: Tile[];
+}

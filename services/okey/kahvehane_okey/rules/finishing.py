@@ -1,0 +1,26 @@
+"""Bitir: whether a rack finishes, how, and what it costs the others."""
+
+from kahvehane.refusal import Refused
+from kahvehane_okey.rules.events import Finished
+from kahvehane_okey.rules.solver import finishing_discards, in_groups, in_pairs
+from kahvehane_okey.rules.tiles import HAND, Tile, Tiles, okey_of, without
+
+
+def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None) -> Finished:
+    ways = finishing_discards(indicator, rack)
+    if not ways:
+        grouped, paired = sum(map(len, in_groups(indicator, rack))), len(in_pairs(indicator, rack))
+        raise Refused(
+            "hand_unfinished",
+            f"no {HAND} of these finish: at best {grouped} tiles lie in groups, or there are {paired} pairs",
+        )
+
+    def cost(down: Tile) -> int:
+        return 2 * (2 if ways[down] else 1) * (2 if down == okey_of(indicator) else 1)
+
+    if tile is None:
+        tile = max(ways, key=cost)
+    elif tile not in ways:
+        raise Refused("wrong_finishing_tile", f"the hand finishes, but not by putting down {tile}")
+    arrange = in_pairs if ways[tile] else in_groups
+    return Finished(seat, tile, arrange(indicator, without(rack, tile)), ways[tile], cost(tile))

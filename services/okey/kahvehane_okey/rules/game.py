@@ -1,0 +1,59 @@
+"""Okey, in the shape that the kernel asks of a game."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kahvehane.table.events import Setup
+from kahvehane.table.game import Audience, Game
+from kahvehane_okey.rules import decide, options
+from kahvehane_okey.rules.commands import OkeyCommand
+from kahvehane_okey.rules.deal import SEATS
+from kahvehane_okey.rules.events import Cleared, Dealt, IndicatorTurned, OkeyEvent, PrivateEvent, PublicEvent
+from kahvehane_okey.rules.felt import Felt
+from kahvehane_okey.rules.sight import Sight, follow
+from kahvehane_okey.rules.state import State, evolve
+
+
+class Okey:
+    name = "okey"
+    state_type = State
+    view_type = Sight
+    event_type: Any = OkeyEvent
+    command_type: Any = OkeyCommand
+    settings_type: Any = options.OkeySettings
+
+    setup = staticmethod(options.setup)
+    needs = staticmethod(decide.needs)
+    receive = staticmethod(decide.receive)
+    expire = staticmethod(decide.expire)
+    decide = staticmethod(decide.decide)
+    evolve = staticmethod(evolve)
+    follow = staticmethod(follow)
+
+    def start(self, setup: Setup) -> State:
+        points = setup.options["points"]
+        return State(setup.practice, Felt(scores=(points,) * SEATS if points else ()))
+
+    def begin(self, state: State) -> list[OkeyEvent]:
+        return [Cleared()]
+
+    def audience(self, event: OkeyEvent) -> Audience:
+        if isinstance(event, PublicEvent):
+            return "all"
+        return event.seat if isinstance(event, PrivateEvent) else "nobody"
+
+    def view(self, state: State, seat: int | None) -> Sight:
+        return Sight(state.felt, seat, () if seat is None else state.racks[seat])
+
+    def evidence(self, events: Sequence[OkeyEvent]) -> dict[str, Any]:
+        racks = [event.tiles for event in events if isinstance(event, Dealt)]
+        return {
+            "deals": [
+                {"first": e.starter, "indicator": e.indicator, "racks": racks[SEATS * e.hand :][:SEATS]}
+                for e in events
+                if isinstance(e, IndicatorTurned)
+            ]
+        }
+
+
+OKEY: Game[State, Sight, OkeyEvent, OkeyCommand] = Okey()

@@ -1,0 +1,37 @@
+"""What the host chooses, and what the operator does."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, to_builtins
+
+from kahvehane.table.events import Level, Setup
+from kahvehane.table.game import read_options
+from kahvehane.table.timing import Seconds, Timing, milliseconds
+from kahvehane_okey.rules.deal import SEATS
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    points: Literal[0, 6, 10, 20] = 0
+    """What everyone starts a scored match on; 0 for a single hand."""
+
+
+class OkeySettings(Struct, frozen=True):
+    turn_seconds: Seconds = 30
+    reserve_seconds: Seconds = 60
+    rest_seconds: Seconds = 8
+    practice_turn_seconds: Seconds = 600
+
+
+def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None) -> Setup:
+    turn = milliseconds(settings.practice_turn_seconds if against else settings.turn_seconds)
+    timing = Timing(
+        turn=turn,
+        reserve=0 if against else milliseconds(settings.reserve_seconds),
+        increment=0,
+        no_show=turn,
+        rest=milliseconds(settings.rest_seconds),
+        forced=0,
+        refills=True,
+    )
+    options = to_builtins(read_options(chosen, Options))
+    return Setup(SEATS, timing, options, level=against or "medium", practice=bool(against))

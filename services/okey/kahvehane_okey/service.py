@@ -1,0 +1,8 @@
+from kahvehane.referee import referee
+from kahvehane.runtime.service import running
+from kahvehane_okey.rules import OKEY
+
+
+async def main() -> None:
+    async with running("okey") as service:
+        await referee(service, OKEY)

@@ -1,0 +1,30 @@
+"""Putting a position on a live table, by writing its log as a referee would."""
+
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from kahvehane import installed
+from kahvehane.ids import TableId
+from kahvehane.log.commit import read_snapshot
+from kahvehane.log.tables import TableLog
+
+
+async def rewrite(site, table, change, seat=None):
+    """Store `change(state)`. With a seat it is a new version and that seat's turn; else nothing differs."""
+    async with site.bus() as bus:
+        log, table_id = TableLog(bus), TableId.parse(table)
+        sequence, commit = await log.head(table_id)
+        old = read_snapshot(installed.game(table_id.game), commit)
+        snapshot = replace(old, state=change(old.state))
+        if seat is not None:
+            turn = replace(old.table.turn, seat=seat, number=old.table.turns + 1, forced=False)
+            snapshot = replace(snapshot, table=replace(old.table, turn=turn, turns=turn.number))
+            commit = replace(commit, version=commit.version + 1)
+        await log.append(
+            table_id, replace(commit, events=(), snapshot=Raw(json.encode(snapshot))), after=sequence
+        )
+
+
+async def plant(site, table, seat, **changes):
+    """For tavla."""
+    await rewrite(site, table, lambda match: replace(match, mover=seat, **changes), seat)
