@@ -55,15 +55,15 @@ _SHAPES_FROM = [
 _MORE_THAN_ANY = 99
 
 
+# By indicator, what each tile adds to a hand. Okeys are counted above all the faces.
+_OKEY_BIT = 1 << 2 * len(FACES)
+_WORTH = {face: BIT | {okey_of(face): _OKEY_BIT, FALSE_JOKER: BIT[okey_of(face)]} for face in FACES}
+
+
 def pack(indicator: Tile, tiles: Iterable[Tile]) -> tuple[int, int]:
     """The hand less its okeys as one integer, and how many okeys it has."""
-    okey, hand, okeys = okey_of(indicator), 0, 0
-    for tile in tiles:
-        if tile == okey:
-            okeys += 1
-        else:
-            hand += BIT[okey if tile == FALSE_JOKER else tile]
-    return hand, okeys
+    total = sum(map(_WORTH[indicator].__getitem__, tiles))
+    return total & _OKEY_BIT - 1, total >> 2 * len(FACES)
 
 
 def all_grouped(hand: int, okeys: int) -> bool:
