@@ -6,9 +6,13 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from kahvehane import installed
-from kahvehane.api import MyTables, OpenTable, OpenTables, Player, View
+from kahvehane.api.frames import View
+from kahvehane.api.players import Player
+from kahvehane.api.reviews import Hint, ReviewProgress
+from kahvehane.api.tables import MyTables, OpenTable, OpenTables
 from kahvehane.calls import Call
 from kahvehane.ids import no_such_table
+from kahvehane.paging import Page, Part
 from kahvehane.table.events import Level
 
 
@@ -92,6 +96,11 @@ def referee_of(game: str) -> RefereeCalls:
 
 YOUR_TURN = Call("bots.your_turn", View, Nothing)
 """A seat's view is all that a bot is ever given."""
+CAN_PLAY = Call("bots.can_play", str, Nothing)
+"""Refused, with the reason, if the computer cannot play this game."""
+HINT = Call("bots.hint", View, Hint)
+ASK_FOR_REVIEW = Call("bots.ask_for_review", str, ReviewProgress)
+REVIEW = Call("bots.review", Part, Page)
 
 
 # Dice
@@ -146,18 +155,8 @@ class TablesOf(Struct, frozen=True):
     offset: int = 0
 
 
-class RecordPart(Struct, frozen=True):
-    table: str
-    offset: int
-
-
-class Page(Struct, frozen=True):
-    data: bytes
-    more: bool
-
-
 TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)
-RECORD = Call("projections.record", RecordPart, Page)
+RECORD = Call("projections.record", Part, Page)
 
 
 @cache

@@ -9,8 +9,16 @@ from tests.support.browsing import DESKTOP, Person
 from tests.support.planting import plant
 
 
+@pytest.fixture(scope="session")
+async def browser():
+    async with async_playwright() as playwright:
+        # With no graphics card, plain software drawing costs a third of an emulated one.
+        options = ["--host-resolver-rules=MAP insecure.test 127.0.0.1", "--disable-gpu"]
+        yield await playwright.chromium.launch(executable_path=chromium.find(), args=options)
+
+
 @pytest.fixture
-async def person(site):
+async def person(site, browser):
     """Makes people, each in a browser context of their own. An error in any of their pages fails the test."""
     errors = []
 
@@ -20,13 +28,11 @@ async def person(site):
         ):
             errors.append(message.text)
 
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=chromium.find(), args=["--host-resolver-rules=MAP insecure.test 127.0.0.1"]
-        )
+    async with AsyncExitStack() as contexts:
 
         async def arrive(path="/", device=DESKTOP, client=None, url=site.url, **options):
             context = await browser.new_context(base_url=url, **device, **options)
+            contexts.push_async_callback(context.close)
             context.on("weberror", lambda failure: errors.append(failure.error.stack))
             context.on("console", note)
             if client:
@@ -36,7 +42,6 @@ async def person(site):
             return Person(page, touch=device.get("has_touch", False))
 
         yield arrive
-        await browser.close()
     assert errors == []
 
 

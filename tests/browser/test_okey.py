@@ -138,7 +138,7 @@ async def test_four_people_play_a_hand_in_four_browsers(person):
 async def test_one_click_seats_a_stranger_against_three_labelled_computers(person):
     visitor = await person("/", PHONE)
 
-    await visitor.press("#at-once [value=hard]")
+    await visitor.press("#okey [value=hard]")
 
     await expect(visitor[".plate .bot"]).to_have_text(["", "bot · zor", "bot · zor", "bot · zor"])
     await play_by_keyboard(visitor)

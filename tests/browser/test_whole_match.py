@@ -7,20 +7,12 @@ from playwright.async_api import expect
 
 from tests.support.browsing import PHONE
 
-MY_TURN_OR_A_SHEET = """done => {
-    const turn = document.getElementById("controls").dataset.turn;
-    if (!document.getElementById("ended").hidden) return "ended";
-    return turn && turn !== done && turn;
-}"""
-
 
 async def play_to_the_end(person, chance):
     """Returns how many taps and drags it took."""
     taps = drags = 0
     turn = ""
-    while (
-        turn := await (await person.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=turn)).json_value()
-    ) != "ended":
+    while (turn := await person.next_turn(after=turn)) != "ended":
         if not await person.points("source"):
             continue  # a roll that cannot be played passes by itself
         while sources := await person.points("source"):

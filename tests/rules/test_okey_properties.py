@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Raw, json
 
-from kahvehane.api import View
+from kahvehane.api.frames import View
 from kahvehane.log.commit import Commit, entry
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Lifecycle

@@ -3,20 +3,24 @@
 import asyncio
 import json
 
+import aiohttp
 import pytest
 
+from kahvehane.client import Refused
 from kahvehane.playtime import PlayTime
 from kahvehane_dice.rules import draw
-from kahvehane_tavla.rules import ResignMatch
+from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.okey import play_plainly, seated
 from tests.support.playing import a_play, by_turn, play_turn
-from tests.support.site import Site
+from tests.support.site import KAHVEHANE, Site, children_of, is_alive
 from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("fragile") / "data", bot_pace_seconds=0.2) as site:
+    folder = tmp_path_factory.mktemp("fragile")
+    command = ("env", f"PYTHONPATH={folder}", KAHVEHANE)  # so that a test can plant a broken module
+    with Site(folder / "data", command, bot_pace_seconds=0.2) as site:
         yield site
 
 
@@ -115,3 +119,38 @@ async def test_bots_play_on_after_a_restart_and_never_lose_on_time(site, players
 
     assert seat.table.outcome is None
     await eventually(site.is_ready)
+
+
+async def test_the_tavla_computer_plays_on_after_being_killed_in_mid_thought(site, players):
+    table = await players[0].host("tavla", against="hard")
+    async with players[0].connect(table, TAVLA) as seat:
+        await seat.my_turn()
+        asked = await site.metric("bots", "kahvehane_bot_searches_total")
+        await seat.send(a_play(seat))
+        await eventually(lambda: site.metric_above("bots", "kahvehane_bot_searches_total", asked))
+        workers = children_of(site.pids()["bots"])
+        with site.without("bots"):
+            await eventually(lambda: not any(map(is_alive, workers)))
+        await seat.my_turn()
+
+    assert workers
+    assert (seat.table.outcome, seat.game.last.seat) == (None, 1)
+    assert {each["used"] for each in await site.events(table, "time_charged") if each["seat"] == 1} == {0}
+
+
+async def test_without_its_engine_the_tavla_computer_is_away_and_says_why(site, players):
+    broken = site.data.parent / "bgsage.py"
+    broken.write_text("raise ImportError('no wheel for this machine')")
+    with site.without("bots"):
+        pass
+
+    with pytest.raises(Refused, match=r"no_computer: .* no wheel for this machine"):
+        await players[0].host("tavla", against="easy")
+    async with aiohttp.request("GET", site.url) as front_page:
+        assert "no wheel for this machine" in await front_page.text()
+    async with seated(players[:1], await players[0].host("okey", against="easy")) as [seat]:
+        assert await seat.my_turn()
+
+    broken.unlink()
+    with site.without("bots"):
+        pass

@@ -14,7 +14,6 @@ from kahvehane.log.streams import stream_of
 from kahvehane_dice.rules import draw
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
-from tests.support.bench import refused
 from tests.support.okey import PAIRS, holding, plain_step, play_plainly, seated
 from tests.support.planting import rewrite
 from tests.support.playing import wire
@@ -69,11 +68,6 @@ async def test_a_bot_holds_a_seat_until_its_owner_returns(site, guest):
 
         await absent.send(Return())
         assert not absent.table.seats[0].absent
-
-
-async def test_the_computer_does_not_play_tavla(guest):
-    with refused("no_computer"):
-        await (await guest()).host("tavla", against="easy")
 
 
 def reshuffled(state, watcher, chance):

@@ -1,9 +1,17 @@
 """A person at a browser: everything is done by real clicks, taps, drags and keys."""
 
+import time
+
 from playwright.async_api import expect
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+MY_TURN_OR_A_SHEET = """done => {
+    const turn = document.getElementById("controls").dataset.turn;
+    if (!document.getElementById("ended").hidden) return "ended";
+    return turn && turn !== done && turn;
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -29,8 +37,9 @@ class Person:
     async def press_twice(self, selector):
         x, y = await self._centre(selector)
         if self.touch:
-            await self.page.touchscreen.tap(x, y)
-            await self.page.touchscreen.tap(x, y)
+            began = time.time()  # stamped, so that a busy machine cannot turn them into two single taps
+            for n, kind in enumerate(2 * ["touchStart", "touchEnd"]):
+                await self._pointer(kind, x, y, timestamp=began + 0.03 * n)
         else:
             await self.page.mouse.dblclick(x, y)
 
@@ -88,11 +97,13 @@ class Person:
         across, down = (along, 0.5) if box["width"] > box["height"] else (0.5, along)
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
-    async def _pointer(self, kind, x, y):
+    async def _pointer(self, kind, x, y, **extra):
         if self.touch:
             self._fingers = self._fingers or await self.page.context.new_cdp_session(self.page)
             points = [] if kind == "touchEnd" else [{"x": x, "y": y}]
-            await self._fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            await self._fingers.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **extra}
+            )
             return
         await self.page.mouse.move(x, y)
         if kind != "touchMove":
@@ -100,6 +111,10 @@ class Person:
 
     async def has_turn(self):
         await expect(self["#controls"]).not_to_have_attribute("data-turn", "")
+
+    async def next_turn(self, after):
+        """The number of this person's next turn at tavla, or "ended"."""
+        return await (await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after)).json_value()
 
     async def verdict(self, on=None):
         """Press the button and read the answer. With `on`, the server is made to serve that record."""

@@ -23,6 +23,15 @@ def kahvehane(*arguments, **options):
     return subprocess.run([KAHVEHANE, *map(str, arguments)], capture_output=True, timeout=120, **options)
 
 
+def children_of(pid):
+    return subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+
+
+def is_alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return bool(state) and not state.startswith("Z")
+
+
 class Site:
     def __init__(self, data, command=(KAHVEHANE,), **settings):
         self.data = data
@@ -89,6 +98,9 @@ class Site:
         async with aiohttp.request("GET", self.addresses["metrics"][service] + "/metrics") as response:
             families = text_string_to_metric_families(await response.text())
         return sum(sample.value for family in families for sample in family.samples if sample.name == name)
+
+    async def metric_above(self, service, name, value):
+        return await self.metric(service, name) > value
 
     async def is_ready(self):
         try:

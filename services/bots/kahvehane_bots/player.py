@@ -2,21 +2,20 @@
 
 import asyncio
 import random
-from collections.abc import Callable
-from concurrent.futures import Executor
+from collections.abc import Mapping
+from typing import Protocol
 
 from msgspec import Raw, json
 from prometheus_client import Histogram
 from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import View
+from kahvehane.api.frames import View
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages import BotOrder, Nothing, referee_of
 from kahvehane.table.commands import Command
-from kahvehane_bots.okey import turn
 
-MINDS: dict[str, Callable[[View], Command]] = {"okey": turn.next_command}
+_PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood
 
 THINKING = Histogram(
     "kahvehane_bot_think_seconds",
@@ -26,12 +25,25 @@ THINKING = Histogram(
 )
 
 
+class Mind(Protocol):
+    """How the computer plays one game."""
+
+    async def require(self) -> None:
+        """Refuses, with the reason, if it cannot play."""
+
+    async def next_command(self, view: View) -> Command: ...
+
+
 class Bot:
-    def __init__(self, bus: Bus, thinker: Executor, pace: float) -> None:
+    def __init__(self, bus: Bus, minds: Mapping[str, Mind], pace: float) -> None:
         self._bus = bus
-        self._thinker = thinker
+        self._minds = minds
         self._pace = pace
         self._in_hand: set[tuple[str, int]] = set()
+
+    async def can_play(self, game: str) -> Nothing:
+        await self._minds[game].require()
+        return Nothing()
 
     async def take_turn(self, view: View) -> Nothing:
         moment = (view.table.id, view.version)
@@ -45,12 +57,14 @@ class Bot:
 
     async def _move(self, view: View) -> None:
         assert view.seat is not None
+        assert view.table.turn
         bind_contextvars(table=view.table.id)
         loop, game = asyncio.get_running_loop(), TableId.parse(view.table.id).game
         # The pause does not depend on the thinking, so how long a bot takes says nothing of its tiles.
-        moves_at = loop.time() + self._pace * random.uniform(0.6, 1.4)
+        paces = _PACES_FOR_A_PASS if view.table.turn.forced else random.uniform(0.6, 1.4)
+        moves_at = loop.time() + paces * self._pace
         with THINKING.labels(game, view.table.setup.level).time():
-            command = await loop.run_in_executor(self._thinker, MINDS[game], view)
+            command = await self._minds[game].next_command(view)
         await asyncio.sleep(moves_at - loop.time())
         order = BotOrder(view.table.id, view.seat, f"bot-{view.version}", Raw(json.encode(command)))
         await referee_of(game).bot_order.ask(self._bus, order)

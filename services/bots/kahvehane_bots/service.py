@@ -1,13 +1,27 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from kahvehane.messages import YOUR_TURN
+from kahvehane import messages
+from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
+from kahvehane_bots.okey.mind import OkeyMind
 from kahvehane_bots.player import Bot
+from kahvehane_bots.review.desk import ReviewDesk
+from kahvehane_bots.tavla.mind import TavlaMind
+from kahvehane_bots.workers import Workers
 
 
 async def main() -> None:
-    with ThreadPoolExecutor(max_workers=1) as thinker:
+    with ThreadPoolExecutor(max_workers=1) as thread:
         async with running("bots") as service:
-            await service.serve(
-                YOUR_TURN, Bot(service.bus, thinker, service.settings.bot_pace_seconds).take_turn
-            )
+            settings = service.settings
+            # People's moves come before the computer's thought, and that before any review.
+            tavla = TavlaMind(await service.use(Workers(settings.bot_workers, niceness=5)))
+            reviewers = await service.use(Workers(settings.bot_workers, niceness=19))
+            bot = Bot(service.bus, {"okey": OkeyMind(thread), "tavla": tavla}, settings.bot_pace_seconds)
+            await service.serve(messages.YOUR_TURN, bot.take_turn)
+            await service.serve(messages.CAN_PLAY, bot.can_play)
+            await service.serve(messages.HINT, tavla.hint)
+            reviews = ReviewDesk(await database_of(service), service.bus, tavla, reviewers)
+            await service.serve(messages.ASK_FOR_REVIEW, reviews.ask)
+            await service.serve(messages.REVIEW, reviews.part)
+            service.keep_running(reviews.keep_reviewing)

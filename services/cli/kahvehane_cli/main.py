@@ -15,6 +15,9 @@ from kahvehane.runtime.settings import BadSetting
 from kahvehane.table.events import Level
 
 T = TypeVar("T")
+LEVEL = click.option(
+    "--level", type=click.Choice(get_args(Level)), default="medium", help="Which bot to ask."
+)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -97,6 +100,25 @@ def plays() -> None:
     sys.exit(answer_lines(Question, list_plays))
 
 
+@tavla.command("choose")
+@LEVEL
+def choose_play(level: Level) -> None:
+    """Say what the computer would play.
+
+    Reads the same lines as "plays", and writes "id" and the "result" that it chooses. With "away", the
+    points that the mover and the opponent still need, it plays for that match score.
+    """
+    from kahvehane_bots.tavla.evaluator import NoEngine, engine
+    from kahvehane_cli.analysts.lines import answer_lines
+    from kahvehane_cli.analysts.tavla import Decision, choose_at
+
+    try:
+        evaluator = engine()
+    except NoEngine as fault:
+        raise ClickException(str(fault)) from None
+    sys.exit(answer_lines(Decision, lambda decision: choose_at(level, evaluator, decision)))
+
+
 @main.group()
 def okey() -> None:
     """Tools for analysts. They need no server.
@@ -119,7 +141,7 @@ def check() -> None:
 
 
 @okey.command()
-@click.option("--level", type=click.Choice(get_args(Level)), default="medium", help="Which bot to ask.")
+@LEVEL
 def choose(level: Level) -> None:
     """Say what the computer would do.
 

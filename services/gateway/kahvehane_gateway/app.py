@@ -45,6 +45,7 @@ def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> 
             web.get("/help/{game}", pages.help),
             web.get("/help", pages.help),
             web.get("/t/{table}", pages.table),
+            web.get("/t/{table}/review", pages.review),
             web.get("/language/{code}", pages.switch_language),
             web.get("/verifier.html", pages.verifier),
             web.get("/static/{path:.+}", assets.serve),
@@ -60,6 +61,9 @@ def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> 
             web.post("/api/tables/{table}/seat", api.join),
             web.post("/api/tables/{table}/rematch", api.rematch),
             web.get("/api/tables/{table}/record", api.record),
+            web.get("/api/tables/{table}/hint", api.hint),
+            web.post("/api/tables/{table}/review", api.ask_for_review),
+            web.get("/api/tables/{table}/review", api.review),
             web.get("/api/tables/{table}/socket", sockets.open),
         ]
     )

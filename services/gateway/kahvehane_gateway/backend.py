@@ -1,14 +1,15 @@
 """The questions that pages, the API and sockets all ask of other services."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Iterable
 
 from aiohttp import web
 
 from kahvehane import messages
-from kahvehane.api import Player, View
+from kahvehane.api.frames import View
+from kahvehane.api.players import Player
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages import AtTable, RecordPart, referee_of
+from kahvehane.messages import AtTable, referee_of
 from kahvehane.refusal import Refused
 
 SESSION_COOKIE = "kahvehane_session"
@@ -42,13 +43,6 @@ class Backend:
         return await referee_of(table.game).view.ask(
             self.bus, AtTable(str(table), player.id if player else None)
         )
-
-    async def record(self, table: TableId) -> AsyncIterator[bytes]:
-        offset, more = 0, True
-        while more:
-            page = await messages.RECORD.ask(self.bus, RecordPart(str(table), offset))
-            yield page.data
-            offset, more = offset + len(page.data), page.more
 
     async def _holder(self, token: str) -> Player:
         if not token.isascii():

@@ -9,8 +9,10 @@ from aiohttp import web
 from msgspec import Struct, json
 
 from kahvehane import messages
-from kahvehane.api import Naming, OpenTable, Player, Session
+from kahvehane.api.players import Naming, Player, Session
+from kahvehane.api.tables import OpenTable
 from kahvehane.messages import Enter, Hosting, Nothing, Sit, TablesOf
+from kahvehane.paging import whole
 from kahvehane.refusal import Refused
 from kahvehane_gateway.allowance import Allowances
 from kahvehane_gateway.backend import SESSION_COOKIE, Backend, table_of
@@ -74,10 +76,22 @@ class HttpApi:
             return _answer(await messages.REMATCH.ask(self._bus, Sit(str(table_of(request)), player)))
 
     async def record(self, request: web.Request) -> web.Response:
-        body = b"".join([page async for page in self._backend.record(table_of(request))])
-        response = web.Response(body=body, content_type="application/json")
-        response.enable_compression()
-        return response
+        return _document(await whole(messages.RECORD, self._bus, str(table_of(request))))
+
+    async def hint(self, request: web.Request) -> web.Response:
+        player, table = await self._backend.player(request), table_of(request)
+        allowance = self._allowances.of(player.id)
+        allowance.require()
+        allowance.spend()
+        if table.game != "tavla":
+            raise Refused("no_hints", "hints are given only in tavla")
+        return _answer(await messages.HINT.ask(self._bus, await self._backend.view(table, player)))
+
+    async def ask_for_review(self, request: web.Request) -> web.Response:
+        return _answer(await messages.ASK_FOR_REVIEW.ask(self._bus, str(table_of(request))))
+
+    async def review(self, request: web.Request) -> web.Response:
+        return _document(await whole(messages.REVIEW, self._bus, str(table_of(request))))
 
     @asynccontextmanager
     async def _acting(self, request: web.Request) -> AsyncIterator[str]:
@@ -105,3 +119,9 @@ async def _body(request: web.Request, kind: type[T]) -> T:
 
 def _answer(body: Struct, status: int = 200) -> web.Response:
     return web.Response(body=json.encode(body), status=status, content_type="application/json")
+
+
+def _document(body: bytes) -> web.Response:
+    response = web.Response(body=body, content_type="application/json")
+    response.enable_compression()
+    return response

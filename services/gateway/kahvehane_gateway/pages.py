@@ -1,6 +1,7 @@
 """Pages, rendered on the server. Whatever moves on them is in static/."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -10,9 +11,12 @@ from babel.dates import format_timedelta
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kahvehane import installed, messages
-from kahvehane.api import MAX_NAME_LENGTH, MyTables, Player
+from kahvehane.api import MAX_NAME_LENGTH
+from kahvehane.api.players import Player
+from kahvehane.api.tables import MyTables
+from kahvehane.bus import Unavailable
 from kahvehane.messages import Nothing, TablesOf
-from kahvehane.refusal import Refusal
+from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import Settings, game_settings
 from kahvehane_gateway import assets, languages
 from kahvehane_gateway.backend import Backend, table_of
@@ -27,7 +31,7 @@ class Pages:
 
     async def home(self, request: web.Request) -> web.Response:
         me = await self._backend.visitor(request)
-        return self._render(request, "home.html", me=me)
+        return self._render(request, "home.html", me=me, tavla_away=await self._why_away("tavla"))
 
     async def lists(self, request: web.Request) -> web.Response:
         """The part of the front page that it fetches again and again."""
@@ -68,6 +72,14 @@ class Pages:
             request, f"{table.game}/table.html", game=table.game, me=me, page=page, scripts=scripts
         )
 
+    async def review(self, request: web.Request) -> web.Response:
+        table, me = table_of(request), await self._backend.visitor(request)
+        if table.game != "tavla":
+            raise web.HTTPNotFound
+        view = await self._backend.view(table, me)
+        names = await self._backend.names(seat.player for seat in view.table.seats)
+        return self._render(request, "tavla/review.html", table=view.table, seat=view.seat, names=names)
+
     async def verifier(self, request: web.Request) -> web.Response:
         script = assets.as_one_script("fairness/offline.js")
         style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
@@ -86,6 +98,14 @@ class Pages:
 
     def refusal(self, request: web.Request, refusal: Refusal) -> web.Response:
         return self._render(request, "refusal.html", code=refusal.code)
+
+    async def _why_away(self, game: str) -> str | None:
+        try:
+            with suppress(Unavailable):  # a restart is no reason to hold up the page
+                await messages.CAN_PLAY.ask(self._backend.bus, game, patience=0.5)
+        except Refused as refused:
+            return refused.detail
+        return None
 
     async def _tables_of(self, me: Player | None, offset: int) -> MyTables:
         if not me:

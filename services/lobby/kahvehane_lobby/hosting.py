@@ -3,11 +3,11 @@
 import secrets
 
 from kahvehane import installed
-from kahvehane.api import View
+from kahvehane.api.frames import View
 from kahvehane.bus import Bus
 from kahvehane.ids import RANDOM_BYTES, TableId
 from kahvehane.log.streams import SHARDS
-from kahvehane.messages import AtTable, Hosting, OfferRematch, Open, Sit, referee_of
+from kahvehane.messages import CAN_PLAY, AtTable, Hosting, OfferRematch, Open, Sit, referee_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
@@ -78,6 +78,8 @@ class Host:
 
     async def _reserve(self, request: str, host: str, game: str, against: Level | None, listed: bool) -> str:
         """The id of the table that this request opens: the same however often it is made."""
+        if against:
+            await CAN_PLAY.ask(self._bus, game, _REFEREE_PATIENCE)
         kind = "practice" if against else "live"
         fresh = str(TableId.new(secrets.choice(SHARDS), game, kind, secrets.token_bytes(RANDOM_BYTES)))
         async with self._database.transaction() as connection:

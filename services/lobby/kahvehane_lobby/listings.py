@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from psycopg.types.json import Jsonb
 
-from kahvehane.api import Listing, OpenTables, Player
+from kahvehane.api.players import Player
+from kahvehane.api.tables import Listing, OpenTables
 from kahvehane.log.consumer import Delivery
 from kahvehane.messages import Nothing
 from kahvehane.runtime.database import Database

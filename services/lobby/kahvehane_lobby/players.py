@@ -2,7 +2,7 @@
 
 import hashlib
 
-from kahvehane.api import Player
+from kahvehane.api.players import Player
 from kahvehane.messages import Enter
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database

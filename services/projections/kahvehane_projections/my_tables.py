@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import convert, to_builtins
 from psycopg.types.json import Jsonb
 
-from kahvehane.api import MyTable, MyTables
+from kahvehane.api.tables import MyTable, MyTables
 from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
 from kahvehane.messages import TablesOf

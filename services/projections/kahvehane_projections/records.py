@@ -1,69 +1,17 @@
-"""The record of a finished table: its events, and what is needed to check its luck."""
+"""Making and keeping the records of finished tables."""
 
-from typing import Any
-
-from msgspec import Struct, json
+from msgspec import json
 
 from kahvehane import installed
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import Commit, Entry, lifecycle_events, read_events, read_table
-from kahvehane.log.fold import replay
+from kahvehane.log.commit import lifecycle_events, read_table
 from kahvehane.log.tables import TableLog
-from kahvehane.messages import Page, RecordPart
+from kahvehane.paging import PAGE_BYTES, Page, Part
+from kahvehane.record import record_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Outcome, Revealed, Setup
-from kahvehane.table.game import AnyGame
-
-RECORD_FORMAT = 1
-PAGE_BYTES = 256 * 1024  # a NATS message holds 1 MB
-
-
-class RecordedSeat(Struct, frozen=True):
-    player: str
-    computer: bool
-
-
-class RecordedCommit(Struct, frozen=True):
-    version: int
-    at: int
-    time: int
-    events: tuple[Entry, ...]
-
-
-class Record(Struct, frozen=True):
-    format: int
-    table: str
-    game: str
-    setup: Setup
-    seats: list[RecordedSeat]
-    outcome: Outcome | None
-    fairness: dict[str, Any]
-    commits: list[RecordedCommit]
-
-
-def record_of(game: AnyGame, commits: list[Commit]) -> Record:
-    *_, last = replay(game, commits)
-    table = last.table
-    events = read_events(game, (each.event for commit in commits for each in commit.events))
-    return Record(
-        format=RECORD_FORMAT,
-        table=table.id,
-        game=game.name,
-        setup=table.setup,
-        seats=[RecordedSeat(seat.player, seat.computer) for seat in table.seats],
-        outcome=table.outcome,
-        fairness={
-            "scheme": "kahvehane/1",
-            "table": table.id,
-            "commitment": table.commitment,
-            "seed": table.seed,
-            "contributions": [seat.contribution for seat in table.seats],
-            **game.evidence(events),
-        },
-        commits=[RecordedCommit(each.version, each.at, each.time, each.events) for each in commits],
-    )
+from kahvehane.table.events import Revealed
 
 
 class Records:
@@ -73,7 +21,7 @@ class Records:
         self._database = database
         self._log = log
 
-    async def part(self, call: RecordPart) -> Page:
+    async def part(self, call: Part) -> Page:
         table = TableId.parse(call.table)
         query = "SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM records WHERE table_id = %s"
         while not (found := await self._database.rows(query, call.offset, PAGE_BYTES, call.table)):

@@ -11,7 +11,10 @@ from urllib.parse import quote
 import aiohttp
 from msgspec import Struct, json
 
-from kahvehane.api import Listing, MyTables, Naming, OpenTable, OpenTables, Player, Session, View
+from kahvehane.api.frames import View
+from kahvehane.api.players import Naming, Player, Session
+from kahvehane.api.reviews import Hint, Review, ReviewProgress
+from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.table.events import Level
@@ -87,6 +90,16 @@ class Client:
     async def record(self, table: str) -> bytes:
         """The JSON record of a finished table."""
         return await self._fetch("GET", _path(table, "/record"))
+
+    async def hint(self, table: str) -> Hint:
+        """What the computer would play in your place, at a tavla table against it."""
+        return await self._call("GET", _path(table, "/hint"), Hint)
+
+    async def review(self, table: str) -> Review:
+        """The review of a finished tavla match. Waits while it is made."""
+        while not (await self._call("POST", _path(table, "/review"), ReviewProgress)).ready:  # noqa: ASYNC110
+            await asyncio.sleep(RETRY_AFTER)
+        return await self._call("GET", _path(table, "/review"), Review)
 
     @asynccontextmanager
     async def connect(

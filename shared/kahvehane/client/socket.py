@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import aiohttp
 from msgspec import Raw, json
 
-from kahvehane.api import Accepted, Committed, Rejected, Send, ServerFrame, Sync, Time, View
+from kahvehane.api.frames import Accepted, Committed, Rejected, Send, ServerFrame, Sync, Time, View
 from kahvehane.log.commit import read_events
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready

@@ -4,7 +4,7 @@ import structlog
 from msgspec import Raw, json
 from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import View
+from kahvehane.api.frames import View
 from kahvehane.calls import decoded
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Cause

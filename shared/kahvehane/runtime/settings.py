@@ -29,6 +29,7 @@ class Settings(Struct, frozen=True):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     open_table_seconds: Seconds = 15 * 60
     bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
+    bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
 
     def required(self, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec import json
 
-from kahvehane.api import View
+from kahvehane.api.frames import View
 from kahvehane.table.commands import Command
 from kahvehane_bots.okey import levels
 from kahvehane_bots.okey.situation import Situation

@@ -9,7 +9,9 @@ from aiohttp import WSMessage, WSMsgType, web
 from msgspec import json
 from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import MAX_FRAME_BYTES, Accepted, ClientFrame, Player, Rejected, Send
+from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
+from kahvehane.api.players import Player
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId
 from kahvehane.messages import Order, referee_of

@@ -8,7 +8,7 @@ from aiohttp import WSMsgType, web
 from msgspec import json
 from prometheus_client import Counter
 
-from kahvehane.api import Committed, ServerFrame, View
+from kahvehane.api.frames import Committed, ServerFrame, View
 from kahvehane.log.commit import Commit
 
 MAX_UNSENT_FRAMES = 256

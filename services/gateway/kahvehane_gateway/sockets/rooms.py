@@ -11,7 +11,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from prometheus_client import Gauge
 
-from kahvehane.api import Time
+from kahvehane.api.frames import Time
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit

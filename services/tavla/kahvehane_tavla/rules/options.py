@@ -20,13 +20,16 @@ class TavlaSettings(Struct, frozen=True):
     reserve_seconds: Seconds = 120
     rest_seconds: Seconds = 8
     pass_seconds: Seconds = 4
+    practice_turn_seconds: Seconds = 600
 
 
 def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None) -> Setup:
     options = read_options(chosen, Options)
     if against:
-        raise Refused("no_computer", "the computer does not play tavla")
-    if options.clock == "standard":
+        if options.clock != "standard":
+            raise Refused("bad_options", "there is no choice of clock against the computer")
+        turn, reserve, increment = settings.practice_turn_seconds, 0.0, 0
+    elif options.clock == "standard":
         turn, reserve, increment = settings.turn_seconds, settings.reserve_seconds, 0
     else:
         minutes, increment = map(int, options.clock.split("+"))
@@ -35,8 +38,8 @@ def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None
         turn=milliseconds(turn),
         reserve=milliseconds(reserve),
         increment=milliseconds(increment),
-        no_show=milliseconds(settings.turn_seconds),
+        no_show=milliseconds(turn or settings.turn_seconds),
         rest=milliseconds(settings.rest_seconds),
         forced=milliseconds(settings.pass_seconds),
     )
-    return Setup(seats=2, timing=timing, options=to_builtins(options))
+    return Setup(seats=2, timing=timing, options=to_builtins(options), level=against, practice=bool(against))

@@ -42,7 +42,9 @@ export class Sitting {
   /** @param {number} seat */
   nameOf(seat) {
     const { player, computer } = this.table.seats[seat] ?? {};
-    if (computer) return t("Computer {n}", { n: seat });
+    const { seats, level = "medium" } = this.table.setup;
+    const strength = { easy: t("easy"), medium: t("medium"), hard: t("hard") }[level];
+    if (computer) return seats > 2 ? t("Computer {n}", { n: seat }) : t("Computer ({strength})", { strength });
     return player ? (this.page.names[player] ?? "…") : t("Empty seat");
   }
 

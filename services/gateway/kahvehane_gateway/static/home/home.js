@@ -20,12 +20,16 @@ async function host(wish) {
 const form = /** @type {HTMLFormElement} */ (byId("host"));
 onSubmit(form, () => {
   const { game, length, clock, points, against, listed } = Object.fromEntries(new FormData(form));
-  if (game === "tavla") return host({ game, options: { length: Number(length), clock }, listed: !!listed });
-  return host({ game, options: { points: Number(points) }, against: against || null, listed: !!listed && !against });
+  const tavla = { length: Number(length), clock: against ? "standard" : clock };
+  const options = game === "tavla" ? tavla : { points: Number(points) };
+  return host({ game, options, against: against || null, listed: !!listed && !against });
 });
-onSubmit(byId("at-once"), ({ submitter }) => host({ game: "okey", against: submitter?.getAttribute("value") }));
+for (const [game, options] of Object.entries({ tavla: { length: 3 }, okey: {} })) {
+  const practice = /** @type {HTMLElement} */ (byId(game).querySelector(".practice"));
+  onSubmit(practice, ({ submitter }) => host({ game, options, against: submitter?.getAttribute("value") }));
+}
 
-const SAMPLE = "r7 r8 r9 - k11 b11 y11 - b3 y5 b5 f";
+const SAMPLE = "r7 r8 r9 - k11 b11 y11 - b3 y5 b5 - k1 k2 k3 k4 - - y4 f y6 - - r13";
 byId("sample-rack").append(
   ...SAMPLE.split(" ").map((tile) => element("span", "slot", tile === "-" ? "" : drawTile(tile, "y5"))),
 );

@@ -1,7 +1,8 @@
 // The board on the screen. It draws the scene that it is given and decides nothing.
 
-import { element } from "../common/dom.js";
+import { drawn, element } from "../common/dom.js";
 import { t } from "../common/words.js";
+import { arrowsOf } from "./arrows.js";
 import { Checkers } from "./checkers.js";
 import { Dice } from "./dice.js";
 import { Geometry, put } from "./geometry.js";
@@ -16,6 +17,7 @@ import { woodwork } from "./woodwork.js";
  * @property {Match["last"]} last the play to mark
  * @property {number[]} sources the near side's points that can move
  * @property {number[]} landings the near side's points to light up
+ * @property {import("./arrows.js").Sketch[]} [sketches] plays to draw as arrows
  */
 
 export class Board {
@@ -23,6 +25,7 @@ export class Board {
   #scene = { sides: [START, START], near: 0, thrown: null, last: null, sources: [], landings: [] };
   #wood = element("div", "wood");
   #marks = element("div", "layer");
+  #arrows = drawn("svg", { class: "layer arrows", "aria-hidden": "true" });
   #room;
   #mirrored;
   root = element("div", "board");
@@ -35,7 +38,7 @@ export class Board {
     this.#mirrored = mirrored;
     const pieces = element("div", "layer");
     this.points.forEach((button, point) => (button.dataset.point = String(point)));
-    this.root.append(this.#wood, this.#marks, pieces, ...this.points);
+    this.root.append(this.#wood, this.#marks, pieces, this.#arrows, ...this.points);
     this.checkers = new Checkers(pieces);
     this.dice = new Dice(this.root);
     room.append(this.root);
@@ -73,7 +76,8 @@ export class Board {
   /** @param {Scene} scene */
   draw(scene) {
     this.#scene = scene;
-    const { sides, near, thrown, sources, landings } = scene;
+    const { sides, near, thrown, sources, landings, sketches = [] } = scene;
+    this.#arrows.replaceChildren(...sketches.flatMap((each) => arrowsOf(each, this.geometry, near)));
     this.checkers.arrange(sides, this.geometry, near);
     this.dice.show(thrown, this.geometry, near);
     for (const point of sources) this.checkers.stack(near, point).at(-1)?.classList.add("movable");

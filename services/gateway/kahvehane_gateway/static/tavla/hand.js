@@ -1,7 +1,8 @@
 // The player's hand: what taps, drags and keys can do to the play being put together.
 
+import { call } from "../common/api.js";
 import { notify } from "../common/notices.js";
-import { wordsFor } from "../common/refusals.js";
+import { Refused, wordsFor } from "../common/refusals.js";
 import { sound } from "../common/sound.js";
 import { BAR, plays } from "./rules.js";
 
@@ -59,6 +60,17 @@ export class Hand {
   swap() {
     this.open?.swap();
     this.#sitting.render();
+  }
+
+  async advise() {
+    try {
+      const { turn, moves } = await call("GET", `/api/tables/${this.#sitting.page.table}/hint`);
+      if (this.open?.turn === turn) this.open?.follow(moves);
+      this.#sitting.render();
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      notify(error.message);
+    }
   }
 
   async confirm() {

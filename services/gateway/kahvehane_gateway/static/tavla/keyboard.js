@@ -36,6 +36,7 @@ export function listenToKeyboard(board, hand) {
     if (key in STEPS) board.points[sources.at(at < 0 ? 0 : (at + STEPS[key]) % sources.length) ?? -1]?.focus();
     else if (/^[1-6]$/.test(key)) hand.tap(focused(), Number(key));
     else if (key === "Backspace" || key === "z") hand.undo();
+    else if (key === "h" && !byId("advise").hidden) hand.advise().then(refocus);
     else if (key === "x") hand.swap();
     else if (key === "Enter" && !sources.length && (event.target === document.body || focused() >= 0)) hand.confirm();
     else return;

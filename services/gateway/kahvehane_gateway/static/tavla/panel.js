@@ -4,7 +4,8 @@ import { byId, inputById, setText } from "../common/dom.js";
 import { forfeitWords } from "../common/sheets.js";
 import { t, tn } from "../common/words.js";
 import { nameOfRoll } from "./names.js";
-import { BAR, landing, OFF, pips } from "./rules.js";
+import { written } from "./notation.js";
+import { BAR, pips } from "./rules.js";
 
 /** @typedef {import("../common/sitting.js").Sitting} Sitting */
 /** @typedef {import("./staging.js").Staging} Staging */
@@ -28,6 +29,9 @@ export function drawPanel(sitting, match, sides, staging) {
   setText(byId("hint"), hint);
   inputById("undo").disabled = !staging?.moves.length || staging.sent;
   inputById("confirm").disabled = !staging?.complete || staging.sent;
+  byId("advise").hidden = !sitting.table.setup.practice;
+  inputById("advise").disabled = !staging || staging.sent || !!sitting.table.turn?.forced;
+  byId("review-link").hidden = !sitting.table.round;
   byId("controls").dataset.turn = staging && !staging.sent ? String(staging.turn) : "";
   byId("buttons").hidden = sitting.seat === null;
 }
@@ -44,13 +48,15 @@ function statusWords(sitting, match, staging) {
   }
   if (turn?.forced) return [t("You cannot move"), t("The turn passes.")];
   if (staging?.sent) return [t("Sending…"), ""];
+  if (staging?.advised) return [t("Hint"), written(staging.moves)];
   if (staging?.complete) return [t("Your turn"), t("Confirm your play.")];
   const onBar = staging?.position[0][BAR - 1];
   return [t("Your turn"), onBar ? t("Enter your hit checker.") : t("Tap or drag a checker.")];
 }
 
 /** @param {Table["setup"]} setup */
-function clockWords({ timing, options }) {
+function clockWords({ timing, options, practice }) {
+  if (practice) return t("Against the computer");
   if (!timing.turn) return t("Fischer clock, {clock}", { clock: options.clock });
   return t("{turn} s a turn, {reserve} s in reserve", { turn: timing.turn / 1000, reserve: timing.reserve / 1000 });
 }
@@ -74,8 +80,7 @@ export function gameResult(sitting, { won, score }) {
 /** Tell a screen reader what the eye sees on the board. @param {Sitting} sitting @param {Match} match */
 export function announceRoll(sitting, { last, dice, mover }) {
   if (!dice || mover === null) return;
-  const spot = (/** @type {number} */ point) => (point === BAR ? t("bar") : point === OFF ? t("off") : point);
-  const moves = last?.moves.map((move) => `${spot(move[0])}/${spot(landing(move))}`).join(", ");
+  const moves = last && written(last.moves);
   const played = last && moves ? t("{name} played {moves}.", { name: sitting.nameOf(last.seat), moves }) : "";
   const rolled = t("{name} rolled {dice}, {called}.", {
     name: sitting.nameOf(mover),

@@ -6,6 +6,8 @@ export class Staging {
   /** One entry for each tap or drag, which may be several moves. @type {Move[][]} */
   #gestures = [];
   sent = false;
+  /** Whether the moves are the computer's advice. */
+  advised = false;
 
   /** @param {number} turn @param {Position} start @param {number[]} roll */
   constructor(turn, start, roll) {
@@ -70,7 +72,14 @@ export class Staging {
     this.#gestures.push(moves);
   }
 
+  /** Put the computer's advice in place of whatever was staged. @param {Move[]} moves */
+  follow(moves) {
+    this.#gestures = [moves];
+    this.advised = true;
+  }
+
   undo() {
+    this.advised = false;
     this.#gestures.pop();
   }
 

@@ -36,6 +36,7 @@ class Tavla {
     this.#hand = new Hand(sitting);
     listenToPointer(this.#board, this.#hand, () => sitting.seat ?? 0);
     listenToKeyboard(this.#board, this.#hand);
+    byId("advise").onclick = () => this.#hand.advise();
     byId("undo").onclick = () => this.#hand.undo();
     byId("confirm").onclick = () => this.#hand.confirm();
   }
@@ -115,6 +116,7 @@ class Tavla {
       last: last?.seat === this.#sitting.seat || won ? null : last,
       sources: open?.sources ?? [],
       landings: [...routes.keys()],
+      sketches: open?.advised ? [{ kind: "better", seat: near, from: open.start, moves: open.moves }] : [],
       ...this.#acting,
     };
   }

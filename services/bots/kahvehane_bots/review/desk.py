@@ -1,0 +1,119 @@
+"""Reviews on request. The queue is a table, so any replica can take one up, or finish a dead one's."""
+
+import asyncio
+from contextlib import suppress
+
+import structlog
+from msgspec import json
+
+from kahvehane.api.reviews import ReviewedTurn, ReviewProgress
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.messages import RECORD
+from kahvehane.paging import PAGE_BYTES, Page, Part, whole
+from kahvehane.record import Record
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane_bots.review.turns import Turn, review_turns, turns_of
+from kahvehane_bots.review.verdict import review_of
+from kahvehane_bots.tavla.mind import TavlaMind
+from kahvehane_bots.workers import Workers
+from kahvehane_tavla.rules import TAVLA
+
+TURNS_AT_ONCE = 8
+LOOK_EVERY = 2
+
+_CLAIM = """
+    UPDATE reviews SET touched_at = now() WHERE table_id = (
+        SELECT table_id FROM reviews
+        WHERE body IS NULL AND (touched_at IS NULL OR touched_at < now() - interval '10 seconds')
+        ORDER BY asked_at LIMIT 1 FOR UPDATE SKIP LOCKED
+    ) RETURNING table_id
+"""
+_PROGRESS = """
+    SELECT body IS NOT NULL, done, turns,
+           (SELECT count(*) FROM reviews WHERE body IS NULL AND asked_at < mine.asked_at)
+    FROM reviews AS mine WHERE table_id = %s
+"""
+_PART = """
+    SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM reviews
+    WHERE table_id = %s AND body IS NOT NULL
+"""
+
+log = structlog.get_logger()
+
+
+class ReviewDesk:
+    def __init__(self, database: Database, bus: Bus, mind: TavlaMind, workers: Workers) -> None:
+        self._database = database
+        self._bus = bus
+        self._mind = mind
+        self._workers = workers
+        self._asked = asyncio.Event()
+
+    async def ask(self, table: str) -> ReviewProgress:
+        while not (found := await self._database.rows(_PROGRESS, table)):
+            _, turns = await self._read(table)
+            await self._mind.require()
+            await self._database.rows(
+                "INSERT INTO reviews (table_id, turns) VALUES (%s, %s) ON CONFLICT DO NOTHING",
+                table,
+                len(turns),
+            )
+            self._asked.set()
+        return ReviewProgress(*found[0])
+
+    async def part(self, call: Part) -> Page:
+        found = await self._database.rows(_PART, call.offset, PAGE_BYTES, call.table)
+        if not found:
+            raise Refused("no_review", "ask for the review with a POST, until it is ready")
+        [(data, length)] = found
+        return Page(data, more=call.offset + len(data) < length)
+
+    async def keep_reviewing(self) -> None:
+        while True:
+            self._asked.clear()
+            for (table,) in await persistently(lambda: self._database.rows(_CLAIM)):
+                self._asked.set()
+                try:
+                    await self._review(table)
+                except Exception as fault:  # its claim runs out, and others get their turn meanwhile
+                    log.warning(
+                        "review failed", table=table, cause=repr(fault), exc_info=not is_outage(fault)
+                    )
+            if not self._asked.is_set():
+                self._workers.dismiss()  # each holds 100 MB
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._asked.wait(), LOOK_EVERY)
+
+    async def _review(self, table: str) -> None:
+        record, turns = await self._read(table)
+        assert record.outcome
+        batches = [turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE)]
+        jobs = [asyncio.create_task(self._workers.run(review_turns, batch)) for batch in batches]
+        reviewed: list[ReviewedTurn] = []
+        try:
+            for job in jobs:
+                reviewed += await job
+                await self._database.rows(
+                    "UPDATE reviews SET done = greatest(done, %s), touched_at = now() WHERE table_id = %s",
+                    len(reviewed),
+                    table,
+                )
+        finally:
+            for job in jobs:
+                job.cancel()
+        review = review_of(reviewed, record.outcome)
+        await self._database.rows(
+            "UPDATE reviews SET body = %s WHERE table_id = %s", json.encode(review), table
+        )
+
+    async def _read(self, table: str) -> tuple[Record, list[Turn]]:
+        """There is no record until a table has ended, so nothing live is ever analysed."""
+        if TableId.parse(table).game != TAVLA.name:
+            raise Refused("no_review", "only tavla matches are reviewed")
+        record = json.decode(await whole(RECORD, self._bus, table), type=Record)
+        if not (record.outcome and record.outcome.ranks):
+            raise Refused("no_review", "nothing was played at this table")
+        return record, list(turns_of(record.setup.options["length"], record.events(TAVLA)))

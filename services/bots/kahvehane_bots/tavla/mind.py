@@ -1,0 +1,76 @@
+"""The queue in front of the tavla engine. The longer it is, the less deep each search."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import structlog
+from prometheus_client import Counter
+
+from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint
+from kahvehane.bus import Unavailable
+from kahvehane.refusal import Refused
+from kahvehane.table.commands import Command
+from kahvehane_bots.tavla import turn
+from kahvehane_bots.tavla.evaluator import Depth, NoEngine, engine
+from kahvehane_bots.workers import Workers
+
+T = TypeVar("T")
+_FULL_DEPTH_WITHIN = 0.4
+_ANY_DEPTH_WITHIN = 1.2
+
+SEARCHES = Counter(
+    "kahvehane_bot_searches_total", "Tavla questions, by the depth that load allowed", ["depth"]
+)
+
+log = structlog.get_logger()
+
+
+def depth_after(waited: float) -> Depth:
+    return 3 if waited < _FULL_DEPTH_WITHIN else 2 if waited < _ANY_DEPTH_WITHIN else 1
+
+
+class TavlaMind:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._free = asyncio.Semaphore(workers.count)
+        self._trial = asyncio.create_task(self._try_engine())
+
+    async def require(self) -> None:
+        if why := await asyncio.shield(self._trial):
+            raise Refused("no_computer", why)
+
+    async def next_command(self, view: View) -> Command:
+        return await self._think(turn.next_command, view)
+
+    async def hint(self, view: View) -> Hint:
+        table = view.table
+        if not table.setup.practice:
+            raise Refused("no_hints", "hints are given only at tables against the computer")
+        if not table.turn or table.turn.seat != view.seat:
+            raise Refused("not_your_turn", "a hint is for the player whose turn it is")
+        return await self._think(turn.hint, view)
+
+    async def _think(self, job: Callable[[View, Depth], T], view: View) -> T:
+        await self.require()
+        asked = time.monotonic()
+        async with self._free:
+            depth = depth_after(time.monotonic() - asked)
+            SEARCHES.labels(depth).inc()
+            return await self._workers.run(job, view, depth)
+
+    async def _try_engine(self) -> str | None:
+        """Why it cannot be used, if it cannot."""
+        try:
+            await self._workers.run(_load)
+        except (NoEngine, Unavailable) as fault:
+            why = str(fault) if isinstance(fault, NoEngine) else "the engine bgsage crashed as it was loaded"
+            log.error("the tavla computer is away", cause=why)
+            return why
+        return None
+
+
+def _load() -> None:
+    engine()

@@ -1,0 +1,58 @@
+"""Processes to think in, so that neither a long search nor a crash in an engine touches the event loop."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from typing import Self, TypeVar
+
+from kahvehane.bus import Unavailable
+
+T = TypeVar("T")
+
+
+class Workers:
+    """Each process starts when it is first needed."""
+
+    def __init__(self, count: int, niceness: int) -> None:
+        self.count = count
+        self._niceness = niceness
+        self._pool: ProcessPoolExecutor | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self.dismiss()
+
+    async def run(self, job: Callable[..., T], *arguments: object) -> T:
+        pool = self._pool = self._pool or ProcessPoolExecutor(
+            self.count, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+        )
+        try:
+            return await asyncio.wrap_future(pool.submit(job, *arguments))
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self.dismiss()
+            raise Unavailable("a worker process died") from None
+
+    def dismiss(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+        self._pool = None
+
+
+def _settle_in(niceness: int) -> None:
+    os.nice(niceness)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the service's to handle
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(0)

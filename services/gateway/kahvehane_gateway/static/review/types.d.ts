@@ -1,0 +1,33 @@
+// A match review, as docs/api.md describes it.
+
+interface ReviewedTurn {
+  game: number;
+  score: number[];
+  sides: Side[];
+  seat: number;
+  dice: number[];
+  opening: boolean;
+  moves: Move[];
+  choices: number;
+  best: Move[];
+  loss: number;
+  size: "slip" | "mistake" | "blunder" | null;
+  cost: number;
+  luck: number;
+  better_rolls: number;
+  chances: number;
+}
+interface ReviewedSeat {
+  decisions: number;
+  mean_loss: number;
+  cost: number;
+  luck: number;
+  doubles: number;
+  doubles_expected: number;
+}
+interface Review {
+  winner: number;
+  decided_by: "luck" | "skill" | "both" | "forfeit";
+  seats: ReviewedSeat[];
+  turns: ReviewedTurn[];
+}

@@ -1,0 +1,12 @@
+"""The bodies of the public HTTP API and the frames of its sockets. See docs/api.md."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+MAX_FRAME_BYTES = 4096
+MAX_NESTING = 8
+MAX_NAME_LENGTH = 24
+
+RequestId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+(?!\n)$", max_length=64)]
+"""Chosen by the client, and sent again unchanged with a retry."""

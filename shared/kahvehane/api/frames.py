@@ -1,0 +1,61 @@
+"""What passes over a socket."""
+
+from msgspec import Raw, Struct
+
+from kahvehane.api import RequestId
+from kahvehane.table.state import Table
+
+
+class Frame(Struct, frozen=True, tag_field="type"):
+    pass
+
+
+class Send(Frame, frozen=True, tag="command"):
+    id: RequestId
+    command: Raw
+
+
+class Sync(Frame, frozen=True, tag="sync"):
+    """Asks for a whole view."""
+
+
+class View(Frame, frozen=True, tag="view"):
+    """The whole table as one seat, or a spectator, may see it."""
+
+    version: int
+    seat: int | None
+    table: Table
+    game: Raw
+
+
+class Committed(Frame, frozen=True, tag="commit"):
+    """The events of one commit that this socket may see. There may be none."""
+
+    version: int
+    time: int
+    events: list[Raw]
+
+
+class Time(Frame, frozen=True, tag="time"):
+    """Play time. Also the sign of life: one comes at least every five seconds."""
+
+    time: int
+    running: bool
+    stopped: int
+
+
+class Accepted(Frame, frozen=True, tag="accepted"):
+    """The command is in the log, at or before `version`."""
+
+    id: str
+    version: int
+
+
+class Rejected(Frame, frozen=True, tag="refused"):
+    id: str | None
+    code: str
+    detail: str
+
+
+ClientFrame = Send | Sync
+ServerFrame = View | Committed | Time | Accepted | Rejected

@@ -1,0 +1,48 @@
+"""Finding a table."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from kahvehane.api import RequestId
+from kahvehane.api.players import Player
+from kahvehane.table.events import Level, Outcome
+
+
+class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
+    id: RequestId
+    game: str
+    options: dict[str, Any] = {}
+    listed: bool = False
+    against: Level | None = None
+    """Play alone, against the computer."""
+
+
+class Listing(Struct, frozen=True):
+    table: str
+    game: str
+    options: dict[str, Any]
+    host: Player
+    free_seats: int
+
+
+class OpenTables(Struct, frozen=True):
+    tables: list[Listing]
+
+
+class MyTable(Struct, frozen=True):
+    table: str
+    game: str
+    options: dict[str, Any]
+    opened_at: int
+    against: Level | None
+    players: list[str]
+    seat: int
+    begun: bool
+    my_turn: bool
+    outcome: Outcome | None
+
+
+class MyTables(Struct, frozen=True):
+    tables: list[MyTable]
+    next_offset: int | None

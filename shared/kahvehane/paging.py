@@ -1,0 +1,26 @@
+"""Documents that may not fit in one NATS message, which holds 1 MB."""
+
+from msgspec import Struct
+
+from kahvehane.bus import Bus
+from kahvehane.calls import Call
+
+PAGE_BYTES = 256 * 1024
+
+
+class Part(Struct, frozen=True):
+    table: str
+    offset: int
+
+
+class Page(Struct, frozen=True):
+    data: bytes
+    more: bool
+
+
+async def whole(call: Call[Part, Page], bus: Bus, table: str) -> bytes:
+    data, more = b"", True
+    while more:
+        page = await call.ask(bus, Part(table, len(data)))
+        data, more = data + page.data, page.more
+    return data
