@@ -15,7 +15,7 @@ install: .venv/run.done ## Make .venv, and fetch the servers that this machine l
 	@$(BIN)/kahvehane setup
 
 test: install .venv/test.done browser ## Run every test, on real servers and a real browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/ruff check .

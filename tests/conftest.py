@@ -9,9 +9,18 @@ from tests.support.servers import outside_servers
 from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
+OWN_SITE = {"test_faults", "test_deadlines", "test_up", "test_clocks"}
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two lanes: tests with a site of their own mostly wait, so they run beside all the others."""
+    for item in items:
+        waits = item.path.stem in OWN_SITE
+        item.add_marker(pytest.mark.xdist_group("waiting" if waits else "working"))
 
 
 @pytest.fixture(scope="session")

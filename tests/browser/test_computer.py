@@ -13,7 +13,7 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     await ayse["#host [name=length][value='1']"].check()
     await ayse["#name"].fill("Ayşe")
     await ayse.press("#host .primary")
-    await expect(ayse["#far .name"]).to_have_text("Bilgisayar (kolay)")
+    await expect(ayse["#far .name"]).to_have_text("Bot · kolay")
 
     turn = ""
     while (turn := await ayse.next_turn(after=turn)) != "ended":

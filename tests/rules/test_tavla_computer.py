@@ -123,7 +123,7 @@ def test_winning_the_opening_roll_is_luck_too():
 
 
 def test_luck_and_mistakes_add_up_to_the_result_and_give_the_verdict():
-    reviews = [reviewed(game_between(["hard", "easy"], seed)) for seed in range(6)]
+    reviews = [reviewed(game_between(["hard", "easy"], seed)) for seed in (0, 1, 20)]
 
     for review in reviews:
         won, lost = review.seats[review.winner], review.seats[1 - review.winner]

@@ -44,7 +44,7 @@ export class Sitting {
     const { player, computer } = this.table.seats[seat] ?? {};
     const { seats, level = "medium" } = this.table.setup;
     const strength = { easy: t("easy"), medium: t("medium"), hard: t("hard") }[level];
-    if (computer) return seats > 2 ? t("Computer {n}", { n: seat }) : t("Computer ({strength})", { strength });
+    if (computer) return seats > 2 ? t("Computer {n}", { n: seat }) : `Bot · ${strength}`;
     return player ? (this.page.names[player] ?? "…") : t("Empty seat");
   }
 

@@ -9,7 +9,10 @@ export const percent = (share, digits = 0) =>
   share.toLocaleString(language, { style: "percent", maximumFractionDigits: digits });
 
 /** @param {number} share */
-export const gain = (share, digits = 0) => `${share < 0 ? "−" : "+"}${percent(Math.abs(share), digits)}`;
+export const gain = (share, digits = 0) =>
+  share
+    .toLocaleString(language, { style: "percent", maximumFractionDigits: digits, signDisplay: "exceptZero" })
+    .replace("-", "−");
 
 /** @param {number} number */
 export const decimal = (number) => number.toLocaleString(language, { maximumFractionDigits: 1 });
