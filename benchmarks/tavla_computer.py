@@ -32,7 +32,7 @@ async def keep_playing(site: Site, waits: list[float]) -> None:
         while True:
             async with person.connect(await person.host("tavla", against="hard"), TAVLA) as seat:
                 while turn := await seat.my_turn():
-                    await asyncio.sleep(THINK_SECONDS * random.uniform(0.5, 1.5))
+                    await asyncio.sleep(0 if turn.forced else THINK_SECONDS * random.uniform(0.5, 1.5))
                     sent = time.monotonic()
                     await seat.send(a_play(seat))
                     await seat.until(

@@ -4,11 +4,13 @@ import pytest
 from hypothesis import settings
 
 from kahvehane.client import Client
+from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.playing import match_between
 from tests.support.servers import outside_servers
 from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
+STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
 OWN_SITE = {"test_faults", "test_deadlines", "test_up", "test_clocks"}
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -29,7 +31,7 @@ def site(tmp_path_factory):
     data = tmp_path_factory.mktemp("site") / "data"
     with (
         outside_servers() as servers,
-        Site(data, log_level="debug", **PATIENT_PEOPLE_QUICK_BOTS, **servers) as site,
+        Site(data, log_level="debug", **PATIENT_PEOPLE_QUICK_BOTS, **STAND_INS, **servers) as site,
     ):
         yield site
 
@@ -45,6 +47,24 @@ async def guest(site):
             return client
 
         yield enter
+
+
+@pytest.fixture
+async def member(guest):
+    """Makes registered players. A name gets a suffix, since the site is shared."""
+
+    async def register(name="Üye"):
+        client = await guest()
+        client.name = f"{name} {next(SUFFIXES)}"
+        client.recovery_code = (await client.register(client.name, PASSWORD)).recovery_code
+        return client
+
+    return register
+
+
+@pytest.fixture
+async def members(member):
+    return await member("Ayşe"), await member("Mehmet")
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ class Unavailable(Exception):
 
 
 class Bus:
-    def __init__(self) -> None:
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
         self.connection = Client()
         self.jetstream = self.connection.jetstream(timeout=2)
         self.on_gap: list[Callable[[], None]] = []
@@ -32,9 +33,9 @@ class Bus:
         self._last_error = ""
 
     @classmethod
-    async def connect(cls, url: str, name: str) -> Self:
+    async def connect(cls, url: str, name: str, quiet: bool = False) -> Self:
         """Waits for the server as long as it takes, now and whenever it goes away."""
-        bus = cls()
+        bus = cls(quiet)
         await bus.connection.connect(
             url.split(","),
             name=name,
@@ -94,7 +95,7 @@ class Bus:
             _settle(answer, message.data)
 
     async def _on_error(self, error: Exception) -> None:
-        if repr(error) != self._last_error:
+        if repr(error) != self._last_error and not self._quiet:
             self._last_error = repr(error)
             log.warning("nats error", cause=self._last_error)
         if isinstance(error, nats.errors.SlowConsumerError):

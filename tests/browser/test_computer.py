@@ -9,10 +9,9 @@ from tests.support.browsing import PHONE
 @pytest.mark.timeout(300)
 async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(person):
     ayse = await person("/", PHONE, reduced_motion="reduce")
-    await ayse["#host [name=against][value=easy]"].check()
-    await ayse["#host [name=length][value='1']"].check()
+    await ayse["#tavla [name=length][value='1']"].check()
     await ayse["#name"].fill("Ayşe")
-    await ayse.press("#host .primary")
+    await ayse.press("#tavla [value=easy]")
     await expect(ayse["#far .name"]).to_have_text("Bot · kolay")
 
     turn = ""

@@ -3,7 +3,6 @@
 import json
 import random
 import secrets
-from importlib.resources import files
 
 import pytest
 
@@ -12,7 +11,8 @@ from kahvehane.log.commit import NewerFormat, lifecycle_events, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.messages import RecordPart, TablesOf
+from kahvehane.messages.projections import TablesOf
+from kahvehane.paging import Part
 from kahvehane.runtime.database import NewerSchema, database
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_projections import records
@@ -20,11 +20,6 @@ from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import play_turn
 from tests.support.waiting import eventually
-
-
-def fresh_schema(site, service):
-    migrations = files(f"kahvehane_{service}") / "migrations"
-    return database(site.addresses["database_url"], f"test_{secrets.token_hex(4)}", migrations)
 
 
 async def test_neither_order_nor_repeats_change_what_consumers_store(site, players, seats):
@@ -37,7 +32,7 @@ async def test_neither_order_nor_repeats_change_what_consumers_store(site, playe
 
     for seed in range(5):
         jumbled = random.Random(seed).sample(deliveries * 2, 2 * len(deliveries))
-        async with fresh_schema(site, "projections") as lists, fresh_schema(site, "clock") as timers:
+        async with site.fresh_schema("projections") as lists, site.fresh_schema("clock") as timers:
             tables, wakeups = TablesByPlayer(lists), Wakeups(timers, None, None)
             for start in range(0, len(jumbled), 3):
                 await tables.follow(jumbled[start : start + 3])
@@ -97,10 +92,10 @@ async def test_a_long_record_comes_whole_in_pages(site, players, seats, monkeypa
     whole = await players[0].record(seats[0].table.id)
     monkeypatch.setattr(records, "PAGE_BYTES", 500)
 
-    async with site.bus() as bus, fresh_schema(site, "projections") as store:
+    async with site.bus() as bus, site.fresh_schema("projections") as store:
         keeper, pages = records.Records(store, TableLog(bus)), []
         while not pages or pages[-1].more:
-            pages.append(await keeper.part(RecordPart(seats[0].table.id, 500 * len(pages))))
+            pages.append(await keeper.part(Part(seats[0].table.id, 500 * len(pages))))
 
     assert len(pages) > 3
     assert b"".join(page.data for page in pages) == whole

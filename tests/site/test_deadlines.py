@@ -7,9 +7,12 @@ import pytest
 from kahvehane.table.commands import Contribute, Start
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support.people import by_post, until_told
 from tests.support.playing import match_between, play_turn
 from tests.support.site import Site
 from tests.support.waiting import eventually
+
+HOUR = 3600
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +85,31 @@ async def test_an_okey_table_that_everybody_has_left_is_played_to_its_end(site, 
 
     assert (await ending(site, table))["outcome"]["reason"] == "played"
     assert any(event["automatic"] for event in await site.events(table, "discarded"))
+
+
+async def test_three_days_pass_across_a_restart_and_each_is_told_once(site, players):
+    table, mover, other = await by_post(*players, clock="3d")
+    await until_told(mover, "turn")
+
+    await site.let_pass(53 * HOUR)
+    site.stop(signal.SIGKILL)
+    site.start()
+    assert await site.events(table, "reminded") == []
+    await site.let_pass(HOUR)
+    await until_told(mover, "turn", "reminder")
+    await site.let_pass(18 * HOUR)
+
+    assert (await ending(site, table))["outcome"]["reason"] == "timeout"
+    await until_told(mover, "lost")
+    await until_told(other, "won")
+    assert len(await site.events(table, "reminded")) == 1
+
+
+async def test_an_open_correspondence_table_waits_seven_days(site, players):
+    table = await players[0].host("tavla", {"clock": "1d"})
+    [opened] = await site.events(table, "opened")
+
+    await site.let_pass(7 * 24 * HOUR)
+
+    await until_told(players[0], "unplayed")
+    assert opened["deadline"] - opened["time"] == 7 * 24 * HOUR * 1000

@@ -7,7 +7,7 @@ import pytest
 from kahvehane.client import Cancel
 from kahvehane.log.commit import read_snapshot
 from kahvehane.log.fold import replay
-from kahvehane.messages import REVEAL
+from kahvehane.messages.dice import REVEAL
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.bench import refused

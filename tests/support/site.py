@@ -1,11 +1,14 @@
 """A whole site, run by `kahvehane up` as an operator would run it."""
 
+import asyncio
 import json
 import os
+import secrets
 import signal
 import subprocess
 import sys
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
+from importlib.resources import files
 from pathlib import Path
 
 import aiohttp
@@ -13,7 +16,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
+from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, write_after
 from kahvehane.log.tables import TableLog
+from kahvehane.runtime.database import database
 from kahvehane_cli.private.ports import free_port
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")
@@ -35,6 +40,7 @@ def is_alive(pid):
 class Site:
     def __init__(self, data, command=(KAHVEHANE,), **settings):
         self.data = data
+        self._settings = settings
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [*command, "up", "--port", str(self.port), "--data", data]
@@ -71,6 +77,39 @@ class Site:
             yield
         finally:
             self.process.send_signal(signal.SIGCONT)
+
+    @asynccontextmanager
+    async def replica(self, service):
+        """One more process of a service, while the block runs."""
+        servers = {f"KAHVEHANE_{key.upper()}": self.addresses[key] for key in ("nats_url", "database_url")}
+        settings = {f"KAHVEHANE_{key.upper()}": str(value) for key, value in self._settings.items()}
+        process = await asyncio.create_subprocess_exec(
+            KAHVEHANE, "serve", service, env=os.environ | settings | servers, stderr=subprocess.PIPE
+        )
+        try:
+            while b'"started"' not in (line := await process.stderr.readline()):
+                assert line, f"the second {service} did not start"
+            last_words = asyncio.create_task(process.stderr.read())
+            yield
+        finally:
+            process.terminate()
+            await process.wait()
+        assert b"Traceback" not in await last_words
+
+    async def let_pass(self, seconds):
+        """Move play time on, as the clock service would have."""
+        async with self.bus() as bus:
+            while True:
+                stored = await read_last(bus, BEAT_STREAM, BEAT_SUBJECT)
+                beat = json.loads(stored.data)
+                later = json.dumps(beat | {"time": beat["time"] + 1000 * seconds}).encode()
+                with suppress(Conflict):
+                    return await write_after(bus, BEAT_SUBJECT, stored.seq, later)
+
+    def fresh_schema(self, service):
+        """An empty copy of a service's tables."""
+        migrations = files(f"kahvehane_{service}") / "migrations"
+        return database(self.addresses["database_url"], f"test_{secrets.token_hex(4)}", migrations)
 
     def logs(self):
         return {file.stem: file.read_text() for file in (self.data / "logs").iterdir()}

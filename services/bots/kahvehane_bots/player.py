@@ -9,10 +9,11 @@ from msgspec import Raw, json
 from prometheus_client import Histogram
 from structlog.contextvars import bind_contextvars
 
+from kahvehane.api import Nothing
 from kahvehane.api.frames import View
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages import BotOrder, Nothing, referee_of
+from kahvehane.messages.referee import BotOrder, referee_of
 from kahvehane.table.commands import Command
 
 _PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood

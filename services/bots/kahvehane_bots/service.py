@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from kahvehane import messages
+from kahvehane.messages import bots as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
 from kahvehane_bots.okey.mind import OkeyMind
@@ -18,10 +18,10 @@ async def main() -> None:
             tavla = TavlaMind(await service.use(Workers(settings.bot_workers, niceness=5)))
             reviewers = await service.use(Workers(settings.bot_workers, niceness=19))
             bot = Bot(service.bus, {"okey": OkeyMind(thread), "tavla": tavla}, settings.bot_pace_seconds)
-            await service.serve(messages.YOUR_TURN, bot.take_turn)
-            await service.serve(messages.CAN_PLAY, bot.can_play)
-            await service.serve(messages.HINT, tavla.hint)
+            await service.serve(calls.YOUR_TURN, bot.take_turn)
+            await service.serve(calls.CAN_PLAY, bot.can_play)
+            await service.serve(calls.HINT, tavla.hint)
             reviews = ReviewDesk(await database_of(service), service.bus, tavla, reviewers)
-            await service.serve(messages.ASK_FOR_REVIEW, reviews.ask)
-            await service.serve(messages.REVIEW, reviews.part)
+            await service.serve(calls.ASK_FOR_REVIEW, reviews.ask)
+            await service.serve(calls.REVIEW, reviews.part)
             service.keep_running(reviews.keep_reviewing)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Literal, TypeVar, get_args
 
 import click
 import uvloop
@@ -19,6 +19,10 @@ LEVEL = click.option(
     "--level", type=click.Choice(get_args(Level)), default="medium", help="Which bot to ask."
 )
 FOLDER = click.Path(file_okay=False, path_type=Path)
+RUNNING = click.option("--data", type=FOLDER, default="data", help="The data folder of the running site.")
+DAYS = click.option(
+    "--days", type=click.FloatRange(0, 36_500, min_open=True), help="For this long, not for good."
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -80,6 +84,54 @@ def load(url: str, game: str, tables: int, think_ms: int, seconds: float, record
     from kahvehane_cli.load.run import measure
 
     click.echo(json.encode(_run(measure(url, game, tables, think_ms / 1000, seconds, records))))
+
+
+@main.group()
+def moderate() -> None:
+    """Read players' reports, and act on them. PLAYER is an id, or a registered name."""
+
+
+@moderate.command()
+@RUNNING
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+def reports(data: Path, as_json: bool) -> None:
+    """List the open reports, with what the accused said at the table."""
+    from kahvehane_cli.moderation import list_reports
+
+    _run(list_reports(data, as_json))
+
+
+@moderate.command()
+@click.argument("player")
+@RUNNING
+@DAYS
+def mute(player: str, data: Path, days: float | None) -> None:
+    """Keep a player from chatting."""
+    _sanction(data, player, "mute", days)
+
+
+@moderate.command()
+@click.argument("player")
+@RUNNING
+@DAYS
+def ban(player: str, data: Path, days: float | None) -> None:
+    """Shut a player out, and close their open sockets."""
+    _sanction(data, player, "ban", days)
+
+
+@moderate.command()
+@click.argument("player")
+@RUNNING
+def pardon(player: str, data: Path) -> None:
+    """Lift a mute or a ban, or dismiss the reports on a player."""
+    _sanction(data, player, "pardon", None)
+
+
+def _sanction(data: Path, player: str, measure: Literal["mute", "ban", "pardon"], days: float | None) -> None:
+    from kahvehane.messages.lobby import Sanction
+    from kahvehane_cli.moderation import sanction
+
+    _run(sanction(data, Sanction(player, measure, days)))
 
 
 @main.group()

@@ -6,9 +6,10 @@ import structlog
 from prometheus_client import Gauge
 
 from kahvehane import installed
+from kahvehane.api import Nothing
 from kahvehane.bus import RESEND_EVERY, Bus, Unavailable
 from kahvehane.log.streams import Conflict
-from kahvehane.messages import Nothing, probe_of
+from kahvehane.messages import probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.outage import persistently
 

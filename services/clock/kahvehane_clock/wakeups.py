@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
-from kahvehane.messages import Tick, referee_of
+from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.outage import persistently

@@ -3,7 +3,7 @@ from pathlib import Path
 from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.commit import read_table
 from kahvehane.log.tables import TableLog
-from kahvehane.messages import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draw
+from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draw
 from kahvehane.refusal import Refused
 from kahvehane.runtime.service import running
 from kahvehane_dice import rules

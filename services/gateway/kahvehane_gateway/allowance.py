@@ -23,8 +23,8 @@ class Allowance:
                 "rate_limited", f"too many refused or idle requests; {PER_SECOND} a second are allowed"
             )
 
-    def spend(self) -> None:
-        self._left -= 1
+    def spend(self, cost: int = 1) -> None:
+        self._left -= cost
 
 
 class Allowances:
@@ -32,6 +32,11 @@ class Allowances:
 
     def __init__(self) -> None:
         self._by_player: OrderedDict[str, Allowance] = OrderedDict()
+
+    def charge(self, key: str, cost: int = 1) -> None:
+        """For what is limited even when it succeeds. A key of its own keeps it from holding up moves."""
+        self.of(key).require()
+        self.of(key).spend(cost)
 
     def of(self, player: str) -> Allowance:
         allowance = self._by_player.setdefault(player, Allowance())

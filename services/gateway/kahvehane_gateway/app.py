@@ -6,25 +6,19 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from kahvehane.api import MAX_FRAME_BYTES
-from kahvehane.bus import Bus
 from kahvehane.playtime import PlayTime
-from kahvehane.runtime.settings import Settings
-from kahvehane_gateway import assets
-from kahvehane_gateway.allowance import Allowances
-from kahvehane_gateway.backend import Backend
+from kahvehane_gateway import assets, pages
+from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
-from kahvehane_gateway.http_api import HttpApi
-from kahvehane_gateway.pages import Pages
-from kahvehane_gateway.sockets.connection import Sockets
+from kahvehane_gateway.pages.rendering import refusal_page
+from kahvehane_gateway.sockets.connection import TableSockets
+from kahvehane_gateway.sockets.doorman import Doorman
+from kahvehane_gateway.sockets.news import NewsSockets
 from kahvehane_gateway.sockets.rooms import Rooms
+from kahvehane_gateway.visit import HOUSE, House
 
 
-def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> web.Application:
-    backend, allowances = Backend(bus), Allowances()
-    api = HttpApi(backend, allowances, secure=settings.public_url.startswith("https:"))
-    pages = Pages(backend, settings)
-    sockets = Sockets(backend, rooms, allowances)
-
+def make_app(house: House, playtime: PlayTime, rooms: Rooms, doorman: Doorman) -> web.Application:
     async def ready(_request: web.Request) -> web.Response:
         # Play time runs only while the clock's probe passes through everything that a game needs.
         return (
@@ -32,41 +26,18 @@ def make_app(settings: Settings, bus: Bus, playtime: PlayTime, rooms: Rooms) -> 
         )
 
     app = web.Application(
-        middlewares=[answer_refusals(pages.refusal), check_origin(settings.public_url)],
+        middlewares=[answer_refusals(refusal_page), check_origin(house.settings.public_url)],
         client_max_size=MAX_FRAME_BYTES,
     )
+    app[HOUSE] = house
     app.on_response_prepare.append(add_safety_headers)
-    app.on_shutdown.append(lambda _app: rooms.close())
-    app.add_routes(
-        [
-            web.get("/", pages.home),
-            web.get("/lists", pages.lists),
-            web.get("/session", pages.session),
-            web.get("/help/{game}", pages.help),
-            web.get("/help", pages.help),
-            web.get("/t/{table}", pages.table),
-            web.get("/t/{table}/review", pages.review),
-            web.get("/language/{code}", pages.switch_language),
-            web.get("/verifier.html", pages.verifier),
-            web.get("/static/{path:.+}", assets.serve),
-            web.get("/readyz", ready),
-            web.post("/api/guests", api.enter),
-            web.get("/api/me", api.me),
-            web.put("/api/me", api.rename),
-            web.get("/api/me/tables", api.my_tables),
-            web.get("/api/players/{player}", api.player),
-            web.get("/api/tables", api.open_tables),
-            web.post("/api/tables", api.host),
-            web.get("/api/tables/{table}", api.view),
-            web.post("/api/tables/{table}/seat", api.join),
-            web.post("/api/tables/{table}/rematch", api.rematch),
-            web.get("/api/tables/{table}/record", api.record),
-            web.get("/api/tables/{table}/hint", api.hint),
-            web.post("/api/tables/{table}/review", api.ask_for_review),
-            web.get("/api/tables/{table}/review", api.review),
-            web.get("/api/tables/{table}/socket", sockets.open),
-        ]
-    )
+    app.on_shutdown.append(lambda _app: doorman.close())
+    app.add_routes(pages.ROUTES)
+    app.add_routes(web.route(each.method, each.path, each.serve) for each in ENDPOINTS)
+    app.router.add_get("/api/tables/{table}/socket", TableSockets(rooms, doorman).open)
+    app.router.add_get("/api/news", NewsSockets(doorman).open)
+    app.router.add_get("/static/{path:.+}", assets.serve)
+    app.router.add_get("/readyz", ready)
     return app
 
 

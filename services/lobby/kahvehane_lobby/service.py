@@ -1,24 +1,65 @@
-from kahvehane import messages
 from kahvehane.log.consumer import consume
+from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
-from kahvehane_lobby.hosting import Host
-from kahvehane_lobby.listings import Listings
-from kahvehane_lobby.players import Players
+from kahvehane_lobby.company.blocks import Blocks
+from kahvehane_lobby.company.chat import TableTalk
+from kahvehane_lobby.company.moderation import Moderation
+from kahvehane_lobby.people.accounts import Accounts
+from kahvehane_lobby.people.personal_data import PersonalData
+from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.sessions import Sessions
+from kahvehane_lobby.tables.hosting import Host
+from kahvehane_lobby.tables.listings import Listings
+from kahvehane_lobby.tables.pairing import Pairing
 
 
 async def main() -> None:
     async with running("lobby") as service:
-        database = await database_of(service)
-        players, listings = Players(database), Listings(database)
-        host = Host(database, service.bus, service.settings.max_open_tables)
-        await service.serve(messages.ENTER, players.enter)
-        await service.serve(messages.RENAME, players.rename)
-        await service.serve(messages.WHO_HOLDS, players.who_holds)
-        await service.serve(messages.PLAYERS, players.named)
-        await service.serve(messages.HOST, host.host)
-        await service.serve(messages.JOIN, host.join)
-        await service.serve(messages.REMATCH, host.rematch)
-        await service.serve(messages.OPEN_TABLES, listings.on_offer)
+        database, bus, serve = await database_of(service), service.bus, service.serve
+
+        directory, sessions = Directory(database), Sessions(database, bus)
+        accounts, data = Accounts(database, bus, sessions), PersonalData(database, bus, sessions)
+        await serve(calls.ENTER, directory.enter)
+        await serve(calls.RENAME, directory.rename)
+        await serve(calls.PLAYERS, directory.named)
+        await serve(calls.REGISTERED_AT, directory.registered_at)
+        await serve(calls.WHO_HOLDS, sessions.who_holds)
+        await serve(calls.SIGN_OUT, sessions.sign_out)
+        await serve(calls.SIGN_OUT_EVERYWHERE, sessions.sign_out_everywhere)
+        await serve(calls.TOKENS, sessions.tokens)
+        await serve(calls.ISSUE_TOKEN, sessions.issue_token)
+        await serve(calls.REVOKE_TOKEN, sessions.revoke_token)
+        await serve(calls.REGISTER, accounts.register)
+        await serve(calls.SIGN_IN, accounts.sign_in)
+        await serve(calls.RECOVER, accounts.recover)
+        await serve(calls.CHANGE_PASSWORD, accounts.change_password)
+        await serve(calls.RENEW_RECOVERY_CODE, accounts.renew_recovery_code)
+        await serve(calls.CONFIRM, accounts.confirm)
+        await serve(calls.ACCOUNT_DATA, data.held)
+        await serve(calls.ERASE, data.erase)
+
+        blocks = Blocks(database, directory)
+        talk = TableTalk(database, bus, blocks)
+        moderation = Moderation(database, directory, sessions, talk)
+        await serve(calls.BLOCKS, blocks.listed)
+        await serve(calls.BLOCK, blocks.block)
+        await serve(calls.UNBLOCK, blocks.unblock)
+        await serve(calls.SAY, talk.say)
+        await serve(calls.HEAR, talk.hear)
+        await serve(calls.SAID_BY, talk.said_by)
+        await serve(calls.COMPLAIN, moderation.complain)
+        await serve(calls.REPORTS, moderation.reports)
+        await serve(calls.SANCTION, moderation.sanction)
+
+        host = Host(database, bus, directory, blocks, service.settings.max_open_tables)
+        listings, pairing = Listings(database, bus), Pairing(database, bus, service.settings.pairing_seconds)
+        await serve(calls.HOST, host.host)
+        await serve(calls.JOIN, host.join)
+        await serve(calls.REMATCH, host.rematch)
+        await serve(calls.OPEN_TABLES, listings.on_offer)
+        await serve(calls.SEEK, pairing.seek)
+        await serve(calls.STOP_SEEKING, pairing.stop)
+
         await service.answer_probes(database.probe)
-        service.keep_running(lambda: consume(service.bus, "lobby", listings.follow))
+        service.keep_running(lambda: consume(bus, "lobby", listings.follow))

@@ -1,16 +1,28 @@
-from kahvehane import messages
 from kahvehane.log.consumer import consume
 from kahvehane.log.tables import TableLog
+from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
+from kahvehane_projections.rewards.herald import Herald
+from kahvehane_projections.rewards.honours import Honours
+from kahvehane_projections.rewards.ledger import Ledger
 
 
 async def main() -> None:
     async with running("projections") as service:
-        database = await database_of(service)
-        tables = TablesByPlayer(database)
-        await service.serve(messages.TABLES_OF, tables.tables_of)
-        await service.serve(messages.RECORD, Records(database, TableLog(service.bus)).part)
-        service.keep_running(lambda: consume(service.bus, "projections", tables.follow))
+        database, bus = await database_of(service), service.bus
+        tables, honours = TablesByPlayer(database), Honours(database, service.settings.timezone)
+        await service.serve(calls.TABLES_OF, tables.tables_of)
+        await service.serve(calls.IN_PLAY, tables.in_play)
+        await service.serve(calls.RECORD, Records(database, TableLog(bus)).part)
+        await service.serve(calls.REWARDS, honours.rewards)
+        await service.serve(calls.RATING, honours.rating)
+        await service.serve(calls.PROFILE, honours.profile)
+        await service.serve(calls.MATCHES, honours.matches)
+        await service.serve(calls.BOARD, honours.board)
+        service.keep_running(
+            lambda: consume(bus, "projections", tables.follow, Herald(bus, service.settings).follow)
+        )
+        service.keep_running(Ledger(database, bus).keep_folding)

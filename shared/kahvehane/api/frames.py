@@ -57,5 +57,18 @@ class Rejected(Frame, frozen=True, tag="refused"):
     detail: str
 
 
+class Said(Frame, frozen=True, tag="said"):
+    """There is a new line in the table's chat."""
+
+
+class InboxChanged(Frame, frozen=True, tag="inbox"):
+    unread: int
+
+
+class TablesChanged(Frame, frozen=True, tag="open_tables"):
+    pass
+
+
+NewsFrame = InboxChanged | TablesChanged | Rejected
 ClientFrame = Send | Sync
-ServerFrame = View | Committed | Time | Accepted | Rejected
+ServerFrame = View | Committed | Time | Accepted | Rejected | Said

@@ -16,6 +16,21 @@ class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
     listed: bool = False
     against: Level | None = None
     """Play alone, against the computer."""
+    friendly: bool = False
+    challenge: str | None = None
+    """The name of a registered player, for whom a seat is kept."""
+
+
+class Seek(Struct, frozen=True, forbid_unknown_fields=True):
+    id: RequestId
+    game: str
+    options: dict[str, Any] = {}
+
+
+class Seeking(Struct, frozen=True):
+    table: str | None
+    nobody_came: bool = False
+    """It has been long enough to offer the computer."""
 
 
 class Listing(Struct, frozen=True):
@@ -24,10 +39,22 @@ class Listing(Struct, frozen=True):
     options: dict[str, Any]
     host: Player
     free_seats: int
+    friendly: bool
 
 
 class OpenTables(Struct, frozen=True):
     tables: list[Listing]
+
+
+class InPlay(Struct, frozen=True):
+    table: str
+    game: str
+    options: dict[str, Any]
+    players: list[str]
+
+
+class TablesInPlay(Struct, frozen=True):
+    tables: list[InPlay]
 
 
 class MyTable(Struct, frozen=True):

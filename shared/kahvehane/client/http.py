@@ -11,10 +11,13 @@ from urllib.parse import quote
 import aiohttp
 from msgspec import Struct, json
 
+from kahvehane.api.company import Chat, Line, Say
 from kahvehane.api.frames import View
-from kahvehane.api.players import Naming, Player, Session
+from kahvehane.api.inbox import Inbox
+from kahvehane.api.players import Credentials, Naming, Player, Session
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
-from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables
+from kahvehane.api.rewards import Rewards
+from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Seek, Seeking
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.table.events import Level
@@ -46,9 +49,14 @@ class Client:
 
     async def enter(self, name: str) -> Player:
         """Become a new guest. Keep `token` to come back as the same one."""
-        session = await self._call("POST", "/api/guests", Session, Naming(name))
-        self.token = session.token
-        return session.player
+        return (await self._admit("/api/guests", Naming(name))).player
+
+    async def register(self, name: str, password: str) -> Session:
+        """Make an account, which keeps a guest's tables. The answer has its `recovery_code`."""
+        return await self._admit("/api/accounts", Credentials(name, password))
+
+    async def sign_in(self, name: str, password: str) -> Player:
+        return (await self._admit("/api/sessions", Credentials(name, password))).player
 
     async def me(self) -> Player:
         return await self._call("GET", "/api/me", Player)
@@ -72,10 +80,24 @@ class Client:
         *,
         listed: bool = False,
         against: Level | None = None,
+        friendly: bool = False,
+        challenge: str | None = None,
     ) -> str:
         """Open a table, take its first seat and return its id."""
-        request = OpenTable(secrets.token_urlsafe(12), game, options or {}, listed, against)
+        request = OpenTable(
+            secrets.token_urlsafe(12), game, options or {}, listed, against, friendly, challenge
+        )
         return (await self._call("POST", "/api/tables", View, request)).table.id
+
+    async def pair(self, game: str, options: dict[str, Any] | None = None) -> str:
+        """Wait for opponents near your rating, and return the id of the table that you are seated at."""
+        seek = Seek(secrets.token_urlsafe(12), game, options or {})
+        while not (table := (await self._call("PUT", "/api/me/seek", Seeking, seek)).table):  # noqa: ASYNC110
+            await asyncio.sleep(1)
+        return table
+
+    async def decline(self, table: str) -> None:
+        await self._call("POST", _path(table, "/decline"), View)
 
     async def join(self, table: str) -> None:
         await self._call("POST", _path(table, "/seat"), View)
@@ -101,6 +123,23 @@ class Client:
             await asyncio.sleep(RETRY_AFTER)
         return await self._call("GET", _path(table, "/review"), Review)
 
+    async def rewards(self, table: str) -> Rewards:
+        """What an ended table gave each player. Refused with `not_counted` for a moment after its end."""
+        return await self._call("GET", _path(table, "/rewards"), Rewards)
+
+    async def inbox(self) -> Inbox:
+        return await self._call("GET", "/api/me/inbox", Inbox)
+
+    async def say(self, table: str, text: str) -> Line:
+        return await self._call("POST", _path(table, "/chat"), Line, Say(secrets.token_urlsafe(9), text))
+
+    async def chat(self, table: str, after: int = 0) -> list[Line]:
+        return (await self._call("GET", _path(table, f"/chat?after={after}"), Chat)).lines
+
+    async def request(self, method: str, path: str, body: object = None) -> Any:
+        """Any route of the API, with plain JSON values in and out."""
+        return await self._call(method, path, object, body)
+
     @asynccontextmanager
     async def connect(
         self, table: str, game: Game[Any, V, Any, Any], *, contribute: bool = True
@@ -111,11 +150,18 @@ class Client:
         async with live.following(contribute):
             yield live
 
+    async def _admit(self, path: str, wish: Struct) -> Session:
+        session = await self._call("POST", path, Session, wish)
+        self.token = session.token
+        return session
+
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
 
-    async def _call(self, method: str, path: str, answer: type[T], body: Struct | None = None) -> T:
-        return json.decode(await self._fetch(method, path, json.encode(body) if body else None), type=answer)
+    async def _call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
+        return json.decode(
+            await self._fetch(method, path, None if body is None else json.encode(body)), type=answer
+        )
 
     async def _fetch(self, method: str, path: str, body: bytes | None = None) -> bytes:
         headers = {**self._headers(), "Content-Type": "application/json"}

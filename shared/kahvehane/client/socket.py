@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import aiohttp
 from msgspec import Raw, json
 
-from kahvehane.api.frames import Accepted, Committed, Rejected, Send, ServerFrame, Sync, Time, View
+from kahvehane.api.frames import Accepted, Committed, Rejected, Said, Send, ServerFrame, Sync, Time, View
 from kahvehane.log.commit import read_events
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready
@@ -105,8 +105,11 @@ class LiveTable(Generic[V]):
     def _keeps_others_waiting(self) -> bool:
         return self.table.phase == "resting" and self.seat is not None and self.seat not in self.table.ready
 
+    def _may_contribute(self) -> bool:
+        return self.table.phase != "waiting" or (self.table.setup.correspondence and self.seat is not None)
+
     async def _contribute(self) -> None:
-        await self.until(lambda: self.table.phase != "waiting" and not self._syncing)
+        await self.until(lambda: self._may_contribute() and not self._syncing)
         if self.seat is not None and self.table.seats[self.seat].contribution is None:
             await self.send(Contribute(secrets.token_hex(32)))
 
@@ -151,6 +154,8 @@ class LiveTable(Generic[V]):
                 return frame.version > self.version
             case Time():
                 self.time = frame
+            case Said():
+                pass
             case Accepted() | Rejected():
                 if frame.id is None:  # a sync was refused: a new socket brings a view
                     raise TimeoutError

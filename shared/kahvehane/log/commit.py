@@ -77,9 +77,13 @@ _lifecycle = json.Decoder(Lifecycle).decode
 _LIFECYCLE_TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Lifecycle))
 
 
-def read_commit(data: bytes) -> Commit:
+def require_known_format(data: bytes) -> None:
     if (found := _format(data).format) > FORMAT:
         raise NewerFormat(f"the commit has format {found}, and this version reads up to {FORMAT}")
+
+
+def read_commit(data: bytes) -> Commit:
+    require_known_format(data)
     return _commit(data)
 
 

@@ -35,11 +35,16 @@ class Delivery(NamedTuple):
 Handler = Callable[[Sequence[Delivery]], Awaitable[None]]
 
 
-async def consume(bus: Bus, name: str, handler: Handler) -> None:
-    """Hand every commit to `handler`, in batches, for ever.
+async def consume(bus: Bus, name: str, *handlers: Handler) -> None:
+    """Hand every commit to each handler, in batches, for ever.
 
-    A commit can come twice, and with several replicas in any order: the handler must not mind.
+    A commit can come twice, and with several replicas in any order: a handler must not mind.
     """
+
+    async def handler(batch: Sequence[Delivery]) -> None:
+        for each in handlers:
+            await each(batch)
+
     async with asyncio.TaskGroup() as shards:
         for shard in SHARDS:
             shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))

@@ -10,6 +10,10 @@ from kahvehane.ids import TableId
 SHARDS = (0,)
 BEAT_STREAM = "PLAYTIME"
 BEAT_SUBJECT = "playtime"
+RESULT_STREAM = "RESULTS"
+CHAT_STREAM = "CHAT"
+CHAT_KEPT_SECONDS = 30 * 24 * 3600
+CHAT_KEPT_LINES = 50
 _CONFLICTS = (10071, 10158, 10164)
 
 
@@ -21,6 +25,10 @@ def subject_of(table: TableId) -> str:
     return f"table.{table.shard}.{table.game}.{table.kind}.{table.token}"
 
 
+def chat_subject(table: str, player: str = "*") -> str:
+    return f"chat.{table}.{player}"
+
+
 def live(subject: str) -> str:
     """Where the server repeats what it has stored. The subject itself also carries rejected writes."""
     return f"live.{subject}"
@@ -28,7 +36,16 @@ def live(subject: str) -> str:
 
 async def provide_streams(bus: Bus) -> None:
     """Create the streams that are missing. One that exists is never reshaped."""
-    wanted = [StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1)] + [
+    wanted = [
+        StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),
+        StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),
+        StreamConfig(
+            name=CHAT_STREAM,
+            subjects=["chat.>"],
+            max_age=CHAT_KEPT_SECONDS,
+            max_msgs_per_subject=CHAT_KEPT_LINES,
+        ),
+    ] + [
         StreamConfig(name=stream_of(shard), subjects=[f"table.{shard}.>"], deny_delete=True, deny_purge=True)
         for shard in SHARDS
     ]
@@ -81,9 +98,16 @@ async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int
 
 
 async def read_last(bus: Bus, stream: str, subject: str) -> Stored | None:
+    return await _read(bus, stream, {"last_by_subj": subject})
+
+
+async def read_next(bus: Bus, stream: str, subject: str, after: int) -> Stored | None:
+    return await _read(bus, stream, {"next_by_subj": subject, "seq": after + 1})
+
+
+async def _read(bus: Bus, stream: str, question: dict[str, object]) -> Stored | None:
     """Ask the stream's leader: a direct get through a follower can be stale."""
-    question = json.encode({"last_by_subj": subject})
-    answer = _answer(await bus.request(f"$JS.API.STREAM.MSG.GET.{stream}", question))
+    answer = _answer(await bus.request(f"$JS.API.STREAM.MSG.GET.{stream}", json.encode(question)))
     if answer.error and answer.error.err_code != _NO_MESSAGE:
         raise Unavailable(f"{stream}: {answer.error.description}")
     return answer.message

@@ -2,6 +2,7 @@
 
 import structlog
 from msgspec import Raw, json
+from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api.frames import View
@@ -9,10 +10,9 @@ from kahvehane.calls import decoded
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Cause
 from kahvehane.log.tables import TableLog
-from kahvehane.messages import (
-    COMMIT_TO_SEED,
-    REVEAL,
-    YOUR_TURN,
+from kahvehane.messages.bots import YOUR_TURN
+from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
+from kahvehane.messages.referee import (
     AtTable,
     BotOrder,
     Done,
@@ -42,6 +42,7 @@ async def referee(service: Service, game: AnyGame) -> None:
     calls = referee_of(game.name)
     await service.serve(calls.open, desk.open)
     await service.serve(calls.sit, desk.sit)
+    await service.serve(calls.decline, desk.decline)
     await service.serve(calls.order, desk.order)
     await service.serve(calls.bot_order, desk.bot_order)
     await service.serve(calls.tick, desk.tick)
@@ -61,20 +62,33 @@ class Referee:
 
     async def open(self, call: Open) -> View:
         table = _named(call.table)
-        setup = self._game.setup(call.options, self._settings, call.against)
+        setup = replace(
+            self._game.setup(call.options, self._settings, call.against),
+            friendly=call.friendly,
+            listed=call.listed,
+            challenge=call.challenge,
+        )
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_PATIENCE)
         now = self._playtime.now()
-        expiry = now.time + milliseconds(self._service.settings.open_table_seconds)
+        settings = self._service.settings
+        waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
         invited = (call.host,) if setup.practice else call.invited
-        opened = Opened(call.table, setup, promise.commitment, promise.key, invited, expiry)
+        opened = Opened(
+            call.table, setup, promise.commitment, promise.key, invited, now.time + milliseconds(waits)
+        )
         draft = Draft.opening(self._game, opened, now)
-        draft.add(decide.sit(draft.table, call.host))
+        for player in invited if call.paired else [call.host]:
+            draft.add(decide.sit(draft.table, player))
         standing = await self._scribe.create(table, draft)
         log.info("table opened")
         return self._view(standing, call.host)
 
     async def sit(self, call: Sit) -> View:
         standing, _ = await self._change(call.table, lambda at: Change(decide.sit(at.table, call.player)))
+        return self._view(standing, call.player)
+
+    async def decline(self, call: Sit) -> View:
+        standing, _ = await self._change(call.table, lambda at: Change(decide.decline(at.table, call.player)))
         return self._view(standing, call.player)
 
     async def order(self, call: Order) -> Done:

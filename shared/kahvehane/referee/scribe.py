@@ -16,7 +16,7 @@ from kahvehane.log.commit import FORMAT, Cause, Commit, Receipt, Snapshot, entry
 from kahvehane.log.fold import with_receipt
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
-from kahvehane.messages import DRAW, Draw
+from kahvehane.messages.dice import DRAW, Draw
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import Events, due
@@ -154,4 +154,4 @@ class Scribe:
 def _wake(table: Table, time: int) -> int | None:
     if table.awaits_reveal:
         return time
-    return time + REMIND_BOTS_AFTER if table.awaits_computer else table.deadline
+    return time + REMIND_BOTS_AFTER if table.awaits_computer else table.reminder or table.deadline

@@ -15,12 +15,33 @@ from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.service import Service
 
 Connection = AsyncConnection[TupleRow]
+Batch = tuple[LiteralString, Sequence[Sequence[object]]]
 _POOL_SIZE = 4
 _PATIENCE = 2
 
 
 class NewerSchema(Exception):
     """A later version of Kahvehane has migrated this schema."""
+
+
+class Transaction:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
+        cursor = await self.connection.execute(query, values)
+        return await cursor.fetchall() if cursor.description else []
+
+    async def write(self, *batches: Batch) -> None:
+        """Run each statement once for each of its rows."""
+        async with self.connection.cursor() as cursor:
+            for statement, rows in batches:
+                if rows:
+                    await cursor.executemany(statement, rows)
+
+    async def take_turns(self, topic: str) -> None:
+        """Wait until no other transaction, of any replica, is in the middle of `topic`."""
+        await self.rows("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", topic)
 
 
 class Database:
@@ -30,21 +51,18 @@ class Database:
     async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
         """Run one statement in a transaction of its own."""
         async with self._connection() as connection:
-            cursor = await connection.execute(query, values)
-            return await cursor.fetchall() if cursor.description else []
+            return await Transaction(connection).rows(query, *values)
 
-    async def write(self, *batches: tuple[LiteralString, Sequence[Sequence[object]]]) -> None:
+    async def write(self, *batches: Batch) -> None:
         """Run each statement once for each of its rows, all in one transaction."""
         if any(rows for _, rows in batches):
-            async with self.transaction() as connection, connection.cursor() as cursor:
-                for statement, rows in batches:
-                    if rows:
-                        await cursor.executemany(statement, rows)
+            async with self.transaction() as transaction:
+                await transaction.write(*batches)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Connection]:
+    async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._connection() as connection, connection.transaction():
-            yield connection
+            yield Transaction(connection)
 
     async def probe(self) -> None:
         await self.rows("SELECT 1")
@@ -91,10 +109,9 @@ async def database(url: str, schema: str, migrations: Traversable) -> AsyncItera
 
 async def _migrate(opened: Database, schema: str, migrations: Traversable) -> None:
     scripts = {file.name: file for file in migrations.iterdir() if file.name.endswith(".sql")}
-    async with opened.transaction() as connection:
-        await connection.execute(
-            "SELECT pg_advisory_xact_lock(hashtext(%s))", [schema]
-        )  # replicas take turns
+    async with opened.transaction() as transaction:
+        await transaction.take_turns(f"migrating {schema}")
+        connection = transaction.connection
         await connection.execute(sql.SQL("CREATE SCHEMA IF NOT EXISTS {}").format(sql.Identifier(schema)))
         await connection.execute("CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY)")
         applied = {name async for (name,) in await connection.execute("SELECT name FROM migrations")}

@@ -11,10 +11,11 @@ import structlog
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import Call
 from kahvehane.log.streams import provide_streams
-from kahvehane.messages import Nothing, probe_of
+from kahvehane.messages import probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.logs import configure_logs
 from kahvehane.runtime.monitoring import monitoring

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
+from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
 
@@ -10,6 +11,7 @@ from kahvehane.table.game import AnyGame
 from kahvehane.table.timing import Seconds
 
 T = TypeVar("T", bound=Struct)
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
 
 
@@ -24,13 +26,34 @@ class Settings(Struct, frozen=True):
     host: str = "127.0.0.1"
     port: Port = 8000
     public_url: Annotated[str, Meta(pattern=r"^(https?://[^/?#\s]+/?)?$")] = ""
+    proxy_hops: Count = 0
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     open_table_seconds: Seconds = 15 * 60
+    open_correspondence_seconds: Seconds = 7 * 24 * 3600
+    pairing_seconds: Seconds = 20
     bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
     bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
+    reward_win: Count = 10
+    reward_finish: Count = 2
+    reward_daily_matches: Count = 5
+    reward_early_turns: Count = 5
+    timezone: str = "Europe/Istanbul"
+    push_services: str = (
+        "https://fcm.googleapis.com,https://updates.push.services.mozilla.com,"
+        "https://*.push.apple.com,https://*.notify.windows.com"
+    )
+    push_contact: Annotated[str, Meta(pattern=r"^((mailto:|https://)\S+)?$")] = ""
+
+    def __post_init__(self) -> None:
+        try:
+            ZoneInfo(self.timezone)
+        except (KeyError, ValueError, OSError):
+            raise BadSetting(
+                f"the setting timezone cannot be {self.timezone!r}: no zone has this name"
+            ) from None
 
     def required(self, name: str) -> str:
         value: str = getattr(self, name)

@@ -23,6 +23,7 @@ from kahvehane.table.events import (
     Outcome,
     Readied,
     RematchOffered,
+    Reminded,
     RestBegan,
     Returned,
     RoundBegan,
@@ -47,6 +48,14 @@ def sit(table: Table, player: str) -> Events:
     if table.invited and player not in table.invited:
         raise Refused("not_invited", "the seats are kept for other players")
     return [Seated(len(table.seats), player)]
+
+
+def decline(table: Table, player: str) -> Events:
+    if table.outcome:
+        return []
+    if player not in table.invited or table.seat_of(player) is not None:
+        raise Refused("not_invited", "no seat at this table is waiting for you")
+    return [Ended(Outcome("declined"))]
 
 
 def offer_rematch(table: Table, player: str, next_table: str) -> Events:
@@ -90,8 +99,14 @@ def _decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command
 
 def due(game: AnyGame, table: Table, state: Any, now: Moment) -> Events:
     """What the passing of time causes."""
-    if table.deadline is None or now.time < table.deadline:
+    if table.deadline is None:
         return []
+    if now.time < table.deadline:
+        return (
+            [Reminded(table.turn.seat)]
+            if table.turn and table.reminder and table.reminder <= now.time
+            else []
+        )
     if table.turn:
         return game.expire(state, table.turn.seat)
     if table.phase == "resting":

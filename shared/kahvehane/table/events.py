@@ -23,9 +23,21 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """How well the computer plays any seat that it holds. None if it can hold none."""
     practice: bool = False
     """One person against the computer."""
+    correspondence: bool = False
+    """Turns last days, and nobody need be present together."""
+    friendly: bool = False
+    """It earns no rewards."""
+    listed: bool = False
+    """Anyone may find it. Otherwise its id is a secret of those who were given the link."""
+    challenge: bool = False
+    """Those who are invited are to be told."""
+
+    @property
+    def kind(self) -> str:
+        return "practice" if self.practice else "correspondence" if self.correspondence else "live"
 
 
-Reason = Literal["played", "resigned", "timeout", "no_show", "expired", "cancelled"]
+Reason = Literal["played", "resigned", "timeout", "no_show", "expired", "cancelled", "declined"]
 
 
 class Outcome(Struct, frozen=True):
@@ -34,6 +46,8 @@ class Outcome(Struct, frozen=True):
     reason: Reason
     ranks: tuple[int, ...] = ()
     scores: tuple[int, ...] = ()
+    feats: tuple[int, ...] = ()
+    """How often each seat did what its game is proud of: in tavla, a mars."""
 
 
 class Opened(Event, frozen=True, tag="opened"):
@@ -90,6 +104,12 @@ class TimeCharged(Event, frozen=True, tag="time_charged"):
     stopped: int
 
 
+class Reminded(Event, frozen=True, tag="reminded"):
+    """A quarter of a correspondence turn is left."""
+
+    seat: int
+
+
 class StoodIn(Event, frozen=True, tag="stood_in"):
     """The computer holds an absent person's seat. A game may emit this among its own events."""
 
@@ -129,6 +149,7 @@ Lifecycle = (
     | RoundBegan
     | TurnBegan
     | TimeCharged
+    | Reminded
     | StoodIn
     | Returned
     | RestBegan

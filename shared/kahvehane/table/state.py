@@ -14,6 +14,7 @@ from kahvehane.table.events import (
     Outcome,
     Readied,
     RematchOffered,
+    Reminded,
     RestBegan,
     Returned,
     Revealed,
@@ -40,12 +41,13 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return self.computer or self.absent
 
 
-class Turn(Struct, frozen=True):
+class Turn(Struct, frozen=True, omit_defaults=True):
     number: int
     seat: int
     began: int
     stopped: int
     forced: bool
+    reminded: bool = False
 
 
 class Rematch(Struct, frozen=True):
@@ -78,6 +80,18 @@ class Table(Struct, frozen=True, omit_defaults=True):
     @property
     def awaits_computer(self) -> bool:
         return self.turn is not None and self.deadline is None
+
+    @property
+    def reminder(self) -> int | None:
+        """When the player to move is still to be reminded."""
+        if (
+            self.setup.correspondence
+            and self.deadline
+            and self.turn
+            and not (self.turn.forced or self.turn.reminded)
+        ):
+            return self.deadline - self.setup.timing.turn // 4
+        return None
 
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
@@ -124,6 +138,8 @@ def evolve(table: Table, event: Lifecycle) -> Table:
         case TimeCharged(number, _, reserve):
             seats = _changed(table.seats, number, reserve=reserve)
             return replace(table, seats=seats, turn=None, deadline=None)
+        case Reminded():
+            return replace(table, turn=table.turn and replace(table.turn, reminded=True))
         case StoodIn(number):
             return replace(table, seats=_changed(table.seats, number, absent=True))
         case Returned(number):

@@ -9,7 +9,7 @@ from msgspec import json
 from kahvehane.api.reviews import ReviewedTurn, ReviewProgress
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages import RECORD
+from kahvehane.messages.projections import RECORD
 from kahvehane.paging import PAGE_BYTES, Page, Part, whole
 from kahvehane.record import Record
 from kahvehane.refusal import Refused

@@ -1,1 +1,1 @@
-"""A socket follows one table: commands go to its referee, and commits come back from the log."""
+"""A socket follows one table, or a player's news."""

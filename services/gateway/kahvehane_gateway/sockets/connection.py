@@ -11,17 +11,16 @@ from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
-from kahvehane.api.players import Player
 from kahvehane.bus import Unavailable
-from kahvehane.ids import TableId
-from kahvehane.messages import Order, referee_of
+from kahvehane.messages.referee import Order, referee_of
 from kahvehane.refusal import Refusal, Refused
-from kahvehane_gateway.allowance import Allowance, Allowances
-from kahvehane_gateway.backend import Backend, table_of
+from kahvehane_gateway.allowance import Allowance
 from kahvehane_gateway.guards import REFUSALS, UNAVAILABLE
 from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.sockets.doorman import Caller, Doorman
 from kahvehane_gateway.sockets.listener import Listener
 from kahvehane_gateway.sockets.rooms import Rooms
+from kahvehane_gateway.visit import Visit
 
 PING_EVERY = 20
 # A frame a little over the limit is refused with its cause. One far over is not even read.
@@ -32,19 +31,23 @@ _frame = json.Decoder(ClientFrame).decode
 log = structlog.get_logger()
 
 
-class Sockets:
-    def __init__(self, backend: Backend, rooms: Rooms, allowances: Allowances) -> None:
-        self._backend = backend
+def new_socket(request: web.Request) -> web.WebSocketResponse:
+    socket = web.WebSocketResponse(
+        heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
+    )
+    if not socket.can_prepare(request):
+        raise Refused("malformed", "this address takes a WebSocket")
+    return socket
+
+
+class TableSockets:
+    def __init__(self, rooms: Rooms, doorman: Doorman) -> None:
         self._rooms = rooms
-        self._allowances = allowances
+        self._doorman = doorman
 
     async def open(self, request: web.Request) -> web.WebSocketResponse:
-        table, player = table_of(request), await self._backend.visitor(request)
-        socket = web.WebSocketResponse(
-            heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
-        )
-        if not socket.can_prepare(request):
-            raise Refused("malformed", "this address takes a WebSocket")
+        visit = await Visit.identified(request)
+        table, socket = visit.table, new_socket(request)
         bind_contextvars(table=str(table))
         if not request.transport:
             raise Unavailable("the client has gone")
@@ -52,31 +55,23 @@ class Sockets:
         raw = request.transport.get_extra_info("socket")
         raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
         listener = Listener(socket, request.transport)
-        allowance = self._allowances.of(player.id) if player else Allowance()
-        async with self._rooms.entered(table, listener):
-            # Before the handshake, so that a table which does not exist is a plain 404.
-            listener.wants_view.clear()
-            listener.show(await self._backend.view(table, player))
-            with suppress(ConnectionError):
-                await socket.prepare(request)
-                await _Connection(self._backend, table, player, listener, allowance).run()
+        with self._doorman.admitted(Caller(visit, socket)):
+            async with self._rooms.entered(table, listener):
+                # Before the handshake, so that a table which does not exist is a plain 404.
+                listener.wants_view.clear()
+                listener.show(await visit.view())
+                with suppress(ConnectionError):
+                    await socket.prepare(request)
+                    await _Connection(visit, listener).run()
         return socket
 
 
 class _Connection:
-    def __init__(
-        self,
-        backend: Backend,
-        table: TableId,
-        player: Player | None,
-        listener: Listener,
-        allowance: Allowance,
-    ) -> None:
-        self._backend = backend
-        self._table = table
-        self._player = player
+    def __init__(self, visit: Visit, listener: Listener) -> None:
+        self._visit = visit
+        self._table = visit.table
         self._listener = listener
-        self._allowance = allowance
+        self._allowance = visit.house.allowances.of(visit.me.id) if visit.visitor else Allowance()
 
     async def run(self) -> None:
         helpers = [
@@ -96,7 +91,7 @@ class _Connection:
             await self._listener.wants_view.wait()
             self._listener.wants_view.clear()
             try:
-                self._listener.show(await self._backend.view(self._table, self._player))
+                self._listener.show(await self._visit.view())
             except Unavailable:
                 self._listener.resynchronise()
             except Refused:
@@ -121,8 +116,8 @@ class _Connection:
             self._refuse(key, UNAVAILABLE)
 
     async def _order(self, frame: Send) -> None:
-        order = Order(str(self._table), self._player.id if self._player else None, frame.id, frame.command)
-        done = await referee_of(self._table.game).order.ask(self._backend.bus, order)
+        order = Order(str(self._table), self._visit.visitor_id, frame.id, frame.command)
+        done = await self._visit.ask(referee_of(self._table.game).order, order)
         if not done.changed:
             self._allowance.spend()
         self._listener.say(Accepted(frame.id, done.version))

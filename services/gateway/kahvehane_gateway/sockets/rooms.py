@@ -5,17 +5,15 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from aiohttp import WSCloseCode
 from msgspec import json
 from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
 from prometheus_client import Gauge
 
-from kahvehane.api.frames import Time
+from kahvehane.api.frames import Said, Time
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
-from kahvehane.log.streams import live, subject_of
+from kahvehane.log.streams import chat_subject, live, subject_of
 from kahvehane.playtime import PlayTime
 from kahvehane_gateway.sockets.listener import Audiences, Listener
 
@@ -28,9 +26,15 @@ SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 class _Room:
     def __init__(self, bus: Bus, table: TableId) -> None:
         self.listeners: set[Listener] = set()
-        self.subscription: asyncio.Task[Subscription] = asyncio.create_task(
-            bus.connection.subscribe(live(subject_of(table)), cb=self._spread)
+        self.subscriptions = asyncio.gather(
+            bus.connection.subscribe(live(subject_of(table)), cb=self._spread),
+            bus.connection.subscribe(live(chat_subject(str(table))), cb=self._nudge),
         )
+
+    async def _nudge(self, _line: Msg) -> None:
+        """Each listener fetches it, since what they hear depends on whom they have blocked."""
+        for listener in self.listeners:
+            listener.say(Said())
 
     async def _spread(self, message: Msg) -> None:
         commit = Audiences(read_commit(message.data))
@@ -52,7 +56,7 @@ class Rooms:
         room.listeners.add(listener)
         SOCKETS.inc()
         try:
-            await asyncio.shield(room.subscription)
+            await asyncio.shield(room.subscriptions)
             listener.say(self._time())
             yield
         finally:
@@ -60,7 +64,8 @@ class Rooms:
             room.listeners.remove(listener)
             if not room.listeners:
                 del self._rooms[table]
-                await (await room.subscription).unsubscribe()
+                for subscription in await room.subscriptions:
+                    await subscription.unsubscribe()
 
     async def keep_telling_time(self) -> None:
         """Every few seconds, and at once when the clocks stop or start."""
@@ -73,12 +78,6 @@ class Rooms:
                 told, told_at, frame = now, time.monotonic(), json.encode(now)
                 for listener in self._everyone():
                     listener.send(frame)
-
-    async def close(self) -> None:
-        closing = (
-            each.socket.close(code=WSCloseCode.SERVICE_RESTART, drain=False) for each in self._everyone()
-        )
-        await asyncio.gather(*closing)
 
     def _time(self) -> Time:
         now = self._playtime.now()

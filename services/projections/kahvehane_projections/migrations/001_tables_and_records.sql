@@ -3,20 +3,24 @@ CREATE TABLE tables (
     table_id text PRIMARY KEY,
     options jsonb,
     against text,
+    on_show boolean,
     opened_at bigint,
     outcome jsonb,
     turn integer NOT NULL DEFAULT 0,
     mover integer
 );
 
+CREATE INDEX tables_on_show ON tables (opened_at) WHERE on_show AND outcome IS NULL;
+
 CREATE TABLE seats (
     table_id text NOT NULL,
     seat integer NOT NULL,
     player text NOT NULL,
+    ended_at bigint,
     PRIMARY KEY (table_id, seat)
 );
 
-CREATE INDEX seats_by_player ON seats (player);
+CREATE INDEX seats_by_player ON seats (player, ended_at DESC, table_id);
 
 CREATE TABLE records (
     table_id text PRIMARY KEY,

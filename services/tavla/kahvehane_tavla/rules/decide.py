@@ -95,4 +95,4 @@ def _offer(match: Match, seat: int, number: int) -> list[TavlaEvent]:
 
 
 def _outcome(match: Match, winner: int, reason: Reason) -> Outcome:
-    return Outcome(reason, ranks=(1, 2) if winner == 0 else (2, 1), scores=match.score)
+    return Outcome(reason, ranks=(1, 2) if winner == 0 else (2, 1), scores=match.score, feats=match.marses)

@@ -28,6 +28,7 @@ class Match(Struct, frozen=True):
     length: int
     score: tuple[int, int] = (0, 0)
     rolls: int = 0
+    marses: tuple[int, int] = (0, 0)
     sides: tuple[Side, Side] = (START, START)
     mover: int | None = None
     """Nobody, until an opening roll is won."""
@@ -46,7 +47,7 @@ class Match(Struct, frozen=True):
 def evolve(match: Match, event: TavlaEvent) -> Match:
     match event:
         case GameBegan():
-            return Match(match.length, match.score, match.rolls)
+            return Match(match.length, match.score, match.rolls, match.marses)
         case OpeningRolled(roll, (first, second)) if first != second:
             return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=event.dice)
         case OpeningRolled(roll):
@@ -66,9 +67,10 @@ def evolve(match: Match, event: TavlaEvent) -> Match:
             return replace(match, offer=seat, offers=offers)
         case OfferDeclined():
             return replace(match, offer=None)
-        case GameWon(seat, points):
+        case GameWon(seat, points, how):
             score = _by_seat(seat, match.score[seat] + points, match.score[1 - seat])
-            return replace(match, score=score, won=event, mover=None, dice=None, offer=None)
+            marses = _by_seat(seat, match.marses[seat] + how.endswith("mars"), match.marses[1 - seat])
+            return replace(match, score=score, marses=marses, won=event, mover=None, dice=None, offer=None)
         case Forfeited():
             return replace(match, forfeited=event, mover=None, dice=None, offer=None)
 

@@ -9,10 +9,12 @@ from kahvehane.table.events import Level, Setup
 from kahvehane.table.game import read_options
 from kahvehane.table.timing import Seconds, Timing, milliseconds
 
+DAY = 24 * 3600
+
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     length: Literal[1, 3, 5] = 5
-    clock: Literal["standard", "3+2", "5+5", "10+10"] = "standard"
+    clock: Literal["standard", "3+2", "5+5", "10+10", "1d", "3d"] = "standard"
 
 
 class TavlaSettings(Struct, frozen=True):
@@ -25,12 +27,15 @@ class TavlaSettings(Struct, frozen=True):
 
 def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None) -> Setup:
     options = read_options(chosen, Options)
+    by_days = options.clock.endswith("d")
     if against:
         if options.clock != "standard":
             raise Refused("bad_options", "there is no choice of clock against the computer")
         turn, reserve, increment = settings.practice_turn_seconds, 0.0, 0
     elif options.clock == "standard":
         turn, reserve, increment = settings.turn_seconds, settings.reserve_seconds, 0
+    elif by_days:
+        turn, reserve, increment = int(options.clock[:-1]) * DAY, 0, 0
     else:
         minutes, increment = map(int, options.clock.split("+"))
         turn, reserve = 0, 60 * minutes
@@ -42,4 +47,11 @@ def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None
         rest=milliseconds(settings.rest_seconds),
         forced=milliseconds(settings.pass_seconds),
     )
-    return Setup(seats=2, timing=timing, options=to_builtins(options), level=against, practice=bool(against))
+    return Setup(
+        seats=2,
+        timing=timing,
+        options=to_builtins(options),
+        level=against,
+        practice=bool(against),
+        correspondence=by_days,
+    )

@@ -52,3 +52,8 @@ export function onSubmit(form, action) {
     }
   });
 }
+
+/** For `catch`, where a refusal needs no answer. @param {unknown} error @returns {undefined} */
+export function shrug(error) {
+  if (!(error instanceof Refused)) throw error;
+}

@@ -2,13 +2,17 @@
 
 import { setText } from "./dom.js";
 import { sound } from "./sound.js";
+import { t } from "./words.js";
 
 const LOW = 15_000;
 
 /** @param {number} milliseconds */
 function face(milliseconds) {
   const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours >= 24) return t("{days}d {hours}h", { days: Math.floor(hours / 24), hours: hours % 24 });
+  if (hours) return t("{hours}h {minutes}m", { hours, minutes });
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @param {Table} table @param {number} seat @param {number} now */

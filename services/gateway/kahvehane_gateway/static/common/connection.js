@@ -26,7 +26,7 @@ export class Connection {
 
   /**
    * @param {string} table
-   * @param {(frame: ViewFrame | CommitFrame | TimeFrame) => void} take
+   * @param {(frame: TableFrame) => void} take
    * @param {() => void} changed called when `online` changes
    */
   constructor(table, take, changed) {
@@ -90,7 +90,7 @@ export class Connection {
     this.#expectNews();
     if (frame.type === "accepted" || frame.type === "refused") {
       this.#answered(frame);
-    } else if (frame.type === "time") {
+    } else if (frame.type === "time" || frame.type === "said") {
       this.#take(frame);
     } else if (frame.type === "view" || frame.version === this.#version + 1) {
       this.#version = frame.version;

@@ -30,6 +30,8 @@ export function evolve(table, event) {
     }
     case "time_charged":
       return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
+    case "reminded":
+      return table;
     case "stood_in":
     case "returned":
       return { ...table, seats: changed({ absent: event.type === "stood_in" }) };

@@ -24,7 +24,7 @@ export function laySheets(sitting) {
       each.hidden = each.dataset.sheet !== sheet;
     }
     document.body.dataset.phase = sitting.table.phase;
-    if (sheet === "join") setText(byId("join-title"), t("{name} is waiting for a game", { name: sitting.nameOf(0) }));
+    if (sheet === "join") drawJoining(sitting);
     if (sheet === "invite") drawInvitation(sitting);
     for (const button of cancelButtons()) button.hidden = sitting.seat !== HOST;
     if (sheet === "resting") drawRest(sitting);
@@ -66,7 +66,9 @@ function wireInvitation(sitting) {
   for (const button of cancelButtons()) {
     button.onclick = async () => (await sitting.order({ type: "cancel" })) && location.assign("/");
   }
-  onSubmit(byId("join"), async () => {
+  onSubmit(byId("join"), async ({ submitter }) => {
+    if (submitter?.id === "decline")
+      return call("POST", `/api/tables/${table}/decline`).then(() => location.assign("/"));
     await goBy(inputById("name"));
     await call("POST", `/api/tables/${table}/seat`);
     sitting.connection.redial();
@@ -117,6 +119,7 @@ function drawEnding(sitting) {
 function unplayedWords(reason) {
   if (reason === "no_show")
     return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
+  if (reason === "declined") return [t("The table has closed"), t("The invitation was declined.")];
   return [t("The table has closed"), reason === "expired" ? t("Nobody joined it in time.") : t("Its host closed it.")];
 }
 
@@ -132,4 +135,15 @@ function drawInvitation({ table, seat }) {
   const { level, seats } = table.setup;
   setText(byId("seated"), seats > 2 ? t("{n} of {seats} seats are taken.", { n: table.seats.length, seats }) : "");
   byId("start").hidden = seat !== HOST || !level || table.seats.length < 2;
+}
+
+/** @param {Sitting} sitting */
+function drawJoining(sitting) {
+  const { setup, invited } = sitting.table;
+  const name = sitting.nameOf(HOST);
+  setText(
+    byId("join-title"),
+    setup.challenge ? t("{name} challenges you", { name }) : t("{name} is waiting for a game", { name }),
+  );
+  byId("decline").hidden = !invited?.length;
 }

@@ -1,7 +1,7 @@
 // One browser at one table, of any game: what it knows, and the order in which it shows it.
 
 import { contribute, noteFact, noteTable } from "../fairness/notes.js";
-import { call } from "./api.js";
+import { call, shrug } from "./api.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { evolve } from "./lifecycle.js";
@@ -17,6 +17,8 @@ export class Sitting {
   latest = this.table;
   /** @type {number | null} */ seat = null;
   time = { time: 0, running: true, stopped: 0, heardAt: 0 };
+  /** Called when the chat has a new line, or may have had one while the socket was down. @type {(live: boolean) => void} */
+  onSaid = () => {};
 
   /** @type {(() => void)[]} */ #views = [];
   #showing = Promise.resolve();
@@ -45,7 +47,12 @@ export class Sitting {
     const { seats, level = "medium" } = this.table.setup;
     const strength = { easy: t("easy"), medium: t("medium"), hard: t("hard") }[level];
     if (computer) return seats > 2 ? t("Computer {n}", { n: seat }) : `Bot · ${strength}`;
-    return player ? (this.page.names[player] ?? "…") : t("Empty seat");
+    return player ? this.called(player) : t("Empty seat");
+  }
+
+  /** @param {string} player */
+  called(player) {
+    return (this.page.people[player]?.name ?? "…") || t("Erased player");
   }
 
   /** @param {() => void} view called after every change */
@@ -76,8 +83,10 @@ export class Sitting {
     }
   }
 
-  /** @param {ViewFrame | CommitFrame | TimeFrame} frame */
+  /** @param {TableFrame} frame */
   #take(frame) {
+    if (frame.type === "said") return this.onSaid(true);
+    if (frame.type === "view") this.onSaid(false);
     if (frame.type === "time") {
       this.time = { ...frame, heardAt: performance.now() };
       return this.render();
@@ -129,26 +138,26 @@ export class Sitting {
     const fact = this.seat === null ? null : this.game.fact();
     if (fact) noteFact(this.page.table, fact);
     this.#learnNames();
-    // Only at a full table: so a host who has walked away is a no-show, and loses nothing.
+    // A live table must be full first: so a host who has walked away is a no-show, and loses nothing.
+    const { phase, setup } = this.table;
+    const timely = phase === "contributing" || (phase === "waiting" && setup.correspondence);
     const owed = this.seat !== null && this.table.seats[this.seat].contribution === undefined;
-    if (owed && this.table.phase === "contributing" && !this.#contributing) this.#contribute();
+    if (owed && timely && !this.#contributing) this.#contribute();
   }
 
   async #contribute() {
     this.#contributing = true;
     const contribution = await contribute(this.page.table);
-    await this.connection.send({ type: "contribute", contribution }).catch((error) => {
-      if (!(error instanceof Refused)) throw error; // else another device was first, or the table has closed
-    });
+    await this.connection.send({ type: "contribute", contribution }).catch(shrug); // another device may be first
   }
 
   #learnNames() {
-    const { names } = this.page;
-    for (const { player } of this.table.seats.filter((seat) => !seat.computer && !(seat.player in names))) {
-      names[player] = "…";
+    const { people } = this.page;
+    for (const { player } of this.table.seats.filter((seat) => !seat.computer && !(seat.player in people))) {
+      people[player] = { name: "…", registered: false };
       call("GET", `/api/players/${player}`).then(
-        ({ name }) => ((names[player] = name), this.render()),
-        () => delete names[player],
+        (found) => ((people[player] = found), this.render()),
+        () => delete people[player],
       );
     }
   }

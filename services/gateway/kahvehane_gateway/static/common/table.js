@@ -1,12 +1,16 @@
 // Everything on a table's page that is the same in every game.
 
+import { Chat } from "../company/chat.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
+import { leadOnward, readOwnEnding } from "./onward.js";
 import { remember } from "./preferences.js";
+import { showRewards } from "./rewards.js";
 import { laySheets } from "./sheets.js";
 import { Sitting } from "./sitting.js";
+import { setTitlePart } from "./title.js";
 import { t } from "./words.js";
 
 /** @param {(sitting: Sitting) => GamePage} makeGame */
@@ -21,14 +25,17 @@ export function sitDown(makeGame) {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   }
-  const title = document.title;
+  showRewards(sitting);
+  readOwnEnding(sitting);
+  if (document.getElementById("prefer-onward")) leadOnward(sitting);
+  if (document.getElementById("chat")) new Chat(sitting);
   let moment = "";
   sitting.watch(() => {
     const { round, phase } = sitting.table;
     if (moment !== `${round}/${phase}`) dialogById("question").close(); // it was about something that is over
     moment = `${round}/${phase}`;
     const mine = sitting.latest.turn?.seat === sitting.seat && sitting.latest.deadline !== undefined;
-    document.title = mine ? `● ${t("Your turn")} · ${title}` : title;
+    setTitlePart("turn", mine ? `● ${t("Your turn")} · ` : "");
   });
   return sitting;
 }

@@ -10,7 +10,7 @@ interface Timing {
   refills?: boolean;
 }
 interface Outcome {
-  reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled";
+  reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled" | "declined";
   ranks: number[];
   scores: number[];
 }
@@ -37,6 +37,8 @@ interface Table {
     options: Record<string, any>;
     level?: "easy" | "medium" | "hard";
     practice?: boolean;
+    correspondence?: boolean;
+    challenge?: boolean;
   };
   commitment: string;
   phase: "waiting" | "contributing" | "playing" | "resting" | "ended";
@@ -84,13 +86,14 @@ interface RefusedFrame {
   code: string;
   detail: string;
 }
-type ServerFrame = ViewFrame | CommitFrame | TimeFrame | AcceptedFrame | RefusedFrame;
+type TableFrame = ViewFrame | CommitFrame | TimeFrame | { type: "said" };
+type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
 
 /** What the server wrote into a table's page. */
 interface TablePage {
   table: string;
   me: string | null;
-  names: Record<string, string>;
+  people: Record<string, { name: string; registered: boolean }>;
   publicUrl: string;
 }
 

@@ -1,32 +1,50 @@
-// The front page: opening a table, and lists that keep themselves fresh.
+// The front page: finding a game, or opening a table.
 
 import { call, goBy, onSubmit, randomHex } from "../common/api.js";
 import { byId, element, inputById } from "../common/dom.js";
-import { sleep } from "../common/pace.js";
 import { t } from "../common/words.js";
 import { drawTile } from "../okey/tiles.js";
 import { Board } from "../tavla/board.js";
 import { START } from "../tavla/rules.js";
-
-const REFRESH_EVERY = 4000;
+import { keepListsFresh } from "./lists.js";
+import { seek } from "./seeking.js";
 
 /** @param {object} wish */
 async function host(wish) {
-  await goBy(inputById("name"), t("Guest"));
   const view = await call("POST", "/api/tables", { id: randomHex(12), ...wish });
   location.assign(`/t/${view.table.id}`);
 }
 
-const form = /** @type {HTMLFormElement} */ (byId("host"));
-onSubmit(form, () => {
-  const { game, length, clock, points, against, listed } = Object.fromEntries(new FormData(form));
-  const tavla = { length: Number(length), clock: against ? "standard" : clock };
-  const options = game === "tavla" ? tavla : { points: Number(points) };
-  return host({ game, options, against: against || null, listed: !!listed && !against });
+/** @param {HTMLFormElement} form @param {string} game */
+function optionsIn(form, game) {
+  const { length, clock, points } = Object.fromEntries(new FormData(form));
+  return game === "tavla" ? { length: Number(length), clock } : { points: Number(points) };
+}
+
+const hosting = /** @type {HTMLFormElement} */ (byId("host"));
+onSubmit(hosting, async () => {
+  const { game, who, rival, friendly } = Object.fromEntries(new FormData(hosting));
+  await goBy(inputById("name"), t("Guest"));
+  const options = optionsIn(hosting, String(game));
+  await host({
+    game,
+    options,
+    listed: who === "anyone",
+    friendly: !!friendly,
+    challenge: who === "rival" ? rival : null,
+  });
 });
-for (const [game, options] of Object.entries({ tavla: { length: 3 }, okey: {} })) {
-  const practice = /** @type {HTMLElement} */ (byId(game).querySelector(".practice"));
-  onSubmit(practice, ({ submitter }) => host({ game, options, against: submitter?.getAttribute("value") }));
+
+for (const game of ["tavla", "okey"]) {
+  const form = /** @type {HTMLFormElement} */ (byId(game).querySelector("form"));
+  onSubmit(form, async ({ submitter }) => {
+    const [options, level] = [optionsIn(form, game), submitter?.getAttribute("value")];
+    await goBy(inputById("name"), t("Guest"));
+    if (level) return host({ game, options, against: level });
+    const found = await seek(game, options, !!form.querySelector(".levels"));
+    if (found === "computer") await host({ game, options, against: "medium" });
+    else if (found) location.assign(`/t/${found}`);
+  });
 }
 
 const SAMPLE = "r7 r8 r9 - k11 b11 y11 - b3 y5 b5 - k1 k2 k3 k4 - - y4 f y6 - - r13";
@@ -44,16 +62,4 @@ new Board(byId("room"), () => false).jumpTo({
   landings: [],
 });
 
-let shown = "";
-for (;;) {
-  const lists = byId("lists");
-  if (!document.hidden && !lists.contains(document.activeElement)) {
-    const fresh = await fetch(`/lists${location.search}`).then(
-      (response) => (response.ok ? response.text() : shown),
-      () => shown,
-    );
-    // The server's own rendering, in which names are already escaped.
-    if (fresh !== shown) lists.innerHTML = shown = fresh;
-  }
-  await sleep(REFRESH_EVERY);
-}
+keepListsFresh();

@@ -1,0 +1,44 @@
+"""`kahvehane moderate`: reading reports, and acting on them."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+from msgspec import json
+
+from kahvehane.api.players import Player
+from kahvehane.messages.lobby import REPORTS, SANCTION, Sanction
+from kahvehane_cli.instance import bus_at
+
+
+async def list_reports(data: Path, as_json: bool) -> None:
+    async with bus_at(data) as bus:
+        after = 0
+        while reports := await REPORTS.ask(bus, after):
+            for report in reports:
+                after, when = report.number, datetime.fromtimestamp(report.at / 1000, UTC)
+                if as_json:
+                    click.echo(json.encode(report))
+                    continue
+                click.echo(
+                    f"{when:%Y-%m-%d %H:%M} UTC  {_who(report.accused)}, reported by {_who(report.reporter)}"
+                )
+                click.echo(
+                    f"  reason: {report.reason}" + (f"\n  table: {report.table}" if report.table else "")
+                )
+                for line in report.lines:
+                    click.echo(f"  > {line}")
+    if not (after or as_json):
+        click.echo("No report is open.")
+
+
+async def sanction(data: Path, call: Sanction) -> None:
+    async with bus_at(data) as bus:
+        player = await SANCTION.ask(bus, call)
+    how_long = f" for {call.days:g} days" if call.days else " until pardoned"
+    done = {"mute": "muted" + how_long, "ban": "banned" + how_long, "pardon": "neither muted nor banned"}
+    click.echo(f"{_who(player)} is {done[call.measure]}. Any reports on them are closed.")
+
+
+def _who(player: Player) -> str:
+    return f"{player.name} ({player.id}{'' if player.registered else ', a guest'})"

@@ -1,0 +1,5 @@
+"""The HTTP API. See docs/api.md."""
+
+from kahvehane_gateway.api import accounts, company, inbox, rewards, tables
+
+ENDPOINTS = [endpoint for part in (accounts, tables, company, inbox, rewards) for endpoint in part.api]

@@ -1,0 +1,149 @@
+"""Guests, accounts, sessions and tokens."""
+
+import secrets
+from typing import Any, TypeVar
+
+from kahvehane.api import Nothing
+from kahvehane.api.players import (
+    Confirmation,
+    Credentials,
+    Naming,
+    PasswordChange,
+    Player,
+    Recovery,
+    RecoveryCode,
+    Session,
+    Token,
+    Tokens,
+    TokenWish,
+)
+from kahvehane.calls import Call
+from kahvehane.messages import lobby, notify
+from kahvehane.messages.lobby import Keyed, Knock
+from kahvehane.refusal import Refused
+from kahvehane_gateway.api.endpoints import Endpoints
+from kahvehane_gateway.api.personal_data import gathered
+from kahvehane_gateway.visit import Visit
+
+T = TypeVar("T")
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is mistaken for another on paper
+
+api = Endpoints()
+
+
+@api("POST", "/guests", status=201)
+async def enter(visit: Visit, wish: Naming) -> Session:
+    """Become a new guest."""
+    token = visit.new_token = _new_token()
+    return Session(await visit.ask(lobby.ENTER, Keyed(wish.name, token)), token)
+
+
+@api("GET", "/me")
+async def me(visit: Visit) -> Player:
+    return visit.me
+
+
+@api("PUT", "/me")
+async def rename(visit: Visit, wish: Naming) -> Player:
+    return await visit.wish(lobby.RENAME, wish.name)
+
+
+@api("GET", "/players/{player}")
+async def player(visit: Visit) -> Player:
+    return await visit.named_player()
+
+
+@api("POST", "/accounts", status=201)
+async def register(visit: Visit, wish: Credentials) -> Session:
+    """Register. A guest who asks keeps their id and their tables."""
+    return await _admit(visit, lobby.REGISTER, wish, with_code=True)
+
+
+@api("POST", "/sessions", status=201)
+async def sign_in(visit: Visit, wish: Credentials) -> Session:
+    return await _admit(visit, lobby.SIGN_IN, wish)
+
+
+@api("POST", "/recovery", status=201)
+async def recover(visit: Visit, wish: Recovery) -> Session:
+    """Trade the recovery code for a new password and a new code. Every other session and token ends."""
+    session = await _admit(visit, lobby.RECOVER, wish, with_code=True)
+    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, session.player.id)  # the new code must not wait on it
+    return session
+
+
+@api("PUT", "/me/password")
+async def change_password(visit: Visit, wish: PasswordChange) -> Session:
+    """Every other session and token ends."""
+    player = visit.me.id
+    session = await _admit(visit, lobby.CHANGE_PASSWORD, wish)
+    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, player)
+    return session
+
+
+@api("POST", "/me/recovery-code")
+async def renew_recovery_code(visit: Visit, wish: Confirmation) -> RecoveryCode:
+    knock = _knock(visit, wish, visit.me.id)
+    await visit.ask(lobby.RENEW_RECOVERY_CODE, knock)
+    return RecoveryCode(knock.recovery_code)
+
+
+@api("DELETE", "/me/session")
+async def sign_out(visit: Visit) -> Nothing:
+    visit.new_token = ""
+    return await visit.wish(lobby.SIGN_OUT, visit.token)
+
+
+@api("DELETE", "/me/sessions")
+async def sign_out_everywhere(visit: Visit) -> Nothing:
+    """End every session, token and push subscription."""
+    visit.new_token = ""
+    await visit.ask(notify.UNSUBSCRIBE_ALL, visit.me.id)
+    return await visit.ask(lobby.SIGN_OUT_EVERYWHERE, visit.me.id)
+
+
+@api("GET", "/me/tokens")
+async def tokens(visit: Visit) -> Tokens:
+    return await visit.ask(lobby.TOKENS, visit.me.id)
+
+
+@api("POST", "/me/tokens", status=201)
+async def issue_token(visit: Visit, wish: TokenWish) -> Token:
+    if not visit.me.registered:
+        raise Refused("not_registered", "a guest has only the token that they entered with")
+    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token()))
+
+
+@api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
+async def revoke_token(visit: Visit) -> Nothing:
+    return await visit.wish(lobby.REVOKE_TOKEN, visit.request.match_info["token"])
+
+
+@api("GET", "/me/data")
+async def data(visit: Visit) -> dict[str, Any]:
+    """All that the site holds about you."""
+    return await gathered(visit)
+
+
+@api("POST", "/me/erasure")
+async def erase(visit: Visit, wish: Confirmation) -> Nothing:
+    """Your games stay, under an id that no longer has a name."""
+    await visit.ask(lobby.CONFIRM, _knock(visit, wish, visit.me.id))
+    await visit.ask(notify.FORGET, visit.me.id)
+    visit.new_token = ""
+    return await visit.ask(lobby.ERASE, visit.me.id)
+
+
+async def _admit(visit: Visit, call: Call[Knock[T], Player], wish: T, with_code: bool = False) -> Session:
+    knock = _knock(visit, wish, visit.visitor_id)
+    visit.new_token = knock.token
+    return Session(await visit.ask(call, knock), knock.token, knock.recovery_code if with_code else None)
+
+
+def _knock(visit: Visit, wish: T, player: str | None) -> Knock[T]:
+    code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(5))
+    return Knock(wish, player, visit.address, _new_token(), code)
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(32)

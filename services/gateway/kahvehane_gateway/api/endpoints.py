@@ -1,0 +1,54 @@
+"""An endpoint is a typed function: its second argument, if any, is the body, and it returns the answer."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from aiohttp import web
+from msgspec import json
+
+from kahvehane.refusal import Refused
+from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.visit import Visit
+
+F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
+_COMPRESS_FROM_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    path: str
+    handler: Callable[..., Awaitable[Any]]
+    status: int
+    body: Any
+
+    async def serve(self, request: web.Request) -> web.Response:
+        """A player's refused changes come out of their allowance."""
+        visit = await Visit.identified(request)
+        acts = visit.visitor and self.method != "GET"
+        allowance = visit.house.allowances.of(visit.me.id) if acts else None
+        if allowance:
+            allowance.require()
+        try:
+            body = [parse(json.Decoder(self.body).decode, await request.read())] if self.body else []
+            answer = json.encode(await self.handler(visit, *body))
+        except Refused:
+            if allowance:
+                allowance.spend()
+            raise
+        response = web.Response(body=answer, status=self.status, content_type="application/json")
+        if self.method == "GET" and len(answer) >= _COMPRESS_FROM_BYTES:
+            response.enable_compression()
+        visit.set_cookie(response)
+        return response
+
+
+class Endpoints(list[Endpoint]):
+    def __call__(self, method: str, path: str, status: int = 200) -> Callable[[F], F]:
+        def add(handler: F) -> F:
+            _visit, *body, _answer = get_type_hints(handler).values()
+            self.append(Endpoint(method, f"/api{path}", handler, status, body[0] if body else None))
+            return handler
+
+        return add

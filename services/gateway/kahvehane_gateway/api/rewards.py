@@ -1,0 +1,36 @@
+"""Elo, çekirdek and the weekly board."""
+
+from kahvehane import installed
+from kahvehane.api.rewards import Board, PastMatches, Profile, Rewards
+from kahvehane.messages import projections
+from kahvehane.messages.projections import About, WeekOf
+from kahvehane.refusal import Refused
+from kahvehane_gateway.api.endpoints import Endpoints
+from kahvehane_gateway.visit import Visit
+
+api = Endpoints()
+
+
+@api("GET", "/tables/{table}/rewards")
+async def rewards(visit: Visit) -> Rewards:
+    return await visit.ask(projections.REWARDS, str(visit.table))
+
+
+@api("GET", "/players/{player}/profile")
+async def profile(visit: Visit) -> Profile:
+    return await visit.ask(projections.PROFILE, About((await visit.named_player()).id, visit.visitor_id))
+
+
+@api("GET", "/players/{player}/matches")
+async def matches(visit: Visit) -> PastMatches:
+    player = await visit.named_player()
+    return await visit.ask(projections.MATCHES, About(player.id, visit.visitor_id, visit.number("offset")))
+
+
+@api("GET", "/boards/{game}")
+async def board(visit: Visit) -> Board:
+    """This week's, or that of the week in which the day `week` falls."""
+    game = visit.request.match_info.get("game", "tavla")
+    if game not in installed.game_names():
+        raise Refused("not_found", f"the games here are: {', '.join(installed.game_names())}")
+    return await visit.ask(projections.BOARD, WeekOf(game, visit.day("week"), visit.visitor_id))

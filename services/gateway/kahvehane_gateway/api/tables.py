@@ -1,0 +1,102 @@
+"""Finding a table, sitting at it, and looking back on it."""
+
+from msgspec import Raw
+
+from kahvehane.api import Nothing
+from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint, ReviewProgress
+from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Seek, Seeking, TablesInPlay
+from kahvehane.messages import bots, lobby, projections
+from kahvehane.messages.projections import TablesOf
+from kahvehane.messages.referee import Sit, referee_of
+from kahvehane.paging import whole
+from kahvehane.refusal import Refused
+from kahvehane_gateway.api.endpoints import Endpoints
+from kahvehane_gateway.visit import Visit
+
+api = Endpoints()
+
+
+@api("GET", "/tables")
+async def open_tables(visit: Visit) -> OpenTables:
+    """The newest listed tables that wait for players."""
+    return await visit.ask(lobby.OPEN_TABLES, visit.visitor_id or "")
+
+
+@api("GET", "/watch")
+async def in_play(visit: Visit) -> TablesInPlay:
+    """The newest listed live tables that are being played."""
+    return await visit.ask(projections.IN_PLAY, Nothing())
+
+
+@api("GET", "/me/tables")
+async def my_tables(visit: Visit) -> MyTables:
+    return await visit.ask(projections.TABLES_OF, TablesOf(visit.me.id, visit.number("offset")))
+
+
+@api("POST", "/tables", status=201)
+async def host(visit: Visit, wish: OpenTable) -> View:
+    """Open a table and take its first seat. The same `id` gives the same table."""
+    if wish.challenge is not None:  # each rings somebody's bell
+        visit.house.allowances.charge(f"challenges by {visit.me.id}", 4)
+    return await visit.wish(lobby.HOST, wish)
+
+
+@api("PUT", "/me/seek")
+async def seek(visit: Visit, wish: Seek) -> Seeking:
+    """Ask to be paired. Repeat it about once a second, with the same `id`, until it names a table."""
+    return await visit.wish(lobby.SEEK, wish)
+
+
+@api("DELETE", "/me/seek")
+async def stop_seeking(visit: Visit) -> Seeking:
+    return await visit.ask(lobby.STOP_SEEKING, visit.me.id)
+
+
+@api("GET", "/tables/{table}")
+async def view(visit: Visit) -> View:
+    return await visit.view()
+
+
+@api("POST", "/tables/{table}/seat")
+async def join(visit: Visit) -> View:
+    return await visit.ask(lobby.JOIN, _sit(visit))
+
+
+@api("POST", "/tables/{table}/decline")
+async def decline(visit: Visit) -> View:
+    """Close a table at which a seat is kept for you."""
+    return await visit.ask(referee_of(visit.table.game).decline, _sit(visit))
+
+
+@api("POST", "/tables/{table}/rematch")
+async def rematch(visit: Visit) -> View:
+    return await visit.ask(lobby.REMATCH, _sit(visit))
+
+
+@api("GET", "/tables/{table}/record")
+async def record(visit: Visit) -> Raw:
+    return Raw(await whole(projections.RECORD, visit.house.bus, str(visit.table)))
+
+
+@api("GET", "/tables/{table}/hint")
+async def hint(visit: Visit) -> Hint:
+    visit.house.allowances.charge(visit.me.id)
+    if visit.table.game != "tavla":
+        raise Refused("no_hints", "hints are given only in tavla")
+    return await visit.ask(bots.HINT, await visit.view())
+
+
+@api("POST", "/tables/{table}/review")
+async def ask_for_review(visit: Visit) -> ReviewProgress:
+    return await visit.ask(bots.ASK_FOR_REVIEW, str(visit.table))
+
+
+@api("GET", "/tables/{table}/review")
+async def review(visit: Visit) -> Raw:
+    return Raw(await whole(bots.REVIEW, visit.house.bus, str(visit.table)))
+
+
+def _sit(visit: Visit) -> Sit:
+    player = visit.me.id
+    return Sit(str(visit.table), player)

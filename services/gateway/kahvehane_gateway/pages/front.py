@@ -1,0 +1,65 @@
+"""The front page."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import web
+
+from kahvehane.api.tables import MyTables
+from kahvehane.bus import Unavailable
+from kahvehane.messages.bots import CAN_PLAY
+from kahvehane.refusal import Refused
+from kahvehane_gateway.api import tables
+from kahvehane_gateway.pages.rendering import render
+from kahvehane_gateway.visit import Visit
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/")
+async def home(request: web.Request) -> web.Response:
+    visit = await Visit.identified(request)
+    rival = request.query.get("challenge", "")
+    lists = None
+    with suppress(TimeoutError, Unavailable):  # play need not wait for the lists: the page fetches them again
+        lists = await asyncio.wait_for(_lists(visit), 0.5)
+    return render(visit, "home.html", tavla_away=await _why_away(visit, "tavla"), rival=rival, lists=lists)
+
+
+@routes.get("/lists")
+async def lists(request: web.Request) -> web.Response:
+    """The part of the front page that it fetches again and again."""
+    visit = await Visit.identified(request)
+    return render(visit, "lists.html", lists=await _lists(visit))
+
+
+@routes.get("/session")
+async def session(request: web.Request) -> web.Response:
+    """For scripts, which cannot read the cookie. Being nobody is no error here."""
+    me = (await Visit.identified(request)).visitor
+    return web.json_response({"name": me.name if me else None})
+
+
+async def _why_away(visit: Visit, game: str) -> str | None:
+    try:
+        with suppress(Unavailable):  # a restart is no reason to hold up the page
+            await CAN_PLAY.ask(visit.house.bus, game, patience=0.5)
+    except Refused as refused:
+        return refused.detail
+    return None
+
+
+async def _lists(visit: Visit) -> dict[str, Any]:
+    offered = [each for each in (await tables.open_tables(visit)).tables if each.host.id != visit.visitor_id]
+    in_play = [each for each in (await tables.in_play(visit)).tables if visit.visitor_id not in each.players]
+    mine = await tables.my_tables(visit) if visit.visitor else MyTables([], None)
+    seated = [*(each.players for each in in_play), *(each.players for each in mine.tables)]
+    people = await visit.players(player for players in seated for player in players)
+    return {
+        "offered": offered,
+        "in_play": in_play,
+        "mine": mine,
+        "offset": visit.number("offset"),
+        "people": people,
+    }

@@ -1,0 +1,49 @@
+"""Help, the choice of language, and the files that a browser keeps."""
+
+import re
+
+from aiohttp import web
+
+from kahvehane import installed
+from kahvehane_gateway import assets, languages
+from kahvehane_gateway.pages.rendering import render, template
+from kahvehane_gateway.visit import COOKIE_SECONDS, Visit
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/help")
+@routes.get("/help/{game}")
+async def help_page(request: web.Request) -> web.Response:
+    game = request.match_info.get("game", "tavla")
+    if game not in installed.game_names():
+        raise web.HTTPNotFound
+    return render(await Visit.identified(request), f"{game}/help.html", game=game)
+
+
+@routes.get("/verifier.html")
+async def verifier(request: web.Request) -> web.Response:
+    script = assets.as_one_script("fairness/offline.js")
+    style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
+    response = render(Visit(request), "verifier.html", script=script, style=style)
+    response.headers["Content-Disposition"] = 'attachment; filename="kahvehane-verifier.html"'
+    return response
+
+
+@routes.get("/worker.js")
+async def service_worker(request: web.Request) -> web.Response:
+    """With its words in it, since it runs while no page is open."""
+    words = template(request, "notices.html").module.as_json()  # type: ignore[attr-defined]
+    script = f"const WORDS = {words};\n{assets.text_of('news/worker.js')}"
+    return web.Response(text=script, content_type="text/javascript")
+
+
+@routes.get("/language/{code}")
+async def switch_language(request: web.Request) -> web.Response:
+    code, back = request.match_info["code"], request.query.get("back", "/")
+    if code not in languages.LANGUAGES:
+        raise web.HTTPNotFound
+    is_ours = re.fullmatch(r"(/[A-Za-z0-9-]+)+", back)
+    response = web.Response(status=303, headers={"Location": back if is_ours else "/"})
+    response.set_cookie(languages.COOKIE, code, max_age=COOKIE_SECONDS, samesite="Lax")
+    return response

@@ -1,0 +1,75 @@
+"""From a template to a response, in the reader's language."""
+
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import Any
+
+from aiohttp import web
+from babel.dates import format_date, format_interval, format_timedelta
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from kahvehane import installed
+from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
+from kahvehane.refusal import Refusal
+from kahvehane.runtime.settings import game_settings
+from kahvehane_gateway import languages
+from kahvehane_gateway.visit import Visit
+
+
+def render(visit: Visit, name: str, **values: Any) -> web.Response:
+    text = template(visit.request, name).render(
+        path=visit.request.rel_url.raw_path, settings=visit.house.settings, me=visit.visitor, **values
+    )
+    response = web.Response(text=text, content_type="text/html")
+    response.enable_compression()
+    return response
+
+
+def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
+    return render(Visit(request), "refusal.html", code=refusal.code)
+
+
+def template(request: web.Request, name: str) -> Template:
+    return _templates(languages.language_of(request)).get_template(name)
+
+
+@cache
+def _templates(language: str) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("kahvehane_gateway"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        extensions=["jinja2.ext.i18n"],
+    )
+    templates.policies["ext.i18n.trimmed"] = True
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    templates.install_gettext_translations(languages.for_pages(language), newstyle=True)  # type: ignore[attr-defined]
+
+    def ago(milliseconds: int) -> str:
+        since = datetime.fromtimestamp(milliseconds / 1000, UTC) - datetime.now(UTC)
+        return format_timedelta(since, add_direction=True, locale=language)
+
+    def duration(seconds: float) -> str:
+        return format_timedelta(int(seconds), threshold=2, locale=language)
+
+    def week(monday: date) -> str:
+        sunday = min(monday, date.max - timedelta(days=6)) + timedelta(days=6)
+        return format_interval(monday, sunday, "yMMMd", locale=language)
+
+    def day(when: date) -> str:
+        return format_date(when, "d MMM", locale=language)
+
+    templates.filters |= {"ago": ago, "duration": duration, "week": week, "day": day}
+    templates.globals |= {
+        "language": language,
+        "languages": languages.LANGUAGES,
+        "script_messages": languages.for_scripts(language),
+        "games": {name: game_settings(installed.game(name)) for name in installed.game_names()},
+        "max_name_length": MAX_NAME_LENGTH,
+        "max_text_length": MAX_TEXT_LENGTH,
+        "min_password_length": MIN_PASSWORD_LENGTH,
+    }
+    return templates

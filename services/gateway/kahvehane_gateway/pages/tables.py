@@ -1,0 +1,38 @@
+"""A table, and its review."""
+
+from aiohttp import web
+
+from kahvehane_gateway import assets
+from kahvehane_gateway.pages.rendering import render
+from kahvehane_gateway.visit import Visit
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/t/{table}")
+async def table(request: web.Request) -> web.Response:
+    visit = await Visit.identified(request)
+    game, table = visit.table.game, (await visit.view()).table
+    page = {
+        "table": table.id,
+        "me": visit.visitor_id,
+        "people": {
+            key: {"name": each.name, "registered": each.registered}
+            for key, each in (
+                await visit.players([*(seat.player for seat in table.seats), *table.invited])
+            ).items()
+        },
+        "publicUrl": visit.house.settings.public_url.rstrip("/"),
+    }
+    scripts = assets.imported_by(f"{game}/table.js")
+    return render(visit, f"{game}/table.html", game=game, setup=table.setup, page=page, scripts=scripts)
+
+
+@routes.get("/t/{table}/review")
+async def review(request: web.Request) -> web.Response:
+    visit = await Visit.identified(request)
+    if visit.table.game != "tavla":
+        raise web.HTTPNotFound
+    view = await visit.view()
+    people = await visit.players(seat.player for seat in view.table.seats)
+    return render(visit, "tavla/review.html", table=view.table, seat=view.seat, people=people)

@@ -1,0 +1,59 @@
+// What a table that has ended gave its players, on the result's sheet.
+
+import { call, shrug } from "./api.js";
+import { byId, element } from "./dom.js";
+import { sleep } from "./pace.js";
+import { t } from "./words.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {{player: string, rating: number | null, change: number, cekirdek: number}} Share */
+
+/** @param {Sitting} sitting */
+export function showRewards(sitting) {
+  let asked = false;
+  sitting.watch(async () => {
+    const { outcome, setup } = sitting.table;
+    if (asked || !outcome?.ranks.length || setup.practice) return;
+    asked = true;
+    for (let pause = 250; ; pause = Math.min(2 * pause, 8000)) {
+      await sleep(pause); // it is counted a moment after it ends
+      const rewards = await call("GET", `/api/tables/${sitting.page.table}/rewards`).catch(shrug);
+      if (rewards) return draw(sitting, rewards);
+    }
+  });
+}
+
+/** @param {Sitting} sitting @param {{why: string | null, shares: Share[]}} rewards */
+function draw(sitting, { why, shares }) {
+  const { me, people } = sitting.page;
+  /** @type {Record<string, string>} */
+  const reasons = {
+    computer: t("Not counted: the computer had a seat."),
+    guest: t("Not counted: a guest was playing."),
+    friendly: t("Not counted: it was a friendly."),
+    daily_limit: t("Not counted: you have played each other enough for one day."),
+    early_resignation: t("No çekirdek: it was resigned in its first turns."),
+    draw: t("A draw leaves Elo as it was."),
+  };
+  const shown = shares.filter(
+    (share) => share.rating && (shares.length === 2 || sitting.seat === null || share.player === me),
+  );
+  const reason = element("p", "small", (why && reasons[why]) || "");
+  if (why === "guest" && sitting.seat !== null && !people[me ?? ""]?.registered) {
+    reason.append(" ", Object.assign(element("a", "", t("Register")), { href: "/account" }));
+  }
+  byId("rewards").replaceChildren(...shown.map((share) => line(sitting, share)), reason);
+}
+
+/** @param {Sitting} sitting @param {Share} share */
+function line(sitting, { player, rating, change, cekirdek }) {
+  const name = Object.assign(element("a", "", element("bdi", "", sitting.called(player))), { href: `/p/${player}` });
+  const moved = element("b", change < 0 ? "down" : "up", `${change < 0 ? "−" : "+"}${Math.abs(change)}`);
+  return element(
+    "p",
+    "share",
+    name,
+    element("span", "", `${rating} `, moved),
+    element("span", "", cekirdek ? `+${cekirdek} çekirdek` : ""),
+  );
+}

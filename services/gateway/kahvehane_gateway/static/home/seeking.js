@@ -1,0 +1,38 @@
+// "Hemen oyna": waiting to be paired.
+
+import { call, randomHex } from "../common/api.js";
+import { byId, dialogById, setText } from "../common/dom.js";
+import { sleep } from "../common/pace.js";
+import { t } from "../common/words.js";
+
+const ASK_EVERY = 1000;
+
+/**
+ * @param {string} game @param {object} options @param {boolean} computerIsIn
+ * @returns {Promise<string>} a table's id, "computer", or "" if the player gave up
+ */
+export async function seek(game, options, computerIsIn) {
+  const [dialog, id] = [dialogById("seeking"), randomHex(12)];
+  const closed = new Promise((resolve) => (dialog.onclose = resolve));
+  const waiting =
+    game === "okey"
+      ? t("If too few come, the computer takes the empty seats.")
+      : t("The longer you wait, the wider the search.");
+  setText(byId("seeking-note"), waiting);
+  byId("settle").hidden = true;
+  dialog.returnValue = "";
+  dialog.showModal();
+  try {
+    while (dialog.open) {
+      const { table, nobody_came } = await call("PUT", "/api/me/seek", { id, game, options });
+      if (table) return table;
+      if (nobody_came) setText(byId("seeking-note"), t("Nobody has come yet. The search goes on."));
+      byId("settle").hidden = !(nobody_came && computerIsIn);
+      await Promise.race([closed, sleep(ASK_EVERY)]);
+    }
+    // If it is too late, somebody is already waiting at a table.
+    return (await call("DELETE", "/api/me/seek")).table ?? dialog.returnValue;
+  } finally {
+    dialog.close();
+  }
+}

@@ -1,0 +1,39 @@
+// The page's line to the site's news. It keeps the bell's count, and lets other scripts listen.
+
+import { setText } from "../common/dom.js";
+import { sleep } from "../common/pace.js";
+import { setTitlePart } from "../common/title.js";
+
+/** @type {((frame: NewsFrame) => void)[]} */
+const listeners = [];
+let hushed = false;
+
+/** From now on the page sees to its own reloading. */
+export const hush = () => (hushed = true);
+
+/** @param {(frame: NewsFrame) => void} listener */
+export const onNews = (listener) => listeners.push(listener);
+
+/** @param {NewsFrame} frame */
+function hear(frame) {
+  if (frame.type === "refused" && !hushed) location.reload(); // signed out, or banned
+  if (frame.type === "inbox") {
+    for (const badge of document.querySelectorAll(".unread")) setText(badge, frame.unread ? String(frame.unread) : "");
+    setTitlePart("unread", frame.unread ? `(${frame.unread}) ` : "");
+  }
+  for (const listener of listeners) listener(frame);
+}
+
+/** @param {string} path */
+async function stayConnected(path) {
+  for (let pause = 500; ; pause = Math.min(2 * pause, 15_000)) {
+    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    socket.onopen = () => (pause = 250);
+    socket.onmessage = ({ data }) => hear(JSON.parse(data));
+    await new Promise((resolve) => (socket.onclose = resolve));
+    await sleep(pause * (1 + Math.random()));
+  }
+}
+
+if (document.getElementById("lists")) stayConnected("/api/news?open_tables");
+else if (document.getElementById("bell")) stayConnected("/api/news");

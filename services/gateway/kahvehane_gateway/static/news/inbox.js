@@ -1,0 +1,22 @@
+// The inbox page: what it shows has been read, and what arrives is shown.
+
+import { call } from "../common/api.js";
+import { byId } from "../common/dom.js";
+import { onNews } from "./bell.js";
+
+let unread = 0;
+
+async function read() {
+  if (!unread || document.hidden) return;
+  const page = await fetch("/inbox").then((response) => response.text());
+  const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("inbox");
+  if (!fresh) return;
+  byId("inbox").replaceWith(fresh);
+  await call("POST", "/api/me/inbox/read", {});
+}
+
+onNews((frame) => {
+  if (frame.type === "inbox") unread = frame.unread;
+  read();
+});
+document.addEventListener("visibilitychange", read);

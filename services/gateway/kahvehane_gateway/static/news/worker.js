@@ -1,0 +1,23 @@
+// The service worker. It shows a push message and opens its table; it caches nothing.
+// It is served as /worker.js, after a line that defines WORDS in the reader's language.
+
+const worker = /** @type {any} */ (self);
+
+worker.addEventListener("push", (/** @type {any} */ event) => {
+  /** @type {{kind: string, table: string, verdict: string | null, names: string[]}} */
+  const { kind, table, verdict, names } = event.data.json();
+  const others = names.map((name) => name || WORDS.erased).join(", ");
+  const body = WORDS[names.length ? (verdict ?? kind) : "alone"].replace("{name}", () => others);
+  const icon = "/static/common/icon-192.png";
+  event.waitUntil(worker.registration.showNotification("Kahvehane", { body, icon, tag: table, renotify: true }));
+});
+
+worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
+  event.notification.close();
+  const address = new URL(`/t/${event.notification.tag}`, location.origin).href;
+  const show = async () => {
+    const open = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+    await (open.find((/** @type {any} */ tab) => tab.url === address)?.focus() ?? worker.clients.openWindow(address));
+  };
+  event.waitUntil(show());
+});

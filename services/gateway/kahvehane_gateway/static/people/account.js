@@ -1,0 +1,62 @@
+// The account page. Each form sends its fields to the route that it names.
+
+import { call, onSubmit } from "../common/api.js";
+import { byId, dialogById, inputById, setText } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { canPush, subscribe, subscription, unsubscribe } from "../news/push.js";
+import { hush } from "../news/bell.js";
+
+const LEAVING = ["sign-out", "sign-out-everywhere", "erase"];
+const ARRIVING = ["sign-in", "register", "recover"];
+
+/** @param {string} title @param {string} note @param {string} secret */
+function showOnce(title, note, secret) {
+  setText(byId("secret-title"), title);
+  setText(byId("secret-note"), note);
+  setText(byId("secret-text"), secret);
+  dialogById("secret").showModal();
+  return new Promise((resolve) => (dialogById("secret").onclose = resolve));
+}
+
+/** @param {HTMLFormElement} form */
+async function send(form) {
+  const [method, path] = (form.dataset.route ?? "").split(" ");
+  hush(); // this may end the page's own session, and a reload would lose the answer
+  const answer = await call(method, path, method === "DELETE" ? undefined : Object.fromEntries(new FormData(form)));
+  if (answer.recovery_code) {
+    const note = t("Write it down. If you forget your password it is the only way back in, and it is not shown again.");
+    await showOnce(t("Your recovery code"), note, answer.recovery_code);
+  }
+  if (answer.label) await showOnce(t("Your new token"), t("Copy it now. It is not shown again."), answer.token);
+  // Pushes belong to whoever was signed in, and the site forgets them with a password.
+  if ([...LEAVING, "sign-in", "recover", "change-password"].includes(form.id)) await unsubscribe();
+  if ([...LEAVING, ...ARRIVING].includes(form.id)) return location.assign("/");
+  sessionStorage.setItem("saved", "yes");
+  location.reload();
+}
+
+for (const form of document.forms) if (form.dataset.route) onSubmit(form, () => send(form));
+if (sessionStorage.getItem("saved")) setText(byId("done"), t("Saved."));
+sessionStorage.removeItem("saved");
+
+if (document.getElementById("notifications")) {
+  const wanted = /** @type {HTMLFormElement} */ (byId("wanted"));
+  const choice = () => Object.fromEntries([...wanted.querySelectorAll("input")].map((box) => [box.name, box.checked]));
+  wanted.onchange = () => wanted.requestSubmit();
+  onSubmit(wanted, async () => {
+    // A box may be ticked while the last is being saved.
+    for (let saved = ""; saved !== JSON.stringify(choice());) {
+      saved = JSON.stringify(choice());
+      await call("PUT", "/api/me/notifications", choice());
+    }
+  });
+
+  const push = inputById("push");
+  push.checked = !!(await subscription());
+  push.disabled = !canPush;
+  byId("no-push").hidden = canPush;
+  push.onchange = () => push.form?.requestSubmit();
+  onSubmit(byId("pushing"), () =>
+    (push.checked ? subscribe() : unsubscribe()).finally(async () => (push.checked = !!(await subscription()))),
+  );
+}

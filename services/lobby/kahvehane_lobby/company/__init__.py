@@ -1,0 +1,1 @@
+"""Talk at the tables, and what players and operators do about bad company."""

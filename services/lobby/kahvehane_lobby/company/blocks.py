@@ -1,0 +1,48 @@
+"""A blocked player is not heard, and is not paired, seated or challenged with the one who blocked them."""
+
+from kahvehane.api import Nothing
+from kahvehane.api.players import Players
+from kahvehane.messages import By
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane_lobby.people.players import Directory
+
+MAX_BLOCKS = 500
+
+
+class Blocks:
+    def __init__(self, database: Database, directory: Directory) -> None:
+        self._database = database
+        self._directory = directory
+
+    async def block(self, call: By[str]) -> Nothing:
+        if (await self._directory.one(call.wish)).id == call.player:
+            raise Refused("yourself", "a player cannot block themselves")
+        if len(await self.made_by(call.player) - {call.wish}) >= MAX_BLOCKS:
+            raise Refused("too_many_blocks", f"a player may block {MAX_BLOCKS} others")
+        await self._database.rows(
+            "INSERT INTO blocks VALUES (%s, %s) ON CONFLICT DO NOTHING", call.player, call.wish
+        )
+        return Nothing()
+
+    async def unblock(self, call: By[str]) -> Nothing:
+        await self._database.rows(
+            "DELETE FROM blocks WHERE player = %s AND blocked = %s", call.player, call.wish
+        )
+        return Nothing()
+
+    async def listed(self, player: str) -> Players:
+        return Players(await self._directory.named(sorted(await self.made_by(player))))
+
+    async def made_by(self, player: str) -> set[str]:
+        return {
+            each
+            for (each,) in await self._database.rows("SELECT blocked FROM blocks WHERE player = %s", player)
+        }
+
+    async def estranged_from(self, player: str) -> set[str]:
+        """Whichever of the two did the blocking."""
+        query = (
+            "SELECT blocked FROM blocks WHERE player = %s UNION SELECT player FROM blocks WHERE blocked = %s"
+        )
+        return {each for (each,) in await self._database.rows(query, player, player)}

@@ -1,0 +1,79 @@
+"""Players report, and an operator mutes, bans or pardons. That closes the reports on the player."""
+
+from kahvehane.api import Nothing
+from kahvehane.api.company import Complaint
+from kahvehane.api.players import Player
+from kahvehane.ids import TableId
+from kahvehane.log.streams import chat_subject
+from kahvehane.messages import By
+from kahvehane.messages.lobby import Report, Sanction
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Batch, Database
+from kahvehane_lobby.company.chat import TableTalk
+from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.sessions import Sessions
+from kahvehane_lobby.text import clean_text
+
+MAX_OPEN_REPORTS = 20
+PAGE = 10
+
+_REPORT = """
+    INSERT INTO reports (at, reporter, accused, table_id, reason, lines) VALUES (%s, %s, %s, %s, %s, %s)
+    ON CONFLICT (accused, reporter, table_id) DO UPDATE SET reason = excluded.reason, lines = excluded.lines
+"""
+_OPEN = """
+    SELECT number, at, reporter, accused, table_id, reason, lines FROM reports WHERE number > %s
+    ORDER BY number LIMIT %s
+"""
+_MUTE = "UPDATE players SET muted_until = coalesce(now() + %s * interval '1 day', 'infinity') WHERE id = %s"
+_BAN = "UPDATE players SET banned_until = coalesce(now() + %s * interval '1 day', 'infinity') WHERE id = %s"
+_PARDON = "UPDATE players SET muted_until = '-infinity', banned_until = '-infinity' WHERE id = %s"
+
+
+class Moderation:
+    def __init__(self, database: Database, directory: Directory, sessions: Sessions, talk: TableTalk) -> None:
+        self._database = database
+        self._directory = directory
+        self._sessions = sessions
+        self._talk = talk
+
+    async def complain(self, call: By[Complaint]) -> Nothing:
+        """What the accused said at the table is copied, since chat expires."""
+        accused, reason = await self._directory.one(call.wish.player), clean_text(call.wish.reason)
+        if accused.id == call.player:
+            raise Refused("yourself", "a player cannot report themselves")
+        [(made,)] = await self._database.rows("SELECT count(*) FROM reports WHERE reporter = %s", call.player)
+        if made >= MAX_OPEN_REPORTS:
+            raise Refused(
+                "too_many_reports", f"{MAX_OPEN_REPORTS} of your reports still wait for an operator"
+            )
+        table = str(TableId.parse(call.wish.table)) if call.wish.table else ""
+        said = [line async for line in self._talk.lines(chat_subject(table, accused.id))] if table else []
+        lines = [line.text or f"[{line.phrase}]" for line in said]
+        await self._database.rows(_REPORT, wall_time(), call.player, accused.id, table, reason, lines)
+        return Nothing()
+
+    async def reports(self, after: int) -> list[Report]:
+        one = self._directory.one
+        return [
+            Report(number, at, await one(reporter), await one(accused), table or None, reason, lines)
+            for number, at, reporter, accused, table, reason, lines in await self._database.rows(
+                _OPEN, after, PAGE
+            )
+        ]
+
+    async def sanction(self, call: Sanction) -> Player:
+        try:
+            player = await self._directory.one(call.player)
+        except Refused:
+            player = await self._directory.called(call.player)
+        measures: dict[str, Batch] = {
+            "mute": (_MUTE, [(call.days, player.id)]),
+            "ban": (_BAN, [(call.days, player.id)]),
+            "pardon": (_PARDON, [(player.id,)]),
+        }
+        await self._sessions.revoke(
+            player.id, measures[call.measure], ("DELETE FROM reports WHERE accused = %s", [(player.id,)])
+        )
+        return player

@@ -1,0 +1,1 @@
+"""Who the players are. None of this is in the log, so an account can be erased."""

@@ -1,0 +1,153 @@
+"""Registering, signing in and recovering. Each ends in a new session, by which a repeat is known."""
+
+import hmac
+import re
+from typing import Any, NamedTuple
+
+from psycopg.errors import UniqueViolation
+
+from kahvehane.api import Nothing
+from kahvehane.api.players import Confirmation, Credentials, PasswordChange, Player, Recovery
+from kahvehane.bus import Bus
+from kahvehane.messages.lobby import Knock
+from kahvehane.news import announce
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, name_taken
+from kahvehane_lobby.people.passwords import guessing, hash_of, matches
+from kahvehane_lobby.people.players import NEW_PLAYER, id_for
+from kahvehane_lobby.people.sessions import Sessions, banned, hashed, new_session, no_sessions
+
+_REGISTER = """
+    UPDATE players SET name = %s, name_key = %s, password_hash = %s, recovery_hash = %s, registered_at = %s
+    WHERE id = %s AND registered_at IS NULL AND name <> '' RETURNING id
+"""
+_ACCOUNT = """
+    SELECT id, name_key, password_hash, recovery_hash, banned_until > now() FROM players
+    WHERE name_key IS NOT NULL AND (name_key = %s OR id = %s)
+"""
+# Only if the account is still as it was when its secret was checked: so a code works once.
+_REKEY = """
+    UPDATE players SET password_hash = %s, recovery_hash = %s
+    WHERE id = %s AND password_hash = %s AND recovery_hash = %s RETURNING id
+"""
+
+
+class _Account(NamedTuple):
+    id: str
+    name_key: str
+    password_hash: str
+    recovery_hash: bytes
+    banned: bool
+
+
+class Accounts:
+    def __init__(self, database: Database, bus: Bus, sessions: Sessions) -> None:
+        self._database = database
+        self._bus = bus
+        self._sessions = sessions
+
+    async def register(self, call: Knock[Credentials]) -> Player:
+        """A guest keeps their id, and so their tables."""
+        if repeated := await self._sessions.holder(call.token):
+            return repeated
+        player = Player(call.player or id_for(call.token), clean_name(call.wish.name), registered=True)
+        keys = key_to_own(player.name), await hash_of(call.wish.password), _code_hash(call.recovery_code)
+        try:
+            async with self._database.transaction() as transaction:
+                await transaction.rows(NEW_PLAYER, player.id, player.name)
+                if await transaction.rows(_REGISTER, player.name, *keys, wall_time(), player.id):
+                    await transaction.write(new_session(player.id, call.token))
+        except UniqueViolation:
+            raise name_taken() from None
+        return await self._admitted(call, Refused("already_registered", "this player has an account"))
+
+    async def sign_in(self, call: Knock[Credentials]) -> Player:
+        name_key = key_of(clean_name(call.wish.name))
+        async with guessing(self._database, name_key, call.address):
+            account = await self._account(name_key=name_key)
+            if not (account and await matches(account.password_hash, call.wish.password)):
+                raise _wrong_password()
+        async with self._database.transaction() as transaction:
+            unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
+            if await transaction.rows(unchanged, account.id, account.password_hash):
+                await transaction.write(new_session(account.id, call.token))
+        return await self._admitted(call, _wrong_password())
+
+    async def recover(self, call: Knock[Recovery]) -> Player:
+        if repeated := await self._sessions.holder(call.token):
+            return repeated
+        name_key = key_of(clean_name(call.wish.name))
+        async with guessing(self._database, name_key, call.address):
+            account = await self._account(name_key=name_key)
+            if not (
+                account and hmac.compare_digest(account.recovery_hash, _code_hash(call.wish.recovery_code))
+            ):
+                raise _wrong_code()
+        if account.banned:
+            raise banned()
+        await self._start_afresh(account, call.token, call.wish.new_password, _code_hash(call.recovery_code))
+        return await self._admitted(call, _wrong_code())
+
+    async def change_password(self, call: Knock[PasswordChange]) -> Player:
+        if repeated := await self._sessions.holder(call.token):
+            return repeated
+        account = await self._confirmed(call, call.wish.password)
+        await self._start_afresh(account, call.token, call.wish.new_password, account.recovery_hash)
+        return await self._admitted(call, _wrong_password())
+
+    async def renew_recovery_code(self, call: Knock[Confirmation]) -> Nothing:
+        account = await self._confirmed(call, call.wish.password)
+        await self._database.rows(
+            "UPDATE players SET recovery_hash = %s WHERE id = %s AND name <> ''",
+            _code_hash(call.recovery_code),
+            account.id,
+        )
+        return Nothing()
+
+    async def confirm(self, call: Knock[Confirmation]) -> Nothing:
+        """Refuses unless it is their password, or they are a guest."""
+        if await self._account(player=call.player):
+            await self._confirmed(call, call.wish.password)
+        return Nothing()
+
+    async def _confirmed(self, call: Knock[Any], password: str) -> _Account:
+        account = await self._account(player=call.player)
+        if not account:
+            raise Refused("not_registered", "a guest has no password")
+        async with guessing(self._database, account.name_key, call.address):
+            if not await matches(account.password_hash, password):
+                raise _wrong_password()
+        return account
+
+    async def _start_afresh(self, account: _Account, token: str, password: str, recovery_hash: bytes) -> None:
+        """Whoever else had got in is put out, with any token that they made."""
+        new = await hash_of(password), recovery_hash
+        async with self._database.transaction() as transaction:
+            if await transaction.rows(_REKEY, *new, account.id, account.password_hash, account.recovery_hash):
+                await transaction.write(no_sessions(account.id), new_session(account.id, token))
+        await announce(self._bus, account.id, "access")
+
+    async def _account(self, name_key: str | None = None, player: str | None = None) -> _Account | None:
+        found = await self._database.rows(_ACCOUNT, name_key, player)
+        return _Account(*found[0]) if found else None
+
+    async def _admitted(self, call: Knock[Any], otherwise: Refused) -> Player:
+        """The session exists if this call got through, here or as a copy on another replica."""
+        if player := await self._sessions.holder(call.token):
+            return player
+        raise otherwise
+
+
+def _code_hash(code: str) -> bytes:
+    """As it was written down: in either case, with or without its dashes."""
+    return hashed(re.sub(r"[\s-]", "", code).upper())
+
+
+def _wrong_password() -> Refused:
+    return Refused("wrong_password", "the name or the password is wrong")
+
+
+def _wrong_code() -> Refused:
+    return Refused("wrong_recovery_code", "the name or the recovery code is wrong, or the code has been used")

@@ -1,0 +1,66 @@
+"""Hashing passwords off the event loop, and limiting guesses at them across every replica."""
+
+import asyncio
+import unicodedata
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from kahvehane.api import MIN_PASSWORD_LENGTH
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+
+GUESSES_AT_A_NAME = 10
+GUESSES_FROM_AN_ADDRESS = 50
+
+_FORGET_OLD = """
+    DELETE FROM guesses WHERE id IN (
+        SELECT id FROM guesses WHERE at < now() - interval '15 minutes' FOR UPDATE SKIP LOCKED
+    )
+"""
+_GUESS = """
+    INSERT INTO guesses (name_key, address) SELECT %s, %s
+    WHERE (SELECT count(*) FROM guesses WHERE name_key = %s) < %s
+      AND (SELECT count(*) FROM guesses WHERE address = %s) < %s
+    RETURNING id
+"""
+
+_argon2 = PasswordHasher()
+_thread = ThreadPoolExecutor(max_workers=1)  # each hash takes 64 MB and every core
+
+
+async def hash_of(password: str) -> str:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise Refused("password_too_short", f"a password has at least {MIN_PASSWORD_LENGTH} characters")
+    return await asyncio.wrap_future(_thread.submit(_argon2.hash, _plain(password)))
+
+
+async def matches(password_hash: str, password: str) -> bool:
+    try:
+        return await asyncio.wrap_future(_thread.submit(_argon2.verify, password_hash, _plain(password)))
+    except VerifyMismatchError:
+        return False
+
+
+@asynccontextmanager
+async def guessing(database: Database, name_key: str, address: str) -> AsyncIterator[None]:
+    """Counted before it is checked, so guessing in parallel buys nothing. A right guess is struck off."""
+    async with database.transaction() as transaction:
+        await transaction.take_turns(f"guesses at {name_key}")
+        await transaction.take_turns(f"guesses from {address}")
+        await transaction.rows(_FORGET_OLD)
+        counted = await transaction.rows(
+            _GUESS, name_key, address, name_key, GUESSES_AT_A_NAME, address, GUESSES_FROM_AN_ADDRESS
+        )
+    if not counted:
+        raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")
+    yield
+    await database.rows("DELETE FROM guesses WHERE id = %s", counted[0][0])
+
+
+def _plain(password: str) -> str:
+    """A phone and a desktop may encode the same ş differently."""
+    return unicodedata.normalize("NFKC", password)

@@ -1,0 +1,95 @@
+"""Sessions and personal API tokens. Only their hashes are kept."""
+
+import hashlib
+
+from kahvehane.api import Nothing
+from kahvehane.api.players import Player, Token, Tokens
+from kahvehane.bus import Bus
+from kahvehane.messages import By
+from kahvehane.messages.lobby import Keyed
+from kahvehane.news import announce
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Batch, Database
+from kahvehane_lobby.text import clean_text
+
+MAX_TOKENS = 10
+
+_HOLDER = """
+    SELECT id, name, registered_at IS NOT NULL, banned_until > now()
+    FROM sessions JOIN players ON id = player WHERE token_hash = %s
+"""
+_TOKENS = """
+    SELECT left(encode(token_hash, 'hex'), 16), label, created_at FROM sessions
+    WHERE player = %s AND label IS NOT NULL ORDER BY created_at
+"""
+_REVOKE = """
+    DELETE FROM sessions WHERE player = %s AND label IS NOT NULL AND left(encode(token_hash, 'hex'), 16) = %s
+"""
+
+
+def hashed(secret: str) -> bytes:
+    """For secrets that are long and random, which need no slow hash."""
+    return hashlib.sha256(secret.encode()).digest()
+
+
+def new_session(player: str, token: str, label: str | None = None) -> Batch:
+    statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+    return statement, [(hashed(token), player, label, wall_time())]
+
+
+def no_sessions(player: str) -> Batch:
+    return "DELETE FROM sessions WHERE player = %s", [(player,)]
+
+
+def banned() -> Refused:
+    return Refused("banned", "an operator has banned this player")
+
+
+class Sessions:
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def holder(self, token: str) -> Player | None:
+        for player, name, registered, is_banned in await self._database.rows(_HOLDER, hashed(token)):
+            if is_banned:
+                raise banned()
+            return Player(player, name, registered)
+        return None
+
+    async def who_holds(self, token: str) -> Player:
+        if player := await self.holder(token):
+            return player
+        raise Refused("no_session", "this token belongs to nobody")
+
+    async def sign_out(self, call: By[str]) -> Nothing:
+        return await self.revoke(
+            call.player, ("DELETE FROM sessions WHERE token_hash = %s", [(hashed(call.wish),)])
+        )
+
+    async def sign_out_everywhere(self, player: str) -> Nothing:
+        return await self.revoke(player, no_sessions(player))
+
+    async def tokens(self, player: str) -> Tokens:
+        return Tokens([Token(*row) for row in await self._database.rows(_TOKENS, player)])
+
+    async def issue_token(self, call: By[Keyed]) -> Token:
+        label, token = clean_text(call.wish.name), call.wish.token
+        async with self._database.transaction() as transaction:
+            await transaction.take_turns(f"tokens of {call.player}")
+            await transaction.write(new_session(call.player, token, label))
+            held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
+            if len(held) > MAX_TOKENS:
+                raise Refused("too_many_tokens", f"a player may have {MAX_TOKENS} tokens")
+        key = hashed(token).hex()[:16]
+        return Token(key, label, held[key], token)
+
+    async def revoke_token(self, call: By[str]) -> Nothing:
+        return await self.revoke(call.player, (_REVOKE, [(call.player, call.wish)]))
+
+    async def revoke(self, player: str, *changes: Batch) -> Nothing:
+        """Make changes that take access away, and have the gateways look at the player's open sockets."""
+        await self._database.write(*changes)
+        await announce(self._bus, player, "access")
+        return Nothing()

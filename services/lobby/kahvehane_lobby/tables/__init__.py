@@ -1,0 +1,1 @@
+"""How players find a table."""

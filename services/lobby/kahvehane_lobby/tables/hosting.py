@@ -1,0 +1,127 @@
+"""Opening tables and seating people. The referee has the last word on every seat."""
+
+from msgspec.structs import replace
+
+from kahvehane.api.frames import View
+from kahvehane.api.tables import OpenTable
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.messages import By
+from kahvehane.messages.bots import CAN_PLAY
+from kahvehane.messages.referee import AtTable, OfferRematch, Open, Sit
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane.table.decide import seat_held
+from kahvehane.table.events import Setup
+from kahvehane.table.state import Table
+from kahvehane_lobby.company.blocks import Blocks
+from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, fresh_id, open_table, referee_at, setup_of
+
+# A row whose table never opened (the lobby died in between, and nobody asked again) soon stops counting.
+_WAITING_TABLES = """
+    SELECT count(*) FROM hosted
+    WHERE host = %s AND waiting AND request <> %s
+      AND (seats IS NOT NULL OR created_at > now() - interval '1 minute')
+"""
+_RESERVE = """
+    INSERT INTO hosted (table_id, request, host, game, listed) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (request) DO UPDATE SET request = excluded.request
+    RETURNING table_id
+"""
+
+
+class Host:
+    def __init__(
+        self, database: Database, bus: Bus, directory: Directory, blocks: Blocks, max_open_tables: int
+    ) -> None:
+        self._database = database
+        self._bus = bus
+        self._directory = directory
+        self._blocks = blocks
+        self._max_open_tables = max_open_tables
+
+    async def host(self, call: By[OpenTable]) -> View:
+        wish = call.wish
+        setup = setup_of(wish.game, wish.options, wish.against)
+        listed = wish.listed and not wish.against
+        opening = Open("", call.player, wish.options, wish.against, friendly=wish.friendly, listed=listed)
+        if wish.challenge is not None:
+            if wish.against:
+                raise Refused("bad_options", "a table is against the computer or a challenge, and not both")
+            rival = await self._rival(call.player, wish.challenge)
+            opening = replace(opening, invited=(call.player, rival), challenge=True)
+        return await self._open(f"{call.player}/{wish.id}", wish.game, setup, opening)
+
+    async def join(self, call: Sit) -> View:
+        if estranged := await self._blocks.estranged_from(call.player):
+            table = await self._table(call)
+            if table.seat_of(call.player) is None and any(seat.player in estranged for seat in table.seats):
+                raise _blocked()
+        return await referee_at(call.table).sit.ask(self._bus, call, REFEREE_PATIENCE)
+
+    async def rematch(self, call: Sit) -> View:
+        """The first to ask opens the next table and the old one says so. The others sit down at it."""
+        old = await self._table(call)
+        seat_held(old, call.player)
+        if not old.outcome:
+            raise Refused("not_ended", "a rematch follows a table that has ended")
+        if len(old.seats) < old.setup.seats:
+            raise Refused("no_opponent", "this table never filled")
+        setup, people = old.setup, tuple(seat.player for seat in old.seats if not seat.computer)
+        if await self._blocks.estranged_from(call.player) & set(people):
+            raise _blocked()
+        opening = Open(
+            "",
+            call.player,
+            setup.options,
+            against=setup.level if setup.practice else None,
+            invited=people,
+            friendly=setup.friendly,
+            listed=setup.listed,
+            challenge=setup.correspondence,  # at a live table the others are there to see it
+        )
+        follows = old
+        while True:
+            follows = (
+                await self._open(f"rematch/{follows.id}", TableId.parse(old.id).game, setup, opening)
+            ).table
+            if follows.round or not follows.outcome:  # else it closed unplayed, and another takes its place
+                break
+        await referee_at(old.id).offer_rematch.ask(
+            self._bus, OfferRematch(old.id, call.player, follows.id), REFEREE_PATIENCE
+        )
+        return await self.join(Sit(follows.id, call.player))
+
+    async def _table(self, call: Sit) -> Table:
+        asked = AtTable(call.table, call.player)
+        return (await referee_at(call.table).view.ask(self._bus, asked, REFEREE_PATIENCE)).table
+
+    async def _rival(self, host: str, name: str) -> str:
+        rival = (await self._directory.called(name)).id
+        if rival == host:
+            raise Refused("yourself", "a player cannot challenge themselves")
+        if rival in await self._blocks.estranged_from(host):
+            raise _blocked()
+        return rival
+
+    async def _open(self, request: str, game: str, setup: Setup, opening: Open) -> View:
+        """A request opens the same table however often it is made."""
+        if setup.practice:
+            await CAN_PLAY.ask(self._bus, game, REFEREE_PATIENCE)
+        fresh, host, on_offer = (
+            fresh_id(game, setup.kind),
+            opening.host,
+            opening.listed and not opening.invited,
+        )
+        async with self._database.transaction() as transaction:
+            await transaction.take_turns(f"tables of {host}")  # so that the count is right
+            [(waiting,)] = await transaction.rows(_WAITING_TABLES, host, request)
+            [(table,)] = await transaction.rows(_RESERVE, fresh, request, host, game, on_offer)
+            if table == fresh and waiting >= self._max_open_tables:
+                raise Refused("too_many_tables", f"a player may have {self._max_open_tables} tables waiting")
+        return await open_table(self._bus, replace(opening, table=table))
+
+
+def _blocked() -> Refused:
+    return Refused("blocked", "one of you has blocked the other")

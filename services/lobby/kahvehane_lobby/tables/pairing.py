@@ -1,0 +1,123 @@
+"""Quick pairing. A seeker asks about once a second, so one who has gone is simply no longer seen."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from psycopg.types.json import Jsonb
+
+from kahvehane.api.tables import Seek, Seeking
+from kahvehane.bus import Bus
+from kahvehane.messages import By
+from kahvehane.messages.projections import RATING
+from kahvehane.messages.referee import Open
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.table.events import Setup
+from kahvehane_lobby.tables.wishes import fresh_id, open_table, setup_of
+
+FIRST_REACH = 100
+REACH_A_SECOND = 25
+
+_BEGIN = """
+    INSERT INTO seeks (player, request, game, options, rating) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (player) DO UPDATE SET
+        request = excluded.request, game = excluded.game, options = excluded.options,
+        rating = excluded.rating, since = now(), table_id = NULL, party = NULL
+    WHERE seeks.request <> excluded.request
+"""
+_STILL_HERE = """
+    UPDATE seeks SET seen_at = now() WHERE player = %s AND request = %s AND game = %s
+    RETURNING options, extract(epoch FROM now() - since)::float, table_id, party
+"""
+_SEEKERS = """
+    SELECT player, rating, extract(epoch FROM now() - since)::float,
+           ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player)
+    FROM seeks
+    WHERE game = %s AND options = %s AND table_id IS NULL AND seen_at > now() - interval '4 seconds'
+    ORDER BY since FOR UPDATE
+"""
+
+
+class Seeker(NamedTuple):
+    player: str
+    rating: int
+    waited: float
+    blocked: list[str]
+
+
+def suits(one: Seeker, other: Seeker) -> bool:
+    reach = FIRST_REACH + REACH_A_SECOND * max(one.waited, other.waited)
+    at_peace = one.player not in other.blocked and other.player not in one.blocked
+    return at_peace and abs(one.rating - other.rating) <= reach
+
+
+def party_for(me: Seeker, others: Iterable[Seeker], seats: int) -> list[Seeker]:
+    """The nearest in rating who all suit one another. It may be short."""
+    party = [me]
+    for other in sorted(others, key=lambda other: abs(other.rating - me.rating)):
+        if len(party) < seats and all(other.player != each.player and suits(other, each) for each in party):
+            party.append(other)
+    return party
+
+
+class Pairing:
+    def __init__(self, database: Database, bus: Bus, patience: float) -> None:
+        self._database = database
+        self._bus = bus
+        self._patience = patience
+
+    async def seek(self, call: By[Seek]) -> Seeking:
+        me, wish = call.player, call.wish
+        setup = setup_of(wish.game, wish.options)
+        if setup.correspondence:
+            raise Refused("bad_options", "pairing is for live tables; list a correspondence table instead")
+        if not await self._database.rows(
+            "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, wish.id
+        ):
+            rating = await RATING.ask(self._bus, By(me, wish.game))
+            await self._database.rows(_BEGIN, me, wish.id, wish.game, Jsonb(setup.options), rating)
+        async with self._database.transaction() as transaction:
+            await transaction.take_turns(f"pairing for {wish.game}")
+            found = await transaction.rows(_STILL_HERE, me, wish.id, wish.game)
+            if not found or found[0][0] != setup.options:
+                raise Refused("stale", "this id belongs to another search, or the search was stopped")
+            [(_, waited, table, party)] = found
+            if not table:
+                table, party = await self._pair(transaction, me, wish.game, setup)
+        if table:
+            await self._seat(table, party, setup)
+        return Seeking(table, nobody_came=not table and waited >= self._patience)
+
+    async def stop(self, player: str) -> Seeking:
+        """If it is too late, this says where the others are waiting."""
+        stopped = await self._database.rows(
+            "DELETE FROM seeks WHERE player = %s RETURNING table_id, game, options, party", player
+        )
+        for table, game, options, party in stopped:
+            if table:
+                await self._seat(table, party, setup_of(game, options))
+                return Seeking(table)
+        return Seeking(None)
+
+    async def _pair(
+        self, transaction: Transaction, player: str, game: str, setup: Setup
+    ) -> tuple[str | None, list[str]]:
+        seekers = [Seeker(*row) for row in await transaction.rows(_SEEKERS, game, Jsonb(setup.options))]
+        me = next(each for each in seekers if each.player == player)
+        party = [each.player for each in party_for(me, seekers, setup.seats)]
+        if len(party) < setup.seats and not (setup.level and me.waited >= self._patience):
+            return None, []
+        table = fresh_id(game, "live" if len(party) > 1 else "practice")
+        await transaction.rows(
+            "UPDATE seeks SET table_id = %s, party = %s WHERE player = ANY(%s)", table, party, party
+        )
+        return table, party
+
+    async def _seat(self, table: str, party: list[str], setup: Setup) -> None:
+        """Whichever of the party asks first opens the table, for all of them."""
+        among_people = len(party) > 1
+        against = None if among_people else setup.level
+        await open_table(
+            self._bus,
+            Open(table, party[0], setup.options, against, tuple(party), paired=True, listed=among_people),
+        )

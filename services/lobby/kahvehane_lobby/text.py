@@ -1,0 +1,30 @@
+"""Tidying what people type. It is kept as text, and escaped wherever it is shown."""
+
+import unicodedata
+
+from kahvehane.api import MAX_TEXT_LENGTH
+from kahvehane.refusal import Refused
+
+# Controls, invisible formatting (which can reverse the text around it), surrogates and private use.
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"  # Hangul fillers count as letters, and show nothing
+_JOINER = "\u200d"  # many emoji are spelled with it
+
+
+def tidied(typed: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", typed).split())
+
+
+def is_printable(text: str) -> bool:
+    return not any(unicodedata.category(each) in _UNPRINTABLE or each in _BLANK_LETTERS for each in text)
+
+
+def clean_text(typed: str) -> str:
+    text = tidied(typed)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Refused("text_too_long", f"a line has at most {MAX_TEXT_LENGTH} characters")
+    if not is_printable(visible := text.replace(_JOINER, "")):
+        raise Refused("text_unprintable", "a line cannot hold control or invisible characters")
+    if not visible.strip():
+        raise Refused("text_empty", "the line is empty")
+    return text

@@ -1,0 +1,1 @@
+"""Telling players what waits for them: an inbox, and Web Push for a browser that is closed."""

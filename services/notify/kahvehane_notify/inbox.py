@@ -1,0 +1,70 @@
+"""A player's own notices, and which kinds they want."""
+
+from msgspec.structs import asdict
+
+from kahvehane.api import Nothing
+from kahvehane.api.inbox import Inbox, Notice, Reading, Wanted
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.messages import By
+from kahvehane.news import announce
+from kahvehane.playtime import wall_time
+from kahvehane.runtime.database import Batch, Database
+
+SHOWN = 100
+READ_KEPT_MILLISECONDS = 90 * 24 * 3600 * 1000
+
+_NOTICES = """
+    SELECT kind, table_id, others, verdict, at, read, count(*) FILTER (WHERE NOT read) OVER ()
+    FROM notices WHERE player = %s ORDER BY read, at DESC, id DESC LIMIT %s
+"""
+_READ_ENDING = "UPDATE notices SET read = true WHERE player = %s AND table_id = %s AND kind = 'ended'"
+
+
+class Inboxes:
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def of(self, player: str) -> Inbox:
+        rows = await self._database.rows(_NOTICES, player, SHOWN)
+        return Inbox(rows[0][-1] if rows else 0, [Notice(*row[:-1]) for row in rows])
+
+    async def mark_read(self, call: By[Reading]) -> Nothing:
+        if call.wish.table is not None:
+            return await self._change(
+                call.player, (_READ_ENDING, [(call.player, str(TableId.parse(call.wish.table)))])
+            )
+        return await self._change(
+            call.player,
+            (
+                "DELETE FROM notices WHERE player = %s AND read AND at < %s",
+                [(call.player, wall_time() - READ_KEPT_MILLISECONDS)],
+            ),
+            ("UPDATE notices SET read = true WHERE player = %s AND NOT read", [(call.player,)]),
+        )
+
+    async def wanted(self, player: str) -> Wanted:
+        unwanted = await self._database.rows("SELECT kind FROM unwanted WHERE player = %s", player)
+        return Wanted(**{kind: False for (kind,) in unwanted})
+
+    async def want(self, call: By[Wanted]) -> Wanted:
+        unwanted = [(call.player, kind) for kind, wanted in asdict(call.wish).items() if not wanted]
+        await self._database.write(
+            ("DELETE FROM unwanted WHERE player = %s", [(call.player,)]),
+            ("INSERT INTO unwanted VALUES (%s, %s) ON CONFLICT DO NOTHING", unwanted),
+        )
+        return call.wish
+
+    async def forget(self, player: str) -> Nothing:
+        return await self._change(
+            player,
+            ("DELETE FROM notices WHERE player = %s", [(player,)]),
+            ("DELETE FROM unwanted WHERE player = %s", [(player,)]),
+            ("DELETE FROM subscriptions WHERE player = %s", [(player,)]),
+        )
+
+    async def _change(self, player: str, *changes: Batch) -> Nothing:
+        await self._database.write(*changes)
+        await announce(self._bus, player, "inbox")
+        return Nothing()

@@ -1,0 +1,83 @@
+"""Keeping each inbox in step with the log."""
+
+from collections.abc import Sequence
+
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.commit import Commit, read_table
+from kahvehane.log.consumer import Delivery
+from kahvehane.news import announce
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.table.events import Ended, Filled, Opened, RematchOffered, Revealed, Seated
+from kahvehane.table.state import Table
+from kahvehane_notify.tidings import others_at, tidings_of
+
+_IS_NEWS = """
+    INSERT INTO heard VALUES (%s, %s) ON CONFLICT (table_id) DO UPDATE SET version = excluded.version
+    WHERE excluded.version > heard.version RETURNING version
+"""
+# The pause lets a player who is at the table read it first.
+_DELIVER = """
+    WITH delivered AS (
+        INSERT INTO notices (table_id, player, kind, turn, verdict, others, at)
+        SELECT %s, %s, %s, %s, %s, %s::text[], %s
+        WHERE NOT EXISTS (SELECT FROM unwanted WHERE player = %s AND kind = %s)
+        RETURNING id, player
+    ), queued AS (
+        INSERT INTO outbox SELECT id, endpoint, now() + interval '2 seconds'
+        FROM delivered JOIN subscriptions USING (player) FOR KEY SHARE OF subscriptions
+    ) SELECT player FROM delivered
+"""
+
+
+class Post:
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def follow(self, batch: Sequence[Delivery]) -> None:
+        # By table, so that two replicas lock rows in the same order.
+        commits = sorted(
+            (each.commit for each in batch if _may_tell(each)), key=lambda each: (each.table, each.version)
+        )
+        tables = [(commit, read_table(commit)) for commit in {each.table: each for each in commits}.values()]
+        tables = [(commit, table) for commit, table in tables if _can_have_told(table)]
+        if not tables:
+            return
+        told: set[str] = set()
+        async with self._database.transaction() as transaction:
+            for commit, table in tables:
+                if await transaction.rows(_IS_NEWS, commit.table, commit.version):
+                    told |= await _bring_up_to_date(transaction, commit, table)
+        for player in told:
+            await announce(self._bus, player, "inbox")
+
+
+def _may_tell(delivery: Delivery) -> bool:
+    """Without opening the snapshot, which most commits do not deserve."""
+    commit, events = delivery
+    if TableId.parse(commit.table).kind == "correspondence":
+        return any(not isinstance(event, Revealed | RematchOffered) for event in events)
+    return any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
+
+
+def _can_have_told(table: Table) -> bool:
+    return table.setup.correspondence or table.setup.challenge or any(tidings_of(table))
+
+
+async def _bring_up_to_date(transaction: Transaction, commit: Commit, table: Table) -> set[str]:
+    """Returns whose inbox changed."""
+    due = {each[:3]: each for each in tidings_of(table)}
+    changed = set()
+    for key, player, kind, turn in await transaction.rows(
+        "SELECT id, player, kind, turn FROM notices WHERE table_id = %s", table.id
+    ):
+        if not due.pop((player, kind, turn), None):
+            await transaction.rows("DELETE FROM notices WHERE id = %s", key)
+            changed.add(player)
+    for each in due.values():
+        if await transaction.rows(
+            _DELIVER, table.id, *each, others_at(table, each.player), commit.at, each.player, each.kind
+        ):
+            changed.add(each.player)
+    return changed

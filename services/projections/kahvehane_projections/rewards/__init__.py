@@ -1,0 +1,1 @@
+"""Elo, çekirdek and the weekly board: a fold of the results stream."""

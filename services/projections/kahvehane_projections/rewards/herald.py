@@ -1,0 +1,45 @@
+"""Announcing each table that has ended on the results stream."""
+
+from collections.abc import Sequence
+
+from kahvehane.bus import Bus
+from kahvehane.log.commit import read_table
+from kahvehane.log.consumer import Delivery
+from kahvehane.log.results import Party, Result, ResultLog, Terms
+from kahvehane.messages.lobby import REGISTERED_AT
+from kahvehane.runtime.settings import Settings
+from kahvehane.table.events import Ended
+
+
+class Herald:
+    def __init__(self, bus: Bus, settings: Settings) -> None:
+        self._bus = bus
+        self._results = ResultLog(bus)
+        self._terms = Terms(
+            settings.reward_win,
+            settings.reward_finish,
+            settings.reward_daily_matches,
+            settings.reward_early_turns,
+            settings.timezone,
+        )
+
+    async def follow(self, batch: Sequence[Delivery]) -> None:
+        ended = [
+            (commit.at, read_table(commit), event.outcome)
+            for commit, events in batch
+            for event in events
+            if isinstance(event, Ended)
+        ]
+        if not ended:
+            return
+        since = await REGISTERED_AT.ask(
+            self._bus, [seat.player for _, table, _ in ended for seat in table.seats]
+        )
+        for at, table, outcome in ended:
+            seats = tuple(
+                Party(seat.player, since.get(seat.player, at + 1) <= at, seat.computer, seat.absent)
+                for seat in table.seats
+            )
+            await self._results.append(
+                Result(table.id, at, table.setup, seats, outcome, table.turns, self._terms)
+            )

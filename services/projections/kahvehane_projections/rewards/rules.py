@@ -1,0 +1,98 @@
+"""What a result is worth to each player. Pure: the same results in the same order give the same figures."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from kahvehane.api.rewards import Rewards, Share, Standing, Why
+from kahvehane.log.results import Result
+
+NEW_FOR_MATCHES = 20
+K_WHEN_NEW, K_AFTERWARDS = 40, 20
+
+
+def day_of(at: int, timezone: str) -> date:
+    return datetime.fromtimestamp(at // 1000, ZoneInfo(timezone)).date()
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def why_unrated(result: Result) -> Why | None:
+    if not result.outcome.ranks:
+        return "unplayed"
+    if any(seat.computer for seat in result.seats):
+        return "computer"
+    if result.setup.friendly:
+        return "friendly"
+    return None if all(seat.registered for seat in result.seats) else "guest"
+
+
+def sitting_of(result: Result) -> str | None:
+    """Results with the same sitting share one daily limit."""
+    if why_unrated(result):
+        return None
+    return " ".join(
+        [str(day_of(result.ended_at, result.terms.timezone)), *sorted(seat.player for seat in result.seats)]
+    )
+
+
+def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int) -> Rewards:
+    """`standings` go by seat. `earlier_today` counts the results of the same sitting."""
+    outcome, terms = result.outcome, result.terms
+    why = why_unrated(result) or ("daily_limit" if earlier_today >= terms.daily_matches else None)
+    if not outcome.ranks:
+        return Rewards(why, [])
+    drawn = len(set(outcome.ranks)) == 1
+    ranks = list(outcome.ranks) if drawn else _absent_last(result)
+    counts = why is None
+    if counts and drawn:
+        why = "draw"
+    elif counts and outcome.reason == "resigned" and result.turns <= terms.early_turns:
+        why = "early_resignation"
+    shares = []
+    for n, seat in enumerate(result.seats):
+        # When a bot wins a hand for somebody who has left, the three who share first place have not won it.
+        won = (
+            not drawn and not seat.absent and ranks[n] == 1 and (outcome.ranks[n] == 1 or ranks.count(1) == 1)
+        )
+        change = elo_change(standings, ranks, n) if counts and not drawn else 0
+        saw_it_out = outcome.reason == "played" and not seat.absent
+        earned = terms.win if won else terms.finish if saw_it_out else 0
+        rating = standings[n].rating + change if counts else None
+        shares.append(
+            Share(seat.player, ranks[n], won, rating, change, earned if why in (None, "draw") else 0)
+        )
+    return Rewards(why, shares)
+
+
+def elo_change(standings: Sequence[Standing], ranks: Sequence[int], seat: int) -> int:
+    """A table of four counts as each pair's match, at a third of the weight."""
+    own, surprise = standings[seat], 0.0
+    for n, other in enumerate(standings):
+        if n != seat:
+            score = 0.5 if ranks[seat] == ranks[n] else float(ranks[seat] < ranks[n])
+            surprise += score - 1 / (1 + 10 ** ((other.rating - own.rating) / 400))
+    k = K_WHEN_NEW if own.wins + own.losses < NEW_FOR_MATCHES else K_AFTERWARDS
+    return round(k * surprise / (len(standings) - 1))
+
+
+def after(standing: Standing, share: Share, why: Why | None, feats: int) -> Standing:
+    if share.rating is None:
+        return standing
+    return Standing(
+        rating=share.rating,
+        wins=standing.wins + share.won,
+        losses=standing.losses + (not share.won and why != "draw"),
+        feats=standing.feats + feats,
+        cekirdek=standing.cekirdek + share.cekirdek,
+    )
+
+
+def _absent_last(result: Result) -> list[int]:
+    places = [
+        (seat.absent, 0 if seat.absent else rank)
+        for seat, rank in zip(result.seats, result.outcome.ranks, strict=True)
+    ]
+    return [1 + sum(other < own for other in places) for own in places]

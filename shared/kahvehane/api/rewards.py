@@ -1,0 +1,90 @@
+"""Elo, çekirdek and the weekly board."""
+
+from datetime import date
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from kahvehane.table.events import Reason
+
+FIRST_RATING = 1500
+Why = Literal["unplayed", "computer", "guest", "friendly", "daily_limit", "early_resignation", "draw"]
+
+
+class Share(Struct, frozen=True):
+    """What a match gave one player."""
+
+    player: str
+    rank: int
+    won: bool
+    rating: int | None
+    """Afterwards. None if the match did not count."""
+    change: int
+    cekirdek: int
+
+
+class Rewards(Struct, frozen=True):
+    why: Why | None
+    """Why it gave less than a match can."""
+    shares: list[Share]
+
+
+class Standing(Struct, frozen=True):
+    rating: int = FIRST_RATING
+    wins: int = 0
+    losses: int = 0
+    feats: int = 0
+    cekirdek: int = 0
+
+
+class Career(Struct, frozen=True):
+    """One player at one game."""
+
+    game: str
+    standing: Standing
+    ratings: list[tuple[int, int]]
+    """The time and the rating after each of the latest matches, oldest first."""
+    weeks: list[tuple[date, int]]
+    """Çekirdek in each of the latest weeks that earned any, oldest first."""
+    against_me: tuple[int, int]
+    """How often they ranked above the asker, and below."""
+
+
+class Profile(Struct, frozen=True):
+    careers: list[Career]
+
+
+class PastMatch(Struct, frozen=True):
+    table: str | None
+    """None if it was private, and the asker did not play at it."""
+    game: str
+    options: dict[str, Any]
+    ended_at: int
+    reason: Reason
+    players: list[str]
+    scores: list[int]
+    why: Why | None
+    share: Share
+
+
+class PastMatches(Struct, frozen=True):
+    matches: list[PastMatch]
+    next_offset: int | None
+
+
+class Place(Struct, frozen=True):
+    rank: int
+    player: str
+    cekirdek: int
+    wins: int
+    rating: int
+
+
+class Board(Struct, frozen=True):
+    game: str
+    week: date
+    """Its Monday."""
+    earlier: date | None
+    later: date | None
+    places: list[Place]
+    mine: Place | None

@@ -1,0 +1,13 @@
+from kahvehane.api import Nothing
+from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint, ReviewProgress
+from kahvehane.calls import Call
+from kahvehane.paging import Page, Part
+
+YOUR_TURN = Call("bots.your_turn", View, Nothing)
+"""A seat's view is all that a bot is ever given."""
+CAN_PLAY = Call("bots.can_play", str, Nothing)
+"""Refused, with the reason, if the computer cannot play this game."""
+HINT = Call("bots.hint", View, Hint)
+ASK_FOR_REVIEW = Call("bots.ask_for_review", str, ReviewProgress)
+REVIEW = Call("bots.review", Part, Page)

@@ -1,0 +1,85 @@
+from functools import cache
+from typing import Any
+
+from msgspec import Raw, Struct
+
+from kahvehane import installed
+from kahvehane.api.frames import View
+from kahvehane.calls import Call
+from kahvehane.ids import no_such_table
+from kahvehane.table.events import Level
+
+
+class Open(Struct, frozen=True):
+    table: str
+    host: str
+    options: dict[str, Any]
+    against: Level | None = None
+    invited: tuple[str, ...] = ()
+    paired: bool = False
+    """Those who are invited have agreed already, and are seated at once."""
+    friendly: bool = False
+    listed: bool = False
+    challenge: bool = False
+
+
+class AtTable(Struct, frozen=True):
+    table: str
+    player: str | None
+
+
+class Sit(Struct, frozen=True):
+    table: str
+    player: str
+
+
+class OfferRematch(Struct, frozen=True):
+    table: str
+    player: str
+    next_table: str
+
+
+class Order(Struct, frozen=True):
+    """A player's command, still encoded. The gateway vouches for `player` and nothing else."""
+
+    table: str
+    player: str | None
+    id: str
+    command: Raw
+
+
+class BotOrder(Struct, frozen=True):
+    table: str
+    seat: int
+    id: str
+    command: Raw
+
+
+class Tick(Struct, frozen=True):
+    table: str
+    time: int
+    """The clock's reading. The referee's own may be a moment behind."""
+
+
+class Done(Struct, frozen=True):
+    version: int
+    changed: bool
+
+
+class RefereeCalls:
+    def __init__(self, game: str) -> None:
+        self.open = Call(f"referee.{game}.open", Open, View)
+        self.sit = Call(f"referee.{game}.sit", Sit, View)
+        self.decline = Call(f"referee.{game}.decline", Sit, View)
+        self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, Done)
+        self.order = Call(f"referee.{game}.order", Order, Done)
+        self.bot_order = Call(f"referee.{game}.bot_order", BotOrder, Done)
+        self.tick = Call(f"referee.{game}.tick", Tick, Done)
+        self.view = Call(f"referee.{game}.view", AtTable, View)
+
+
+@cache
+def referee_of(game: str) -> RefereeCalls:
+    if game not in installed.game_names():
+        raise no_such_table()
+    return RefereeCalls(game)

@@ -1,0 +1,16 @@
+"""Word that something has changed. It may be lost, and says no more than where to look again."""
+
+from typing import Literal
+
+from kahvehane.bus import Bus
+
+EVERYONE = "everyone"
+Topic = Literal["open_tables", "inbox", "access"]
+
+
+def subject_for(player: str) -> str:
+    return f"news.{player}"
+
+
+async def announce(bus: Bus, player: str, topic: Topic) -> None:
+    await bus.publish(subject_for(player), topic.encode())

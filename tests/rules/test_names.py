@@ -1,0 +1,67 @@
+import pytest
+
+from kahvehane_lobby.people.names import clean_name, key_of, key_to_own
+from kahvehane_lobby.text import clean_text
+from tests.support.bench import refused
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("İsmail", "ismail"),
+        ("IŞIK", "ışık"),
+        ("I\u0307smail", "İSMAİL"),
+        ("İsmail".lower(), "ismail"),
+        ("Gu\u0308l  Ays\u0327e ", "gül\u00a0ayşe"),
+        ("Ａｌｉ", "Ali\ufe0f"),
+    ],
+)
+def test_these_are_one_name(one, other):
+    assert key_of(clean_name(one)) == key_of(clean_name(other))
+
+
+@pytest.mark.parametrize(("one", "other"), [("Sıla", "Sila"), ("Ilgın", "İlgin"), ("Gül", "Gul")])
+def test_these_are_two_names(one, other):
+    assert key_of(one) != key_of(other)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Bilgisayar 2",
+        "BILGISAYAR",
+        "bilgisayar2",
+        "Bot · zor",
+        "B0T",
+        "Bot1",
+        "B o t",
+        "Вот",
+        "Computer (hard)",
+        "Bilğisayar",
+        "Ali bot",
+    ],
+)
+def test_no_name_passes_for_a_bots(name):
+    with refused("name_reserved"):
+        clean_name(name)
+
+
+@pytest.mark.parametrize("name", ["Botan", "Talbot", "Bilge", "Çağrı Öztürk", "Işıl 34"])
+def test_ordinary_names_pass(name):
+    assert clean_name(name) == name
+
+
+def test_nobody_can_own_the_name_that_guests_share():
+    with refused("name_reserved"):
+        key_to_own("MİSAFİR")
+
+
+def test_a_line_keeps_its_emoji_and_markup_but_cannot_turn_the_page_around():
+    assert clean_text(" <b>selam</b>\n👩\u200d🦰 ") == "<b>selam</b> 👩\u200d🦰"
+    for line, code in [
+        ("a\u202eb", "text_unprintable"),
+        ("\u200d ", "text_empty"),
+        ("a" * 201, "text_too_long"),
+    ]:
+        with refused(code):
+            clean_text(line)

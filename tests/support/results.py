@@ -1,0 +1,25 @@
+"""Results with no table behind them."""
+
+import secrets
+
+from msgspec.structs import replace
+
+from kahvehane import installed
+from kahvehane.ids import TableId
+from kahvehane.log.results import Party, Result, Terms
+from kahvehane.table.events import Outcome
+
+TERMS = Terms(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")
+
+
+def result(ranks=(1, 2), players="abcd", reason="played", turns=50, at=0, seats=None, **setup):
+    game = installed.game("okey" if len(ranks) == 4 else "tavla")
+    return Result(
+        table=str(TableId.new(0, game.name, "live", secrets.token_bytes(12))),
+        ended_at=at,
+        setup=replace(game.setup({}, game.settings_type(), None), **setup),
+        seats=seats or tuple(Party(player, registered=True) for player in players[: len(ranks) or 2]),
+        outcome=Outcome(reason, ranks),
+        turns=turns,
+        terms=TERMS,
+    )
