@@ -204,9 +204,7 @@ async def test_the_site_can_be_installed_and_its_worker_shows_a_push_as_text(sit
     shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((each) => each.body)"
 
     async def delivered():
-        await devtools.send(
-            "ServiceWorker.deliverPushMessage", push
-        )  # a worker that is still starting misses it
+        await devtools.send("ServiceWorker.deliverPushMessage", push)  # until it is awake
         return await at.page.evaluate(shown)
 
     assert await eventually(delivered) == [f"{MARKUP} ile maçını kazandın."]

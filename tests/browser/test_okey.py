@@ -127,7 +127,7 @@ async def test_four_people_play_a_hand_in_four_browsers(person):
         await expect(host["#seated"]).to_have_text(f"Masada {len(people)}/4 kişi var.")
         people.append(friend := await person(host.page.url, device, reduced_motion="reduce"))
         await friend["#name"].fill(name)
-        await friend.press("#join button")
+        await friend.press("#join .primary")
 
     await asyncio.gather(*map(play_by_keyboard, people))
 

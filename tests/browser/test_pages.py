@@ -17,7 +17,7 @@ async def test_a_name_is_text_on_every_page(guest, person):
     await row.click()
     await expect(visitor["#join-title"]).to_have_text(f"{MARKUP} rakip bekliyor")
     await visitor["#name"].fill('"><b>Can')
-    await visitor.press("#join button")
+    await visitor.press("#join .primary")
     async with host.connect(table, TAVLA) as seat:
         await seat.until(lambda: seat.table.round)
         await seat.send(ResignMatch())

@@ -35,13 +35,13 @@ async def play_to_the_end(person, chance):
 async def test_two_friends_play_a_match_verify_the_dice_and_ask_for_a_rematch(person):
     ayse = await person("/", reduced_motion="reduce")
     await ayse["#name"].fill("Ayşe")
-    await ayse.page.get_by_label("1 sayı").check()
+    await ayse["#host"].get_by_label("1 sayı").check()
     await ayse.page.get_by_role("button", name="Masayı kur").click()
     await expect(ayse["#invitation"]).to_have_value(re.compile("/t/"))
     mehmet = await person(await ayse["#invitation"].input_value(), PHONE, reduced_motion="reduce")
     await expect(mehmet["#join-title"]).to_have_text("Ayşe rakip bekliyor")
     await mehmet["#name"].fill("Mehmet")
-    await mehmet.press("#join button")
+    await mehmet.press("#join .primary")
 
     gestures = await asyncio.gather(
         play_to_the_end(ayse, random.Random(1)), play_to_the_end(mehmet, random.Random(2))

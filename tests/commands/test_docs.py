@@ -3,6 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from kahvehane.runtime.settings import Settings
+from kahvehane_gateway.api import ENDPOINTS
+
 ROOT = Path(__file__).parents[2]
 API = (ROOT / "docs/api.md").read_text()
 
@@ -23,3 +26,11 @@ def test_every_refusal_command_and_event_is_documented():
 
     assert len(names) > 50
     assert {name for name in names if f"`{name}`" not in API and f'"{name}"' not in API} == set()
+
+
+def test_every_route_and_setting_is_documented():
+    routes = {f"{each.method} {re.sub('{(?!game)[^}]*}', '{id}', each.path)}" for each in ENDPOINTS}
+    running = (ROOT / "docs/running.md").read_text()
+
+    assert {route for route in routes if not re.search(f"`{re.escape(route)}[`?]", API)} == set()
+    assert {name for name in Settings.__struct_fields__ if f"`{name}`" not in running} == set()

@@ -41,7 +41,7 @@ def test_a_fallen_flag_loses_the_match():
     table = Bench(rolls=WHITE_STARTS).begin()
 
     assert table.wait(179.999) == []
-    assert Ended(Outcome("timeout", ranks=(2, 1), scores=(0, 0))) in table.wait(0.001)
+    assert Ended(Outcome("timeout", ranks=(2, 1), scores=(0, 0), feats=(0, 0))) in table.wait(0.001)
     assert reserves(table) == [0, 120]
     assert table.wait(1000) == []
 

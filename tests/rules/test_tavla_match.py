@@ -60,7 +60,7 @@ def test_a_match_ends_when_its_length_is_reached(length, games):
         table.send(WHITE, ResignGame(round=game))
         table.wait(8)
 
-    assert table.table.outcome == Outcome("resigned", ranks=(2, 1), scores=(0, 2 * games))
+    assert table.table.outcome == Outcome("resigned", ranks=(2, 1), scores=(0, 2 * games), feats=(0, 0))
 
 
 @pytest.mark.parametrize("options", [{"length": 2}, {"length": True}, {"clock": "1+0"}, {"cube": 1}])
@@ -91,7 +91,7 @@ def test_the_match_can_be_resigned_between_games():
     table = Bench().begin()
     table.send(WHITE, ResignGame(round=1))
 
-    assert Ended(Outcome("resigned", (1, 2), (0, 2))) in table.send(BLACK, ResignMatch())
+    assert Ended(Outcome("resigned", (1, 2), (0, 2), feats=(0, 0))) in table.send(BLACK, ResignMatch())
 
 
 def test_an_accepted_offer_costs_one_point():

@@ -63,7 +63,12 @@ async def test_a_table_is_aborted_for_a_no_show_and_expires_if_nobody_joins(site
     async with players[1].connect(deserted, TAVLA) as seat:
         await seat.until(lambda: seat.table.outcome)
 
-    assert (await ending(site, deserted))["outcome"] == {"reason": "no_show", "ranks": [], "scores": []}
+    assert (await ending(site, deserted))["outcome"] == {
+        "reason": "no_show",
+        "ranks": [],
+        "scores": [],
+        "feats": [],
+    }
     assert (await ending(site, lonely))["outcome"]["reason"] == "expired"
 
 

@@ -27,7 +27,7 @@ class TavlaSettings(Struct, frozen=True):
 
 def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None) -> Setup:
     options = read_options(chosen, Options)
-    by_days = options.clock.endswith("d")
+    by_days = options.clock in ("1d", "3d")
     if against:
         if options.clock != "standard":
             raise Refused("bad_options", "there is no choice of clock against the computer")

@@ -69,7 +69,7 @@ function wireInvitation(sitting) {
   onSubmit(byId("join"), async ({ submitter }) => {
     if (submitter?.id === "decline")
       return call("POST", `/api/tables/${table}/decline`).then(() => location.assign("/"));
-    await goBy(inputById("name"));
+    await goBy(inputById("name"), t("Guest"));
     await call("POST", `/api/tables/${table}/seat`);
     sitting.connection.redial();
   });

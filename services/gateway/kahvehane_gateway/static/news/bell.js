@@ -6,18 +6,24 @@ import { setTitlePart } from "../common/title.js";
 
 /** @type {((frame: NewsFrame) => void)[]} */
 const listeners = [];
+/** @type {NewsFrame | undefined} */
+let inbox;
 let hushed = false;
 
 /** From now on the page sees to its own reloading. */
 export const hush = () => (hushed = true);
 
 /** @param {(frame: NewsFrame) => void} listener */
-export const onNews = (listener) => listeners.push(listener);
+export function onNews(listener) {
+  listeners.push(listener);
+  if (inbox) listener(inbox); // it may have come before the listener's script
+}
 
 /** @param {NewsFrame} frame */
 function hear(frame) {
   if (frame.type === "refused" && !hushed) location.reload(); // signed out, or banned
   if (frame.type === "inbox") {
+    inbox = frame;
     for (const badge of document.querySelectorAll(".unread")) setText(badge, frame.unread ? String(frame.unread) : "");
     setTitlePart("unread", frame.unread ? `(${frame.unread}) ` : "");
   }
