@@ -1,7 +1,7 @@
 """`python -m benchmarks.coffeehouse`: pages on a site with 100,000 finished matches.
 
-The results go through the real stream and ledger. The tables' own logs are left out, since no page reads them,
-and their rows in "my tables" are made from the results.
+The results go through the real stream and ledger. The tables' own logs are left out, since no page
+reads them, and their rows in "my tables" are made from the results.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ VETERANS_SHARE = 0.05
 YEAR = 365 * 24 * 3600 * 1000
 REQUESTS = 200
 
-_PLAYERS = "INSERT INTO lobby.players (id, name, name_key, registered_at) SELECT n, n, n, 0 FROM unnest(%s::text[]) n"
+_PLAYERS = "INSERT INTO lobby.players (id, name, registered_at) SELECT n, n, 0 FROM unnest(%s::text[]) n"
 _TABLES = """
     INSERT INTO projections.tables (table_id, options, on_show, opened_at, outcome, turn)
     SELECT table_id, options, listed, ended_at, '{"reason": "played", "ranks": [1, 2, 2, 2]}', 50

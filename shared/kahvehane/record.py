@@ -1,15 +1,29 @@
-"""The record of a finished table: its events, and what is needed to check its luck."""
+"""The record of a finished table: its events, and what is needed to check its luck. See docs/records.md."""
 
-from typing import Any
+import re
+from collections.abc import Sequence
+from functools import cache, reduce
+from operator import or_
+from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct, json
 
-from kahvehane.log.commit import Commit, Entry, read_events
+from kahvehane import installed
+from kahvehane.log.commit import Commit, read_events
 from kahvehane.log.fold import replay
-from kahvehane.table.events import Event, Outcome, Setup
-from kahvehane.table.game import AnyGame
+from kahvehane.table.events import Event, Lifecycle, Outcome, Setup
+from kahvehane.table.game import AnyGame, Audience
+from kahvehane.table.state import Table
 
 RECORD_FORMAT = 1
+E = TypeVar("E")
+Fairness = Annotated[
+    dict[str, Any],
+    Meta(
+        description="A summary of the luck. Tavla adds `rolls`, and okey `deals`.",
+        extra_json_schema={"required": ["scheme", "table", "commitment", "seed", "contributions"]},
+    ),
+]
 
 
 class RecordedSeat(Struct, frozen=True):
@@ -17,31 +31,60 @@ class RecordedSeat(Struct, frozen=True):
     computer: bool
 
 
-class RecordedCommit(Struct, frozen=True):
+class RecordedEvent(Struct, Generic[E], frozen=True):
+    """An event, and who could see it while the table was live."""
+
+    to: Audience
+    event: E
+
+
+class RecordedCommit(Struct, Generic[E], frozen=True):
+    """Events that happened at once. `at` is wall time and `time` is play time, both in milliseconds."""
+
     version: int
     at: int
     time: int
-    events: tuple[Entry, ...]
+    events: list[RecordedEvent[E]]
 
 
-class Record(Struct, frozen=True):
+class Signature(Struct, frozen=True):
+    """Ed25519, in hex, over the canonical encoding of the record without this field."""
+
+    key: str
+    value: str
+
+
+class Record(Struct, Generic[E], frozen=True, omit_defaults=True):
     format: int
     table: str
     game: str
     setup: Setup
     seats: list[RecordedSeat]
     outcome: Outcome | None
-    fairness: dict[str, Any]
-    commits: list[RecordedCommit]
+    fairness: Fairness
+    commits: list[RecordedCommit[E]]
+    signature: Signature | None = None
 
-    def events(self, game: AnyGame) -> list[Event]:
-        return read_events(game, (each.event for commit in self.commits for each in commit.events))
+    def events(self) -> list[E]:
+        return [each.event for commit in self.commits for each in commit.events]
 
 
-def record_of(game: AnyGame, commits: list[Commit]) -> Record:
-    *_, last = replay(game, commits)
-    table = last.table
-    events = read_events(game, (each.event for commit in commits for each in commit.events))
+def recorded(game: AnyGame, commit: Commit) -> RecordedCommit[Event]:
+    events = read_events(game, (each.event for each in commit.events))
+    entries = [RecordedEvent(each.to, event) for each, event in zip(commit.events, events, strict=True)]
+    return RecordedCommit(commit.version, commit.at, commit.time, entries)
+
+
+def record_of(game: AnyGame, commits: Sequence[Commit]) -> Record[Event]:
+    """What follows the reveal, such as the offer of a rematch, is left out: a record never changes."""
+    version, table = next(
+        (n, each.table) for n, each in enumerate(replay(game, commits), 1) if each.table.seed
+    )
+    return summed_up(game, table, [recorded(game, each) for each in commits[:version]])
+
+
+def summed_up(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]]) -> Record[Event]:
+    """`table` is as the commits leave it."""
     return Record(
         format=RECORD_FORMAT,
         table=table.id,
@@ -55,7 +98,21 @@ def record_of(game: AnyGame, commits: list[Commit]) -> Record:
             "commitment": table.commitment,
             "seed": table.seed,
             "contributions": [seat.contribution for seat in table.seats],
-            **game.evidence(events),
+            **game.evidence([each.event for commit in commits for each in commit.events]),
         },
-        commits=[RecordedCommit(each.version, each.at, each.time, each.events) for each in commits],
+        commits=commits,
     )
+
+
+@cache
+def record_type(game: str) -> type[Record[Event]]:
+    kind: type[Record[Event]] = Record[Lifecycle | installed.game(game).event_type]  # type: ignore[misc,assignment]
+    return kind
+
+
+def schema() -> dict[str, Any]:
+    events = reduce(or_, (installed.game(name).event_type for name in installed.game_names()), Lifecycle)
+    # Generic structs are named after their parameters, which here would be every event.
+    text = json.encode(json.schema(Record[events])).decode()  # type: ignore[valid-type]
+    text = re.sub(r'\b(Record(?:edCommit|edEvent)?)(?:_|\[)[^"]*', r"\1", text)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **json.decode(text)}

@@ -201,7 +201,7 @@ async def test_the_site_can_be_installed_and_its_worker_shows_a_push_as_text(sit
 
     message = json.dumps({"kind": "ended", "table": "t", "verdict": "won", "names": [MARKUP]})
     push = {"origin": site.url, "registrationId": workers[0]["registrationId"], "data": message}
-    shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((each) => each.body)"
+    shown = "navigator.serviceWorker.ready.then(r => r.getNotifications()).then(all => all.map(n => n.body))"
 
     async def delivered():
         await devtools.send("ServiceWorker.deliverPushMessage", push)  # until it is awake

@@ -10,10 +10,10 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import NewerFormat, lifecycle_events, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
-from kahvehane.log.tables import TableLog
 from kahvehane.messages.projections import TablesOf
 from kahvehane.paging import Part
-from kahvehane.runtime.database import NewerSchema, database
+from kahvehane.runtime.database import NewerSchema, database, scripts_in
+from kahvehane.runtime.keys import read_keys
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_projections import records
 from kahvehane_projections.my_tables import TablesByPlayer
@@ -74,16 +74,16 @@ def test_a_commit_of_a_newer_format_is_refused_by_name():
 async def test_migrations_run_once_in_order_and_an_older_version_keeps_off(site, tmp_path):
     url, schema = site.addresses["database_url"], f"test_{secrets.token_hex(4)}"
     (tmp_path / "001_first.sql").write_text("CREATE TABLE cups (n integer); INSERT INTO cups VALUES (1);")
-    async with database(url, schema, tmp_path):
+    async with database(url, schema, scripts_in(tmp_path)):
         pass
     (tmp_path / "002_second.sql").write_text("UPDATE cups SET n = n + 1;")
     for _ in range(2):
-        async with database(url, schema, tmp_path) as migrated:
+        async with database(url, schema, scripts_in(tmp_path)) as migrated:
             assert await migrated.rows("SELECT n FROM cups") == [(2,)]
 
     (tmp_path / "002_second.sql").unlink()
     with pytest.raises(NewerSchema, match="002_second"):
-        async with database(url, schema, tmp_path):
+        async with database(url, schema, scripts_in(tmp_path)):
             pass
 
 
@@ -93,7 +93,10 @@ async def test_a_long_record_comes_whole_in_pages(site, players, seats, monkeypa
     monkeypatch.setattr(records, "PAGE_BYTES", 500)
 
     async with site.bus() as bus, site.fresh_schema("projections") as store:
-        keeper, pages = records.Records(store, TableLog(bus)), []
+        keeper, pages = (
+            records.Records(store, bus, read_keys(site.data / "secrets/signing-keys", "signing")),
+            [],
+        )
         while not pages or pages[-1].more:
             pages.append(await keeper.part(Part(seats[0].table.id, 500 * len(pages))))
 

@@ -1,12 +1,10 @@
 import random
-from importlib.resources import files
 
 import pytest
 from py_vapid import Vapid
 
 from kahvehane.log.commit import lifecycle_events
 from kahvehane.log.consumer import Delivery
-from kahvehane.runtime.database import database
 from kahvehane.runtime.settings import Settings
 from kahvehane_notify.courier import seconds_until
 from kahvehane_notify.post import Post
@@ -89,9 +87,7 @@ async def test_a_subscription_that_is_gone_is_dropped_and_a_redirect_is_not_foll
         await host.host("tavla", challenge=rival.name)
 
         await eventually(lambda: site.metric_above("notify", "kahvehane_pushes_total", before + 2))
-    async with database(
-        site.addresses["database_url"], "notify", files("kahvehane_notify") / "migrations"
-    ) as store:
+    async with site.schema("notify") as store:
 
         async def settled():
             return not await store.rows(

@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 
 import aiohttp
@@ -18,7 +17,7 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.runtime.database import database
+from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.private.ports import free_port
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")
@@ -108,8 +107,12 @@ class Site:
 
     def fresh_schema(self, service):
         """An empty copy of a service's tables."""
-        migrations = files(f"kahvehane_{service}") / "migrations"
-        return database(self.addresses["database_url"], f"test_{secrets.token_hex(4)}", migrations)
+        return database(
+            self.addresses["database_url"], f"test_{secrets.token_hex(4)}", migrations_of(service)
+        )
+
+    def schema(self, service):
+        return database(self.addresses["database_url"], service, migrations_of(service))
 
     def logs(self):
         return {file.stem: file.read_text() for file in (self.data / "logs").iterdir()}

@@ -1,48 +1,92 @@
-"""Reaching the servers of a site that is running, for an operator's commands."""
+"""Reaching a site's servers, for an operator's commands. If the site is stopped, they are run meanwhile."""
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from typing import NamedTuple
 
+import nats.errors
 from click import ClickException
 from msgspec import json
 from msgspec.structs import replace
+from psycopg import AsyncConnection, OperationalError
 
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.commit import NewerFormat
+from kahvehane.runtime.database import NewerSchema
 from kahvehane.runtime.settings import Settings, read
-from kahvehane_cli.private.folder import Addresses
+from kahvehane_cli.private.children import Children
+from kahvehane_cli.private.folder import KEY_FILES, Addresses, DataFolder
+from kahvehane_cli.private.servers import start_nats, start_postgres
 
-_PATIENCE = 3
+_OTHERS_PATIENCE = 5
+_OWN_PATIENCE = 120  # a large store takes a while to open
 
 
-def settings_at(data: Path) -> Settings:
-    """The environment's, with the servers of the instance in `data` where it names none."""
-    settings = read(Settings)
-    if settings.nats_url and settings.database_url:
-        return settings
-    try:
-        found = json.decode((data / "run/instance.json").read_bytes(), type=Addresses)
-    except FileNotFoundError:
-        raise ClickException(f"no site has been started in {data}; name its folder with --data") from None
-    return replace(
-        settings,
-        nats_url=settings.nats_url or found.nats_url,
-        database_url=settings.database_url or found.database_url,
-    )
+class Instance(NamedTuple):
+    settings: Settings
+    bus: Bus
 
 
 @asynccontextmanager
-async def bus_at(data: Path) -> AsyncIterator[Bus]:
+async def instance_at(data: Path, *, new: bool = False) -> AsyncIterator[Instance]:
+    """The environment's servers and key files, and where it names none, those of the folder."""
+    settings, patience = read(Settings), _OTHERS_PATIENCE
+    keys = {
+        setting: getattr(settings, setting) or str(data / "secrets" / file)
+        for setting, file in KEY_FILES.values()
+    }
+    urls = [settings.nats_url, settings.database_url]
+    async with AsyncExitStack() as stack:
+        if not all(urls):
+            if not new and not (data / "run/up.lock").exists():
+                raise ClickException(f"no site has been started in {data}; name its folder with --data")
+            if not new and DataFolder.is_in_use(data):
+                found = json.decode((data / "run/instance.json").read_bytes(), type=Addresses)
+                urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
+            else:
+                urls, patience = (
+                    await stack.enter_async_context(_own_servers(data, settings, lazily=new)),
+                    _OWN_PATIENCE,
+                )
+        settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
+        try:
+            bus = await asyncio.wait_for(_connect(settings), patience)
+        except TimeoutError:
+            raise ClickException(f"the site's NATS or PostgreSQL did not answer in {patience} s") from None
+        stack.push_async_callback(bus.connection.close)
+        try:
+            yield Instance(settings, bus)
+        except (Unavailable, OperationalError, nats.errors.Error) as silence:
+            raise ClickException(
+                f"part of the site is not answering: {str(silence).splitlines()[0]}"
+            ) from None
+        except (NewerFormat, NewerSchema) as newer:
+            raise ClickException(f"a later version of Kahvehane wrote this: {newer}") from None
+
+
+@asynccontextmanager
+async def _own_servers(data: Path, settings: Settings, lazily: bool) -> AsyncIterator[list[str]]:
+    folder = await DataFolder.take(data)
+    children = Children(folder)
     try:
-        bus = await asyncio.wait_for(
-            Bus.connect(settings_at(data).nats_url, "operator", quiet=True), _PATIENCE
+        nats_url = settings.nats_url or start_nats(
+            folder, children, "120s" if lazily else settings.sync_interval
         )
-    except TimeoutError:
-        raise ClickException(f"the site in {data} is not running: its NATS server does not answer") from None
-    try:
-        yield bus
-    except Unavailable as silence:
-        raise ClickException(f"part of the site is not answering: {silence}") from None
+        database_url = settings.database_url or await start_postgres(folder, children)
+        folder.publish(Addresses("", nats_url, database_url, {}))
+        yield [nats_url, database_url]
     finally:
-        await bus.connection.close()
+        await children.stop(first=())
+        folder.release()
+
+
+async def _connect(settings: Settings) -> Bus:
+    while True:
+        try:
+            await (await AsyncConnection.connect(settings.database_url)).close()
+        except OperationalError:
+            await asyncio.sleep(0.1)
+        else:
+            return await Bus.connect(settings.nats_url, "operator", quiet=True)

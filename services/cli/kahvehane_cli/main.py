@@ -1,28 +1,11 @@
-"""The command line. Each command imports what it needs, so `serve` loads only the service that it runs."""
+"""The command line."""
 
-import sys
-from collections.abc import Coroutine
 from pathlib import Path
-from typing import Literal, TypeVar, get_args
 
 import click
-import uvloop
-from click import ClickException
 
 from kahvehane import installed
-from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import BadSetting
-from kahvehane.table.events import Level
-
-T = TypeVar("T")
-LEVEL = click.option(
-    "--level", type=click.Choice(get_args(Level)), default="medium", help="Which bot to ask."
-)
-FOLDER = click.Path(file_okay=False, path_type=Path)
-RUNNING = click.option("--data", type=FOLDER, default="data", help="The data folder of the running site.")
-DAYS = click.option(
-    "--days", type=click.FloatRange(0, 36_500, min_open=True), help="For this long, not for good."
-)
+from kahvehane_cli.commands import FOLDER, analysts, moderate, records, run, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -45,14 +28,14 @@ def up(host: str | None, port: int | None, data: Path, overrides: tuple[str, ...
     from kahvehane_cli.up import run_site
 
     flags = [f"{name}={value}" for name, value in (("host", host), ("port", port)) if value]
-    _run(run_site(data, [*overrides, *flags]))
+    run(run_site(data, [*overrides, *flags]))
 
 
 @main.command()
 @click.argument("service", type=click.Choice(installed.service_names()))
 def serve(service: str) -> None:
     """Run one service, configured by KAHVEHANE_* environment variables."""
-    _run(installed.service(service)())
+    run(installed.service(service)())
 
 
 @main.command()
@@ -65,7 +48,7 @@ def setup() -> None:
             program = provide(wanted)
             click.echo(f"{wanted.title} {'.'.join(map(str, program.version))}: {program.path}")
 
-    _run(provide_both())
+    run(provide_both())
 
 
 @main.command()
@@ -83,132 +66,20 @@ def load(url: str, game: str, tables: int, think_ms: int, seconds: float, record
 
     from kahvehane_cli.load.run import measure
 
-    click.echo(json.encode(_run(measure(url, game, tables, think_ms / 1000, seconds, records))))
+    click.echo(json.encode(run(measure(url, game, tables, think_ms / 1000, seconds, records))))
 
 
-@main.group()
-def moderate() -> None:
-    """Read players' reports, and act on them. PLAYER is an id, or a registered name."""
-
-
-@moderate.command()
-@RUNNING
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
-def reports(data: Path, as_json: bool) -> None:
-    """List the open reports, with what the accused said at the table."""
-    from kahvehane_cli.moderation import list_reports
-
-    _run(list_reports(data, as_json))
-
-
-@moderate.command()
-@click.argument("player")
-@RUNNING
-@DAYS
-def mute(player: str, data: Path, days: float | None) -> None:
-    """Keep a player from chatting."""
-    _sanction(data, player, "mute", days)
-
-
-@moderate.command()
-@click.argument("player")
-@RUNNING
-@DAYS
-def ban(player: str, data: Path, days: float | None) -> None:
-    """Shut a player out, and close their open sockets."""
-    _sanction(data, player, "ban", days)
-
-
-@moderate.command()
-@click.argument("player")
-@RUNNING
-def pardon(player: str, data: Path) -> None:
-    """Lift a mute or a ban, or dismiss the reports on a player."""
-    _sanction(data, player, "pardon", None)
-
-
-def _sanction(data: Path, player: str, measure: Literal["mute", "ban", "pardon"], days: float | None) -> None:
-    from kahvehane.messages.lobby import Sanction
-    from kahvehane_cli.moderation import sanction
-
-    _run(sanction(data, Sanction(player, measure, days)))
-
-
-@main.group()
-def tavla() -> None:
-    """Tools for analysts. They need no server."""
-
-
-@tavla.command()
-def plays() -> None:
-    """List the positions that a roll can reach.
-
-    Reads JSON Lines with "id", "mover", "opponent" and "dice" from standard input, and writes "id" and
-    "results" for each. A side is 25 counts: its own points 1 to 24, then the bar.
-    """
-    from kahvehane_cli.analysts.lines import answer_lines
-    from kahvehane_cli.analysts.tavla import Question, list_plays
-
-    sys.exit(answer_lines(Question, list_plays))
-
-
-@tavla.command("choose")
-@LEVEL
-def choose_play(level: Level) -> None:
-    """Say what the computer would play.
-
-    Reads the same lines as "plays", and writes "id" and the "result" that it chooses. With "away", the
-    points that the mover and the opponent still need, it plays for that match score.
-    """
-    from kahvehane_bots.tavla.evaluator import NoEngine, engine
-    from kahvehane_cli.analysts.lines import answer_lines
-    from kahvehane_cli.analysts.tavla import Decision, choose_at
-
-    try:
-        evaluator = engine()
-    except NoEngine as fault:
-        raise ClickException(str(fault)) from None
-    sys.exit(answer_lines(Decision, lambda decision: choose_at(level, evaluator, decision)))
-
-
-@main.group()
-def okey() -> None:
-    """Tools for analysts. They need no server.
-
-    A tile is r (red), k (black), b (blue) or y (yellow) with a number from 1 to 13, or f for a false joker.
-    """
-
-
-@okey.command()
-def check() -> None:
-    """Say whether a hand finishes, and how much of it can be arranged.
-
-    Reads JSON Lines with "id", "indicator" and 14 or 15 "tiles" from standard input. Writes "id",
-    "wins_by_groups", "wins_by_pairs", "max_grouped", "max_pairs" and "finishing_discards" for each.
-    """
-    from kahvehane_cli.analysts.lines import answer_lines
-    from kahvehane_cli.analysts.okey import Hand, check_hand
-
-    sys.exit(answer_lines(Hand, check_hand))
-
-
-@okey.command()
-@LEVEL
-def choose(level: Level) -> None:
-    """Say what the computer would do.
-
-    Reads JSON Lines with "id", "indicator", "tiles" and "discards" (those lying face up) from standard
-    input. For 14 tiles and an "offered" discard it writes "take"; for 15 tiles, "discard".
-    """
-    from kahvehane_cli.analysts.lines import answer_lines
-    from kahvehane_cli.analysts.okey import Choice, choose_at
-
-    sys.exit(answer_lines(Choice, lambda choice: choose_at(level, choice)))
-
-
-def _run(work: Coroutine[None, None, T]) -> T:
-    """What the user can put right ends in one line. A traceback means a fault of ours."""
-    try:
-        return uvloop.run(work)
-    except (BadSetting, Refused, OSError) as error:
-        raise ClickException(str(error)) from None
+for command in (
+    records.verify,
+    records.replay,
+    records.export,
+    upkeep.audit,
+    upkeep.annul,
+    upkeep.rebuild,
+    upkeep.backup,
+    upkeep.restore,
+    moderate.moderate,
+    analysts.tavla,
+    analysts.okey,
+):
+    main.add_command(command)

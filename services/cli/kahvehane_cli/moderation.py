@@ -8,11 +8,11 @@ from msgspec import json
 
 from kahvehane.api.players import Player
 from kahvehane.messages.lobby import REPORTS, SANCTION, Sanction
-from kahvehane_cli.instance import bus_at
+from kahvehane_cli.instance import instance_at
 
 
 async def list_reports(data: Path, as_json: bool) -> None:
-    async with bus_at(data) as bus:
+    async with instance_at(data) as (_, bus):
         after = 0
         while reports := await REPORTS.ask(bus, after):
             for report in reports:
@@ -33,7 +33,7 @@ async def list_reports(data: Path, as_json: bool) -> None:
 
 
 async def sanction(data: Path, call: Sanction) -> None:
-    async with bus_at(data) as bus:
+    async with instance_at(data) as (_, bus):
         player = await SANCTION.ask(bus, call)
     how_long = f" for {call.days:g} days" if call.days else " until pardoned"
     done = {"mute": "muted" + how_long, "ban": "banned" + how_long, "pardon": "neither muted nor banned"}

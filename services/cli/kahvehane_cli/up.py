@@ -16,7 +16,7 @@ from msgspec import structs
 from kahvehane import installed
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.private.children import Child, Children
-from kahvehane_cli.private.folder import Addresses, DataFolder
+from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, Addresses, DataFolder
 from kahvehane_cli.private.ports import free_port, require_free
 from kahvehane_cli.private.programs import ProgramSettings
 from kahvehane_cli.private.servers import start_nats, start_postgres
@@ -27,6 +27,10 @@ START_PATIENCE = 60
 async def run_site(data: Path, overrides: Sequence[str]) -> None:
     settings = _apply(overrides)
     folder = await DataFolder.take(data)
+    if (folder.path / UNFINISHED).exists():
+        raise ClickException(
+            f"a restore into {folder.path} was cut short; empty the folder and restore again"
+        )
     require_free(settings.host, settings.port)
     children = Children(folder)
     work = asyncio.create_task(_start_and_serve(settings, folder, children))
@@ -57,13 +61,14 @@ def _apply(overrides: Sequence[str]) -> Settings:
 
 
 async def _start_and_serve(settings: Settings, folder: DataFolder, children: Children) -> None:
-    nats_url = settings.nats_url or start_nats(folder, children)
+    nats_url = settings.nats_url or start_nats(folder, children, settings.sync_interval)
     database_url = settings.database_url or await start_postgres(folder, children)
     metrics = {}
     for name in installed.service_names():
         own = {"nats_url": nats_url, "database_url": database_url, "metrics_port": str(free_port())}
-        if name == "dice":
-            own["dice_key_file"] = settings.dice_key_file or str(folder.secret_file("dice-keys"))
+        if name in KEY_FILES:
+            setting, file = KEY_FILES[name]
+            own[setting] = getattr(settings, setting) or str(folder.secret_file(file))
         environment = os.environ | {variable(key): value for key, value in own.items()}
         children.keep(Child(name, [sys.executable, sys.argv[0], "serve", name], environment))
         metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))

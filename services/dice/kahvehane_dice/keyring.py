@@ -2,24 +2,17 @@
 
 import hashlib
 import hmac
-import re
 from pathlib import Path
 
 from kahvehane.bus import Unavailable
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.runtime.keys import read_keys
 
 
 class Keyring:
     """A file of keys, 64 hex digits each. The last is for new tables; the others serve their old ones."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            words = path.read_text(encoding="utf-8-sig", errors="replace").split()
-        except OSError as error:
-            raise BadSetting(f"cannot read the dice key file {path}: {error.strerror}") from None
-        if not words or not all(re.fullmatch(r"[0-9a-fA-F]{64}", word) for word in words):
-            raise BadSetting(f"the dice key file {path} must hold keys of 64 hex digits, one a line")
-        keys = [bytes.fromhex(word) for word in words]
+        keys = read_keys(path, "dice")
         self._keys = {_name(key): key for key in keys}
         self.current = _name(keys[-1])
 

@@ -43,7 +43,7 @@ _STATUS = {
         "muted",
         "banned",
     ),
-    404: ("not_found", "no_such_table", "no_such_player", "no_review"),
+    404: ("not_found", "no_such_table", "no_such_player", "no_review", "no_export"),
     405: ("bad_method",),
     413: ("too_large",),
     429: (

@@ -3,23 +3,32 @@
 from msgspec import json
 
 from kahvehane import installed
-from kahvehane.bus import Unavailable
+from kahvehane.api import Nothing
+from kahvehane.api.fairness import Keys
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import lifecycle_events, read_table
+from kahvehane.log.commit import read_table
 from kahvehane.log.tables import TableLog
+from kahvehane.messages.lobby import PLAYERS
 from kahvehane.paging import PAGE_BYTES, Page, Part
-from kahvehane.record import record_of
+from kahvehane.record import record_of, record_type
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Revealed
+from kahvehane.signing import public_key, signed
+from kahvehane_projections.mat import to_mat
 
 
 class Records:
     """A record is made when first asked for, and kept. So it is never late, and costs a move nothing."""
 
-    def __init__(self, database: Database, log: TableLog) -> None:
+    def __init__(self, database: Database, bus: Bus, keys: list[bytes]) -> None:
         self._database = database
-        self._log = log
+        self._bus = bus
+        self._log = TableLog(bus)
+        self._keys = keys
+
+    async def public_keys(self, _call: Nothing) -> Keys:
+        return Keys([public_key(each) for each in self._keys])
 
     async def part(self, call: Part) -> Page:
         table = TableId.parse(call.table)
@@ -32,6 +41,23 @@ class Records:
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
 
+    async def mat(self, call: Part) -> Page:
+        """Made afresh, since it has names, which can change or be erased."""
+        await self.part(Part(call.table, 0))
+        query = "SELECT body FROM records WHERE table_id = %s"
+        if not (found := await self._database.rows(query, call.table)):
+            raise Unavailable("the records are being rebuilt")
+        record = json.decode(found[0][0], type=record_type(TableId.parse(call.table).game))
+        names = {
+            each.id: each.name
+            for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
+        }
+        text = to_mat(
+            record, ["Computer" if seat.computer else names.get(seat.player, "") for seat in record.seats]
+        )
+        data = text.encode()[call.offset :]
+        return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
+
     async def _make(self, table: TableId) -> bytes:
         head = await self._log.head(table)
         if not head:
@@ -42,6 +68,4 @@ class Records:
         if not standing.outcome:
             raise Refused("not_ended", "a table has a record once it has ended")
         commits = [commit async for commit in self._log.history(table)]
-        # What follows the reveal, such as the offer of a rematch, is left out: a record never changes.
-        reveal = next(c for c in commits if any(isinstance(e, Revealed) for e in lifecycle_events(c)))
-        return json.encode(record_of(installed.game(table.game), commits[: reveal.version]))
+        return json.encode(signed(record_of(installed.game(table.game), commits), self._keys[-1]))

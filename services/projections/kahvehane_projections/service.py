@@ -1,8 +1,11 @@
+from pathlib import Path
+
 from kahvehane.log.consumer import consume
-from kahvehane.log.tables import TableLog
 from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
+from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.service import running
+from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
 from kahvehane_projections.rewards.herald import Herald
@@ -16,13 +19,20 @@ async def main() -> None:
         tables, honours = TablesByPlayer(database), Honours(database, service.settings.timezone)
         await service.serve(calls.TABLES_OF, tables.tables_of)
         await service.serve(calls.IN_PLAY, tables.in_play)
-        await service.serve(calls.RECORD, Records(database, TableLog(bus)).part)
+        keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
+        records, dice = Records(database, bus, keys), DiceCount(database)
+        await service.serve(calls.RECORD, records.part)
+        await service.serve(calls.MAT, records.mat)
+        await service.serve(calls.KEYS, records.public_keys)
+        await service.serve(calls.DICE, dice.statistics)
         await service.serve(calls.REWARDS, honours.rewards)
         await service.serve(calls.RATING, honours.rating)
         await service.serve(calls.PROFILE, honours.profile)
         await service.serve(calls.MATCHES, honours.matches)
         await service.serve(calls.BOARD, honours.board)
         service.keep_running(
-            lambda: consume(bus, "projections", tables.follow, Herald(bus, service.settings).follow)
+            lambda: consume(
+                bus, "projections", tables.follow, dice.follow, Herald(bus, service.settings).follow
+            )
         )
         service.keep_running(Ledger(database, bus).keep_folding)

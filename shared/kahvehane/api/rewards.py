@@ -8,7 +8,17 @@ from msgspec import Struct
 from kahvehane.table.events import Reason
 
 FIRST_RATING = 1500
-Why = Literal["unplayed", "computer", "guest", "friendly", "daily_limit", "early_resignation", "draw"]
+Why = Literal[
+    "unplayed",
+    "computer",
+    "guest",
+    "friendly",
+    "daily_limit",
+    "early_resignation",
+    "draw",
+    "restored",
+    "annulled",
+]
 
 
 class Share(Struct, frozen=True):
@@ -27,6 +37,8 @@ class Rewards(Struct, frozen=True):
     why: Why | None
     """Why it gave less than a match can."""
     shares: list[Share]
+    note: str | None = None
+    """The operator's reason for annulling it."""
 
 
 class Standing(Struct, frozen=True):

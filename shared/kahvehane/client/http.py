@@ -113,6 +113,10 @@ class Client:
         """The JSON record of a finished table."""
         return await self._fetch("GET", _path(table, "/record"))
 
+    async def mat(self, table: str) -> str:
+        """A finished tavla match as a .mat file."""
+        return (await self._fetch("GET", _path(table, "/match.mat"))).decode()
+
     async def hint(self, table: str) -> Hint:
         """What the computer would play in your place, at a tavla table against it."""
         return await self._call("GET", _path(table, "/hint"), Hint)

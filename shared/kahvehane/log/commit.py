@@ -6,11 +6,13 @@ from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import Raw, Struct, json
 
+from kahvehane.table.draft import Draft
 from kahvehane.table.events import Event, Lifecycle
 from kahvehane.table.game import AnyGame, Audience
 from kahvehane.table.state import Table
 
 FORMAT = 1
+REMIND_BOTS_AFTER = 2000
 S = TypeVar("S")
 
 
@@ -87,8 +89,34 @@ def read_commit(data: bytes) -> Commit:
     return _commit(data)
 
 
+def audience_of(game: AnyGame, event: Event) -> Audience:
+    return "all" if isinstance(event, Lifecycle) else game.audience(event)
+
+
 def entry(game: AnyGame, event: Event) -> Entry:
-    return Entry("all" if isinstance(event, Lifecycle) else game.audience(event), Raw(json.encode(event)))
+    return Entry(audience_of(game, event), Raw(json.encode(event)))
+
+
+def commit_of(
+    draft: Draft, version: int, at: int, receipts: dict[int, Receipt], cause: Cause | None = None
+) -> Commit:
+    return Commit(
+        format=FORMAT,
+        table=draft.table.id,
+        version=version,
+        at=at,
+        time=draft.now.time,
+        events=tuple(entry(draft.game, event) for event in draft.events),
+        wake=wake_of(draft.table, draft.now.time),
+        snapshot=Raw(json.encode(Snapshot(draft.table, draft.state, receipts))),
+        cause=cause,
+    )
+
+
+def wake_of(table: Table, time: int) -> int | None:
+    if table.awaits_reveal:
+        return time
+    return time + REMIND_BOTS_AFTER if table.awaits_computer else table.reminder or table.deadline
 
 
 def lifecycle_events(commit: Commit) -> Iterator[Lifecycle]:

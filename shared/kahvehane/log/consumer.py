@@ -32,6 +32,11 @@ class Delivery(NamedTuple):
     events: list[Lifecycle]
 
 
+def delivery_of(data: bytes) -> Delivery:
+    commit = read_commit(data)
+    return Delivery(commit, list(lifecycle_events(commit)))
+
+
 Handler = Callable[[Sequence[Delivery]], Awaitable[None]]
 
 
@@ -75,8 +80,7 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
 
 async def _read(name: str, message: Msg) -> Delivery | None:
     try:
-        commit = read_commit(message.data)
-        return Delivery(commit, list(lifecycle_events(commit)))
+        return delivery_of(message.data)
     except NewerFormat as newer:
         log.warning("commit left for an upgraded replica", subject=message.subject, cause=str(newer))
         await message.nak(delay=_REDELIVER_AFTER)

@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager, suppress
 
 from msgspec import json
 from nats.aio.msg import Msg
+from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, Unavailable
 
 BATCH = 500
 _WHAT_IS_THERE = json.encode({"batch": BATCH, "no_wait": True})
@@ -54,3 +55,30 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
         yield pull
     finally:
         await subscription.unsubscribe()
+
+
+async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncIterator[list[Msg]]:
+    """What the stream holds on `subject` now, past the sequence `after`, in order and in batches."""
+    config = ConsumerConfig(
+        filter_subject=subject,
+        deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
+        opt_start_seq=after + 1,
+        ack_policy=AckPolicy.NONE,
+        mem_storage=True,
+        num_replicas=1,
+        inactive_threshold=120,
+    )
+    consumer = await bus.jetstream.add_consumer(stream, config)
+    try:
+        read, wanted = 0, consumer.num_pending or 0
+        async with pulling(bus, stream, consumer.name) as pull:
+            while read < wanted:
+                batch = (await pull() or await pull())[: wanted - read]
+                if not batch or batch[-1].metadata.sequence.consumer != read + len(batch):
+                    raise Unavailable(f"reading {subject} was interrupted")
+                read += len(batch)
+                yield batch
+                if not batch[-1].metadata.num_pending:  # the rest has expired meanwhile
+                    return
+    finally:
+        await bus.jetstream.delete_consumer(stream, consumer.name)

@@ -42,10 +42,26 @@ class Result(Struct, frozen=True, tag="result"):
     outcome: Outcome
     turns: int
     terms: Terms
+    restored: bool = False
     format: int = FORMAT
 
 
-_result = json.Decoder(Result).decode
+class Annulment(Struct, frozen=True, tag="annulment"):
+    """An operator's correction. The result stays where it is, and this takes back what it gave."""
+
+    result: Result
+    at: int
+    reason: str
+    format: int = FORMAT
+
+
+_decode = json.Decoder(Result | Annulment).decode
+
+
+def _read(data: bytes) -> Result | Annulment:
+    require_known_format(data)
+    entry: Result | Annulment = _decode(data)
+    return entry
 
 
 class ResultLog:
@@ -57,18 +73,25 @@ class ResultLog:
         with suppress(Conflict):
             await write_after(self._bus, f"result.{result.table}", 0, json.encode(result))
 
+    async def annul(self, annulment: Annulment) -> None:
+        """Raises `Conflict` if it has been annulled before."""
+        await write_after(self._bus, f"result.{annulment.result.table}.annulled", 0, json.encode(annulment))
+
+    async def of(self, table: str) -> Result | None:
+        stored = await read_last(self._bus, RESULT_STREAM, f"result.{table}")
+        return entry if stored and isinstance(entry := _read(stored.data), Result) else None
+
     async def length(self) -> int:
         last = await read_last(self._bus, RESULT_STREAM, EVERY_RESULT)
         return last.seq if last else 0
 
-    async def after(self, position: int) -> dict[int, Result]:
+    async def after(self, position: int, until: int) -> dict[int, Result | Annulment]:
         """The next few, by sequence."""
-        end = min(await self.length(), position + READ_AT_ONCE)
+        end = min(until, position + READ_AT_ONCE)
         reads = (read_next(self._bus, RESULT_STREAM, EVERY_RESULT, n) for n in range(position, end))
         results = {}
         for stored in await asyncio.gather(*reads):
             if not stored:
                 raise Unavailable("the results stream is catching up")
-            require_known_format(stored.data)
-            results[stored.seq] = _result(stored.data)
+            results[stored.seq] = _read(stored.data)
         return results

@@ -25,6 +25,10 @@ def subject_of(table: TableId) -> str:
     return f"table.{table.shard}.{table.game}.{table.kind}.{table.token}"
 
 
+def table_at(subject: str) -> str:
+    return subject.removeprefix("table.").replace(".", "-")
+
+
 def chat_subject(table: str, player: str = "*") -> str:
     return f"chat.{table}.{player}"
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import json
-from nats.js.api import AckPolicy, ConsumerConfig
+from nats.aio.msg import Msg
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
-from kahvehane.log.pull import pulling
+from kahvehane.log.pull import scan
 from kahvehane.log.streams import SHARDS, Conflict, read_last, stream_of, subject_of, write_after
 
 
@@ -37,26 +37,22 @@ class TableLog:
 
     async def history(self, table: TableId) -> AsyncIterator[Commit]:
         """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move."""
-        stream = stream_of(table.shard)
-        config = ConsumerConfig(
-            filter_subject=subject_of(table),
-            ack_policy=AckPolicy.NONE,
-            mem_storage=True,
-            inactive_threshold=30,
-        )
-        consumer = await self._bus.jetstream.add_consumer(stream, config)
-        try:
-            version = 0
-            async with pulling(self._bus, stream, consumer.name) as pull:
-                while version < (consumer.num_pending or 0):
-                    commits = [read_commit(message.data) for message in await pull()]
-                    if not commits or commits[0].version != version + 1:
-                        raise Unavailable(f"reading {table} was interrupted")
-                    version = commits[-1].version
-                    for commit in commits:
-                        yield commit
-        finally:
-            await self._bus.jetstream.delete_consumer(stream, consumer.name)
+        async for batch in scan(self._bus, stream_of(table.shard), subject_of(table)):
+            for message in batch:
+                yield read_commit(message.data)
+
+    async def everything(self, read: dict[int, int]) -> AsyncIterator[list[Msg]]:
+        """Every table's commits, still encoded. `read` has how far each shard was read, and is kept up."""
+        for shard in SHARDS:
+            async for batch in scan(self._bus, stream_of(shard), f"table.{shard}.>", read.get(shard, 0)):
+                yield batch
+                read[shard] = batch[-1].metadata.sequence.stream
+
+    async def lengths(self) -> dict[int, int]:
+        return {
+            shard: (await self._bus.jetstream.stream_info(stream_of(shard))).state.last_seq
+            for shard in SHARDS
+        }
 
     async def probe(self) -> None:
         """Pass a write through every shard. It expects a message that never exists, so nothing is stored."""

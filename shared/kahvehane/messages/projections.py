@@ -3,6 +3,7 @@ from datetime import date
 from msgspec import Struct
 
 from kahvehane.api import Nothing
+from kahvehane.api.fairness import DiceStatistics, Keys
 from kahvehane.api.rewards import Board, PastMatches, Profile, Rewards
 from kahvehane.api.tables import MyTables, TablesInPlay
 from kahvehane.calls import Call
@@ -30,6 +31,9 @@ class WeekOf(Struct, frozen=True):
 TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)
 IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
 RECORD = Call("projections.record", Part, Page)
+MAT = Call("projections.mat", Part, Page)
+KEYS = Call("projections.keys", Nothing, Keys)
+DICE = Call("projections.dice", Nothing, DiceStatistics)
 REWARDS = Call("projections.rewards", str, Rewards)
 RATING = Call("projections.rating", By[str], int)
 PROFILE = Call("projections.profile", About, Profile)

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import structlog
-from msgspec import Raw, json
 from prometheus_client import Counter
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import FORMAT, Cause, Commit, Receipt, Snapshot, entry, read_snapshot
+from kahvehane.log.commit import Cause, Receipt, commit_of, read_snapshot
 from kahvehane.log.fold import with_receipt
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
@@ -27,7 +26,6 @@ from kahvehane.table.timing import Moment
 
 CACHED_TABLES = 5000
 DICE_PATIENCE = 1.0
-REMIND_BOTS_AFTER = 2000
 
 COMMITS = Counter("kahvehane_commits_total", "Commits appended", ["game"])
 CONFLICTS = Counter("kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
@@ -128,17 +126,7 @@ class Scribe:
     async def _append(self, table: TableId, before: Standing, draft: Draft, cause: Cause | None) -> Standing:
         version, time = before.version + 1, draft.now.time
         receipts = with_receipt(before.receipts, cause, version)
-        commit = Commit(
-            format=FORMAT,
-            table=draft.table.id,
-            version=version,
-            at=wall_time(),
-            time=time,
-            events=tuple(entry(self._game, event) for event in draft.events),
-            wake=_wake(draft.table, time),
-            snapshot=Raw(json.encode(Snapshot(draft.table, draft.state, receipts))),
-            cause=cause,
-        )
+        commit = commit_of(draft, version, wall_time(), receipts, cause)
         head = await self._log.append(table, commit, after=before.sequence)
         COMMITS.labels(self._game.name).inc()
         log.debug("committed", version=version)
@@ -149,9 +137,3 @@ class Scribe:
             self._cache[table] = standing
         if len(self._cache) > CACHED_TABLES:
             self._cache.popitem(last=False)
-
-
-def _wake(table: Table, time: int) -> int | None:
-    if table.awaits_reveal:
-        return time
-    return time + REMIND_BOTS_AFTER if table.awaits_computer else table.reminder or table.deadline

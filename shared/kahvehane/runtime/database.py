@@ -7,6 +7,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, LiteralString
 
 from psycopg import AsyncConnection, OperationalError, sql
+from psycopg.errors import UndefinedTable
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool
 
@@ -75,16 +76,26 @@ class Database:
         except OperationalError as error:
             await self._pool.check()  # its other connections have probably died too
             raise Unavailable(f"PostgreSQL: {error}") from error
+        except UndefinedTable as error:  # dropped, to be rebuilt: no commit is to blame
+            raise Unavailable(f"PostgreSQL: {error}") from error
 
 
 async def database_of(service: Service) -> Database:
     """The schema named after the service, migrated from the `migrations` folder of its package."""
-    migrations = files(f"kahvehane_{service.name}") / "migrations"
-    return await service.use(database(service.settings.required("database_url"), service.name, migrations))
+    url = service.settings.required("database_url")
+    return await service.use(database(url, service.name, migrations_of(service.name)))
+
+
+def migrations_of(service: str) -> dict[str, bytes]:
+    return scripts_in(files(f"kahvehane_{service}") / "migrations")
+
+
+def scripts_in(folder: Traversable) -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(".sql")}
 
 
 @asynccontextmanager
-async def database(url: str, schema: str, migrations: Traversable) -> AsyncIterator[Database]:
+async def database(url: str, schema: str, migrations: dict[str, bytes]) -> AsyncIterator[Database]:
     """Open a pool that sees only `schema`, after running the `NNN_*.sql` files that it has not yet had."""
 
     async def use_schema(connection: Connection) -> None:
@@ -107,8 +118,7 @@ async def database(url: str, schema: str, migrations: Traversable) -> AsyncItera
         yield opened
 
 
-async def _migrate(opened: Database, schema: str, migrations: Traversable) -> None:
-    scripts = {file.name: file for file in migrations.iterdir() if file.name.endswith(".sql")}
+async def _migrate(opened: Database, schema: str, scripts: dict[str, bytes]) -> None:
     async with opened.transaction() as transaction:
         await transaction.take_turns(f"migrating {schema}")
         connection = transaction.connection
@@ -118,5 +128,5 @@ async def _migrate(opened: Database, schema: str, migrations: Traversable) -> No
         if unknown := applied - scripts.keys():
             raise NewerSchema(f"the schema {schema} has had {min(unknown)}, which this version does not know")
         for name in sorted(scripts.keys() - applied):
-            await connection.execute(scripts[name].read_bytes())
+            await connection.execute(scripts[name])
             await connection.execute("INSERT INTO migrations VALUES (%s)", [name])

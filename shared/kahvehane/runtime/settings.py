@@ -23,6 +23,8 @@ class Settings(Struct, frozen=True):
     nats_url: str = ""
     database_url: str = ""
     dice_key_file: str = ""
+    signing_key_file: str = ""
+    sync_interval: Annotated[str, Meta(pattern=r"^(always|[1-9][0-9]{0,3}s)$")] = "always"
     host: str = "127.0.0.1"
     port: Port = 8000
     public_url: Annotated[str, Meta(pattern=r"^(https?://[^/?#\s]+/?)?$")] = ""

@@ -128,6 +128,10 @@ class Readied(Event, frozen=True, tag="readied"):
     seat: int
 
 
+class Restored(Event, frozen=True, tag="restored"):
+    """The table came back from a backup. Its seed may have been revealed since, so it earns nothing."""
+
+
 class Ended(Event, frozen=True, tag="ended"):
     outcome: Outcome
 
@@ -154,6 +158,7 @@ Lifecycle = (
     | Returned
     | RestBegan
     | Readied
+    | Restored
     | Ended
     | Revealed
     | RematchOffered

@@ -36,7 +36,7 @@ Need = Luck | Act | Rest | Outcome
 S = TypeVar("S")
 V = TypeVar("V")
 E = TypeVar("E")
-C = TypeVar("C", contravariant=True)
+C = TypeVar("C")
 
 
 class Game(Protocol[S, V, E, C]):
@@ -69,6 +69,9 @@ class Game(Protocol[S, V, E, C]):
 
     def expire(self, state: S, seat: int, /) -> Sequence[E | StoodIn]:
         """The seat's time is up. The events must end its turn."""
+
+    def command_behind(self, event: E | StoodIn, state: S, round_: int, turn: int, /) -> tuple[int, C] | None:
+        """The seat and the command whose first event this would be. A verifier has it decided again."""
 
     def evolve(self, state: S, event: E, /) -> S: ...
 

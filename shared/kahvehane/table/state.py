@@ -16,6 +16,7 @@ from kahvehane.table.events import (
     RematchOffered,
     Reminded,
     RestBegan,
+    Restored,
     Returned,
     Revealed,
     RoundBegan,
@@ -72,6 +73,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     outcome: Outcome | None = None
     seed: str | None = None
     rematch: Rematch | None = None
+    restored: bool = False
 
     @property
     def awaits_reveal(self) -> bool:
@@ -148,6 +150,8 @@ def evolve(table: Table, event: Lifecycle) -> Table:
             return replace(table, phase="resting", deadline=deadline)
         case Readied(number):
             return replace(table, ready=(*table.ready, number))
+        case Restored():
+            return replace(table, restored=True)
         case Ended(outcome):
             return replace(table, phase="ended", outcome=outcome, deadline=None)
         case Revealed(seed):

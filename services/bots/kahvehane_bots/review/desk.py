@@ -11,10 +11,11 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.projections import RECORD
 from kahvehane.paging import PAGE_BYTES, Page, Part, whole
-from kahvehane.record import Record
+from kahvehane.record import Record, record_type
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane.table.events import Event
 from kahvehane_bots.review.turns import Turn, review_turns, turns_of
 from kahvehane_bots.review.verdict import review_of
 from kahvehane_bots.tavla.mind import TavlaMind
@@ -109,11 +110,11 @@ class ReviewDesk:
             "UPDATE reviews SET body = %s WHERE table_id = %s", json.encode(review), table
         )
 
-    async def _read(self, table: str) -> tuple[Record, list[Turn]]:
+    async def _read(self, table: str) -> tuple[Record[Event], list[Turn]]:
         """There is no record until a table has ended, so nothing live is ever analysed."""
         if TableId.parse(table).game != TAVLA.name:
             raise Refused("no_review", "only tavla matches are reviewed")
-        record = json.decode(await whole(RECORD, self._bus, table), type=Record)
+        record = json.decode(await whole(RECORD, self._bus, table), type=record_type(TAVLA.name))
         if not (record.outcome and record.outcome.ranks):
             raise Refused("no_review", "nothing was played at this table")
-        return record, list(turns_of(record.setup.options["length"], record.events(TAVLA)))
+        return record, list(turns_of(record.setup.options["length"], record.events()))

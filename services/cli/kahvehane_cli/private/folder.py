@@ -10,6 +10,9 @@ from typing import Self
 from click import ClickException
 from msgspec import Struct, json
 
+KEY_FILES = {"dice": ("dice_key_file", "dice-keys"), "projections": ("signing_key_file", "signing-keys")}
+"""For each service that holds keys: the setting that names its file, and the file's name under `secrets/`."""
+UNFINISHED = "restoring"
 _LOCK_PATIENCE = 7  # a little longer than the processes of a killed `up` can live
 
 
@@ -23,7 +26,8 @@ class Addresses(Struct, frozen=True):
 
 
 class DataFolder:
-    def __init__(self, path: Path, lock: int) -> None:
+    def __init__(self, path: Path, lock: int, owner: int) -> None:
+        self._owner = owner
         self.path = path
         self.lock = lock
         """Every child inherits this, so the folder stays taken until the last of them has gone."""
@@ -43,11 +47,20 @@ class DataFolder:
         if _locked(owner):
             for _ in range(10 * _LOCK_PATIENCE):
                 if _locked(lock):
-                    return cls(path, lock)
+                    return cls(path, lock, owner)
                 await asyncio.sleep(0.1)
         raise ClickException(
             f"the data folder {path} is in use by another Kahvehane; choose another with --data"
         )
+
+    @staticmethod
+    def is_in_use(path: Path) -> bool:
+        with (path / "run/up.lock").open() as lock:
+            return not _locked(lock.fileno())
+
+    def release(self) -> None:
+        os.close(self.lock)
+        os.close(self._owner)
 
     def secret_file(self, name: str) -> Path:
         """A file of 32 random bytes in hex, made on first use."""

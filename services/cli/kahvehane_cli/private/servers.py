@@ -17,14 +17,14 @@ from kahvehane_cli.private.programs import NATS, POSTGRES, provide
 USER = "kahvehane"
 
 
-def start_nats(folder: DataFolder, children: Children) -> str:
+def start_nats(folder: DataFolder, children: Children, sync_interval: str) -> str:
     """Returns its URL."""
     program, port, password = provide(NATS), free_port(), folder.secret("nats-password")
     config = {
         "listen": f"127.0.0.1:{port}",
         "authorization": {"user": USER, "password": password},
         # By default the server syncs every two minutes, and a power cut would lose acknowledged moves.
-        "jetstream": {"store_dir": str(folder.path / "nats"), "sync_interval": "always"},
+        "jetstream": {"store_dir": str(folder.path / "nats"), "sync_interval": sync_interval},
     }
     file = folder.path / "run/nats.conf"
     write_private(file, json.format(json.encode(config)))

@@ -16,6 +16,14 @@ _COMPRESS_FROM_BYTES = 2000
 
 
 @dataclass(frozen=True)
+class Download:
+    """An answer that is not JSON."""
+
+    name: str
+    text: bytes
+
+
+@dataclass(frozen=True)
 class Endpoint:
     method: str
     path: str
@@ -32,13 +40,19 @@ class Endpoint:
             allowance.require()
         try:
             body = [parse(json.Decoder(self.body).decode, await request.read())] if self.body else []
-            answer = json.encode(await self.handler(visit, *body))
+            answer = await self.handler(visit, *body)
         except Refused:
             if allowance:
                 allowance.spend()
             raise
-        response = web.Response(body=answer, status=self.status, content_type="application/json")
-        if self.method == "GET" and len(answer) >= _COMPRESS_FROM_BYTES:
+        if isinstance(answer, Download):
+            saved_as = {"Content-Disposition": f'attachment; filename="{answer.name}"'}
+            return web.Response(
+                body=answer.text, content_type="text/plain", charset="utf-8", headers=saved_as
+            )
+        data = json.encode(answer)
+        response = web.Response(body=data, status=self.status, content_type="application/json")
+        if self.method == "GET" and len(data) >= _COMPRESS_FROM_BYTES:
             response.enable_compression()
         visit.set_cookie(response)
         return response

@@ -74,11 +74,6 @@ async def rematch(visit: Visit) -> View:
     return await visit.ask(lobby.REMATCH, _sit(visit))
 
 
-@api("GET", "/tables/{table}/record")
-async def record(visit: Visit) -> Raw:
-    return Raw(await whole(projections.RECORD, visit.house.bus, str(visit.table)))
-
-
 @api("GET", "/tables/{table}/hint")
 async def hint(visit: Visit) -> Hint:
     visit.house.allowances.charge(visit.me.id)

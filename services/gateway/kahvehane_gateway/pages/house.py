@@ -1,4 +1,4 @@
-"""Help, the choice of language, and the files that a browser keeps."""
+"""Help, the dice's statistics, the choice of language, and the files that a browser keeps."""
 
 import re
 
@@ -6,6 +6,7 @@ from aiohttp import web
 
 from kahvehane import installed
 from kahvehane_gateway import assets, languages
+from kahvehane_gateway.api import fairness
 from kahvehane_gateway.pages.rendering import render, template
 from kahvehane_gateway.visit import COOKIE_SECONDS, Visit
 
@@ -19,6 +20,12 @@ async def help_page(request: web.Request) -> web.Response:
     if game not in installed.game_names():
         raise web.HTTPNotFound
     return render(await Visit.identified(request), f"{game}/help.html", game=game)
+
+
+@routes.get("/dice")
+async def dice(request: web.Request) -> web.Response:
+    visit = await Visit.identified(request)
+    return render(visit, "dice.html", dice=await fairness.dice(visit), keys=(await fairness.keys(visit)).keys)
 
 
 @routes.get("/verifier.html")

@@ -1,8 +1,11 @@
 """A player's own pages, anyone's profile, and the weekly board."""
 
+import asyncio
+
 from aiohttp import web
 
 from kahvehane.api.inbox import Inbox
+from kahvehane.messages.projections import MATCHES, PROFILE, About
 from kahvehane_gateway.api import accounts, company, inbox, rewards
 from kahvehane_gateway.pages.rendering import render
 from kahvehane_gateway.visit import Visit
@@ -35,12 +38,14 @@ async def notices(request: web.Request) -> web.Response:
 @routes.get("/p/{player}")
 async def profile(request: web.Request) -> web.Response:
     visit = await Visit.identified(request)
-    history = await rewards.matches(visit)
+    player = await visit.named_player()
+    about = About(player.id, visit.visitor_id, visit.number("offset"))
+    history, profile = await asyncio.gather(visit.ask(MATCHES, about), visit.ask(PROFILE, about))
     return render(
         visit,
         "profile.html",
-        player=await visit.named_player(),
-        careers={career.game: career for career in (await rewards.profile(visit)).careers},
+        player=player,
+        careers={career.game: career for career in profile.careers},
         history=history,
         offset=visit.number("offset"),
         people=await visit.players(player for match in history.matches for player in match.players),

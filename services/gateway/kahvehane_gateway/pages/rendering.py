@@ -6,6 +6,7 @@ from typing import Any
 
 from aiohttp import web
 from babel.dates import format_date, format_interval, format_timedelta
+from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from kahvehane import installed
@@ -62,7 +63,20 @@ def _templates(language: str) -> Environment:
     def day(when: date) -> str:
         return format_date(when, "d MMM", locale=language)
 
-    templates.filters |= {"ago": ago, "duration": duration, "week": week, "day": day}
+    def number(value: float, digits: int = 0) -> str:
+        return format_decimal(round(value, digits), locale=language)
+
+    def percent(share: float) -> str:
+        return format_percent(round(share, 3), locale=language, decimal_quantization=False)
+
+    templates.filters |= {
+        "number": number,
+        "percent": percent,
+        "ago": ago,
+        "duration": duration,
+        "week": week,
+        "day": day,
+    }
     templates.globals |= {
         "language": language,
         "languages": languages.LANGUAGES,

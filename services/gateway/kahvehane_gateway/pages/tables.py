@@ -1,4 +1,4 @@
-"""A table, and its review."""
+"""A table, its review and its replay."""
 
 from aiohttp import web
 
@@ -36,3 +36,13 @@ async def review(request: web.Request) -> web.Response:
     view = await visit.view()
     people = await visit.players(seat.player for seat in view.table.seats)
     return render(visit, "tavla/review.html", table=view.table, seat=view.seat, people=people)
+
+
+@routes.get("/t/{table}/replay")
+async def replay(request: web.Request) -> web.Response:
+    visit = await Visit.identified(request)
+    game, view = visit.table.game, await visit.view()
+    if not view.table.outcome:
+        raise web.HTTPFound(f"/t/{view.table.id}")
+    people = await visit.players(seat.player for seat in view.table.seats)
+    return render(visit, f"{game}/replay.html", game=game, table=view.table, seat=view.seat, people=people)

@@ -64,10 +64,7 @@ class Moderation:
         ]
 
     async def sanction(self, call: Sanction) -> Player:
-        try:
-            player = await self._directory.one(call.player)
-        except Refused:
-            player = await self._directory.called(call.player)
+        player = await self._directory.by_id_or_name(call.player)
         measures: dict[str, Batch] = {
             "mute": (_MUTE, [(call.days, player.id)]),
             "ban": (_BAN, [(call.days, player.id)]),

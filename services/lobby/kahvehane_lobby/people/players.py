@@ -65,6 +65,12 @@ class Directory:
             return Player(*found[0])
         raise no_such_player()
 
+    async def by_id_or_name(self, text: str) -> Player:
+        try:
+            return await self.one(text)
+        except Refused:
+            return await self.called(text)
+
     async def registered_at(self, ids: list[str]) -> dict[str, int]:
         query = "SELECT id, registered_at FROM players WHERE id = ANY(%s) AND registered_at IS NOT NULL"
         return dict(await self._database.rows(query, ids))

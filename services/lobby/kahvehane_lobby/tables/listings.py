@@ -52,6 +52,12 @@ class Listings:
         ):
             await announce(self._bus, EVERYONE, "open_tables")
 
+    async def forget(self) -> None:
+        """All that was learned from events, before following a log that may lack some of them."""
+        await self._database.rows(
+            "UPDATE hosted SET options = NULL, seats = NULL, seated = 0, waiting = true"
+        )
+
     async def on_offer(self, player: str) -> OpenTables:
         rows = await self._database.rows(_ON_OFFER, player, player, SHOWN)
         return OpenTables(

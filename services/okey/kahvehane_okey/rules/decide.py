@@ -97,6 +97,22 @@ def expire(state: State, seat: int) -> Events:
     return [*drawing, *_discard(state, seat, tile, automatic=True), *absent]
 
 
+def command_behind(
+    event: OkeyEvent | StoodIn, _state: State, round_: int, turn: int
+) -> tuple[int, OkeyCommand] | None:
+    if isinstance(event, Received | Drew):
+        return event.seat, Draw(turn=turn)
+    if isinstance(event, Took):
+        return event.seat, Take(turn=turn)
+    if isinstance(event, Discarded):
+        return event.seat, Discard(event.tile, turn=turn)
+    if isinstance(event, Finished):
+        return event.seat, Finish(event.tile, turn=turn)
+    if isinstance(event, Showed):
+        return event.seat, Show(round_)
+    return (event.seat, Leave()) if isinstance(event, GaveUp | StoodIn) else None
+
+
 def _draw(state: State, seat: int) -> list[OkeyEvent]:
     return [Received(seat, state.pile[0]), Drew(seat)]
 

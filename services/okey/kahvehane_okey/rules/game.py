@@ -26,6 +26,7 @@ class Okey:
     needs = staticmethod(decide.needs)
     receive = staticmethod(decide.receive)
     expire = staticmethod(decide.expire)
+    command_behind = staticmethod(decide.command_behind)
     decide = staticmethod(decide.decide)
     evolve = staticmethod(evolve)
     follow = staticmethod(follow)

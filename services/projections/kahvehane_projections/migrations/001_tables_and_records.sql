@@ -26,3 +26,16 @@ CREATE TABLE records (
     table_id text PRIMARY KEY,
     body bytea NOT NULL
 );
+
+-- How often each of the 36 rolls came up: at each revealed tavla table, and at all of them.
+CREATE TABLE tallies (
+    table_id text PRIMARY KEY,
+    counts integer[] NOT NULL
+);
+
+CREATE TABLE dice (
+    roll integer PRIMARY KEY,
+    count bigint NOT NULL DEFAULT 0
+);
+
+INSERT INTO dice SELECT generate_series(0, 35);

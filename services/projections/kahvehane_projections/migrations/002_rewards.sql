@@ -13,6 +13,7 @@ CREATE TABLE results (
     players text[] NOT NULL,
     scores integer[] NOT NULL,
     why text,
+    note text,
     -- The day and the players, if it counts towards their daily limit.
     sitting text
 );
@@ -42,6 +43,15 @@ CREATE TABLE standings (
     feats integer NOT NULL,
     cekirdek integer NOT NULL,
     PRIMARY KEY (player, game)
+);
+
+-- How often `player` ranked above `rival`.
+CREATE TABLE rivalries (
+    player text NOT NULL,
+    rival text NOT NULL,
+    game text NOT NULL,
+    times integer NOT NULL,
+    PRIMARY KEY (player, rival, game)
 );
 
 CREATE TABLE weeks (

@@ -41,5 +41,5 @@ class Herald:
                 for seat in table.seats
             )
             await self._results.append(
-                Result(table.id, at, table.setup, seats, outcome, table.turns, self._terms)
+                Result(table.id, at, table.setup, seats, outcome, table.turns, self._terms, table.restored)
             )

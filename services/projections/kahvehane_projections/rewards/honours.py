@@ -19,7 +19,7 @@ from kahvehane.messages import By
 from kahvehane.messages.projections import About, WeekOf
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Database
+from kahvehane.runtime.database import Database, Transaction
 from kahvehane_projections.rewards.rules import day_of, monday_of
 
 PAGE = 20
@@ -37,11 +37,7 @@ _RATINGS = """
     ORDER BY sequence DESC LIMIT %s
 """
 _WEEKS = "SELECT week, cekirdek FROM weeks WHERE player = %s AND game = %s ORDER BY week DESC LIMIT %s"
-_RIVALRY = """
-    SELECT count(*) FILTER (WHERE theirs.rank < mine.rank), count(*) FILTER (WHERE theirs.rank > mine.rank)
-    FROM shares AS theirs JOIN shares AS mine USING (sequence)
-    WHERE theirs.player = %s AND mine.player = %s AND theirs.game = %s AND theirs.rating IS NOT NULL
-"""
+_RIVALRY = "SELECT player, times FROM rivalries WHERE (player, rival) IN ((%s, %s), (%s, %s)) AND game = %s"
 _MATCHES = """
     SELECT CASE WHEN listed OR %s = ANY(players) THEN table_id END,
            results.game, options, results.ended_at, reason, players, scores, why,
@@ -67,17 +63,21 @@ _NEIGHBOURS = """
 """
 
 
+async def rewards_at(source: Database | Transaction, table: str) -> Rewards:
+    query = "SELECT sequence, players, why, note FROM results WHERE table_id = %s"
+    for sequence, players, why, note in await source.rows(query, table):
+        return Rewards(why, [Share(*row) for row in await source.rows(_SHARES, players, sequence)], note)
+    raise Refused("not_counted", "a table is counted a moment after it ends")
+
+
 class Honours:
     def __init__(self, database: Database, timezone: str) -> None:
+        self._database = database
         self._rows = database.rows
         self._timezone = timezone
 
     async def rewards(self, table: str) -> Rewards:
-        for sequence, players, why in await self._rows(
-            "SELECT sequence, players, why FROM results WHERE table_id = %s", table
-        ):
-            return Rewards(why, [Share(*row) for row in await self._rows(_SHARES, players, sequence)])
-        raise Refused("not_counted", "a table is counted a moment after it ends")
+        return await rewards_at(self._database, table)
 
     async def rating(self, call: By[str]) -> int:
         found = await self._rows(_STANDING, call.player, call.wish)
@@ -112,7 +112,11 @@ class Honours:
             return Career(game, Standing(), [], [], (0, 0))
         ratings: list[tuple[int, int]] = await self._rows(_RATINGS, player, game, GRAPHED_MATCHES)
         weeks: list[tuple[date, int]] = await self._rows(_WEEKS, player, game, GRAPHED_WEEKS)
-        [rivalry] = (
-            await self._rows(_RIVALRY, player, asker, game) if asker not in (None, player) else [(0, 0)]
+        above = dict(await self._rows(_RIVALRY, player, asker, asker, player, game))
+        return Career(
+            game,
+            Standing(*standing[0]),
+            ratings[::-1],
+            weeks[::-1],
+            (above.get(player, 0), above.get(asker, 0)),
         )
-        return Career(game, Standing(*standing[0]), ratings[::-1], weeks[::-1], rivalry)

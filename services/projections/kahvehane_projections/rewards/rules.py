@@ -24,6 +24,8 @@ def why_unrated(result: Result) -> Why | None:
         return "unplayed"
     if any(seat.computer for seat in result.seats):
         return "computer"
+    if result.restored:
+        return "restored"
     if result.setup.friendly:
         return "friendly"
     return None if all(seat.registered for seat in result.seats) else "guest"
@@ -78,15 +80,14 @@ def elo_change(standings: Sequence[Standing], ranks: Sequence[int], seat: int) -
     return round(k * surprise / (len(standings) - 1))
 
 
-def after(standing: Standing, share: Share, why: Why | None, feats: int) -> Standing:
-    if share.rating is None:
-        return standing
+def after(standing: Standing, share: Share, why: Why | None, feats: int, times: int = 1) -> Standing:
+    """With `times` -1, the share is taken back."""
     return Standing(
-        rating=share.rating,
-        wins=standing.wins + share.won,
-        losses=standing.losses + (not share.won and why != "draw"),
-        feats=standing.feats + feats,
-        cekirdek=standing.cekirdek + share.cekirdek,
+        rating=standing.rating + times * share.change,
+        wins=standing.wins + times * share.won,
+        losses=standing.losses + times * (not share.won and why != "draw"),
+        feats=standing.feats + times * feats,
+        cekirdek=standing.cekirdek + times * share.cekirdek,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kahvehane.refusal import Refused
-from kahvehane.table.events import Outcome, Reason
+from kahvehane.table.events import Outcome, Reason, StoodIn
 from kahvehane.table.game import Act, Luck, Need, Rest
 from kahvehane_tavla.rules.board import borne_off, stranded
 from kahvehane_tavla.rules.commands import (
@@ -71,6 +71,29 @@ def decide(match: Match, seat: int, command: TavlaCommand) -> list[TavlaEvent]:
 def expire(match: Match, seat: int) -> list[TavlaEvent]:
     unplayable = needs(match) == Act(seat, forced=True)
     return [Played(seat, ()) if unplayable else Forfeited(seat, "timeout")]
+
+
+def command_behind(
+    event: TavlaEvent | StoodIn, match: Match, round_: int, turn: int
+) -> tuple[int, TavlaCommand] | None:
+    if not isinstance(
+        event, Played | ResignationOffered | OfferDeclined | GameWon | Forfeited
+    ) or event.seat not in (0, 1):
+        return None
+    seat, other = event.seat, 1 - event.seat
+    match event:
+        case Played(_, moves):
+            return seat, Play(moves, turn=turn)
+        case ResignationOffered():
+            return seat, OfferResignation(round_, match.offers[seat] + 1)
+        case OfferDeclined():
+            return seat, AnswerOffer(round_, match.offers[other], accept=False)
+        case GameWon(_, points):
+            if match.offer == other and points == 1:
+                return seat, AnswerOffer(round_, match.offers[other], accept=True)
+            return other, ResignGame(round_)
+        case Forfeited():
+            return seat, ResignMatch()
 
 
 def _ending(match: Match, seat: int) -> list[TavlaEvent]:

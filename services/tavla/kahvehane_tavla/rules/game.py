@@ -22,6 +22,7 @@ class Tavla:
     needs = staticmethod(decide.needs)
     receive = staticmethod(decide.receive)
     expire = staticmethod(decide.expire)
+    command_behind = staticmethod(decide.command_behind)
     decide = staticmethod(decide.decide)
     evolve = follow = staticmethod(evolve)
 

@@ -32,7 +32,10 @@ def plays(board: Board, dice: Dice) -> dict[Board, Moves]:
 
 
 def can_play(board: Board, dice: Dice) -> bool:
-    return any(board.movable(die) for die in dice)
+    for point in range(BAR, 0, -1):
+        if board.mover[point - 1] and not (board.obstacle(point, dice[0]) and board.obstacle(point, dice[1])):
+            return True
+    return False
 
 
 def check(board: Board, dice: Dice, moves: Sequence[Move]) -> None:

@@ -30,6 +30,7 @@ export function evolve(table, event) {
     }
     case "time_charged":
       return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
+    case "opened":
     case "reminded":
       return table;
     case "stood_in":
@@ -39,6 +40,8 @@ export function evolve(table, event) {
       return { ...table, phase: "resting", deadline: event.deadline };
     case "readied":
       return { ...table, ready: [...(table.ready ?? []), event.seat] };
+    case "restored":
+      return { ...table, restored: true };
     case "ended":
       return { ...table, phase: "ended", outcome: event.outcome, deadline: undefined };
     case "revealed":

@@ -22,6 +22,7 @@ export function notify(text, milliseconds = 3500) {
 /** @param {import("./sitting.js").Sitting} sitting */
 export function watchConnection(sitting) {
   let told = 0;
+  let toldOfRestore = false;
   sitting.watch(() => {
     const { online } = sitting.connection;
     const { turn, phase } = sitting.latest;
@@ -41,6 +42,15 @@ export function watchConnection(sitting) {
           seconds,
         ),
         10_000,
+      );
+    }
+    if (sitting.latest.restored && phase !== "ended" && !toldOfRestore) {
+      toldOfRestore = true;
+      notify(
+        t(
+          "This table was restored from a backup. Its later moves are lost, its dice or tiles may be known, and it earns no rewards.",
+        ),
+        12_000,
       );
     }
     draw();

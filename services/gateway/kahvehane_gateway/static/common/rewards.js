@@ -23,8 +23,8 @@ export function showRewards(sitting) {
   });
 }
 
-/** @param {Sitting} sitting @param {{why: string | null, shares: Share[]}} rewards */
-function draw(sitting, { why, shares }) {
+/** @param {Sitting} sitting @param {{why: string | null, shares: Share[], note: string | null}} rewards */
+function draw(sitting, { why, shares, note }) {
   const { me, people } = sitting.page;
   /** @type {Record<string, string>} */
   const reasons = {
@@ -33,6 +33,8 @@ function draw(sitting, { why, shares }) {
     friendly: t("Not counted: it was a friendly."),
     daily_limit: t("Not counted: you have played each other enough for one day."),
     early_resignation: t("No çekirdek: it was resigned in its first turns."),
+    restored: t("Not counted: the table was restored from a backup."),
+    annulled: t("Annulled by an operator: {note}", { note: note ?? "" }),
     draw: t("A draw leaves Elo as it was."),
   };
   const shown = shares.filter(

@@ -109,7 +109,7 @@ function drawEnding(sitting) {
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
   setText(byId("ending-score"), score);
-  byId("verify").hidden = byId("peek").hidden = !ranks.length;
+  byId("verify").hidden = byId("peek").hidden = byId("afterwards").hidden = !ranks.length;
   byId("rematch").hidden = seat === null || table.seats.length < table.setup.seats;
   const asker = table.rematch && table.rematch.seat !== seat ? sitting.nameOf(table.rematch.seat) : "";
   setText(byId("rematch-asked"), asker && t("{name} wants a rematch.", { name: asker }));

@@ -1,6 +1,6 @@
 // One browser at one table, of any game: what it knows, and the order in which it shows it.
 
-import { contribute, noteFact, noteTable } from "../fairness/notes.js";
+import { contribute, noteFact, noteMoves, noteTable } from "../fairness/notes.js";
 import { call, shrug } from "./api.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
@@ -111,6 +111,9 @@ export class Sitting {
 
   /** @param {CommitFrame} commit */
   async #showCommit(commit) {
+    const moves = commit.events.filter((event) => !evolve(this.table, event));
+    if (moves.length && this.seat !== null)
+      noteMoves(this.page.table, [commit.version, this.table.turn?.number ?? 0, moves]);
     for (const event of commit.events) {
       const table = evolve(this.table, event);
       if (table) this.table = table;

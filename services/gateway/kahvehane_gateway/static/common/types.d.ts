@@ -50,6 +50,7 @@ interface Table {
   ready?: number[];
   outcome?: Outcome;
   seed?: string;
+  restored?: boolean;
   rematch?: { seat: number; table: string };
 }
 

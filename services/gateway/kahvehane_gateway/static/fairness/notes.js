@@ -73,3 +73,7 @@ export function noteFact(table, [when, what]) {
     return notes;
   });
 }
+
+/** @param {string} table @param {Heard} heard */
+export const noteMoves = (table, heard) =>
+  amend(table, (notes) => notes && { ...notes, heard: [...(notes.heard ?? []), heard] });

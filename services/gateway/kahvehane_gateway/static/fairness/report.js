@@ -30,6 +30,8 @@ function faultWords(fault, tiles) {
       return t("No: hand {n} was not dealt as the seed gives.", { n: fault.n });
     case "draw":
       return t("No: in hand {n} somebody had a tile that the deal did not give them.", { n: fault.n });
+    case "moved":
+      return t("No: at turn {n} you were shown a move that is not in the record.", { n: fault.n });
     case "shown":
       return tiles
         ? t("No: in hand {n} you were shown tiles that the seed does not give.", { n: fault.n })

@@ -12,7 +12,11 @@ interface Notes {
   /** It was later shown another seat. */
   reseated: boolean;
   shown: Fact[];
+  heard?: Heard[];
 }
+
+/** The game's own events that one commit brought to a seat. */
+type Heard = [version: number, turn: number, events: TableEvent[]];
 
 /** A moment of play, which begins with the number of its turn or hand, and what was on show then. */
 type Fact = [when: string, what: string];
@@ -29,7 +33,7 @@ interface Fairness {
 interface TableRecord {
   fairness: Fairness;
   seats: { computer: boolean }[];
-  commits: { events: { event: TableEvent }[] }[];
+  commits: { version: number; events: { to: string | number; event: TableEvent }[] }[];
 }
 
 /** One table's luck: for a label, a number below each bound. */
@@ -37,7 +41,7 @@ type Draw = (label: string, bounds: number[]) => Promise<number[]>;
 
 type Fault =
   | { kind: "unreadable" | "table" | "commitment" | "seed" | "seat" | "contribution" | "computer" | "incomplete" }
-  | { kind: "roll" | "order" | "deal" | "draw" | "shown"; n: number };
+  | { kind: "roll" | "order" | "deal" | "draw" | "shown" | "moved"; n: number };
 
 /** What a game makes of a record. */
 interface Findings {

@@ -16,7 +16,11 @@ export async function verify(record, notes) {
   const unexplained = notes?.shown.find(([when, what]) => facts.get(when) !== what);
   /** @type {Fault | null} */
   const shown = unexplained ? { kind: "shown", n: parseInt(unexplained[0]) } : null;
-  const fault = (await faultInTerms(record, notes, items.length ? seats : null)) ?? findings.fault ?? shown;
+  const fault =
+    (await faultInTerms(record, notes, items.length ? seats : null)) ??
+    findings.fault ??
+    shown ??
+    faultInMoves(record, notes);
   return { fault, basis, items };
 }
 
@@ -60,4 +64,19 @@ async function faultInTerms({ fairness, seats }, notes, players) {
   }
   // A contribution more than there are seats would be one that the house chose.
   return contributions.length !== players || contributions.includes(null) ? { kind: "incomplete" } : null;
+}
+
+/** The same for values that differ only in the order of their keys. @param {unknown} value */
+const spelled = (value) =>
+  JSON.stringify(value, (_, each) =>
+    each && typeof each === "object" && !Array.isArray(each) ? Object.fromEntries(Object.entries(each).sort()) : each,
+  );
+
+/** Is each move that this browser was shown in the record, in its place? @param {TableRecord} record @param {Notes | null} notes @returns {Fault | null} */
+function faultInMoves({ commits }, notes) {
+  for (const [version, turn, events] of notes?.heard ?? []) {
+    const recorded = commits.find((commit) => commit.version === version)?.events.map((entry) => spelled(entry.event));
+    if (!events.every((event) => recorded?.includes(spelled(event)))) return { kind: "moved", n: Math.max(1, turn) };
+  }
+  return null;
 }

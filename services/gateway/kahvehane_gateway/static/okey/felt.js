@@ -7,7 +7,7 @@ import { t, tn } from "../common/words.js";
 import { leftOf, SEATS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
 
-/** @typedef {import("../common/sitting.js").Sitting} Sitting */
+/** @typedef {Pick<import("../common/sitting.js").Sitting, "seat" | "table" | "nameOf">} Sitting */
 
 /** @param {Sitting} sitting @param {number} seat */
 export const placeOfSeat = (sitting, seat) => (seat - (sitting.seat ?? 0) + SEATS) % SEATS;

@@ -6,6 +6,19 @@ import { inOrder } from "./solver.js";
 export const ROW = 12;
 export const SLOTS = 2 * ROW;
 
+/** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
+export function laidOut(groups, others) {
+  /** @type {(Tile | null)[][]} */
+  const rows = [[], []];
+  for (const group of groups) rows[rows[0].length + group.length <= ROW ? 0 : 1].push(...group, null);
+  const spill = Math.max(0, others.length - Math.max(0, ROW - rows[1].length));
+  const ends = [others.slice(0, spill), others.slice(spill)];
+  return rows.flatMap((row, n) => [
+    ...Array.from({ length: ROW - ends[n].length }, (_, slot) => row[slot] ?? null),
+    ...ends[n],
+  ]);
+}
+
 export class Rack {
   /** @type {(Tile | null)[]} */ slots = Array(SLOTS).fill(null);
   /** @type {number | null} */ selected = null;
@@ -55,17 +68,9 @@ export class Rack {
     this.#save();
   }
 
-  /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
+  /** @param {Tile[][]} groups @param {Tile[]} others */
   layOut(groups, others) {
-    /** @type {(Tile | null)[][]} */
-    const rows = [[], []];
-    for (const group of groups) rows[rows[0].length + group.length <= ROW ? 0 : 1].push(...group, null);
-    const spill = Math.max(0, others.length - Math.max(0, ROW - rows[1].length));
-    const ends = [others.slice(0, spill), others.slice(spill)];
-    this.slots = rows.flatMap((row, n) => [
-      ...Array.from({ length: ROW - ends[n].length }, (_, slot) => row[slot] ?? null),
-      ...ends[n],
-    ]);
+    this.slots = laidOut(groups, others);
     this.selected = this.newest = null;
     this.#save();
   }

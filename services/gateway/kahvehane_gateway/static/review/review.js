@@ -74,6 +74,7 @@ function show(review) {
     });
     describe(turn, at, turns.length);
     graph.pointAt(at);
+    byId("replay-link").setAttribute("href", `/t/${table}/replay#play-${at + 1}`);
     inputById("earlier").disabled = at === 0;
     inputById("later").disabled = at === turns.length - 1;
     for (const row of document.querySelectorAll("[data-turn]"))
@@ -88,7 +89,8 @@ function show(review) {
     if (!altKey && (key === "ArrowLeft" || key === "ArrowRight")) go(key === "ArrowLeft" ? at - 1 : at + 1);
   });
   const ownCosts = turns.map((turn) => (turn.seat === near ? turn.cost : 0));
-  go(ownCosts.indexOf(Math.max(...ownCosts)));
+  const addressed = parseInt(location.hash.slice(1));
+  go(addressed ? addressed - 1 : ownCosts.indexOf(Math.max(...ownCosts)));
 }
 
 try {

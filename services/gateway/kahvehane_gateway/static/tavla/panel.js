@@ -31,7 +31,6 @@ export function drawPanel(sitting, match, sides, staging) {
   inputById("confirm").disabled = !staging?.complete || staging.sent;
   byId("advise").hidden = !sitting.table.setup.practice;
   inputById("advise").disabled = !staging || staging.sent || !!sitting.table.turn?.forced;
-  byId("review-link").hidden = !sitting.table.round;
   byId("controls").dataset.turn = staging && !staging.sent ? String(staging.turn) : "";
   byId("buttons").hidden = sitting.seat === null;
 }

@@ -1,0 +1,1 @@
+"""Auditing a whole site: every table, and everything that was derived from them."""

@@ -1,0 +1,171 @@
+"""The audit itself. It reads the log once, and can run while people play."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import closing, suppress
+from datetime import date
+from typing import Literal, NamedTuple
+
+from msgspec import DecodeError, Struct, json
+from msgspec.structs import replace
+from nats.aio.msg import Msg
+from nats.js.errors import NotFoundError
+
+from kahvehane import installed
+from kahvehane.api.fairness import DiceStatistics
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.commit import Commit, read_commit, read_table
+from kahvehane.log.results import ResultLog
+from kahvehane.log.streams import SHARDS, stream_of
+from kahvehane.playtime import PlayTime
+from kahvehane.record import Record, summed_up
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import Settings
+from kahvehane.table.events import Event
+from kahvehane.table.state import Table
+from kahvehane_audit.faults import Fault
+from kahvehane_audit.log.projections import Comparison
+from kahvehane_audit.log.spool import Spool
+from kahvehane_audit.log.tables import BadSnapshot, examine
+from kahvehane_audit.records import Unreadable, read_record
+from kahvehane_projections.dice import statistics_of
+from kahvehane_projections.rebuild import SCHEMA, Understudy, scratch
+from kahvehane_projections.rewards.rules import day_of
+
+OVERDUE_AFTER = 30_000
+SUSPICIOUS_P = 1e-6
+
+
+class Finding(Struct, frozen=True):
+    kind: Literal[
+        "unreadable", "rules", "snapshot", "stuck", "unrevealed", "result", "record", "projection", "dice"
+    ]
+    table: str | None
+    detail: str
+
+
+class Choice(NamedTuple):
+    """Which tables. The days are those on which a table opened."""
+
+    since: date | None = None
+    until: date | None = None
+    player: str | None = None
+    table: str | None = None
+
+
+class Audit:
+    def __init__(
+        self, bus: Bus, settings: Settings, choice: Choice, progress: Callable[[int], object]
+    ) -> None:
+        """`progress` hears of each commit twice: as it is read, and as it is checked."""
+        self.tables = self.commits = 0
+        self._bus = bus
+        self._settings = settings
+        self._choice = choice
+        self._progress = progress
+        self._rolls = [0] * 36
+        self._now = 0
+
+    @property
+    def dice(self) -> DiceStatistics:
+        return statistics_of(self._rolls)
+
+    async def findings(self) -> AsyncIterator[Finding]:
+        async with scratch(self._settings.database_url, "audit") as (connection, store):
+            # In this order, whatever is older than the one before is surely in the one after.
+            self._now = (await PlayTime.follow(self._bus)).now().time
+            handled, comparison = await self._handled(), Comparison(connection, "audit")
+            position, understudy = await comparison.freeze(), Understudy(store, self._bus)
+            with closing(Spool()) as spool:
+
+                def keep(batch: list[Msg]) -> None:
+                    spool.add(batch)
+                    self._progress(len(batch))
+
+                await understudy.catch_up(keep)
+                await understudy.ledger.catch_up(until=position)
+                for table, sequence, stored in spool.tables():
+                    async for finding in self._of_table(
+                        table, stored, comparison, sequence <= handled[int(table.partition("-")[0])]
+                    ):
+                        yield finding
+                    self._progress(len(stored))
+            async for at, detail in comparison.differences(self._choice == Choice(), self._choice.player):
+                yield Finding("projection", at, detail)
+        if (test := self.dice.pairs_test) and test.p < SUSPICIOUS_P:
+            yield Finding("dice", None, f"fair dice are this uneven with a chance of {test.p:.1e}")
+
+    async def _handled(self) -> dict[int, int]:
+        """In each shard, the sequence up to which the projections service has dealt with every commit."""
+        handled = dict.fromkeys(SHARDS, 0)
+        for shard in SHARDS:
+            with suppress(NotFoundError):
+                floor = (await self._bus.jetstream.consumer_info(stream_of(shard), SCHEMA)).ack_floor
+                handled[shard] = floor.stream_seq if floor else 0
+        return handled
+
+    async def _of_table(
+        self, name: str, stored: list[bytes], comparison: Comparison, settled: bool
+    ) -> AsyncIterator[Finding]:
+        if self._choice.table not in (None, name):
+            return
+        try:
+            table_id, commits = TableId.parse(name), list(map(read_commit, stored))
+            if not self._is_chosen(commits):
+                return
+            self.tables, self.commits = self.tables + 1, self.commits + len(commits)
+            await comparison.note(name, settled)
+            table, entries = examine(table_id, commits)
+        except (DecodeError, Refused, LookupError) as fault:
+            yield Finding("unreadable", name, ascii(str(fault))[1:-1])
+        except (Fault, BadSnapshot) as fault:
+            yield Finding("rules" if isinstance(fault, Fault) else "snapshot", name, str(fault))
+        else:
+            record = summed_up(installed.game(table_id.game), table, entries)
+            for first, second in record.fairness.get("rolls", ()):
+                self._rolls[6 * first + second - 7] += 1
+            if (wake := commits[-1].wake) is not None and (late := self._now - wake) > OVERDUE_AFTER:
+                kind: Literal["unrevealed", "stuck"] = "unrevealed" if table.awaits_reveal else "stuck"
+                yield Finding(kind, name, f"it has been {table.phase} and overdue for {late // 1000} s")
+            if detail := await self._about_result(table, settled):
+                yield Finding("result", name, detail)
+            if (
+                table.seed
+                and (kept := await comparison.stored_record(name))
+                and not _says_the_same(kept, record)
+            ):
+                yield Finding("record", name, "the record that is served is not the one that the log gives")
+
+    def _is_chosen(self, commits: list[Commit]) -> bool:
+        since, until, player, _ = self._choice
+        opened = day_of(commits[0].at, self._settings.timezone)
+        in_time = (since or opened) <= opened <= (until or opened)
+        return in_time and (not player or read_table(commits[-1]).seat_of(player) is not None)
+
+    async def _about_result(self, table: Table, settled: bool) -> str | None:
+        if not table.outcome:
+            return None
+        if not (result := await ResultLog(self._bus).of(table.id)):
+            return "it has ended, and has no result" if settled else None
+        announced = (
+            result.outcome,
+            result.setup,
+            result.turns,
+            result.restored,
+            [(each.player, each.absent) for each in result.seats],
+        )
+        played = (
+            table.outcome,
+            table.setup,
+            table.turns,
+            table.restored,
+            [(each.player, each.absent) for each in table.seats],
+        )
+        return None if announced == played else "its result is not how it ended"
+
+
+def _says_the_same(kept: bytes, record: Record[Event]) -> bool:
+    try:
+        return json.encode(replace(read_record(kept), signature=None)) == json.encode(record)
+    except Unreadable:
+        return False

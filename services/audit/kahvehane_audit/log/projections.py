@@ -1,0 +1,88 @@
+"""The projections in use, held against a set that is made afresh from the log."""
+
+from collections.abc import AsyncIterator
+
+from psycopg import sql
+
+from kahvehane.runtime.database import Connection
+from kahvehane_projections.rebuild import SCHEMA
+
+BY_TABLE = ("tables", "seats", "tallies")
+BY_PLAYER = ("standings", "weeks", "rivalries")
+
+_DIFFERENT = """
+    SELECT DISTINCT {key} FROM (
+        (TABLE {in_use} EXCEPT TABLE {afresh}) UNION ALL (TABLE {afresh} EXCEPT TABLE {in_use})
+    ) AS odd {join} WHERE {chosen} ORDER BY 1
+"""
+_WITHOUT_A_LOG = (
+    "SELECT table_id FROM in_use_results LEFT JOIN examined USING (table_id) WHERE settled IS NULL"
+)
+_MISCOUNTED = """
+    SELECT 1 FROM in_use_dice WHERE count <> (SELECT coalesce(sum(counts[roll + 1]), 0) FROM in_use_tallies)
+"""
+
+
+class Comparison:
+    def __init__(self, connection: Connection, afresh: str) -> None:
+        self._connection = connection
+        self._afresh = afresh
+
+    async def freeze(self) -> int:
+        """Copy the projections in use, as they are at one instant. Returns their ledger's position."""
+        execute = self._connection.execute
+        await execute("CREATE TEMP TABLE examined (table_id text PRIMARY KEY, settled boolean)")
+        async with self._connection.transaction():
+            await execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            for name in (*BY_TABLE, *BY_PLAYER, "results", "shares", "dice", "position"):
+                names = sql.Identifier(f"in_use_{name}"), sql.Identifier(SCHEMA, name)
+                await execute(sql.SQL("CREATE TEMP TABLE {} AS TABLE {}").format(*names))
+        [(position,)] = await (await execute("TABLE in_use_position")).fetchall()
+        return int(position)
+
+    async def note(self, table: str, settled: bool) -> None:
+        """A table is settled if the service had handled its last commit before the copy was made."""
+        await self._connection.execute("INSERT INTO examined VALUES (%s, %s)", [table, settled])
+
+    async def stored_record(self, table: str) -> bytes | None:
+        found = await (
+            await self._connection.execute(f"SELECT body FROM {SCHEMA}.records WHERE table_id = %s", [table])
+        ).fetchone()
+        return found[0] if found else None
+
+    async def differences(
+        self, everything: bool, player: str | None
+    ) -> AsyncIterator[tuple[str | None, str]]:
+        """Each with its table, if it has one. Unless `everything`, only for the tables noted and `player`."""
+        for name in (*BY_TABLE, "results", "shares"):
+            join = "LEFT JOIN in_use_results USING (sequence)" if name == "shares" else ""
+            # A table that is not noted gives null, and the ledger is compared at its own position.
+            unnoted = "IS NOT FALSE" if everything else "IS TRUE"
+            chosen = sql.SQL(f"(settled{'' if name in BY_TABLE else ' OR NOT settled'}) {unnoted}")
+            async for table in self._different(
+                name, "table_id", chosen, f"{join} LEFT JOIN examined USING (table_id)"
+            ):
+                yield table, f"its rows in {name} are not what the log gives"
+        for name in BY_PLAYER:
+            async for each in self._different(
+                name, "player", sql.SQL("{} OR player = {}").format(everything, player)
+            ):
+                yield None, f"the rows of player {each} in {name} are not what the results give"
+        if everything:
+            async for (table,) in self._connection.cursor().stream(_WITHOUT_A_LOG):
+                yield table, "it has a result, and no log"
+            if await (await self._connection.execute(_MISCOUNTED)).fetchone():
+                yield None, "the dice statistics are not the sum of the tables' rolls"
+
+    async def _different(
+        self, name: str, key: str, chosen: sql.Composable, join: str = ""
+    ) -> AsyncIterator[str]:
+        query = sql.SQL(_DIFFERENT).format(
+            key=sql.Identifier(key),
+            in_use=sql.Identifier(f"in_use_{name}"),
+            afresh=sql.Identifier(self._afresh, name),
+            join=sql.SQL(join),
+            chosen=chosen,
+        )
+        async for (found,) in self._connection.cursor().stream(query):
+            yield found

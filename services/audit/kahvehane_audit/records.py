@@ -1,0 +1,120 @@
+"""Reading a record from a file's bytes, and verifying it."""
+
+from codecs import BOM_UTF8
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from msgspec import DecodeError, Struct, ValidationError, json, to_builtins
+
+from kahvehane import installed
+from kahvehane.record import RECORD_FORMAT, Record, record_type, summed_up
+from kahvehane.signing import holds
+from kahvehane.table.events import Event, Revealed
+from kahvehane_audit.faults import Fault, shown
+from kahvehane_audit.umpire import Umpire
+
+
+class Unreadable(Exception):
+    """These bytes are no record. The message says why."""
+
+
+class Verdict(NamedTuple):
+    table: str
+    turns: int
+    fault: Fault | None
+    """The first, or None if the record is sound."""
+    origin_checked: bool
+
+
+class _Cover(Struct):
+    format: int
+    game: str
+
+
+def read_record(data: bytes) -> Record[Event]:
+    data = data.removeprefix(BOM_UTF8)
+    try:
+        cover = json.decode(data, type=_Cover)
+        if cover.format != RECORD_FORMAT:
+            raise Unreadable(f"it has format {cover.format}, and this version reads format {RECORD_FORMAT}")
+        if cover.game not in installed.game_names():
+            raise Unreadable(f"it is of the game {shown(cover.game)}, which this version does not know")
+        return json.decode(data, type=record_type(cover.game), strict=False)
+    except ValidationError as fault:
+        raise Unreadable(f"it is JSON, but not a record: {ascii(str(fault))[1:-1][:200]}") from None
+    except (DecodeError, UnicodeDecodeError, RecursionError) as fault:
+        why = (
+            "it is empty"
+            if not data.strip()
+            else "it is cut short"
+            if "truncated" in str(fault)
+            else f"it is not JSON in UTF-8 ({fault})"
+        )
+        raise Unreadable(why) from None
+
+
+def verify(data: bytes, keys: Collection[str] | None = None) -> Verdict:
+    """Check a record by the rules and, given a site's public keys in hex, by its signature."""
+    record = read_record(data)
+    turns, fault = 0, None
+    try:
+        turns = check_play(record)
+        if keys is not None:
+            _check_origin(record, json.decode(data.removeprefix(BOM_UTF8)), keys)
+    except Fault as found:
+        turns, fault = turns or found.turn, found
+    return Verdict(record.table, turns, fault, origin_checked=keys is not None and not fault)
+
+
+def check_play(record: Record[Event]) -> int:
+    """Returns how many turns it has."""
+    game = installed.game(record.game)
+    last = record.commits[-1].events[-1:] if record.commits else []
+    seed = last[0].event.seed if last and isinstance(last[0].event, Revealed) else None
+    umpire = Umpire(game, seed)
+    for commit in record.commits:
+        umpire.follow(commit)
+    if seed is None:
+        raise Fault(
+            "order",
+            "the record stops before the seed is revealed",
+            umpire.table.turns if umpire.version else 0,
+        )
+    _check_summary(record, summed_up(game, umpire.table, record.commits))
+    return umpire.table.turns
+
+
+def _check_summary(record: Record[Event], due: Record[Event]) -> None:
+    """What stands above the commits must say the same as they do."""
+    pairs = [
+        (name, getattr(record, name), getattr(due, name)) for name in ("table", "setup", "seats", "outcome")
+    ]
+    pairs += [
+        (f"fairness.{name}", record.fairness.get(name), each)
+        for name, each in json.decode(json.encode(due.fairness)).items()
+    ]
+    for name, given, wanted in pairs:
+        if given != wanted:
+            where, given, wanted = _narrowed(name, to_builtins(given), to_builtins(wanted))
+            raise Fault("summary", f"{where} is {shown(given)}, and the commits give {shown(wanted)}")
+
+
+def _narrowed(where: str, given: Any, wanted: Any) -> tuple[str, Any, Any]:
+    if isinstance(given, dict) and isinstance(wanted, dict):
+        for key in wanted:
+            if given.get(key) != wanted[key]:
+                return _narrowed(f"{where}.{key}", given.get(key), wanted[key])
+    if isinstance(given, list) and isinstance(wanted, list):
+        for n, (one, other) in enumerate(zip(given, wanted, strict=False)):
+            if one != other:
+                return _narrowed(f"{where}[{n}]", one, other)
+    return where, given, wanted
+
+
+def _check_origin(record: Record[Event], document: dict[str, Any], keys: Collection[str]) -> None:
+    if not record.signature:
+        raise Fault("signature", "the record is not signed")
+    if record.signature.key not in [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]:
+        raise Fault("signature", f"it names another key, {shown(record.signature.key)}")
+    if not holds(record.signature, document):
+        raise Fault("signature", "this is not what the site signed")

@@ -1,0 +1,1 @@
+"""`kahvehane backup` and `restore`. docs/records.md describes the file."""

@@ -1,0 +1,42 @@
+"""The backup file: a zip of plain text, which depends on the version of neither server."""
+
+from msgspec import Struct
+
+BACKUP_FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+class SavedTable(Struct, frozen=True):
+    name: str
+    columns: list[str]
+
+
+class SavedSchema(Struct, frozen=True):
+    migrations: list[str]
+    tables: list[SavedTable]
+    """Each after those that it refers to."""
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    log_format: int
+    made_at: int
+    play_time: int
+    stopped: int
+    streams: dict[str, int]
+    """How many messages each has."""
+    schemas: dict[str, SavedSchema]
+
+
+def stream_entry(stream: str) -> str:
+    """A line for each message: its subject, a space, and its body, which is JSON on one line."""
+    return f"streams/{stream}.txt"
+
+
+def table_entry(schema: str, table: str) -> str:
+    """In the text format of PostgreSQL's COPY."""
+    return f"postgres/{schema}/{table}.txt"
+
+
+def key_entry(file: str) -> str:
+    return f"keys/{file}"

@@ -1,0 +1,175 @@
+"""Making a site from a backup, in an empty folder."""
+
+import asyncio
+import os
+import secrets
+import zlib
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from click import ClickException
+from msgspec import DecodeError, json
+from psycopg import AsyncConnection, sql
+
+from kahvehane import installed
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.commit import FORMAT, commit_of, read_snapshot
+from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, provide_streams, write_after
+from kahvehane.log.tables import TableLog
+from kahvehane.playtime import Beat, PlayTime, wall_time
+from kahvehane.runtime.database import database, migrations_of
+from kahvehane.table.draft import Draft
+from kahvehane.table.events import Restored
+from kahvehane.table.timing import Moment
+from kahvehane_cli.backups.archive import (
+    BACKUP_FORMAT,
+    MANIFEST,
+    Manifest,
+    SavedSchema,
+    key_entry,
+    stream_entry,
+    table_entry,
+)
+from kahvehane_cli.instance import Instance, instance_at
+from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, write_private
+from kahvehane_clock.wakeups import Wakeups
+from kahvehane_lobby.tables.listings import Listings
+from kahvehane_projections.rebuild import rebuild
+
+_AT_ONCE = 200
+_COUNTERS = """
+    SELECT table_name, column_name FROM information_schema.columns
+    WHERE table_schema = %s AND is_identity = 'YES'
+"""
+Progress = Callable[[int], object]
+
+
+def opened(file: Path) -> tuple[ZipFile, Manifest]:
+    """Read through once, so that a damaged file is refused before anything is written."""
+    try:
+        archive = ZipFile(file)
+        text = archive.read(MANIFEST)
+        if (found := json.decode(text)["format"]) != BACKUP_FORMAT:
+            raise ClickException(
+                f"{file} has backup format {found}, and this version reads format {BACKUP_FORMAT}"
+            )
+        manifest = json.decode(text, type=Manifest)
+        if damaged := archive.testzip():
+            raise ClickException(f"{file} is damaged, in {damaged}")
+    except (BadZipFile, KeyError, TypeError, DecodeError, zlib.error, EOFError):
+        raise ClickException(f"{file} is not a whole Kahvehane backup") from None
+    if manifest.log_format > FORMAT:
+        raise ClickException(
+            f"{file} has commits of format {manifest.log_format}, and this version reads up to {FORMAT}"
+        )
+    for schema, saved in manifest.schemas.items():
+        if unknown := set(saved.migrations) - migrations_of(schema).keys():
+            raise ClickException(f"{file} is from a later version: its {schema} has had {min(unknown)}")
+    return archive, manifest
+
+
+async def restore(archive: ZipFile, manifest: Manifest, data: Path, progress: Progress) -> int:
+    """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
+    if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
+        raise ClickException(f"{data} holds data; restore into an empty folder")
+    async with instance_at(data, new=True) as instance:
+        await _require_empty(instance)
+        (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
+        (data / UNFINISHED).touch()
+        _restore_keys(archive, instance)
+        await provide_streams(instance.bus)
+        for stream in manifest.streams:
+            await _restore_stream(archive, instance.bus, stream, progress)
+        for schema, saved in manifest.schemas.items():
+            await _restore_schema(archive, instance.settings.database_url, schema, saved)
+        unfinished = await _derive(instance, manifest, progress)
+    os.sync()  # NATS was writing lazily
+    (data / UNFINISHED).unlink()
+    return unfinished
+
+
+async def _require_empty(instance: Instance) -> None:
+    async with await AsyncConnection.connect(instance.settings.database_url) as connection:
+        used = await connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'lobby'")
+        if await used.fetchone() or any(
+            each.state.messages for each in await instance.bus.jetstream.streams_info()
+        ):
+            raise ClickException("the servers that the environment names hold data; restore needs empty ones")
+    for setting, _ in KEY_FILES.values():
+        if Path(path := getattr(instance.settings, setting)).exists():  # noqa: ASYNC240
+            raise ClickException(f"the key file {path} exists, and restore would have to overwrite it")
+
+
+def _restore_keys(archive: ZipFile, instance: Instance) -> None:
+    """New tables get a new dice key: the old ones have been in a file that was carried about."""
+    for setting, file in KEY_FILES.values():
+        fresh = f"{secrets.token_hex(32)}\n".encode() if setting == "dice_key_file" else b""
+        write_private(Path(getattr(instance.settings, setting)), archive.read(key_entry(file)) + fresh)
+
+
+async def _restore_stream(archive: ZipFile, bus: Bus, stream: str, progress: Progress) -> None:
+    oldest_chat = wall_time() - 1000 * CHAT_KEPT_SECONDS
+    with archive.open(stream_entry(stream)) as entry:
+        while lines := [line.rstrip(b"\n").split(b" ", 1) for line in islice(entry, _AT_ONCE)]:
+            kept = [
+                each for each in lines if stream != CHAT_STREAM or json.decode(each[1])["at"] > oldest_chat
+            ]
+            # They are sent in this order on one connection, so they are stored in it.
+            await asyncio.gather(
+                *(bus.jetstream.publish(subject.decode(), data, timeout=60) for subject, data in kept)
+            )
+            progress(len(lines))
+
+
+async def _restore_schema(archive: ZipFile, url: str, schema: str, saved: SavedSchema) -> None:
+    """Into the tables as they were then. Any later migration runs when the schema is next opened."""
+    then = {name: script for name, script in migrations_of(schema).items() if name in saved.migrations}
+    async with database(url, schema, then) as store, store.transaction() as transaction:
+        for table in saved.tables:
+            columns = sql.SQL(", ").join(map(sql.Identifier, table.columns))
+            statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table.name), columns)
+            with archive.open(table_entry(schema, table.name)) as entry:
+                async with transaction.connection.cursor().copy(statement) as rows:
+                    while chunk := entry.read(1 << 20):
+                        await rows.write(chunk)
+        for name, column in await transaction.rows(_COUNTERS, schema):
+            statement = sql.SQL("SELECT setval(pg_get_serial_sequence({}, {}), max({})) FROM {}").format(
+                name, column, sql.Identifier(column), sql.Identifier(name)
+            )
+            await transaction.connection.execute(statement)
+
+
+async def _derive(instance: Instance, manifest: Manifest, progress: Progress) -> int:
+    """Projections, timers and the list of open tables. Consumers are not restored: each starts afresh."""
+    bus, url = instance.bus, instance.settings.database_url
+    async with AsyncExitStack() as stack:
+        lobby, clock = [
+            await stack.enter_async_context(database(url, name, migrations_of(name)))
+            for name in ("lobby", "clock")
+        ]
+        listings, wakeups = Listings(lobby, bus), Wakeups(clock, bus, PlayTime(bus))
+        await listings.forget()
+        await rebuild(url, bus, progress, listings.follow, wakeups.note)
+        marked, time = 0, manifest.play_time
+        for (table,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):
+            if (last := await _mark(TableLog(bus), TableId.parse(table), manifest.stopped)) is not None:
+                marked, time = marked + 1, max(time, last)
+    await write_after(bus, BEAT_SUBJECT, 0, json.encode(Beat(time, manifest.stopped, wall_time())))
+    return marked
+
+
+async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
+    """Returns the table's play time, unless it has ended."""
+    head, game = await log.head(table), installed.game(table.game)
+    assert head
+    snapshot, last = read_snapshot(game, head.commit), head.commit
+    if snapshot.table.outcome:
+        return None
+    draft = Draft(game, snapshot.table, snapshot.state, Moment(last.time, stopped))
+    draft.add([Restored()])
+    await log.append(table, commit_of(draft, last.version + 1, wall_time(), snapshot.receipts), head.sequence)
+    return last.time

@@ -1,0 +1,109 @@
+"""Taking a backup while people play. There is no common instant, so the order of the copies matters."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from msgspec import json
+from psycopg import AsyncConnection, sql
+
+from kahvehane.bus import Bus
+from kahvehane.log.commit import FORMAT
+from kahvehane.log.pull import scan
+from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, SHARDS, stream_of
+from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.runtime.keys import read_keys
+from kahvehane_cli.backups.archive import (
+    BACKUP_FORMAT,
+    MANIFEST,
+    Manifest,
+    SavedSchema,
+    SavedTable,
+    key_entry,
+    stream_entry,
+    table_entry,
+)
+from kahvehane_cli.instance import Instance
+from kahvehane_cli.private.folder import KEY_FILES
+
+_PASSING = ["migrations", "outbox", "seeks", "guesses"]
+_TABLES = """
+    SELECT relname, ARRAY(
+        SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+        ORDER BY attnum
+    ) FROM pg_class AS c
+    WHERE relnamespace = %s::regnamespace AND relkind = 'r' AND relname <> ALL(%s) ORDER BY c.oid
+"""
+
+
+async def back_up(instance: Instance, file: Path, progress: Callable[[int], object]) -> Manifest:
+    """The file appears only when it is whole and on disk, and only its owner can read it."""
+    draft = file.with_name(f"{file.name}.part")
+    draft.unlink(missing_ok=True)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:  # noqa: ASYNC230
+            with ZipFile(raw, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                manifest = await _fill(archive, instance, progress)
+            raw.flush()
+            os.fsync(raw.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    return manifest
+
+
+async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], object]) -> Manifest:
+    settings, bus = instance
+    keys = {file: Path(getattr(settings, setting)) for setting, file in KEY_FILES.values()}
+    for file, path in keys.items():
+        read_keys(path, file.removesuffix("-keys"))  # better to fail now than after the long part
+    # What follows from a table is copied before the tables: so no result or notice lacks its table.
+    schemas = {name: await _save_schema(archive, settings.database_url, name) for name in ("notify", "bots")}
+    streams = {RESULT_STREAM: await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)}
+    streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
+    now = (await PlayTime.follow(bus)).now()
+    for shard in SHARDS:
+        streams[stream_of(shard)] = await _save_stream(
+            archive, bus, stream_of(shard), f"table.{shard}.>", progress
+        )
+    # What a table needs is copied after them: so no table lacks its players or its key.
+    schemas["lobby"] = await _save_schema(archive, settings.database_url, "lobby")
+    for file, path in keys.items():
+        archive.writestr(
+            key_entry(file), "".join(f"{key.hex()}\n" for key in read_keys(path, file.removesuffix("-keys")))
+        )
+    manifest = Manifest(BACKUP_FORMAT, FORMAT, wall_time(), now.time, now.stopped, streams, schemas)
+    archive.writestr(MANIFEST, json.format(json.encode(manifest)))
+    return manifest
+
+
+async def _save_stream(
+    archive: ZipFile, bus: Bus, stream: str, subject: str, progress: Callable[[int], object]
+) -> int:
+    count = 0
+    with archive.open(stream_entry(stream), "w", force_zip64=True) as entry:
+        async for batch in scan(bus, stream, subject):
+            # JSON can hold a newline only between its tokens, where a space does as well.
+            entry.write(
+                b"".join(
+                    b"%s %s\n" % (each.subject.encode(), each.data.replace(b"\n", b" ")) for each in batch
+                )
+            )
+            count += len(batch)
+            progress(len(batch))
+    return count
+
+
+async def _save_schema(archive: ZipFile, url: str, schema: str) -> SavedSchema:
+    async with await AsyncConnection.connect(url) as connection:
+        await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        applied = await connection.execute(sql.SQL("TABLE {}").format(sql.Identifier(schema, "migrations")))
+        tables = [SavedTable(*row) async for row in await connection.execute(_TABLES, [schema, _PASSING])]
+        for table in tables:
+            with archive.open(table_entry(schema, table.name), "w", force_zip64=True) as entry:
+                statement = sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(schema, table.name))
+                async with connection.cursor().copy(statement) as rows:
+                    async for row in rows:
+                        entry.write(row)
+        return SavedSchema(sorted([name async for (name,) in applied]), tables)

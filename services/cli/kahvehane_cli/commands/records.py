@@ -1,0 +1,125 @@
+"""Commands that take a record. They need no server."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click import ClickException
+
+from kahvehane_cli.commands import run
+
+if TYPE_CHECKING:
+    from kahvehane.record import Record
+    from kahvehane.table.events import Event
+
+SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
+URL = click.option("--url", default="http://127.0.0.1:8000", help="The site that a TABLE id is fetched from.")
+
+
+@click.command()
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(allow_dash=True, readable=False)
+)
+@click.option("--key", help="The site's public key in hex, or a file of them, such as its /api/keys.")
+def verify(files: tuple[str, ...], key: str | None) -> None:
+    """Check records: the seed, every roll and deal, every move, the clocks and the result.
+
+    Prints a line for each, which names its first fault. Exits with 0 if all are sound, 1 if one is not,
+    and 2 if one cannot be read.
+    """
+    import kahvehane_audit
+
+    keys, worst = None if key is None else _keys_in(key), SOUND
+    for file in files:
+        try:
+            verdict = kahvehane_audit.verify(_read(file), keys)
+        except (kahvehane_audit.Unreadable, OSError) as fault:
+            status, words = UNREADABLE, f"unreadable: {getattr(fault, 'strerror', fault)}"
+        else:
+            origin = (
+                "signed by that key" if verdict.origin_checked else "its origin was not checked (no --key)"
+            )
+            sound = f"sound: {verdict.turns} turns; {origin}"
+            status, words = (NOT_SOUND, f"NOT SOUND: {verdict.fault}") if verdict.fault else (SOUND, sound)
+        click.echo(f"{click.format_filename(file)}: {words}")
+        worst = max(worst, status)
+    sys.exit(worst)
+
+
+@click.command()
+@click.argument("source", metavar="FILE|TABLE")
+@URL
+@click.option("--turn", type=click.IntRange(0), help="Begin at this turn; into a pipe, print only it.")
+@click.option(
+    "--seat",
+    type=click.IntRange(0),
+    help="See it from this seat, counted from 0: in okey, with no other rack.",
+)
+@click.option("--moves", is_flag=True, help="Print only the list of turns, with the time that each took.")
+def replay(source: str, url: str, turn: int | None, seat: int | None, moves: bool) -> None:
+    """Step through a finished table with the arrow keys. Into a pipe, it prints every turn."""
+    from kahvehane_cli.replay.player import Replay
+
+    Replay(_sound_record(source, url), seat).show(turn, moves)
+
+
+@click.command()
+@click.argument("source", metavar="FILE|TABLE")
+@URL
+@click.option(
+    "--names", nargs=2, default=("White", "Black"), help="Those of seats 0 and 1. A record holds none."
+)
+def export(source: str, url: str, names: tuple[str, str]) -> None:
+    """Print a tavla match as a .mat file, for GNU Backgammon."""
+    from kahvehane.refusal import Refused
+    from kahvehane_projections.mat import to_mat
+
+    try:
+        click.echo(to_mat(_sound_record(source, url), names).encode(), nl=False)
+    except Refused as refused:
+        raise ClickException(refused.detail) from None
+
+
+def _read(file: str) -> bytes:
+    with click.open_file(file, "rb") as opened:
+        data: bytes = opened.read()
+    return data
+
+
+def _keys_in(key: str) -> list[str]:
+    try:
+        text = key if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", key) else Path(key).read_text(errors="replace")
+    except OSError as error:
+        raise click.BadParameter(
+            f"it is not 64 hex digits, nor a file: {error.strerror}", param_hint="--key"
+        ) from None
+    if not (keys := re.findall(r"\b[0-9a-fA-F]{64}\b", text)):
+        raise click.BadParameter("the file holds no key of 64 hex digits", param_hint="--key")
+    return keys
+
+
+def _sound_record(source: str, url: str) -> "Record[Event]":
+    from kahvehane_audit.faults import Fault
+    from kahvehane_audit.records import Unreadable, check_play, read_record
+
+    try:
+        record = read_record(run(_fetch(source, url)))
+        check_play(record)
+    except Unreadable as fault:
+        raise ClickException(f"{source} is unreadable: {fault}") from None
+    except Fault as fault:
+        raise ClickException(f"{source} is not sound: {fault}") from None
+    return record
+
+
+async def _fetch(source: str, url: str) -> bytes:
+    """A table may also be given as its link."""
+    from kahvehane.client import Client
+
+    named = re.fullmatch(r"(?:(https?://[^/]+)/t/)?(\d+-[a-z]+-[a-z]+-[a-z2-7]{20})(/replay.*)?", source)
+    if not named or Path(source).exists():  # noqa: ASYNC240
+        return _read(source)
+    async with Client(named[1] or url, patience=3) as client:
+        return await client.record(named[2])

@@ -1,0 +1,76 @@
+"""An operator's commands on the whole log. They work while the site runs, and while it is stopped."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from kahvehane_cli.commands import FOLDER, SITE, run
+
+DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@SITE
+@click.option("--since", type=DAY, help="Only tables opened on this day or later.")
+@click.option("--until", type=DAY, help="Only tables opened on this day or earlier.")
+@click.option("--player", help="Only this player's tables: an id, or a registered name.")
+@click.option("--table", help="Only this table.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+def audit(
+    data: Path,
+    since: datetime | None,
+    until: datetime | None,
+    player: str | None,
+    table: str | None,
+    as_json: bool,
+) -> None:
+    """Verify every table in the log, and all that was derived from it. Exits with 1 on a finding."""
+    from kahvehane_audit.log.audit import Choice
+    from kahvehane_cli.upkeep.auditing import run_audit
+
+    choice = Choice(since.date() if since else None, until.date() if until else None, player, table)
+    sys.exit(bool(run(run_audit(data, choice, as_json))))
+
+
+@click.command()
+@click.argument("table")
+@SITE
+@click.option(
+    "--reason", required=True, help="Why. It is kept for good and shown at the table, so name nobody."
+)
+def annul(table: str, data: Path, reason: str) -> None:
+    """Take back the Elo and çekirdek that an ended table gave, by appending a correction."""
+    from kahvehane_cli.upkeep.chores import run_annul
+
+    run(run_annul(data, table, reason))
+
+
+@click.command()
+@SITE
+def rebuild(data: Path) -> None:
+    """Make every projection again from the log, and change over to them at once."""
+    from kahvehane_cli.upkeep.chores import run_rebuild
+
+    run(run_rebuild(data))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@SITE
+def backup(file: Path, data: Path) -> None:
+    """Save the streams, accounts and keys to FILE. The file is a secret: its keys foretell every roll."""
+    from kahvehane_cli.upkeep.chores import run_backup
+
+    run(run_backup(data, file))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--data", type=FOLDER, default="data", help="An empty folder, or one to make.")
+def restore(file: Path, data: Path) -> None:
+    """Make a site from a backup. Its unfinished tables go on, but earn no rewards."""
+    from kahvehane_cli.upkeep.chores import run_restore
+
+    run(run_restore(data, file))

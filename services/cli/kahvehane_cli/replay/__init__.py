@@ -1,0 +1,1 @@
+"""`kahvehane replay`: a record in a terminal."""

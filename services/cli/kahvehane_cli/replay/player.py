@@ -1,0 +1,87 @@
+"""Showing the steps: one at a time by key in a terminal, and otherwise all at once."""
+
+import sys
+import time
+from contextlib import suppress
+
+import click
+from click import ClickException
+
+from kahvehane.record import Record
+from kahvehane.table.events import Event
+from kahvehane_cli.replay import okey, tavla
+from kahvehane_cli.replay.steps import Step, steps_of
+
+AUTOPLAY_SECONDS = 1
+_KEYS = "left, right: a turn   up, down: ten   g, G: first, last   space: play (Ctrl-C pauses)   q: quit"
+_STRIDES = {
+    "\x1b[C": 1,
+    "\r": 1,
+    "l": 1,
+    "\x1b[D": -1,
+    "h": -1,
+    "\x1b[B": 10,
+    "\x1b[A": -10,
+    "g": -sys.maxsize,
+    "G": sys.maxsize,
+}
+
+
+class Replay:
+    def __init__(self, record: Record[Event], seat: int | None) -> None:
+        self._record = record
+        self._game = {"tavla": tavla, "okey": okey}[record.game]
+        self._seat = seat
+        self._steps = list(steps_of(record))
+        if not self._steps:
+            raise ClickException("nothing was played at this table")
+        if seat is not None and seat >= len(record.seats):
+            raise ClickException(f"this table's seats are 0 to {len(record.seats) - 1}")
+
+    def show(self, turn: int | None, moves_only: bool) -> None:
+        if turn is not None and turn >= len(self._steps):
+            raise ClickException(f"this table has {len(self._steps) - 1} turns")
+        if moves_only:
+            click.echo("\n".join([*map(self._line, self._steps[1:]), self._result()]))
+        elif sys.stdin.isatty() and sys.stdout.isatty():
+            self._browse(turn or 0)
+        else:
+            click.echo("\n\n".join(map(self._frame, self._steps if turn is None else [self._steps[turn]])))
+
+    def _browse(self, at: int) -> None:
+        last = len(self._steps) - 1
+        while True:
+            self._draw(at)
+            if (key := click.getchar()) in ("q", "\x1b"):
+                return
+            with suppress(KeyboardInterrupt):
+                while key == " " and at < last:
+                    self._draw(at := at + 1)
+                    time.sleep(AUTOPLAY_SECONDS)
+            at = max(0, min(last, at + _STRIDES.get(key, 0)))
+
+    def _draw(self, at: int) -> None:
+        click.clear()
+        click.echo(
+            f"{self._record.table}, {len(self._steps) - 1} turns\n\n{self._frame(self._steps[at])}\n\n{_KEYS}"
+        )
+
+    def _frame(self, step: Step) -> str:
+        ending = [self._result()] if step is self._steps[-1] else []
+        return "\n".join([self._line(step), *self._game.picture(step.after, self._seat), *ending])
+
+    def _line(self, step: Step) -> str:
+        if not step.turn:
+            return f"{self._game.SEATS[step.seat]} begins"
+        words = ", ".join(self._game.words(step, self._seat))
+        when = f"{step.turn:>3}. round {step.round}  {step.used / 1000:5.1f} s"
+        return f"{when}  {self._game.SEATS[step.seat]}: {words}"
+
+    def _result(self) -> str:
+        outcome = self._record.outcome
+        assert outcome
+        first = [self._game.SEATS[n] for n, rank in enumerate(outcome.ranks) if rank == 1]
+        verdict = "A draw" if len(first) == len(outcome.ranks) else f"Won by {' and '.join(first)}"
+        return (
+            f"{verdict} ({outcome.reason}){': ' * bool(outcome.scores)}{' - '.join(map(str, outcome.scores))}"
+        )

@@ -1,0 +1,57 @@
+import time
+from pathlib import Path
+
+import click
+from click import ClickException
+
+from kahvehane.ids import TableId
+from kahvehane.log.results import Annulment, ResultLog
+from kahvehane.log.streams import Conflict
+from kahvehane.log.tables import TableLog
+from kahvehane.playtime import wall_time
+from kahvehane_cli.backups.restoring import opened, restore
+from kahvehane_cli.backups.saving import back_up
+from kahvehane_cli.instance import instance_at
+from kahvehane_cli.upkeep import progress_bar
+from kahvehane_lobby.text import clean_text
+from kahvehane_projections.rebuild import rebuild
+
+
+async def run_annul(data: Path, table: str, reason: str) -> None:
+    table, reason = str(TableId.parse(table)), clean_text(reason)
+    async with instance_at(data) as (_, bus):
+        if not (result := await ResultLog(bus).of(table)):
+            raise ClickException(f"{table} has no result: it has not ended, or there is no such table")
+        try:
+            await ResultLog(bus).annul(Annulment(result, wall_time(), reason))
+        except Conflict:
+            raise ClickException(f"{table} has been annulled before") from None
+    click.echo(f"{table} is annulled. What it gave is taken back; its record stays as it is.")
+
+
+async def run_rebuild(data: Path) -> None:
+    async with instance_at(data) as (settings, bus):
+        began = time.monotonic()
+        with progress_bar("Rebuilding", sum((await TableLog(bus).lengths()).values())) as progress:
+            done = await rebuild(settings.database_url, bus, progress)
+        click.echo(f"Rebuilt from {done.commits} commits in {time.monotonic() - began:.1f} s.")
+    if done.set_aside:
+        click.echo(f"{done.set_aside} could not be used; `kahvehane audit` names them.", err=True)
+
+
+async def run_backup(data: Path, file: Path) -> None:
+    async with instance_at(data) as instance:
+        with progress_bar("Saving", sum((await TableLog(instance.bus).lengths()).values())) as progress:
+            manifest = await back_up(instance, file, progress)
+    click.echo(f"Saved {sum(manifest.streams.values())} messages, the accounts and the keys to {file}.")
+    click.echo(
+        "Keep it secret: it holds password hashes, and keys that foretell every roll and sign records."
+    )
+
+
+async def run_restore(data: Path, file: Path) -> None:
+    archive, manifest = opened(file)
+    with archive, progress_bar("Restoring", 2 * sum(manifest.streams.values())) as progress:
+        unfinished = await restore(archive, manifest, data, progress)
+    click.echo(f"Restored. Unfinished tables, which go on and earn no rewards: {unfinished}.")
+    click.echo(f"Start the site with: kahvehane up --data {data}")

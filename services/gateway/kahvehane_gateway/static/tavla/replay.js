@@ -1,0 +1,82 @@
+// A finished match on the live table's board.
+
+import { byId, setText } from "../common/dom.js";
+import { t, tn } from "../common/words.js";
+import { Deck, fetchRecord, page } from "../replay/deck.js";
+import { stepsOf } from "../replay/steps.js";
+import { Board } from "./board.js";
+import { followMatch, seenBy } from "./match.js";
+import { written } from "./notation.js";
+import { diceOf, pips } from "./rules.js";
+
+const record = await fetchRecord();
+const start = /** @type {Match} */ (/** @type {unknown} */ ({ score: [0, 0], rolls: 0 }));
+const steps = stepsOf(record, start, followMatch);
+const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+
+/** @param {Step<Match>} step */
+const playIn = (step) => step.events.find((event) => event.type === "played");
+
+/** @param {TableEvent} event */
+function wordsFor(event) {
+  const name = page.names[event.seat];
+  switch (event.type) {
+    case "played":
+      return written(event.moves) || t("cannot move");
+    case "game_won":
+      return `${t("{name} won the game", { name })} (${event.how.endsWith("mars") ? "mars, " : ""}${tn("{n} point", "{n} points", event.points)})`;
+    case "forfeited":
+      return event.reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });
+    case "resignation_offered":
+      return t("{name} offered 1 point.", { name });
+    default:
+      return t("The offer was declined.");
+  }
+}
+
+/** @param {number} n @param {number | null} viewpoint @param {boolean} animated */
+function draw(n, viewpoint, animated) {
+  const [near, { seat, before, after }, played] = [viewpoint ?? 0, steps[n], playIn(steps[n])];
+  const dice = before.dice ? diceOf(before.dice) : [];
+  const sketches = played
+    ? [{ kind: /** @type {const} */ ("plain"), seat, from: seenBy(before.sides, seat), moves: played.moves }]
+    : [];
+  const scene = {
+    sides: after.sides,
+    near,
+    thrown: { dice, unused: dice, seat },
+    last: null,
+    sources: [],
+    landings: [],
+    sketches,
+  };
+  if (animated) board.draw(scene);
+  else board.jumpTo(scene);
+  for (const [id, each] of Object.entries({ near, far: 1 - near })) {
+    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(id).querySelector(name));
+    part(".swatch").className = `swatch seat-${each}`;
+    setText(part("bdi"), page.names[each]);
+    setText(part(".pips"), String(pips(after.sides[each])));
+    setText(part("b"), `${after.score[each]}/${record.setup.options.length}`);
+  }
+  // The review counts only the turns in which something was played.
+  const reviewed = steps.slice(0, n + 1).filter(playIn).length;
+  byId("review-link").setAttribute("href", `/t/${page.table}/review#${Math.max(1, reviewed)}`);
+}
+
+if (location.hash.startsWith("#play-")) {
+  const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
+  history.replaceState(null, "", `#${plays[parseInt(location.hash.slice(6)) - 1] ?? 0}`);
+}
+
+new Deck(
+  steps,
+  {
+    seesAll: false,
+    roundName: (n) => t("Game {n}", { n }),
+    words: ({ before, events }) =>
+      `${before.dice?.toSorted().reverse().join("-")}: ${events.map(wordsFor).join(" · ")}`,
+    draw,
+  },
+  record.outcome,
+);

@@ -1,0 +1,114 @@
+"""Making every projection again from the log, beside the ones in use, and then changing over at once.
+
+Only the handlers that write this schema are run. Nothing is appended and nobody is notified.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from msgspec import DecodeError
+from nats.aio.msg import Msg
+from psycopg import AsyncConnection, sql
+from psycopg.errors import DeadlockDetected, LockNotAvailable
+
+from kahvehane.bus import Bus
+from kahvehane.log.consumer import Delivery, Handler, delivery_of
+from kahvehane.log.tables import TableLog
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Connection, Database, database, migrations_of
+from kahvehane.runtime.outage import is_outage
+from kahvehane_projections.dice import DiceCount
+from kahvehane_projections.my_tables import TablesByPlayer
+from kahvehane_projections.rewards.ledger import Ledger
+
+SCHEMA = "projections"
+Progress = Callable[[int], object]
+
+
+class Understudy:
+    """A second set of projections, which follows the log only when it is told to."""
+
+    def __init__(self, store: Database, bus: Bus, *others: Handler) -> None:
+        self.store = store
+        self.read: dict[int, int] = {}
+        self.commits = 0
+        self.set_aside = 0
+        self.ledger = Ledger(store, bus)
+        self._log = TableLog(bus)
+        self._handlers = [TablesByPlayer(store).follow, DiceCount(store).follow, *others]
+
+    async def catch_up(self, also: Callable[[list[Msg]], object]) -> None:
+        async for batch in self._log.everything(self.read):
+            deliveries = []
+            for message in batch:
+                with suppress(DecodeError):
+                    deliveries.append(delivery_of(message.data))
+            self.commits += len(batch)
+            self.set_aside += len(batch) - len(deliveries)
+            await self._handle(deliveries)
+            also(batch)
+
+    async def _handle(self, deliveries: Sequence[Delivery]) -> None:
+        """As a live consumer does, it passes over a commit that is invalid in itself."""
+        try:
+            for handler in self._handlers:
+                await handler(deliveries)
+        except Exception as fault:
+            if is_outage(fault):
+                raise
+            if len(deliveries) == 1:
+                self.set_aside += 1
+            else:
+                for each in deliveries:
+                    await self._handle([each])
+
+
+@asynccontextmanager
+async def scratch(url: str, purpose: str) -> AsyncIterator[tuple[Connection, Database]]:
+    """Empty projections in the schema `purpose`, dropped afterwards, and a connection that owns it."""
+    drop = sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(purpose))
+    async with await AsyncConnection.connect(url, autocommit=True) as owner:
+        if await (await owner.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [purpose])).fetchone() != (
+            True,
+        ):
+            raise Refused("busy", f"another {purpose} is running")
+        await owner.execute(drop)  # one that was killed left it
+        try:
+            async with database(url, purpose, migrations_of(SCHEMA)) as store:
+                yield owner, store
+        finally:
+            await owner.execute(drop)
+
+
+async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> Understudy:
+    async with scratch(url, "rebuild") as (owner, store):
+        understudy = Understudy(store, bus, *others)
+
+        async def catch_up() -> None:
+            await understudy.catch_up(lambda batch: progress(len(batch)))
+            await understudy.ledger.catch_up()
+
+        await catch_up()
+        for table in await tables_in(owner, "rebuild"):
+            await owner.execute(sql.SQL("ANALYZE {}").format(table))
+        while True:
+            await catch_up()  # so that little is left to do under the lock
+            with suppress(DeadlockDetected, LockNotAvailable):
+                await _change_over(owner, catch_up)
+                return understudy
+
+
+async def tables_in(connection: Connection, schema: str) -> list[sql.Identifier]:
+    found = await connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = %s", [schema])
+    return [sql.Identifier(schema, name) async for (name,) in found]
+
+
+async def _change_over(owner: Connection, catch_up: Callable[[], Awaitable[None]]) -> None:
+    """A commit that the service acknowledged before the lock is read here. Any other it writes afterwards."""
+    async with owner.transaction():
+        await owner.execute("SET LOCAL lock_timeout = '500ms'")
+        if old := await tables_in(owner, SCHEMA):
+            await owner.execute(sql.SQL("LOCK {}").format(sql.SQL(", ").join(old)))
+        await catch_up()
+        await owner.execute(f"DROP SCHEMA IF EXISTS {SCHEMA} CASCADE")
+        await owner.execute(f"ALTER SCHEMA rebuild RENAME TO {SCHEMA}")

@@ -1,0 +1,133 @@
+"""Entering results and annulments in the ledger's tables, inside a transaction that the caller holds."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from itertools import permutations
+from typing import Any, Self
+
+from msgspec.structs import astuple
+from psycopg.types.json import Jsonb
+
+from kahvehane.api.rewards import Rewards, Standing
+from kahvehane.ids import TableId
+from kahvehane.log.results import Annulment, Result
+from kahvehane.runtime.database import Transaction
+from kahvehane_projections.rewards.honours import rewards_at
+from kahvehane_projections.rewards.rules import after, day_of, monday_of, rewards_of, sitting_of
+
+_RESULT = "INSERT INTO results VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, NULL, %s)"
+_SHARE = """
+    INSERT INTO shares (sequence, game, seat, ended_at, player, rank, won, rating, change, cekirdek)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
+_STANDING = """
+    INSERT INTO standings VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (player, game) DO UPDATE SET
+        rating = excluded.rating, wins = excluded.wins, losses = excluded.losses, feats = excluded.feats,
+        cekirdek = excluded.cekirdek
+"""
+_WEEK = """
+    INSERT INTO weeks VALUES (%s, %s, %s, %s, %s) ON CONFLICT (player, game, week) DO UPDATE
+    SET cekirdek = weeks.cekirdek + excluded.cekirdek, wins = weeks.wins + excluded.wins
+"""
+_RIVALRY = """
+    INSERT INTO rivalries VALUES (%s, %s, %s, %s) ON CONFLICT (player, rival, game) DO UPDATE
+    SET times = rivalries.times + excluded.times
+"""
+_VOID = """
+    WITH void AS (
+        UPDATE results SET why = 'annulled', note = %s WHERE table_id = %s RETURNING sequence, players
+    )
+    UPDATE shares SET rating = NULL, change = 0, cekirdek = 0 FROM void
+    WHERE shares.sequence = void.sequence AND player = ANY(players)
+"""
+
+
+async def enter(transaction: Transaction, results: dict[int, Result]) -> None:
+    page = await _Page.opened(transaction, results.values())
+    for sequence, result in results.items():
+        page.enter(sequence, result)
+    await page.write()
+
+
+async def annul(transaction: Transaction, annulment: Annulment) -> None:
+    """What the result gave is taken back. Later results are not worked out again: players have seen them."""
+    result = annulment.result
+    page = await _Page.opened(transaction, [result])
+    page.credit(result, await rewards_at(transaction, result.table), times=-1)
+    await page.write()
+    await transaction.rows(_VOID, annulment.reason, result.table)
+    await transaction.rows(
+        "DELETE FROM weeks WHERE player = ANY(%s) AND cekirdek = 0", [seat.player for seat in result.seats]
+    )
+
+
+class _Page:
+    """What a batch of results needs of the ledger, and what it adds."""
+
+    def __init__(
+        self,
+        transaction: Transaction,
+        standings: dict[tuple[str, str], Standing],
+        sittings: Counter[str | None],
+    ) -> None:
+        self._transaction = transaction
+        self._standings = standings
+        self._sittings = sittings
+        self._results: list[tuple[Any, ...]] = []
+        self._shares: list[tuple[Any, ...]] = []
+        self._weeks: dict[tuple[str, str, date], tuple[int, int]] = {}
+        self._rivalries: Counter[tuple[str, str, str]] = Counter()
+
+    @classmethod
+    async def opened(cls, transaction: Transaction, results: Iterable[Result]) -> Self:
+        rated = {sitting: result for result in results if (sitting := sitting_of(result))}
+        players = [seat.player for result in rated.values() for seat in result.seats]
+        standings = await transaction.rows("SELECT * FROM standings WHERE player = ANY(%s)", players)
+        sittings = await transaction.rows("SELECT sitting FROM results WHERE sitting = ANY(%s)", list(rated))
+        return cls(
+            transaction,
+            {(player, game): Standing(*figures) for player, game, *figures in standings},
+            Counter(sitting for (sitting,) in sittings),
+        )
+
+    def enter(self, sequence: int, result: Result) -> None:
+        game, outcome, setup = TableId.parse(result.table).game, result.outcome, result.setup
+        players, sitting = [seat.player for seat in result.seats], sitting_of(result)
+        before = [self._standings.get((player, game), Standing()) for player in players]
+        rewards = rewards_of(result, before, self._sittings[sitting])
+        self._sittings[sitting] += 1
+        facts = (result.table, game, Jsonb(setup.options), setup.listed, result.ended_at, outcome.reason)
+        self._results.append((sequence, *facts, players, list(outcome.scores), rewards.why, sitting))
+        for n, share in enumerate(rewards.shares):
+            if not (setup.practice or result.seats[n].computer):
+                self._shares.append((sequence, game, n, result.ended_at, *astuple(share)))
+        self.credit(result, rewards)
+
+    def credit(self, result: Result, rewards: Rewards, times: int = 1) -> None:
+        game, feats = TableId.parse(result.table).game, result.outcome.feats
+        week = monday_of(day_of(result.ended_at, result.terms.timezone))
+        counted = [share for share in rewards.shares if share.rating is not None]  # every seat, or none
+        for n, share in enumerate(counted):
+            standing = self._standings.get((share.player, game), Standing())
+            self._standings[share.player, game] = after(
+                standing, share, rewards.why, feats[n] if feats else 0, times
+            )
+            if share.cekirdek:
+                cekirdek, wins = self._weeks.get((share.player, game, week), (0, 0))
+                self._weeks[share.player, game, week] = (
+                    cekirdek + times * share.cekirdek,
+                    wins + times * share.won,
+                )
+        for one, other in permutations(counted, 2):
+            if one.rank < other.rank:
+                self._rivalries[one.player, other.player, game] += times
+
+    async def write(self) -> None:
+        await self._transaction.write(
+            (_RESULT, self._results),
+            (_SHARE, self._shares),
+            (_STANDING, [(*key, *astuple(standing)) for key, standing in self._standings.items()]),
+            (_WEEK, [(*key, *earned) for key, earned in self._weeks.items()]),
+            (_RIVALRY, [(*key, times) for key, times in self._rivalries.items()]),
+        )

@@ -1,0 +1,16 @@
+"""A file of secret keys: 64 hex digits a line, the newest last."""
+
+import re
+from pathlib import Path
+
+from kahvehane.runtime.settings import BadSetting
+
+
+def read_keys(path: Path, what: str) -> list[bytes]:
+    try:
+        words = path.read_text(encoding="utf-8-sig", errors="replace").split()
+    except OSError as error:
+        raise BadSetting(f"cannot read the {what} key file {path}: {error.strerror}") from None
+    if not words or not all(re.fullmatch(r"[0-9a-fA-F]{64}", word) for word in words):
+        raise BadSetting(f"the {what} key file {path} must hold keys of 64 hex digits, one a line")
+    return [bytes.fromhex(word) for word in words]
