@@ -1,19 +1,48 @@
-"""`python -m benchmarks.records`: how fast records are verified, on one core, signature and all."""
+"""`python -m benchmarks.records`: how fast five-point matches are verified, signature and all."""
 
 import json
+import tempfile
 import time
+from pathlib import Path
 
 from kahvehane.signing import public_key
 from kahvehane_audit import verify
+from kahvehane_bots.tavla.evaluator import engine
+from kahvehane_bots.tavla.levels import choose
+from kahvehane_bots.tavla.search import Judge
+from kahvehane_bots.tavla.stakes import NO_MATCH
+from kahvehane_tavla.rules import Play
 from tests.support.chronicle import SIGNING_KEY, Chronicle
+from tests.support.site import kahvehane
 
-MATCHES = 100
+MATCHES = 300
+
+
+def match_between_ortas(seed: int) -> bytes:
+    table, judge = Chronicle(seed=seed), Judge(engine(), NO_MATCH)
+    while not table.table.outcome:
+        table.wait(3000)
+        if turn := table.table.turn:
+            moves = choose("medium", judge, table.state.board(turn.seat), table.state.dice).moves
+            table.send(turn.seat, Play(moves, turn=turn.number))
+    return json.dumps(table.revealed().record()).encode()
+
+
+def main() -> None:
+    records, key = list(map(match_between_ortas, range(MATCHES))), public_key(SIGNING_KEY)
+    began = time.perf_counter()
+    turns = sum(verify(each, [key]).turns for each in records) / MATCHES
+    print(
+        f"the library, on one core: {MATCHES / (time.perf_counter() - began):.0f} a second, of {turns:.0f} turns"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, f"{n}.json") for n in range(MATCHES)]
+        for file, record in zip(files, records, strict=True):
+            file.write_bytes(record)
+        began = time.perf_counter()
+        kahvehane("verify", "--key", key, *files, check=True)
+        print(f"the command, its start included: {MATCHES / (time.perf_counter() - began):.0f} a second")
+
 
 if __name__ == "__main__":
-    files = [json.dumps(Chronicle(seed=n).play().revealed().record()).encode() for n in range(MATCHES)]
-    began, keys = time.process_time(), [public_key(SIGNING_KEY)]
-    verdicts = [verify(each, keys) for each in files]
-    took = time.process_time() - began
-    assert not any(verdict.fault for verdict in verdicts)
-    turns = sum(verdict.turns for verdict in verdicts) / MATCHES
-    print(f"{MATCHES / took:.0f} five-point matches a second, of {turns:.0f} turns each")
+    main()

@@ -31,7 +31,7 @@ class RecordedSeat(Struct, frozen=True):
     computer: bool
 
 
-class RecordedEvent(Struct, Generic[E], frozen=True):
+class RecordedEvent(Struct, Generic[E], frozen=True, gc=False):
     """An event, and who could see it while the table was live."""
 
     to: Audience

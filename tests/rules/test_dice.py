@@ -1,9 +1,12 @@
+import math
+
 import pytest
 
 from kahvehane.bus import Unavailable
 from kahvehane.runtime.settings import BadSetting
 from kahvehane_dice.keyring import Keyring
 from kahvehane_dice.rules import commitment, draw
+from kahvehane_projections.dice import chi_square
 from tests.support.vectors import vectors
 
 
@@ -55,3 +58,14 @@ def test_a_bad_key_file_is_refused(tmp_path, content):
 
     with pytest.raises(BadSetting, match="64 hex digits"):
         Keyring(tmp_path / "keys")
+
+
+def test_the_chi_square_tail_matches_the_published_critical_values():
+    def p(statistic, cells):
+        swing = math.sqrt(statistic * 1000 / 2)
+        return chi_square([1000 + swing, 1000 - swing, *[1000] * (cells - 2)]).p
+
+    assert [p(11.070, 6), p(20.515, 6), p(49.802, 36), p(0, 36)] == pytest.approx(
+        [0.05, 0.001, 0.05, 1], rel=1e-3
+    )
+    assert chi_square([1] * 36) is None

@@ -22,7 +22,6 @@ from kahvehane.table.events import (
     Contributed,
     Ended,
     Event,
-    Lifecycle,
     Opened,
     Readied,
     RematchOffered,
@@ -33,6 +32,7 @@ from kahvehane.table.events import (
     StoodIn,
     TimeCharged,
     TurnBegan,
+    is_lifecycle,
 )
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
@@ -102,9 +102,7 @@ class Umpire:
         while luck := draft.luck:
             start = len(draft.events)
             if self._seed is None:
-                given: Events = list(
-                    takewhile(lambda event: not isinstance(event, Lifecycle), events[start:])
-                )
+                given: Events = list(takewhile(lambda event: not is_lifecycle(event), events[start:]))
                 if not given:
                     raise Fault("luck", f"{luck.label} is missing")
             else:
@@ -158,7 +156,7 @@ class Umpire:
             if type(due[0]) is not type(first):
                 raise Fault("clock", f"this came at {now.time}, when the time was already up")
             return due
-        if not isinstance(first, Lifecycle) or isinstance(first, Returned | StoodIn):
+        if not is_lifecycle(first) or isinstance(first, Returned | StoodIn):
             return self._move(events)
         if isinstance(first, Seated):
             return self._order(HOST, Start()) if first.computer else decide.sit(table, first.player)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, get_args
 from msgspec import Raw, Struct, json
 
 from kahvehane.table.draft import Draft
-from kahvehane.table.events import Event, Lifecycle
+from kahvehane.table.events import Event, Lifecycle, is_lifecycle
 from kahvehane.table.game import AnyGame, Audience
 from kahvehane.table.state import Table
 
@@ -90,7 +90,7 @@ def read_commit(data: bytes) -> Commit:
 
 
 def audience_of(game: AnyGame, event: Event) -> Audience:
-    return "all" if isinstance(event, Lifecycle) else game.audience(event)
+    return "all" if is_lifecycle(event) else game.audience(event)
 
 
 def entry(game: AnyGame, event: Event) -> Entry:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from kahvehane.table.decide import Events, follows
-from kahvehane.table.events import Event, Lifecycle, Opened
+from kahvehane.table.events import Event, Opened, is_lifecycle
 from kahvehane.table.game import AnyGame, Luck
 from kahvehane.table.state import Table, evolve, opened
 from kahvehane.table.timing import Moment
@@ -13,7 +13,7 @@ from kahvehane.table.timing import Moment
 def fold(game: AnyGame, table: Table, state: Any, events: Iterable[Event]) -> tuple[Table, Any]:
     """Apply events. Lifecycle events change the table, and a game's own change its state."""
     for event in events:
-        if isinstance(event, Lifecycle):
+        if is_lifecycle(event):
             table = evolve(table, event)
         else:
             state = game.evolve(state, event)

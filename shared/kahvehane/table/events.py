@@ -1,13 +1,13 @@
 """What happens at a table of any game. Tags and field names are stored for good."""
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard, get_args
 
 from msgspec import Struct
 
 from kahvehane.table.timing import Timing
 
 
-class Event(Struct, frozen=True, tag_field="type"):
+class Event(Struct, frozen=True, tag_field="type", gc=False):
     """The base of every event, a game's own too."""
 
 
@@ -163,3 +163,9 @@ Lifecycle = (
     | Revealed
     | RematchOffered
 )
+_LIFECYCLE = frozenset(get_args(Lifecycle))
+
+
+def is_lifecycle(event: Event) -> TypeGuard[Lifecycle]:
+    """`isinstance` would try the sixteen in turn, for every event that is ever folded."""
+    return type(event) in _LIFECYCLE

@@ -119,6 +119,12 @@ def opened(event: Opened) -> Table:
 
 def evolve(table: Table, event: Lifecycle) -> Table:
     match event:
+        case TurnBegan(number, mover, began, deadline, stopped, forced):
+            turn = Turn(number, mover, began, stopped, forced)
+            return replace(table, turns=number, turn=turn, deadline=deadline)
+        case TimeCharged(number, _, reserve):
+            seats = _changed(table.seats, number, reserve=reserve)
+            return replace(table, seats=seats, turn=None, deadline=None)
         case Opened():
             return opened(event)
         case Seated(_, player, computer):
@@ -134,12 +140,6 @@ def evolve(table: Table, event: Lifecycle) -> Table:
             if timing.refills:
                 seats = tuple(replace(seat, reserve=timing.reserve) for seat in seats)
             return replace(table, phase="playing", round=number, seats=seats, deadline=None, ready=())
-        case TurnBegan(number, mover, began, deadline, stopped, forced):
-            turn = Turn(number, mover, began, stopped, forced)
-            return replace(table, turns=number, turn=turn, deadline=deadline)
-        case TimeCharged(number, _, reserve):
-            seats = _changed(table.seats, number, reserve=reserve)
-            return replace(table, seats=seats, turn=None, deadline=None)
         case Reminded():
             return replace(table, turn=table.turn and replace(table.turn, reminded=True))
         case StoodIn(number):

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from kahvehane.record import Record
     from kahvehane.table.events import Event
 
-SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
 URL = click.option("--url", default="http://127.0.0.1:8000", help="The site that a TABLE id is fetched from.")
 
 
@@ -29,20 +28,12 @@ def verify(files: tuple[str, ...], key: str | None) -> None:
     Prints a line for each, which names its first fault. Exits with 0 if all are sound, 1 if one is not,
     and 2 if one cannot be read.
     """
-    import kahvehane_audit
+    from kahvehane_cli.verifying import verdicts_on
 
-    keys, worst = None if key is None else _keys_in(key), SOUND
-    for file in files:
-        try:
-            verdict = kahvehane_audit.verify(_read(file), keys)
-        except (kahvehane_audit.Unreadable, OSError) as fault:
-            status, words = UNREADABLE, f"unreadable: {getattr(fault, 'strerror', fault)}"
-        else:
-            origin = (
-                "signed by that key" if verdict.origin_checked else "its origin was not checked (no --key)"
-            )
-            sound = f"sound: {verdict.turns} turns; {origin}"
-            status, words = (NOT_SOUND, f"NOT SOUND: {verdict.fault}") if verdict.fault else (SOUND, sound)
+    worst = 0
+    for file, (status, words) in zip(
+        files, verdicts_on(files, None if key is None else _keys_in(key)), strict=True
+    ):
         click.echo(f"{click.format_filename(file)}: {words}")
         worst = max(worst, status)
     sys.exit(worst)
@@ -82,12 +73,6 @@ def export(source: str, url: str, names: tuple[str, str]) -> None:
         raise ClickException(refused.detail) from None
 
 
-def _read(file: str) -> bytes:
-    with click.open_file(file, "rb") as opened:
-        data: bytes = opened.read()
-    return data
-
-
 def _keys_in(key: str) -> list[str]:
     try:
         text = key if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", key) else Path(key).read_text(errors="replace")
@@ -117,9 +102,10 @@ def _sound_record(source: str, url: str) -> "Record[Event]":
 async def _fetch(source: str, url: str) -> bytes:
     """A table may also be given as its link."""
     from kahvehane.client import Client
+    from kahvehane_cli.verifying import read_file
 
     named = re.fullmatch(r"(?:(https?://[^/]+)/t/)?(\d+-[a-z]+-[a-z]+-[a-z2-7]{20})(/replay.*)?", source)
     if not named or Path(source).exists():  # noqa: ASYNC240
-        return _read(source)
+        return read_file(source)
     async with Client(named[1] or url, patience=3) as client:
         return await client.record(named[2])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Outcome, Reason, StoodIn
 from kahvehane.table.game import Act, Luck, Need, Rest
-from kahvehane_tavla.rules.board import borne_off, stranded
+from kahvehane_tavla.rules.board import Board, borne_off, stranded
 from kahvehane_tavla.rules.commands import (
     AnswerOffer,
     OfferResignation,
@@ -24,7 +24,7 @@ from kahvehane_tavla.rules.events import (
     Rolled,
     TavlaEvent,
 )
-from kahvehane_tavla.rules.match import Match, evolve
+from kahvehane_tavla.rules.match import Match
 from kahvehane_tavla.rules.plays import can_play, check
 
 MAX_OFFERS = 3
@@ -53,9 +53,7 @@ def decide(match: Match, seat: int, command: TavlaCommand) -> list[TavlaEvent]:
     match command:
         case Play(moves=moves):
             assert match.dice, "the lifecycle lets a play through only in its turn"
-            check(match.board(seat), match.dice, moves)
-            played = Played(seat, moves)
-            return [played, *_ending(evolve(match, played), seat)]
+            return [Played(seat, moves), *_ending(check(match.board(seat), match.dice, moves), seat)]
         case ResignGame():
             return [GameWon(1 - seat, 1 if borne_off(match.sides[seat]) else 2, "resigned")]
         case OfferResignation(number=number):
@@ -96,8 +94,8 @@ def command_behind(
             return seat, ResignMatch()
 
 
-def _ending(match: Match, seat: int) -> list[TavlaEvent]:
-    winner, loser = match.board(seat)
+def _ending(reached: Board, seat: int) -> list[TavlaEvent]:
+    winner, loser = reached
     if any(winner):
         return []
     if borne_off(loser):

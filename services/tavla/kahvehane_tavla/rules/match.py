@@ -46,14 +46,14 @@ class Match(Struct, frozen=True):
 
 def evolve(match: Match, event: TavlaEvent) -> Match:
     match event:
+        case Rolled(roll, _, dice):
+            return replace(match, rolls=roll + 1, dice=dice)
         case GameBegan():
             return Match(match.length, match.score, match.rolls, match.marses)
         case OpeningRolled(roll, (first, second)) if first != second:
             return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=event.dice)
         case OpeningRolled(roll):
             return replace(match, rolls=roll + 1)
-        case Rolled(roll, _, dice):
-            return replace(match, rolls=roll + 1, dice=dice)
         case Played(seat, moves):
             board = match.board(seat)
             for move in moves:

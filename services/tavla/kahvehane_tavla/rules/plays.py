@@ -38,8 +38,8 @@ def can_play(board: Board, dice: Dice) -> bool:
     return False
 
 
-def check(board: Board, dice: Dice, moves: Sequence[Move]) -> None:
-    """Refuse an illegal play, naming the rule. One that uses every die needs no search."""
+def check(board: Board, dice: Dice, moves: Sequence[Move]) -> Board:
+    """Where the play leads. Refuses an illegal one, naming the rule. One that uses every die needs no search."""
     unused = [dice[0]] * 4 if dice[0] == dice[1] else list(dice)
     reached = board
     for point, die in moves:
@@ -50,13 +50,14 @@ def check(board: Board, dice: Dice, moves: Sequence[Move]) -> None:
         unused.remove(die)
         reached = reached.after(point, die)
     if not unused or not (legal := plays(board, dice)):
-        return
+        return reached
     if not any(reached.mover) and reached in legal:
-        return  # the last checker need not take the long way to the same end
+        return reached  # the last checker need not take the long way to the same end
     if len(moves) < len(next(iter(legal.values()))):
         raise Refused("die_wasted", "every die that can be played must be")
     if reached not in legal:
         raise Refused("larger_die", "when only one die can be played, it is the larger")
+    return reached
 
 
 def _furthest(board: Board, dice: list[int]) -> tuple[int, dict[Board, Moves]]:

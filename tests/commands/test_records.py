@@ -1,0 +1,125 @@
+import json
+import os
+import pty
+import re
+import subprocess
+import termios
+
+import pytest
+from msgspec import convert
+
+from kahvehane.record import record_type
+from kahvehane.signing import public_key
+from kahvehane_okey.rules import OKEY
+from kahvehane_projections.mat import to_mat
+from kahvehane_tavla.rules import ResignGame
+from tests.support.chronicle import SIGNING_KEY, Chronicle
+from tests.support.site import KAHVEHANE, kahvehane
+
+MATCH = Chronicle(length=1).play().revealed()
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "match.json").write_text(json.dumps(MATCH.record()))
+    return path
+
+
+def mat_of(table, *names):
+    return to_mat(convert(table.record(), record_type("tavla")), *names)
+
+
+def test_verify_gives_a_line_for_each_file_and_exits_with_the_worst(file, tmp_path):
+    (keys := tmp_path / "keys.json").write_text(json.dumps({"keys": ["0" * 64, public_key(SIGNING_KEY)]}))
+    (altered := tmp_path / "altered.json").write_text(
+        file.read_text().replace('"reserve": 120000, "stopped"', '"reserve": 9, "stopped"')
+    )
+
+    runs = [
+        kahvehane("verify", *each, text=True)
+        for each in ([file], ["--key", keys, *[file] * 20, altered], [tmp_path, file])
+    ]
+
+    assert [(each.returncode, each.stderr) for each in runs] == [(0, ""), (1, ""), (2, "")]
+    assert (
+        runs[0].stdout == f"{file}: sound: {MATCH.table.turns} turns; its origin was not checked (no --key)\n"
+    )
+    assert runs[1].stdout.count("signed by that key") == 20
+    assert runs[1].stdout.splitlines()[-1].startswith(f"{altered}: NOT SOUND: turn 1: clock")
+    assert runs[2].stdout.startswith(f"{tmp_path}: unreadable: Is a directory\n")
+
+
+def test_replay_prints_a_turn_or_the_list_of_turns(file):
+    opening = kahvehane("replay", file, "--turn", 0, text=True).stdout.splitlines()
+    moves = kahvehane("replay", file, "--moves", text=True).stdout.splitlines()
+
+    assert opening[3] == "|  O  .  .  .  X  . |  X  .  .  .  .  O |"
+    assert re.fullmatch(r"  1\. round 1 +\d\.\d s  \w+ \(.\): \d-\d, \d+/\d+ \d+/\d+", moves[0])
+    assert (len(moves), moves[-1][:6]) == (MATCH.table.turns + 1, "Won by")
+    assert kahvehane("replay", file, "--turn", 999, text=True).stderr.startswith("Error: this table has")
+
+
+def test_replay_steps_by_the_arrow_keys_in_a_terminal(file):
+    ours, theirs = pty.openpty()
+
+    def screen():
+        text = b""
+        while b"q: quit" not in text:
+            text += os.read(ours, 4096)
+        while termios.tcgetattr(theirs)[3] & termios.ICANON:  # until it is waiting for a key
+            os.sched_yield()
+        return text.decode()
+
+    with subprocess.Popen([KAHVEHANE, "replay", file], stdin=theirs, stdout=theirs) as viewer:
+        assert "begins" in screen()
+        for key, shown in ((b"\x1b[C", "  1. round 1"), (b"G", "Won by")):
+            os.write(ours, key)
+            assert shown in screen()
+        os.write(ours, b"q")
+    assert viewer.returncode == 0
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_an_okey_replay_from_one_seat_shows_no_other_rack(tmp_path):
+    (file := tmp_path / "hand.json").write_text(json.dumps(Chronicle(OKEY).play().revealed().record()))
+
+    everything, one_seat = (
+        kahvehane("replay", file, "--turn", 5, *seat, text=True).stdout for seat in ([], ["--seat", 2])
+    )
+
+    assert (everything.count("14 tiles"), one_seat.count("14 tiles")) == (0, 3)
+    assert kahvehane("export", file, text=True).stderr == "Error: only tavla has a .mat form\n"
+
+
+def test_a_katmerli_mars_is_exported_without_its_last_turn_and_as_two_points():
+    tables = (Chronicle(seed=seed, length=1).play().revealed() for seed in range(50))
+    table = next(each for each in tables if each.state.won.how == "katmerli_mars")
+
+    text = mat_of(table)
+
+    assert len(re.findall(r" [1-6][1-6]:", text)) == table.table.turns - 1
+    assert text.endswith(" Wins 2 points\n")
+
+
+def test_a_timeout_is_exported_as_a_resignation_with_a_comment():
+    table = Chronicle().play(turns=2)
+    table.send(1, ResignGame(1))
+    table.play(turns=6).wait(200_000)
+
+    text = mat_of(table.revealed(), ["Ayşe", "Mehmet"])
+
+    assert re.search(r"^; (Ayşe|Mehmet) ran out of time", text, re.MULTILINE)
+    assert re.search(r" Game 2\n Ayşe : 2 +Mehmet : 0\n", text)
+    assert text.count("Wins 2 points") == 2
+
+
+@pytest.mark.parametrize(
+    "names", [("a : 9", "7 point match"), ("Wins 2 points", "Game"), ("x\n Game 2", ""), ("Ali", "ali")]
+)
+def test_names_cannot_break_an_export(names):
+    plain, named = mat_of(MATCH).splitlines(), mat_of(MATCH, names).splitlines()
+
+    [changed] = [other for one, other in zip(plain, named, strict=True) if one != other]
+    first, second = re.fullmatch(r" (\w+) : 0 +(\w+) : 0", changed).groups()
+    assert first.lower() != second.lower()
