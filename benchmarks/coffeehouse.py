@@ -29,10 +29,10 @@ REQUESTS = 200
 
 _PLAYERS = "INSERT INTO lobby.players (id, name, registered_at) SELECT n, n, 0 FROM unnest(%s::text[]) n"
 _TABLES = """
-    INSERT INTO projections.tables (table_id, options, on_show, opened_at, outcome, turn)
-    SELECT table_id, options, listed, ended_at, '{"reason": "played", "ranks": [1, 2, 2, 2]}', 50
+    INSERT INTO projections.tables (table_id, options, on_show, opened_at, outcome, begun, awaited)
+    SELECT table_id, options, listed, ended_at, '{"reason": "played", "ranks": [1, 2, 2, 2]}', true, '{}'
     FROM projections.results;
-    INSERT INTO projections.seats SELECT table_id, seat, player, shares.ended_at
+    INSERT INTO projections.seats SELECT table_id, player, seat, shares.ended_at, 'won'
     FROM projections.shares JOIN projections.results USING (sequence);
     ANALYZE
 """

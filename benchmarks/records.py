@@ -32,9 +32,7 @@ def main() -> None:
     records, key = list(map(match_between_ortas, range(MATCHES))), public_key(SIGNING_KEY)
     began = time.perf_counter()
     turns = sum(verify(each, [key]).turns for each in records) / MATCHES
-    print(
-        f"the library, on one core: {MATCHES / (time.perf_counter() - began):.0f} a second, of {turns:.0f} turns"
-    )
+    print(f"on one core: {MATCHES / (time.perf_counter() - began):.0f} a second, of {turns:.0f} turns")
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{n}.json") for n in range(MATCHES)]
         for file, record in zip(files, records, strict=True):

@@ -208,3 +208,16 @@ async def test_the_site_can_be_installed_and_its_worker_shows_a_push_as_text(sit
         return await at.page.evaluate(shown)
 
     assert await eventually(delivered) == [f"{MARKUP} ile maçını kazandın."]
+
+
+async def test_a_front_page_left_open_does_not_rename_a_player_who_has_since_signed_in(
+    site, person, guest, member
+):
+    at, regular = await person("/", client=await guest("Geçici")), await member()
+    await at.page.context.add_cookies(
+        [{"name": "kahvehane_session", "value": regular.token, "url": site.url}]
+    )
+
+    await at.press("#host .primary")
+
+    await expect(at["#near .name"]).to_have_text(regular.name)

@@ -123,3 +123,12 @@ def test_names_cannot_break_an_export(names):
     [changed] = [other for one, other in zip(plain, named, strict=True) if one != other]
     first, second = re.fullmatch(r" (\w+) : 0 +(\w+) : 0", changed).groups()
     assert first.lower() != second.lower()
+
+
+def test_a_game_that_is_given_up_before_any_move_keeps_its_roll_and_a_long_name_is_cut():
+    table = Chronicle(length=1)
+    table.send(0, ResignGame(1))
+
+    text = mat_of(table.revealed(), ["ğ" * 24, "Can"])
+
+    assert re.search(r" ğ{13} : 0 +Can : 0\n  1\) +\d\d:\n +Wins 2 points\n$", text)

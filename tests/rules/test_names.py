@@ -39,6 +39,8 @@ def test_these_are_two_names(one, other):
         "Computer (hard)",
         "Bilğisayar",
         "Ali bot",
+        "BotOrta",
+        "Silinmiş oyuncu",
     ],
 )
 def test_no_name_passes_for_a_bots(name):
@@ -65,3 +67,9 @@ def test_a_line_keeps_its_emoji_and_markup_but_cannot_turn_the_page_around():
     ]:
         with refused(code):
             clean_text(line)
+
+
+@pytest.mark.parametrize("name", ["Cem\u2800", "C" + "\u0301\u0302" * 4])
+def test_a_name_has_no_blank_letters_and_no_tower_of_accents(name):
+    with refused("name_unprintable"):
+        clean_name(name)

@@ -2,6 +2,8 @@ import pytest
 
 from kahvehane.api.rewards import Standing
 from kahvehane.log.results import Party
+from kahvehane.table.events import Outcome
+from kahvehane.table.placings import placings
 from kahvehane_projections.rewards.rules import rewards_of
 from tests.support.results import result
 
@@ -61,3 +63,11 @@ def test_only_five_matches_a_day_among_the_same_players_count():
 def test_an_early_resignation_moves_elo_and_earns_no_cekirdek():
     assert gains(result(reason="resigned", turns=5)) == ("early_resignation", [(20, 0), (-20, 0)])
     assert gains(result(reason="resigned", turns=6)) == (None, [(20, 10), (-20, 0)])
+
+
+def test_when_a_bot_finishes_for_somebody_who_left_they_lose_and_the_others_draw():
+    verdicts = [
+        each.verdict for each in placings(Outcome("played", (1, 2, 2, 2)), [True, False, False, False])
+    ]
+
+    assert verdicts == ["lost", "drawn", "drawn", "drawn"]

@@ -70,10 +70,11 @@ async def test_an_operator_reads_a_report_mutes_bans_and_pardons(site, members):
         table = seats[0].table.id
     await rude.say(table, "acemi")
     await calm.request("POST", "/api/reports", {"player": rude.id, "table": table, "reason": "kaba"})
+    await calm.request("POST", "/api/reports", {"player": rude.id, "table": table, "reason": "hâlâ"})
 
     assert f"{rude.name} ({rude.id}), reported by {calm.name}" in await moderate(site, "reports")
     report = json.loads((await moderate(site, "reports", "--json")).splitlines()[-1])
-    assert (report["reason"], report["lines"]) == ("kaba", ["acemi"])
+    assert (report["reason"], report["lines"]) == ("kaba / hâlâ", ["acemi"])
 
     assert "is muted for 2 days" in await moderate(site, "mute", rude.name, "--days", 2)
     with refused("muted"):
@@ -85,6 +86,7 @@ async def test_an_operator_reads_a_report_mutes_bans_and_pardons(site, members):
         assert (await socket.next("refused"))["code"] == "banned"
         assert (await socket.socket.receive()).type is not aiohttp.WSMsgType.TEXT
     assert "yasaklandı" in await page(site, "/", rude)
+    assert (await rude.request("GET", "/api/me/data"))["account"]["name"] == rude.name
     token, rude.token = rude.token, None
     with refused("banned"):
         await rude.sign_in(rude.name, PASSWORD)

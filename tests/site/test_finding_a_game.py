@@ -6,9 +6,13 @@ import pytest
 from kahvehane.client import Refused
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.bench import refused
-from tests.support.people import page, rewards_of, until_told, visit
+from tests.support.people import PASSWORD, page, rewards_of, until_told, visit
 from tests.support.playing import match_between
 from tests.support.waiting import eventually
+
+
+async def waiting_on(client):
+    return [each for each in (await client.my_tables()).tables if each.my_turn]
 
 
 def seek(client, game, key="a", **options):
@@ -72,9 +76,37 @@ async def test_a_challenge_keeps_its_seat_and_clears_itself_when_it_is_taken_up(
         with refused("not_invited"):
             await stranger
 
+    [offered] = await eventually(lambda: waiting_on(rival))
+    assert (offered.table, offered.seat) == (table, None)
+
     await rival.join(table)
 
     await until_told(rival)
+    await until_told(host, "turn")
+    assert (await eventually(lambda: waiting_on(host)))[0].seat == 0
+
+
+@pytest.mark.parametrize("how", ["blocked", "erased"])
+async def test_a_challenge_is_withdrawn_when_its_sender_is(members, how):
+    host, rival = members
+    table = await host.host("tavla", {"clock": "3d"}, challenge=rival.name)
+    await until_told(rival, "challenge")
+
+    if how == "blocked":
+        await rival.request("PUT", f"/api/me/blocks/{host.id}")
+    else:
+        await host.request("POST", "/api/me/erasure", {"password": PASSWORD})
+
+    await until_told(rival)
+    assert (await rival.view(table)).table.outcome.reason == "cancelled"
+
+
+async def test_a_second_search_ends_the_first(players):
+    for key in "ab":
+        await seek(players[0], "tavla", key, clock="10+10")
+
+    with refused("seek_replaced"):
+        await seek(players[0], "tavla", "a", clock="10+10")
 
 
 async def test_a_declined_challenge_closes_its_table_and_the_challenger_is_told(members):

@@ -61,12 +61,11 @@ async def test_a_mars_moves_elo_cekirdek_the_profile_and_the_board_once(site, me
     assert winner.name in await page(site, f"/board/tavla?week={week}")
 
 
-async def test_a_guests_match_does_not_count_even_if_they_register_afterwards(site, member, guest):
+async def test_a_guests_match_does_not_count_even_if_they_register_while_it_is_played(site, member, guest):
     visitor = await guest()
     async with match_between(await member(), visitor) as seats:
-        with site.without("projections"):
-            await seats[0].send(ResignMatch())
-            await visitor.register(f"Geç {next(SUFFIXES)}", PASSWORD)
+        await visitor.register(f"Geç {next(SUFFIXES)}", PASSWORD)
+        await seats[0].send(ResignMatch())
 
     assert (await rewards_of(visitor, seats[0].table.id)).why == "guest"
     assert (await career(visitor, visitor.id))["standing"]["rating"] == 1500

@@ -239,7 +239,7 @@ async def test_audit_finds_a_wrong_row_a_bad_commit_a_bad_snapshot_and_a_stuck_t
     forgotten, junk = Chronicle(), TableId.new(0, "tavla", "live", secrets.token_bytes(12))
     await settled(site)
     query(site, "UPDATE projections.standings SET rating = 2000 WHERE player = %s", members[0].id)
-    query(site, "UPDATE projections.tables SET turn = 1 WHERE table_id = %s", miscounted)
+    query(site, "UPDATE projections.tables SET begun = false WHERE table_id = %s", miscounted)
     async with site.bus() as bus:
         log = TableLog(bus)
         sequence, last = await log.head(TableId.parse(cheated))

@@ -39,7 +39,7 @@ def read_record(data: bytes) -> Record[Event]:
             raise Unreadable(f"it has format {cover.format}, and this version reads format {RECORD_FORMAT}")
         if cover.game not in installed.game_names():
             raise Unreadable(f"it is of the game {shown(cover.game)}, which this version does not know")
-        return json.decode(data, type=record_type(cover.game), strict=False)
+        return json.decode(data, type=record_type(cover.game))
     except ValidationError as fault:
         raise Unreadable(f"it is JSON, but not a record: {ascii(str(fault))[1:-1][:200]}") from None
     except (DecodeError, UnicodeDecodeError, RecursionError) as fault:

@@ -35,7 +35,7 @@ async def list_reports(data: Path, as_json: bool) -> None:
 async def sanction(data: Path, call: Sanction) -> None:
     async with instance_at(data) as (_, bus):
         player = await SANCTION.ask(bus, call)
-    how_long = f" for {call.days:g} days" if call.days else " until pardoned"
+    how_long = f" for {call.days:g} day{'s' * (call.days != 1)}" if call.days else " until pardoned"
     done = {"mute": "muted" + how_long, "ban": "banned" + how_long, "pardon": "neither muted nor banned"}
     click.echo(f"{_who(player)} is {done[call.measure]}. Any reports on them are closed.")
 

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from kahvehane.api import MAX_FRAME_BYTES
-from kahvehane.playtime import PlayTime
 from kahvehane_gateway import assets, pages
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
@@ -18,11 +17,13 @@ from kahvehane_gateway.sockets.rooms import Rooms
 from kahvehane_gateway.visit import HOUSE, House
 
 
-def make_app(house: House, playtime: PlayTime, rooms: Rooms, doorman: Doorman) -> web.Application:
+def make_app(house: House, rooms: Rooms, doorman: Doorman) -> web.Application:
     async def ready(_request: web.Request) -> web.Response:
         # Play time runs only while the clock's probe passes through everything that a game needs.
         return (
-            web.Response(text="ready\n") if playtime.running else web.Response(status=503, text="not ready\n")
+            web.Response(text="ready\n")
+            if house.playtime.running
+            else web.Response(status=503, text="not ready\n")
         )
 
     app = web.Application(

@@ -10,7 +10,7 @@ async def main() -> None:
         playtime = await service.playtime()
         rooms = Rooms(service.bus, playtime)
         doorman = await Doorman.on_duty(service)
-        app = make_app(House(service.settings, service.bus), playtime, rooms, doorman)
+        app = make_app(House(service.settings, service.bus, playtime), rooms, doorman)
         await service.use(listening(app, service.settings.host, service.settings.port))
         await service.answer_probes()
         service.keep_running(rooms.keep_telling_time)

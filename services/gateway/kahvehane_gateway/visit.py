@@ -16,6 +16,7 @@ from kahvehane.ids import TableId
 from kahvehane.messages import By
 from kahvehane.messages.lobby import PLAYERS, WHO_HOLDS
 from kahvehane.messages.referee import AtTable, referee_of
+from kahvehane.playtime import PlayTime
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.allowance import Allowances
@@ -32,6 +33,7 @@ class House:
 
     settings: Settings
     bus: Bus
+    playtime: PlayTime
     allowances: Allowances = field(default_factory=Allowances)
 
 
@@ -47,9 +49,10 @@ class Visit:
         """Set it to change the session cookie; "" clears it."""
 
     @classmethod
-    async def identified(cls, request: web.Request) -> Self:
+    async def identified(cls, request: web.Request, banned_too: bool = False) -> Self:
+        """A banned player may still leave, sign in as somebody else, and take or erase their data."""
         visit = cls(request)
-        visit.visitor = await visit.token_holder()
+        visit.visitor = await visit.token_holder(banned_too)
         return visit
 
     @property
@@ -57,14 +60,19 @@ class Visit:
         bearer = self.request.headers.get("Authorization", "").removeprefix("Bearer ")
         return bearer or self.request.cookies.get(SESSION_COOKIE, "")
 
-    async def token_holder(self) -> Player | None:
+    async def token_holder(self, banned_too: bool = False) -> Player | None:
         """A forgotten cookie makes a stranger; a program with a wrong token is told."""
+        if not self.token:
+            return None
         try:
-            return await self.ask(WHO_HOLDS, ascii(self.token)[1:-1]) if self.token else None
+            holder = await self.ask(WHO_HOLDS, ascii(self.token)[1:-1])
         except Refused as refused:
             if refused.code != "no_session" or "Authorization" in self.request.headers:
                 raise
-        return None
+            return None
+        if holder.ban and not banned_too:
+            raise Refused(holder.ban.code, holder.ban.detail)
+        return holder.player
 
     @property
     def me(self) -> Player:

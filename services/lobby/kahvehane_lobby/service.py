@@ -39,9 +39,9 @@ async def main() -> None:
         await serve(calls.ACCOUNT_DATA, data.held)
         await serve(calls.ERASE, data.erase)
 
-        blocks = Blocks(database, directory)
+        blocks = Blocks(database, bus, directory)
         talk = TableTalk(database, bus, blocks)
-        moderation = Moderation(database, directory, sessions, talk)
+        moderation = Moderation(database, bus, directory, sessions, talk)
         await serve(calls.BLOCKS, blocks.listed)
         await serve(calls.BLOCK, blocks.block)
         await serve(calls.UNBLOCK, blocks.unblock)

@@ -7,7 +7,7 @@ from kahvehane.refusal import Refused
 
 # Controls, invisible formatting (which can reverse the text around it), surrogates and private use.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
-_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"  # Hangul fillers count as letters, and show nothing
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"  # Hangul fillers and the Braille blank show nothing
 _JOINER = "\u200d"  # many emoji are spelled with it
 
 

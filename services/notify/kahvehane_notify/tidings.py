@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kahvehane.api.inbox import Kind, Verdict
+from kahvehane.api.inbox import Kind
 from kahvehane.table.decide import HOST
 from kahvehane.table.events import Outcome
+from kahvehane.table.placings import Verdict, placings
 from kahvehane.table.state import Table
 
 
@@ -24,11 +25,11 @@ def tidings_of(table: Table) -> Iterator[Tiding]:
             yield from _ending(table, table.outcome)
     elif table.phase == "waiting":
         if setup.challenge:
-            yield from (Tiding(each, "challenge") for each in table.invited if table.seat_of(each) is None)
-    elif setup.correspondence:
+            yield from (Tiding(each, "challenge") for each in table.awaited)
+    elif setup.correspondence or setup.challenge:
         if table.seats[HOST].contribution is None:
             yield Tiding(table.seats[HOST].player, "turn")
-        if turn and not turn.forced:
+        if setup.correspondence and turn and not turn.forced:
             yield Tiding(table.seats[turn.seat].player, "turn", turn.number)
             if turn.reminded:
                 yield Tiding(table.seats[turn.seat].player, "reminder", turn.number)
@@ -41,11 +42,7 @@ def others_at(table: Table, player: str) -> list[str]:
 
 def _ending(table: Table, outcome: Outcome) -> Iterator[Tiding]:
     unawaited = outcome.reason != "cancelled" and (table.setup.correspondence or table.setup.challenge)
-    for n, seat in enumerate(table.seats):
-        if outcome.ranks and not seat.computer:
-            drawn = len(set(outcome.ranks)) == 1
-            yield Tiding(
-                seat.player, "ended", verdict="drawn" if drawn else "won" if outcome.ranks[n] == 1 else "lost"
-            )
-        elif unawaited and not seat.computer:
-            yield Tiding(seat.player, "ended", verdict="unplayed")
+    placed = placings(outcome, [seat.absent for seat in table.seats])
+    for seat, (_, verdict) in zip(table.seats, placed, strict=True):
+        if not seat.computer and (outcome.ranks or unawaited):
+            yield Tiding(seat.player, "ended", verdict=verdict)

@@ -15,6 +15,7 @@ from kahvehane_tavla.rules.match import evolve
 
 COLOURS = ("White", "Black")
 _COLUMN = 33
+_NAME_BYTES = 27  # GNU Backgammon reads no file with a name of over 31
 
 
 @dataclass
@@ -51,7 +52,8 @@ def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
 
 
 def _games(length: int, events: list[Event]) -> list[_Game]:
-    match, games = Match(length), []
+    match = Match(length)
+    games: list[_Game] = []
     for event in events:
         if isinstance(event, GameBegan):
             games.append(_Game(match.score))
@@ -63,6 +65,9 @@ def _games(length: int, events: list[Event]) -> list[_Game]:
                 games[-1].turns.pop()
         elif isinstance(event, Forfeited) and not match.won:
             games[-1].won = (1 - event.seat, 1 if borne_off(match.sides[event.seat]) else 2)
+        if games and games[-1].won and not games[-1].turns:  # a game with no roll in it would be dropped
+            assert match.mover is not None
+            games[-1].turns.append((match.mover, _play(match, Played(match.mover, ()))))
         if isinstance(event, TavlaEvent):
             match = evolve(match, event)
     return games
@@ -92,7 +97,7 @@ def _written(game: _Game, names: Sequence[str]) -> Iterator[str]:
 def _harmless(names: Sequence[str]) -> list[str]:
     """One word each, and two different ones: readers split on spaces and colons, and look for "Game 2"."""
     words = [
-        "_".join(re.findall(r"[^\W_]+", name))[:24] or colour
+        "_".join(re.findall(r"[^\W_]+", name)).encode()[:_NAME_BYTES].decode(errors="ignore") or colour
         for name, colour in zip(names, COLOURS, strict=True)
     ]
     words = [

@@ -1,60 +1,58 @@
-"""Each player's tables, and those that anyone may watch, kept from lifecycle events."""
+"""Each player's tables, and those that anyone may watch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from msgspec import convert, to_builtins
+from msgspec import convert, json, to_builtins
 from psycopg.types.json import Jsonb
 
 from kahvehane.api import Nothing
 from kahvehane.api.tables import InPlay, MyTable, MyTables, TablesInPlay
 from kahvehane.ids import TableId
-from kahvehane.log.commit import read_table
+from kahvehane.log.commit import Commit, read_table
 from kahvehane.log.consumer import Delivery
 from kahvehane.messages.projections import TablesOf
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Opened, Outcome, Seated, TurnBegan
+from kahvehane.table.events import Ended, Opened, Outcome, Seated
+from kahvehane.table.placings import placings
 
 PAGE = 20
 ON_SHOW = 10
 
-_OPENED = """
-    INSERT INTO tables (table_id, options, against, on_show, opened_at) VALUES (%s, %s, %s, %s, %s)
+_STANDS = """
+    INSERT INTO tables (table_id, version, begun, awaited, deadline)
+    SELECT * FROM json_to_recordset(%s::json)
+        AS latest (table_id text, version integer, begun boolean, awaited text[], deadline bigint)
     ON CONFLICT (table_id) DO UPDATE SET
-        options = excluded.options, against = excluded.against, on_show = excluded.on_show,
-        opened_at = excluded.opened_at
+        version = excluded.version, begun = excluded.begun, awaited = excluded.awaited,
+        deadline = excluded.deadline
+    WHERE excluded.version > tables.version
 """
-_SEATED = """
-    INSERT INTO seats VALUES (%s, %s, %s, %s)
-    ON CONFLICT (table_id, seat) DO UPDATE SET ended_at = excluded.ended_at
-    WHERE excluded.ended_at IS NOT NULL
-"""
-_TURNS = """
-    INSERT INTO tables (table_id, turn, mover) SELECT * FROM unnest(%s::text[], %s::integer[], %s::integer[])
-    ON CONFLICT (table_id) DO UPDATE SET turn = excluded.turn, mover = excluded.mover
-    WHERE excluded.turn > tables.turn
-"""
-_ENDED = """
-    INSERT INTO tables (table_id, outcome) VALUES (%s, %s)
-    ON CONFLICT (table_id) DO UPDATE SET outcome = excluded.outcome
+_OPENED = "UPDATE tables SET options = %s, against = %s, on_show = %s, opened_at = %s WHERE table_id = %s"
+_ENDED = "UPDATE tables SET outcome = %s WHERE table_id = %s"
+_SEAT = """
+    INSERT INTO seats VALUES (%s, %s, %s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
+        seat = coalesce(excluded.seat, seats.seat), ended_at = coalesce(excluded.ended_at, seats.ended_at),
+        verdict = coalesce(excluded.verdict, seats.verdict)
 """
 # The inner limit spares a veteran's front page a look at every table that they ever played at.
 _TABLES_OF = """
     SELECT table_id, options, opened_at, against,
-           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id ORDER BY seat),
-           seat, turn > 0, outcome IS NULL AND mover IS NOT DISTINCT FROM seat AS my_turn, outcome
+           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
+           seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict
     FROM (
         SELECT * FROM seats WHERE player = %s AND ended_at IS NULL
         UNION ALL
-        (SELECT * FROM seats WHERE player = %s AND ended_at IS NOT NULL
+        (SELECT * FROM seats WHERE player = %s AND ended_at IS NOT NULL AND seat IS NOT NULL
          ORDER BY ended_at DESC, table_id LIMIT %s)
     ) AS mine JOIN tables USING (table_id)
     WHERE opened_at IS NOT NULL
-    ORDER BY ended_at DESC, my_turn DESC, CASE WHEN ended_at IS NULL THEN opened_at END DESC, table_id
+    ORDER BY ended_at DESC, my_turn DESC, deadline, table_id
     LIMIT %s OFFSET %s
 """
 _IN_PLAY = """
     SELECT table_id, options, ARRAY(SELECT player FROM seats WHERE table_id = tables.table_id ORDER BY seat)
-    FROM tables WHERE on_show AND outcome IS NULL AND turn > 0 ORDER BY opened_at DESC LIMIT %s
+    FROM tables WHERE on_show AND outcome IS NULL AND begun ORDER BY opened_at DESC LIMIT %s
 """
 
 
@@ -63,9 +61,9 @@ class TablesByPlayer:
         self._database = database
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
+        """A fact is set once, and the rest only by a higher version: neither order nor repeats matter."""
         opened, ended = [], []
-        seated: list[tuple[str, int, str, int | None]] = []
-        turns: dict[str, tuple[int, int]] = {}
+        seats: list[tuple[Any, ...]] = []
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
@@ -74,45 +72,55 @@ class TablesByPlayer:
                         setup.level if setup.practice else None,
                         setup.listed and setup.kind == "live",
                     )
-                    opened.append((commit.table, Jsonb(setup.options), against, on_show, commit.at))
-                elif isinstance(event, Seated):
-                    seated.append((commit.table, event.seat, event.player, None))
-                elif isinstance(event, TurnBegan):
-                    turns[commit.table] = max(turns.get(commit.table, (0, 0)), (event.turn, event.seat))
-                elif isinstance(event, Ended):
-                    ended.append((commit.table, Jsonb(to_builtins(event.outcome))))
-                    seated += [
-                        (commit.table, n, seat.player, commit.at)
-                        for n, seat in enumerate(read_table(commit).seats)
+                    opened.append((Jsonb(setup.options), against, on_show, commit.at, commit.table))
+                    seats += [
+                        (commit.table, each, None, None, None) for each in event.invited if setup.challenge
                     ]
-        columns = (list(turns), [turn for turn, _ in turns.values()], [seat for _, seat in turns.values()])
+                elif isinstance(event, Seated):
+                    seats.append((commit.table, event.player, event.seat, None, None))
+                elif isinstance(event, Ended):
+                    ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
+                    seats += _seats_at_the_end(commit, event.outcome)
+        # Sorted by table, so that two replicas lock rows in the same order.
+        ordered = sorted((each.commit for each in batch), key=lambda commit: (commit.table, commit.version))
+        latest = [_standing(commit) for commit in {each.table: each for each in ordered}.values()]
         await self._database.write(
-            (_OPENED, opened), (_SEATED, seated), (_TURNS, [columns] if turns else []), (_ENDED, ended)
+            (_STANDS, [(json.encode(latest).decode(),)]), (_OPENED, opened), (_SEAT, seats), (_ENDED, ended)
         )
 
     async def tables_of(self, call: TablesOf) -> MyTables:
-        rows = await self._database.rows(
-            _TABLES_OF, call.player, call.player, call.offset + PAGE + 1, PAGE + 1, call.offset
-        )
+        player, offset = call.player, call.offset
+        rows = await self._database.rows(_TABLES_OF, player, player, offset + PAGE + 1, PAGE + 1, offset)
         tables = [
-            MyTable(
-                table,
-                TableId.parse(table).game,
-                options,
-                opened_at,
-                against,
-                players,
-                seat,
-                begun,
-                my_turn,
-                outcome and convert(outcome, Outcome),
+            convert(
+                dict(zip(MyTable.__struct_fields__, (table, TableId.parse(table).game, *rest), strict=True)),
+                MyTable,
             )
-            for table, options, opened_at, against, players, seat, begun, my_turn, outcome in rows[:PAGE]
+            for table, *rest in rows[:PAGE]
         ]
-        return MyTables(tables, call.offset + PAGE if len(rows) > PAGE else None)
+        return MyTables(tables, offset + PAGE if len(rows) > PAGE else None)
 
     async def in_play(self, _call: Nothing) -> TablesInPlay:
         rows = await self._database.rows(_IN_PLAY, ON_SHOW)
         return TablesInPlay(
             [InPlay(table, TableId.parse(table).game, options, players) for table, options, players in rows]
         )
+
+
+def _standing(commit: Commit) -> dict[str, Any]:
+    table = read_table(commit)
+    return {
+        "table_id": commit.table,
+        "version": commit.version,
+        "begun": table.round > 0,
+        "awaited": table.awaited,
+        "deadline": table.deadline,
+    }
+
+
+def _seats_at_the_end(commit: Commit, outcome: Outcome) -> Iterator[tuple[Any, ...]]:
+    table = read_table(commit)
+    for n, placing in enumerate(placings(outcome, [seat.absent for seat in table.seats])):
+        yield commit.table, table.seats[n].player, n, commit.at, placing.verdict
+    if table.setup.challenge:
+        yield from ((commit.table, each, None, commit.at, None) for each in table.invited)

@@ -14,7 +14,6 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 from kahvehane.bus import Bus
 from kahvehane.log.consumer import Delivery, Handler, delivery_of
 from kahvehane.log.tables import TableLog
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Connection, Database, database, migrations_of
 from kahvehane.runtime.outage import is_outage
 from kahvehane_projections.dice import DiceCount
@@ -71,7 +70,7 @@ async def scratch(url: str, purpose: str) -> AsyncIterator[tuple[Connection, Dat
         if await (await owner.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [purpose])).fetchone() != (
             True,
         ):
-            raise Refused("busy", f"another {purpose} is running")
+            raise BlockingIOError(f"another {purpose} is running")
         await owner.execute(drop)  # one that was killed left it
         try:
             async with database(url, purpose, migrations_of(SCHEMA)) as store:

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from kahvehane.table.placings import Verdict
+
 Kind = Literal["turn", "reminder", "ended", "challenge"]
 Base64 = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_=-]+(?!\n)$")]
-Verdict = Literal["won", "lost", "drawn", "unplayed"]
 
 
 class Notice(Struct, frozen=True):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from kahvehane.api import RequestId
 from kahvehane.api.players import Player
 from kahvehane.table.events import Level, Outcome
+from kahvehane.table.placings import Verdict
 
 
 class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,10 +65,15 @@ class MyTable(Struct, frozen=True):
     opened_at: int
     against: Level | None
     players: list[str]
-    seat: int
+    seat: int | None
+    """None while it is only kept for me."""
     begun: bool
     my_turn: bool
+    """It waits for me to answer its invitation, to contribute, or to move."""
+    deadline: int | None
+    """In play time."""
     outcome: Outcome | None
+    verdict: Verdict | None
 
 
 class MyTables(Struct, frozen=True):

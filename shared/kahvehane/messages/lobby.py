@@ -19,6 +19,7 @@ from kahvehane.api.tables import OpenTable, OpenTables, Seek, Seeking
 from kahvehane.calls import Call
 from kahvehane.messages import By
 from kahvehane.messages.referee import Sit
+from kahvehane.refusal import Refusal
 
 T = TypeVar("T")
 
@@ -31,6 +32,11 @@ class Knock(Struct, Generic[T], frozen=True):
     address: str
     token: str
     recovery_code: str
+
+
+class Holder(Struct, frozen=True):
+    player: Player
+    ban: Refusal | None
 
 
 class Keyed(Struct, frozen=True):
@@ -68,7 +74,7 @@ class Sanction(Struct, frozen=True):
 
 ENTER = Call("lobby.enter", Keyed, Player)
 RENAME = Call("lobby.rename", By[str], Player)
-WHO_HOLDS = Call("lobby.who_holds", str, Player)
+WHO_HOLDS = Call("lobby.who_holds", str, Holder)
 PLAYERS = Call("lobby.players", list[str], list[Player])
 REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
 

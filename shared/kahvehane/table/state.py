@@ -67,6 +67,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
     turns: int
     deadline: int | None = None
     """When the table stops waiting, in whichever phase it is."""
+    began: int | None = None
+    """When the first turn did."""
     turn: Turn | None = None
     invited: tuple[str, ...] = ()
     ready: tuple[int, ...] = ()
@@ -95,6 +97,15 @@ class Table(Struct, frozen=True, omit_defaults=True):
             return self.deadline - self.setup.timing.turn // 4
         return None
 
+    @property
+    def awaited(self) -> list[str]:
+        """The people without whom it cannot go on: to answer an invitation, to contribute, or to move."""
+        if self.phase == "waiting":
+            return [each for each in self.invited if self.seat_of(each) is None]
+        if self.phase == "contributing":
+            return [seat.player for seat in self.seats if seat.contribution is None]
+        return [self.seats[self.turn.seat].player] if self.turn else []
+
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
             if seat.player == player:
@@ -121,7 +132,9 @@ def evolve(table: Table, event: Lifecycle) -> Table:
     match event:
         case TurnBegan(number, mover, began, deadline, stopped, forced):
             turn = Turn(number, mover, began, stopped, forced)
-            return replace(table, turns=number, turn=turn, deadline=deadline)
+            return replace(
+                table, began=began if number == 1 else table.began, turns=number, turn=turn, deadline=deadline
+            )
         case TimeCharged(number, _, reserve):
             seats = _changed(table.seats, number, reserve=reserve)
             return replace(table, seats=seats, turn=None, deadline=None)

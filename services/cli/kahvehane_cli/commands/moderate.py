@@ -1,3 +1,4 @@
+import math
 from pathlib import Path
 from typing import Literal
 
@@ -55,4 +56,6 @@ def _sanction(data: Path, player: str, measure: Literal["mute", "ban", "pardon"]
     from kahvehane.messages.lobby import Sanction
     from kahvehane_cli.moderation import sanction
 
+    if days is not None and math.isnan(days):
+        raise click.BadParameter("it must be a number", param_hint="--days")
     run(sanction(data, Sanction(player, measure, days)))

@@ -59,7 +59,7 @@ async def register(visit: Visit, wish: Credentials) -> Session:
     return await _admit(visit, lobby.REGISTER, wish, with_code=True)
 
 
-@api("POST", "/sessions", status=201)
+@api("POST", "/sessions", status=201, banned_too=True)
 async def sign_in(visit: Visit, wish: Credentials) -> Session:
     return await _admit(visit, lobby.SIGN_IN, wish)
 
@@ -88,7 +88,7 @@ async def renew_recovery_code(visit: Visit, wish: Confirmation) -> RecoveryCode:
     return RecoveryCode(knock.recovery_code)
 
 
-@api("DELETE", "/me/session")
+@api("DELETE", "/me/session", banned_too=True)
 async def sign_out(visit: Visit) -> Nothing:
     visit.new_token = ""
     return await visit.wish(lobby.SIGN_OUT, visit.token)
@@ -119,13 +119,13 @@ async def revoke_token(visit: Visit) -> Nothing:
     return await visit.wish(lobby.REVOKE_TOKEN, visit.request.match_info["token"])
 
 
-@api("GET", "/me/data")
+@api("GET", "/me/data", banned_too=True)
 async def data(visit: Visit) -> dict[str, Any]:
     """All that the site holds about you."""
     return await gathered(visit)
 
 
-@api("POST", "/me/erasure")
+@api("POST", "/me/erasure", banned_too=True)
 async def erase(visit: Visit, wish: Confirmation) -> Nothing:
     """Your games stay, under an id that no longer has a name."""
     await visit.ask(lobby.CONFIRM, _knock(visit, wish, visit.me.id))

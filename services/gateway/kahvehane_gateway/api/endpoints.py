@@ -30,10 +30,11 @@ class Endpoint:
     handler: Callable[..., Awaitable[Any]]
     status: int
     body: Any
+    banned_too: bool
 
     async def serve(self, request: web.Request) -> web.Response:
         """A player's refused changes come out of their allowance."""
-        visit = await Visit.identified(request)
+        visit = await Visit.identified(request, self.banned_too)
         acts = visit.visitor and self.method != "GET"
         allowance = visit.house.allowances.of(visit.me.id) if acts else None
         if allowance:
@@ -59,10 +60,14 @@ class Endpoint:
 
 
 class Endpoints(list[Endpoint]):
-    def __call__(self, method: str, path: str, status: int = 200) -> Callable[[F], F]:
+    def __call__(
+        self, method: str, path: str, status: int = 200, banned_too: bool = False
+    ) -> Callable[[F], F]:
         def add(handler: F) -> F:
             _visit, *body, _answer = get_type_hints(handler).values()
-            self.append(Endpoint(method, f"/api{path}", handler, status, body[0] if body else None))
+            self.append(
+                Endpoint(method, f"/api{path}", handler, status, body[0] if body else None, banned_too)
+            )
             return handler
 
         return add

@@ -38,7 +38,7 @@ async def lists(request: web.Request) -> web.Response:
 async def session(request: web.Request) -> web.Response:
     """For scripts, which cannot read the cookie. Being nobody is no error here."""
     me = (await Visit.identified(request)).visitor
-    return web.json_response({"name": me.name if me else None})
+    return web.json_response({"name": me.name if me else None, "registered": bool(me and me.registered)})
 
 
 async def _why_away(visit: Visit, game: str) -> str | None:
@@ -51,9 +51,14 @@ async def _why_away(visit: Visit, game: str) -> str | None:
 
 
 async def _lists(visit: Visit) -> dict[str, Any]:
-    offered = [each for each in (await tables.open_tables(visit)).tables if each.host.id != visit.visitor_id]
     in_play = [each for each in (await tables.in_play(visit)).tables if visit.visitor_id not in each.players]
     mine = await tables.my_tables(visit) if visit.visitor else MyTables([], None)
+    own = {each.table for each in mine.tables}
+    offered = [
+        each
+        for each in (await tables.open_tables(visit)).tables
+        if each.host.id != visit.visitor_id and each.table not in own
+    ]
     seated = [*(each.players for each in in_play), *(each.players for each in mine.tables)]
     people = await visit.players(player for players in seated for player in players)
     return {
@@ -62,4 +67,6 @@ async def _lists(visit: Visit) -> dict[str, Any]:
         "mine": mine,
         "offset": visit.number("offset"),
         "people": people,
+        "me": visit.visitor_id,
+        "now": visit.house.playtime.now().time,
     }

@@ -19,7 +19,7 @@ async def help_page(request: web.Request) -> web.Response:
     game = request.match_info.get("game", "tavla")
     if game not in installed.game_names():
         raise web.HTTPNotFound
-    return render(await Visit.identified(request), f"{game}/help.html", game=game)
+    return render(await Visit.identified(request, banned_too=True), f"{game}/help.html", game=game)
 
 
 @routes.get("/dice")

@@ -15,7 +15,7 @@ routes = web.RouteTableDef()
 
 @routes.get("/account")
 async def account(request: web.Request) -> web.Response:
-    visit = await Visit.identified(request)
+    visit = await Visit.identified(request, banned_too=True)
     if not visit.visitor:
         return render(visit, "account/page.html")
     return render(

@@ -27,7 +27,7 @@ def render(visit: Visit, name: str, **values: Any) -> web.Response:
 
 
 def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
-    return render(Visit(request), "refusal.html", code=refusal.code)
+    return render(Visit(request), "refusal.html", code=refusal.code, detail=refusal.detail)
 
 
 def template(request: web.Request, name: str) -> Template:

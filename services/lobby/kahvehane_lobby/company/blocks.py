@@ -2,17 +2,20 @@
 
 from kahvehane.api import Nothing
 from kahvehane.api.players import Players
+from kahvehane.bus import Bus
 from kahvehane.messages import By
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.tables.withdrawing import withdraw_tables
 
 MAX_BLOCKS = 500
 
 
 class Blocks:
-    def __init__(self, database: Database, directory: Directory) -> None:
+    def __init__(self, database: Database, bus: Bus, directory: Directory) -> None:
         self._database = database
+        self._bus = bus
         self._directory = directory
 
     async def block(self, call: By[str]) -> Nothing:
@@ -23,6 +26,8 @@ class Blocks:
         await self._database.rows(
             "INSERT INTO blocks VALUES (%s, %s) ON CONFLICT DO NOTHING", call.player, call.wish
         )
+        for host, rival in ((call.player, call.wish), (call.wish, call.player)):
+            await withdraw_tables(self._database, self._bus, host, inviting=rival)
         return Nothing()
 
     async def unblock(self, call: By[str]) -> Nothing:

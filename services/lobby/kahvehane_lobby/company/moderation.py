@@ -3,6 +3,7 @@
 from kahvehane.api import Nothing
 from kahvehane.api.company import Complaint
 from kahvehane.api.players import Player
+from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.streams import chat_subject
 from kahvehane.messages import By
@@ -13,6 +14,7 @@ from kahvehane.runtime.database import Batch, Database
 from kahvehane_lobby.company.chat import TableTalk
 from kahvehane_lobby.people.players import Directory
 from kahvehane_lobby.people.sessions import Sessions
+from kahvehane_lobby.tables.withdrawing import withdraw_tables
 from kahvehane_lobby.text import clean_text
 
 MAX_OPEN_REPORTS = 20
@@ -20,7 +22,12 @@ PAGE = 10
 
 _REPORT = """
     INSERT INTO reports (at, reporter, accused, table_id, reason, lines) VALUES (%s, %s, %s, %s, %s, %s)
-    ON CONFLICT (accused, reporter, table_id) DO UPDATE SET reason = excluded.reason, lines = excluded.lines
+    ON CONFLICT (accused, reporter, table_id) DO UPDATE SET
+        reason = CASE WHEN strpos(reports.reason, excluded.reason) > 0 THEN reports.reason
+                      ELSE left(reports.reason || ' / ' || excluded.reason, 1000) END,
+        lines = (reports.lines || ARRAY(
+            SELECT line FROM unnest(excluded.lines) AS line WHERE line <> ALL(reports.lines)
+        ))[:100]
 """
 _OPEN = """
     SELECT number, at, reporter, accused, table_id, reason, lines FROM reports WHERE number > %s
@@ -32,8 +39,11 @@ _PARDON = "UPDATE players SET muted_until = '-infinity', banned_until = '-infini
 
 
 class Moderation:
-    def __init__(self, database: Database, directory: Directory, sessions: Sessions, talk: TableTalk) -> None:
+    def __init__(
+        self, database: Database, bus: Bus, directory: Directory, sessions: Sessions, talk: TableTalk
+    ) -> None:
         self._database = database
+        self._bus = bus
         self._directory = directory
         self._sessions = sessions
         self._talk = talk
@@ -73,4 +83,6 @@ class Moderation:
         await self._sessions.revoke(
             player.id, measures[call.measure], ("DELETE FROM reports WHERE accused = %s", [(player.id,)])
         )
+        if call.measure == "ban":
+            await withdraw_tables(self._database, self._bus, player.id)
         return player

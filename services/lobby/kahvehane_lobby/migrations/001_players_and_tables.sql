@@ -41,6 +41,7 @@ CREATE TABLE hosted (
     host text NOT NULL,
     game text NOT NULL,
     listed boolean NOT NULL,
+    invited text[] NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
     -- The rest follows the table's events.
     options jsonb,
@@ -59,6 +60,8 @@ CREATE TABLE seeks (
     game text NOT NULL,
     options jsonb NOT NULL,
     rating integer NOT NULL,
+    -- The latest requests that this one has replaced, from other tabs.
+    replaced text[] NOT NULL DEFAULT '{}',
     since timestamptz NOT NULL DEFAULT now(),
     seen_at timestamptz NOT NULL DEFAULT now(),
     -- Once it is paired.

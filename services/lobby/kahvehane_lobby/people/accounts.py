@@ -79,7 +79,8 @@ class Accounts:
         if repeated := await self._sessions.holder(call.token):
             return repeated
         name_key = key_of(clean_name(call.wish.name))
-        async with guessing(self._database, name_key, call.address):
+        # Counted apart, since whoever needs the code has often just used up their guesses at the password.
+        async with guessing(self._database, f"\tcode of {name_key}", call.address):
             account = await self._account(name_key=name_key)
             if not (
                 account and hmac.compare_digest(account.recovery_hash, _code_hash(call.wish.recovery_code))

@@ -12,7 +12,12 @@ _UNSEEN = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]") 
 # Digits, Cyrillic and Greek that pass for the letters of the words below.
 _LOOKALIKES = str.maketrans("0оοвβтτıl1іιаαсеεрρуѕмμ", "ooobbttiiiiiaaceeppysmm")
 _BOTS = {word.translate(_LOOKALIKES) for word in ("bot", "bilgisayar", "computer")}
-_NOBODYS = {"misafir", "guest", "silinmiş oyuncu", "erased player"}
+_BOTS |= {
+    f"bot{level}".translate(_LOOKALIKES) for level in ("kolay", "orta", "zor", "easy", "medium", "hard")
+}
+_GUESTS = {"misafir", "mısafır", "guest"}
+_ERASED = {"silinmiş oyuncu", "erased player"}
+_MOST_ACCENTS = 3
 
 
 def clean_name(typed: str) -> str:
@@ -21,10 +26,12 @@ def clean_name(typed: str) -> str:
         raise Refused("name_too_long", f"a name has at most {MAX_NAME_LENGTH} characters")
     if not is_printable(name):
         raise Refused("name_unprintable", "a name cannot hold control or invisible characters")
+    if "1" * (_MOST_ACCENTS + 1) in "".join(str(int(unicodedata.category(each) == "Mn")) for each in name):
+        raise Refused("name_unprintable", f"a letter can have at most {_MOST_ACCENTS} accents")
     if not any(letter.isalnum() for letter in name):
         raise Refused("name_empty", "a name needs a letter or a digit")
-    if _passes_for_a_bot(name):
-        raise Refused("name_reserved", "a person's name cannot look like a computer player's")
+    if _passes_for_a_bot(name) or key_of(name) in _ERASED:
+        raise Refused("name_reserved", "a name cannot look like a computer's, or an erased player's")
     return name
 
 
@@ -35,7 +42,7 @@ def key_of(name: str) -> str:
 
 
 def key_to_own(name: str) -> str:
-    if (key := key_of(name)) in _NOBODYS:
+    if (key := key_of(name)) in _GUESTS:
         raise Refused("name_reserved", "this is what the site calls a player with no name")
     return key
 

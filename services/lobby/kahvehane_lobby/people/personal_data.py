@@ -7,6 +7,7 @@ from kahvehane.bus import Bus
 from kahvehane.log.streams import CHAT_STREAM, chat_subject
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.sessions import Sessions, no_sessions
+from kahvehane_lobby.tables.withdrawing import withdraw_tables
 
 _HELD = """
     SELECT jsonb_build_object(
@@ -39,6 +40,7 @@ class PersonalData:
 
     async def erase(self, player: str) -> Nothing:
         """The session goes last, so that an erasure which is cut short can be asked for again."""
+        await withdraw_tables(self._database, self._bus, player)
         await self._bus.jetstream.purge_stream(CHAT_STREAM, subject=chat_subject("*", player))
         return await self._sessions.revoke(
             player,
@@ -48,7 +50,7 @@ class PersonalData:
             ),
             (_EMPTY, [(player,)]),
             ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
-            ("DELETE FROM reports WHERE reporter = %s OR accused = %s", [(player, player)]),
+            ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
             ("DELETE FROM seeks WHERE player = %s", [(player,)]),
             no_sessions(player),
         )

@@ -6,7 +6,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.players import Player, Token, Tokens
 from kahvehane.bus import Bus
 from kahvehane.messages import By
-from kahvehane.messages.lobby import Keyed
+from kahvehane.messages.lobby import Holder, Keyed
 from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
@@ -16,7 +16,8 @@ from kahvehane_lobby.text import clean_text
 MAX_TOKENS = 10
 
 _HOLDER = """
-    SELECT id, name, registered_at IS NOT NULL, banned_until > now()
+    SELECT id, name, registered_at IS NOT NULL, banned_until > now(),
+           to_char(banned_until AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI "UTC"')
     FROM sessions JOIN players ON id = player WHERE token_hash = %s
 """
 _TOKENS = """
@@ -42,8 +43,8 @@ def no_sessions(player: str) -> Batch:
     return "DELETE FROM sessions WHERE player = %s", [(player,)]
 
 
-def banned() -> Refused:
-    return Refused("banned", "an operator has banned this player")
+def banned(until: str | None = None) -> Refused:
+    return Refused("banned", "an operator has banned this player" + (f" until {until}" if until else ""))
 
 
 class Sessions:
@@ -52,16 +53,21 @@ class Sessions:
         self._bus = bus
 
     async def holder(self, token: str) -> Player | None:
-        for player, name, registered, is_banned in await self._database.rows(_HOLDER, hashed(token)):
-            if is_banned:
-                raise banned()
-            return Player(player, name, registered)
-        return None
+        """Refuses one who is banned."""
+        found = await self._find(token)
+        if found and found.ban:
+            raise Refused(found.ban.code, found.ban.detail)
+        return found.player if found else None
 
-    async def who_holds(self, token: str) -> Player:
-        if player := await self.holder(token):
-            return player
+    async def who_holds(self, token: str) -> Holder:
+        if found := await self._find(token):
+            return found
         raise Refused("no_session", "this token belongs to nobody")
+
+    async def _find(self, token: str) -> Holder | None:
+        for *player, is_banned, until in await self._database.rows(_HOLDER, hashed(token)):
+            return Holder(Player(*player), banned(until).refusal if is_banned else None)
+        return None
 
     async def sign_out(self, call: By[str]) -> Nothing:
         return await self.revoke(

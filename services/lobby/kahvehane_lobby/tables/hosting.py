@@ -25,7 +25,7 @@ _WAITING_TABLES = """
       AND (seats IS NOT NULL OR created_at > now() - interval '1 minute')
 """
 _RESERVE = """
-    INSERT INTO hosted (table_id, request, host, game, listed) VALUES (%s, %s, %s, %s, %s)
+    INSERT INTO hosted (table_id, request, host, game, listed, invited) VALUES (%s, %s, %s, %s, %s, %s)
     ON CONFLICT (request) DO UPDATE SET request = excluded.request
     RETURNING table_id
 """
@@ -117,7 +117,9 @@ class Host:
         async with self._database.transaction() as transaction:
             await transaction.take_turns(f"tables of {host}")  # so that the count is right
             [(waiting,)] = await transaction.rows(_WAITING_TABLES, host, request)
-            [(table,)] = await transaction.rows(_RESERVE, fresh, request, host, game, on_offer)
+            [(table,)] = await transaction.rows(
+                _RESERVE, fresh, request, host, game, on_offer, list(opening.invited)
+            )
             if table == fresh and waiting >= self._max_open_tables:
                 raise Refused("too_many_tables", f"a player may have {self._max_open_tables} tables waiting")
         return await open_table(self._bus, replace(opening, table=table))

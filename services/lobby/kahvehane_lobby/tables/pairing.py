@@ -22,8 +22,9 @@ _BEGIN = """
     INSERT INTO seeks (player, request, game, options, rating) VALUES (%s, %s, %s, %s, %s)
     ON CONFLICT (player) DO UPDATE SET
         request = excluded.request, game = excluded.game, options = excluded.options,
-        rating = excluded.rating, since = now(), table_id = NULL, party = NULL
-    WHERE seeks.request <> excluded.request
+        rating = excluded.rating, since = now(), table_id = NULL, party = NULL,
+        replaced = (seeks.request || seeks.replaced)[:10]
+    WHERE seeks.request <> excluded.request AND excluded.request <> ALL(seeks.replaced)
 """
 _STILL_HERE = """
     UPDATE seeks SET seen_at = now() WHERE player = %s AND request = %s AND game = %s
@@ -80,7 +81,7 @@ class Pairing:
             await transaction.take_turns(f"pairing for {wish.game}")
             found = await transaction.rows(_STILL_HERE, me, wish.id, wish.game)
             if not found or found[0][0] != setup.options:
-                raise Refused("stale", "this id belongs to another search, or the search was stopped")
+                raise Refused("seek_replaced", "a player has one search at a time, and it is not this one")
             [(_, waited, table, party)] = found
             if not table:
                 table, party = await self._pair(transaction, me, wish.game, setup)

@@ -6,18 +6,23 @@ CREATE TABLE tables (
     on_show boolean,
     opened_at bigint,
     outcome jsonb,
-    turn integer NOT NULL DEFAULT 0,
-    mover integer
+    -- As of this version.
+    version integer NOT NULL DEFAULT 0,
+    begun boolean,
+    awaited text[],
+    deadline bigint
 );
 
 CREATE INDEX tables_on_show ON tables (opened_at) WHERE on_show AND outcome IS NULL;
 
 CREATE TABLE seats (
     table_id text NOT NULL,
-    seat integer NOT NULL,
     player text NOT NULL,
+    -- Empty for a player who is only challenged.
+    seat integer,
     ended_at bigint,
-    PRIMARY KEY (table_id, seat)
+    verdict text,
+    PRIMARY KEY (table_id, player)
 );
 
 CREATE INDEX seats_by_player ON seats (player, ended_at DESC, table_id);

@@ -110,9 +110,7 @@ class _Page:
         counted = [share for share in rewards.shares if share.rating is not None]  # every seat, or none
         for n, share in enumerate(counted):
             standing = self._standings.get((share.player, game), Standing())
-            self._standings[share.player, game] = after(
-                standing, share, rewards.why, feats[n] if feats else 0, times
-            )
+            self._standings[share.player, game] = after(standing, share, feats[n] if feats else 0, times)
             if share.cekirdek:
                 cekirdek, wins = self._weeks.get((share.player, game, week), (0, 0))
                 self._weeks[share.player, game, week] = (

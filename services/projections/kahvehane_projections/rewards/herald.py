@@ -25,7 +25,7 @@ class Herald:
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         ended = [
-            (commit.at, read_table(commit), event.outcome)
+            (commit, read_table(commit), event.outcome)
             for commit, events in batch
             for event in events
             if isinstance(event, Ended)
@@ -35,11 +35,17 @@ class Herald:
         since = await REGISTERED_AT.ask(
             self._bus, [seat.player for _, table, _ in ended for seat in table.seats]
         )
-        for at, table, outcome in ended:
+        for commit, table, outcome in ended:
+            # As play began, or a guest could wait to see who is winning before choosing whether it counts.
+            began_at = commit.at - (0 if table.began is None else commit.time - table.began)
             seats = tuple(
-                Party(seat.player, since.get(seat.player, at + 1) <= at, seat.computer, seat.absent)
+                Party(
+                    seat.player, since.get(seat.player, began_at + 1) <= began_at, seat.computer, seat.absent
+                )
                 for seat in table.seats
             )
             await self._results.append(
-                Result(table.id, at, table.setup, seats, outcome, table.turns, self._terms, table.restored)
+                Result(
+                    table.id, commit.at, table.setup, seats, outcome, table.turns, self._terms, table.restored
+                )
             )

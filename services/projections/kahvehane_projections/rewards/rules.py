@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from kahvehane.api.rewards import Rewards, Share, Standing, Why
 from kahvehane.log.results import Result
+from kahvehane.table.placings import placings
 
 NEW_FOR_MATCHES = 20
 K_WHEN_NEW, K_AFTERWARDS = 40, 20
@@ -47,7 +48,8 @@ def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int
     if not outcome.ranks:
         return Rewards(why, [])
     drawn = len(set(outcome.ranks)) == 1
-    ranks = list(outcome.ranks) if drawn else _absent_last(result)
+    placed = placings(outcome, [seat.absent for seat in result.seats])
+    ranks = [each.rank for each in placed]
     counts = why is None
     if counts and drawn:
         why = "draw"
@@ -55,10 +57,7 @@ def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int
         why = "early_resignation"
     shares = []
     for n, seat in enumerate(result.seats):
-        # When a bot wins a hand for somebody who has left, the three who share first place have not won it.
-        won = (
-            not drawn and not seat.absent and ranks[n] == 1 and (outcome.ranks[n] == 1 or ranks.count(1) == 1)
-        )
+        won = placed[n].verdict == "won"
         change = elo_change(standings, ranks, n) if counts and not drawn else 0
         saw_it_out = outcome.reason == "played" and not seat.absent
         earned = terms.win if won else terms.finish if saw_it_out else 0
@@ -80,20 +79,12 @@ def elo_change(standings: Sequence[Standing], ranks: Sequence[int], seat: int) -
     return round(k * surprise / (len(standings) - 1))
 
 
-def after(standing: Standing, share: Share, why: Why | None, feats: int, times: int = 1) -> Standing:
+def after(standing: Standing, share: Share, feats: int, times: int = 1) -> Standing:
     """With `times` -1, the share is taken back."""
     return Standing(
         rating=standing.rating + times * share.change,
         wins=standing.wins + times * share.won,
-        losses=standing.losses + times * (not share.won and why != "draw"),
+        losses=standing.losses + times * (share.rank > 1),
         feats=standing.feats + times * feats,
         cekirdek=standing.cekirdek + times * share.cekirdek,
     )
-
-
-def _absent_last(result: Result) -> list[int]:
-    places = [
-        (seat.absent, 0 if seat.absent else rank)
-        for seat, rank in zip(result.seats, result.outcome.ranks, strict=True)
-    ]
-    return [1 + sum(other < own for other in places) for own in places]

@@ -39,7 +39,7 @@ def can_play(board: Board, dice: Dice) -> bool:
 
 
 def check(board: Board, dice: Dice, moves: Sequence[Move]) -> Board:
-    """Where the play leads. Refuses an illegal one, naming the rule. One that uses every die needs no search."""
+    """Where a play leads, or a refusal that names the rule. One that uses every die needs no search."""
     unused = [dice[0]] * 4 if dice[0] == dice[1] else list(dice)
     reached = board
     for point, die in moves:

@@ -26,7 +26,8 @@ export async function call(method, path, body) {
 /** Become a guest by the name in this field, or change to it. @param {HTMLInputElement} field */
 export async function goBy(field, unnamed = "") {
   // Another tab may have become a guest since this page was made, and a second guest would lose its seats.
-  const known = (await call("GET", "/session")).name;
+  const { name: known, registered } = await call("GET", "/session");
+  if (registered) return; // their name is what they sign in with, and a stale field must not change it
   const name = field.value || known || unnamed;
   if (name !== known) await call(known ? "PUT" : "POST", known ? "/api/me" : "/api/guests", { name });
 }

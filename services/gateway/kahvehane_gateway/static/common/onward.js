@@ -40,7 +40,7 @@ export function leadOnward(sitting) {
     link.hidden = true;
     /** @type {{tables: {table: string, my_turn: boolean, against: string | null}[]} | undefined} */
     const known = mine ? undefined : await call("GET", "/api/me/tables").catch(shrug);
-    const next = known?.tables.findLast((each) => each.my_turn && !each.against && each.table !== table.id);
+    const next = known?.tables.find((each) => each.my_turn && !each.against && each.table !== table.id);
     if (!next || wasMine) return;
     link.href = `/t/${next.table}`;
     link.hidden = false;

@@ -52,6 +52,7 @@ export function wordsFor(code) {
     push_failed: t("The browser could not reach its push service."),
     push_forbidden: t("The browser does not allow this site to notify you. Change that in its settings."),
     rate_limited: t("Too many tries. Wait a moment."),
+    seek_replaced: t("You are looking for a game in another tab."),
     stale: t("The table had moved on. It is up to date now."),
     table_ended: t("This table has ended."),
     table_full: t("Somebody else took the last seat."),

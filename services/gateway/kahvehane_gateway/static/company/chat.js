@@ -27,7 +27,6 @@ export class Chat {
   /** @type {Line[]} */ #lines = [];
   /** @type {Set<string>} */ #blocked = new Set();
   #fetching = Promise.resolve();
-  #unheard = 0;
   #drawnFor = "";
   #sitting;
   #path;
@@ -48,7 +47,6 @@ export class Chat {
 
   async #open() {
     dialogById("chat").showModal();
-    this.#unheard = 0;
     this.#drawLines();
     if (this.#sitting.seat === null) return;
     const { players } = await call("GET", "/api/me/blocks");
@@ -72,8 +70,6 @@ export class Chat {
     this.#lines.push(...lines);
     const last = lines.at(-1);
     if (last && !dialogById("chat").open && !prefers("muted")) {
-      const mine = this.#lines.findLastIndex((line) => line.player === this.#sitting.page.me);
-      this.#unheard = Math.min(this.#unheard + lines.length, this.#lines.length - 1 - mine);
       if (live) notify(`\u2068${this.#sitting.called(last.player)}\u2069: ${wordsOf(last)}`);
     }
     if (last) this.#drawLines();
@@ -94,7 +90,10 @@ export class Chat {
       ),
     );
     list.scrollTop = list.scrollHeight;
-    setText(byId("unheard"), this.#unheard ? String(this.#unheard) : "");
+    const key = `read-${this.#sitting.page.table}`;
+    if (dialogById("chat").open && heard.length) localStorage.setItem(key, String(heard.at(-1)?.number));
+    const unread = heard.filter((line) => line.player !== me && line.number > Number(localStorage.getItem(key)));
+    setText(byId("unheard"), unread.length ? String(unread.length) : "");
   }
 
   #drawCompany() {

@@ -1,7 +1,7 @@
 // "Hemen oyna": waiting to be paired.
 
 import { call, randomHex } from "../common/api.js";
-import { byId, dialogById, setText } from "../common/dom.js";
+import { byId, dialogById, inputById, setText } from "../common/dom.js";
 import { sleep } from "../common/pace.js";
 import { t } from "../common/words.js";
 
@@ -19,7 +19,7 @@ export async function seek(game, options, computerIsIn) {
       ? t("If too few come, the computer takes the empty seats.")
       : t("The longer you wait, the wider the search.");
   setText(byId("seeking-note"), waiting);
-  byId("settle").hidden = true;
+  byId("settle").hidden = byId("open-seat").hidden = true;
   dialog.returnValue = "";
   dialog.showModal();
   try {
@@ -28,6 +28,7 @@ export async function seek(game, options, computerIsIn) {
       if (table) return table;
       if (nobody_came) setText(byId("seeking-note"), t("Nobody has come yet. The search goes on."));
       byId("settle").hidden = !(nobody_came && computerIsIn);
+      await offerOpenTable(game, options);
       await Promise.race([closed, sleep(ASK_EVERY)]);
     }
     // If it is too late, somebody is already waiting at a table.
@@ -35,4 +36,17 @@ export async function seek(game, options, computerIsIn) {
   } finally {
     dialog.close();
   }
+}
+
+/** Its host may be of any rating, or away, so the player chooses. @param {string} game @param {object} options */
+async function offerOpenTable(game, options) {
+  const wanted = Object.entries(options).map(([key, value]) => [key, value ?? "standard"]);
+  const link = (/** @type {any} */ each) => document.querySelector(`#open-tables [href="/t/${each.table}"]`);
+  const { tables } = await call("GET", "/api/tables");
+  const open = tables.find(
+    (/** @type {any} */ each) =>
+      each.game === game && link(each) && wanted.every(([key, value]) => each.options[key] === value),
+  );
+  Object.assign(inputById("open-seat"), { hidden: !open, value: open?.table ?? "" });
+  setText(byId("open-seat"), open ? t("{name} is waiting at an open table", { name: open.host.name }) : "");
 }

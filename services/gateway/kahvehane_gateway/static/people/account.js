@@ -30,7 +30,9 @@ async function send(form) {
   if (answer.label) await showOnce(t("Your new token"), t("Copy it now. It is not shown again."), answer.token);
   // Pushes belong to whoever was signed in, and the site forgets them with a password.
   if ([...LEAVING, "sign-in", "recover", "change-password"].includes(form.id)) await unsubscribe();
-  if ([...LEAVING, ...ARRIVING].includes(form.id)) return location.assign("/");
+  const back = new URLSearchParams(location.search).get("back")?.match(/^\/t\/[a-z0-9-]+$/)?.[0];
+  if (ARRIVING.includes(form.id)) return location.assign(back ?? "/");
+  if (LEAVING.includes(form.id)) return location.assign("/");
   sessionStorage.setItem("saved", "yes");
   location.reload();
 }

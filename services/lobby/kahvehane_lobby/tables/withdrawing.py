@@ -1,0 +1,22 @@
+"""Closing a player's waiting tables for them."""
+
+from contextlib import suppress
+
+from msgspec import Raw, json
+
+from kahvehane.bus import Bus
+from kahvehane.messages.referee import Order
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane.table.commands import Cancel
+from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+
+
+async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str | None = None) -> None:
+    """All of them, or those that keep a seat for `inviting`."""
+    query = "SELECT table_id, invited FROM hosted WHERE host = %s AND waiting"
+    for table, invited in await database.rows(query, host):
+        if inviting is None or inviting in invited:
+            with suppress(Refused):  # it has just begun, or ended
+                order = Order(table, host, "withdrawn", Raw(json.encode(Cancel())))
+                await referee_at(table).order.ask(bus, order, REFEREE_PATIENCE)

@@ -1,0 +1,28 @@
+"""How each player came out of a table. It is the outcome's ranking, but whoever has left ranks last."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from kahvehane.table.events import Outcome
+
+Verdict = Literal["won", "lost", "drawn", "unplayed"]
+
+
+class Placing(NamedTuple):
+    rank: int
+    verdict: Verdict
+
+
+def placings(outcome: Outcome, absent: Sequence[bool]) -> list[Placing]:
+    if len(set(outcome.ranks)) < 2:
+        return [Placing(1, "drawn" if outcome.ranks else "unplayed")] * len(absent)
+    places = [(gone, 0 if gone else rank) for gone, rank in zip(absent, outcome.ranks, strict=True)]
+    ranks = [1 + sum(other < own for other in places) for own in places]
+
+    def verdict(seat: int) -> Verdict:
+        if ranks[seat] > 1 or absent[seat]:
+            return "lost"
+        # When a bot wins a hand for somebody who has left, the three who share first place have not won it.
+        return "won" if outcome.ranks[seat] == 1 or ranks.count(1) == 1 else "drawn"
+
+    return [Placing(rank, verdict(seat)) for seat, rank in enumerate(ranks)]
