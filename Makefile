@@ -2,11 +2,14 @@ PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
 DATA ?= data
+TABLES ?= 200
+FAULTS ?= 100
+SEED ?= 1
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: run install test check browser lock catalogues
+.PHONY: run install test chaos check browser lock catalogues dashboards
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -16,6 +19,9 @@ install: .venv/run.done ## Make .venv, and fetch the servers that this machine l
 
 test: install .venv/test.done browser ## Run every test, on real servers and a real browser
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+chaos: install .venv/test.done ## Play through faults on a cluster, and check that nothing was lost
+	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)
 
 check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/ruff check .
@@ -36,6 +42,10 @@ lock: $(BIN)/uv ## Pin the dependencies of pyproject.toml again
 
 catalogues: .venv/run.done ## Bring the Turkish catalogues in step with the pages and scripts
 	$(BIN)/python -m kahvehane_gateway.extract
+
+dashboards: .venv/run.done ## Write what deploy/ generates: Grafana's dashboards and NATS's users
+	$(BIN)/python deploy/grafana/dashboards.py
+	$(BIN)/kahvehane nats-users > deploy/nats/users.conf
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kahvehane needs Python 3.11 or later: make PYTHON=python3.11")'

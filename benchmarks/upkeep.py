@@ -11,8 +11,9 @@ from msgspec import json
 
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
+from kahvehane.log.provision import provide_streams
 from kahvehane.log.results import Party, Result, ResultLog
-from kahvehane.log.streams import provide_streams, subject_of
+from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.private.folder import KEY_FILES
@@ -27,8 +28,8 @@ AT_ONCE = 50
 async def fill(data: Path, matches: int) -> int:
     """One-game matches between 500 registered players, fifty of them interleaved at a time."""
     commits = 0
-    async with instance_at(data, new=True) as (settings, bus):
-        await provide_streams(bus)
+    async with instance_at(data, new=1) as (settings, bus):
+        await provide_streams(bus, shards=1)
         for name in ("lobby", "notify", "bots"):
             async with database(settings.database_url, name, migrations_of(name)):
                 pass

@@ -11,7 +11,16 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
-OWN_SITE = {"test_faults", "test_deadlines", "test_up", "test_clocks", "test_upkeep", "test_format_1"}
+OWN_SITE = {
+    "test_faults",
+    "test_deadlines",
+    "test_up",
+    "test_clocks",
+    "test_upkeep",
+    "test_format_1",
+    "test_deployment",
+    "test_full_disk",
+}
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -19,4 +19,33 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: bash .ci/run
+      - name: Allow the private mount that the test of a full disk needs
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: bash .ci/run # Docker answers here, so the shared site's servers come from testcontainers
+
+  compose:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    env:
+      DOMAIN: localhost
+    defaults:
+      run:
+        working-directory: deploy
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./make-secrets
+      - run: kubectl kustomize . > /dev/null
+      - run: docker compose build && docker compose up --detach
+      - name: Wait until a game can be played, through the proxy
+        run: curl --insecure --fail --retry 60 --retry-delay 2 --retry-all-errors https://localhost/readyz
+      - name: Play
+        run: |
+          docker compose run --rm --no-deps -T admin load --url http://gateway:8000 --think-ms 0 > load.json
+          jq --exit-status '.games_finished > 0 and .errors == 0 and .stalled_tables == 0' load.json
+      - run: docker compose run --rm --no-deps -T admin audit
+      - name: Grafana has its three dashboards
+        run: |
+          curl --fail --user "admin:$(cat secrets/grafana-password)" 'http://127.0.0.1:3000/api/search?tag=kahvehane' |
+            jq --exit-status 'length == 3'
+      - if: failure()
+        run: docker compose logs --tail 100

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
 import nats.errors
 import structlog
@@ -20,6 +20,10 @@ class Unavailable(Exception):
     """Something that is needed did not answer. Trying again is safe."""
 
 
+class DiskFull(Unavailable):
+    pass
+
+
 class Bus:
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
@@ -33,7 +37,7 @@ class Bus:
         self._last_error = ""
 
     @classmethod
-    async def connect(cls, url: str, name: str, quiet: bool = False) -> Self:
+    async def connect(cls, url: str, name: str, quiet: bool = False, **access: Any) -> Self:
         """Waits for the server as long as it takes, now and whenever it goes away."""
         bus = cls(quiet)
         await bus.connection.connect(
@@ -41,9 +45,12 @@ class Bus:
             name=name,
             max_reconnect_attempts=-1,
             reconnect_time_wait=0.1,  # type: ignore[arg-type]
-            ping_interval=5,
+            # A node that hangs is left within about five seconds.
+            ping_interval=1.5,  # type: ignore[arg-type]
+            inbox_prefix=f"_INBOX.{name}",  # which no other service may subscribe to
             error_cb=bus._on_error,
             reconnected_cb=bus._on_reconnected,
+            **access,
         )
         bus._inbox = bus.connection.new_inbox()
         await bus.connection.subscribe(f"{bus._inbox}.*", cb=bus._on_reply)

@@ -9,12 +9,14 @@ from msgspec import DecodeError, Raw, Struct, json
 from nats.aio.msg import Msg
 from prometheus_client import Counter, Histogram
 
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, DiskFull
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.outage import is_outage
 
 Q = TypeVar("Q")
 A = TypeVar("A")
+
+DISK_FULL = Refusal("disk_full", "the site cannot store anything just now; send the same again")
 
 SERVED = Counter("kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
 SECONDS = Histogram(
@@ -71,7 +73,7 @@ class Call(Generic[Q, A]):
         except Exception as error:
             if is_outage(error):  # silence makes the caller ask again, perhaps of a healthier replica
                 log.warning("unanswered", call=self.subject, cause=repr(error))
-                return "unavailable", None
+                return "unavailable", _Reply(refusal=DISK_FULL) if isinstance(error, DiskFull) else None
             log.exception("failed", call=self.subject)
             return "failed", _Reply(refusal=Refusal("internal", "the server failed to handle this"))
 

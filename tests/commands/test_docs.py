@@ -30,7 +30,7 @@ def test_every_refusal_command_and_event_is_documented():
 
 def test_every_route_and_setting_is_documented():
     routes = {f"{each.method} {re.sub('{(?!game)[^}]*}', '{id}', each.path)}" for each in ENDPOINTS}
-    running = (ROOT / "docs/running.md").read_text()
+    running = (ROOT / "docs/operations.md").read_text()
 
     assert {route for route in routes if not re.search(f"`{re.escape(route)}[`?]", API)} == set()
     assert {name for name in Settings.__struct_fields__ if f"`{name}`" not in running} == set()

@@ -12,8 +12,9 @@ from kahvehane import installed
 from kahvehane.client import Client
 from kahvehane_cli.private.children import Children
 from kahvehane_cli.private.folder import DataFolder
+from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.servers import start_nats, start_postgres
+from kahvehane_cli.private.postgres import start_postgres
 from tests.support.playing import match_between, play_out, play_turn
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually
@@ -83,7 +84,7 @@ async def test_given_servers_are_used_in_place_of_private_ones(tmp_path):
     servers = Children(folder)
     try:
         given = {
-            "nats_url": start_nats(folder, servers),
+            "nats_url": start_nats(folder, servers, "always").url_for(),
             "database_url": await start_postgres(folder, servers),
         }
         with Site(tmp_path / "data", **given) as site:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from kahvehane.client import Return, Start
 from kahvehane.log.commit import read_snapshot
 from kahvehane.log.fold import replay
-from kahvehane.log.streams import stream_of
 from kahvehane_dice.rules import draw
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
@@ -116,12 +115,7 @@ async def test_no_route_view_or_refusal_depends_on_hidden_tiles(site, guest, wat
                 await seat.until(lambda seat=seat, mover=mover: seat.version == mover.version)
     client = people[4 if watcher is None else watcher]
 
-    async def lists_are_current():
-        async with site.bus() as bus:
-            consumer = await bus.jetstream.consumer_info(stream_of(0), "projections")
-        return not consumer.num_pending and not consumer.num_ack_pending
-
-    await eventually(lists_are_current)
+    await eventually(lambda: site.caught_up("projections"))
     before = await all_that_can_be_asked(site, table, client, turn.number)
     neighbour = await people[1].view(table)
 

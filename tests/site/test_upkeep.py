@@ -70,17 +70,10 @@ def derived(site):
 
 
 async def settled(site):
+    await eventually(lambda: site.caught_up("projections"))
     async with site.bus() as bus:
-
-        async def has_caught_up():
-            consumer = await bus.jetstream.consumer_info("TABLES_0", "projections")
-            [(position,)] = query(site, "TABLE projections.position")
-            return (
-                not (consumer.num_pending or consumer.num_ack_pending)
-                and position == await ResultLog(bus).length()
-            )
-
-        await eventually(has_caught_up)
+        results = await ResultLog(bus).length()
+    await eventually(lambda: query(site, "TABLE projections.position") == [(results,)])
 
 
 async def played(*people):

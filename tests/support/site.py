@@ -15,7 +15,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, write_after
+from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, stream_of, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.private.ports import free_port
@@ -37,12 +38,12 @@ def is_alive(pid):
 
 
 class Site:
-    def __init__(self, data, command=(KAHVEHANE,), **settings):
+    def __init__(self, data, command=(KAHVEHANE,), flags=(), **settings):
         self.data = data
         self._settings = settings
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*command, "up", "--port", str(self.port), "--data", data]
+        self._command = [*command, "up", "--port", str(self.port), "--data", data, *flags]
         self._command += [f"--set={key}={value}" for key, value in settings.items()]
 
     def __enter__(self):
@@ -104,6 +105,11 @@ class Site:
                 later = json.dumps(beat | {"time": beat["time"] + 1000 * seconds}).encode()
                 with suppress(Conflict):
                     return await write_after(bus, BEAT_SUBJECT, stored.seq, later)
+
+    async def caught_up(self, consumer):
+        async with self.bus() as bus:
+            states = [await bus.jetstream.consumer_info(stream_of(n), consumer) for n in await shards_of(bus)]
+        return not any(each.num_pending or each.num_ack_pending for each in states)
 
     def fresh_schema(self, service):
         """An empty copy of a service's tables."""

@@ -14,13 +14,19 @@ from psycopg import AsyncConnection, OperationalError
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import NewerFormat
+from kahvehane.log.shards import stream_names
+from kahvehane.log.streams import read_last
+from kahvehane.runtime.access import connect
 from kahvehane.runtime.database import NewerSchema
+from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import Settings, read
 from kahvehane_cli.private.children import Children
 from kahvehane_cli.private.folder import KEY_FILES, Addresses, DataFolder
-from kahvehane_cli.private.servers import start_nats, start_postgres
+from kahvehane_cli.private.nats import start_nats
+from kahvehane_cli.private.postgres import start_postgres
+from kahvehane_cli.private.users import ADMIN
 
-_OTHERS_PATIENCE = 5
+_OTHERS_PATIENCE = 15
 _OWN_PATIENCE = 120  # a large store takes a while to open
 
 
@@ -30,8 +36,11 @@ class Instance(NamedTuple):
 
 
 @asynccontextmanager
-async def instance_at(data: Path, *, new: bool = False) -> AsyncIterator[Instance]:
-    """The environment's servers and key files, and where it names none, those of the folder."""
+async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
+    """The environment's servers and key files, and where it names none, those of the folder.
+
+    `new` makes the folder, with that many NATS nodes.
+    """
     settings, patience = read(Settings), _OTHERS_PATIENCE
     keys = {
         setting: getattr(settings, setting) or str(data / "secrets" / file)
@@ -47,7 +56,7 @@ async def instance_at(data: Path, *, new: bool = False) -> AsyncIterator[Instanc
                 urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
             else:
                 urls, patience = (
-                    await stack.enter_async_context(_own_servers(data, settings, lazily=new)),
+                    await stack.enter_async_context(_own_servers(data, settings, new)),
                     _OWN_PATIENCE,
                 )
         settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
@@ -67,12 +76,13 @@ async def instance_at(data: Path, *, new: bool = False) -> AsyncIterator[Instanc
 
 
 @asynccontextmanager
-async def _own_servers(data: Path, settings: Settings, lazily: bool) -> AsyncIterator[list[str]]:
+async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterator[list[str]]:
     folder = await DataFolder.take(data)
     children = Children(folder)
     try:
-        nats_url = settings.nats_url or start_nats(
-            folder, children, "120s" if lazily else settings.sync_interval
+        nats_url = (
+            settings.nats_url
+            or start_nats(folder, children, "120s" if new else settings.sync_interval, new or None).url_for()
         )
         database_url = settings.database_url or await start_postgres(folder, children)
         folder.publish(Addresses("", nats_url, database_url, {}))
@@ -89,4 +99,12 @@ async def _connect(settings: Settings) -> Bus:
         except OperationalError:
             await asyncio.sleep(0.1)
         else:
-            return await Bus.connect(settings.nats_url, "operator", quiet=True)
+            break
+    bus = await connect(settings, ADMIN, quiet=True)
+    await persistently(lambda: _has_leaders(bus), quietly=True)
+    return bus
+
+
+async def _has_leaders(bus: Bus) -> None:
+    for stream in await stream_names(bus):
+        await read_last(bus, stream, "nothing")

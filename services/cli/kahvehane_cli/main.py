@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, analysts, moderate, records, run, upkeep
+from kahvehane_cli.commands import FOLDER, NODES, analysts, moderate, records, run, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -19,7 +19,20 @@ def main() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="Port of the site.  [default: 8000]")
 @click.option("--data", type=FOLDER, default="data", help="Folder for games, keys and logs.")
 @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Override a setting.")
-def up(host: str | None, port: int | None, data: Path, overrides: tuple[str, ...]) -> None:
+@click.option("--replicas", type=click.IntRange(1, 64), default=1, help="Processes of each service.")
+@click.option(
+    "--nats-nodes",
+    type=NODES,
+    help="NATS servers, each with a copy of every stream.  [default: as the folder was made, or 1]",
+)
+def up(
+    host: str | None,
+    port: int | None,
+    data: Path,
+    overrides: tuple[str, ...],
+    replicas: int,
+    nats_nodes: int | None,
+) -> None:
     """Run the whole site, until Ctrl-C.
 
     Starts a private NATS and PostgreSQL, unless KAHVEHANE_NATS_URL and KAHVEHANE_DATABASE_URL name others,
@@ -28,7 +41,7 @@ def up(host: str | None, port: int | None, data: Path, overrides: tuple[str, ...
     from kahvehane_cli.up import run_site
 
     flags = [f"{name}={value}" for name, value in (("host", host), ("port", port)) if value]
-    run(run_site(data, [*overrides, *flags]))
+    run(run_site(data, [*overrides, *flags], replicas, nats_nodes))
 
 
 @main.command()
@@ -78,6 +91,8 @@ for command in (
     upkeep.rebuild,
     upkeep.backup,
     upkeep.restore,
+    upkeep.provision,
+    upkeep.nats_users,
     moderate.moderate,
     analysts.tavla,
     analysts.okey,

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import aiohttp
@@ -14,17 +15,22 @@ from click import ClickException
 from msgspec import structs
 
 from kahvehane import installed
+from kahvehane.log.provision import provide_streams
+from kahvehane.runtime.access import connect
+from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
-from kahvehane_cli.private.children import Child, Children
+from kahvehane_cli.private.children import Child, Children, replica_name
 from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, Addresses, DataFolder
+from kahvehane_cli.private.nats import keep_jetstream_on, start_nats
 from kahvehane_cli.private.ports import free_port, require_free
+from kahvehane_cli.private.postgres import start_postgres
 from kahvehane_cli.private.programs import ProgramSettings
-from kahvehane_cli.private.servers import start_nats, start_postgres
+from kahvehane_cli.private.users import ADMIN
 
 START_PATIENCE = 60
 
 
-async def run_site(data: Path, overrides: Sequence[str]) -> None:
+async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
     settings = _apply(overrides)
     folder = await DataFolder.take(data)
     if (folder.path / UNFINISHED).exists():
@@ -33,14 +39,16 @@ async def run_site(data: Path, overrides: Sequence[str]) -> None:
         )
     require_free(settings.host, settings.port)
     children = Children(folder)
-    work = asyncio.create_task(_start_and_serve(settings, folder, children))
+    work = asyncio.create_task(_start_and_serve(settings, folder, children, replicas, nats_nodes))
     for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
     try:
         with suppress(asyncio.CancelledError):
             await work
     finally:
-        await children.stop(first=installed.service_names())
+        await children.stop(
+            first=[replica_name(*each) for each in product(installed.service_names(), range(replicas))]
+        )
 
 
 def _apply(overrides: Sequence[str]) -> Settings:
@@ -60,24 +68,45 @@ def _apply(overrides: Sequence[str]) -> Settings:
     return read(Settings)
 
 
-async def _start_and_serve(settings: Settings, folder: DataFolder, children: Children) -> None:
-    nats_url = settings.nats_url or start_nats(folder, children, settings.sync_interval)
+async def _start_and_serve(
+    settings: Settings, folder: DataFolder, children: Children, replicas: int, nats_nodes: int | None
+) -> None:
+    cluster = None if settings.nats_url else start_nats(folder, children, settings.sync_interval, nats_nodes)
     database_url = settings.database_url or await start_postgres(folder, children)
+    settings = structs.replace(
+        settings, nats_url=cluster.url_for() if cluster else settings.nats_url, database_url=database_url
+    )
     metrics = {}
-    for name in installed.service_names():
-        own = {"nats_url": nats_url, "database_url": database_url, "metrics_port": str(free_port())}
-        if name in KEY_FILES:
-            setting, file = KEY_FILES[name]
+    for service, n in product(installed.service_names(), range(replicas)):
+        own = {
+            "database_url": database_url,
+            "metrics_port": str(free_port()),
+            "shared_port": str(replicas > 1).lower(),
+        }
+        if cluster:
+            own["nats_url"] = cluster.url_for(service)
+        if service in KEY_FILES:
+            setting, file = KEY_FILES[service]
             own[setting] = getattr(settings, setting) or str(folder.secret_file(file))
         environment = os.environ | {variable(key): value for key, value in own.items()}
-        children.keep(Child(name, [sys.executable, sys.argv[0], "serve", name], environment))
+        name = replica_name(service, n)
+        children.keep(Child(name, [sys.executable, sys.argv[0], "serve", service], environment))
         metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
     url = _url(settings.host, settings.port)
-    folder.publish(Addresses(url, nats_url, database_url, metrics))
+    folder.publish(Addresses(url, settings.nats_url, database_url, metrics))
 
-    await _wait_until_ready(
-        [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"], folder, children
+    provisioning = asyncio.create_task(
+        _provision(settings, len(cluster.ports) if cluster else nats_nodes or 1)
     )
+    try:
+        await _wait_until_ready(
+            [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"],
+            folder,
+            children,
+            provisioning,
+        )
+    finally:
+        provisioning.cancel()
     children.announce = True
     click.echo(f"Kahvehane is open at {settings.public_url or url}")
     if settings.host == "127.0.0.1" and not settings.public_url:
@@ -85,13 +114,25 @@ async def _start_and_serve(settings: Settings, folder: DataFolder, children: Chi
             "Only this machine can reach it. For friends elsewhere: --host 0.0.0.0 (make run HOST=0.0.0.0)"
         )
     click.echo(f"Logs are in {folder.path / 'logs'}. Ctrl-C stops everything.")
-    await asyncio.Future()
+    await (keep_jetstream_on(cluster, children) if cluster else asyncio.Future())
 
 
-async def _wait_until_ready(checks: list[str], folder: DataFolder, children: Children) -> None:
+async def _provision(settings: Settings, copies: int) -> None:
+    bus = await connect(settings, ADMIN, quiet=True)
+    try:
+        await persistently(lambda: provide_streams(bus, settings.shards, copies), quietly=True)
+    finally:
+        await bus.connection.close()
+
+
+async def _wait_until_ready(
+    checks: list[str], folder: DataFolder, children: Children, provisioning: asyncio.Task[None]
+) -> None:
     give_up = asyncio.get_running_loop().time() + START_PATIENCE
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
         while checks:
+            if provisioning.done():
+                provisioning.result()
             if children.failing.done():
                 log = folder.log(name := children.failing.result())
                 last_words = (
@@ -104,7 +145,7 @@ async def _wait_until_ready(checks: list[str], folder: DataFolder, children: Chi
                 )
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with http.get(checks[0]) as response:
-                    if response.ok:
+                    if response.ok and provisioning.done():
                         checks.pop(0)
                         continue
             await asyncio.sleep(0.1)

@@ -17,12 +17,16 @@ BEAT_EVERY = 1000
 
 STOPPED = Gauge("kahvehane_stopped_seconds", "How long play time has stood still, in all")
 
+RUNNING = Gauge("kahvehane_clock_running", "1 while play time runs")
+
 log = structlog.get_logger()
 
 
 async def keep_time(bus: Bus, playtime: PlayTime) -> None:
     # A referee vouches for the log's shards too. The lobby, which a returning player needs, for PostgreSQL.
     needed = ["gateway", "lobby", "dice", *installed.game_names()]
+
+    RUNNING.set_function(lambda: playtime.running)
 
     async def beat() -> None:
         await _probe(bus, needed)

@@ -11,4 +11,5 @@ async def main() -> None:
         wakeups = Wakeups(await database_of(service), service.bus, playtime)
         service.keep_running(lambda: consume(service.bus, "clock", wakeups.note))
         service.keep_running(wakeups.keep_ticking)
+        service.every(10, wakeups.count_overdue)
         service.keep_running(lambda: keep_time(service.bus, playtime))

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
+from prometheus_client import Gauge
+
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
@@ -13,6 +15,9 @@ from kahvehane.runtime.outage import persistently
 
 LOOK_EVERY = 0.2
 TICKS_AT_ONCE = 500
+OVERDUE_AFTER = 30_000
+
+OVERDUE = Gauge("kahvehane_overdue_tables", "Tables whose wake-up has been unanswered for 30 s")
 
 _NOTE = """
     INSERT INTO wakeups (table_id, version, due)
@@ -49,6 +54,10 @@ class Wakeups:
         while True:
             if await persistently(self._tick) < TICKS_AT_ONCE:
                 await asyncio.sleep(LOOK_EVERY)
+
+    async def count_overdue(self) -> None:
+        query = "SELECT count(*) FROM wakeups WHERE due < %s"
+        OVERDUE.set((await self._database.rows(query, self._playtime.now().time - OVERDUE_AFTER))[0][0])
 
     async def _tick(self) -> int:
         now = self._playtime.now().time

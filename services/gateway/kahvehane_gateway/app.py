@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 
 from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.runtime.settings import Settings
 from kahvehane_gateway import assets, pages
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
@@ -43,11 +44,13 @@ def make_app(house: House, rooms: Rooms, doorman: Doorman) -> web.Application:
 
 
 @asynccontextmanager
-async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[None]:
+async def listening(app: web.Application, settings: Settings) -> AsyncIterator[None]:
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, auto_decompress=False)
     await runner.setup()
     try:
-        await web.TCPSite(runner, host, port, backlog=1024).start()
+        await web.TCPSite(
+            runner, settings.host, settings.port, backlog=1024, reuse_port=settings.shared_port
+        ).start()
         yield
     finally:
         await runner.cleanup()

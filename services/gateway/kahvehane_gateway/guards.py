@@ -13,6 +13,8 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.parsing import too_large
 
 REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
+for code in ("unavailable", "disk_full", "internal"):  # alerts need their rate from the first one
+    REFUSALS.labels(code)
 UNAVAILABLE = Refusal("unavailable", "part of the site is not answering; send the same request again")
 
 _STATUS = {
@@ -55,7 +57,7 @@ _STATUS = {
         "too_many_reports",
     ),
     500: ("internal",),
-    503: ("unavailable",),
+    503: ("unavailable", "disk_full"),
 }
 _STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
 _CONFLICT = 409

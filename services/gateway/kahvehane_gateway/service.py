@@ -11,6 +11,6 @@ async def main() -> None:
         rooms = Rooms(service.bus, playtime)
         doorman = await Doorman.on_duty(service)
         app = make_app(House(service.settings, service.bus, playtime), rooms, doorman)
-        await service.use(listening(app, service.settings.host, service.settings.port))
+        await service.use(listening(app, service.settings))
         await service.answer_probes()
         service.keep_running(rooms.keep_telling_time)

@@ -47,6 +47,8 @@ _CLAIM = """
 _LATER = "UPDATE outbox SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
 
 PUSHES = Counter("kahvehane_pushes_total", "Web Push messages, by how they went", ["result"])
+for _result in ("sent", "retried", "gone", "refused", "needless"):
+    PUSHES.labels(_result)
 
 log = structlog.get_logger()
 

@@ -1,7 +1,11 @@
 """Keeping each inbox in step with the log."""
 
 from collections.abc import Sequence
+from typing import get_args
 
+from prometheus_client import Counter
+
+from kahvehane.api.inbox import Kind
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_table
@@ -28,6 +32,11 @@ _DELIVER = """
         FROM delivered JOIN subscriptions USING (player) FOR KEY SHARE OF subscriptions
     ) SELECT player FROM delivered
 """
+
+
+NOTICES = Counter("kahvehane_notices_total", "Notices put in an inbox", ["kind"])
+for _kind in get_args(Kind):
+    NOTICES.labels(_kind)
 
 
 class Post:
@@ -80,4 +89,5 @@ async def _bring_up_to_date(transaction: Transaction, commit: Commit, table: Tab
             _DELIVER, table.id, *each, others_at(table, each.player), commit.at, each.player, each.kind
         ):
             changed.add(each.player)
+            NOTICES.labels(each.kind).inc()
     return changed

@@ -20,12 +20,12 @@ PAGE = 20
 ON_SHOW = 10
 
 _STANDS = """
-    INSERT INTO tables (table_id, version, begun, awaited, deadline)
+    INSERT INTO tables (table_id, version, begun, revealed, awaited, deadline)
     SELECT * FROM json_to_recordset(%s::json)
-        AS latest (table_id text, version integer, begun boolean, awaited text[], deadline bigint)
+        AS t (table_id text, version integer, begun boolean, revealed boolean, awaited text[], deadline int8)
     ON CONFLICT (table_id) DO UPDATE SET
         version = excluded.version, begun = excluded.begun, awaited = excluded.awaited,
-        deadline = excluded.deadline
+        revealed = excluded.revealed, deadline = excluded.deadline
     WHERE excluded.version > tables.version
 """
 _OPENED = "UPDATE tables SET options = %s, against = %s, on_show = %s, opened_at = %s WHERE table_id = %s"
@@ -113,6 +113,7 @@ def _standing(commit: Commit) -> dict[str, Any]:
         "table_id": commit.table,
         "version": commit.version,
         "begun": table.round > 0,
+        "revealed": table.seed is not None,
         "awaited": table.awaited,
         "deadline": table.deadline,
     }

@@ -21,7 +21,7 @@ from kahvehane.table.state import Table, Turn, evolve
 V = TypeVar("V")
 RETRY_AFTER = 0.25
 _SILENCE = 12  # the server says something at least every five seconds
-_PASSING = ("unavailable", "rate_limited")
+_PASSING = ("unavailable", "disk_full", "rate_limited")
 _frame = json.Decoder(ServerFrame).decode
 
 

@@ -13,7 +13,8 @@ from prometheus_client import Counter, Gauge
 from kahvehane.bus import Bus
 from kahvehane.log.commit import Commit, NewerFormat, lifecycle_events, read_commit
 from kahvehane.log.pull import BATCH, pulling
-from kahvehane.log.streams import SHARDS, stream_of
+from kahvehane.log.shards import LOOK_EVERY, shards_of
+from kahvehane.log.streams import stream_of
 from kahvehane.runtime.outage import persistently
 from kahvehane.table.events import Lifecycle
 
@@ -22,7 +23,9 @@ _REDELIVER_AFTER = 3
 
 CONSUMED = Counter("kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"])
 SET_ASIDE = Counter("kahvehane_set_aside_total", "Commits that a consumer found invalid", ["consumer"])
-BEHIND = Gauge("kahvehane_consumer_pending", "Commits that a consumer has yet to receive", ["consumer"])
+BEHIND = Gauge(
+    "kahvehane_consumer_pending", "Commits that a consumer has yet to receive", ["consumer", "stream"]
+)
 
 log = structlog.get_logger()
 
@@ -46,13 +49,19 @@ async def consume(bus: Bus, name: str, *handlers: Handler) -> None:
     A commit can come twice, and with several replicas in any order: a handler must not mind.
     """
 
+    SET_ASIDE.labels(name)
+
     async def handler(batch: Sequence[Delivery]) -> None:
         for each in handlers:
             await each(batch)
 
     async with asyncio.TaskGroup() as shards:
-        for shard in SHARDS:
-            shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))
+        followed: set[int] = set()
+        while True:
+            for shard in set(await shards_of(bus)) - followed:
+                followed.add(shard)
+                shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))
+            await asyncio.sleep(LOOK_EVERY)
 
 
 async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) -> None:
@@ -69,8 +78,7 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
             messages = await pull()
             valid = [(each, delivery) for each in messages if (delivery := await _read(name, each))]
             await _handle(name, handler, valid)
-            if messages:
-                BEHIND.labels(name).set(messages[-1].metadata.num_pending)
+            BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
                 await asyncio.sleep(_LINGER)
 

@@ -1,19 +1,17 @@
 """Where things are stored in JetStream, and the one way of writing there: compare-and-set."""
 
 from msgspec import Struct, json
-from nats.js.api import RePublish, StreamConfig
-from nats.js.errors import NotFoundError
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.bus import Bus, DiskFull, Unavailable
 from kahvehane.ids import TableId
 
-SHARDS = (0,)
 BEAT_STREAM = "PLAYTIME"
 BEAT_SUBJECT = "playtime"
 RESULT_STREAM = "RESULTS"
 CHAT_STREAM = "CHAT"
 CHAT_KEPT_SECONDS = 30 * 24 * 3600
 CHAT_KEPT_LINES = 50
+_OUT_OF_RESOURCES = 10023
 _CONFLICTS = (10071, 10158, 10164)
 
 
@@ -36,31 +34,6 @@ def chat_subject(table: str, player: str = "*") -> str:
 def live(subject: str) -> str:
     """Where the server repeats what it has stored. The subject itself also carries rejected writes."""
     return f"live.{subject}"
-
-
-async def provide_streams(bus: Bus) -> None:
-    """Create the streams that are missing. One that exists is never reshaped."""
-    wanted = [
-        StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),
-        StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),
-        StreamConfig(
-            name=CHAT_STREAM,
-            subjects=["chat.>"],
-            max_age=CHAT_KEPT_SECONDS,
-            max_msgs_per_subject=CHAT_KEPT_LINES,
-        ),
-    ] + [
-        StreamConfig(name=stream_of(shard), subjects=[f"table.{shard}.>"], deny_delete=True, deny_purge=True)
-        for shard in SHARDS
-    ]
-    for config in wanted:
-        assert config.name
-        assert config.subjects
-        config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
-        try:
-            await bus.jetstream.stream_info(config.name)
-        except NotFoundError:
-            await bus.jetstream.add_stream(config)
 
 
 class Conflict(Exception):
@@ -98,7 +71,8 @@ async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int
         return answer.seq
     if answer.error.err_code in _CONFLICTS:
         raise Conflict
-    raise Unavailable(f"{subject}: {answer.error.description}")
+    is_full = answer.error.err_code == _OUT_OF_RESOURCES or "no space left" in answer.error.description
+    raise (DiskFull if is_full else Unavailable)(f"{subject}: {answer.error.description}")
 
 
 async def read_last(bus: Bus, stream: str, subject: str) -> Stored | None:

@@ -1,5 +1,6 @@
 """Appending to a table's log, and reading it."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -7,11 +8,14 @@ from typing import NamedTuple
 from msgspec import json
 from nats.aio.msg import Msg
 
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, DiskFull
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.pull import scan
-from kahvehane.log.streams import SHARDS, Conflict, read_last, stream_of, subject_of, write_after
+from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import Conflict, read_last, stream_of, subject_of, write_after
+
+_FULL_FOR = 3
 
 
 class Head(NamedTuple):
@@ -24,13 +28,18 @@ class Head(NamedTuple):
 class TableLog:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
+        self._full_until = 0.0
 
     async def append(self, table: TableId, commit: Commit, after: int) -> Head:
         """Raises `Conflict` unless `after` is still the sequence of the table's head."""
-        return Head(await write_after(self._bus, subject_of(table), after, json.encode(commit)), commit)
+        try:
+            return Head(await write_after(self._bus, subject_of(table), after, json.encode(commit)), commit)
+        except DiskFull:
+            self._full_until = time.monotonic() + _FULL_FOR
+            raise
 
     async def head(self, table: TableId) -> Head | None:
-        if table.shard not in SHARDS:
+        if table.shard not in await shards_of(self._bus) and table.shard not in await shards_of(self._bus, 0):
             return None
         stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
         return Head(stored.seq, read_commit(stored.data)) if stored else None
@@ -43,7 +52,7 @@ class TableLog:
 
     async def everything(self, read: dict[int, int]) -> AsyncIterator[list[Msg]]:
         """Every table's commits, still encoded. `read` has how far each shard was read, and is kept up."""
-        for shard in SHARDS:
+        for shard in await shards_of(self._bus):
             async for batch in scan(self._bus, stream_of(shard), f"table.{shard}.>", read.get(shard, 0)):
                 yield batch
                 read[shard] = batch[-1].metadata.sequence.stream
@@ -51,11 +60,13 @@ class TableLog:
     async def lengths(self) -> dict[int, int]:
         return {
             shard: (await self._bus.jetstream.stream_info(stream_of(shard))).state.last_seq
-            for shard in SHARDS
+            for shard in await shards_of(self._bus)
         }
 
     async def probe(self) -> None:
         """Pass a write through every shard. It expects a message that never exists, so nothing is stored."""
-        for shard in SHARDS:
+        if time.monotonic() < self._full_until:  # which only a real write can find out
+            raise DiskFull("an append has just found the disk full")
+        for shard in await shards_of(self._bus):
             with suppress(Conflict):
                 await write_after(self._bus, f"table.{shard}.probe", 1, b"")

@@ -9,7 +9,6 @@ from kahvehane.api.frames import View
 from kahvehane.calls import decoded
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Cause
-from kahvehane.log.tables import TableLog
 from kahvehane.messages.bots import YOUR_TURN
 from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
 from kahvehane.messages.referee import (
@@ -48,7 +47,7 @@ async def referee(service: Service, game: AnyGame) -> None:
     await service.serve(calls.tick, desk.tick)
     await service.serve(calls.offer_rematch, desk.offer_rematch)
     await service.serve(calls.view, desk.view)
-    await service.answer_probes(TableLog(service.bus).probe)
+    await service.answer_probes(desk.probe)
 
 
 class Referee:
@@ -59,6 +58,9 @@ class Referee:
         self._settings = game_settings(game)
         self._scribe = Scribe(game, service.bus, playtime)
         self._command = json.Decoder(LifecycleCommand | game.command_type).decode
+
+    async def probe(self) -> None:
+        await self._scribe.log.probe()
 
     async def open(self, call: Open) -> View:
         table = _named(call.table)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import structlog
-from prometheus_client import Counter
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId, no_such_table
@@ -17,6 +16,7 @@ from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.dice import DRAW, Draw
 from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.referee import metrics
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import Events, due
 from kahvehane.table.draft import Draft
@@ -26,9 +26,6 @@ from kahvehane.table.timing import Moment
 
 CACHED_TABLES = 5000
 DICE_PATIENCE = 1.0
-
-COMMITS = Counter("kahvehane_commits_total", "Commits appended", ["game"])
-CONFLICTS = Counter("kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
 
 log = structlog.get_logger()
 
@@ -56,7 +53,8 @@ class Scribe:
     def __init__(self, game: AnyGame, bus: Bus, playtime: PlayTime) -> None:
         self._game = game
         self._bus = bus
-        self._log = TableLog(bus)
+        metrics.start_at_zero(game.name)
+        self.log = TableLog(bus)
         self._playtime = playtime
         self._cache: OrderedDict[TableId, Standing] = OrderedDict()
         # A player sees a commit, and can answer it, before its writer sees the acknowledgement.
@@ -75,7 +73,7 @@ class Scribe:
                 try:
                     after, changed = await self._attempt(table, before, decision, at_least)
                 except Conflict:
-                    CONFLICTS.labels(self._game.name).inc()
+                    metrics.CONFLICTS.labels(self._game.name).inc()
                 except Refused:
                     if not cached:
                         raise
@@ -95,7 +93,7 @@ class Scribe:
             return await self.read(table)
 
     async def read(self, table: TableId) -> Standing:
-        head = await self._log.head(table)
+        head = await self.log.head(table)
         if not head:
             raise no_such_table()
         snapshot = read_snapshot(self._game, head.commit)
@@ -108,7 +106,10 @@ class Scribe:
         reading = self._playtime.now()
         now = Moment(max(reading.time, standing.time, at_least), reading.stopped)
         if events := due(self._game, standing.table, standing.state, now):
+            late = now.time - (standing.table.deadline or 0)
             standing = await self._commit(table, standing, Change(events), now)
+            if late >= 0:  # else it was a reminder
+                metrics.LATENESS.labels(self._game.name).observe(late / 1000)
         change = decision(standing)
         if not change.events:
             return standing, False
@@ -127,8 +128,8 @@ class Scribe:
         version, time = before.version + 1, draft.now.time
         receipts = with_receipt(before.receipts, cause, version)
         commit = commit_of(draft, version, wall_time(), receipts, cause)
-        head = await self._log.append(table, commit, after=before.sequence)
-        COMMITS.labels(self._game.name).inc()
+        head = await self.log.append(table, commit, after=before.sequence)
+        metrics.count(draft)
         log.debug("committed", version=version)
         return Standing(head.sequence, version, time, draft.table, draft.state, receipts)
 

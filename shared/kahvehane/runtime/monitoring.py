@@ -1,11 +1,21 @@
 """`/metrics` and `/healthz`, on a port of their own that the public never sees."""
 
+import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import structlog
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
+
+_LAG_EVERY = 0.5
+
+LAG = Histogram(
+    "kahvehane_loop_lag_seconds",
+    "How late the event loop runs a timer",
+    buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2),
+)
 
 log = structlog.get_logger()
 
@@ -28,3 +38,10 @@ async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> Async
         yield
     finally:
         await runner.cleanup()
+
+
+async def keep_measuring_lag() -> None:
+    while True:
+        due = time.monotonic() + _LAG_EVERY
+        await asyncio.sleep(_LAG_EVERY)
+        LAG.observe(max(0, time.monotonic() - due))

@@ -19,9 +19,9 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, Unavailable | TimeoutError | nats.errors.Error)
 
 
-async def persistently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def persistently(attempt: Callable[[], Awaitable[T]], quietly: bool = False) -> T:
     """Try until no outage is in the way."""
-    reported = False
+    reported = quietly
     while True:
         try:
             return await attempt()

@@ -13,12 +13,13 @@ from nats.aio.subscription import Subscription
 
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
-from kahvehane.calls import Call
-from kahvehane.log.streams import provide_streams
+from kahvehane.calls import SERVED, Call
+from kahvehane.log.shards import shards_of
 from kahvehane.messages import probe_of
 from kahvehane.playtime import PlayTime
+from kahvehane.runtime.access import connect
 from kahvehane.runtime.logs import configure_logs
-from kahvehane.runtime.monitoring import monitoring
+from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.outage import is_outage, persistently
 from kahvehane.runtime.settings import Settings, read
 
@@ -43,12 +44,23 @@ class Service:
         """Keep `resource` open until the service stops."""
         return await self._resources.enter_async_context(resource)
 
+    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        """Run `chore` again and again, for the life of the service."""
+
+        async def loop() -> None:
+            while True:
+                await persistently(chore)
+                await asyncio.sleep(seconds)
+
+        self.keep_running(loop)
+
     async def playtime(self) -> PlayTime:
         return await persistently(lambda: PlayTime.follow(self.bus))
 
     async def serve(self, call: Call[Q, A], handler: Callable[[Q], Awaitable[A]]) -> None:
         """Answer a call, side by side with others, sharing the work with this service's replicas."""
         in_hand: set[str] = set()
+        SERVED.labels(call.subject, "failed")  # so that the first failure has a rate
 
         async def answer(message: Msg) -> None:
             try:
@@ -110,12 +122,13 @@ async def running(name: str) -> AsyncIterator[Service]:
     """Connect, let the body wire the service up, then run until SIGINT or SIGTERM."""
     settings = read(Settings)
     configure_logs(name, settings.log_level)
-    bus = await Bus.connect(settings.required("nats_url"), name)
+    bus = await connect(settings, name)
     async with AsyncExitStack() as resources:
         resources.push_async_callback(bus.connection.close)
-        await persistently(lambda: provide_streams(bus))
+        await persistently(lambda: shards_of(bus))
         service = Service(name, settings, bus, resources)
         yield service
+        service.keep_running(keep_measuring_lag)
         await service.use(
             monitoring(settings.metrics_host, settings.metrics_port, lambda: bus.connection.is_connected)
         )

@@ -1,7 +1,8 @@
-"""Settings. The setting `x` is the environment variable `KAHVEHANE_X`. docs/running.md lists them."""
+"""Settings. The setting `x` is the environment variable `KAHVEHANE_X`. docs/operations.md lists them."""
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -21,12 +22,20 @@ class BadSetting(Exception):
 
 class Settings(Struct, frozen=True):
     nats_url: str = ""
+    nats_user: str = ""
+    nats_password: str = ""
+    nats_credentials_file: str = ""
+    nats_ca_file: str = ""
+    nats_cert_file: str = ""
+    nats_key_file: str = ""
     database_url: str = ""
+    shards: Annotated[int, Meta(ge=1, le=1000)] = 2
     dice_key_file: str = ""
     signing_key_file: str = ""
     sync_interval: Annotated[str, Meta(pattern=r"^(always|[1-9][0-9]{0,3}s)$")] = "always"
     host: str = "127.0.0.1"
     port: Port = 8000
+    shared_port: bool = False
     public_url: Annotated[str, Meta(pattern=r"^(https?://[^/?#\s]+/?)?$")] = ""
     proxy_hops: Count = 0
     metrics_host: str = "127.0.0.1"
@@ -71,12 +80,22 @@ def variable(setting: str) -> str:
 def read(kind: type[T], environment: Mapping[str, str] = os.environ, prefix: str = "") -> T:
     values = {}
     for field in structs.fields(kind):
-        if (text := environment.get(variable(prefix + field.name))) is not None:
+        if (text := _text_of(variable(prefix + field.name), environment)) is not None:
             try:
                 values[field.name] = convert(text, field.type, strict=False)
             except ValidationError as fault:
                 raise BadSetting(f"the setting {prefix}{field.name} cannot be {text!r}: {fault}") from None
     return kind(**values)
+
+
+def _text_of(name: str, environment: Mapping[str, str]) -> str | None:
+    """A secret need not be in the environment: `NAME_FILE` may name a file that holds it."""
+    if name in environment or not (file := environment.get(f"{name}_FILE")):
+        return environment.get(name)
+    try:
+        return Path(file).read_text(encoding="utf-8-sig", errors="replace").strip()
+    except OSError as error:
+        raise BadSetting(f"cannot read {file}, which {name}_FILE names: {error.strerror}") from None
 
 
 def game_settings(game: AnyGame, environment: Mapping[str, str] = os.environ) -> Any:

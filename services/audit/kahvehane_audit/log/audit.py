@@ -16,7 +16,8 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit, read_table
 from kahvehane.log.results import ResultLog
-from kahvehane.log.streams import SHARDS, stream_of
+from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import stream_of
 from kahvehane.playtime import PlayTime
 from kahvehane.record import Record, summed_up
 from kahvehane.refusal import Refused
@@ -86,7 +87,7 @@ class Audit:
                 await understudy.ledger.catch_up(until=position)
                 for table, sequence, stored in spool.tables():
                     async for finding in self._of_table(
-                        table, stored, comparison, sequence <= handled[int(table.partition("-")[0])]
+                        table, stored, comparison, sequence <= handled.get(int(table.partition("-")[0]), 0)
                     ):
                         yield finding
                     self._progress(len(stored))
@@ -97,8 +98,8 @@ class Audit:
 
     async def _handled(self) -> dict[int, int]:
         """In each shard, the sequence up to which the projections service has dealt with every commit."""
-        handled = dict.fromkeys(SHARDS, 0)
-        for shard in SHARDS:
+        handled = dict.fromkeys(await shards_of(self._bus), 0)
+        for shard in handled:
             with suppress(NotFoundError):
                 floor = (await self._bus.jetstream.consumer_info(stream_of(shard), SCHEMA)).ack_floor
                 handled[shard] = floor.stream_seq if floor else 0

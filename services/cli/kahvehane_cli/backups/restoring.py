@@ -18,10 +18,12 @@ from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import FORMAT, commit_of, read_snapshot
-from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, provide_streams, write_after
+from kahvehane.log.provision import provide_streams
+from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import Beat, PlayTime, wall_time
 from kahvehane.runtime.database import database, migrations_of
+from kahvehane.runtime.outage import persistently
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
 from kahvehane.table.timing import Moment
@@ -72,16 +74,17 @@ def opened(file: Path) -> tuple[ZipFile, Manifest]:
     return archive, manifest
 
 
-async def restore(archive: ZipFile, manifest: Manifest, data: Path, progress: Progress) -> int:
+async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int, progress: Progress) -> int:
     """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
     if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
         raise ClickException(f"{data} holds data; restore into an empty folder")
-    async with instance_at(data, new=True) as instance:
+    async with instance_at(data, new=copies) as instance:
         await _require_empty(instance)
         (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
         (data / UNFINISHED).touch()
         _restore_keys(archive, instance)
-        await provide_streams(instance.bus)
+        shards = sum(name.startswith("TABLES_") for name in manifest.streams)
+        await persistently(lambda: provide_streams(instance.bus, shards, copies))
         for stream in manifest.streams:
             await _restore_stream(archive, instance.bus, stream, progress)
         for schema, saved in manifest.schemas.items():

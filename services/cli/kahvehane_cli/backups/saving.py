@@ -11,7 +11,8 @@ from psycopg import AsyncConnection, sql
 from kahvehane.bus import Bus
 from kahvehane.log.commit import FORMAT
 from kahvehane.log.pull import scan
-from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, SHARDS, stream_of
+from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, stream_of
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.runtime.keys import read_keys
 from kahvehane_cli.backups.archive import (
@@ -63,7 +64,7 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
     streams = {RESULT_STREAM: await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)}
     streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
     now = (await PlayTime.follow(bus)).now()
-    for shard in SHARDS:
+    for shard in await shards_of(bus):
         streams[stream_of(shard)] = await _save_stream(
             archive, bus, stream_of(shard), f"table.{shard}.>", progress
         )

@@ -13,6 +13,7 @@ from kahvehane.runtime.settings import BadSetting
 
 T = TypeVar("T")
 FOLDER = click.Path(file_okay=False, path_type=Path)
+NODES = click.Choice([1, 3, 5])
 SITE = click.option("--data", type=FOLDER, default="data", help="The site's data folder.")
 
 

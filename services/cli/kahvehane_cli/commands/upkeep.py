@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from kahvehane_cli.commands import FOLDER, SITE, run
+from kahvehane_cli.commands import FOLDER, NODES, SITE, run
 
 DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -69,8 +69,32 @@ def backup(file: Path, data: Path) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--data", type=FOLDER, default="data", help="An empty folder, or one to make.")
-def restore(file: Path, data: Path) -> None:
+@click.option("--nats-nodes", type=NODES, default=1, help="How many nodes keep a copy of each stream.")
+def restore(file: Path, data: Path, nats_nodes: int) -> None:
     """Make a site from a backup. Its unfinished tables go on, but earn no rewards."""
     from kahvehane_cli.upkeep.chores import run_restore
 
-    run(run_restore(data, file))
+    run(run_restore(data, file, nats_nodes))
+
+
+@click.command()
+@SITE
+@click.option("--shards", type=click.IntRange(1, 1000), help="Streams of tables, in all.  [default: 2]")
+@click.option(
+    "--nats-nodes",
+    type=NODES,
+    help="How many nodes keep a copy of each new stream.  [default: the site's, or 1]",
+)
+def provision(data: Path, shards: int | None, nats_nodes: int | None) -> None:
+    """Make the streams that are missing. New shards are used within seconds, and no table moves."""
+    from kahvehane_cli.upkeep.chores import run_provision
+
+    run(run_provision(data, shards, nats_nodes))
+
+
+@click.command()
+def nats_users() -> None:
+    """Print a NATS user for each service, as configuration. It takes their passwords from passwords.conf."""
+    from kahvehane_cli.private.users import as_configuration
+
+    click.echo(as_configuration(), nl=False)

@@ -40,6 +40,11 @@ def unpack_postgres(target: Path) -> None:
         apt.unpack(sorted({server[0], "libpq5", *lacking}), target)
 
 
+def unpack_package(name: str, target: Path) -> None:
+    with _apt(target) as apt:
+        apt.unpack([name], target)
+
+
 class _Apt:
     """apt, with package lists and a cache of its own."""
 

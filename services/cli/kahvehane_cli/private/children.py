@@ -30,6 +30,10 @@ class Child:
     descriptors: tuple[int, ...] = ()
 
 
+def replica_name(name: str, n: int) -> str:
+    return f"{name}-{n + 1}" if n else name
+
+
 class Children:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
@@ -65,6 +69,9 @@ class Children:
             )
         self._folder.pid_file(child.name).write_text(f"{process.pid}\n")
         return process
+
+    def restart(self, name: str) -> None:
+        self._running[name].terminate()
 
     async def stop(self, first: Sequence[str]) -> None:
         """Stop the named children, and only then the others, which they may need to the last."""

@@ -58,6 +58,11 @@ class DataFolder:
         with (path / "run/up.lock").open() as lock:
             return not _locked(lock.fileno())
 
+    @staticmethod
+    def nats_nodes(path: Path) -> int | None:
+        """How many the folder was made with."""
+        return len([*path.glob("nats"), *path.glob("nats-[0-9]")]) or None
+
     def release(self) -> None:
         os.close(self.lock)
         os.close(self._owner)
@@ -80,6 +85,14 @@ class DataFolder:
 
     def publish(self, addresses: Addresses) -> None:
         write_private(self.path / "run/instance.json", json.format(json.encode(addresses)))
+        targets = [
+            {
+                "targets": [url.removeprefix("http://")],
+                "labels": {"service": name.partition("-")[0], "instance": name},
+            }
+            for name, url in addresses.metrics.items()
+        ]
+        write_private(self.path / "run/targets.json", json.format(json.encode(targets)))  # for Prometheus
 
 
 def write_private(path: Path, data: bytes) -> None:

@@ -5,6 +5,7 @@ import click
 from click import ClickException
 
 from kahvehane.ids import TableId
+from kahvehane.log.provision import provide_streams
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
@@ -12,6 +13,7 @@ from kahvehane.playtime import wall_time
 from kahvehane_cli.backups.restoring import opened, restore
 from kahvehane_cli.backups.saving import back_up
 from kahvehane_cli.instance import instance_at
+from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.upkeep import progress_bar
 from kahvehane_lobby.text import clean_text
 from kahvehane_projections.rebuild import rebuild
@@ -49,9 +51,16 @@ async def run_backup(data: Path, file: Path) -> None:
     )
 
 
-async def run_restore(data: Path, file: Path) -> None:
+async def run_restore(data: Path, file: Path, nats_nodes: int) -> None:
     archive, manifest = opened(file)
     with archive, progress_bar("Restoring", 2 * sum(manifest.streams.values())) as progress:
-        unfinished = await restore(archive, manifest, data, progress)
+        unfinished = await restore(archive, manifest, data, nats_nodes, progress)
     click.echo(f"Restored. Unfinished tables, which go on and earn no rewards: {unfinished}.")
     click.echo(f"Start the site with: kahvehane up --data {data}")
+
+
+async def run_provision(data: Path, shards: int | None, copies: int | None) -> None:
+    async with instance_at(data) as (settings, bus):
+        copies = copies or DataFolder.nats_nodes(data) or 1
+        made = await provide_streams(bus, shards or settings.shards, copies)
+    click.echo(f"Made {', '.join(made)}." if made else "Every stream is there already.")

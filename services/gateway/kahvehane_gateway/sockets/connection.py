@@ -7,11 +7,13 @@ from contextlib import suppress
 import structlog
 from aiohttp import WSMessage, WSMsgType, web
 from msgspec import json
+from prometheus_client import Histogram
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
 from kahvehane.bus import Unavailable
+from kahvehane.calls import DISK_FULL
 from kahvehane.messages.referee import Order, referee_of
 from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.allowance import Allowance
@@ -27,6 +29,13 @@ PING_EVERY = 20
 CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
 _SEND_BUFFER_BYTES = 64 * 1024
 _frame = json.Decoder(ClientFrame).decode
+
+MOVES = Histogram(
+    "kahvehane_move_seconds",
+    "From a command's arrival until its answer",
+    ["game"],
+    buckets=(0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5),
+)
 
 log = structlog.get_logger()
 
@@ -117,12 +126,15 @@ class _Connection:
 
     async def _order(self, frame: Send) -> None:
         order = Order(str(self._table), self._visit.visitor_id, frame.id, frame.command)
-        done = await self._visit.ask(referee_of(self._table.game).order, order)
+        with MOVES.labels(self._table.game).time():
+            done = await self._visit.ask(referee_of(self._table.game).order, order)
         if not done.changed:
             self._allowance.spend()
         self._listener.say(Accepted(frame.id, done.version))
 
     def _charged(self, refused: Refused) -> Refusal:
+        if refused.code == DISK_FULL.code:
+            return DISK_FULL
         try:
             self._allowance.require()
         except Refused as limited:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from aiohttp import WSCloseCode, web
 from msgspec import json
 from nats.aio.msg import Msg
+from prometheus_client import Gauge
 
 from kahvehane.api.frames import Rejected
 from kahvehane.news import EVERYONE, subject_for
@@ -16,6 +17,7 @@ from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.service import Service
 from kahvehane_gateway.visit import Visit
 
+PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
 _SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")
 
 
@@ -30,6 +32,7 @@ class Doorman:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._callers: dict[str | None, dict[int, Caller]] = {}
+        PLAYERS.set_function(lambda: len(self._callers) - (None in self._callers))
 
     @classmethod
     async def on_duty(cls, service: Service) -> Self:

@@ -110,7 +110,7 @@ class Host:
         if setup.practice:
             await CAN_PLAY.ask(self._bus, game, REFEREE_PATIENCE)
         fresh, host, on_offer = (
-            fresh_id(game, setup.kind),
+            await fresh_id(self._bus, game, setup.kind),
             opening.host,
             opening.listed and not opening.invited,
         )

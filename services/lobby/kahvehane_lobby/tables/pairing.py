@@ -108,7 +108,7 @@ class Pairing:
         party = [each.player for each in party_for(me, seekers, setup.seats)]
         if len(party) < setup.seats and not (setup.level and me.waited >= self._patience):
             return None, []
-        table = fresh_id(game, "live" if len(party) > 1 else "practice")
+        table = await fresh_id(self._bus, game, "live" if len(party) > 1 else "practice")
         await transaction.rows(
             "UPDATE seeks SET table_id = %s, party = %s WHERE player = ANY(%s)", table, party, party
         )

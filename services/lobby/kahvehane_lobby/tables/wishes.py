@@ -7,7 +7,7 @@ from kahvehane import installed
 from kahvehane.api.frames import View
 from kahvehane.bus import Bus
 from kahvehane.ids import RANDOM_BYTES, TableId
-from kahvehane.log.streams import SHARDS
+from kahvehane.log.shards import shards_of
 from kahvehane.messages.referee import Open, RefereeCalls, referee_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import game_settings
@@ -24,8 +24,10 @@ def setup_of(game: str, options: dict[str, Any], against: Level | None = None) -
     return rules.setup(options, game_settings(rules), against)
 
 
-def fresh_id(game: str, kind: str) -> str:
-    return str(TableId.new(secrets.choice(SHARDS), game, kind, secrets.token_bytes(RANDOM_BYTES)))
+async def fresh_id(bus: Bus, game: str, kind: str) -> str:
+    return str(
+        TableId.new(secrets.choice(await shards_of(bus)), game, kind, secrets.token_bytes(RANDOM_BYTES))
+    )
 
 
 def referee_at(table: str) -> RefereeCalls:

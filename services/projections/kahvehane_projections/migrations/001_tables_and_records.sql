@@ -9,10 +9,12 @@ CREATE TABLE tables (
     -- As of this version.
     version integer NOT NULL DEFAULT 0,
     begun boolean,
+    revealed boolean,
     awaited text[],
     deadline bigint
 );
 
+CREATE INDEX tables_unrevealed ON tables (opened_at) WHERE NOT revealed;
 CREATE INDEX tables_on_show ON tables (opened_at) WHERE on_show AND outcome IS NULL;
 
 CREATE TABLE seats (

@@ -5,7 +5,7 @@ import { sleep } from "./pace.js";
 import { Refused } from "./refusals.js";
 
 const SILENCE = 9_000; // the server says something at least every five seconds
-const PASSING = ["unavailable", "rate_limited"];
+const PASSING = ["unavailable", "disk_full", "rate_limited"];
 
 const knock = () =>
   fetch("/static/common/icon.svg", { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) }).then(

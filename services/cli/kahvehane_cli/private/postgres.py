@@ -1,4 +1,4 @@
-"""A private nats-server and PostgreSQL: on loopback, under the data folder, with generated passwords."""
+"""A private PostgreSQL: on loopback, under the data folder, with a generated password."""
 
 import os
 import pwd
@@ -7,29 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from click import ClickException
-from msgspec import json
 
 from kahvehane_cli.private.children import Child, Children, ended
 from kahvehane_cli.private.folder import DataFolder, write_private
 from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.programs import NATS, POSTGRES, provide
+from kahvehane_cli.private.programs import POSTGRES, provide
 
 USER = "kahvehane"
-
-
-def start_nats(folder: DataFolder, children: Children, sync_interval: str) -> str:
-    """Returns its URL."""
-    program, port, password = provide(NATS), free_port(), folder.secret("nats-password")
-    config = {
-        "listen": f"127.0.0.1:{port}",
-        "authorization": {"user": USER, "password": password},
-        # By default the server syncs every two minutes, and a power cut would lose acknowledged moves.
-        "jetstream": {"store_dir": str(folder.path / "nats"), "sync_interval": sync_interval},
-    }
-    file = folder.path / "run/nats.conf"
-    write_private(file, json.format(json.encode(config)))
-    children.keep(Child("nats", [str(program.path), "--config", str(file)], os.environ | program.environment))
-    return f"nats://{USER}:{password}@127.0.0.1:{port}"
 
 
 async def start_postgres(folder: DataFolder, children: Children) -> str:

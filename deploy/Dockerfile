@@ -1,0 +1,18 @@
+# Build from the repository's root: docker build -f deploy/Dockerfile -t kahvehane .
+FROM python:3.12-slim AS build
+RUN pip install --no-cache-dir uv && uv venv /opt/kahvehane
+ENV VIRTUAL_ENV=/opt/kahvehane UV_COMPILE_BYTECODE=1 UV_LINK_MODE=copy
+WORKDIR /source
+COPY requirements/run.txt requirements/
+RUN uv pip install -r requirements/run.txt
+COPY pyproject.toml README.md LICENSE ./
+COPY shared shared
+COPY services services
+RUN uv pip install --no-deps .
+
+FROM python:3.12-slim
+COPY --from=build /opt/kahvehane /opt/kahvehane
+ENV PATH=/opt/kahvehane/bin:$PATH KAHVEHANE_HOST=0.0.0.0 KAHVEHANE_METRICS_HOST=0.0.0.0 KAHVEHANE_METRICS_PORT=9100
+USER 65532:65532
+EXPOSE 8000 9100
+ENTRYPOINT ["kahvehane"]

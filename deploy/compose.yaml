@@ -1,0 +1,191 @@
+# ./make-secrets, then: DOMAIN=example.org docker compose up --detach --build
+name: kahvehane
+
+x-settings: &settings
+  KAHVEHANE_NATS_URL: nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
+  KAHVEHANE_NATS_PASSWORD_FILE: /run/secrets/nats-password
+  KAHVEHANE_PUBLIC_URL: https://${DOMAIN:?name the site's domain}
+  KAHVEHANE_PROXY_HOPS: "1"
+
+x-with-database: &with-database
+  <<: *settings
+  KAHVEHANE_DATABASE_URL_FILE: /run/secrets/database-url
+
+x-service: &service
+  image: kahvehane
+  pull_policy: never
+  environment: *settings
+  restart: unless-stopped
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  deploy: { replicas: 2 }
+  depends_on:
+    admin: { condition: service_completed_successfully }
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9100/healthz')"]
+    interval: 10s
+
+x-nats: &nats
+  image: nats:2.10.27-alpine
+  command: [--config, /etc/nats/nats.conf]
+  restart: unless-stopped
+  configs:
+    - { source: nats, target: /etc/nats/nats.conf }
+    - { source: nats-users, target: /etc/nats/users.conf }
+  secrets: [{ source: nats-passwords, target: /etc/nats/passwords.conf }]
+  healthcheck:
+    # A node that finds its disk full turns JetStream off until it is restarted.
+    test: ["CMD-SHELL", "! wget -qO- 'http://127.0.0.1:8222/healthz?js-enabled-only=true' 2>&1 | grep -q 503 || kill 1"]
+    interval: 10s
+
+services:
+  # Makes the streams. Any operator's command runs here too: docker compose run --rm admin audit
+  admin:
+    image: kahvehane
+    build: { context: .., dockerfile: deploy/Dockerfile }
+    command: [provision, --nats-nodes, "3"]
+    restart: on-failure
+    environment:
+      <<: *with-database
+      KAHVEHANE_DICE_KEY_FILE: /run/secrets/dice-keys
+      KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
+    secrets: [{ source: nats-admin, target: nats-password }, database-url, dice-keys, signing-keys]
+    depends_on:
+      postgres: { condition: service_healthy }
+      nats-0: { condition: service_healthy }
+      nats-1: { condition: service_healthy }
+      nats-2: { condition: service_healthy }
+
+  gateway:
+    <<: *service
+    command: [serve, gateway]
+    secrets: [{ source: nats-gateway, target: nats-password }]
+  lobby:
+    <<: *service
+    command: [serve, lobby]
+    environment: *with-database
+    secrets: [{ source: nats-lobby, target: nats-password }, database-url]
+  tavla:
+    <<: *service
+    command: [serve, tavla]
+    secrets: [{ source: nats-tavla, target: nats-password }]
+  okey:
+    <<: *service
+    command: [serve, okey]
+    secrets: [{ source: nats-okey, target: nats-password }]
+  dice:
+    <<: *service
+    command: [serve, dice]
+    environment:
+      <<: *settings
+      KAHVEHANE_DICE_KEY_FILE: /run/secrets/dice-keys
+    secrets: [{ source: nats-dice, target: nats-password }, dice-keys]
+  clock:
+    <<: *service
+    command: [serve, clock]
+    environment: *with-database
+    secrets: [{ source: nats-clock, target: nats-password }, database-url]
+  bots:
+    <<: *service
+    command: [serve, bots]
+    environment: *with-database
+    secrets: [{ source: nats-bots, target: nats-password }, database-url]
+  notify:
+    <<: *service
+    command: [serve, notify]
+    environment: *with-database
+    secrets: [{ source: nats-notify, target: nats-password }, database-url]
+  projections:
+    <<: *service
+    command: [serve, projections]
+    environment:
+      <<: *with-database
+      KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
+    secrets: [{ source: nats-projections, target: nats-password }, database-url, signing-keys]
+
+  nats-0:
+    <<: *nats
+    environment: { SERVER_NAME: nats-0 }
+    networks: { default: { aliases: [nats-0.nats] } }
+    volumes: ["nats-0:/data"]
+  nats-1:
+    <<: *nats
+    environment: { SERVER_NAME: nats-1 }
+    networks: { default: { aliases: [nats-1.nats] } }
+    volumes: ["nats-1:/data"]
+  nats-2:
+    <<: *nats
+    environment: { SERVER_NAME: nats-2 }
+    networks: { default: { aliases: [nats-2.nats] } }
+    volumes: ["nats-2:/data"]
+
+  postgres:
+    image: postgres:17-alpine
+    command: [-c, jit=off]
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: kahvehane
+      POSTGRES_PASSWORD_FILE: /run/secrets/postgres-password
+    secrets: [postgres-password]
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, kahvehane]
+      interval: 5s
+
+  proxy:
+    image: caddy:2-alpine
+    restart: unless-stopped
+    environment:
+      DOMAIN: ${DOMAIN}
+    ports: ["80:80", "443:443"]
+    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "proxy:/data"]
+
+  prometheus:
+    image: prom/prometheus:v2.53.4
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
+
+  grafana:
+    image: grafana/grafana:11.6.0
+    restart: unless-stopped
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana-password
+    secrets: [grafana-password]
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - ./grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana:/var/lib/grafana
+
+configs:
+  nats: { file: nats/nats.conf }
+  nats-users: { file: nats/users.conf }
+
+secrets:
+  nats-passwords: { file: secrets/passwords.conf }
+  database-url: { file: secrets/database-url }
+  dice-keys: { file: secrets/dice-keys }
+  signing-keys: { file: secrets/signing-keys }
+  postgres-password: { file: secrets/postgres-password }
+  grafana-password: { file: secrets/grafana-password }
+  nats-admin: { file: secrets/nats-admin }
+  nats-gateway: { file: secrets/nats-gateway }
+  nats-lobby: { file: secrets/nats-lobby }
+  nats-tavla: { file: secrets/nats-tavla }
+  nats-okey: { file: secrets/nats-okey }
+  nats-dice: { file: secrets/nats-dice }
+  nats-clock: { file: secrets/nats-clock }
+  nats-bots: { file: secrets/nats-bots }
+  nats-notify: { file: secrets/nats-notify }
+  nats-projections: { file: secrets/nats-projections }
+
+volumes:
+  nats-0:
+  nats-1:
+  nats-2:
+  postgres:
+  proxy:
+  prometheus:
+  grafana:

@@ -1,0 +1,67 @@
+# Each has an entry in docs/runbook.md, and a test in alerts.test.yml.
+groups:
+  - name: kahvehane
+    rules:
+      - alert: ClocksStopped
+        expr: max(kahvehane_clock_running) == 0 or absent(kahvehane_clock_running)
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: "No game can be played, and every clock stands still."
+          runbook: docs/runbook.md#clocksstopped
+      - alert: ReplicaDown
+        expr: up{job="kahvehane"} == 0
+        for: 2m
+        labels: { severity: ticket }
+        annotations:
+          summary: "A replica cannot be scraped."
+          runbook: docs/runbook.md#replicadown
+      - alert: SlowMoves
+        expr: histogram_quantile(0.99, sum by (le) (rate(kahvehane_move_seconds_bucket[5m]))) > 0.5
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "One move in a hundred takes over half a second."
+          runbook: docs/runbook.md#slowmoves
+      - alert: ServerErrors
+        expr: sum(increase(kahvehane_calls_total{result="failed"}[10m])) > 0
+        for: 0m
+        labels: { severity: ticket }
+        annotations:
+          summary: "A service failed to handle a request."
+          runbook: docs/runbook.md#servererrors
+      - alert: ConsumerBehind
+        expr: sum by (consumer) (max by (consumer, stream) (kahvehane_consumer_pending)) > 10000
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "A consumer is far behind the log."
+          runbook: docs/runbook.md#consumerbehind
+      - alert: CommitSetAside
+        expr: sum by (consumer) (increase(kahvehane_set_aside_total[1h])) > 0
+        for: 0m
+        labels: { severity: ticket }
+        annotations:
+          summary: "A consumer passed over a commit."
+          runbook: docs/runbook.md#commitsetaside
+      - alert: TablesStuck
+        expr: max(kahvehane_overdue_tables) > 0
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: "Tables have passed their wake-up and not moved."
+          runbook: docs/runbook.md#tablesstuck
+      - alert: SeedsUnrevealed
+        expr: max(kahvehane_unrevealed_tables) > 0
+        for: 2m
+        labels: { severity: ticket }
+        annotations:
+          summary: "Ended tables cannot be verified."
+          runbook: docs/runbook.md#seedsunrevealed
+      - alert: DiceUneven
+        expr: min(kahvehane_dice_p_value) < 1e-6
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "The dice are further from even than chance explains."
+          runbook: docs/runbook.md#diceuneven

@@ -1,0 +1,104 @@
+"""A NATS user for each service, allowed only what it needs."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import json
+
+from kahvehane import installed
+
+ADMIN = "admin"
+_GET = "$JS.API.STREAM.MSG.GET"
+_CONSUMER = "$JS.API.CONSUMER"
+_DURABLES = ("clock", "lobby", "notify", "projections")
+# A stream's name is one token, so "the streams of tables" has to be spelled as "all but the others".
+_NOT_TABLES = ["CHAT", "RESULTS"]
+
+
+def _own(service: str) -> tuple[list[str], list[str], list[str]]:
+    """What it may publish, what it may not after all, and what it may subscribe to."""
+    if service in installed.game_names():
+        appends = [f"table.*.{service}.>", "table.*.probe"]
+        asks = [f"{_GET}.*", "dice.*", "bots.your_turn"]
+        return (
+            [*appends, *asks],
+            [f"{_GET}.{each}" for each in _NOT_TABLES],
+            [f"referee.{service}.*", "live.playtime"],
+        )
+    match service:
+        case "gateway":
+            asks = ["lobby.*", "notify.*", "projections.*", "bots.*", f"{_GET}.PLAYTIME"]
+            at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
+            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*"]
+            return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
+        case "lobby":
+            chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
+            return (
+                ["referee.*.*", "bots.can_play", "projections.rating", "news.*", *chat],
+                ["referee.*.bot_order", "referee.*.tick"],
+                ["lobby.*"],
+            )
+        case "bots":
+            return ["referee.*.bot_order", "projections.record"], [], ["bots.*"]
+        case "dice":
+            return [f"{_GET}.*"], [f"{_GET}.{each}" for each in _NOT_TABLES], ["dice.*"]
+        case "clock":
+            return ["playtime", f"{_GET}.PLAYTIME", "probe.*", "referee.*.tick"], [], ["live.playtime"]
+        case "notify":
+            return ["lobby.players", "news.*"], [], ["notify.*"]
+        case "projections":
+            reads = [
+                f"{_GET}.*",
+                f"{_CONSUMER}.CREATE.*",
+                f"{_CONSUMER}.MSG.NEXT.*.*",
+                f"{_CONSUMER}.DELETE.*.*",
+            ]
+            others = [
+                f"{_CONSUMER}.{verb}.*.{name}"
+                for verb in ("MSG.NEXT", "DELETE")
+                for name in _DURABLES
+                if name != service
+            ]
+            no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
+            return (
+                [*reads, "result.>", "lobby.players", "lobby.registered_at"],
+                [*others, *no_chat],
+                ["projections.*", "live.result.>"],
+            )
+        case _:
+            raise LookupError(f"the service {service} has no NATS permissions")
+
+
+def permissions(service: str) -> dict[str, Any]:
+    publish, deny, subscribe = _own(service)
+    if service in _DURABLES:
+        publish += [
+            f"{_CONSUMER}.DURABLE.CREATE.*.{service}",
+            f"{_CONSUMER}.MSG.NEXT.*.{service}",
+            f"$JS.ACK.*.{service}.>",
+        ]
+        deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]
+    # Not `allow_responses`: it would let an asker have a service publish to any subject that the asker names.
+    return {
+        "publish": {"allow": ["$JS.API.STREAM.NAMES", "_INBOX.>", *publish], "deny": deny},
+        "subscribe": {"allow": [f"_INBOX.{service}.>", f"probe.{service}", *subscribe]},
+    }
+
+
+def users(password_of: Callable[[str], str]) -> list[dict[str, Any]]:
+    services = [
+        {"user": name, "password": password_of(name), "permissions": permissions(name)}
+        for name in installed.service_names()
+    ]
+    return [{"user": ADMIN, "password": password_of(ADMIN)}, *services]
+
+
+def as_configuration() -> str:
+    text = json.format(json.encode({"users": users(lambda name: f"${name.upper()}_PASSWORD")})).decode()
+    return (
+        "# Made by `kahvehane nats-users`.\n"
+        + 'include "passwords.conf"\nauthorization: '
+        + re.sub(r'"(\$\w+_PASSWORD)"', r"\1", text)
+        + "\n"
+    )

@@ -1,0 +1,38 @@
+"""Gauges of the whole site. Every replica reports the same, so take their maximum and not their sum."""
+
+from prometheus_client import Gauge
+
+from kahvehane import installed
+from kahvehane.api import Nothing
+from kahvehane.playtime import wall_time
+from kahvehane.runtime.database import Database
+from kahvehane_projections.dice import DiceCount
+
+COUNT_EVERY = 10
+REVEAL_WITHIN = 10_000
+
+TABLES = Gauge("kahvehane_tables", "Tables that have not ended", ["game"])
+UNREVEALED = Gauge("kahvehane_unrevealed_tables", "Tables that ended 10 s ago or more, and have no seed")
+FACES = Gauge("kahvehane_dice_faces", "How often each face has come up, at tables that have ended", ["face"])
+FAIRNESS = Gauge("kahvehane_dice_p_value", "Of the chi-square test over the 36 rolls, or 1")
+
+_OPEN = """
+    SELECT split_part(table_id, '-', 2), count(*) FROM tables WHERE NOT revealed AND outcome IS NULL
+    GROUP BY 1
+"""
+_UNREVEALED = """
+    SELECT count(*) FROM tables JOIN seats USING (table_id)
+    WHERE NOT revealed AND outcome IS NOT NULL AND seat = 0 AND ended_at < %s
+"""
+
+
+async def take_census(database: Database) -> None:
+    tables = dict(await database.rows(_OPEN))
+    for game in installed.game_names():
+        TABLES.labels(game).set(tables.get(game, 0))
+    [(unrevealed,)] = await database.rows(_UNREVEALED, wall_time() - REVEAL_WITHIN)
+    UNREVEALED.set(unrevealed)
+    dice = await DiceCount(database).statistics(Nothing())
+    for face, count in enumerate(dice.faces, 1):
+        FACES.labels(face).set(count)
+    FAIRNESS.set(dice.pairs_test.p if dice.pairs_test else 1)

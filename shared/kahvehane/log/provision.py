@@ -1,0 +1,58 @@
+"""Making the streams. Only administration may: a service can neither make, reshape nor delete one."""
+
+from nats.js.api import RePublish, StreamConfig
+
+from kahvehane.bus import Bus
+from kahvehane.log.shards import stream_names
+from kahvehane.log.streams import (
+    BEAT_STREAM,
+    BEAT_SUBJECT,
+    CHAT_KEPT_LINES,
+    CHAT_KEPT_SECONDS,
+    CHAT_STREAM,
+    RESULT_STREAM,
+    live,
+    stream_of,
+)
+from kahvehane.runtime.settings import BadSetting
+
+SOUND_REPLICAS_FROM = (2, 10, 23)
+
+
+def require_sound_replicas(version: tuple[int, ...]) -> None:
+    found = ".".join(map(str, version))
+    if version < SOUND_REPLICAS_FROM:
+        raise BadSetting(
+            f"replicated streams need nats-server 2.10.23 or later, and this is {found}: "
+            "earlier ones can let two writers win a race, or lose a stream in a crash"
+        )
+
+
+async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
+    """Make those that are missing, and return their names. One that exists is never changed."""
+    if copies > 1:
+        server = bus.connection.connected_server_version
+        require_sound_replicas((server.major, server.minor, server.patch))
+    wanted = [
+        *(
+            StreamConfig(name=stream_of(n), subjects=[f"table.{n}.>"], deny_delete=True, deny_purge=True)
+            for n in range(shards)
+        ),
+        StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),
+        StreamConfig(
+            name=CHAT_STREAM,
+            subjects=["chat.>"],
+            max_age=CHAT_KEPT_SECONDS,
+            max_msgs_per_subject=CHAT_KEPT_LINES,
+        ),
+        StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),  # last: services wait for it
+    ]
+    existing, made = await stream_names(bus), []
+    for config in wanted:
+        assert config.name
+        assert config.subjects
+        if config.name not in existing:
+            config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
+            await bus.jetstream.add_stream(config, num_replicas=copies)
+            made.append(config.name)
+    return made

@@ -1,0 +1,46 @@
+"""Which shards there are. The streams themselves say, so adding one needs no restart and moves no table."""
+
+import time
+from weakref import WeakKeyDictionary
+
+from msgspec import Struct, json
+
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.streams import BEAT_STREAM, stream_of
+
+LOOK_EVERY = 10
+
+_known: WeakKeyDictionary[Bus, tuple[float, list[int]]] = WeakKeyDictionary()
+
+
+class _Names(Struct):
+    streams: list[str] | None = None
+    error: object = None
+
+
+async def stream_names(bus: Bus) -> list[str]:
+    answer = json.decode(await bus.request("$JS.API.STREAM.NAMES", b"{}"), type=_Names)
+    if answer.error:
+        raise Unavailable(f"JetStream: {answer.error}")
+    return answer.streams or []
+
+
+async def shards_of(bus: Bus, within: float = LOOK_EVERY) -> list[int]:
+    """As of at most `within` seconds ago. While NATS cannot say, the last answer stands: shards never go."""
+    asked, shards = _known.get(bus, (0.0, []))
+    if not shards or time.monotonic() - asked > within:
+        _known[bus] = time.monotonic(), shards  # others go on with these meanwhile
+        try:
+            names = await stream_names(bus)
+        except Unavailable:
+            if shards:
+                return shards
+            raise
+        if BEAT_STREAM not in names and not shards:
+            raise Unavailable("there are no streams yet; run: kahvehane provision")
+        prefix = stream_of(0).removesuffix("0")
+        shards = sorted(
+            {*shards, *(int(name.removeprefix(prefix)) for name in names if name.startswith(prefix))}
+        )
+        _known[bus] = time.monotonic(), shards
+    return shards

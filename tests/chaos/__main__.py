@@ -1,0 +1,124 @@
+import asyncio
+import math
+import random
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+import click
+import uvloop
+
+from kahvehane.client import Client
+from kahvehane.log.commit import read_commit
+from kahvehane.log.results import ResultLog
+from kahvehane.log.tables import TableLog
+from tests.chaos.checker import violations
+from tests.chaos.faults import Saboteur, schedule
+from tests.chaos.history import History
+from tests.chaos.players import KINDS, Party
+from tests.support.people import PASSWORD
+from tests.support.site import Site, kahvehane
+from tests.support.waiting import eventually
+
+NOTICEABLE = 0.5
+WIND_DOWN_SECONDS = 120
+
+
+async def play_through_faults(site, tables, count, seed):
+    chance, history, over, faults = random.Random(seed), History(), asyncio.Event(), []
+    async with AsyncExitStack() as stack:
+        people = [
+            await stack.enter_async_context(Client(site.url, patience=60)) for _ in range(max(4, tables // 5))
+        ]
+        for n, each in enumerate(people):
+            await each.register(f"Player {n}", PASSWORD)
+        playing = []
+        for n in range(tables):
+            kind = KINDS[n % len(KINDS)]
+            party = Party(kind, chance.sample(people, kind[1]), history, random.Random(chance.random()), over)
+            playing.append(asyncio.create_task(party.play_on()))
+            stack.callback(playing[-1].cancel)
+            await asyncio.wait_for(party.seated.wait(), 30)
+        saboteur = Saboteur(site, chance)
+        for way, victim in schedule(chance, count):
+            for fault in await saboteur.strike(way, victim):
+                faults.append(fault)
+                print(
+                    len(faults), fault.way, fault.victim, f"{recovery(history, fault)[0]:.1f} s", flush=True
+                )
+        over.set()
+        done, waiting = await asyncio.wait(playing, timeout=WIND_DOWN_SECONDS)
+        history.errors += [repr(each.exception()) for each in done if each.exception()]
+        history.errors += ["a table's players are still waiting"] * len(waiting)
+    return history, faults
+
+
+async def what_is_stored(site):
+    async with site.bus() as bus, site.schema("projections") as store:
+
+        async def settled():
+            await asyncio.sleep(0.5)
+            [(unrevealed,)] = await store.rows("SELECT count(*) FROM tables WHERE NOT revealed")
+            caught_up = not unrevealed and await site.caught_up("projections")
+            return caught_up and await store.rows("TABLE position") == [(await ResultLog(bus).length(),)]
+
+        with suppress(TimeoutError):  # the checker then names what is stuck
+            await eventually(settled, WIND_DOWN_SECONDS)
+        logs, results, length = defaultdict(list), [], await ResultLog(bus).length()
+        async for batch in TableLog(bus).everything({}):
+            for commit in (read_commit(each.data) for each in batch):
+                logs[commit.table].append(commit)
+        while len(results) < length:
+            results += (await ResultLog(bus).after(len(results), length)).values()
+        counted = await store.rows("SELECT player, game, wins + losses FROM standings WHERE game = 'tavla'")
+    return logs, results, {(player, game): matches for player, game, matches in counted}
+
+
+def recovery(history, fault):
+    """From when a fault was lifted until the last noticeable wait that met it was over; and the longest."""
+    waits = [(began, ended) for began, ended in history.waits if began < fault.healed and ended > fault.began]
+    recovered = max([0, *(ended - fault.lifted for began, ended in waits if ended - began > NOTICEABLE)])
+    return recovered, max([0, *(ended - began for began, ended in waits)])
+
+
+def report_recovery(history, faults):
+    by_kind = defaultdict(list)
+    for fault in faults:
+        by_kind[fault.victim if fault.victim in ("nats", "postgres") else "a service"].append(
+            recovery(history, fault)
+        )
+    for kind, figures in by_kind.items():
+        times, longest = sorted(each[0] for each in figures), max(each[1] for each in figures)
+        p50, p95 = (times[math.ceil(share * len(times)) - 1] for share in (0.5, 0.95))
+        print(f"{kind}, {len(times)} faults: p50 {p50:.1f} s, p95 {p95:.1f} s; longest wait {longest:.1f} s")
+
+
+@click.command()
+@click.option("--tables", default=200)
+@click.option("--faults", "count", default=100)
+@click.option("--seed", default=1)
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="A folder to leave the site's data and logs in."
+)
+def main(tables, count, seed, keep):
+    settings = {"bot_pace_seconds": 0, "reward_daily_matches": 10_000, "max_open_tables": 50}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(keep or Path(folder, "data"), flags=["--replicas=2", "--nats-nodes=3"], **settings) as site,
+    ):
+        history, faults = uvloop.run(play_through_faults(site, tables, count, seed))
+        found = list(violations(history, *uvloop.run(what_is_stored(site))))
+        audit = kahvehane("audit", "--data", site.data, text=True)
+    found += [("error", f"{times} × {error}") for error, times in Counter(history.errors).items()]
+    found += [("audit", audit.stdout + audit.stderr)] if audit.returncode else []
+    report_recovery(history, faults)
+    for kind, detail in found[:50]:
+        print(f"{kind}: {detail}")
+    moves = sum(len(each.acknowledged) for each in history.tables.values())
+    print(f"{len(faults)} faults, {len(history.tables)} tables, {moves} moves: {len(found)} violations")
+    sys.exit(bool(found))
+
+
+main()

@@ -1,0 +1,228 @@
+"""The configurations in deploy/, run by the real servers."""
+
+import asyncio
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import aiohttp
+import pytest
+import yaml
+
+from deploy.grafana.dashboards import FOLDER, rendered
+from kahvehane import installed
+from kahvehane.log.provision import provide_streams, require_sound_replicas
+from kahvehane.log.shards import shards_of
+from kahvehane.runtime.access import connect
+from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.settings import BadSetting, Settings, read
+from kahvehane_cli.private.ports import free_port
+from kahvehane_cli.private.programs import NATS, provide
+from kahvehane_cli.private.users import as_configuration
+from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support import prometheus
+from tests.support.playing import match_between, play_out
+from tests.support.site import Site, kahvehane
+from tests.support.waiting import eventually
+
+ROOT = Path(__file__).parents[2]
+DEPLOY = ROOT / "deploy"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(
+        tmp_path_factory.mktemp("watched") / "data", bot_pace_seconds=0, tavla_rest_seconds=0.2
+    ) as site:
+        yield site
+
+
+@contextmanager
+def running(*command, **environment):
+    with subprocess.Popen(
+        list(map(str, command)), env=os.environ | environment, stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
+def test_what_is_generated_is_up_to_date():
+    assert {file.name: file.read_text() for file in FOLDER.iterdir()} == rendered(), "run: make dashboards"
+    assert (DEPLOY / "nats/users.conf").read_text() == as_configuration(), "run: make dashboards"
+
+
+def test_every_service_is_deployed_and_scraped():
+    compose, kustomization, scraped = (
+        yaml.safe_load((DEPLOY / each).read_text())
+        for each in ("compose.yaml", "kustomization.yaml", "prometheus/prometheus.yml")
+    )
+
+    for name in installed.service_names():
+        assert compose["services"][name]["command"] == ["serve", name]
+        assert f"kubernetes/services/{name}" in kustomization["resources"]
+        assert name in scraped["scrape_configs"][0]["dns_sd_configs"][0]["names"]
+
+
+def test_each_alert_passes_its_unit_test_and_has_a_runbook_entry():
+    folder = DEPLOY / "prometheus"
+    for arguments in (["check", "config", "prometheus.yml"], ["test", "rules", "alerts.test.yml"]):
+        done = subprocess.run(
+            [prometheus.program("promtool"), *arguments], cwd=folder, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    alerts = re.findall(r"alert: (\w+)", (folder / "alerts.yml").read_text())
+    assert re.findall(r"- alertname: (\w+)", (folder / "alerts.test.yml").read_text()) == alerts
+    assert re.findall(r"## (\w+)", (ROOT / "docs/runbook.md").read_text()) == alerts
+
+
+async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site, players, tmp_path):
+    folder, port = shutil.copytree(DEPLOY / "prometheus", tmp_path / "prometheus"), free_port()
+    config = yaml.safe_load((folder / "prometheus.yml").read_text())
+    del config["scrape_configs"][0]["dns_sd_configs"]  # those names are Compose's
+    config["global"]["scrape_interval"] = "1s"
+    (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
+    (folder / "targets.json").symlink_to(site.data / "run/targets.json")
+    panels = [panel for text in rendered().values() for panel in json.loads(text)["panels"]]
+    empty = {target["expr"] for panel in panels for target in panel["targets"]}
+
+    async def ask(path, **query):
+        async with aiohttp.request("GET", f"http://127.0.0.1:{port}/api/v1/{path}", params=query) as response:
+            return (await response.json())["data"]
+
+    async def play_and_look():
+        async with match_between(*players) as seats:
+            await seats[0].send(ResignGame(1))
+            await seats[0].until(lambda: seats[0].table.round == 2)  # by a deadline
+        async with players[0].connect(
+            await players[0].host("tavla", {"length": 1}, against="easy"), TAVLA
+        ) as seat:
+            await play_out([seat])
+        with suppress(aiohttp.ClientError):
+            for query in list(empty):
+                series = (await ask("query", query=query.replace("$__rate_interval", "1m")))["result"]
+                if any(not math.isnan(float(each["value"][1])) for each in series):
+                    empty.remove(query)
+        return not empty
+
+    flags = [
+        f"--config.file={folder}/prometheus.yml",
+        f"--storage.tsdb.path={tmp_path}/store",
+        f"--web.listen-address=127.0.0.1:{port}",
+    ]
+    with running(prometheus.program("prometheus"), *flags):
+        with suppress(TimeoutError):
+            await eventually(play_and_look, seconds=60)
+        assert empty == set()
+        series = await ask("series", **{"match[]": '{job="kahvehane"}'})
+    assert not re.search(
+        "[a-z2-7]{20}|[0-9a-f]{20}", json.dumps([each | {"__name__": ""} for each in series])
+    )
+    used = set(re.findall(r"kahvehane_\w+", (folder / "alerts.yml").read_text()))
+    assert used <= {each["__name__"] for each in series}
+
+
+async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, players, seats):
+    done = await asyncio.to_thread(kahvehane, "provision", "--shards", 3, "--data", site.data, text=True)
+    assert done.stdout == "Made TABLES_2.\n"
+
+    async def opens_on_the_new_shard():
+        table = await players[0].host("tavla")
+        await players[1].join(table)
+        await asyncio.sleep(0.3)  # tables need not pile up while the lobby has yet to look
+        return table.startswith("2-") and table
+
+    table = await eventually(opens_on_the_new_shard)
+
+    async def listed():
+        return table in [each.table for each in (await players[1].my_tables()).tables]
+
+    await eventually(listed)
+    assert (await players[0].view(seats[0].table.id)).version == seats[0].version
+
+
+async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_from_files_over_tls(tmp_path):
+    ports, routes, secrets = (
+        [free_port() for _ in range(3)],
+        [f"127.0.0.1:{free_port()}" for _ in range(3)],
+        tmp_path / "secrets",
+    )
+    subprocess.run([DEPLOY / "make-secrets", secrets, *routes], check=True, capture_output=True)
+    shutil.copytree(DEPLOY / "nats", secrets, dirs_exist_ok=True)
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    subprocess.run(
+        [
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "rsa:2048",
+            "-nodes",
+            "-keyout",
+            key,
+            "-out",
+            certificate,
+            "-subj",
+            "/CN=nats",
+            "-addext",
+            "subjectAltName=IP:127.0.0.1",
+        ],
+        check=True,
+        capture_output=True,
+    )
+
+    def settings(user):
+        given = {
+            "NATS_URL": ",".join(f"tls://127.0.0.1:{port}" for port in ports),
+            "NATS_CA_FILE": str(certificate),
+            "NATS_PASSWORD_FILE": str(secrets / f"nats-{user}"),
+        }
+        return read(Settings, {f"KAHVEHANE_{name}": value for name, value in given.items()})
+
+    with ExitStack() as nodes:
+        for n, port in enumerate(ports):
+            # Only where it listens and stores is changed.
+            text = (
+                (DEPLOY / "nats/nats.conf")
+                .read_text()
+                .replace("/data", f'"{tmp_path}/{n}"')
+                .replace("http_port: 8222", "")
+            )
+            text = text.replace("port: 4222", f"listen: 127.0.0.1:{port}").replace(
+                "port: 6222", f"listen: {routes[n]}"
+            )
+            (file := secrets / f"{n}.conf").write_text(text)
+            nodes.enter_context(
+                running(
+                    provide(NATS).path,
+                    "--config",
+                    file,
+                    "--tls",
+                    "--tlscert",
+                    certificate,
+                    "--tlskey",
+                    key,
+                    SERVER_NAME=f"nats-{n}",
+                )
+            )
+        admin = await connect(settings("admin"), "admin", quiet=True)
+        await persistently(lambda: provide_streams(admin, shards=2, copies=3), quietly=True)
+        gateway = await connect(settings("gateway"), "gateway", quiet=True)
+
+        assert await shards_of(gateway) == [0, 1]
+        assert len((await admin.jetstream.stream_info("TABLES_1")).cluster.replicas) == 2
+        for bus in (admin, gateway):
+            await bus.connection.close()
+
+
+def test_replicated_streams_are_refused_on_an_old_server():
+    require_sound_replicas((2, 10, 23))
+    with pytest.raises(BadSetting, match=r"2\.10\.23 or later, and this is 2\.10\.22"):
+        require_sound_replicas((2, 10, 22))

@@ -1,0 +1,75 @@
+"""Each service's own NATS user, on a private server that this module starts."""
+
+import asyncio
+
+import nats
+import pytest
+
+from kahvehane import installed
+from kahvehane_cli.private.children import Children
+from kahvehane_cli.private.folder import DataFolder
+from kahvehane_cli.private.nats import start_nats
+
+SERVICES = set(installed.service_names())
+TAVLA_TABLE = "table.0.tavla.live.x"
+
+
+@pytest.fixture(scope="module")
+async def who_may(tmp_path_factory):
+    folder = await DataFolder.take(tmp_path_factory.mktemp("privileges"))
+    children, refused = Children(folder), set()
+    cluster = start_nats(folder, children, "always")
+
+    async def as_user(name):
+        async def note(error):
+            if "permissions violation" in str(error):
+                refused.add(name)
+
+        return await nats.connect(
+            cluster.url_for(name), error_cb=note, reconnect_time_wait=0.05, max_reconnect_attempts=-1
+        )
+
+    async def allowed(verb, subject):
+        refused.clear()
+        for connection in connections:
+            await (connection.publish(subject) if verb == "publish" else connection.subscribe(subject))
+            await connection.flush()
+            await connection.flush()  # the first can overtake what it should follow
+        return SERVICES - refused
+
+    connections = await asyncio.gather(*map(as_user, SERVICES))
+    yield allowed
+    await asyncio.gather(*(each.close() for each in connections))
+    await children.stop(first=())
+
+
+@pytest.mark.parametrize(
+    ("verb", "subject", "services"),
+    [
+        ("publish", TAVLA_TABLE, {"tavla"}),
+        ("publish", "table.1.okey.live.x", {"okey"}),
+        ("publish", f"live.{TAVLA_TABLE}", set()),
+        ("publish", "result.x", {"projections"}),
+        ("publish", "playtime", {"clock"}),
+        *[
+            ("publish", f"$JS.API.STREAM.{verb}.TABLES_0", set())
+            for verb in ("CREATE", "UPDATE", "DELETE", "PURGE", "MSG.DELETE", "SNAPSHOT")
+        ],
+        ("publish", "$JS.API.STREAM.MSG.GET.TABLES_0", {"tavla", "okey", "dice", "projections"}),
+        ("publish", "$JS.API.CONSUMER.CREATE.TABLES_0", {"projections"}),
+        ("publish", "$JS.API.CONSUMER.MSG.NEXT.TABLES_0.clock", {"clock"}),
+        ("publish", "$JS.API.CONSUMER.DELETE.TABLES_0.clock", set()),
+        ("subscribe", TAVLA_TABLE, set()),
+        ("subscribe", f"live.{TAVLA_TABLE}", {"gateway"}),
+        ("publish", "dice.draw", {"tavla", "okey"}),
+        ("subscribe", "dice.draw", {"dice"}),
+        ("publish", "referee.okey.view", {"gateway", "lobby"}),
+        ("publish", "referee.okey.bot_order", {"bots"}),
+        ("publish", "lobby.sanction", set()),
+        ("subscribe", "_INBOX.tavla.>", {"tavla"}),
+        ("subscribe", "_INBOX.>", set()),
+        ("subscribe", ">", set()),
+    ],
+)
+async def test_only_these_services_may(who_may, verb, subject, services):
+    assert await who_may(verb, subject) == services
