@@ -78,7 +78,11 @@ async def what_is_stored(site):
 
 def recovery(history, fault):
     """From when a fault was lifted until the last noticeable wait that met it was over; and the longest."""
-    waits = [(began, ended) for began, ended in history.waits if began < fault.healed and ended > fault.began]
+    waits = [
+        (began, ended)
+        for began, ended in history.waits
+        if began < fault.healed - NOTICEABLE and ended > fault.began
+    ]
     recovered = max([0, *(ended - fault.lifted for began, ended in waits if ended - began > NOTICEABLE)])
     return recovered, max([0, *(ended - began for began, ended in waits)])
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from kahvehane_cli.private.folder import DataFolder
+from kahvehane_cli.private.folder import DataFolder, write_private
 
 _WATCH_EVERY = 0.05
 _STOP_PATIENCE = 10
@@ -67,7 +67,7 @@ class Children:
                 pass_fds=(self._folder.lock, *child.descriptors),
                 **child.user,
             )
-        self._folder.pid_file(child.name).write_text(f"{process.pid}\n")
+        write_private(self._folder.pid_file(child.name), b"%d\n" % process.pid)
         return process
 
     def restart(self, name: str) -> None:
