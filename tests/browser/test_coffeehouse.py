@@ -168,6 +168,7 @@ async def test_a_challenge_rings_the_bell_and_markup_stays_text_from_there_to_th
     await expect(at.page).to_have_title("Bildirimler · Kahvehane")
     await at.press(".notice")
     await at.press("#decline")
+    await expect(at["#host"]).to_be_visible()
     await until_told(host, "unplayed")
 
     async with match_between(host, rival) as seats:

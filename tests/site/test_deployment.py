@@ -129,20 +129,19 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
     assert used <= {each["__name__"] for each in series}
 
 
-async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, players, seats):
+async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, players, seats, guest):
     done = await asyncio.to_thread(kahvehane, "provision", "--shards", 3, "--data", site.data, text=True)
     assert done.stdout == "Made TABLES_2.\n"
 
     async def opens_on_the_new_shard():
-        table = await players[0].host("tavla")
-        await players[1].join(table)
+        table = await (host := await guest()).host("tavla")
         await asyncio.sleep(0.3)  # tables need not pile up while the lobby has yet to look
-        return table.startswith("2-") and table
+        return table.startswith("2-") and (host, table)
 
-    table = await eventually(opens_on_the_new_shard)
+    host, table = await eventually(opens_on_the_new_shard)
 
     async def listed():
-        return table in [each.table for each in (await players[1].my_tables()).tables]
+        return table in [each.table for each in (await host.my_tables()).tables]
 
     await eventually(listed)
     assert (await players[0].view(seats[0].table.id)).version == seats[0].version
