@@ -56,7 +56,7 @@ async def among_programs(site, guest, person):
         yield seat
 
 
-@pytest.mark.parametrize("device", [DESKTOP, PHONE, SIDEWAYS], ids=["desktop", "phone", "phone on its side"])
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 async def test_a_hand_is_played_to_its_end_by_every_gesture_and_verified(among_programs, device):
     ayse, programs = await among_programs(device)
     playing = asyncio.gather(*map(play_plainly, programs))

@@ -40,7 +40,8 @@ async def play_through_faults(site, tables, count, seed):
             party = Party(kind, chance.sample(people, kind[1]), history, random.Random(chance.random()), over)
             playing.append(asyncio.create_task(party.play_on()))
             stack.callback(playing[-1].cancel)
-            await asyncio.wait_for(party.seated.wait(), 30)
+            if n % 10 == 9 or n == tables - 1:
+                await asyncio.wait_for(party.seated.wait(), 30)
         saboteur = Saboteur(site, chance)
         for way, victim in schedule(chance, count):
             for fault in await saboteur.strike(way, victim):

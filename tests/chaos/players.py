@@ -18,8 +18,8 @@ KINDS = [
     *[("tavla", 2, None)] * 5,
     *[("tavla", 1, "medium")] * 2,
     ("okey", 4, None),
-    ("okey", 2, None),
-    ("okey", 1, "medium"),
+    ("okey", 4, None),
+    ("okey", 3, None),
 ]
 
 

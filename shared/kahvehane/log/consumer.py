@@ -18,7 +18,8 @@ from kahvehane.log.streams import stream_of
 from kahvehane.runtime.outage import persistently
 from kahvehane.table.events import Lifecycle
 
-_LINGER = 0.05  # lets a batch gather: one transaction then serves many commits
+# The busier the log, the longer a batch gathers: one transaction, and one sync of the acks, then serve many.
+_LINGER_EACH, _LINGER_AT_MOST = 0.05, 0.4
 _REDELIVER_AFTER = 3
 
 CONSUMED = Counter("kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"])
@@ -80,7 +81,7 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
             await _handle(name, handler, valid)
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
-                await asyncio.sleep(_LINGER)
+                await asyncio.sleep(min(_LINGER_EACH * max(1, len(messages)), _LINGER_AT_MOST))
 
         while True:
             await persistently(take_batch)
