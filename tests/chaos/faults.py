@@ -1,6 +1,7 @@
 """A seeded schedule of faults, one at a time, on the processes of a site that this run started."""
 
 import asyncio
+import json
 import os
 import signal
 import time
@@ -8,13 +9,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import aiohttp
-import nats.errors
 import psycopg
 
 from kahvehane import installed
-from kahvehane.bus import Unavailable
-from kahvehane.log.shards import shards_of, stream_names
+from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
+from kahvehane.runtime.outage import persistently
 from tests.support.site import children_of
 from tests.support.waiting import eventually
 
@@ -75,37 +75,37 @@ class Saboteur:
         else:
             os.kill(pid, signal.SIGKILL if way == "kill" else signal.SIGINT)
         lifted = time.monotonic()
-        if way != "pause":
-            await eventually(lambda: self._site.pids().get(name, pid) != pid)
-        await eventually(lambda: self._is_whole(name), seconds=90)
+        await eventually(lambda: self._is_whole(name, replaced=None if way == "pause" else pid), seconds=90)
         await asyncio.sleep(1)  # so that play is seen to be calm between faults
         return Fault(way, kind, began, lifted, time.monotonic())
 
     async def _leader(self):
         async with self._site.bus() as bus:
-            shard = self._chance.choice(await shards_of(bus))
-            return (await bus.jetstream.stream_info(stream_of(shard))).cluster.leader
+            stream = stream_of(self._chance.choice(await persistently(lambda: shards_of(bus))))
 
-    async def _is_whole(self, name):
-        await asyncio.sleep(0.2)
-        with suppress(
-            aiohttp.ClientError, psycopg.OperationalError, nats.errors.Error, Unavailable, TimeoutError
-        ):
+            async def elected():
+                return (await persistently(lambda: bus.jetstream.stream_info(stream))).cluster.leader
+
+            return await eventually(elected)
+
+    async def _is_whole(self, name, replaced):
+        await asyncio.sleep(0.3)  # looking costs CPU, which the site needs just now
+        if self._site.pids()[name] == replaced:
+            return False
+        with suppress(aiohttp.ClientError, psycopg.OperationalError, TimeoutError):
             if name == "postgres":
                 await (await psycopg.AsyncConnection.connect(self._site.addresses["database_url"])).close()
-            elif name.startswith("nats"):
-                async with self._site.bus() as bus:
-                    for stream in await stream_names(bus):
-                        cluster = (await bus.jetstream.stream_info(stream)).cluster
-                        if not (cluster.leader and all(each.current for each in cluster.replicas)):
-                            return False
             else:
-                async with aiohttp.request(
-                    "GET", self._site.addresses["metrics"][name] + "/healthz", raise_for_status=True
-                ):
+                async with aiohttp.request("GET", self._health_of(name), raise_for_status=True):
                     pass
             return await self._site.is_ready()
         return False
+
+    def _health_of(self, name):
+        """A NATS node is healthy once every stream and consumer on it has caught up."""
+        if name.startswith("nats"):
+            return f"http://{json.loads((self._site.data / f'run/{name}.conf').read_text())['http']}/healthz"
+        return self._site.addresses["metrics"][name] + "/healthz"
 
 
 def _signal(pids, signum):

@@ -77,6 +77,7 @@ def permissions(service: str) -> dict[str, Any]:
             f"{_CONSUMER}.DURABLE.CREATE.*.{service}",
             f"{_CONSUMER}.MSG.NEXT.*.{service}",
             f"$JS.ACK.*.{service}.>",
+            f"$JS.ACK.*.*.*.{service}.>",  # later servers put a domain and an account first
         ]
         deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]
     # Not `allow_responses`: it would let an asker have a service publish to any subject that the asker names.

@@ -51,14 +51,12 @@ async def _why_away(visit: Visit, game: str) -> str | None:
 
 
 async def _lists(visit: Visit) -> dict[str, Any]:
-    in_play = [each for each in (await tables.in_play(visit)).tables if visit.visitor_id not in each.players]
-    mine = await tables.my_tables(visit) if visit.visitor else MyTables([], None)
-    own = {each.table for each in mine.tables}
-    offered = [
-        each
-        for each in (await tables.open_tables(visit)).tables
-        if each.host.id != visit.visitor_id and each.table not in own
-    ]
+    waiting, playing, mine = await asyncio.gather(
+        tables.open_tables(visit), tables.in_play(visit), _mine(visit)
+    )
+    me, own = visit.visitor_id, {each.table for each in mine.tables}
+    offered = [each for each in waiting.tables if each.host.id != me and each.table not in own]
+    in_play = [each for each in playing.tables if me not in each.players]
     seated = [*(each.players for each in in_play), *(each.players for each in mine.tables)]
     people = await visit.players(player for players in seated for player in players)
     return {
@@ -67,6 +65,10 @@ async def _lists(visit: Visit) -> dict[str, Any]:
         "mine": mine,
         "offset": visit.number("offset"),
         "people": people,
-        "me": visit.visitor_id,
+        "me": me,
         "now": visit.house.playtime.now().time,
     }
+
+
+async def _mine(visit: Visit) -> MyTables:
+    return await tables.my_tables(visit) if visit.visitor else MyTables([], None)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from aiohttp import web
+from babel import Locale
 from babel.dates import format_date, format_interval, format_timedelta
 from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
@@ -49,25 +50,27 @@ def _templates(language: str) -> Environment:
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.install_gettext_translations(languages.for_pages(language), newstyle=True)  # type: ignore[attr-defined]
 
+    locale = Locale.parse(language)
+
     def ago(milliseconds: int) -> str:
         since = datetime.fromtimestamp(milliseconds / 1000, UTC) - datetime.now(UTC)
-        return format_timedelta(since, add_direction=True, locale=language)
+        return format_timedelta(since, add_direction=True, locale=locale)
 
     def duration(seconds: float) -> str:
-        return format_timedelta(int(seconds), threshold=2, locale=language)
+        return format_timedelta(int(seconds), threshold=2, locale=locale)
 
     def week(monday: date) -> str:
         sunday = min(monday, date.max - timedelta(days=6)) + timedelta(days=6)
-        return format_interval(monday, sunday, "yMMMd", locale=language)
+        return format_interval(monday, sunday, "yMMMd", locale=locale)
 
     def day(when: date) -> str:
-        return format_date(when, "d MMM", locale=language)
+        return format_date(when, "d MMM", locale=locale)
 
     def number(value: float, digits: int = 0) -> str:
-        return format_decimal(round(value, digits), locale=language)
+        return format_decimal(round(value, digits), locale=locale)
 
     def percent(share: float) -> str:
-        return format_percent(round(share, 3), locale=language, decimal_quantization=False)
+        return format_percent(round(share, 3), locale=locale, decimal_quantization=False)
 
     templates.filters |= {
         "number": number,
