@@ -16,6 +16,7 @@ async def main() -> None:
             settings = service.settings
             # People's moves come before the computer's thought, and that before any review.
             tavla = TavlaMind(await service.use(Workers(settings.bot_workers, niceness=5)))
+            await tavla.wake()
             reviewers = await service.use(Workers(settings.bot_workers, niceness=19))
             bot = Bot(service.bus, {"okey": OkeyMind(thread), "tavla": tavla}, settings.bot_pace_seconds)
             await service.serve(calls.YOUR_TURN, bot.take_turn)

@@ -14,3 +14,4 @@ async def main() -> None:
         await service.use(listening(app, service.settings))
         await service.answer_probes()
         service.keep_running(rooms.keep_telling_time)
+        service.every(1, rooms.check_quiet_rooms)

@@ -36,11 +36,15 @@ class TavlaMind:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._free = asyncio.Semaphore(workers.count)
-        self._trial = asyncio.create_task(self._try_engine())
+        self._why_away: str | None = None
+
+    async def wake(self) -> None:
+        """Load the engine. Until then a replica must take no turns, which another could play at once."""
+        self._why_away = await self._try_engine()
 
     async def require(self) -> None:
-        if why := await asyncio.shield(self._trial):
-            raise Refused("no_computer", why)
+        if self._why_away:
+            raise Refused("no_computer", self._why_away)
 
     async def next_command(self, view: View) -> Command:
         return await self._think(turn.next_command, view)

@@ -68,6 +68,10 @@ class Listener:
         elif commit.version > self._version:
             self.resynchronise()
 
+    def know_of(self, version: int) -> None:
+        if version > self._version:
+            self.resynchronise()
+
     def say(self, frame: ServerFrame) -> None:
         self.send(json.encode(frame))
 

@@ -3,21 +3,25 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from msgspec import json
 from nats.aio.msg import Msg
 from prometheus_client import Gauge
 
 from kahvehane.api.frames import Said, Time
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
 from kahvehane.log.streams import chat_subject, live, subject_of
+from kahvehane.messages.referee import AtTable, referee_of
 from kahvehane.playtime import PlayTime
+from kahvehane.refusal import Refused
 from kahvehane_gateway.sockets.listener import Audiences, Listener
 
 TELL_TIME_EVERY = 4
+QUIET_FOR = 5
+_CHECKS_AT_ONCE = 50
 _LOOK_EVERY = 0.1
 
 SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
@@ -26,6 +30,7 @@ SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 class _Room:
     def __init__(self, bus: Bus, table: TableId) -> None:
         self.listeners: set[Listener] = set()
+        self.sure_at = time.monotonic()
         self.subscriptions = asyncio.gather(
             bus.connection.subscribe(live(subject_of(table)), cb=self._spread),
             bus.connection.subscribe(live(chat_subject(str(table))), cb=self._nudge),
@@ -37,7 +42,7 @@ class _Room:
             listener.say(Said())
 
     async def _spread(self, message: Msg) -> None:
-        commit = Audiences(read_commit(message.data))
+        commit, self.sure_at = Audiences(read_commit(message.data)), time.monotonic()
         for listener in self.listeners:
             listener.hear(commit)
 
@@ -78,6 +83,20 @@ class Rooms:
                 told, told_at, frame = now, time.monotonic(), json.encode(now)
                 for listener in self._everyone():
                     listener.send(frame)
+
+    async def check_quiet_rooms(self) -> None:
+        """NATS can lose a live commit as its leader changes, and tell nobody. The next commit would show the
+        gap, but the player who never saw this one is the one who has to make it."""
+        quiet = [each for each in self._rooms.items() if time.monotonic() - each[1].sure_at > QUIET_FOR]
+        for first in range(0, len(quiet), _CHECKS_AT_ONCE):
+            await asyncio.gather(*(self._check(*each) for each in quiet[first : first + _CHECKS_AT_ONCE]))
+
+    async def _check(self, table: TableId, room: _Room) -> None:
+        with suppress(Unavailable, Refused):
+            view = await referee_of(table.game).view.ask(self._bus, AtTable(str(table), None), patience=1)
+            room.sure_at = time.monotonic()
+            for listener in room.listeners:
+                listener.know_of(view.version)
 
     def _time(self) -> Time:
         now = self._playtime.now()
