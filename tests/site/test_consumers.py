@@ -63,6 +63,7 @@ async def test_an_invalid_commit_is_set_aside_and_blocks_no_other_table(site, gu
         return (await host.my_tables()).tables
 
     assert (await eventually(listed))[0].table == table
+    await eventually(lambda: site.metric_above("projections", "kahvehane_set_aside_total", before + 1))
     assert await site.metric("projections", "kahvehane_set_aside_total") == before + 2
 
 

@@ -64,6 +64,7 @@ async def test_a_mars_moves_elo_cekirdek_the_profile_and_the_board_once(site, me
 async def test_a_guests_match_does_not_count_even_if_they_register_while_it_is_played(site, member, guest):
     visitor = await guest()
     async with match_between(await member(), visitor) as seats:
+        await seats[0].until(lambda: seats[0].time.time > seats[0].table.began + 2000)
         await visitor.register(f"Geç {next(SUFFIXES)}", PASSWORD)
         await seats[0].send(ResignMatch())
 

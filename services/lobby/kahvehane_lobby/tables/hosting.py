@@ -58,7 +58,7 @@ class Host:
             table = await self._table(call)
             if table.seat_of(call.player) is None and any(seat.player in estranged for seat in table.seats):
                 raise _blocked()
-        return await referee_at(call.table).sit.ask(self._bus, call, REFEREE_PATIENCE)
+        return await self._noted(await referee_at(call.table).sit.ask(self._bus, call, REFEREE_PATIENCE))
 
     async def rematch(self, call: Sit) -> View:
         """The first to ask opens the next table and the old one says so. The others sit down at it."""
@@ -122,7 +122,13 @@ class Host:
             )
             if table == fresh and waiting >= self._max_open_tables:
                 raise Refused("too_many_tables", f"a player may have {self._max_open_tables} tables waiting")
-        return await open_table(self._bus, replace(opening, table=table))
+        return await self._noted(await open_table(self._bus, replace(opening, table=table)))
+
+    async def _noted(self, view: View) -> View:
+        """A full table stops counting against its host now, and not when the log has been followed so far."""
+        if view.table.phase != "waiting":
+            await self._database.rows("UPDATE hosted SET waiting = false WHERE table_id = %s", view.table.id)
+        return view
 
 
 def _blocked() -> Refused:

@@ -10,6 +10,8 @@ from kahvehane.messages.lobby import REGISTERED_AT
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Ended
 
+_LEEWAY = 1000  # play time keeps step with the wall clock only roughly
+
 
 class Herald:
     def __init__(self, bus: Bus, settings: Settings) -> None:
@@ -37,7 +39,7 @@ class Herald:
         )
         for commit, table, outcome in ended:
             # As play began, or a guest could wait to see who is winning before choosing whether it counts.
-            began_at = commit.at - (0 if table.began is None else commit.time - table.began)
+            began_at = commit.at - (0 if table.began is None else commit.time - table.began) + _LEEWAY
             seats = tuple(
                 Party(
                     seat.player, since.get(seat.player, began_at + 1) <= began_at, seat.computer, seat.absent
