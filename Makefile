@@ -5,11 +5,12 @@ DATA ?= data
 TABLES ?= 200
 FAULTS ?= 100
 SEED ?= 1
+KIT ?=
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: run install test chaos check browser lock catalogues dashboards
+.PHONY: run install test chaos bench check browser lock catalogues dashboards
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -22,6 +23,9 @@ test: install .venv/test.done browser ## Run every test, on real servers and a r
 
 chaos: install .venv/test.done ## Play through faults on a cluster, and check that nothing was lost
 	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)
+
+bench: install .venv/test.done ## Measure speed; beside other servers, given KIT=their folder
+	$(BIN)/python -m benchmarks.speed $(if $(KIT),--kit $(KIT))
 
 check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/ruff check .

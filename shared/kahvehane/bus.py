@@ -24,10 +24,18 @@ class DiskFull(Unavailable):
     pass
 
 
+class _Client(Client):
+    @staticmethod
+    def _parse_header_lines(raw: bytes) -> dict[str, str]:
+        """The library's own checks names letter by letter, which costs more than decoding the commit."""
+        lines = (line.partition(": ") for line in raw.decode(errors="replace").split("\r\n") if line)
+        return {name: value for name, _, value in lines}
+
+
 class Bus:
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
-        self.connection = Client()
+        self.connection: Client = _Client()
         self.jetstream = self.connection.jetstream(timeout=2)
         self.on_gap: list[Callable[[], None]] = []
         """Called when messages may have been missed: after a reconnection, or a subscription's overflow."""

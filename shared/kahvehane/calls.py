@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import structlog
@@ -25,6 +26,8 @@ SECONDS = Histogram(
     ["call"],
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
+
+_served, _seconds = cache(SERVED.labels), cache(SECONDS.labels)  # finding a series costs more than counting
 
 log = structlog.get_logger()
 
@@ -59,8 +62,8 @@ class Call(Generic[Q, A]):
     async def answer(self, bus: Bus, message: Msg, handler: Callable[[Q], Awaitable[A]]) -> None:
         began = time.perf_counter()
         result, reply = await self._outcome(message.data, handler)
-        SERVED.labels(self.subject, result).inc()
-        SECONDS.labels(self.subject).observe(time.perf_counter() - began)
+        _served(self.subject, result).inc()
+        _seconds(self.subject).observe(time.perf_counter() - began)
         if reply and message.reply:
             await bus.publish(message.reply, json.encode(reply))
 

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b32encode
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from kahvehane.refusal import Refused
@@ -20,12 +21,13 @@ class TableId(NamedTuple):
     def new(cls, shard: int, game: str, kind: str, randomness: bytes) -> Self:
         return cls(shard, game, kind, b32encode(randomness).decode().rstrip("=").lower())
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
+    @staticmethod
+    @lru_cache(10_000)  # every service parses one for each commit
+    def parse(text: str) -> "TableId":
         spelled = _SPELLING.fullmatch(text)
         if not spelled:
             raise no_such_table()
-        return cls(int(spelled[1]), spelled[2], spelled[3], spelled[4])
+        return TableId(int(spelled[1]), spelled[2], spelled[3], spelled[4])
 
     def __str__(self) -> str:
         return f"{self.shard}-{self.game}-{self.kind}-{self.token}"

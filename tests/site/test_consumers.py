@@ -7,7 +7,7 @@ import secrets
 import pytest
 
 from kahvehane.ids import TableId
-from kahvehane.log.commit import NewerFormat, lifecycle_events, read_commit
+from kahvehane.log.commit import NewerFormat, milestones, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
 from kahvehane.messages.projections import TablesOf
@@ -26,7 +26,7 @@ async def test_neither_order_nor_repeats_change_what_consumers_store(site, playe
     for _ in range(5):
         await play_turn(seats)
     deliveries = [
-        Delivery(each, list(lifecycle_events(each))) for each in await site.history(seats[0].table.id)
+        Delivery(each, milestones(each)) for each in await site.history(seats[0].table.id)
     ]
     latest = seats[0].table
 

@@ -3,7 +3,7 @@ import random
 import pytest
 from py_vapid import Vapid
 
-from kahvehane.log.commit import lifecycle_events
+from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.runtime.settings import Settings
 from kahvehane_notify.courier import seconds_until
@@ -44,7 +44,7 @@ async def test_a_host_who_has_yet_to_contribute_is_called_to_the_table(players):
 async def test_neither_order_nor_repeats_change_an_inbox(site, players):
     table, mover, other = await by_post(*players)
     await visit(mover, table, move=True)
-    deliveries = [Delivery(each, list(lifecycle_events(each))) for each in await site.history(table)]
+    deliveries = [Delivery(each, milestones(each)) for each in await site.history(table)]
 
     for seed in range(4):
         async with site.bus() as bus, site.fresh_schema("notify") as store:

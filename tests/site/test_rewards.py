@@ -3,7 +3,7 @@ import random
 import secrets
 from datetime import datetime
 
-from kahvehane.log.commit import lifecycle_events
+from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.results import ResultLog
 from kahvehane.runtime.settings import Settings
@@ -44,7 +44,7 @@ async def test_a_mars_moves_elo_cekirdek_the_profile_and_the_board_once(site, me
     await rewards_of(winner, table)
 
     async with site.bus() as bus:
-        deliveries = [Delivery(each, list(lifecycle_events(each))) for each in await site.history(table)]
+        deliveries = [Delivery(each, milestones(each)) for each in await site.history(table)]
         await Herald(bus, Settings(reward_win=99)).follow(deliveries * 2)
     await append(site, winner, [result(friendly=True)])  # whatever came before it has now been folded
 

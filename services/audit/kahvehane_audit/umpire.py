@@ -106,9 +106,8 @@ class Umpire:
                 if not given:
                     raise Fault("luck", f"{luck.label} is missing")
             else:
-                contributions = [seat.contribution or "" for seat in draft.table.seats]
                 given = self._game.receive(
-                    draft.state, draw(self._seed, draft.table.id, contributions, *luck)
+                    draft.state, draw(self._seed, draft.table.id, draft.table.contributions, *luck)
                 )
             places += range(start, start + len(given))
             draft.add(given)

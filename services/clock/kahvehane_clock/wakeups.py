@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
+from msgspec import json
 from prometheus_client import Gauge
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.consumer import Delivery
+from kahvehane.log.consumer import Delivery, latest
 from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
@@ -21,7 +22,7 @@ OVERDUE = Gauge("kahvehane_overdue_tables", "Tables whose wake-up has been unans
 
 _NOTE = """
     INSERT INTO wakeups (table_id, version, due)
-    SELECT * FROM unnest(%s::text[], %s::integer[], %s::bigint[])
+    SELECT * FROM json_to_recordset(%s::json) AS wakeup (id text, version integer, due bigint)
     ON CONFLICT (table_id) DO UPDATE SET version = excluded.version, due = excluded.due, sent_at = NULL
     WHERE excluded.version > wakeups.version
 """
@@ -42,13 +43,11 @@ class Wakeups:
         self._playtime = playtime
 
     async def note(self, batch: Sequence[Delivery]) -> None:
-        # Sorted by table, so that two replicas lock rows in the same order.
-        ordered = sorted((each.commit for each in batch), key=lambda commit: (commit.table, commit.version))
-        latest = {commit.table: commit for commit in ordered}
-        for table in latest:
-            referee_of(TableId.parse(table).game)  # refuses a wake-up that could never be sent
-        versions, wakes = [each.version for each in latest.values()], [each.wake for each in latest.values()]
-        await self._database.rows(_NOTE, list(latest), versions, wakes)
+        commits = latest(each.commit for each in batch)
+        for commit in commits:
+            referee_of(TableId.parse(commit.table).game)  # refuses a wake-up that could never be sent
+        wakeups = [{"id": each.table, "version": each.version, "due": each.wake} for each in commits]
+        await self._database.rows(_NOTE, json.encode(wakeups).decode())
 
     async def keep_ticking(self) -> None:
         while True:

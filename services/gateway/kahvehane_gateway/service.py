@@ -9,6 +9,7 @@ async def main() -> None:
     async with running("gateway") as service:
         playtime = await service.playtime()
         rooms = Rooms(service.bus, playtime)
+        await rooms.watch_elections()
         doorman = await Doorman.on_duty(service)
         app = make_app(House(service.settings, service.bus, playtime), rooms, doorman)
         await service.use(listening(app, service.settings))

@@ -9,7 +9,7 @@ from kahvehane.api.inbox import Kind
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_table
-from kahvehane.log.consumer import Delivery
+from kahvehane.log.consumer import Delivery, latest
 from kahvehane.news import announce
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Ended, Filled, Opened, RematchOffered, Revealed, Seated
@@ -45,12 +45,8 @@ class Post:
         self._bus = bus
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        # By table, so that two replicas lock rows in the same order.
-        commits = sorted(
-            (each.commit for each in batch if _may_tell(each)), key=lambda each: (each.table, each.version)
-        )
-        tables = [(commit, read_table(commit)) for commit in {each.table: each for each in commits}.values()]
-        tables = [(commit, table) for commit, table in tables if _can_have_told(table)]
+        commits = latest(each.commit for each in batch if _may_tell(each))
+        tables = [(commit, table) for commit in commits if _can_have_told(table := read_table(commit))]
         if not tables:
             return
         told: set[str] = set()
@@ -66,8 +62,8 @@ def _may_tell(delivery: Delivery) -> bool:
     """Without opening the snapshot, which most commits do not deserve."""
     commit, events = delivery
     if TableId.parse(commit.table).kind == "correspondence":
-        return any(not isinstance(event, Revealed | RematchOffered) for event in events)
-    return any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
+        return not events or any(not isinstance(event, Revealed | RematchOffered) for event in events)
+    return bool(events) and any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
 
 
 def _can_have_told(table: Table) -> bool:

@@ -24,8 +24,8 @@ class DiceCount:
         revealed = {
             commit.table: _tally(commit)
             for commit, events in batch
-            if any(isinstance(event, Revealed) for event in events)
-            and TableId.parse(commit.table).game == TAVLA.name
+            for event in events
+            if isinstance(event, Revealed) and TableId.parse(commit.table).game == TAVLA.name
         }
         if not revealed:
             return
@@ -69,7 +69,7 @@ def chi_square(counts: Sequence[int]) -> ChiSquare | None:
 def _tally(commit: Commit) -> list[int]:
     snapshot, counts = read_snapshot(TAVLA, commit), [0] * 36
     table = snapshot.table
-    seed, contributions = bytes.fromhex(table.seed or ""), [seat.contribution or "" for seat in table.seats]
+    seed, contributions = bytes.fromhex(table.seed or ""), table.contributions
     for n in range(snapshot.state.rolls):
         first, second = draw(seed, table.id, contributions, f"roll:{n}", (6, 6))
         counts[6 * first + second] += 1

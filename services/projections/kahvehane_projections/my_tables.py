@@ -10,7 +10,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.tables import InPlay, MyTable, MyTables, TablesInPlay
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_table
-from kahvehane.log.consumer import Delivery
+from kahvehane.log.consumer import Delivery, latest
 from kahvehane.messages.projections import TablesOf
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Opened, Outcome, Seated
@@ -81,11 +81,9 @@ class TablesByPlayer:
                 elif isinstance(event, Ended):
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
                     seats += _seats_at_the_end(commit, event.outcome)
-        # Sorted by table, so that two replicas lock rows in the same order.
-        ordered = sorted((each.commit for each in batch), key=lambda commit: (commit.table, commit.version))
-        latest = [_standing(commit) for commit in {each.table: each for each in ordered}.values()]
+        standings = [_standing(commit) for commit in latest(each.commit for each in batch)]
         await self._database.write(
-            (_STANDS, [(json.encode(latest).decode(),)]), (_OPENED, opened), (_SEAT, seats), (_ENDED, ended)
+            (_STANDS, [(json.encode(standings).decode(),)]), (_OPENED, opened), (_SEAT, seats), (_ENDED, ended)
         )
 
     async def tables_of(self, call: TablesOf) -> MyTables:

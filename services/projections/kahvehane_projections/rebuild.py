@@ -6,16 +6,15 @@ Only the handlers that write this schema are run. Nothing is appended and nobody
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from msgspec import DecodeError
 from nats.aio.msg import Msg
 from psycopg import AsyncConnection, sql
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from kahvehane.bus import Bus
-from kahvehane.log.consumer import Delivery, Handler, delivery_of
+from kahvehane.log.commit import NewerFormat
+from kahvehane.log.consumer import Delivery, Handler, hand_over
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import Connection, Database, database, migrations_of
-from kahvehane.runtime.outage import is_outage
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.rewards.ledger import Ledger
@@ -38,28 +37,17 @@ class Understudy:
 
     async def catch_up(self, also: Callable[[list[Msg]], object]) -> None:
         async for batch in self._log.everything(self.read):
-            deliveries = []
-            for message in batch:
-                with suppress(DecodeError):
-                    deliveries.append(delivery_of(message.data))
+            faults = await hand_over(batch, self._follow)
+            for fault in faults.values():
+                if isinstance(fault, NewerFormat):
+                    raise fault
             self.commits += len(batch)
-            self.set_aside += len(batch) - len(deliveries)
-            await self._handle(deliveries)
+            self.set_aside += len(faults)
             also(batch)
 
-    async def _handle(self, deliveries: Sequence[Delivery]) -> None:
-        """As a live consumer does, it passes over a commit that is invalid in itself."""
-        try:
-            for handler in self._handlers:
-                await handler(deliveries)
-        except Exception as fault:
-            if is_outage(fault):
-                raise
-            if len(deliveries) == 1:
-                self.set_aside += 1
-            else:
-                for each in deliveries:
-                    await self._handle([each])
+    async def _follow(self, deliveries: Sequence[Delivery]) -> None:
+        for handler in self._handlers:
+            await handler(deliveries)
 
 
 @asynccontextmanager

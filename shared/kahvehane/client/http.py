@@ -25,6 +25,7 @@ from kahvehane.table.game import Game
 
 T = TypeVar("T")
 V = TypeVar("V")
+_SILENCE = 8  # the server says something at least every five seconds
 
 
 class Client:
@@ -150,7 +151,9 @@ class Client:
     ) -> AsyncIterator[LiveTable[V]]:
         """Follow a table. Unless told not to, a seated player contributes to its dice when it is full."""
         url = self.url + _path(table, "/socket")
-        live = LiveTable(lambda: self._http.ws_connect(url, headers=self._headers()), game, self._patience)
+        live = LiveTable(
+            lambda: self._http.ws_connect(url, headers=self._headers(), heartbeat=_SILENCE), game, self._patience
+        )
         async with live.following(contribute):
             yield live
 

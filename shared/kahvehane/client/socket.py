@@ -14,13 +14,12 @@ from kahvehane.api.frames import Accepted, Committed, Rejected, Said, Send, Serv
 from kahvehane.log.commit import read_events
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready
-from kahvehane.table.events import Lifecycle, Seated
+from kahvehane.table.events import Seated, is_lifecycle
 from kahvehane.table.game import Game
 from kahvehane.table.state import Table, Turn, evolve
 
 V = TypeVar("V")
 RETRY_AFTER = 0.25
-_SILENCE = 12  # the server says something at least every five seconds
 _PASSING = ("unavailable", "disk_full", "rate_limited")
 _frame = json.Decoder(ServerFrame).decode
 
@@ -134,7 +133,7 @@ class LiveTable(Generic[V]):
         self._syncing = True  # a view comes first
         for frame in list(self._unanswered.values()):
             await self._write(frame)
-        while (message := await socket.receive(_SILENCE)).type is aiohttp.WSMsgType.TEXT:
+        while (message := await socket.receive()).type is aiohttp.WSMsgType.TEXT:
             if self._take(_frame(message.data)) and not self._syncing:
                 self._syncing = True
                 await self._write(json.encode(Sync()))
@@ -167,7 +166,7 @@ class LiveTable(Generic[V]):
     def _apply(self, commit: Committed) -> bool:
         events = read_events(self._rules, commit.events)
         for event in events:
-            if isinstance(event, Lifecycle):
+            if is_lifecycle(event):
                 self.table = evolve(self.table, event)
             else:
                 self.game = self._rules.follow(self.game, event)

@@ -1,10 +1,10 @@
 """The stored form of a table: one message is one atomic commit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, Generic, TypeVar, get_args
 
-from msgspec import Raw, Struct, json
+from msgspec import Raw, Struct, ValidationError, json
 
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Event, Lifecycle, is_lifecycle
@@ -16,7 +16,7 @@ REMIND_BOTS_AFTER = 2000
 S = TypeVar("S")
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     """An event and who may see it. It stays encoded, so a gateway forwards it without knowing the game."""
 
     to: Audience
@@ -30,7 +30,7 @@ class Cause(Struct, frozen=True):
     id: str
 
 
-class Commit(Struct, frozen=True, omit_defaults=True):
+class Commit(Struct, frozen=True, omit_defaults=True, gc=False):
     format: int
     table: str
     version: int
@@ -76,7 +76,7 @@ _format = json.Decoder(_Formatted).decode
 _commit = json.Decoder(Commit).decode
 _tag = json.Decoder(_Tagged).decode
 _lifecycle = json.Decoder(Lifecycle).decode
-_LIFECYCLE_TAGS = frozenset(kind.__struct_config__.tag for kind in get_args(Lifecycle))
+_MILESTONES = {kind.__struct_config__.tag for kind in get_args(Lifecycle)} - {"turn_began", "time_charged"}
 
 
 def require_known_format(data: bytes) -> None:
@@ -85,8 +85,14 @@ def require_known_format(data: bytes) -> None:
 
 
 def read_commit(data: bytes) -> Commit:
-    require_known_format(data)
-    return _commit(data)
+    try:
+        commit = _commit(data)
+    except ValidationError:
+        require_known_format(data)  # which is the better explanation, if it applies
+        raise
+    if commit.format > FORMAT:
+        require_known_format(data)
+    return commit
 
 
 def audience_of(game: AnyGame, event: Event) -> Audience:
@@ -106,7 +112,7 @@ def commit_of(
         version=version,
         at=at,
         time=draft.now.time,
-        events=tuple(entry(draft.game, event) for event in draft.events),
+        events=tuple([entry(draft.game, event) for event in draft.events]),
         wake=wake_of(draft.table, draft.now.time),
         snapshot=Raw(json.encode(Snapshot(draft.table, draft.state, receipts))),
         cause=cause,
@@ -119,26 +125,29 @@ def wake_of(table: Table, time: int) -> int | None:
     return time + REMIND_BOTS_AFTER if table.awaits_computer else table.reminder or table.deadline
 
 
-def lifecycle_events(commit: Commit) -> Iterator[Lifecycle]:
-    """The events that mean the same in every game."""
-    return (_lifecycle(each.event) for each in commit.events if _tag(each.event).type in _LIFECYCLE_TAGS)
+def milestones(commit: Commit) -> list[Lifecycle]:
+    """The events that mean the same in every game, but for the two of every turn. Most commits have none."""
+    return [_lifecycle(each.event) for each in commit.events if _tag(each.event).type in _MILESTONES]
 
 
 def read_events(game: AnyGame, encoded: Iterable[Raw]) -> list[Event]:
-    return list(map(_decoder(Lifecycle | game.event_type).decode, encoded))
+    return list(map(_event_decoder(game).decode, encoded))
 
 
 def read_snapshot(game: AnyGame, commit: Commit) -> Snapshot[Any]:
-    snapshot: Snapshot[Any] = _decoder(Snapshot[game.state_type]).decode(commit.snapshot)  # type: ignore[name-defined]
-    return snapshot
+    return _snapshot_decoder(game.state_type).decode(commit.snapshot)
 
 
 def read_table(commit: Commit) -> Table:
     """The public part of the snapshot, for a reader that knows no game."""
-    table: Table = _decoder(Snapshot[Raw]).decode(commit.snapshot).table
-    return table
+    return _snapshot_decoder(Raw).decode(commit.snapshot).table
 
 
 @cache
-def _decoder(kind: Any) -> json.Decoder[Any]:
-    return json.Decoder(kind)
+def _event_decoder(game: AnyGame) -> json.Decoder[Event]:
+    return json.Decoder(Lifecycle | game.event_type)
+
+
+@cache
+def _snapshot_decoder(state: Any) -> json.Decoder[Snapshot[Any]]:
+    return json.Decoder(Snapshot[state])

@@ -1,21 +1,21 @@
 """Durable consumers: how a service learns of every commit, even those made while it was down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import structlog
-from msgspec import DecodeError
 from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig
 from prometheus_client import Counter, Gauge
 
 from kahvehane.bus import Bus
-from kahvehane.log.commit import Commit, NewerFormat, lifecycle_events, read_commit
+from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.pull import BATCH, pulling
 from kahvehane.log.shards import LOOK_EVERY, shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import is_outage, persistently
 from kahvehane.table.events import Lifecycle
 
 # The busier the log, the longer a batch gathers: one transaction, and one sync of the acks, then serve many.
@@ -34,11 +34,17 @@ log = structlog.get_logger()
 class Delivery(NamedTuple):
     commit: Commit
     events: list[Lifecycle]
+    """Its milestones."""
 
 
 def delivery_of(data: bytes) -> Delivery:
     commit = read_commit(data)
-    return Delivery(commit, list(lifecycle_events(commit)))
+    return Delivery(commit, milestones(commit))
+
+
+def latest(commits: Iterable[Commit]) -> list[Commit]:
+    """Each table's newest. They are sorted by table, so that two replicas lock rows in the same order."""
+    return list({each.table: each for each in sorted(commits, key=attrgetter("table", "version"))}.values())
 
 
 Handler = Callable[[Sequence[Delivery]], Awaitable[None]]
@@ -77,8 +83,7 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
 
         async def take_batch() -> None:
             messages = await pull()
-            valid = [(each, delivery) for each in messages if (delivery := await _read(name, each))]
-            await _handle(name, handler, valid)
+            await _settle(name, messages, await persistently(lambda: hand_over(messages, handler)))
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
                 await asyncio.sleep(min(_LINGER_EACH * max(1, len(messages)), _LINGER_AT_MOST))
@@ -87,39 +92,32 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
             await persistently(take_batch)
 
 
-async def _read(name: str, message: Msg) -> Delivery | None:
+async def hand_over(messages: Sequence[Msg], handler: Handler) -> dict[int, Exception]:
+    """Returns what is wrong with each commit that is invalid in itself, by its place in `messages`."""
+    if not messages:
+        return {}
     try:
-        return delivery_of(message.data)
-    except NewerFormat as newer:
-        log.warning("commit left for an upgraded replica", subject=message.subject, cause=str(newer))
-        await message.nak(delay=_REDELIVER_AFTER)
-    except DecodeError as fault:
-        await _set_aside(name, message, fault)
-    return None
-
-
-async def _handle(name: str, handler: Handler, batch: list[tuple[Msg, Delivery]]) -> None:
-    if not batch:
-        return
-    try:
-        await persistently(lambda: handler([delivery for _, delivery in batch]))
+        await handler([delivery_of(each.data) for each in messages])
     except Exception as fault:
-        if len(batch) == 1:
-            await _set_aside(name, batch[0][0], fault)
-        else:
-            for each in batch:  # find the one to blame
-                await _handle(name, handler, [each])
-    else:
-        for message, _ in batch:
+        if is_outage(fault):
+            raise
+        if len(messages) == 1:
+            return {0: fault}
+        alone = [await hand_over([each], handler) for each in messages]  # to find those to blame
+        return {n: faults[0] for n, faults in enumerate(alone) if faults}
+    return {}
+
+
+async def _settle(name: str, messages: list[Msg], faults: dict[int, Exception]) -> None:
+    for n, message in enumerate(messages):
+        if n not in faults:
             await message.ack()
-        CONSUMED.labels(name).inc(len(batch))
-
-
-async def _set_aside(name: str, message: Msg, fault: Exception) -> None:
-    """It stays in the log; this consumer passes over it, so that it blocks no other table."""
-    sequence = message.metadata.sequence.stream
-    log.error(
-        "commit set aside", consumer=name, subject=message.subject, sequence=sequence, cause=repr(fault)
-    )
-    SET_ASIDE.labels(name).inc()
-    await message.term()
+        elif isinstance(fault := faults[n], NewerFormat):
+            log.warning("commit left for an upgraded replica", subject=message.subject, cause=str(fault))
+            await message.nak(delay=_REDELIVER_AFTER)
+        else:  # it stays in the log; this consumer passes over it, so that it blocks no other table
+            where = {"subject": message.subject, "sequence": message.metadata.sequence.stream}
+            log.error("commit set aside", consumer=name, **where, cause=repr(fault))
+            SET_ASIDE.labels(name).inc()
+            await message.term()
+    CONSUMED.labels(name).inc(len(messages) - len(faults))

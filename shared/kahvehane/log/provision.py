@@ -1,6 +1,6 @@
 """Making the streams. Only administration may: a service can neither make, reshape nor delete one."""
 
-from nats.js.api import RePublish, StreamConfig
+from nats.js.api import RePublish, StoreCompression, StreamConfig
 
 from kahvehane.bus import Bus
 from kahvehane.log.shards import stream_names
@@ -35,7 +35,13 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
         require_sound_replicas((server.major, server.minor, server.patch))
     wanted = [
         *(
-            StreamConfig(name=stream_of(n), subjects=[f"table.{n}.>"], deny_delete=True, deny_purge=True)
+            StreamConfig(
+                name=stream_of(n),
+                subjects=[f"table.{n}.>"],
+                deny_delete=True,
+                deny_purge=True,
+                compression=StoreCompression.S2,  # a snapshot is much like the one before it
+            )
             for n in range(shards)
         ),
         StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),

@@ -1,5 +1,7 @@
 """Where things are stored in JetStream, and the one way of writing there: compare-and-set."""
 
+from contextlib import suppress
+
 from msgspec import Struct, json
 
 from kahvehane.bus import Bus, DiskFull, Unavailable
@@ -11,8 +13,9 @@ RESULT_STREAM = "RESULTS"
 CHAT_STREAM = "CHAT"
 CHAT_KEPT_SECONDS = 30 * 24 * 3600
 CHAT_KEPT_LINES = 50
+LEADER_ELECTED = "$JS.EVENT.ADVISORY.STREAM.LEADER_ELECTED.*"
 _OUT_OF_RESOURCES = 10023
-_CONFLICTS = (10071, 10158, 10164)
+_CONFLICTS = (10060, 10071, 10158, 10164)
 
 
 def stream_of(shard: int) -> str:
@@ -65,7 +68,19 @@ async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int
 
     `Unavailable` does not mean that it failed: the write may still land. Read again to find out.
     """
-    expectation = {"Nats-Expected-Last-Subject-Sequence": str(sequence)}
+    return await _write(bus, subject, data, {"Nats-Expected-Last-Subject-Sequence": str(sequence)})
+
+
+async def knock(bus: Bus, subject: str) -> None:
+    """Take a write to the stream's leader, and have it refused for naming another stream.
+
+    Expecting a message that does not exist would not do: a cluster stores that, if the stream has just one.
+    """
+    with suppress(Conflict):
+        await _write(bus, subject, b"", {"Nats-Expected-Stream": "none"})
+
+
+async def _write(bus: Bus, subject: str, data: bytes, expectation: dict[str, str]) -> int:
     answer = _answer(await bus.request(subject, data, headers=expectation, once=True))
     if not answer.error:
         return answer.seq

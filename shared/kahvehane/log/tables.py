@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import json
@@ -13,7 +12,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import Conflict, read_last, stream_of, subject_of, write_after
+from kahvehane.log.streams import knock, read_last, stream_of, subject_of, write_after
 
 _FULL_FOR = 3
 
@@ -64,9 +63,8 @@ class TableLog:
         }
 
     async def probe(self) -> None:
-        """Pass a write through every shard. It expects a message that never exists, so nothing is stored."""
+        """Pass a write through every shard, storing nothing."""
         if time.monotonic() < self._full_until:  # which only a real write can find out
             raise DiskFull("an append has just found the disk full")
         for shard in await shards_of(self._bus):
-            with suppress(Conflict):
-                await write_after(self._bus, f"table.{shard}.probe", 1, b"")
+            await knock(self._bus, f"table.{shard}.probe")

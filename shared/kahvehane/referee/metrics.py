@@ -1,5 +1,6 @@
 """What a referee counts. No label names a table or a player."""
 
+from functools import cache
 from typing import get_args
 
 from prometheus_client import Counter, Histogram
@@ -17,6 +18,7 @@ LATENESS = Histogram(
     ["game"],
     buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
+_commits, _turns = cache(COMMITS.labels), cache(TURNS.labels)
 
 
 def start_at_zero(game: str) -> None:
@@ -29,9 +31,9 @@ def start_at_zero(game: str) -> None:
 
 def count(draft: Draft) -> None:
     game = draft.game.name
-    COMMITS.labels(game).inc()
+    _commits(game).inc()
     for event in draft.events:
         if isinstance(event, TimeCharged):
-            TURNS.labels(game).inc()
+            _turns(game).inc()
         elif isinstance(event, Ended):
             ENDINGS.labels(game, event.outcome.reason).inc()

@@ -119,8 +119,7 @@ class Scribe:
         draft = Draft(self._game, before.table, before.state, now)
         draft.add(change.events)
         while draft.luck:
-            contributions = [seat.contribution or "" for seat in draft.table.seats]
-            draw = Draw(draft.table.id, draft.table.key, contributions, draft.luck.label, draft.luck.bounds)
+            draw = Draw(draft.table.id, draft.table.key, draft.table.contributions, *draft.luck)
             draft.receive(await DRAW.ask(self._bus, draw, DICE_PATIENCE))
         return await self._append(table, before, draft, change.cause)
 

@@ -19,6 +19,7 @@ from kahvehane.messages import probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.access import connect
 from kahvehane.runtime.logs import configure_logs
+from kahvehane.runtime.memory import settle_memory
 from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.outage import is_outage, persistently
 from kahvehane.runtime.settings import Settings, read
@@ -135,6 +136,7 @@ async def running(name: str) -> AsyncIterator[Service]:
         stop = asyncio.Event()
         for signum in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(signum, stop.set)
+        settle_memory()
         log.info("started")
         await service._run_until(stop)
     log.info("stopped")

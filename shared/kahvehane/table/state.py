@@ -106,6 +106,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
             return [seat.player for seat in self.seats if seat.contribution is None]
         return [self.seats[self.turn.seat].player] if self.turn else []
 
+    @property
+    def contributions(self) -> list[str]:
+        return [seat.contribution or "" for seat in self.seats]
+
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
             if seat.player == player:

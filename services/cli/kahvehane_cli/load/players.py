@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kahvehane.table.commands import Command
 from kahvehane.table.state import Turn
 from kahvehane_okey.rules import Discard, Draw, Finish, Sight, Take, finishing_discards
-from kahvehane_tavla.rules import Match, Play, plays
+from kahvehane_tavla.rules import Match, Move, Play, plays
 
 
 class Style(NamedTuple):
@@ -18,9 +18,17 @@ class Style(NamedTuple):
 
 
 def random_play(match: Match, turn: Turn) -> Play:
+    """Die by die. Listing every play costs ten times as much, so that is left for when a die is stuck."""
     assert match.dice
-    choices = list(plays(match.board(turn.seat), match.dice).values())
-    return Play(random.choice(choices) if choices else (), turn=turn.number)
+    first, second = match.dice if random.getrandbits(1) else match.dice[::-1]
+    board, moves = match.board(turn.seat), []
+    for die in (first, second) * (2 if first == second else 1):
+        if not (points := board.movable(die)):
+            choices = list(plays(match.board(turn.seat), match.dice).values())
+            return Play(random.choice(choices) if choices else (), turn=turn.number)
+        moves.append(Move(random.choice(points), die))
+        board = board.after(*moves[-1])
+    return Play(tuple(moves), turn=turn.number)
 
 
 def random_step(sight: Sight, turn: Turn) -> Command:

@@ -1,13 +1,14 @@
 """One measurement: seat everybody, warm up, count for a while, and see who is left waiting."""
 
 import asyncio
-from collections.abc import Iterable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import click
 
 from kahvehane.client import Client
+from kahvehane.runtime.memory import settle_memory
 from kahvehane_cli.load.party import Party
 from kahvehane_cli.load.players import STYLES
 from kahvehane_cli.load.tally import Report, Tally
@@ -26,6 +27,18 @@ async def measure(
     if records:
         records.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
     tally = Tally()
+    async with crowd(url, game, tables, think, tally, records):
+        await asyncio.sleep(seconds)
+    for error, times in tally.errors.most_common(10):
+        click.echo(f"{times} × {error}", err=True)
+    return tally.report(seconds)
+
+
+@asynccontextmanager
+async def crowd(
+    url: str, game: str, tables: int, think: float, tally: Tally, records: Path | None = None
+) -> AsyncIterator[list[Party]]:
+    """Inside, every table is being played at, and `tally` counts."""
     door = asyncio.Semaphore(ARRIVING_AT_ONCE)
     playing: list[asyncio.Task[None]] = []
 
@@ -43,19 +56,17 @@ async def measure(
         try:
             parties = await asyncio.gather(*(arrive(number) for number in range(1, tables + 1)))
             await _wait((party.warm for party in parties), WARM_UP_SECONDS)
+            settle_memory()
             tally.begun.set()
-            await asyncio.sleep(seconds)
+            yield parties
             tally.over = True
             await _wait((party.served for party in parties), STALLED_AFTER)
-            stalled = sum(not party.served.is_set() for party in parties)
+            tally.stalled_tables = sum(not party.served.is_set() for party in parties)
         finally:
             for task in playing:
                 task.cancel()
             endings = await asyncio.gather(*playing, return_exceptions=True)
     tally.errors.update(repr(ending) for ending in endings if isinstance(ending, Exception))
-    for error, times in tally.errors.most_common(10):
-        click.echo(f"{times} × {error}", err=True)
-    return tally.report(seconds, stalled)
 
 
 async def _wait(events: Iterable[asyncio.Event], seconds: float) -> None:

@@ -22,14 +22,15 @@ class Tally:
         self.over = False
         self.latencies: list[float] = []
         self.games_finished = 0
+        self.stalled_tables = 0
         self.errors: Counter[str] = Counter()
 
     @property
     def measuring(self) -> bool:
         return self.begun.is_set() and not self.over
 
-    def report(self, seconds: float, stalled_tables: int) -> Report:
+    def report(self, seconds: float) -> Report:
         ordered = sorted(self.latencies)
         p50, p99 = (round(1000 * ordered[int(q * len(ordered))], 2) if ordered else None for q in (0.5, 0.99))
         rate = round(len(ordered) / seconds, 1)
-        return Report(len(ordered), rate, p50, p99, self.games_finished, stalled_tables, self.errors.total())
+        return Report(len(ordered), rate, p50, p99, self.games_finished, self.stalled_tables, self.errors.total())

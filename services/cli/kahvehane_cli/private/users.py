@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import json
 
 from kahvehane import installed
+from kahvehane.log.streams import LEADER_ELECTED
 
 ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
@@ -30,7 +31,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         case "gateway":
             asks = ["lobby.*", "notify.*", "projections.*", "bots.*", f"{_GET}.PLAYTIME"]
             at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
-            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*"]
+            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", LEADER_ELECTED]
             return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
 from aiohttp import web
@@ -32,6 +33,10 @@ class Endpoint:
     body: Any
     banned_too: bool
 
+    @cached_property
+    def _decode(self) -> Callable[[bytes], Any]:
+        return json.Decoder(self.body).decode
+
     async def serve(self, request: web.Request) -> web.Response:
         """A player's refused changes come out of their allowance."""
         visit = await Visit.identified(request, self.banned_too)
@@ -40,7 +45,7 @@ class Endpoint:
         if allowance:
             allowance.require()
         try:
-            body = [parse(json.Decoder(self.body).decode, await request.read())] if self.body else []
+            body = [parse(self._decode, await request.read())] if self.body else []
             answer = await self.handler(visit, *body)
         except Refused:
             if allowance:

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket as sockets
+import time
 from contextlib import suppress
 
 import structlog
@@ -78,22 +79,21 @@ class TableSockets:
 class _Connection:
     def __init__(self, visit: Visit, listener: Listener) -> None:
         self._visit = visit
-        self._table = visit.table
+        self._table = str(visit.table)
+        self._referee = referee_of(visit.table.game)
+        self._moves = MOVES.labels(visit.table.game)
         self._listener = listener
         self._allowance = visit.house.allowances.of(visit.me.id) if visit.visitor else Allowance()
 
     async def run(self) -> None:
-        helpers = [
-            asyncio.create_task(work) for work in (self._listener.keep_writing(), self._keep_showing())
-        ]
+        self._listener.begin()
+        showing = asyncio.create_task(self._keep_showing())
         try:
             async for message in self._listener.socket:
                 if message.type is not WSMsgType.ERROR:
                     await self._answer(message)
-                    await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
         finally:
-            for helper in helpers:
-                helper.cancel()
+            showing.cancel()
 
     async def _keep_showing(self) -> None:
         while True:
@@ -115,19 +115,22 @@ class _Connection:
             key = frame.id if isinstance(frame, Send) else None
             self._allowance.require()
             if isinstance(frame, Send):
-                await self._order(frame)
-            else:
-                self._allowance.spend()
-                self._listener.resynchronise()
+                return await self._order(frame)
+            self._allowance.spend()
+            self._listener.resynchronise()
         except Refused as refused:
             self._refuse(key, self._charged(refused))
         except Unavailable:
             self._refuse(key, UNAVAILABLE)
+        await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
 
     async def _order(self, frame: Send) -> None:
-        order = Order(str(self._table), self._visit.visitor_id, frame.id, frame.command)
-        with MOVES.labels(self._table.game).time():
-            done = await self._visit.ask(referee_of(self._table.game).order, order)
+        order = Order(self._table, self._visit.visitor_id, frame.id, frame.command)
+        began = time.perf_counter()
+        try:
+            done = await self._referee.order.ask(self._visit.house.bus, order)
+        finally:
+            self._moves.observe(time.perf_counter() - began)
         if not done.changed:
             self._allowance.spend()
         self._listener.say(Accepted(frame.id, done.version))

@@ -2,18 +2,27 @@
 
 import asyncio
 from collections import deque
-from contextlib import suppress
+from struct import pack
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from msgspec import json
 from prometheus_client import Counter
 
 from kahvehane.api.frames import Committed, ServerFrame, View
 from kahvehane.log.commit import Commit
 
-MAX_UNSENT_FRAMES = 256
+MAX_UNSENT_BYTES = 128 * 1024
+_MAX_HELD_COMMITS = 256
 
 DROPPED = Counter("kahvehane_sockets_dropped_total", "Sockets dropped for not reading")
+
+
+def framed(frame: ServerFrame) -> bytes:
+    """As it goes on the wire (RFC 6455). aiohttp would frame it again for each socket, in a task for each."""
+    text = json.encode(frame)
+    if len(text) < 126:
+        return pack("!BB", 0x81, len(text)) + text
+    return (pack("!BBH", 0x81, 126, len(text)) if len(text) < 2**16 else pack("!BBQ", 0x81, 127, len(text))) + text
 
 
 class Audiences:
@@ -22,14 +31,14 @@ class Audiences:
     def __init__(self, commit: Commit) -> None:
         self.version = commit.version
         self._commit = commit
-        self._public = all(each.to == "all" for each in commit.events)
+        self._public = {each.to for each in commit.events} == {"all"}
         self._frames: dict[int | None, bytes] = {}
 
     def frame_for(self, seat: int | None) -> bytes:
         audience = None if self._public else seat
         if audience not in self._frames:
             seen = [each.event for each in self._commit.events if each.to in ("all", audience)]
-            self._frames[audience] = json.encode(Committed(self.version, self._commit.time, seen))
+            self._frames[audience] = framed(Committed(self.version, self._commit.time, seen))
         return self._frames[audience]
 
 
@@ -38,8 +47,7 @@ class Listener:
         self.socket = socket
         self.wants_view = asyncio.Event()
         self._transport = transport
-        self._unsent: deque[bytes] = deque()
-        self._has_unsent = asyncio.Event()
+        self._before_handshake: list[bytes] | None = []
         self._seat: int | None = None
         self._version = 0
         self._held: deque[Audiences] | None = None
@@ -48,7 +56,7 @@ class Listener:
 
     def resynchronise(self) -> None:
         if self._held is None:
-            self._held = deque(maxlen=MAX_UNSENT_FRAMES)
+            self._held = deque(maxlen=_MAX_HELD_COMMITS)
         self.wants_view.set()
 
     def show(self, view: View) -> None:
@@ -73,23 +81,21 @@ class Listener:
             self.resynchronise()
 
     def say(self, frame: ServerFrame) -> None:
-        self.send(json.encode(frame))
+        self.send(framed(frame))
 
     def send(self, frame: bytes) -> None:
-        if len(self._unsent) < MAX_UNSENT_FRAMES:
-            self._unsent.append(frame)
-            self._has_unsent.set()
-        elif not self._transport.is_closing():
-            DROPPED.inc()
-            self.drop()
+        if self._before_handshake is not None:
+            self._before_handshake.append(frame)
+        elif not (self.socket.closed or self._transport.is_closing()):
+            self._transport.write(frame)
+            if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                DROPPED.inc()
+                self.drop()
+
+    def begin(self) -> None:
+        """The handshake is done."""
+        waiting, self._before_handshake = self._before_handshake or [], None
+        self.send(b"".join(waiting))
 
     def drop(self) -> None:
         self._transport.abort()  # a polite close would queue behind all that it has not read
-
-    async def keep_writing(self) -> None:
-        with suppress(ConnectionError):
-            while True:
-                await self._has_unsent.wait()
-                self._has_unsent.clear()
-                while self._unsent:
-                    await self.socket.send_frame(self._unsent.popleft(), WSMsgType.TEXT)

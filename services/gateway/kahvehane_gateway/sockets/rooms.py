@@ -4,8 +4,8 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from itertools import cycle
 
-from msgspec import json
 from nats.aio.msg import Msg
 from prometheus_client import Gauge
 
@@ -13,16 +13,17 @@ from kahvehane.api.frames import Said, Time
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
-from kahvehane.log.streams import chat_subject, live, subject_of
+from kahvehane.log.streams import LEADER_ELECTED, chat_subject, live, subject_of
 from kahvehane.messages.referee import AtTable, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.refusal import Refused
-from kahvehane_gateway.sockets.listener import Audiences, Listener
+from kahvehane_gateway.sockets.listener import Audiences, Listener, framed
 
 TELL_TIME_EVERY = 4
-QUIET_FOR = 5
+QUIET_FOR = 15
 _CHECKS_AT_ONCE = 50
-_LOOK_EVERY = 0.1
+_LOOK_EVERY = 0.25
+_GROUPS = round(TELL_TIME_EVERY / _LOOK_EVERY)
 
 SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 
@@ -30,6 +31,7 @@ SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 class _Room:
     def __init__(self, bus: Bus, table: TableId) -> None:
         self.listeners: set[Listener] = set()
+        self.group = hash(table) % _GROUPS
         self.sure_at = time.monotonic()
         self.subscriptions = asyncio.gather(
             bus.connection.subscribe(live(subject_of(table)), cb=self._spread),
@@ -52,7 +54,14 @@ class Rooms:
         self._bus = bus
         self._playtime = playtime
         self._rooms: dict[TableId, _Room] = {}
+        self._elected_at = 0.0
         bus.on_gap.append(self._resynchronise)  # live commits are never sent twice
+
+    async def watch_elections(self) -> None:
+        async def note(_advisory: Msg) -> None:
+            self._elected_at = time.monotonic()
+
+        await self._bus.connection.subscribe(LEADER_ELECTED, cb=note)
 
     @asynccontextmanager
     async def entered(self, table: TableId, listener: Listener) -> AsyncIterator[None]:
@@ -73,28 +82,30 @@ class Rooms:
                     await subscription.unsubscribe()
 
     async def keep_telling_time(self) -> None:
-        """Every few seconds, and at once when the clocks stop or start."""
-        told, told_at = self._time(), time.monotonic()
-        while True:
+        """Everybody when the clocks stop or start. Otherwise a few at a time, so that no move waits for it."""
+        told = self._time()
+        for group in cycle(range(_GROUPS)):
             await asyncio.sleep(_LOOK_EVERY)
-            now = self._time()
-            changed = (now.running, now.stopped) != (told.running, told.stopped)
-            if changed or time.monotonic() - told_at >= TELL_TIME_EVERY:
-                told, told_at, frame = now, time.monotonic(), json.encode(now)
-                for listener in self._everyone():
+            before, told = told, self._time()
+            changed, frame = (before.running, before.stopped) != (told.running, told.stopped), framed(told)
+            due = [room for room in self._rooms.values() if changed or room.group == group]
+            for room in due:
+                for listener in room.listeners:
                     listener.send(frame)
 
     async def check_quiet_rooms(self) -> None:
         """NATS can lose a live commit as its leader changes, and tell nobody. The next commit would show the
         gap, but the player who never saw this one is the one who has to make it."""
-        quiet = [each for each in self._rooms.items() if time.monotonic() - each[1].sure_at > QUIET_FOR]
+        doubted = max(self._elected_at, time.monotonic() - QUIET_FOR)
+        quiet = [each for each in self._rooms.items() if each[1].sure_at < doubted]
         for first in range(0, len(quiet), _CHECKS_AT_ONCE):
             await asyncio.gather(*(self._check(*each) for each in quiet[first : first + _CHECKS_AT_ONCE]))
 
     async def _check(self, table: TableId, room: _Room) -> None:
         with suppress(Unavailable, Refused):
+            asked = time.monotonic()
             view = await referee_of(table.game).view.ask(self._bus, AtTable(str(table), None), patience=1)
-            room.sure_at = time.monotonic()
+            room.sure_at = asked
             for listener in room.listeners:
                 listener.know_of(view.version)
 

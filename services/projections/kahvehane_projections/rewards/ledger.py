@@ -13,7 +13,7 @@ from kahvehane.runtime.outage import persistently
 from kahvehane_projections.rewards.entries import annul, enter
 
 LOOK_EVERY = 5
-_LINGER = 0.05
+_LINGER = 0.5  # after a fold, so that on a busy site one transaction serves many results
 
 
 class Ledger:

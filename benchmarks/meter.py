@@ -1,0 +1,70 @@
+"""What a running site uses, and one measurement of it under load."""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from kahvehane_cli.load.run import crowd
+from kahvehane_cli.load.tally import Report, Tally
+from tests.support.site import Site
+
+WARM_UP_SECONDS = 2
+
+
+class Row(NamedTuple):
+    report: Report
+    cpu: dict[str, int]
+    """Microseconds a turn, by service."""
+    generator: int
+    memory: dict[str, int]
+
+
+def _processes(site: Site) -> list[tuple[str, psutil.Process]]:
+    """Replicas go under their service's name, and so do children: PostgreSQL has one for each connection."""
+    found = [("up", psutil.Process(site.process.pid))]
+    for name, pid in site.pids().items():
+        parent = psutil.Process(pid)
+        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.children(recursive=True))]
+    return found
+
+
+def cpu_seconds(site: Site) -> Counter[str]:
+    used: Counter[str] = Counter()
+    for name, process in _processes(site):
+        with suppress(psutil.NoSuchProcess):
+            used[name] += sum(process.cpu_times()[:4])  # type: ignore[assignment]
+    return used
+
+
+def megabytes(site: Site) -> dict[str, int]:
+    """PSS, which counts a shared page once."""
+    used: Counter[str] = Counter()
+    for name, process in _processes(site):
+        with suppress(psutil.NoSuchProcess):
+            used[name] += process.memory_full_info().pss
+    return {name: round(size / 1e6) for name, size in used.most_common()}
+
+
+async def window(site: Site, tally: Tally, seconds: float) -> Row:
+    """All that the site does for so long, opening tables too, over the turns that were played."""
+    before, own, began = cpu_seconds(site), time.process_time(), time.monotonic()
+    tally.latencies.clear()
+    await asyncio.sleep(seconds)
+    report, own = tally.report(time.monotonic() - began), time.process_time() - own
+    cpu = {name: round(1e6 * used / report.turns) for name, used in (cpu_seconds(site) - before).most_common()}
+    return Row(report, cpu, round(1e6 * own / report.turns), await asyncio.to_thread(megabytes, site))
+
+
+async def under_load(site: Site, game: str, tables: int, think: float, seconds: float) -> Row:
+    tally = Tally()
+    async with crowd(site.url, game, tables, think, tally):
+        await asyncio.sleep(WARM_UP_SECONDS)
+        row = await window(site, tally, seconds)
+    assert not tally.errors, tally.errors
+    assert not tally.stalled_tables, "tables stalled"
+    return row
