@@ -19,7 +19,7 @@ install: .venv/run.done ## Make .venv, and fetch the servers that this machine l
 	@$(BIN)/kahvehane setup
 
 test: install .venv/test.done browser ## Run every test, on real servers and a real browser
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 chaos: install .venv/test.done ## Play through faults on a cluster, and check that nothing was lost
 	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)

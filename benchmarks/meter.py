@@ -56,7 +56,9 @@ async def window(site: Site, tally: Tally, seconds: float) -> Row:
     tally.latencies.clear()
     await asyncio.sleep(seconds)
     report, own = tally.report(time.monotonic() - began), time.process_time() - own
-    cpu = {name: round(1e6 * used / report.turns) for name, used in (cpu_seconds(site) - before).most_common()}
+    cpu = {
+        name: round(1e6 * used / report.turns) for name, used in (cpu_seconds(site) - before).most_common()
+    }
     return Row(report, cpu, round(1e6 * own / report.turns), await asyncio.to_thread(megabytes, site))
 
 

@@ -42,11 +42,15 @@ class Kit:
         config.write_text(json.dumps({"jetstream": {"sync_interval": sync_interval}}))
         server.write_text(f'#!/bin/sh\nexec "{provide(NATS).path}" --config "{config}" "$@"\n')
         server.chmod(0o755)
-        said = self._run("floor", sys.executable, "run.py", "--server", server, "--client", "tuned")["saturated"]
+        said = self._run("floor", sys.executable, "run.py", "--server", server, "--client", "tuned")[
+            "saturated"
+        ]
         cost = said["cpu_us_per_move"]
         report = Report(said["moves"], said["moves_per_s"], said["p50_ms"], said["p99_ms"], 0, 0, 0)
         return Row(report, {"all": cost["total_without_players"]}, cost["players"], {})
 
     def _run(self, half: str, *command: object) -> Any:
         environment = os.environ | provide(NATS).environment
-        return json.loads(subprocess.check_output(list(map(str, command)), cwd=self._folder / half, env=environment))
+        return json.loads(
+            subprocess.check_output(list(map(str, command)), cwd=self._folder / half, env=environment)
+        )

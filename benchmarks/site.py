@@ -1,54 +1,35 @@
-"""`python -m benchmarks.site`: the figures in docs/running.md and the sizing, at default settings."""
+"""`python -m benchmarks.site`: what a turn of each game costs and stores, a second start, and flags."""
 
 import asyncio
-import os
 import tempfile
 import time
 from pathlib import Path
 
+import uvloop
+
+from benchmarks.crowd import say
+from benchmarks.meter import under_load
 from kahvehane.client import Client
 from tests.support.playing import match_between
-from tests.support.site import Site, children_of, kahvehane
+from tests.support.site import Site
 from tests.support.waiting import eventually
 
 FLAGS = 50
+STORED_TURNS = {"tavla": 50_000, "okey": 20_000}
 
 
-def load(site: Site, game: str, tables: int, think_ms: int) -> None:
-    options = [f"--game={game}", f"--tables={tables}", f"--think-ms={think_ms}", "--seconds=20"]
-    print("load", *options, kahvehane("load", "--url", site.url, *options, text=True).stdout.strip())
+async def cost_of_a_turn(site: Site, game: str) -> None:
+    say(f"{game}, 200 tables at 500 ms", await under_load(site, game, 200, 0.5, 20))
 
 
-def cpu_seconds(site: Site) -> dict[str, float]:
-    """By process, with its children: PostgreSQL has one for each connection."""
-
-    def used(pid: object) -> float:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-
-    return {name: sum(map(used, [pid, *children_of(pid)])) for name, pid in site.pids().items()}
-
-
-async def stored(site: Site) -> int:
+async def size_of_a_turn(site: Site, game: str) -> None:
+    """On a log long enough that its last block, which is not yet compressed, counts for little."""
+    while (turns := await site.metric(game, "kahvehane_turns_total")) < STORED_TURNS[game]:
+        await under_load(site, game, 200, 0, 15)
     async with site.bus() as bus:
-        return sum(each.state.bytes for each in await bus.jetstream.streams_info())
-
-
-def cost_of_a_turn(site: Site, game: str) -> None:
-    """Everything that the run caused, opening its tables too, over every turn that it played."""
-
-    def reading() -> tuple[dict[str, float], float, int]:
-        return (
-            cpu_seconds(site),
-            asyncio.run(site.metric(game, "kahvehane_turns_total")),
-            asyncio.run(stored(site)),
-        )
-
-    cpu, turns, size = reading()
-    load(site, game, tables=100, think_ms=500)
-    cpu_after, turns_after, size_after = reading()
-    each = {name: round(1e6 * (cpu_after[name] - cpu[name]) / (turns_after - turns)) for name in sorted(cpu)}
-    print(f"a turn: {(size_after - size) / (turns_after - turns):.0f} bytes, {sum(each.values())} µs", each)
+        sent = sum(each.state.bytes for each in await bus.jetstream.streams_info())
+    on_disk = sum(file.stat().st_size for file in (site.data / "nats").rglob("*") if file.is_file())
+    print(f"{game}, {turns:,.0f} turns: {sent / turns:.0f} bytes each as JSON, {on_disk / turns:.0f} on disk")
 
 
 async def lateness_of_a_flag(site: Site, delay: float) -> int:
@@ -72,15 +53,17 @@ async def flags(site: Site) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder) / "data"
-        with Site(data) as site:
-            cost_of_a_turn(site, "tavla")
-            cost_of_a_turn(site, "okey")
-            load(site, "tavla", tables=40, think_ms=0)
+        for game in ("okey", "tavla"):
+            with Site(Path(folder, game)) as site:
+                uvloop.run(cost_of_a_turn(site, game))
+                uvloop.run(size_of_a_turn(site, game))
+        with Site(Path(folder, "replicas"), flags=["--replicas=2"]) as site:
+            say("tavla on two replicas", uvloop.run(under_load(site, "tavla", 200, 0.5, 20)))
         began = time.monotonic()
-        with Site(data, tavla_turn_seconds=2, tavla_reserve_seconds=1) as site:
+        with Site(Path(folder, "tavla")):
             print(f"second start: ready in {time.monotonic() - began:.1f} s")
-            asyncio.run(flags(site))
+        with Site(Path(folder, "flags"), tavla_turn_seconds=2, tavla_reserve_seconds=1) as site:
+            uvloop.run(flags(site))
 
 
 if __name__ == "__main__":

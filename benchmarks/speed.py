@@ -28,13 +28,17 @@ def kahvehane(sync_interval: str, replicas: int, tables: int, seconds: float) ->
 def show(runs: dict[str, list[Row]]) -> None:
     """Of each contender, the round with the median rate."""
     rates = {name: sorted(each.report.turns_per_s for each in rows) for name, rows in runs.items()}
-    median = {name: sorted(rows, key=lambda row: row.report.turns_per_s)[len(rows) // 2] for name, rows in runs.items()}
+    median = {
+        name: sorted(rows, key=lambda row: row.report.turns_per_s)[len(rows) // 2]
+        for name, rows in runs.items()
+    }
     print("| | Turns a second | Range | Ratio | p50, ms | p99, ms | Server µs a turn | Generator µs | MB |")
     print("| --- |" + " --: |" * 8)
     for name, (report, cpu, generator, memory) in median.items():
         ratio = report.turns_per_s / median.get(YARDSTICK, next(iter(median.values()))).report.turns_per_s
         print(
-            f"| {name} | {report.turns_per_s:,.0f} | {rates[name][0]:,.0f}–{rates[name][-1]:,.0f} | {ratio:.1f} "
+            f"| {name} | {report.turns_per_s:,.0f} | {rates[name][0]:,.0f}–{rates[name][-1]:,.0f} "
+            f"| {ratio:.1f} "
             f"| {report.p50_ms:.0f} | {report.p99_ms:.0f} | {sum(cpu.values()):,} | {generator} "
             f"| {sum(memory.values()) or ''} |"
         )
@@ -50,9 +54,12 @@ def show(runs: dict[str, list[Row]]) -> None:
 @click.option("--rounds", default=3, help="Everybody runs once in each, so a slow spell hits all alike.")
 def main(kit: Path | None, tables: int, seconds: int, rounds: int) -> None:
     contenders: dict[str, Callable[[], Row]] = {
-        f"Kahvehane, {name}": partial(kahvehane, interval, 1, tables, seconds) for name, interval in SYNCING.items()
+        f"Kahvehane, {name}": partial(kahvehane, interval, 1, tables, seconds)
+        for name, interval in SYNCING.items()
     }
-    contenders["Kahvehane, two replicas, syncing each commit"] = partial(kahvehane, "always", 2, tables, seconds)
+    contenders["Kahvehane, two replicas, syncing each commit"] = partial(
+        kahvehane, "always", 2, tables, seconds
+    )
     with tempfile.TemporaryDirectory() as scratch:
         if kit:
             others = Kit(kit, Path(scratch))

@@ -11,15 +11,10 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
-OWN_SITE = {
-    "test_faults",
-    "test_deadlines",
-    "test_up",
-    "test_clocks",
-    "test_upkeep",
-    "test_format_1",
-    "test_deployment",
-    "test_full_disk",
+# Tests with a site of their own mostly wait, so two lanes of them run beside all the others.
+LANES = {
+    "first": {"test_faults", "test_deadlines", "test_up", "test_clocks", "test_deployment", "test_full_disk"},
+    "second": {"test_upkeep", "test_format_1", "test_hostile", "test_for_everyone", "test_whole_match"},
 }
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -28,10 +23,9 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two lanes: tests with a site of their own mostly wait, so they run beside all the others."""
     for item in items:
-        waits = item.path.stem in OWN_SITE
-        item.add_marker(pytest.mark.xdist_group("waiting" if waits else "working"))
+        lane = next((name for name, modules in LANES.items() if item.path.stem in modules), "main")
+        item.add_marker(pytest.mark.xdist_group(lane))
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from kahvehane.refusal import Refused
 
 RANDOM_BYTES = 12
-_SPELLING = re.compile(r"(0|[1-9][0-9]{0,2})-([a-z]{1,16})-([a-z]{1,16})-([a-z2-7]{20})")
+SPELLING = re.compile(r"(0|[1-9][0-9]{0,2})-([a-z]{1,16})-([a-z]{1,16})-([a-z2-7]{20})")
 
 
 class TableId(NamedTuple):
@@ -24,7 +24,7 @@ class TableId(NamedTuple):
     @staticmethod
     @lru_cache(10_000)  # every service parses one for each commit
     def parse(text: str) -> "TableId":
-        spelled = _SPELLING.fullmatch(text)
+        spelled = SPELLING.fullmatch(text)
         if not spelled:
             raise no_such_table()
         return TableId(int(spelled[1]), spelled[2], spelled[3], spelled[4])

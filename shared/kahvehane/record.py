@@ -1,12 +1,11 @@
 """The record of a finished table: its events, and what is needed to check its luck. See docs/records.md."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct
 
 from kahvehane import installed
 from kahvehane.log.commit import Commit, read_events
@@ -110,9 +109,5 @@ def record_type(game: str) -> type[Record[Event]]:
     return kind
 
 
-def schema() -> dict[str, Any]:
-    events = reduce(or_, (installed.game(name).event_type for name in installed.game_names()), Lifecycle)
-    # Generic structs are named after their parameters, which here would be every event.
-    text = json.encode(json.schema(Record[events])).decode()  # type: ignore[valid-type]
-    text = re.sub(r'\b(Record(?:edCommit|edEvent)?)(?:_|\[)[^"]*', r"\1", text)
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **json.decode(text)}
+def every_event() -> Any:
+    return reduce(or_, (installed.game(name).event_type for name in installed.game_names()), Lifecycle)

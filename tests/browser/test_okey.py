@@ -16,10 +16,6 @@ from tests.support.planting import rewrite
 
 SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 360}}
 PLAIN = "#rack .slot:has(.tile:not(.wild))"
-NEXT_STEP = """() =>
-    document.getElementById("ended")?.hidden === false
-        ? "end"
-        : document.getElementById("controls")?.dataset.step"""
 both_devices = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["mouse", "finger"])
 
 
@@ -29,10 +25,6 @@ def slot(number):
 
 async def rack(person):
     return await person["#rack .slot"].evaluate_all("all => all.map(s => s.firstChild?.dataset.tile ?? null)")
-
-
-async def next_step(person):
-    return await (await person.page.wait_for_function(NEXT_STEP)).json_value()
 
 
 @pytest.fixture
@@ -50,7 +42,7 @@ async def among_programs(site, guest, person):
                 await ayse.page.evaluate("localStorage.clear()")
                 await rewrite(site, table, lambda state: holding(state, planted), seat=0)
                 await ayse.page.goto(f"/t/{table}")
-                assert await next_step(ayse) == "discard"
+                assert await ayse.next_step() == "discard"
             return ayse, programs
 
         yield seat
@@ -86,7 +78,7 @@ async def test_a_hand_is_played_to_its_end_by_every_gesture_and_verified(among_p
         ]
     )
     sorting, turns = cycle(["#by-groups", "#by-pairs"]), 0
-    while (step := await next_step(ayse)) != "end":
+    while (step := await ayse.next_step()) != "end":
         if step == "draw":
             await next(getting)()
             await expect(ayse["#rack .tile"]).to_have_count(15)
@@ -106,7 +98,7 @@ async def test_a_hand_is_played_to_its_end_by_every_gesture_and_verified(among_p
 
 
 async def play_by_keyboard(person):
-    while (step := await next_step(person)) != "end":
+    while (step := await person.next_step()) != "end":
         if step == "draw":
             await person.page.keyboard.press("d")
             await expect(person["#rack .tile"]).to_have_count(15)

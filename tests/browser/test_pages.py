@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from kahvehane_tavla.rules import TAVLA, ResignMatch
@@ -76,3 +77,11 @@ async def test_a_front_page_left_open_does_not_make_a_second_guest(person):
 
     await expect(one["body"]).to_have_attribute("data-phase", "waiting")
     await expect(one["[data-sheet=invite]"]).to_be_visible()
+
+
+@pytest.mark.parametrize("game", ["tavla", "okey"])
+async def test_a_tables_page_is_under_150_kilobytes(guest, person, game):
+    host = await guest()
+    at = await person(f"/t/{await host.host(game)}", client=host)
+
+    assert 50_000 < await at.weight() < 150_000

@@ -11,10 +11,10 @@ import jsonschema
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from kahvehane.record import schema
 from kahvehane.signing import public_key
 from kahvehane.table.commands import Ready, Return
 from kahvehane_audit import Unreadable, verify
+from kahvehane_gateway.api.description import record_schema
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch, plays
 from tests.support.chronicle import SIGNING_KEY, Chronicle
@@ -283,7 +283,7 @@ def test_no_value_anywhere_can_be_changed_unnoticed_or_crash_the_verifier(game):
 
 
 def test_records_match_the_schema_and_a_bad_one_does_not():
-    validator = jsonschema.Draft202012Validator(schema())
+    validator = jsonschema.Draft202012Validator(record_schema())
     short = Chronicle().play(turns=4)
     short.send(0, ResignMatch())
     record = short.revealed().record()

@@ -25,9 +25,7 @@ from tests.support.waiting import eventually
 async def test_neither_order_nor_repeats_change_what_consumers_store(site, players, seats):
     for _ in range(5):
         await play_turn(seats)
-    deliveries = [
-        Delivery(each, milestones(each)) for each in await site.history(seats[0].table.id)
-    ]
+    deliveries = [Delivery(each, milestones(each)) for each in await site.history(seats[0].table.id)]
     latest = seats[0].table
 
     for seed in range(5):

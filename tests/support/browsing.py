@@ -12,6 +12,11 @@ MY_TURN_OR_A_SHEET = """done => {
     if (!document.getElementById("ended").hidden) return "ended";
     return turn && turn !== done && turn;
 }"""
+NEXT_STEP = """() =>
+    document.getElementById("ended")?.hidden === false
+        ? "end"
+        : document.getElementById("controls")?.dataset.step"""
+WEIGHT = """() => performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)"""
 
 expect.set_options(timeout=30_000)
 
@@ -115,6 +120,15 @@ class Person:
     async def next_turn(self, after):
         """The number of this person's next turn at tavla, or "ended"."""
         return await (await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after)).json_value()
+
+    async def next_step(self):
+        """At okey: "draw", "discard" or "end"."""
+        return await (await self.page.wait_for_function(NEXT_STEP)).json_value()
+
+    async def weight(self):
+        """The compressed bytes of this page and all that it loads, if it is this person's first."""
+        await self.page.wait_for_load_state("networkidle")
+        return await self.page.evaluate(WEIGHT)
 
     async def verdict(self, on=None):
         """Press the button and read the answer. With `on`, the server is made to serve that record."""

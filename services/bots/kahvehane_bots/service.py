@@ -6,6 +6,7 @@ from kahvehane.runtime.service import running
 from kahvehane_bots.okey.mind import OkeyMind
 from kahvehane_bots.player import Bot
 from kahvehane_bots.review.desk import ReviewDesk
+from kahvehane_bots.tavla.evaluator import warm_up
 from kahvehane_bots.tavla.mind import TavlaMind
 from kahvehane_bots.workers import Workers
 
@@ -15,9 +16,9 @@ async def main() -> None:
         async with running("bots") as service:
             settings = service.settings
             # People's moves come before the computer's thought, and that before any review.
-            tavla = TavlaMind(await service.use(Workers(settings.bot_workers, niceness=5)))
+            tavla = TavlaMind(await service.use(Workers(settings.bot_workers, niceness=5, prepare=warm_up)))
             await tavla.wake()
-            reviewers = await service.use(Workers(settings.bot_workers, niceness=19))
+            reviewers = await service.use(Workers(settings.bot_workers, niceness=19, prepare=warm_up))
             bot = Bot(service.bus, {"okey": OkeyMind(thread), "tavla": tavla}, settings.bot_pace_seconds)
             await service.serve(calls.YOUR_TURN, bot.take_turn)
             await service.serve(calls.CAN_PLAY, bot.can_play)

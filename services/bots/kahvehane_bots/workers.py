@@ -15,10 +15,11 @@ T = TypeVar("T")
 
 
 class Workers:
-    """Each process starts when it is first needed."""
+    """Each process starts when it is first needed, and takes no job until it has run `prepare`."""
 
-    def __init__(self, count: int, niceness: int) -> None:
+    def __init__(self, count: int, niceness: int, prepare: Callable[[], None]) -> None:
         self.count = count
+        self._prepare = prepare
         self._niceness = niceness
         self._pool: ProcessPoolExecutor | None = None
 
@@ -30,7 +31,7 @@ class Workers:
 
     async def run(self, job: Callable[..., T], *arguments: object) -> T:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            self.count, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+            self.count, multiprocessing.get_context("spawn"), _settle_in, (self._niceness, self._prepare)
         )
         try:
             return await asyncio.wrap_future(pool.submit(job, *arguments))
@@ -45,10 +46,11 @@ class Workers:
         self._pool = None
 
 
-def _settle_in(niceness: int) -> None:
-    os.nice(niceness)
+def _settle_in(niceness: int, prepare: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the service's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    prepare()
+    os.nice(niceness)
 
 
 def _die_with_parent() -> None:

@@ -7,8 +7,7 @@ from aiohttp import web
 
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.runtime.settings import Settings
-from kahvehane_gateway import assets, pages
-from kahvehane_gateway.api import ENDPOINTS
+from kahvehane_gateway import api, assets, pages
 from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
 from kahvehane_gateway.pages.rendering import refusal_page
 from kahvehane_gateway.sockets.connection import TableSockets
@@ -35,7 +34,7 @@ def make_app(house: House, rooms: Rooms, doorman: Doorman) -> web.Application:
     app.on_response_prepare.append(add_safety_headers)
     app.on_shutdown.append(lambda _app: doorman.close())
     app.add_routes(pages.ROUTES)
-    app.add_routes(web.route(each.method, each.path, each.serve) for each in ENDPOINTS)
+    app.add_routes(api.ROUTES)
     app.router.add_get("/api/tables/{table}/socket", TableSockets(rooms, doorman).open)
     app.router.add_get("/api/news", NewsSockets(doorman).open)
     app.router.add_get("/static/{path:.+}", assets.serve)

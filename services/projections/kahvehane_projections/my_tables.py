@@ -83,7 +83,10 @@ class TablesByPlayer:
                     seats += _seats_at_the_end(commit, event.outcome)
         standings = [_standing(commit) for commit in latest(each.commit for each in batch)]
         await self._database.write(
-            (_STANDS, [(json.encode(standings).decode(),)]), (_OPENED, opened), (_SEAT, seats), (_ENDED, ended)
+            (_STANDS, [(json.encode(standings).decode(),)]),
+            (_OPENED, opened),
+            (_SEAT, seats),
+            (_ENDED, ended),
         )
 
     async def tables_of(self, call: TablesOf) -> MyTables:

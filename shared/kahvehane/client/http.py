@@ -152,7 +152,9 @@ class Client:
         """Follow a table. Unless told not to, a seated player contributes to its dice when it is full."""
         url = self.url + _path(table, "/socket")
         live = LiveTable(
-            lambda: self._http.ws_connect(url, headers=self._headers(), heartbeat=_SILENCE), game, self._patience
+            lambda: self._http.ws_connect(url, headers=self._headers(), heartbeat=_SILENCE),
+            game,
+            self._patience,
         )
         async with live.following(contribute):
             yield live

@@ -131,11 +131,11 @@ def milestones(commit: Commit) -> list[Lifecycle]:
 
 
 def read_events(game: AnyGame, encoded: Iterable[Raw]) -> list[Event]:
-    return list(map(_event_decoder(game).decode, encoded))
+    return list(map(_event_decoder(game.event_type).decode, encoded))
 
 
 def read_snapshot(game: AnyGame, commit: Commit) -> Snapshot[Any]:
-    return _snapshot_decoder(game.state_type).decode(commit.snapshot)
+    return _snapshot_decoder(game.state_type).decode(commit.snapshot)  # type: ignore[arg-type]
 
 
 def read_table(commit: Commit) -> Table:
@@ -144,8 +144,8 @@ def read_table(commit: Commit) -> Table:
 
 
 @cache
-def _event_decoder(game: AnyGame) -> json.Decoder[Event]:
-    return json.Decoder(Lifecycle | game.event_type)
+def _event_decoder(own: Any) -> json.Decoder[Event]:
+    return json.Decoder(Lifecycle | own)
 
 
 @cache

@@ -1,9 +1,10 @@
 """All that the tavla computer asks of an engine: how likely is each ending from here?"""
 
+from contextlib import suppress
 from functools import cache
 from typing import Literal, NamedTuple, Protocol
 
-from kahvehane_tavla.rules.board import Board, borne_off
+from kahvehane_tavla.rules.board import START, Board, borne_off
 
 Depth = Literal[1, 2, 3]
 """1 judges the position as it stands. Each more looks one roll further, at some twenty times the cost."""
@@ -52,3 +53,10 @@ class Sage:
 def engine() -> Evaluator:
     """This process's own. Raises `NoEngine`."""
     return Sage()
+
+
+def warm_up() -> None:
+    """The nets are read at their first use, which no player should wait for."""
+    with suppress(NoEngine):  # whoever asks is told
+        for depth in (1, 2):
+            engine()(Board(START, START), depth)

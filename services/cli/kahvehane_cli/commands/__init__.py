@@ -1,6 +1,8 @@
 """What the commands share. Each imports the rest when it runs, so `serve` loads only its own service."""
 
+import resource
 from collections.abc import Coroutine
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,7 +21,15 @@ SITE = click.option("--data", type=FOLDER, default="data", help="The site's data
 
 def run(work: Coroutine[None, None, T]) -> T:
     """What the user can put right ends in one line. A traceback means a fault of ours."""
+    _allow_many_sockets()
     try:
         return uvloop.run(work)
     except (BadSetting, Refused, OSError) as error:
         raise ClickException(str(error)) from None
+
+
+def _allow_many_sockets() -> None:
+    """A shell's usual limit of 1,024 open files would be 500 tables."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS does not grant all that it says it would
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

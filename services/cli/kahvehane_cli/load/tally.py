@@ -33,4 +33,6 @@ class Tally:
         ordered = sorted(self.latencies)
         p50, p99 = (round(1000 * ordered[int(q * len(ordered))], 2) if ordered else None for q in (0.5, 0.99))
         rate = round(len(ordered) / seconds, 1)
-        return Report(len(ordered), rate, p50, p99, self.games_finished, self.stalled_tables, self.errors.total())
+        return Report(
+            len(ordered), rate, p50, p99, self.games_finished, self.stalled_tables, self.errors.total()
+        )

@@ -31,7 +31,7 @@ _CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is mistaken for an
 api = Endpoints()
 
 
-@api("POST", "/guests", status=201)
+@api("POST", "/guests", status=201, anyone=True)
 async def enter(visit: Visit, wish: Naming) -> Session:
     """Become a new guest."""
     token = visit.new_token = _new_token()
@@ -53,18 +53,18 @@ async def player(visit: Visit) -> Player:
     return await visit.named_player()
 
 
-@api("POST", "/accounts", status=201)
+@api("POST", "/accounts", status=201, anyone=True)
 async def register(visit: Visit, wish: Credentials) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
     return await _admit(visit, lobby.REGISTER, wish, with_code=True)
 
 
-@api("POST", "/sessions", status=201, banned_too=True)
+@api("POST", "/sessions", status=201, anyone=True, banned_too=True)
 async def sign_in(visit: Visit, wish: Credentials) -> Session:
     return await _admit(visit, lobby.SIGN_IN, wish)
 
 
-@api("POST", "/recovery", status=201)
+@api("POST", "/recovery", status=201, anyone=True)
 async def recover(visit: Visit, wish: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
     session = await _admit(visit, lobby.RECOVER, wish, with_code=True)

@@ -11,7 +11,7 @@ from kahvehane_gateway.visit import Visit
 api = Endpoints()
 
 
-@api("GET", "/tables/{table}/chat")
+@api("GET", "/tables/{table}/chat", query=("after",))
 async def hear(visit: Visit) -> Chat:
     """The lines after number `after`, without those of players whom you have blocked."""
     return await visit.ask(lobby.HEAR, Hearing(str(visit.table), visit.visitor_id, visit.number("after")))

@@ -31,6 +31,9 @@ class Endpoint:
     handler: Callable[..., Awaitable[Any]]
     status: int
     body: Any
+    answer: Any
+    query: tuple[str, ...]
+    needs_player: bool
     banned_too: bool
 
     @cached_property
@@ -66,12 +69,25 @@ class Endpoint:
 
 class Endpoints(list[Endpoint]):
     def __call__(
-        self, method: str, path: str, status: int = 200, banned_too: bool = False
+        self,
+        method: str,
+        path: str,
+        status: int = 200,
+        *,
+        query: tuple[str, ...] = (),
+        anyone: bool | None = None,
+        banned_too: bool = False,
+        holds: Any = None,
     ) -> Callable[[F], F]:
+        """Unless told, only reading outside /me is for `anyone`. `holds` is the type in a `Raw` answer."""
+        if anyone is None:
+            anyone = method == "GET" and not path.startswith("/me")
+
         def add(handler: F) -> F:
-            _visit, *body, _answer = get_type_hints(handler).values()
+            _visit, *body, answer = get_type_hints(handler).values()
+            types = (body[0] if body else None, holds or answer)
             self.append(
-                Endpoint(method, f"/api{path}", handler, status, body[0] if body else None, banned_too)
+                Endpoint(method, f"/api{path}", handler, status, *types, query, not anyone, banned_too)
             )
             return handler
 

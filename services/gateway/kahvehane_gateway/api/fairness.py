@@ -1,21 +1,19 @@
 """What the site publishes so that it can be checked."""
 
-from functools import cache
+from msgspec import Raw
 
-from msgspec import Raw, json
-
-from kahvehane import record
 from kahvehane.api import Nothing
 from kahvehane.api.fairness import DiceStatistics, Keys
 from kahvehane.messages import projections
 from kahvehane.paging import whole
+from kahvehane.record import Record, every_event
 from kahvehane_gateway.api.endpoints import Download, Endpoints
 from kahvehane_gateway.visit import Visit
 
 api = Endpoints()
 
 
-@api("GET", "/tables/{table}/record")
+@api("GET", "/tables/{table}/record", holds=Record[every_event()])  # type: ignore[misc]
 async def table_record(visit: Visit) -> Raw:
     """The signed record of an ended table."""
     return Raw(await whole(projections.RECORD, visit.house.bus, str(visit.table)))
@@ -36,13 +34,3 @@ async def keys(visit: Visit) -> Keys:
 async def dice(visit: Visit) -> DiceStatistics:
     """Of every tavla table that has ended."""
     return await visit.ask(projections.DICE, Nothing())
-
-
-@api("GET", "/record.schema.json")
-async def record_schema(_visit: Visit) -> Raw:
-    return _record_schema()
-
-
-@cache
-def _record_schema() -> Raw:
-    return Raw(json.encode(record.schema()))

@@ -21,13 +21,13 @@ async def profile(visit: Visit) -> Profile:
     return await visit.ask(projections.PROFILE, About((await visit.named_player()).id, visit.visitor_id))
 
 
-@api("GET", "/players/{player}/matches")
+@api("GET", "/players/{player}/matches", query=("offset",))
 async def matches(visit: Visit) -> PastMatches:
     player = await visit.named_player()
     return await visit.ask(projections.MATCHES, About(player.id, visit.visitor_id, visit.number("offset")))
 
 
-@api("GET", "/boards/{game}")
+@api("GET", "/boards/{game}", query=("week",))
 async def board(visit: Visit) -> Board:
     """This week's, or that of the week in which the day `week` falls."""
     game = visit.request.match_info.get("game", "tavla")

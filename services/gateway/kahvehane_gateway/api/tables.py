@@ -4,7 +4,7 @@ from msgspec import Raw
 
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import Hint, ReviewProgress
+from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Seek, Seeking, TablesInPlay
 from kahvehane.messages import bots, lobby, projections
 from kahvehane.messages.projections import TablesOf
@@ -29,7 +29,7 @@ async def in_play(visit: Visit) -> TablesInPlay:
     return await visit.ask(projections.IN_PLAY, Nothing())
 
 
-@api("GET", "/me/tables")
+@api("GET", "/me/tables", query=("offset",))
 async def my_tables(visit: Visit) -> MyTables:
     return await visit.ask(projections.TABLES_OF, TablesOf(visit.me.id, visit.number("offset")))
 
@@ -74,7 +74,7 @@ async def rematch(visit: Visit) -> View:
     return await visit.ask(lobby.REMATCH, _sit(visit))
 
 
-@api("GET", "/tables/{table}/hint")
+@api("GET", "/tables/{table}/hint", anyone=False)
 async def hint(visit: Visit) -> Hint:
     visit.house.allowances.charge(visit.me.id)
     if visit.table.game != "tavla":
@@ -82,12 +82,12 @@ async def hint(visit: Visit) -> Hint:
     return await visit.ask(bots.HINT, await visit.view())
 
 
-@api("POST", "/tables/{table}/review")
+@api("POST", "/tables/{table}/review", anyone=True)
 async def ask_for_review(visit: Visit) -> ReviewProgress:
     return await visit.ask(bots.ASK_FOR_REVIEW, str(visit.table))
 
 
-@api("GET", "/tables/{table}/review")
+@api("GET", "/tables/{table}/review", holds=Review)
 async def review(visit: Visit) -> Raw:
     return Raw(await whole(bots.REVIEW, visit.house.bus, str(visit.table)))
 

@@ -84,7 +84,9 @@ def _templates(language: str) -> Environment:
         "language": language,
         "languages": languages.LANGUAGES,
         "script_messages": languages.for_scripts(language),
-        "games": {name: game_settings(installed.game(name)) for name in installed.game_names()},
+        "games": {
+            name: game_settings(installed.game(name)) for name in reversed(installed.game_names())
+        },  # tavla first
         "max_name_length": MAX_NAME_LENGTH,
         "max_text_length": MAX_TEXT_LENGTH,
         "min_password_length": MIN_PASSWORD_LENGTH,

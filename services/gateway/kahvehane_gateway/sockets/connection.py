@@ -92,6 +92,7 @@ class _Connection:
             async for message in self._listener.socket:
                 if message.type is not WSMsgType.ERROR:
                     await self._answer(message)
+                    await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
         finally:
             showing.cancel()
 
@@ -115,14 +116,14 @@ class _Connection:
             key = frame.id if isinstance(frame, Send) else None
             self._allowance.require()
             if isinstance(frame, Send):
-                return await self._order(frame)
-            self._allowance.spend()
-            self._listener.resynchronise()
+                await self._order(frame)
+            else:
+                self._allowance.spend()
+                self._listener.resynchronise()
         except Refused as refused:
             self._refuse(key, self._charged(refused))
         except Unavailable:
             self._refuse(key, UNAVAILABLE)
-        await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
 
     async def _order(self, frame: Send) -> None:
         order = Order(self._table, self._visit.visitor_id, frame.id, frame.command)

@@ -22,7 +22,9 @@ def framed(frame: ServerFrame) -> bytes:
     text = json.encode(frame)
     if len(text) < 126:
         return pack("!BB", 0x81, len(text)) + text
-    return (pack("!BBH", 0x81, 126, len(text)) if len(text) < 2**16 else pack("!BBQ", 0x81, 127, len(text))) + text
+    return (
+        pack("!BBH", 0x81, 126, len(text)) if len(text) < 2**16 else pack("!BBQ", 0x81, 127, len(text))
+    ) + text
 
 
 class Audiences:

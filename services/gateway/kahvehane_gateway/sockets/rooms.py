@@ -82,7 +82,7 @@ class Rooms:
                     await subscription.unsubscribe()
 
     async def keep_telling_time(self) -> None:
-        """Everybody when the clocks stop or start. Otherwise a few at a time, so that no move waits for it."""
+        """Everybody when the clocks stop or start. Otherwise a few at a time, so that no move waits."""
         told = self._time()
         for group in cycle(range(_GROUPS)):
             await asyncio.sleep(_LOOK_EVERY)

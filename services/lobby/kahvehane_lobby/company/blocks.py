@@ -21,11 +21,14 @@ class Blocks:
     async def block(self, call: By[str]) -> Nothing:
         if (await self._directory.one(call.wish)).id == call.player:
             raise Refused("yourself", "a player cannot block themselves")
-        if len(await self.made_by(call.player) - {call.wish}) >= MAX_BLOCKS:
-            raise Refused("too_many_blocks", f"a player may block {MAX_BLOCKS} others")
-        await self._database.rows(
-            "INSERT INTO blocks VALUES (%s, %s) ON CONFLICT DO NOTHING", call.player, call.wish
-        )
+        async with self._database.transaction() as transaction:
+            await transaction.take_turns(f"blocks of {call.player}")
+            await transaction.rows(
+                "INSERT INTO blocks VALUES (%s, %s) ON CONFLICT DO NOTHING", call.player, call.wish
+            )
+            [(made,)] = await transaction.rows("SELECT count(*) FROM blocks WHERE player = %s", call.player)
+            if made > MAX_BLOCKS:
+                raise Refused("too_many_blocks", f"a player may block {MAX_BLOCKS} others")
         for host, rival in ((call.player, call.wish), (call.wish, call.player)):
             await withdraw_tables(self._database, self._bus, host, inviting=rival)
         return Nothing()

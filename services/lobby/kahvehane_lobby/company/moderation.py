@@ -53,15 +53,19 @@ class Moderation:
         accused, reason = await self._directory.one(call.wish.player), clean_text(call.wish.reason)
         if accused.id == call.player:
             raise Refused("yourself", "a player cannot report themselves")
-        [(made,)] = await self._database.rows("SELECT count(*) FROM reports WHERE reporter = %s", call.player)
-        if made >= MAX_OPEN_REPORTS:
-            raise Refused(
-                "too_many_reports", f"{MAX_OPEN_REPORTS} of your reports still wait for an operator"
-            )
         table = str(TableId.parse(call.wish.table)) if call.wish.table else ""
         said = [line async for line in self._talk.lines(chat_subject(table, accused.id))] if table else []
         lines = [line.text or f"[{line.phrase}]" for line in said]
-        await self._database.rows(_REPORT, wall_time(), call.player, accused.id, table, reason, lines)
+        async with self._database.transaction() as transaction:
+            await transaction.take_turns(f"reports of {call.player}")
+            await transaction.rows(_REPORT, wall_time(), call.player, accused.id, table, reason, lines)
+            [(made,)] = await transaction.rows(
+                "SELECT count(*) FROM reports WHERE reporter = %s", call.player
+            )
+            if made > MAX_OPEN_REPORTS:
+                raise Refused(
+                    "too_many_reports", f"{MAX_OPEN_REPORTS} of your reports still wait for an operator"
+                )
         return Nothing()
 
     async def reports(self, after: int) -> list[Report]:

@@ -96,6 +96,7 @@ export function report({ fault, basis, items }, record) {
   if (fault?.kind === "unreadable") return [headline];
 
   const list = element("ol", "rolls", ...items.map(({ text, right }) => element("li", right ? "" : "wrong", text)));
+  list.tabIndex = 0; // it scrolls
   const { table, commitment, seed, contributions } = record.fairness;
   const terms = [
     [t("Table"), table],

@@ -1,0 +1,132 @@
+"""Every page and state under axe-core, and the site's promises to those who play otherwise."""
+
+import pytest
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+from tests.support.browsing import DESKTOP, PHONE
+from tests.support.tour import LEGS
+
+SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+# axe cannot judge text on a gradient, so it is shown the plain colours beneath them.
+PLAIN_COLOURS = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("body { background: var(--lamp) } .paper { background: var(--paper-foot) }");
+    document.adoptedStyleSheets = [sheet];
+}"""
+
+
+@pytest.mark.parametrize("leg", LEGS)
+async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_phone(
+    site, member, person, leg
+):
+    async def arrive(path, client=None):
+        return await person(path, client=client, reduced_motion="reduce")
+
+    found = []
+    async for name, at in leg(arrive, site, member):
+        await at.page.evaluate(PLAIN_COLOURS)
+        for scheme, device in (("dark", PHONE), ("light", DESKTOP)):
+            await at.page.emulate_media(color_scheme=scheme)
+            await at.page.set_viewport_size(device["viewport"])
+            found += [
+                (
+                    name,
+                    scheme,
+                    each["id"],
+                    [(node["target"], node["failureSummary"]) for node in each["nodes"][:3]],
+                )
+                for each in (await Axe().run(at.page)).response["violations"]
+                if each["impact"] in ("serious", "critical")
+            ]
+            if await at.page.evaluate(SCROLLS_SIDEWAYS):
+                found.append((name, scheme, "scrolls sideways"))
+
+    assert not found, "\n".join(map(str, found))
+
+
+async def test_dark_mode_darkens_the_paper_and_reduced_motion_stills_the_page(person):
+    at = await person("/")
+    await at.press("#tavla .primary")
+
+    async def looks():
+        ink = await at["#seeking"].evaluate("sheet => getComputedStyle(sheet).color")
+        return ink, await at.page.evaluate("document.getAnimations().length")
+
+    await expect(at["#seeking"]).to_be_visible()
+    by_day = await looks()
+    await at.page.emulate_media(color_scheme="dark", reduced_motion="reduce")
+
+    assert (by_day, await looks()) == (("rgb(43, 27, 16)", 1), ("rgb(243, 231, 207)", 0))
+    await at.press("#seeking .quiet")
+
+
+async def test_the_policy_stops_a_script_that_found_its_way_into_a_page(site, browser):
+    async with await browser.new_context() as context:
+        page = await context.new_page()
+        await page.goto(site.url)
+
+        stopped = await page.evaluate("""() => new Promise((resolve) => {
+            addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+            document.body.append(Object.assign(document.createElement("script"), { text: "window.ran = 1" }));
+        })""")
+
+        assert (stopped, await page.evaluate("window.ran")) == ("script-src-elem", None)
+
+
+async def tab_to(at, selector):
+    for _ in range(80):
+        await at.page.keyboard.press("Tab")
+        if await at.page.evaluate("wanted => document.activeElement.matches(wanted)", selector):
+            return
+    raise AssertionError(f"Tab never reaches {selector}")
+
+
+@pytest.mark.timeout(300)
+async def test_tavla_is_played_from_the_front_page_to_its_end_by_keys_and_each_turn_is_spoken(person):
+    at = await person("/", reduced_motion="reduce")
+    keys = at.page.keyboard
+    await tab_to(at, "#tavla [name=length]")
+    await keys.press("ArrowLeft")
+    await tab_to(at, "#tavla [value=easy]")
+    await keys.press("Enter")
+    await at.page.wait_for_url("**/t/*")
+
+    turn, spoken = "", []
+    while (turn := await at.next_turn(after=turn)) != "ended":
+        spoken.append(await at["#spoken"].text_content())
+        if await at.points("source"):
+            await keys.press("ArrowRight")
+            while await at.points("source"):
+                await keys.press("Enter")
+            await keys.press("Enter")
+
+    assert len(spoken) > 10
+    assert all(" attı" in each for each in spoken), spoken
+    await expect(at["#ended"]).to_be_focused()
+    await tab_to(at, "#verify")
+    await keys.press("Enter")
+    await expect(at[".verdict"]).to_have_attribute("data-verdict", "yes")
+
+
+async def test_okey_is_too(person):
+    at = await person("/", reduced_motion="reduce")
+    keys = at.page.keyboard
+    await tab_to(at, "#okey [value=easy]")
+    await keys.press("Enter")
+    await at.page.wait_for_url("**/t/*")
+
+    spoken = []
+    while (step := await at.next_step()) != "end":
+        if step == "draw":
+            spoken.append(await at["#spoken"].text_content())
+            await keys.press("d")
+            await expect(at["#rack .tile"]).to_have_count(15)
+        else:
+            while not await at["#rack .slot:focus .tile:not(.wild)"].count():
+                await keys.press("ArrowRight")
+            await keys.press("t")
+
+    assert spoken
+    assert all(" attı" in each for each in spoken), spoken
+    await expect(at["#ended"]).to_be_focused()

@@ -1,0 +1,55 @@
+"""Seeded property tests of what people hand to the commands that need no server."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+
+from kahvehane.signing import public_key
+from kahvehane_audit import Unreadable, verify
+from kahvehane_okey.rules import OKEY
+from tests.support.chronicle import SIGNING_KEY, Chronicle
+from tests.support.mangling import mangled
+from tests.support.site import kahvehane
+from tests.support.vectors import vectors
+
+RECORDS = [Chronicle(length=1).play().revealed().record(), Chronicle(OKEY).play().revealed().record()]
+TAVLA_LINES = [
+    {key: each[key] for key in ("id", "mover", "opponent", "dice")} | {"away": [2, 3]}
+    for each in vectors("tavla-plays")[:40]
+]
+OKEY_LINES = [
+    {key: each[key] for key in ("id", "indicator", "tiles")} | {"discards": ["k9"], "offered": "b2"}
+    for each in vectors("okey-hands")[:40]
+]
+many = settings(max_examples=250, suppress_health_check=list(HealthCheck))
+
+
+@many
+@given(mangled(RECORDS))
+def test_a_mangled_record_is_unreadable_or_unsound_unless_it_says_the_same(data):
+    with suppress(Unreadable):
+        assert verify(data, [public_key(SIGNING_KEY)]).fault or json.loads(data) in RECORDS
+
+
+@pytest.mark.parametrize(
+    ("command", "examples"),
+    [
+        ("tavla plays", TAVLA_LINES),
+        ("tavla choose --level medium", TAVLA_LINES),
+        ("okey check", OKEY_LINES),
+        ("okey choose --level hard", OKEY_LINES),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_every_mangled_line_gets_one_answer(command, examples):
+    lines = []
+    many(given(mangled(examples))(lambda line: lines.append(b"".join(line.splitlines()))))()
+    lines = [line for line in lines if line.decode(errors="replace").strip()]
+
+    done = kahvehane(*command.split(), input=b"\n".join(lines))
+
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert (done.returncode, done.stderr, len(answers)) == (1, b"", len(lines))
+    assert {"error" in each for each in answers} == {True, False}

@@ -1,0 +1,116 @@
+"""A walk through every page of the site and the states that each can be in."""
+
+import asyncio
+
+from playwright.async_api import expect
+
+from kahvehane_tavla.rules import TAVLA
+from tests.support.okey import GROUPS, holding, play_plainly, seated
+from tests.support.people import by_post, rewards_of
+from tests.support.planting import rewrite
+from tests.support.playing import a_play, match_between, play_out
+
+
+async def stranger(arrive, site, member):
+    """Like each leg of the tour, it yields a name and a person whenever there is something to look at."""
+    at = await arrive("/")
+    yield "first visit", at
+    for path in ("/help/tavla", "/help/okey", "/dice", "/account", "/t/0-tavla-live-cut"):
+        await at.page.goto(path)
+        yield path, at
+    await at.page.goto("/")
+    await at.press("#okey .primary")
+    await expect(at["#seeking"]).to_be_visible()
+    yield "pairing", at
+    await at.press("#seeking .quiet")
+    for game, ready in (("tavla", ".point.source"), ("okey", "#controls:not([data-step=''])")):
+        await at.page.goto("/")
+        await at.press(f"#{game} [value=medium]")
+        await expect(at[ready].first).to_be_attached()
+        yield f"{game} against the computer", at
+    await at.press("#open-menu")
+    yield "menu", at
+
+
+async def friends(arrive, site, member):
+    ayse, mehmet = await member("Ayşe"), await member("Mehmet")
+    table = await ayse.host("tavla", {"length": 3})
+    at = await arrive(f"/t/{table}", ayse)
+    await expect(at["#invitation"]).to_be_visible()
+    yield "invitation", at
+    other = await arrive(f"/t/{table}")
+    await expect(other["#join"]).to_be_visible()
+    yield "invited", other
+    await mehmet.join(table)
+    async with mehmet.connect(table, TAVLA) as seat:
+        await seat.until(lambda: seat.table.round)
+        if seat.table.turn.seat == seat.seat:
+            await seat.send(a_play(seat))
+    await at.has_turn()
+    yield "a friend's table", at
+    yield "watching", other
+    await mehmet.say(table, "Çaylar benden, zarlar senden.")
+    await at.press("#open-chat")
+    await expect(at["#lines li"]).to_have_count(1)
+    yield "chat", at
+    await at.page.keyboard.press("Escape")
+    await at.page.context.set_offline(True)
+    await expect(at["#link"]).to_have_attribute("data-state", "offline")
+    yield "lost connection", at
+
+
+async def afterwards(arrive, site, member):
+    ayse, mehmet = await member("Ayşe"), await member("Mehmet")
+    async with match_between(ayse, mehmet, length=1) as seats:
+        await play_out(seats)
+    table = seats[0].table.id
+    await rewards_of(ayse, table)
+    reviewed = asyncio.create_task(ayse.review(table))
+    at = await arrive(f"/t/{table}", ayse)
+    await expect(at["#rewards .share"]).to_have_count(2)
+    yield "result", at
+    await at.verdict()
+    yield "verification", at
+    await at.page.goto(f"/t/{table}/replay#20")
+    await expect(at["#turns button"].first).to_be_attached()
+    yield "tavla replay", at
+    await mehmet.host("tavla", challenge=ayse.name)
+    await mehmet.host("okey", listed=True)
+    post, mover, _ = await by_post(ayse, mehmet)
+    for path in (f"/p/{ayse.id}", "/board", "/account", "/inbox", "/"):
+        await at.page.goto(path)
+        yield f"a member's {path[:3] if path.startswith('/p/') else path}", at
+    await reviewed
+    await at.page.goto(f"/t/{table}/review")
+    await expect(at["#review"]).to_be_visible()
+    yield "review", at
+    at = await arrive(f"/t/{post}", mover)
+    await at.has_turn()
+    yield "correspondence", at
+
+
+async def okey(arrive, site, member):
+    people = [await member(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can")]
+    table = await people[0].host("okey")
+    async with seated(people, table) as seats:
+        await asyncio.gather(*map(play_plainly, seats))
+    at = await arrive(f"/t/{table}", people[0])
+    await at.verdict()
+    yield "okey verification", at
+    await at.page.goto(f"/t/{table}/replay#20")
+    await expect(at["#turns button"].first).to_be_attached()
+    yield "okey replay", at
+
+    table = await people[0].host("okey", {"points": 20})
+    async with seated(people, table):
+        await rewrite(site, table, lambda state: holding(state, f"{GROUPS} k13"), seat=0)
+    at = await arrive(f"/t/{table}")
+    await expect(at["#indicator .tile"]).to_be_visible()
+    yield "watching okey", at
+    at = await arrive(f"/t/{table}", people[0])
+    await at.press("#finish")
+    await expect(at["#ready"]).to_be_visible()
+    yield "between hands", at
+
+
+LEGS = (stranger, friends, afterwards, okey)
