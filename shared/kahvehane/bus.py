@@ -11,7 +11,6 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 RESEND_EVERY = 0.5
-_FLUSH_TIMEOUT = 2
 
 log = structlog.get_logger()
 
@@ -98,11 +97,6 @@ class Bus:
         finally:
             del self._waiting[reply]
         raise Unavailable(f"{subject} did not answer")
-
-    async def settle(self) -> None:
-        """Wait until the server knows our subscriptions. The first ping overtakes them, hence two."""
-        await self.connection.flush(_FLUSH_TIMEOUT)
-        await self.connection.flush(_FLUSH_TIMEOUT)
 
     async def _on_reply(self, message: Msg) -> None:
         # An empty message says "no responders": somebody may be back by the next copy.

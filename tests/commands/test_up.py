@@ -16,13 +16,8 @@ from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.ports import free_port
 from kahvehane_cli.private.postgres import start_postgres
 from tests.support.playing import match_between, play_out, play_turn
-from tests.support.site import Site, kahvehane
+from tests.support.site import Site, is_alive, kahvehane
 from tests.support.waiting import eventually
-
-
-def alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
 
 
 def the_one_line(done):
@@ -44,7 +39,7 @@ async def test_everything_stops_with_up_and_a_second_start_has_every_table_as_it
 
                 await asyncio.to_thread(site.stop, how)
                 assert site.process.returncode == (0 if how == signal.SIGINT else -how)
-                await eventually(lambda: not any(map(alive, pids.values())))
+                await eventually(lambda: not any(map(is_alive, pids.values())))
                 await asyncio.to_thread(site.start)
 
                 assert await host.view(seats[0].table.id) == before

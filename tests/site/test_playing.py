@@ -68,7 +68,8 @@ async def test_the_seed_is_in_no_frame_message_commit_or_log_line_before_the_end
 
     async with site.bus() as bus:
         await bus.connection.subscribe(">", cb=overhear)
-        await bus.settle()
+        await bus.connection.flush()
+        await bus.connection.flush()  # the first overtakes the subscription
         async with match_between(*players, length=5) as seats:
             table = seats[0].table.id
             async with wire(site, table, players[0]) as player, wire(site, table) as spectator:

@@ -3,12 +3,25 @@
 from pathlib import Path
 
 import click
+from click.exceptions import NoArgsIsHelpError
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, NODES, analysts, moderate, records, run, upkeep
+from kahvehane_cli.commands import FOLDER, NODES, Positive, analysts, moderate, records, run, upkeep
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+class _Terse(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        """A mistake gets one line, with no usage above it."""
+        try:
+            return super().invoke(context)
+        except NoArgsIsHelpError:
+            raise
+        except click.UsageError as mistake:
+            said = " ".join(mistake.format_message().split())
+            raise click.UsageError(f"{said} (see {(mistake.ctx or context).command_path} --help)") from None
+
+
+@click.group(cls=_Terse, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="kahvehane")
 def main() -> None:
     """Turkish tavla and okey online, with dice and tiles that anyone can verify."""
@@ -47,7 +60,10 @@ def up(
 @main.command()
 @click.argument("service", type=click.Choice(installed.service_names()))
 def serve(service: str) -> None:
-    """Run one service, configured by KAHVEHANE_* environment variables."""
+    """Run one service, configured by KAHVEHANE_* environment variables.
+
+    It needs KAHVEHANE_NATS_URL, and most need KAHVEHANE_DATABASE_URL. To run them all, use `kahvehane up`.
+    """
     run(installed.service(service)())
 
 
@@ -66,12 +82,10 @@ def setup() -> None:
 
 @main.command()
 @click.option("--url", default="http://127.0.0.1:8000", help="The site to play on.")
-@click.option("--game", type=click.Choice(installed.game_names()), default="tavla")
+@click.option("--game", type=click.Choice(installed.game_names()), default="tavla", help="What to play.")
 @click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
 @click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")
-@click.option(
-    "--seconds", type=click.FloatRange(0, 86_400, min_open=True), default=10, help="How long to measure."
-)
+@click.option("--seconds", type=Positive(86_400), default=10, help="How long to measure.")
 @click.option("--records", type=FOLDER, help="Save each finished table's record here, as <id>.json.")
 def load(url: str, game: str, tables: int, think_ms: int, seconds: float, records: Path | None) -> None:
     """Play random legal matches through the public API, and print one line of JSON."""

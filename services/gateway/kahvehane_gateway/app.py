@@ -48,7 +48,7 @@ async def listening(app: web.Application, settings: Settings) -> AsyncIterator[N
     await runner.setup()
     try:
         await web.TCPSite(
-            runner, settings.host, settings.port, backlog=1024, reuse_port=settings.shared_port
+            runner, settings.host, settings.port, backlog=4096, reuse_port=settings.shared_port
         ).start()
         yield
     finally:

@@ -1,3 +1,4 @@
+from kahvehane.runtime.memory import keep_collecting
 from kahvehane.runtime.service import running
 from kahvehane_gateway.app import listening, make_app
 from kahvehane_gateway.sockets.doorman import Doorman
@@ -15,4 +16,5 @@ async def main() -> None:
         await service.use(listening(app, service.settings))
         await service.answer_probes()
         service.keep_running(rooms.keep_telling_time)
+        service.keep_running(keep_collecting)
         service.every(1, rooms.check_quiet_rooms)

@@ -20,6 +20,7 @@ from kahvehane.table.state import Table, Turn, evolve
 
 V = TypeVar("V")
 RETRY_AFTER = 0.25
+_LONGEST_PAUSE = 1.0
 _PASSING = ("unavailable", "disk_full", "rate_limited")
 _frame = json.Decoder(ServerFrame).decode
 
@@ -113,7 +114,7 @@ class LiveTable(Generic[V]):
             await self.send(Contribute(secrets.token_hex(32)))
 
     async def _stay_connected(self) -> None:
-        give_up = time.monotonic() + self._patience
+        give_up, pause = time.monotonic() + self._patience, RETRY_AFTER
         while time.monotonic() < give_up:
             try:
                 self._socket = await self._dial()
@@ -125,8 +126,9 @@ class LiveTable(Generic[V]):
                 with suppress(TimeoutError):
                     async with self._socket:
                         await self._listen(self._socket)
-                give_up = time.monotonic() + self._patience
-            await asyncio.sleep(RETRY_AFTER)
+                give_up, pause = time.monotonic() + self._patience, RETRY_AFTER
+            await asyncio.sleep(pause * (0.5 + secrets.randbelow(100) / 100))  # so that a crowd spreads out
+            pause = min(2 * pause, _LONGEST_PAUSE)
         raise ConnectionError("the table's socket would not open")
 
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse) -> None:

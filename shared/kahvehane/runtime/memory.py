@@ -1,8 +1,15 @@
+"""Short pauses for garbage, in a process that holds thousands of sockets."""
+
+import asyncio
 import gc
 
+_EVERY = 0.1
+_IN_FULL_EVERY = 120
 
-def settle_memory() -> None:
-    """Call it once everything is loaded. A turn leaves no cycles behind, so the collector can look seldom."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+
+async def keep_collecting() -> None:
+    """Left alone, Python looks only once more has been made than freed, and then has 40 ms of work."""
+    gc.set_threshold(*gc.get_threshold()[:2], round(_IN_FULL_EVERY / _EVERY))
+    while True:
+        await asyncio.sleep(_EVERY)
+        gc.collect(1)

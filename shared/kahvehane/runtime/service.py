@@ -1,6 +1,7 @@
 """The life of a service process. Its `main` only wires things up inside `running`."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
@@ -19,7 +20,6 @@ from kahvehane.messages import probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.access import connect
 from kahvehane.runtime.logs import configure_logs
-from kahvehane.runtime.memory import settle_memory
 from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.outage import is_outage, persistently
 from kahvehane.runtime.settings import Settings, read
@@ -136,7 +136,7 @@ async def running(name: str) -> AsyncIterator[Service]:
         stop = asyncio.Event()
         for signum in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(signum, stop.set)
-        settle_memory()
+        gc.freeze()  # what has been loaded stays, so the collector need not look at it again
         log.info("started")
         await service._run_until(stop)
     log.info("stopped")

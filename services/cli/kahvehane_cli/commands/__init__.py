@@ -1,10 +1,11 @@
 """What the commands share. Each imports the rest when it runs, so `serve` loads only its own service."""
 
+import math
 import resource
 from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 import uvloop
@@ -14,6 +15,18 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import BadSetting
 
 T = TypeVar("T")
+
+
+class Positive(click.FloatRange):
+    def __init__(self, most: float) -> None:
+        super().__init__(0, most, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):  # which is in every range
+            self.fail("it must be a number", param, ctx)
+        return number
+
+
 FOLDER = click.Path(file_okay=False, path_type=Path)
 NODES = click.Choice([1, 3, 5])
 SITE = click.option("--data", type=FOLDER, default="data", help="The site's data folder.")

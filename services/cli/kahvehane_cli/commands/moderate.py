@@ -1,14 +1,11 @@
-import math
 from pathlib import Path
 from typing import Literal
 
 import click
 
-from kahvehane_cli.commands import SITE, run
+from kahvehane_cli.commands import SITE, Positive, run
 
-DAYS = click.option(
-    "--days", type=click.FloatRange(0, 36_500, min_open=True), help="For this long, not for good."
-)
+DAYS = click.option("--days", type=Positive(36_500), help="For this long, not for good.")
 
 
 @click.group()
@@ -56,6 +53,4 @@ def _sanction(data: Path, player: str, measure: Literal["mute", "ban", "pardon"]
     from kahvehane.messages.lobby import Sanction
     from kahvehane_cli.moderation import sanction
 
-    if days is not None and math.isnan(days):
-        raise click.BadParameter("it must be a number", param_hint="--days")
     run(sanction(data, Sanction(player, measure, days)))

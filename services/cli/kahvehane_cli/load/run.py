@@ -1,6 +1,7 @@
 """One measurement: seat everybody, warm up, count for a while, and see who is left waiting."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import click
 
 from kahvehane.client import Client
-from kahvehane.runtime.memory import settle_memory
+from kahvehane.runtime.memory import keep_collecting
 from kahvehane_cli.load.party import Party
 from kahvehane_cli.load.players import STYLES
 from kahvehane_cli.load.tally import Report, Tally
@@ -56,7 +57,8 @@ async def crowd(
         try:
             parties = await asyncio.gather(*(arrive(number) for number in range(1, tables + 1)))
             await _wait((party.warm for party in parties), WARM_UP_SECONDS)
-            settle_memory()
+            gc.freeze()  # or the collector's pauses would pass for the server's
+            playing.append(asyncio.create_task(keep_collecting()))
             tally.begun.set()
             yield parties
             tally.over = True

@@ -12,7 +12,7 @@ import click
 
 from kahvehane_cli.private.folder import DataFolder, write_private
 
-_WATCH_EVERY = 0.1
+_WATCH_EVERY = 0.2
 _STOP_PATIENCE = 10
 _STEADY_AFTER = 5
 

@@ -20,6 +20,7 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.allowance import Allowance
 from kahvehane_gateway.guards import REFUSALS, UNAVAILABLE
 from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.sockets.convoy import Convoy
 from kahvehane_gateway.sockets.doorman import Caller, Doorman
 from kahvehane_gateway.sockets.listener import Listener
 from kahvehane_gateway.sockets.rooms import Rooms
@@ -28,6 +29,7 @@ from kahvehane_gateway.visit import Visit
 PING_EVERY = 20
 # A frame a little over the limit is refused with its cause. One far over is not even read.
 CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
+_ENTERING_AT_ONCE = 200
 _SEND_BUFFER_BYTES = 64 * 1024
 _frame = json.Decoder(ClientFrame).decode
 
@@ -54,9 +56,13 @@ class TableSockets:
     def __init__(self, rooms: Rooms, doorman: Doorman) -> None:
         self._rooms = rooms
         self._doorman = doorman
+        self._convoy = Convoy()
+        # When thousands come back at once, they wait here, and not in the queues that moves pass through.
+        self._door, self._views = asyncio.Semaphore(_ENTERING_AT_ONCE), asyncio.Semaphore(_ENTERING_AT_ONCE)
 
     async def open(self, request: web.Request) -> web.WebSocketResponse:
-        visit = await Visit.identified(request)
+        async with self._door:
+            visit = await Visit.identified(request)
         table, socket = visit.table, new_socket(request)
         bind_contextvars(table=str(table))
         if not request.transport:
@@ -69,16 +75,18 @@ class TableSockets:
             async with self._rooms.entered(table, listener):
                 # Before the handshake, so that a table which does not exist is a plain 404.
                 listener.wants_view.clear()
-                listener.show(await visit.view())
+                async with self._views:
+                    listener.show(await visit.view())
                 with suppress(ConnectionError):
                     await socket.prepare(request)
-                    await _Connection(visit, listener).run()
+                    await _Connection(visit, listener, self._convoy).run()
         return socket
 
 
 class _Connection:
-    def __init__(self, visit: Visit, listener: Listener) -> None:
+    def __init__(self, visit: Visit, listener: Listener, convoy: Convoy) -> None:
         self._visit = visit
+        self._convoy = convoy
         self._table = str(visit.table)
         self._referee = referee_of(visit.table.game)
         self._moves = MOVES.labels(visit.table.game)
@@ -129,7 +137,8 @@ class _Connection:
         order = Order(self._table, self._visit.visitor_id, frame.id, frame.command)
         began = time.perf_counter()
         try:
-            done = await self._referee.order.ask(self._visit.house.bus, order)
+            async with self._convoy:
+                done = await self._referee.order.ask(self._visit.house.bus, order)
         finally:
             self._moves.observe(time.perf_counter() - began)
         if not done.changed:

@@ -22,7 +22,7 @@ from kahvehane_gateway.sockets.listener import Audiences, Listener, framed
 TELL_TIME_EVERY = 4
 QUIET_FOR = 15
 _CHECKS_AT_ONCE = 50
-_LOOK_EVERY = 0.25
+_LOOK_EVERY = 0.05
 _GROUPS = round(TELL_TIME_EVERY / _LOOK_EVERY)
 
 SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
@@ -31,7 +31,6 @@ SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 class _Room:
     def __init__(self, bus: Bus, table: TableId) -> None:
         self.listeners: set[Listener] = set()
-        self.group = hash(table) % _GROUPS
         self.sure_at = time.monotonic()
         self.subscriptions = asyncio.gather(
             bus.connection.subscribe(live(subject_of(table)), cb=self._spread),
@@ -54,6 +53,7 @@ class Rooms:
         self._bus = bus
         self._playtime = playtime
         self._rooms: dict[TableId, _Room] = {}
+        self._groups: list[set[Listener]] = [set() for _ in range(_GROUPS)]
         self._elected_at = 0.0
         bus.on_gap.append(self._resynchronise)  # live commits are never sent twice
 
@@ -67,7 +67,9 @@ class Rooms:
     async def entered(self, table: TableId, listener: Listener) -> AsyncIterator[None]:
         """Inside, every new commit reaches `listener`. So a view asked for now leaves no gap."""
         room = self._rooms[table] = self._rooms.get(table) or _Room(self._bus, table)
+        group = self._groups[hash(table) % _GROUPS]
         room.listeners.add(listener)
+        group.add(listener)
         SOCKETS.inc()
         try:
             await asyncio.shield(room.subscriptions)
@@ -76,6 +78,7 @@ class Rooms:
         finally:
             SOCKETS.dec()
             room.listeners.remove(listener)
+            group.remove(listener)
             if not room.listeners:
                 del self._rooms[table]
                 for subscription in await room.subscriptions:
@@ -84,14 +87,12 @@ class Rooms:
     async def keep_telling_time(self) -> None:
         """Everybody when the clocks stop or start. Otherwise a few at a time, so that no move waits."""
         told = self._time()
-        for group in cycle(range(_GROUPS)):
-            await asyncio.sleep(_LOOK_EVERY)
+        for group in cycle(self._groups):
+            await asyncio.sleep(_LOOK_EVERY if self._rooms else 0.5)
             before, told = told, self._time()
             changed, frame = (before.running, before.stopped) != (told.running, told.stopped), framed(told)
-            due = [room for room in self._rooms.values() if changed or room.group == group]
-            for room in due:
-                for listener in room.listeners:
-                    listener.send(frame)
+            for listener in self._everyone() if changed else group:
+                listener.send(frame)
 
     async def check_quiet_rooms(self) -> None:
         """NATS can lose a live commit as its leader changes, and tell nobody. The next commit would show the

@@ -13,6 +13,12 @@ const knock = () =>
     () => false,
   );
 
+/** A device with no network knocks seldom, though it may have the site on itself. */
+const pause = () =>
+  navigator.onLine
+    ? sleep(150 + 200 * Math.random())
+    : Promise.race([sleep(3000), new Promise((resolve) => (window.ononline = resolve))]);
+
 export class Connection {
   /** @type {WebSocket | null} */ #socket = null;
   /** @type {Map<string, {text: string, resolve: () => void, reject: (error: Refused) => void}>} */
@@ -58,7 +64,7 @@ export class Connection {
     this.#changed();
     // Browsers hold back a socket for seconds after several have failed, and the clock would be running.
     // So knock with a plain request until somebody is there.
-    do await sleep(150 + 200 * Math.random());
+    do await pause();
     while (!(await knock()));
     this.#dial();
   }
