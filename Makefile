@@ -10,7 +10,7 @@ KIT ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: run install test chaos bench check browser lock catalogues dashboards
+.PHONY: run install test chaos bench check browser compiled lock catalogues dashboards
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -18,10 +18,10 @@ run: install ## Start everything and print the address
 install: .venv/run.done ## Make .venv, and fetch the servers that this machine lacks
 	@$(BIN)/kahvehane setup
 
-test: install .venv/test.done browser ## Run every test, on real servers and a real browser
+test: install .venv/test.done browser compiled ## Run every test, on real servers and a real browser
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 
-chaos: install .venv/test.done ## Play through faults on a cluster, and check that nothing was lost
+chaos: install .venv/test.done compiled ## Play through faults on a cluster, and check that nothing was lost
 	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)
 
 bench: install .venv/test.done ## Measure speed; beside other servers, given KIT=their folder
@@ -55,6 +55,9 @@ $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kahvehane needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
+
+compiled: .venv/run.done # once, and not in each of the hundreds of processes that tests start
+	@$(BIN)/python -m compileall -q shared services
 
 .venv/run.done: pyproject.toml requirements/run.txt | $(BIN)/uv
 	$(INSTALL) -r requirements/run.txt -e .
