@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 NAMES = [
+    "chromium-headless-shell",  # it opens a context for a tenth of the whole browser's work
     "chromium",
     "google-chrome",
     "chromium-browser",
@@ -27,15 +28,7 @@ def provide():
     if os.geteuid() != 0:
         sys.exit("The tests need Chromium. Run: sudo sh -c 'apt-get update && apt-get install -y chromium'")
     subprocess.run(["apt-get", "update", "-qq"], check=False)
-    install = [
-        "apt-get",
-        "install",
-        "-qq",
-        "--yes",
-        "--no-install-recommends",
-        "chromium",
-        "fonts-liberation",
-    ]
+    install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", NAMES[0], "fonts-liberation"]
     subprocess.run(install, check=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
 
 
