@@ -39,7 +39,7 @@ async def tap_okey(at: Person) -> None:
 
 async def measure(url: str) -> None:
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium.find(), args=["--disable-gpu"])
+        browser = await chromium.launch(playwright, whole=True)
         for game, tap in (("tavla", tap_tavla), ("okey", tap_okey)):
             at = Person(await browser.new_page(base_url=url, **PHONE), touch=True)
             async with Client(url) as client:

@@ -10,11 +10,20 @@ from tests.support.planting import plant
 
 
 @pytest.fixture(scope="session")
-async def browser():
+async def playwright():
     async with async_playwright() as playwright:
-        # With no graphics card, plain software drawing costs a third of an emulated one.
-        options = ["--host-resolver-rules=MAP insecure.test 127.0.0.1", "--disable-gpu"]
-        yield await playwright.chromium.launch(executable_path=chromium.find(), args=options)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+async def browser(playwright):
+    return await chromium.launch(playwright)
+
+
+@pytest.fixture
+async def whole_browser(playwright):
+    async with await chromium.launch(playwright, whole=True) as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -30,7 +39,7 @@ async def person(site, browser):
 
     async with AsyncExitStack() as contexts:
 
-        async def arrive(path="/", device=DESKTOP, client=None, url=site.url, **options):
+        async def arrive(path="/", device=DESKTOP, client=None, url=site.url, browser=browser, **options):
             context = await browser.new_context(base_url=url, **device, **options)
             contexts.push_async_callback(context.close)
             context.on("weberror", lambda failure: errors.append(failure.error.stack))

@@ -186,8 +186,8 @@ async def test_a_challenge_rings_the_bell_and_markup_stays_text_from_there_to_th
     assert await at["img[src=x]"].count() == 0
 
 
-async def test_the_site_can_be_installed_and_its_worker_shows_a_push_as_text(site, person):
-    at = await person("/", permissions=["notifications"])
+async def test_the_site_can_be_installed_and_its_worker_shows_a_push_as_text(site, whole_browser, person):
+    at = await person("/", browser=whole_browser, permissions=["notifications"])
     devtools = await at.page.context.new_cdp_session(at.page)
     assert (await devtools.send("Page.getAppManifest"))["errors"] == []
     obstacles = (await devtools.send("Page.getInstallabilityErrors"))["installabilityErrors"]

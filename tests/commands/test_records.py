@@ -105,7 +105,9 @@ def test_a_katmerli_mars_is_exported_without_its_last_turn_and_as_two_points():
 def test_a_timeout_is_exported_as_a_resignation_with_a_comment():
     table = Chronicle().play(turns=2)
     table.send(1, ResignGame(1))
-    table.play(turns=6).wait(200_000)
+    table.play(turns=6)
+    while not table.table.outcome:  # a roll that cannot be played passes first
+        table.wait(200_000)
 
     text = mat_of(table.revealed(), ["Ayşe", "Mehmet"])
 

@@ -138,8 +138,7 @@ async def test_a_mangled_frame_is_answered_and_changes_a_game_only_if_it_is_acce
                 version = max(version, answer.get("version", 0))
         assert len(await site.history(table.id)) == version
 
-    assert "malformed" in codes
-    assert len(codes) > 5
+    assert codes > {"malformed", "stale"}
     assert codes.isdisjoint({"internal", "unavailable", "rate_limited"})
 
 

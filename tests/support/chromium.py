@@ -5,19 +5,28 @@ import shutil
 import subprocess
 import sys
 
+SHELL = "chromium-headless-shell"
+PACKAGES = ["chromium", SHELL, "fonts-liberation"]
 NAMES = [
-    "chromium-headless-shell",  # it opens a context for a tenth of the whole browser's work
     "chromium",
     "google-chrome",
     "chromium-browser",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ]
+# With no graphics card, plain software drawing costs a third of an emulated one.
+OPTIONS = ["--host-resolver-rules=MAP insecure.test 127.0.0.1", "--disable-gpu"]
 
 
 def find():
     chosen = os.environ.get("CHROMIUM")
     return next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
+
+
+async def launch(playwright, whole=False):
+    """The shell opens a context for a tenth of the whole browser's work, but shows no notifications."""
+    shell = not whole and "CHROMIUM" not in os.environ and shutil.which(SHELL)
+    return await playwright.chromium.launch(executable_path=shell or find(), args=OPTIONS)
 
 
 def provide():
@@ -28,7 +37,7 @@ def provide():
     if os.geteuid() != 0:
         sys.exit("The tests need Chromium. Run: sudo sh -c 'apt-get update && apt-get install -y chromium'")
     subprocess.run(["apt-get", "update", "-qq"], check=False)
-    install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", NAMES[0], "fonts-liberation"]
+    install = ["apt-get", "install", "-qq", "--yes", "--no-install-recommends", *PACKAGES]
     subprocess.run(install, check=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
 
 
