@@ -24,7 +24,7 @@ async def test_the_table_tells_of_an_outage_of_low_time_and_of_the_flag(site, op
 
     await expect(white[".clock.running"]).to_have_class(re.compile("on-reserve"))
     loser = black.game.mover
-    await expect(white["#ending-detail"]).to_have_text(["Süren bitti.", "Mehmet süresini doldurdu."][loser])
+    await expect(white["#ending-detail"]).to_have_text(["Süren bitti.", "Mehmet için süre doldu."][loser])
     await expect(white[f".clock[data-clock-of='{loser}']"]).to_have_text(re.compile(r"0:00\s+yedek 0:00"))
 
 

@@ -24,6 +24,7 @@ def test_every_command_and_option_says_what_it_is_for():
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
+        ("--colour", "--colour"),
         ("play", "No such command"),
         ("up --port 0", "--port"),
         ("serve", "gateway"),

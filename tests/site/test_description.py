@@ -66,9 +66,10 @@ async def test_and_of_an_okey_table(site, guest, frames):
     people = [await guest() for _ in range(4)]
     table = await people[0].host("okey")
     async with wire(site, table, people[0]) as socket, seated(people, table) as seats:
-        await asyncio.gather(*map(play_plainly, seats))
-        while socket.frames[-1].get("version", 0) < seats[0].version:
-            await socket.next("commit", "view")
+        playing = asyncio.gather(*map(play_plainly, seats))
+        while not any(each["type"] == "ended" for each in (await socket.next("commit"))["events"]):
+            pass
+        await playing
 
     validator = frames("ServerFrame")
     for frame in [

@@ -19,7 +19,7 @@ async def stranger(arrive, site, member):
         await at.page.goto(path)
         yield path, at
     await at.page.goto("/")
-    await at.press("#okey .primary")
+    await at.press("#tavla .primary")
     await expect(at["#seeking"]).to_be_visible()
     yield "pairing", at
     await at.press("#seeking .quiet")

@@ -1,5 +1,7 @@
 """The command line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -9,16 +11,26 @@ from kahvehane import installed
 from kahvehane_cli.commands import FOLDER, NODES, Positive, analysts, moderate, records, run, upkeep
 
 
+@contextmanager
+def _in_one_line(context: click.Context) -> Iterator[None]:
+    """A mistake gets no usage above it."""
+    try:
+        yield
+    except NoArgsIsHelpError:
+        raise
+    except click.UsageError as mistake:
+        said = " ".join(mistake.format_message().split())
+        raise click.UsageError(f"{said} (see {(mistake.ctx or context).command_path} --help)") from None
+
+
 class _Terse(click.Group):
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        with _in_one_line(context):
+            return super().parse_args(context, arguments)
+
     def invoke(self, context: click.Context) -> object:
-        """A mistake gets one line, with no usage above it."""
-        try:
+        with _in_one_line(context):
             return super().invoke(context)
-        except NoArgsIsHelpError:
-            raise
-        except click.UsageError as mistake:
-            said = " ".join(mistake.format_message().split())
-            raise click.UsageError(f"{said} (see {(mistake.ctx or context).command_path} --help)") from None
 
 
 @click.group(cls=_Terse, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})

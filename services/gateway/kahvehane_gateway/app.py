@@ -10,14 +10,13 @@ from kahvehane.runtime.settings import Settings
 from kahvehane_gateway import api, assets, pages
 from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
 from kahvehane_gateway.pages.rendering import refusal_page
-from kahvehane_gateway.sockets.connection import TableSockets
 from kahvehane_gateway.sockets.doorman import Doorman
+from kahvehane_gateway.sockets.entrance import TableSockets
 from kahvehane_gateway.sockets.news import NewsSockets
-from kahvehane_gateway.sockets.rooms import Rooms
 from kahvehane_gateway.visit import HOUSE, House
 
 
-def make_app(house: House, rooms: Rooms, doorman: Doorman) -> web.Application:
+def make_app(house: House, tables: TableSockets, doorman: Doorman) -> web.Application:
     async def ready(_request: web.Request) -> web.Response:
         # Play time runs only while the clock's probe passes through everything that a game needs.
         return (
@@ -35,7 +34,7 @@ def make_app(house: House, rooms: Rooms, doorman: Doorman) -> web.Application:
     app.on_shutdown.append(lambda _app: doorman.close())
     app.add_routes(pages.ROUTES)
     app.add_routes(api.ROUTES)
-    app.router.add_get("/api/tables/{table}/socket", TableSockets(rooms, doorman).open)
+    app.router.add_get("/api/tables/{table}/socket", tables.open)
     app.router.add_get("/api/news", NewsSockets(doorman).open)
     app.router.add_get("/static/{path:.+}", assets.serve)
     app.router.add_get("/readyz", ready)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, get_args
 from msgspec import Raw, Struct, ValidationError, json
 
 from kahvehane.table.draft import Draft
-from kahvehane.table.events import Event, Lifecycle, is_lifecycle
+from kahvehane.table.events import Event, Lifecycle, TimeCharged, TurnBegan, is_lifecycle
 from kahvehane.table.game import AnyGame, Audience
 from kahvehane.table.state import Table
 
@@ -76,7 +76,7 @@ _format = json.Decoder(_Formatted).decode
 _commit = json.Decoder(Commit).decode
 _tag = json.Decoder(_Tagged).decode
 _lifecycle = json.Decoder(Lifecycle).decode
-_MILESTONES = {kind.__struct_config__.tag for kind in get_args(Lifecycle)} - {"turn_began", "time_charged"}
+_MILESTONES = {kind.__struct_config__.tag for kind in set(get_args(Lifecycle)) - {TurnBegan, TimeCharged}}
 
 
 def require_known_format(data: bytes) -> None:

@@ -94,18 +94,26 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
 
 async def hand_over(messages: Sequence[Msg], handler: Handler) -> dict[int, Exception]:
     """Returns what is wrong with each commit that is invalid in itself, by its place in `messages`."""
-    if not messages:
-        return {}
+    deliveries, faults = {}, {}
+    for n, message in enumerate(messages):
+        try:
+            deliveries[n] = delivery_of(message.data)
+        except Exception as fault:
+            faults[n] = fault
+    if deliveries and await _fault_of(handler, list(deliveries.values())):  # then find those to blame
+        alone = {n: await _fault_of(handler, [each]) for n, each in deliveries.items()}
+        faults |= {n: found for n, found in alone.items() if found}
+    return faults
+
+
+async def _fault_of(handler: Handler, batch: list[Delivery]) -> Exception | None:
     try:
-        await handler([delivery_of(each.data) for each in messages])
+        await handler(batch)
     except Exception as fault:
         if is_outage(fault):
             raise
-        if len(messages) == 1:
-            return {0: fault}
-        alone = [await hand_over([each], handler) for each in messages]  # to find those to blame
-        return {n: faults[0] for n, faults in enumerate(alone) if faults}
-    return {}
+        return fault
+    return None
 
 
 async def _settle(name: str, messages: list[Msg], faults: dict[int, Exception]) -> None:

@@ -3,7 +3,6 @@
 import math
 import resource
 from collections.abc import Coroutine
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -43,6 +42,6 @@ def run(work: Coroutine[None, None, T]) -> T:
 
 def _allow_many_sockets() -> None:
     """A shell's usual limit of 1,024 open files would be 500 tables."""
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError):  # macOS does not grant all that it says it would
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = max(soft, 10_240) if hard == resource.RLIM_INFINITY else hard  # macOS says so, and grants less
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))

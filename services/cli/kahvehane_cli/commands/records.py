@@ -102,9 +102,10 @@ def _sound_record(source: str, url: str) -> "Record[Event]":
 async def _fetch(source: str, url: str) -> bytes:
     """A table may also be given as its link."""
     from kahvehane.client import Client
+    from kahvehane.ids import SPELLING
     from kahvehane_cli.verifying import read_file
 
-    named = re.fullmatch(r"(?:(https?://[^/]+)/t/)?(\d+-[a-z]+-[a-z]+-[a-z2-7]{20})(/replay.*)?", source)
+    named = re.fullmatch(rf"(?:(https?://[^/]+)/t/)?({SPELLING.pattern})(/replay.*)?", source)
     if not named or Path(source).exists():  # noqa: ASYNC240
         return read_file(source)
     async with Client(named[1] or url, patience=3) as client:

@@ -1,17 +1,14 @@
 """The incoming half of a socket: each frame is answered, in order, by an acceptance or a refusal."""
 
 import asyncio
-import socket as sockets
 import time
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
 
 import structlog
-from aiohttp import WSMessage, WSMsgType, web
+from aiohttp import WSMessage, WSMsgType
 from msgspec import json
 from prometheus_client import Histogram
-from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
 from kahvehane.bus import Unavailable
 from kahvehane.calls import DISK_FULL
@@ -21,16 +18,10 @@ from kahvehane_gateway.allowance import Allowance
 from kahvehane_gateway.guards import REFUSALS, UNAVAILABLE
 from kahvehane_gateway.parsing import parse
 from kahvehane_gateway.sockets.convoy import Convoy
-from kahvehane_gateway.sockets.doorman import Caller, Doorman
 from kahvehane_gateway.sockets.listener import Listener
-from kahvehane_gateway.sockets.rooms import Rooms
 from kahvehane_gateway.visit import Visit
 
-PING_EVERY = 20
-# A frame a little over the limit is refused with its cause. One far over is not even read.
-CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
-_ENTERING_AT_ONCE = 200
-_SEND_BUFFER_BYTES = 64 * 1024
+_ASK_AGAIN_AFTER = 0.1
 _frame = json.Decoder(ClientFrame).decode
 
 MOVES = Histogram(
@@ -43,47 +34,7 @@ MOVES = Histogram(
 log = structlog.get_logger()
 
 
-def new_socket(request: web.Request) -> web.WebSocketResponse:
-    socket = web.WebSocketResponse(
-        heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
-    )
-    if not socket.can_prepare(request):
-        raise Refused("malformed", "this address takes a WebSocket")
-    return socket
-
-
-class TableSockets:
-    def __init__(self, rooms: Rooms, doorman: Doorman) -> None:
-        self._rooms = rooms
-        self._doorman = doorman
-        self._convoy = Convoy()
-        # When thousands come back at once, they wait here, and not in the queues that moves pass through.
-        self._door, self._views = asyncio.Semaphore(_ENTERING_AT_ONCE), asyncio.Semaphore(_ENTERING_AT_ONCE)
-
-    async def open(self, request: web.Request) -> web.WebSocketResponse:
-        async with self._door:
-            visit = await Visit.identified(request)
-        table, socket = visit.table, new_socket(request)
-        bind_contextvars(table=str(table))
-        if not request.transport:
-            raise Unavailable("the client has gone")
-        # Left alone, the system would buffer megabytes for a client that has stopped reading.
-        raw = request.transport.get_extra_info("socket")
-        raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
-        listener = Listener(socket, request.transport)
-        with self._doorman.admitted(Caller(visit, socket)):
-            async with self._rooms.entered(table, listener):
-                # Before the handshake, so that a table which does not exist is a plain 404.
-                listener.wants_view.clear()
-                async with self._views:
-                    listener.show(await visit.view())
-                with suppress(ConnectionError):
-                    await socket.prepare(request)
-                    await _Connection(visit, listener, self._convoy).run()
-        return socket
-
-
-class _Connection:
+class Connection:
     def __init__(self, visit: Visit, listener: Listener, convoy: Convoy) -> None:
         self._visit = visit
         self._convoy = convoy
@@ -93,9 +44,9 @@ class _Connection:
         self._listener = listener
         self._allowance = visit.house.allowances.of(visit.me.id) if visit.visitor else Allowance()
 
-    async def run(self) -> None:
+    async def run(self, show_table: Callable[[], Awaitable[None]]) -> None:
         self._listener.begin()
-        showing = asyncio.create_task(self._keep_showing())
+        showing = asyncio.create_task(self._keep_showing(show_table))
         try:
             async for message in self._listener.socket:
                 if message.type is not WSMsgType.ERROR:
@@ -104,14 +55,14 @@ class _Connection:
         finally:
             showing.cancel()
 
-    async def _keep_showing(self) -> None:
+    async def _keep_showing(self, show_table: Callable[[], Awaitable[None]]) -> None:
         while True:
             await self._listener.wants_view.wait()
-            self._listener.wants_view.clear()
             try:
-                self._listener.show(await self._visit.view())
+                await show_table()
             except Unavailable:
                 self._listener.resynchronise()
+                await asyncio.sleep(_ASK_AGAIN_AFTER)
             except Refused:
                 self._listener.drop()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable
 from struct import pack
 
 from aiohttp import web
@@ -61,7 +62,10 @@ class Listener:
             self._held = deque(maxlen=_MAX_HELD_COMMITS)
         self.wants_view.set()
 
-    def show(self, view: View) -> None:
+    async def show(self, fetch: Callable[[], Awaitable[View]]) -> None:
+        self.resynchronise()
+        self.wants_view.clear()
+        view = await fetch()
         held, self._held = self._held or (), None
         if view.version >= self._version:
             self._seat, self._version = view.seat, view.version

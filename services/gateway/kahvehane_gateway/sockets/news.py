@@ -9,8 +9,8 @@ from msgspec import json
 from kahvehane.api.frames import InboxChanged, TablesChanged
 from kahvehane.messages.notify import INBOX
 from kahvehane.runtime.outage import persistently
-from kahvehane_gateway.sockets.connection import new_socket
 from kahvehane_gateway.sockets.doorman import Caller, Doorman
+from kahvehane_gateway.sockets.entrance import new_socket
 from kahvehane_gateway.visit import Visit
 
 _AT_MOST_EVERY = 0.25

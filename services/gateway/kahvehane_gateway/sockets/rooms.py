@@ -4,26 +4,21 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from itertools import cycle
 
 from nats.aio.msg import Msg
 from prometheus_client import Gauge
 
-from kahvehane.api.frames import Said, Time
+from kahvehane.api.frames import Said
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
 from kahvehane.log.streams import LEADER_ELECTED, chat_subject, live, subject_of
 from kahvehane.messages.referee import AtTable, referee_of
-from kahvehane.playtime import PlayTime
 from kahvehane.refusal import Refused
-from kahvehane_gateway.sockets.listener import Audiences, Listener, framed
+from kahvehane_gateway.sockets.listener import Audiences, Listener
 
-TELL_TIME_EVERY = 4
 QUIET_FOR = 15
 _CHECKS_AT_ONCE = 50
-_LOOK_EVERY = 0.05
-_GROUPS = round(TELL_TIME_EVERY / _LOOK_EVERY)
 
 SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
 
@@ -49,11 +44,9 @@ class _Room:
 
 
 class Rooms:
-    def __init__(self, bus: Bus, playtime: PlayTime) -> None:
+    def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._playtime = playtime
         self._rooms: dict[TableId, _Room] = {}
-        self._groups: list[set[Listener]] = [set() for _ in range(_GROUPS)]
         self._elected_at = 0.0
         bus.on_gap.append(self._resynchronise)  # live commits are never sent twice
 
@@ -67,32 +60,18 @@ class Rooms:
     async def entered(self, table: TableId, listener: Listener) -> AsyncIterator[None]:
         """Inside, every new commit reaches `listener`. So a view asked for now leaves no gap."""
         room = self._rooms[table] = self._rooms.get(table) or _Room(self._bus, table)
-        group = self._groups[hash(table) % _GROUPS]
         room.listeners.add(listener)
-        group.add(listener)
         SOCKETS.inc()
         try:
             await asyncio.shield(room.subscriptions)
-            listener.say(self._time())
             yield
         finally:
             SOCKETS.dec()
             room.listeners.remove(listener)
-            group.remove(listener)
             if not room.listeners:
                 del self._rooms[table]
                 for subscription in await room.subscriptions:
                     await subscription.unsubscribe()
-
-    async def keep_telling_time(self) -> None:
-        """Everybody when the clocks stop or start. Otherwise a few at a time, so that no move waits."""
-        told = self._time()
-        for group in cycle(self._groups):
-            await asyncio.sleep(_LOOK_EVERY if self._rooms else 0.5)
-            before, told = told, self._time()
-            changed, frame = (before.running, before.stopped) != (told.running, told.stopped), framed(told)
-            for listener in self._everyone() if changed else group:
-                listener.send(frame)
 
     async def check_quiet_rooms(self) -> None:
         """NATS can lose a live commit as its leader changes, and tell nobody. The next commit would show the
@@ -110,13 +89,7 @@ class Rooms:
             for listener in room.listeners:
                 listener.know_of(view.version)
 
-    def _time(self) -> Time:
-        now = self._playtime.now()
-        return Time(now.time, self._playtime.running, now.stopped)
-
-    def _everyone(self) -> list[Listener]:
-        return [listener for room in self._rooms.values() for listener in room.listeners]
-
     def _resynchronise(self) -> None:
-        for listener in self._everyone():
-            listener.resynchronise()
+        for room in self._rooms.values():
+            for listener in room.listeners:
+                listener.resynchronise()

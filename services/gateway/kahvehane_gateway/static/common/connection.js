@@ -13,10 +13,10 @@ const knock = () =>
     () => false,
   );
 
-/** A device with no network knocks seldom, though it may have the site on itself. */
-const pause = () =>
+/** A device with no network knocks seldom, though it may have the site on itself. @param {number} knocks */
+const pause = (knocks) =>
   navigator.onLine
-    ? sleep(150 + 200 * Math.random())
+    ? sleep(Math.min(250 * 2 ** knocks, 800) * (0.5 + Math.random()))
     : Promise.race([sleep(3000), new Promise((resolve) => (window.ononline = resolve))]);
 
 export class Connection {
@@ -64,7 +64,8 @@ export class Connection {
     this.#changed();
     // Browsers hold back a socket for seconds after several have failed, and the clock would be running.
     // So knock with a plain request until somebody is there.
-    do await pause();
+    let knocks = 0;
+    do await pause(knocks++);
     while (!(await knock()));
     this.#dial();
   }

@@ -1,0 +1,74 @@
+"""How a socket comes to a table: it is recognised, shown the table, and only then shaken hands with."""
+
+import asyncio
+import socket as sockets
+from contextlib import suppress
+
+from aiohttp import web
+from structlog.contextvars import bind_contextvars
+
+from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.bus import Unavailable
+from kahvehane.refusal import Refused
+from kahvehane_gateway.sockets.chimes import Chimes
+from kahvehane_gateway.sockets.connection import Connection
+from kahvehane_gateway.sockets.convoy import Convoy
+from kahvehane_gateway.sockets.doorman import Caller, Doorman
+from kahvehane_gateway.sockets.listener import Listener
+from kahvehane_gateway.sockets.rooms import Rooms
+from kahvehane_gateway.visit import Visit
+
+PING_EVERY = 20
+# A frame a little over the limit is refused with its cause. One far over is not even read.
+CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
+_AT_ONCE = 200
+_SEND_BUFFER_BYTES = 64 * 1024
+
+
+def new_socket(request: web.Request) -> web.WebSocketResponse:
+    socket = web.WebSocketResponse(
+        heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
+    )
+    if not socket.can_prepare(request):
+        raise Refused("malformed", "this address takes a WebSocket")
+    return socket
+
+
+class TableSockets:
+    def __init__(self, rooms: Rooms, chimes: Chimes, doorman: Doorman) -> None:
+        self._rooms, self._chimes, self._doorman = rooms, chimes, doorman
+        self._convoy = Convoy()
+        # When thousands come back at once, they wait here, and not in the queues that moves pass through.
+        self._door, self._views = asyncio.Semaphore(_AT_ONCE), asyncio.Semaphore(_AT_ONCE)
+
+    async def open(self, request: web.Request) -> web.WebSocketResponse:
+        async with self._door:
+            _transport(request)  # one that gave up while it waited asks nobody
+            visit = await Visit.identified(request)
+        table, socket, transport = visit.table, new_socket(request), _transport(request)
+        bind_contextvars(table=str(table))
+        # Left alone, the system would buffer megabytes for a client that has stopped reading.
+        raw = transport.get_extra_info("socket")
+        raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        listener = Listener(socket, transport)
+
+        async def show_table() -> None:
+            async with self._views:
+                _transport(request)
+                await listener.show(visit.view)
+
+        with self._doorman.admitted(Caller(visit, socket)), self._chimes.heard_by(listener, table):
+            async with self._rooms.entered(table, listener):
+                await (
+                    show_table()
+                )  # before the handshake, so that a table which does not exist is a plain 404
+                with suppress(ConnectionError):
+                    await socket.prepare(request)
+                    await Connection(visit, listener, self._convoy).run(show_table)
+        return socket
+
+
+def _transport(request: web.Request) -> asyncio.Transport:
+    if not request.transport:
+        raise Unavailable("the client has gone")
+    return request.transport
