@@ -6,6 +6,7 @@ import pytest
 from msgspec import Raw
 
 from kahvehane.api.frames import Rejected, View
+from kahvehane_gateway.sockets import convoy as convoys
 from kahvehane_gateway.sockets.convoy import Convoy
 from kahvehane_gateway.sockets.listener import Audiences, Listener, framed
 
@@ -63,3 +64,15 @@ async def test_a_lone_command_leaves_at_once_and_those_behind_it_together():
     await asyncio.sleep(0)
 
     assert left == [0, 2, "alone"]
+
+
+async def test_a_full_convoy_waits_no_longer(monkeypatch):
+    monkeypatch.setattr(convoys, "GATHER_FOR", 3600)
+    convoy = Convoy()
+
+    async def command(n):
+        async with convoy:
+            return n
+
+    async with convoy, asyncio.timeout(30):
+        assert await asyncio.gather(*map(command, range(convoys.FULL))) == list(range(convoys.FULL))

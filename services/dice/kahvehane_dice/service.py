@@ -3,7 +3,7 @@ from pathlib import Path
 from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.commit import read_table
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draw
+from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draws
 from kahvehane.refusal import Refused
 from kahvehane.runtime.service import running
 from kahvehane_dice import rules
@@ -19,9 +19,17 @@ class Dice:
         key = self._keyring.current
         return Commitment(rules.commitment(self._keyring.seed(key, table)), key)
 
-    async def draw(self, call: Draw) -> list[int]:
-        seed = self._keyring.seed(call.key, call.table)
-        return rules.draw(seed, call.table, call.contributions, call.label, call.bounds)
+    async def draw(self, call: Draws) -> list[list[int]]:
+        return [
+            rules.draw(
+                self._keyring.seed(call.key, each.table),
+                each.table,
+                each.contributions,
+                each.label,
+                each.bounds,
+            )
+            for each in call.draws
+        ]
 
     async def reveal(self, table_id: str) -> str:
         """Takes nobody's word that the table has ended."""

@@ -10,12 +10,16 @@ class Commitment(Struct, frozen=True):
 
 class Draw(Struct, frozen=True):
     table: str
-    key: str
     contributions: list[str]
     label: str
     bounds: tuple[int, ...]
 
 
+class Draws(Struct, frozen=True):
+    key: str
+    draws: list[Draw]
+
+
 COMMIT_TO_SEED = Call("dice.commit", str, Commitment)
-DRAW = Call("dice.draw", Draw, list[int])
+DRAW = Call("dice.draw", Draws, list[list[int]])
 REVEAL = Call("dice.reveal", str, str)

@@ -23,7 +23,8 @@ from kahvehane.messages.referee import (
     referee_of,
 )
 from kahvehane.playtime import PlayTime
-from kahvehane.referee.scribe import DICE_PATIENCE, Change, Decision, Scribe, Standing
+from kahvehane.referee.cup import DICE_PATIENCE
+from kahvehane.referee.scribe import Change, Decision, Scribe, Standing
 from kahvehane.runtime.service import Service
 from kahvehane.runtime.settings import game_settings
 from kahvehane.table import decide

@@ -14,9 +14,9 @@ from kahvehane.log.commit import Cause, Receipt, commit_of, read_snapshot
 from kahvehane.log.fold import with_receipt
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.dice import DRAW, Draw
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.referee import metrics
+from kahvehane.referee.cup import Cup
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import Events, due
 from kahvehane.table.draft import Draft
@@ -25,7 +25,6 @@ from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 
 CACHED_TABLES = 5000
-DICE_PATIENCE = 1.0
 
 log = structlog.get_logger()
 
@@ -52,7 +51,7 @@ Decision = Callable[[Standing], Change]
 class Scribe:
     def __init__(self, game: AnyGame, bus: Bus, playtime: PlayTime) -> None:
         self._game = game
-        self._bus = bus
+        self._cup = Cup(bus)
         metrics.start_at_zero(game.name)
         self.log = TableLog(bus)
         self._playtime = playtime
@@ -119,8 +118,7 @@ class Scribe:
         draft = Draft(self._game, before.table, before.state, now)
         draft.add(change.events)
         while draft.luck:
-            draw = Draw(draft.table.id, draft.table.key, draft.table.contributions, *draft.luck)
-            draft.receive(await DRAW.ask(self._bus, draw, DICE_PATIENCE))
+            draft.receive(await self._cup.draw(draft.table, draft.luck))
         return await self._append(table, before, draft, change.cause)
 
     async def _append(self, table: TableId, before: Standing, draft: Draft, cause: Cause | None) -> Standing:
