@@ -21,13 +21,13 @@ from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.private.children import Child, Children, replica_name
 from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, Addresses, DataFolder
-from kahvehane_cli.private.nats import keep_jetstream_on, start_nats
+from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.ports import free_port, require_free
 from kahvehane_cli.private.postgres import start_postgres
 from kahvehane_cli.private.programs import ProgramSettings
 from kahvehane_cli.private.users import ADMIN
 
-START_PATIENCE = 60
+START_PATIENCE = 120
 
 
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
@@ -114,7 +114,7 @@ async def _start_and_serve(
             "Only this machine can reach it. For friends elsewhere: --host 0.0.0.0 (make run HOST=0.0.0.0)"
         )
     click.echo(f"Logs are in {folder.path / 'logs'}. Ctrl-C stops everything.")
-    await (keep_jetstream_on(cluster, children) if cluster else asyncio.Future())
+    await asyncio.Future()
 
 
 async def _provision(settings: Settings, copies: int) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,7 +52,11 @@ class Children:
         """The name of the first child to die three times running, each just after its start."""
 
     def keep(self, child: Child) -> None:
-        self._keepers.append(asyncio.create_task(self._keep(child, self.start(child))))
+        self.tend(self._keep(child, self.start(child)))
+
+    def tend(self, care: Coroutine[None, None, None]) -> None:
+        """Run `care` until the children are stopped."""
+        self._keepers.append(asyncio.create_task(care))
 
     def start(self, child: Child) -> subprocess.Popen[bytes]:
         with self._folder.log(child.name).open("ab") as log:

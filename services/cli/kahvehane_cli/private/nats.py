@@ -1,29 +1,24 @@
 """Private NATS servers: one, or a cluster, on loopback and under the data folder."""
 
-import asyncio
 import hmac
 import os
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-import aiohttp
 from click import ClickException
 from msgspec import json
 
 from kahvehane.log.provision import require_sound_replicas
 from kahvehane_cli.private.children import Child, Children, replica_name
 from kahvehane_cli.private.folder import DataFolder, write_private
+from kahvehane_cli.private.nats_care import look_after
 from kahvehane_cli.private.ports import free_port
 from kahvehane_cli.private.programs import NATS, provide
 from kahvehane_cli.private.users import ADMIN, users
-
-_LOOK_EVERY = 3
 
 
 class Cluster(NamedTuple):
     secret: str
     ports: list[int]
-    monitors: dict[str, str]
 
     def password_of(self, user: str) -> str:
         return hmac.new(self.secret.encode(), user.encode(), "sha256").hexdigest()
@@ -44,18 +39,15 @@ def start_nats(
     if nodes > 1:
         require_sound_replicas(program.version)
     names, route_ports = [replica_name("nats", n) for n in range(nodes)], [free_port() for _ in range(nodes)]
-    cluster = Cluster(
-        folder.secret("nats-password"),
-        [free_port() for _ in names],
-        {name: f"127.0.0.1:{free_port()}" for name in names},
-    )
+    cluster = Cluster(folder.secret("nats-password"), [free_port() for _ in names])
+    monitors = {name: f"127.0.0.1:{free_port()}" for name in names}
     route_user = {"user": "route", "password": cluster.password_of("route")}
     for name, port, route_port in zip(names, cluster.ports, route_ports, strict=True):
         (folder.path / name).mkdir(mode=0o700, exist_ok=True)
         config: dict[str, Any] = {
             "server_name": name,
             "listen": f"127.0.0.1:{port}",
-            "http": cluster.monitors[name],
+            "http": monitors[name],
             "authorization": {"users": users(cluster.password_of)},
             # By default the server syncs every two minutes, and a power cut would lose acknowledged moves.
             "jetstream": {"store_dir": str(folder.path / name), "sync_interval": sync_interval},
@@ -73,16 +65,5 @@ def start_nats(
         children.keep(
             Child(name, [str(program.path), "--config", str(file)], os.environ | program.environment)
         )
+    children.tend(look_after(monitors, children.restart))
     return cluster
-
-
-async def keep_jetstream_on(cluster: Cluster, children: Children) -> None:
-    """A cluster's node that finds its disk full turns JetStream off, and only a restart turns it on again."""
-    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
-        while True:
-            await asyncio.sleep(_LOOK_EVERY)
-            for name, address in cluster.monitors.items():
-                with suppress(aiohttp.ClientError, TimeoutError):
-                    async with http.get(f"http://{address}/healthz?js-enabled-only=true") as response:
-                        if "JetStream not enabled" in await response.text():  # and not merely starting
-                            children.restart(name)
