@@ -1,14 +1,19 @@
 """Gauges of the whole site. Every replica reports the same, so take their maximum and not their sum."""
 
+import asyncio
+import time
+
 from prometheus_client import Gauge
 
 from kahvehane import installed
 from kahvehane.api import Nothing
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.outage import persistently
 from kahvehane_projections.dice import DiceCount
 
 COUNT_EVERY = 10
+_COUNT_AT_LEAST_EVERY = 120
 REVEAL_WITHIN = 10_000
 
 TABLES = Gauge("kahvehane_tables", "Tables that have not ended", ["game"])
@@ -26,7 +31,15 @@ _UNREVEALED = """
 """
 
 
-async def take_census(database: Database) -> None:
+async def keep_counting(database: Database) -> None:
+    """Counting reads every open table. With very many it is done less often, for a thousandth of the time."""
+    while True:
+        began = time.monotonic()
+        await persistently(lambda: _take_census(database))
+        await asyncio.sleep(min(max(COUNT_EVERY, 1000 * (time.monotonic() - began)), _COUNT_AT_LEAST_EVERY))
+
+
+async def _take_census(database: Database) -> None:
     tables = dict(await database.rows(_OPEN))
     for game in installed.game_names():
         TABLES.labels(game).set(tables.get(game, 0))
