@@ -1,4 +1,4 @@
-"""`python -m benchmarks.crowd`: thousands of live tables, a restart, a large log and a soak. 25 minutes."""
+"""`python -m benchmarks.crowd`: thousands of live tables, a restart, a large log and a soak. 20 minutes."""
 
 import asyncio
 import os
