@@ -33,7 +33,8 @@ class Chimes:
         told, slot = self._time(), _slot()
         while True:
             await asyncio.sleep(EVERY / _GROUPS if any(self._groups) else 0.5)
-            (before, last), (told, slot) = (told, slot), (self._time(), _slot())
+            before, told = told, self._time()
+            last, slot = slot, _slot()
             changed = (before.running, before.stopped) != (told.running, told.stopped)
             # A busy loop wakes late, and then has several groups to tell.
             due = range(_GROUPS) if changed else range(last, slot)[:_GROUPS]

@@ -59,9 +59,8 @@ class TableSockets:
 
         with self._doorman.admitted(Caller(visit, socket)), self._chimes.heard_by(listener, table):
             async with self._rooms.entered(table, listener):
-                await (
-                    show_table()
-                )  # before the handshake, so that a table which does not exist is a plain 404
+                # Before the handshake, so that a table which does not exist is a plain 404.
+                await show_table()
                 with suppress(ConnectionError):
                     await socket.prepare(request)
                     await Connection(visit, listener, self._convoy).run(show_table)
