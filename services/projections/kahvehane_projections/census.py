@@ -9,7 +9,6 @@ from kahvehane import installed
 from kahvehane.api import Nothing
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.outage import persistently
 from kahvehane_projections.dice import DiceCount
 
 COUNT_EVERY = 10
@@ -31,15 +30,9 @@ _UNREVEALED = """
 """
 
 
-async def keep_counting(database: Database) -> None:
-    """Counting reads every open table. With very many it is done less often, for a thousandth of the time."""
-    while True:
-        began = time.monotonic()
-        await persistently(lambda: _take_census(database))
-        await asyncio.sleep(min(max(COUNT_EVERY, 1000 * (time.monotonic() - began)), _COUNT_AT_LEAST_EVERY))
-
-
-async def _take_census(database: Database) -> None:
+async def take_census(database: Database) -> None:
+    """It reads every open table. With very many it then rests, so as to take a thousandth of the time."""
+    began = time.monotonic()
     tables = dict(await database.rows(_OPEN))
     for game in installed.game_names():
         TABLES.labels(game).set(tables.get(game, 0))
@@ -49,3 +42,4 @@ async def _take_census(database: Database) -> None:
     for face, count in enumerate(dice.faces, 1):
         FACES.labels(face).set(count)
     FAIRNESS.set(dice.pairs_test.p if dice.pairs_test else 1)
+    await asyncio.sleep(min(1000 * (time.monotonic() - began), _COUNT_AT_LEAST_EVERY) - COUNT_EVERY)

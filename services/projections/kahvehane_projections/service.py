@@ -5,7 +5,7 @@ from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.service import running
-from kahvehane_projections.census import keep_counting
+from kahvehane_projections.census import COUNT_EVERY, take_census
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
@@ -36,5 +36,5 @@ async def main() -> None:
                 bus, "projections", tables.follow, dice.follow, Herald(bus, service.settings).follow
             )
         )
-        service.keep_running(lambda: keep_counting(database))
+        service.every(COUNT_EVERY, lambda: take_census(database))
         service.keep_running(Ledger(database, bus).keep_folding)

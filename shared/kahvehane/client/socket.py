@@ -1,6 +1,7 @@
 """A table followed over its socket, which reconnects, resends and resynchronises as the browser does."""
 
 import asyncio
+import random
 import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -127,7 +128,7 @@ class LiveTable(Generic[V]):
                     async with self._socket:
                         await self._listen(self._socket)
                 give_up, pause = time.monotonic() + self._patience, RETRY_AFTER
-            await asyncio.sleep(pause * (0.5 + secrets.randbelow(100) / 100))  # so that a crowd spreads out
+            await asyncio.sleep(pause * random.uniform(0.5, 1.5))  # so that a crowd spreads out
             pause = min(2 * pause, _LONGEST_PAUSE)
         raise ConnectionError("the table's socket would not open")
 

@@ -100,10 +100,10 @@ async def hand_over(messages: Sequence[Msg], handler: Handler) -> dict[int, Exce
             deliveries[n] = delivery_of(message.data)
         except Exception as fault:
             faults[n] = fault
-    if deliveries and await _fault_of(handler, list(deliveries.values())):  # then find those to blame
-        alone = {n: await _fault_of(handler, [each]) for n, each in deliveries.items()}
-        faults |= {n: found for n, found in alone.items() if found}
-    return faults
+    if len(deliveries) > 1 and not await _fault_of(handler, list(deliveries.values())):
+        return faults
+    alone = {n: await _fault_of(handler, [each]) for n, each in deliveries.items()}  # to find those to blame
+    return faults | {n: found for n, found in alone.items() if found}
 
 
 async def _fault_of(handler: Handler, batch: list[Delivery]) -> Exception | None:
