@@ -37,7 +37,7 @@ class RecordedEvent(Struct, Generic[E], frozen=True, gc=False):
     event: E
 
 
-class RecordedCommit(Struct, Generic[E], frozen=True):
+class RecordedCommit(Struct, Generic[E], frozen=True, gc=False):
     """Events that happened at once. `at` is wall time and `time` is play time, both in milliseconds."""
 
     version: int

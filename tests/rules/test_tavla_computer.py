@@ -19,9 +19,7 @@ LEVELS = ["easy", "medium", "hard"]
 
 
 def after(board, text):
-    for move in moves(text):
-        board = board.after(*move)
-    return board
+    return board.after(*moves(text))
 
 
 def game_between(levels, seed):

@@ -96,7 +96,7 @@ def test_the_referee_accepts_exactly_the_positions_that_are_listed(chance):
     def attempts(board, dice, made=()):
         yield board, made
         for point in board.movable(dice[0]) if dice else ():
-            yield from attempts(board.after(point, dice[0]), dice[1:], (*made, Move(point, dice[0])))
+            yield from attempts(board.after((point, dice[0])), dice[1:], (*made, Move(point, dice[0])))
 
     for bench in steps(chance, length=1):
         if not bench.table.turn or chance.random() < 0.7:

@@ -69,7 +69,9 @@ class Chronicle:
         draft.add(events)
         while draft.luck:
             contributions = [seat.contribution for seat in draft.table.seats]
-            draft.receive(draw(self._seed, draft.table.id, contributions, *draft.luck))
+            draft.receive(
+                draw(self._seed, draft.table.id, contributions, draft.luck.label, draft.luck.bounds)
+            )
         self._keep(draft)
 
     def _choice(self, turn):

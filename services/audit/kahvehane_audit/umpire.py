@@ -106,9 +106,8 @@ class Umpire:
                 if not given:
                     raise Fault("luck", f"{luck.label} is missing")
             else:
-                given = self._game.receive(
-                    draft.state, draw(self._seed, draft.table.id, draft.table.contributions, *luck)
-                )
+                numbers = draw(self._seed, draft.table.id, draft.table.contributions, luck.label, luck.bounds)
+                given = self._game.receive(draft.state, numbers)
             places += range(start, start + len(given))
             draft.add(given)
         return places

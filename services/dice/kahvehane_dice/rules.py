@@ -28,5 +28,6 @@ def _stream(seed: bytes, prefix: str) -> Iterator[int]:
 def _below(bound: int, stream: Iterator[int]) -> int:
     if not 1 <= bound <= 256:
         raise ValueError(f"one byte cannot choose among {bound}")
-    # Bytes past the last whole multiple would favour small numbers.
-    return next(byte for byte in stream if byte < 256 - 256 % bound) % bound
+    while (byte := next(stream)) >= 256 - 256 % bound:
+        pass  # bytes past the last whole multiple would favour small numbers
+    return byte % bound

@@ -77,7 +77,7 @@ def _play(match: Match, played: Played) -> str:
     assert match.dice
     board, words = match.board(played.seat), [f"{max(match.dice)}{min(match.dice)}:"]
     for point, die in played.moves:
-        before, board = board, board.after(point, die)
+        before, board = board, board.after((point, die))
         words.append(
             f"{point}/{max(0, point - die)}{'*' * (board.opponent[BAR - 1] - before.opponent[BAR - 1])}"
         )

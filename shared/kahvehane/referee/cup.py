@@ -23,7 +23,7 @@ class Cup:
             self._gathering[table.key] = asked.draws, asyncio.create_task(self._ask(asked))
         draws, answer = self._gathering[table.key]
         place = len(draws)
-        draws.append(Draw(table.id, table.contributions, *luck))
+        draws.append(Draw(table.id, table.contributions, luck.label, luck.bounds))
         return (await asyncio.shield(answer))[place]
 
     async def _ask(self, asked: Draws) -> list[list[int]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from kahvehane.table.decide import Events, follows
-from kahvehane.table.events import Event, Opened, is_lifecycle
+from kahvehane.table.events import Event, Opened, TurnBegan, is_lifecycle
 from kahvehane.table.game import AnyGame, Luck
 from kahvehane.table.state import Table, evolve, opened
 from kahvehane.table.timing import Moment
@@ -41,7 +41,8 @@ class Draft:
         while step and not isinstance(step, Luck):
             self.events += step
             self.table, self.state = fold(self.game, self.table, self.state, step)
-            step = follows(self.game, self.table, self.state, self.now)
+            waits = isinstance(step[-1], TurnBegan)  # for its player
+            step = [] if waits else follows(self.game, self.table, self.state, self.now)
         self.luck = step if isinstance(step, Luck) else None
 
     def receive(self, numbers: list[int]) -> None:

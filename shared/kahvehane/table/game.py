@@ -1,9 +1,9 @@
 """What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
-from msgspec import ValidationError, convert
+from msgspec import Struct, ValidationError, convert
 
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Level, Outcome, Setup, StoodIn
@@ -12,14 +12,14 @@ Audience = Literal["all", "nobody"] | int
 """Who may see an event while the table is live. A number is one seat."""
 
 
-class Luck(NamedTuple):
+class Luck(Struct, frozen=True, gc=False):
     """The game needs numbers from the dice service: for each bound, one below it."""
 
     label: str
     bounds: tuple[int, ...]
 
 
-class Act(NamedTuple):
+class Act(Struct, frozen=True, gc=False):
     """The game needs this seat to act. The turn lasts until it needs something else."""
 
     seat: int
@@ -27,7 +27,7 @@ class Act(NamedTuple):
     forced: bool = False
 
 
-class Rest(NamedTuple):
+class Rest(Struct, frozen=True, gc=False):
     """A round is over, and another follows."""
 
 

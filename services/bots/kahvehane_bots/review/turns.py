@@ -49,9 +49,7 @@ def review_turns(turns: list[Turn]) -> list[ReviewedTurn]:
 
 def review_turn(evaluator: Evaluator, turn: Turn) -> ReviewedTurn:
     stakes, board = Stakes.in_match(turn.before, turn.seat), turn.before.board(turn.seat)
-    judge, reached = Judge(evaluator, stakes), board
-    for move in turn.moves:
-        reached = reached.after(*move)
+    judge, reached = Judge(evaluator, stakes), board.after(*turn.moves)
     candidates = judge.candidates(board, turn.dice)
     second_looks = {each.board: each.moves for each in candidates[:SECOND_LOOKS]} | {reached: turn.moves}
     ranking = judge.ranked(second_looks.items(), depth=2)

@@ -27,7 +27,7 @@ def random_play(match: Match, turn: Turn) -> Play:
             choices = list(plays(match.board(turn.seat), match.dice).values())
             return Play(random.choice(choices) if choices else (), turn=turn.number)
         moves.append(Move(random.choice(points), die))
-        board = board.after(*moves[-1])
+        board = board.after(moves[-1])
     return Play(tuple(moves), turn=turn.number)
 
 

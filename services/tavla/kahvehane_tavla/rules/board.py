@@ -38,16 +38,17 @@ class Board(NamedTuple):
             return "not_all_home"
         return "checker_behind" if point < die and any(mover[point:HOME]) else None
 
-    def after(self, point: int, die: int) -> "Board":
+    def after(self, *moves: tuple[int, int]) -> "Board":
         mover, opponent = list(self.mover), self.opponent
-        mover[point - 1] -= 1
-        if (landing := point - die) > 0:
-            mover[landing - 1] += 1
-            if opponent[24 - landing]:
-                hit = list(opponent)
-                hit[24 - landing] = 0
-                hit[BAR - 1] += 1
-                opponent = tuple(hit)
+        for point, die in moves:
+            mover[point - 1] -= 1
+            if (landing := point - die) > 0:
+                mover[landing - 1] += 1
+                if opponent[24 - landing]:
+                    hit = list(opponent)
+                    hit[24 - landing] = 0
+                    hit[BAR - 1] += 1
+                    opponent = tuple(hit)
         return Board(tuple(mover), opponent)
 
     def movable(self, die: int, highest: int = BAR) -> list[int]:

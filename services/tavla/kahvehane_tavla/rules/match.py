@@ -55,9 +55,7 @@ def evolve(match: Match, event: TavlaEvent) -> Match:
         case OpeningRolled(roll):
             return replace(match, rolls=roll + 1)
         case Played(seat, moves):
-            board = match.board(seat)
-            for move in moves:
-                board = board.after(*move)
+            board = match.board(seat).after(*moves)
             sides = _by_seat(seat, board.mover, board.opponent)
             # Moving a checker answers the opponent's offer with a no.
             offer = None if moves and match.offer != seat else match.offer

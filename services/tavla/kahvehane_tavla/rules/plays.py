@@ -1,6 +1,7 @@
 """A play is all the moves of one roll."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from kahvehane.refusal import Refused
 from kahvehane_tavla.rules.board import BAR, Board, Move
@@ -32,8 +33,8 @@ def plays(board: Board, dice: Dice) -> dict[Board, Moves]:
 
 
 def can_play(board: Board, dice: Dice) -> bool:
-    for point in range(BAR, 0, -1):
-        if board.mover[point - 1] and not (board.obstacle(point, dice[0]) and board.obstacle(point, dice[1])):
+    for point in compress(range(BAR, 0, -1), reversed(board.mover)):
+        if not (board.obstacle(point, dice[0]) and board.obstacle(point, dice[1])):
             return True
     return False
 
@@ -48,7 +49,7 @@ def check(board: Board, dice: Dice, moves: Sequence[Move]) -> Board:
         if obstacle := (reached.obstacle(point, die) if 1 <= point <= BAR else "no_checker"):
             raise Refused(obstacle, f"cannot play a {die} from {point}: {_OBSTACLES[obstacle]}")
         unused.remove(die)
-        reached = reached.after(point, die)
+        reached = reached.after((point, die))
     if not unused or not (legal := plays(board, dice)):
         return reached
     if not any(reached.mover) and reached in legal:
@@ -66,7 +67,7 @@ def _furthest(board: Board, dice: list[int]) -> tuple[int, dict[Board, Moves]]:
     double = dice[0] == dice[1]
     for used, die in enumerate(dice):
         further = {
-            position.after(point, die): (*moves, Move(point, die))
+            position.after((point, die)): (*moves, Move(point, die))
             for position, moves in reached.items()
             # The moves of a double can always be made from the back forwards, so no other order is tried.
             for point in position.movable(die, moves[-1].point if double and moves else BAR)
