@@ -1,15 +1,13 @@
 // Taps and drags, by mouse or finger. What is dragged is a copy, so nothing that is redrawn can disturb it.
 
 import { byId, element } from "../common/dom.js";
+import { followPresses } from "../common/presses.js";
 
-const DRAG_FROM = 7; // pixels; anything less is a tap
 const DOUBLE_TAP = 400;
 
 /** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand @param {(place: number) => void} showHistory */
 export function listenToPointer(slots, hand, showHistory) {
   const [pile, left] = [byId("pile"), byId("heap-3")];
-  /** @type {{id: number, source: HTMLElement, tile?: string, x: number, y: number, copy?: HTMLElement} | null} */
-  let press = null;
   let dragged = false;
   let lastTap = { slot: -1, at: 0 };
 
@@ -36,41 +34,27 @@ export function listenToPointer(slots, hand, showHistory) {
     else if (under.includes(byId("middle"))) hand.finish(from);
   }
 
-  function letGo() {
-    press?.copy?.remove();
-    press?.source.classList.remove("lifted");
-    press = null;
-  }
-
-  for (const source of [...slots, pile, left]) {
-    source.addEventListener("pointerdown", (event) => {
-      dragged = false;
-      const tile = /** @type {HTMLElement | null} */ (source.querySelector(".tile"))?.dataset.tile;
-      if (press || event.button !== 0 || !(slots.includes(source) ? tile : hand.step === "draw")) return;
-      press = { id: event.pointerId, source, tile, x: event.clientX, y: event.clientY };
-      source.setPointerCapture(event.pointerId);
-    });
-    // Or Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
-    source.addEventListener("touchmove", (event) => press?.copy && event.preventDefault(), { passive: false });
-    source.addEventListener("contextmenu", (event) => event.preventDefault());
-  }
-
-  addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
-    if (pointerId !== press?.id) return;
-    if (Math.hypot(clientX - press.x, clientY - press.y) > DRAG_FROM) press.copy ??= liftCopy(press.source);
-    if (press.copy) press.copy.style.translate = `${clientX}px ${clientY}px`;
+  followPresses([...slots, pile, left], (_, source) => {
+    dragged = false;
+    const tile = /** @type {HTMLElement | null} */ (source.querySelector(".tile"))?.dataset.tile;
+    if (!(slots.includes(source) ? tile : hand.step === "draw")) return null;
+    /** @type {HTMLElement | undefined} */
+    let copy;
+    return {
+      drag({ clientX, clientY }) {
+        copy ??= liftCopy(source);
+        copy.style.translate = `${clientX}px ${clientY}px`;
+      },
+      letGo() {
+        copy?.remove();
+        source.classList.remove("lifted");
+      },
+      lift({ clientX, clientY }) {
+        dragged = !!copy;
+        if (dragged) drop(source, tile, document.elementsFromPoint(clientX, clientY));
+      },
+    };
   });
-
-  addEventListener("pointerup", ({ pointerId, clientX, clientY }) => {
-    if (pointerId !== press?.id) return;
-    const { source, tile, copy } = press;
-    letGo();
-    const under = document.elementsFromPoint(clientX, clientY);
-    dragged = !!copy;
-    if (dragged) drop(source, tile, under);
-  });
-
-  addEventListener("pointercancel", (event) => event.pointerId === press?.id && letGo());
 
   /** A drag ends in a click too, which means nothing. @param {HTMLElement} button @param {(event: MouseEvent) => void} act */
   const onTap = (button, act) => (button.onclick = (event) => (dragged && event.detail) || act(event));
