@@ -30,6 +30,7 @@ from tests.support.okey import seated
 from tests.support.people import PASSWORD
 from tests.support.playing import a_play, by_turn, match_between, play_turn, wire
 from tests.support.site import Site
+from tests.support.waiting import eventually
 
 HEADROOM = 300 * 2**20
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -121,11 +122,15 @@ async def test_a_mangled_frame_is_answered_and_changes_a_game_only_if_it_is_acce
                 Show(1),
             ]
 
-    _, own = await new_table()
+    table, own = await new_table()
     examples = [
         {"type": "command", "id": "a", "command": json.loads(json.dumps(to_builtins(each)))}
         for each in wanted + 3 * own
     ]
+    async with wire(site, table.id, people[table.turn.seat]) as socket:
+        unspoilt = [await socket.say(json.dumps(each | {"id": f"u{n}"})) for n, each in enumerate(examples)]
+    assert {"stale", "already_contributed", None} <= {each.get("code") for each in unspoilt}
+    assert all(each.get("code") != "malformed" for each in unspoilt)
     settings(max_examples=300, **once)(given(mangled(examples))(lambda frame: frames.append(frame)))()
 
     for first in range(0, len(frames), 18):
@@ -160,6 +165,18 @@ async def test_a_body_and_a_frame_of_a_gigabyte_are_turned_away_unread(site, sea
             pass
         assert socket.socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
     await play_turn(seats)
+
+
+async def test_closed_sockets_leave_the_gateway_no_garbage_to_collect(site, seats):
+    collected = await site.metric("gateway", "python_gc_objects_collected_total")
+
+    for _ in range(100):
+        async with wire(site, seats[0].table.id):
+            pass
+
+    rounds = await site.metric("gateway", "python_gc_collections_total")
+    await eventually(lambda: site.metric_above("gateway", "python_gc_collections_total", rounds + 1))
+    assert await site.metric("gateway", "python_gc_objects_collected_total") - collected < 1000
 
 
 async def test_each_length_is_allowed_to_its_limit_and_refused_beyond(guest, member, players, seats):

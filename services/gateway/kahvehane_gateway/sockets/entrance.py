@@ -2,7 +2,8 @@
 
 import asyncio
 import socket as sockets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from aiohttp import web
 from structlog.contextvars import bind_contextvars
@@ -25,13 +26,18 @@ _AT_ONCE = 200
 _SEND_BUFFER_BYTES = 64 * 1024
 
 
-def new_socket(request: web.Request) -> web.WebSocketResponse:
+@contextmanager
+def new_socket(request: web.Request) -> Iterator[web.WebSocketResponse]:
     socket = web.WebSocketResponse(
         heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
     )
     if not socket.can_prepare(request):
         raise Refused("malformed", "this address takes a WebSocket")
-    return socket
+    try:
+        yield socket
+    finally:
+        # aiohttp's heartbeat ties the socket into a cycle, which would keep 15 KB until a full collection.
+        request.protocol._data_received_cb = None
 
 
 class TableSockets:
@@ -45,7 +51,12 @@ class TableSockets:
         async with self._door:
             _transport(request)  # one that gave up while it waited asks nobody
             visit = await Visit.identified(request)
-        table, socket, transport = visit.table, new_socket(request), _transport(request)
+        with new_socket(request) as socket:
+            await self._attend(visit, socket)
+        return socket
+
+    async def _attend(self, visit: Visit, socket: web.WebSocketResponse) -> None:
+        request, table, transport = visit.request, visit.table, _transport(visit.request)
         bind_contextvars(table=str(table))
         # Left alone, the system would buffer megabytes for a client that has stopped reading.
         raw = transport.get_extra_info("socket")
@@ -64,7 +75,6 @@ class TableSockets:
                 with suppress(ConnectionError):
                     await socket.prepare(request)
                     await Connection(visit, listener, self._convoy).run(show_table)
-        return socket
 
 
 def _transport(request: web.Request) -> asyncio.Transport:

@@ -21,7 +21,7 @@ class NewsSockets:
         self._doorman = doorman
 
     async def open(self, request: web.Request) -> web.WebSocketResponse:
-        visit, socket = await Visit.identified(request), new_socket(request)
+        visit = await Visit.identified(request)
         # A flag for each topic and no queue, so a client that stops reading costs nothing.
         wanted = {"inbox": visit.visitor, "open_tables": "open_tables" in request.query}
         changed = {topic: asyncio.Event() for topic in wanted if wanted[topic]}
@@ -30,7 +30,11 @@ class NewsSockets:
             if topic in changed:
                 changed[topic].set()
 
-        with self._doorman.admitted(Caller(visit, socket, hear)), suppress(ConnectionError):
+        with (
+            new_socket(request) as socket,
+            self._doorman.admitted(Caller(visit, socket, hear)),
+            suppress(ConnectionError),
+        ):
             await socket.prepare(request)
             tellers = [asyncio.create_task(_keep_telling(visit, socket, *each)) for each in changed.items()]
             try:

@@ -32,6 +32,11 @@ class _Room:
             bus.connection.subscribe(live(chat_subject(str(table))), cb=self._nudge),
         )
 
+    async def close(self) -> None:
+        for subscription in await self.subscriptions:
+            await subscription.unsubscribe()
+        del self.subscriptions  # they hold the room, and a cycle would wait for a full collection
+
     async def _nudge(self, _line: Msg) -> None:
         """Each listener fetches it, since what they hear depends on whom they have blocked."""
         for listener in self.listeners:
@@ -70,8 +75,7 @@ class Rooms:
             room.listeners.remove(listener)
             if not room.listeners:
                 del self._rooms[table]
-                for subscription in await room.subscriptions:
-                    await subscription.unsubscribe()
+                await room.close()
 
     async def check_quiet_rooms(self) -> None:
         """NATS can lose a live commit as its leader changes, and tell nobody. The next commit would show the
