@@ -6,19 +6,30 @@ import nats
 import pytest
 
 from kahvehane import installed
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.ids import TableId
+from kahvehane.log import tables
+from kahvehane.log.provision import provide_streams
 from kahvehane_cli.private.children import Children
 from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.private.nats import start_nats
+from tests.support.chronicle import Chronicle
 
 SERVICES = set(installed.service_names())
 TAVLA_TABLE = "table.0.tavla.live.x"
 
 
 @pytest.fixture(scope="module")
-async def who_may(tmp_path_factory):
+async def cluster(tmp_path_factory):
     folder = await DataFolder.take(tmp_path_factory.mktemp("privileges"))
-    children, refused = Children(folder), set()
-    cluster = start_nats(folder, children, "always")
+    children = Children(folder)
+    yield start_nats(folder, children, "always")
+    await children.stop(first=())
+
+
+@pytest.fixture(scope="module")
+async def who_may(cluster):
+    refused = set()
 
     async def as_user(name):
         async def note(error):
@@ -40,7 +51,6 @@ async def who_may(tmp_path_factory):
     connections = await asyncio.gather(*map(as_user, SERVICES))
     yield allowed
     await asyncio.gather(*(each.close() for each in connections))
-    await children.stop(first=())
 
 
 @pytest.mark.parametrize(
@@ -73,3 +83,21 @@ async def who_may(tmp_path_factory):
 )
 async def test_only_these_services_may(who_may, verb, subject, services):
     assert await who_may(verb, subject) == services
+
+
+async def test_an_append_that_goes_unanswered_fails_the_probe_until_one_is_stored(cluster, monkeypatch):
+    """A forbidden write meets silence, as one to a full disk does on newer servers."""
+    monkeypatch.setattr(tables, "_DOUBTED_FOR", 3600)
+    admin, okey = [await Bus.connect(cluster.url_for(name), name) for name in ("admin", "okey")]
+    await provide_streams(admin, shards=1)
+    log, commit = tables.TableLog(okey), Chronicle().commits[0]
+    await log.probe()
+
+    with pytest.raises(Unavailable, match="did not answer"):
+        await log.append(TableId.new(0, "tavla", "live", bytes(12)), commit, after=0)
+
+    with pytest.raises(Unavailable, match="has just failed"):
+        await log.probe()
+    await log.append(TableId.new(0, "okey", "live", bytes(12)), commit, after=0)
+    await log.probe()
+    await asyncio.gather(admin.connection.close(), okey.connection.close())

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec import json
 from nats.aio.msg import Msg
 
-from kahvehane.bus import Bus, DiskFull
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import knock, read_last, stream_of, subject_of, write_after
 
-_FULL_FOR = 3
+_DOUBTED_FOR = 3
 
 
 class Head(NamedTuple):
@@ -27,15 +27,18 @@ class Head(NamedTuple):
 class TableLog:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._full_until = 0.0
+        self._failed_at: dict[int, float] = {}
+        """By shard, if its last append failed."""
 
     async def append(self, table: TableId, commit: Commit, after: int) -> Head:
         """Raises `Conflict` unless `after` is still the sequence of the table's head."""
         try:
-            return Head(await write_after(self._bus, subject_of(table), after, json.encode(commit)), commit)
-        except DiskFull:
-            self._full_until = time.monotonic() + _FULL_FOR
+            sequence = await write_after(self._bus, subject_of(table), after, json.encode(commit))
+        except Unavailable:
+            self._failed_at[table.shard] = time.monotonic()
             raise
+        self._failed_at.pop(table.shard, None)
+        return Head(sequence, commit)
 
     async def head(self, table: TableId) -> Head | None:
         if table.shard not in await shards_of(self._bus) and table.shard not in await shards_of(self._bus, 0):
@@ -64,7 +67,7 @@ class TableLog:
 
     async def probe(self) -> None:
         """Pass a write through every shard, storing nothing."""
-        if time.monotonic() < self._full_until:  # which only a real write can find out
-            raise DiskFull("an append has just found the disk full")
+        if any(time.monotonic() < at + _DOUBTED_FOR for at in self._failed_at.values()):
+            raise Unavailable("an append has just failed")  # only a real write can find a disk full
         for shard in await shards_of(self._bus):
             await knock(self._bus, f"table.{shard}.probe")
