@@ -57,6 +57,19 @@ async def test_landing_points_light_up_with_no_server_and_a_drag_may_use_both_di
     await expect(white["#link"]).to_have_attribute("data-state", "online")
 
 
+async def test_a_thumb_at_rest_on_the_board_stops_no_drag_and_a_tall_stack_wears_its_number(opposite):
+    white, _ = await opposite(A_BLOT, (5, 3), PHONE)
+    thumb, start, end = [dict(zip("xy", await white.spot(point), strict=True)) for point in (21, 13, 8)]
+    fingers = await white.page.context.new_cdp_session(white.page)
+
+    for kind, finger in [("touchStart", None), ("touchStart", start), ("touchMove", end), ("touchEnd", None)]:
+        down = [] if kind == "touchEnd" else [thumb | {"id": 0}, *([finger | {"id": 1}] if finger else [])]
+        await fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": down})
+
+    await expect(white.checkers(WHITE, 8)).to_have_count(1)
+    await expect(white[".checker:not([data-count=''])"]).to_have_attribute("data-count", "14")
+
+
 async def test_undoing_a_hit_restores_the_hit_checker_exactly_once(opposite):
     white, _ = await opposite(A_BLOT, (3, 3))
     before = await white.position()

@@ -177,6 +177,22 @@ async def test_arriving_events_do_not_disturb_a_drag_and_the_table_shows_who_too
     await expect(ayse["#thrown .taken [data-tile=k7]"]).to_be_visible()
 
 
+@both_devices
+@pytest.mark.parametrize("selected", ["k7", "r3"])
+async def test_a_tap_that_slips_selects_and_a_double_tap_discards_whatever_is_selected(
+    among_programs, device, selected
+):
+    ayse, _ = await among_programs(device, f"{GROUPS} k7")
+    before = await rack(ayse)
+
+    await ayse.press_and_slip(slot(before.index(selected)))
+    await expect(ayse[f"#rack [aria-pressed=true] [data-tile={selected}]"]).to_be_visible()
+    await ayse.press_twice(slot(before.index("k7")))
+
+    await expect(ayse["#heap-0 [data-tile=k7]"]).to_be_visible()
+    assert await rack(ayse) == [None if tile == "k7" else tile for tile in before]
+
+
 async def test_an_okey_is_discarded_only_after_asking(among_programs):
     ayse, _ = await among_programs(planted=GROUPS.replace("b12", "k7") + " y5")
 

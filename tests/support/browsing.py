@@ -48,6 +48,11 @@ class Person:
         else:
             await self.page.mouse.dblclick(x, y)
 
+    async def press_and_slip(self, selector):
+        x, y = await self._centre(selector)
+        for kind, slid in [("touchStart", 0), ("touchMove", 11), ("touchEnd", 11)]:
+            await self._pointer(kind, x, y + slid)
+
     async def lift(self, selector, towards):
         await self._pointer("touchStart", *await self._centre(selector))
         await self._pointer("touchMove", *await self._centre(towards))
@@ -78,15 +83,15 @@ class Person:
         return await self[f".die{which}"].evaluate_all("all => all.map(each => Number(each.dataset.value))")
 
     async def tap(self, point):
-        x, y = await self._spot(point)
+        x, y = await self.spot(point)
         await (self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y))
 
     async def pick_up(self, point):
-        self._at = await self._spot(point)
+        self._at = await self.spot(point)
         await self._pointer("touchStart", *self._at)
 
     async def put_down(self, point):
-        (x0, y0), (x, y) = self._at, await self._spot(point)
+        (x0, y0), (x, y) = self._at, await self.spot(point)
         for part in (0.5, 1):
             await self._pointer("touchMove", x0 + part * (x - x0), y0 + part * (y - y0))
         await self._pointer("touchEnd", x, y)
@@ -95,7 +100,7 @@ class Person:
         await self.pick_up(start)
         await self.put_down(end)
 
-    async def _spot(self, point):
+    async def spot(self, point):
         """Towards the point's far or near end, clear of the dice in the middle."""
         box = await self.point(point).bounding_box()
         along = 0.35 if point > 12 else 0.65

@@ -33,8 +33,8 @@ export function watchConnection(sitting) {
     if (!online) standing = t("Connection lost. Reconnecting…");
     else if (!running && phase !== "ended") standing = t("The site is interrupted. The clocks are stopped.");
     else if (turn && stopped > Math.max(turn.stopped, told)) {
+      const seconds = Math.ceil((stopped - Math.max(turn.stopped, told)) / 1000);
       told = stopped;
-      const seconds = Math.ceil((stopped - turn.stopped) / 1000);
       notify(
         tn(
           "The clocks stood still for {n} second during an outage.",

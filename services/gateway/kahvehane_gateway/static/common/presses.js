@@ -1,12 +1,14 @@
 // One finger or mouse button at a time, from going down until it is lifted. What it means is the game's to say.
 
-export const DRAG_FROM = 8; // pixels; anything less is a tap
+const DRAG_FROM = 8; // pixels; anything less is a tap
+const SLIP_UP_TO = 16;
 
 /**
  * @typedef {object} Press
  * @property {(event: PointerEvent) => void} drag Each move, once the pointer has gone too far for a tap.
  * @property {() => void} letGo It is over, whether lifted or taken away by the browser.
- * @property {(event: PointerEvent, furthest: number) => void} lift After `letGo`, with how far it ever strayed.
+ * @property {(event: PointerEvent, slipped: boolean) => void} lift After `letGo`. A press that only slid a little, and
+ *   is still on what it began on, meant a tap. One that was carried off and back did not.
  */
 
 /**
@@ -44,7 +46,7 @@ export function followPresses(surfaces, begin) {
     const { press, furthest } = held;
     held = null;
     press.letGo();
-    if (event.type === "pointerup") press.lift(event, furthest);
+    if (event.type === "pointerup") press.lift(event, furthest < SLIP_UP_TO);
   }
   addEventListener("pointerup", end);
   addEventListener("pointercancel", end);

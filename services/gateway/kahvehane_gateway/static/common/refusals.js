@@ -23,6 +23,7 @@ export function wordsFor(code) {
     checker_behind: t("A checker further back must move first."),
     die_wasted: t("Every die that can be played must be."),
     hand_unfinished: t("This hand does not finish yet: 14 tiles must all be in sets and runs, or be 7 pairs."),
+    internal: t("Something went wrong on our side. Nothing was changed."),
     larger_die: t("Only one die can be played, so it must be the larger."),
     must_enter: t("Your hit checker must enter first."),
     muted: t("An operator has muted you."),

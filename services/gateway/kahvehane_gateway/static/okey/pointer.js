@@ -8,8 +8,22 @@ const DOUBLE_TAP = 400;
 /** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand @param {(place: number) => void} showHistory */
 export function listenToPointer(slots, hand, showHistory) {
   const [pile, left] = [byId("pile"), byId("heap-3")];
+  const sources = [...slots, pile, left];
   let dragged = false;
-  let lastTap = { slot: -1, at: 0 };
+  /** The last, if it was on a tile. @type {{slot: number, at: number, swappedWith: number | null} | null} */
+  let lastTap = null;
+
+  /** @param {HTMLElement} button @param {number} at */
+  function tap(button, at) {
+    if (button === pile) return hand.get("draw");
+    if (button === left) return hand.step === "draw" ? hand.get("take") : showHistory(3);
+    const [slot, first] = [slots.indexOf(button), lastTap];
+    lastTap = hand.rack.slots[slot] ? { slot, at, swappedWith: hand.rack.selected } : null;
+    if (!(first?.slot === slot && at - first.at < DOUBLE_TAP && hand.step === "discard")) return hand.tap(slot);
+    if (first.swappedWith !== null) hand.move(slot, first.swappedWith); // which its first half did not mean
+    lastTap = null;
+    return hand.discard(slot);
+  }
 
   /** @param {HTMLElement} source */
   function liftCopy(source) {
@@ -34,7 +48,7 @@ export function listenToPointer(slots, hand, showHistory) {
     else if (under.includes(byId("middle"))) hand.finish(from);
   }
 
-  followPresses([...slots, pile, left], (_, source) => {
+  followPresses(sources, (_, source) => {
     dragged = false;
     const tile = /** @type {HTMLElement | null} */ (source.querySelector(".tile"))?.dataset.tile;
     if (!(slots.includes(source) ? tile : hand.step === "draw")) return null;
@@ -49,25 +63,17 @@ export function listenToPointer(slots, hand, showHistory) {
         copy?.remove();
         source.classList.remove("lifted");
       },
-      lift({ clientX, clientY }) {
+      lift({ clientX, clientY, timeStamp }, slipped) {
         dragged = !!copy;
-        if (dragged) drop(source, tile, document.elementsFromPoint(clientX, clientY));
+        if (!dragged) return;
+        const under = document.elementsFromPoint(clientX, clientY);
+        if (slipped && under.includes(source)) tap(source, timeStamp);
+        else drop(source, tile, under);
       },
     };
   });
 
-  /** A drag ends in a click too, which means nothing. @param {HTMLElement} button @param {(event: MouseEvent) => void} act */
-  const onTap = (button, act) => (button.onclick = (event) => (dragged && event.detail) || act(event));
-
-  slots.forEach((button, slot) =>
-    onTap(button, (event) => {
-      const twice = event.detail > 0 && lastTap.slot === slot && event.timeStamp - lastTap.at < DOUBLE_TAP;
-      const discards = twice && hand.rack.selected === slot && hand.step === "discard";
-      lastTap = { slot, at: event.timeStamp };
-      if (discards) hand.discard(slot);
-      else hand.tap(slot);
-    }),
-  );
-  onTap(pile, () => hand.get("draw"));
-  onTap(left, () => (hand.step === "draw" ? hand.get("take") : showHistory(3)));
+  // A drag ends in a click too, which means nothing. A key's click has no detail, and is never half of a double.
+  for (const button of sources)
+    button.onclick = ({ detail, timeStamp }) => (dragged && detail) || tap(button, detail ? timeStamp : NaN);
 }

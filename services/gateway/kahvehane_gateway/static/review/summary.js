@@ -47,7 +47,7 @@ export function drawSeat({ seats, turns }, seat, go) {
       button.dataset.turn = String(n);
       button.onclick = () => {
         go(n);
-        byId("turn").scrollIntoView({ block: "nearest" });
+        for (const id of ["turn", "room"]) byId(id).scrollIntoView({ block: "nearest" }); // the board, if not all fits
       };
       return element("li", "", button);
     });

@@ -4,6 +4,8 @@ import { element } from "../common/dom.js";
 import { put } from "./geometry.js";
 import { BAR, borneOff, CHECKERS, OFF } from "./rules.js";
 
+const COUNTABLE = 6; // at a glance. A taller stack wears its number.
+
 export class Checkers {
   /** By seat, then by the seat's own point from OFF to BAR. @type {HTMLElement[][][]} */
   #stacks;
@@ -36,6 +38,7 @@ export class Checkers {
           checker.classList.toggle("off", point === OFF);
           checker.classList.remove("movable", "arrived");
           checker.dataset.at = String(point);
+          checker.dataset.count = point !== OFF && n >= COUNTABLE && n === stack.length - 1 ? String(n + 1) : "";
           checker.style.zIndex = String(n + 1);
           if (checker !== this.held) put(checker, geometry.checker(seat === near, point, n, stack.length));
         });

@@ -1,6 +1,6 @@
 // Taps and drags, by mouse or finger.
 
-import { DRAG_FROM, followPresses } from "../common/presses.js";
+import { followPresses } from "../common/presses.js";
 import { put } from "./geometry.js";
 
 /** @param {import("./board.js").Board} board @param {import("./hand.js").Hand} hand @param {() => number} seat */
@@ -16,7 +16,7 @@ export function listenToPointer(board, hand, seat) {
 
   const pressed = followPresses([root], ({ target }) => {
     const point = board.points.indexOf(/** @type {HTMLButtonElement} */ (target));
-    if (point < 0 || !hand.open) return null;
+    if (point < 0 || !hand.open || !checkers.stack(seat(), point).length) return null;
     const { turn } = hand.open;
     let carried = false;
     hand.hover(point);
@@ -34,12 +34,11 @@ export function listenToPointer(board, hand, seat) {
         checkers.held = null;
         hand.hover(null);
       },
-      lift(event, furthest) {
+      lift(event, slipped) {
         if (hand.open?.turn !== turn) return;
         const target = pointAt(event);
         const route = target === null ? undefined : hand.open.routes(point).get(target);
-        // A finger that slid a little and stayed on its point meant a tap. A checker carried off and back did not.
-        if (!carried || (target === point && furthest < 2 * DRAG_FROM)) hand.tap(point);
+        if (!carried || (target === point && slipped)) hand.tap(point);
         else if (route) hand.move(route);
         if (event.pointerType === "mouse") hand.hover(target);
       },
