@@ -35,6 +35,8 @@ def test_every_command_and_option_says_what_it_is_for():
         ("replay nothing.json", "nothing.json"),
         ("audit --since yesterday", "--since"),
         ("backup out.zip", "--data"),
+        ("backup no/such/out.zip", "no folder no/such"),
+        ("replay 0-okey-live-aaaaaaaaaaaaaaaaaaaa --url localhost", "http://"),
         ("restore nothing.zip", "nothing.zip"),
         ("annul x --reason y", "no table"),
         ("moderate ban x --days nan", "--days"),

@@ -49,6 +49,15 @@ def test_verify_gives_a_line_for_each_file_and_exits_with_the_worst(file, tmp_pa
     assert runs[2].stdout.startswith(f"{tmp_path}: unreadable: Is a directory\n")
 
 
+def test_a_record_cannot_vouch_for_itself_and_a_saved_list_of_keys_can(file, tmp_path):
+    (keys := tmp_path / "keys.txt").write_text(f"{'0' * 64}\r\n{public_key(SIGNING_KEY)}\r\n", "utf-8-sig")
+
+    itself, listed = (kahvehane("verify", "--key", each, file, text=True) for each in (file, keys))
+
+    assert (itself.returncode, itself.stdout, "/api/keys" in itself.stderr) == (2, "", True)
+    assert listed.stdout.endswith("signed by that key\n")
+
+
 def test_replay_prints_a_turn_or_the_list_of_turns(file):
     opening = kahvehane("replay", file, "--turn", 0, text=True).stdout.splitlines()
     moves = kahvehane("replay", file, "--moves", text=True).stdout.splitlines()

@@ -5,6 +5,7 @@ import json
 import secrets
 import stat
 from contextlib import AsyncExitStack, asynccontextmanager
+from zipfile import ZipFile
 
 import psycopg
 import pytest
@@ -224,6 +225,18 @@ async def test_a_file_that_is_no_whole_backup_is_refused_and_nothing_is_written(
     )
 
 
+async def test_a_backup_that_lacks_an_entry_is_refused_and_nothing_is_written(site, tmp_path):
+    await operate(site.data, "backup", file := tmp_path / "backup.zip")
+    with ZipFile(file) as whole, ZipFile(part := tmp_path / "part.zip", "w") as rest:
+        *kept, lost = whole.namelist()[::-1]
+        for name in kept:
+            rest.writestr(name, whole.read(name))
+
+    done = await operate(tmp_path / "data", "restore", part)
+
+    assert (done.stderr.endswith(f"it lacks {lost}\n"), (tmp_path / "data").exists()) == (True, False)
+
+
 async def test_audit_finds_a_wrong_row_a_bad_commit_a_bad_snapshot_and_a_stuck_table(site, members):
     miscounted = await played(*members)
     async with match_between(*members) as seats:
@@ -256,6 +269,9 @@ async def test_audit_finds_a_wrong_row_a_bad_commit_a_bad_snapshot_and_a_stuck_t
     }
     assert findings(report) >= expected
     assert ("snapshot", drifted.table.id) in findings(report)
-    assert findings(await audit(site.data, "--table", miscounted)) == {("projection", miscounted)}
+    assert findings(await audit(site.data, "--table", f"{site.url}/t/{miscounted}")) == {
+        ("projection", miscounted)
+    }
+    assert (await operate(site.data, "audit", "--table", "nothing")).returncode == 2
     assert (await audit(site.data, "--player", members[1].name))["tables"] == 2
     assert (await audit(site.data, "--since", "2023-11-15", "--until", "2023-11-15"))["tables"] == 1

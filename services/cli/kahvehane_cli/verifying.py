@@ -35,4 +35,4 @@ def _verdict_on(keys: list[str] | None, file: str) -> tuple[int, str]:
     if verdict.fault:
         return NOT_SOUND, f"NOT SOUND: {verdict.fault}"
     origin = "signed by that key" if verdict.origin_checked else "its origin was not checked (no --key)"
-    return SOUND, f"sound: {verdict.turns} turns; {origin}"
+    return SOUND, f"sound: {verdict.turns} turn{'s' * (verdict.turns != 1)}; {origin}"

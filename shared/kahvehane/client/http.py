@@ -32,6 +32,8 @@ class Client:
     """A refusal raises `Refused`. An outage raises `ConnectionError`, after `patience` seconds of retries."""
 
     def __init__(self, url: str, token: str | None = None, *, patience: float = 30) -> None:
+        if not url.startswith(("http://", "https://")):
+            raise Refused("malformed", f"a site's address begins with http:// or https://, unlike {url}")
         self.url = url.rstrip("/")
         self.token = token
         self._patience = patience
@@ -160,7 +162,13 @@ class Client:
             yield live
 
     async def _admit(self, path: str, wish: Struct) -> Session:
-        session = await self._call("POST", path, Session, wish)
+        try:
+            session = await self._call("POST", path, Session, wish)
+        except Refused as refused:
+            if refused.code != "no_session" or not self.token:
+                raise
+            self.token = None  # it has ended, and is being replaced
+            return await self._admit(path, wish)
         self.token = session.token
         return session
 

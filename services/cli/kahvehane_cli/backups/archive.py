@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from kahvehane_cli.private.folder import KEY_FILES
+
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"
 
@@ -26,6 +28,18 @@ class Manifest(Struct, frozen=True):
     streams: dict[str, int]
     """How many messages each has."""
     schemas: dict[str, SavedSchema]
+
+    @property
+    def entries(self) -> set[str]:
+        return {
+            *map(stream_entry, self.streams),
+            *(
+                table_entry(name, table.name)
+                for name, saved in self.schemas.items()
+                for table in saved.tables
+            ),
+            *(key_entry(file) for _, file in KEY_FILES.values()),
+        }
 
 
 def stream_entry(stream: str) -> str:

@@ -60,6 +60,8 @@ def opened(file: Path) -> tuple[ZipFile, Manifest]:
                 f"{file} has backup format {found}, and this version reads format {BACKUP_FORMAT}"
             )
         manifest = json.decode(text, type=Manifest)
+        if missing := manifest.entries - set(archive.namelist()):
+            raise ClickException(f"{file} is not a whole Kahvehane backup: it lacks {min(missing)}")
         if damaged := archive.testzip():
             raise ClickException(f"{file} is damaged, in {damaged}")
     except (BadZipFile, KeyError, TypeError, DecodeError, zlib.error, EOFError):
@@ -76,6 +78,8 @@ def opened(file: Path) -> tuple[ZipFile, Manifest]:
 
 async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int, progress: Progress) -> int:
     """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
+    if (data / UNFINISHED).exists():
+        raise ClickException(f"a restore into {data} was cut short; empty the folder and restore again")
     if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
         raise ClickException(f"{data} holds data; restore into an empty folder")
     async with instance_at(data, new=copies) as instance:

@@ -1,6 +1,7 @@
 """What the commands share. Each imports the rest when it runs, so `serve` loads only its own service."""
 
 import math
+import re
 import resource
 from collections.abc import Coroutine
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 import uvloop
 from click import ClickException
 
+from kahvehane.ids import SPELLING
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import BadSetting
 
@@ -29,6 +31,14 @@ class Positive(click.FloatRange):
 FOLDER = click.Path(file_okay=False, path_type=Path)
 NODES = click.Choice([1, 3, 5])
 SITE = click.option("--data", type=FOLDER, default="data", help="The site's data folder.")
+TABLE = re.compile(
+    rf"(?:(?P<site>https?://[^/]+)/t/)?(?P<table>{SPELLING.pattern})(?:/[a-z]*)?(?:#(?P<turn>[0-9]{{1,6}}))?"
+)
+"""A table's id, or a link to one of its pages."""
+
+
+def table_id(text: str) -> str:
+    return named["table"] if (named := TABLE.fullmatch(text)) else text
 
 
 def run(work: Coroutine[None, None, T]) -> T:

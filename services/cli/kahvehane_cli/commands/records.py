@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 import click
 from click import ClickException
 
-from kahvehane_cli.commands import run
+from kahvehane_cli.commands import TABLE, run
 
 if TYPE_CHECKING:
     from kahvehane.record import Record
     from kahvehane.table.events import Event
 
 URL = click.option("--url", default="http://127.0.0.1:8000", help="The site that a TABLE id is fetched from.")
+_KEY = re.compile("[0-9a-fA-F]{64}")
 
 
 @click.command()
@@ -53,6 +54,8 @@ def replay(source: str, url: str, turn: int | None, seat: int | None, moves: boo
     """Step through a finished table with the arrow keys. Into a pipe, it prints every turn."""
     from kahvehane_cli.replay.player import Replay
 
+    if turn is None and (link := TABLE.fullmatch(source)) and link["turn"]:
+        turn = int(link["turn"])
     Replay(_sound_record(source, url), seat).show(turn, moves)
 
 
@@ -74,14 +77,25 @@ def export(source: str, url: str, names: tuple[str, str]) -> None:
 
 
 def _keys_in(key: str) -> list[str]:
+    """Only a list of keys will do. A record names the key that signed it, and must not vouch for itself."""
+    from msgspec import DecodeError, json
+
+    from kahvehane.api.fairness import Keys
+
     try:
-        text = key if re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", key) else Path(key).read_text(errors="replace")
+        text = key if _KEY.fullmatch(key.strip()) else Path(key).read_text("utf-8-sig", "replace")
     except OSError as error:
         raise click.BadParameter(
             f"it is not 64 hex digits, nor a file: {error.strerror}", param_hint="--key"
         ) from None
-    if not (keys := re.findall(r"\b[0-9a-fA-F]{64}\b", text)):
-        raise click.BadParameter("the file holds no key of 64 hex digits", param_hint="--key")
+    try:
+        keys = json.decode(text, type=Keys).keys
+    except DecodeError:
+        keys = text.split()
+    if not (keys and all(map(_KEY.fullmatch, keys))):
+        raise click.BadParameter(
+            "the file must be a site's /api/keys, or hold only keys of 64 hex digits", param_hint="--key"
+        )
     return keys
 
 
@@ -100,13 +114,11 @@ def _sound_record(source: str, url: str) -> "Record[Event]":
 
 
 async def _fetch(source: str, url: str) -> bytes:
-    """A table may also be given as its link."""
     from kahvehane.client import Client
-    from kahvehane.ids import SPELLING
     from kahvehane_cli.verifying import read_file
 
-    named = re.fullmatch(rf"(?:(https?://[^/]+)/t/)?({SPELLING.pattern})(/replay.*)?", source)
+    named = TABLE.fullmatch(source)
     if not named or Path(source).exists():  # noqa: ASYNC240
         return read_file(source)
-    async with Client(named[1] or url, patience=3) as client:
-        return await client.record(named[2])
+    async with Client(named["site"] or url, patience=3) as client:
+        return await client.record(named["table"])

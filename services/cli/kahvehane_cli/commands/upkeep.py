@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from kahvehane_cli.commands import FOLDER, NODES, SITE, run
+from kahvehane_cli.commands import FOLDER, NODES, SITE, run, table_id
 
 DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -16,7 +16,7 @@ DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--since", type=DAY, help="Only tables opened on this day or later.")
 @click.option("--until", type=DAY, help="Only tables opened on this day or earlier.")
 @click.option("--player", help="Only this player's tables: an id, or a registered name.")
-@click.option("--table", help="Only this table.")
+@click.option("--table", type=table_id, metavar="TABLE", help="Only this table: its id or its link.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 def audit(
     data: Path,
@@ -26,16 +26,22 @@ def audit(
     table: str | None,
     as_json: bool,
 ) -> None:
-    """Verify every table in the log, and all that was derived from it. Exits with 1 on a finding."""
+    """Verify every table in the log, and all that was derived from it.
+
+    Exits with 1 on a finding, and with 2 if the audit could not be made.
+    """
     from kahvehane_audit.log.audit import Choice
     from kahvehane_cli.upkeep.auditing import run_audit
 
     choice = Choice(since.date() if since else None, until.date() if until else None, player, table)
-    sys.exit(bool(run(run_audit(data, choice, as_json))))
+    try:
+        sys.exit(bool(run(run_audit(data, choice, as_json))))
+    except click.ClickException as error:
+        raise click.UsageError(error.message) from None
 
 
 @click.command()
-@click.argument("table")
+@click.argument("table", type=table_id)
 @SITE
 @click.option(
     "--reason", required=True, help="Why. It is kept for good and shown at the table, so name nobody."
@@ -63,6 +69,8 @@ def backup(file: Path, data: Path) -> None:
     """Save the streams, accounts and keys to FILE. The file is a secret: its keys foretell every roll."""
     from kahvehane_cli.upkeep.chores import run_backup
 
+    if not file.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {file.parent}", param_hint="FILE")
     run(run_backup(data, file))
 
 

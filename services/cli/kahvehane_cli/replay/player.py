@@ -62,9 +62,8 @@ class Replay:
 
     def _draw(self, at: int) -> None:
         click.clear()
-        click.echo(
-            f"{self._record.table}, {len(self._steps) - 1} turns\n\n{self._frame(self._steps[at])}\n\n{_KEYS}"
-        )
+        heading = f"{self._record.table}, turn {at} of {len(self._steps) - 1}"
+        click.echo(f"{heading}\n\n{self._frame(self._steps[at])}\n\n{_KEYS}")
 
     def _frame(self, step: Step) -> str:
         ending = [self._result()] if step is self._steps[-1] else []
