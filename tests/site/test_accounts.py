@@ -97,8 +97,8 @@ async def test_a_new_password_ends_every_other_session_and_token(site, member):
 
     for token in (client.token, program):
         await assert_ended(site, token)
-    client.token = session["token"]
-    assert (await client.me()).id == client.id
+    async with Client(site.url, session["token"]) as renewed:
+        assert (await renewed.me()).id == client.id
     with refused("wrong_password"):
         await client.sign_in(client.name, PASSWORD)
     await client.sign_in(client.name, "yeni şifre")
@@ -175,4 +175,6 @@ async def test_ones_data_can_be_downloaded_and_erased_and_the_log_stays_sound(si
         text = await page(site, path, other)
         assert (leaver.name in text, "<bdi>Silinmiş oyuncu" in text) == (False, True), path
     assert await other.record(table) == record
+    with refused("no_opponent"):
+        await other.rematch(table)
     assert (await (await guest()).register(leaver.name, PASSWORD)).player.id != leaver.id

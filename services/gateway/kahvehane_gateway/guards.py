@@ -1,6 +1,6 @@
 """What every request passes on its way in, and every response on its way out."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -72,7 +72,7 @@ _SAFETY = {
 }
 
 
-def answer_refusals(page: Callable[[web.Request, Refusal], web.Response]) -> Middleware:
+def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Response]]) -> Middleware:
     """A refusal becomes JSON under /api, and elsewhere the page that `page` renders."""
 
     @web.middleware
@@ -93,7 +93,7 @@ def answer_refusals(page: Callable[[web.Request, Refusal], web.Response]) -> Mid
         if request.path.startswith("/api/"):
             response = web.Response(body=json.encode(refusal), content_type="application/json")
         else:
-            response = page(request, refusal)
+            response = await page(request, refusal)
         response.set_status(_STATUS_OF.get(refusal.code, _CONFLICT))
         response.headers["Kahvehane-Refusal"] = refusal.code  # a failed WebSocket handshake shows no body
         return response

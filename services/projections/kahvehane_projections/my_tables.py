@@ -39,7 +39,8 @@ _SEAT = """
 _TABLES_OF = """
     SELECT table_id, options, opened_at, against,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
-           seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict
+           seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict,
+           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player)
     FROM (
         SELECT * FROM seats WHERE player = %s AND ended_at IS NULL
         UNION ALL

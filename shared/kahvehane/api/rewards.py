@@ -60,6 +60,8 @@ class Career(Struct, frozen=True):
     """Çekirdek in each of the latest weeks that earned any, oldest first."""
     against_me: tuple[int, int]
     """How often they ranked above the asker, and below."""
+    rating_before: int = FIRST_RATING
+    """Before the first of `ratings`."""
 
 
 class Profile(Struct, frozen=True):

@@ -74,6 +74,8 @@ class MyTable(Struct, frozen=True):
     """In play time."""
     outcome: Outcome | None
     verdict: Verdict | None
+    challenged: list[str]
+    """Those who were challenged to it, and have not sat down."""
 
 
 class MyTables(Struct, frozen=True):

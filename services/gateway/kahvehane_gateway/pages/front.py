@@ -57,7 +57,7 @@ async def _lists(visit: Visit) -> dict[str, Any]:
     me, own = visit.visitor_id, {each.table for each in mine.tables}
     offered = [each for each in waiting.tables if each.host.id != me and each.table not in own]
     in_play = [each for each in playing.tables if me not in each.players]
-    seated = [*(each.players for each in in_play), *(each.players for each in mine.tables)]
+    seated = [*(each.players for each in in_play), *(each.players + each.challenged for each in mine.tables)]
     people = await visit.players(player for players in seated for player in players)
     return {
         "offered": offered,

@@ -1,5 +1,6 @@
 """From a template to a response, in the reader's language."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
@@ -12,7 +13,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from kahvehane import installed
 from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
-from kahvehane.refusal import Refusal
+from kahvehane.bus import Unavailable
+from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
 from kahvehane_gateway import languages
 from kahvehane_gateway.visit import Visit
@@ -27,8 +29,12 @@ def render(visit: Visit, name: str, **values: Any) -> web.Response:
     return response
 
 
-def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
-    return render(Visit(request), "refusal.html", code=refusal.code, detail=refusal.detail)
+async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
+    visit = Visit(request)
+    if refusal.code != "unavailable":
+        with suppress(Refused, Unavailable):
+            visit.visitor = await visit.token_holder()
+    return render(visit, "refusal.html", code=refusal.code, detail=refusal.detail)
 
 
 def template(request: web.Request, name: str) -> Template:

@@ -69,6 +69,8 @@ class Host:
         if len(old.seats) < old.setup.seats:
             raise Refused("no_opponent", "this table never filled")
         setup, people = old.setup, tuple(seat.player for seat in old.seats if not seat.computer)
+        if not all(each.name for each in await self._directory.named(list(people))):
+            raise Refused("no_opponent", "a player of this table has erased their account")
         if await self._blocks.estranged_from(call.player) & set(people):
             raise _blocked()
         opening = Open(

@@ -33,8 +33,8 @@ _SHARES = """
 """
 _STANDING = "SELECT rating, wins, losses, feats, cekirdek FROM standings WHERE player = %s AND game = %s"
 _RATINGS = """
-    SELECT ended_at, rating FROM shares WHERE player = %s AND game = %s AND rating IS NOT NULL
-    ORDER BY sequence DESC LIMIT %s
+    SELECT ended_at, rating, rating - change FROM shares
+    WHERE player = %s AND game = %s AND rating IS NOT NULL ORDER BY sequence DESC LIMIT %s
 """
 _WEEKS = "SELECT week, cekirdek FROM weeks WHERE player = %s AND game = %s ORDER BY week DESC LIMIT %s"
 _RIVALRY = "SELECT player, times FROM rivalries WHERE (player, rival) IN ((%s, %s), (%s, %s)) AND game = %s"
@@ -110,13 +110,14 @@ class Honours:
         standing = await self._rows(_STANDING, player, game)
         if not standing:
             return Career(game, Standing(), [], [], (0, 0))
-        ratings: list[tuple[int, int]] = await self._rows(_RATINGS, player, game, GRAPHED_MATCHES)
+        ratings: list[tuple[int, int, int]] = await self._rows(_RATINGS, player, game, GRAPHED_MATCHES)
         weeks: list[tuple[date, int]] = await self._rows(_WEEKS, player, game, GRAPHED_WEEKS)
         above = dict(await self._rows(_RIVALRY, player, asker, asker, player, game))
         return Career(
             game,
             Standing(*standing[0]),
-            ratings[::-1],
+            [(at, rating) for at, rating, _ in reversed(ratings)],
             weeks[::-1],
             (above.get(player, 0), above.get(asker, 0)),
+            ratings[-1][2] if ratings else FIRST_RATING,
         )

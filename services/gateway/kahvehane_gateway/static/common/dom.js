@@ -35,3 +35,9 @@ export function drawn(tag, attributes) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   return made;
 }
+
+/** The clipboard is withheld on an insecure origin, where only a selection can be copied. @param {string} text */
+export async function copySelected(text) {
+  if (isSecureContext) await navigator.clipboard.writeText(text);
+  else document.execCommand("copy");
+}

@@ -15,7 +15,12 @@ function draw() {
 export function notify(text, milliseconds = 3500) {
   passing = text;
   clearTimeout(timer);
-  timer = setTimeout(() => ((passing = ""), draw()), milliseconds);
+  timer = setTimeout(dismiss, milliseconds);
+  draw();
+}
+
+function dismiss() {
+  passing = "";
   draw();
 }
 
@@ -23,6 +28,7 @@ export function notify(text, milliseconds = 3500) {
 export function watchConnection(sitting) {
   let told = 0;
   let toldOfRestore = false;
+  addEventListener("pointerdown", dismiss, { capture: true }); // it lies over the table
   sitting.watch(() => {
     const { online } = sitting.connection;
     const { turn, phase } = sitting.latest;

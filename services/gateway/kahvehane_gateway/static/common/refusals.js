@@ -34,7 +34,7 @@ export function wordsFor(code) {
     name_unprintable: t("A name cannot hold invisible characters."),
     no_checker: t("You have no checker there."),
     no_computer: t("The computer cannot play or review tavla on this site just now."),
-    no_opponent: t("This table never filled, so it has no rematch."),
+    no_opponent: t("There is nobody to play again."),
     no_review: t("No move was played at this table, so there is nothing to review."),
     no_session: t("Your session has ended. Please reload the page."),
     no_such_die: t("That die has been used."),
@@ -71,7 +71,9 @@ export function wordsFor(code) {
     unavailable: t("The coffeehouse cannot be reached just now. Please try again."),
     unknown_push_service: t("This site does not send to your browser's push service."),
     wrong_finishing_tile: t("Your hand finishes, but not by putting down this tile. Choose another, or none."),
-    wrong_password: t("The name or the password is wrong."),
+    wrong_password: document.getElementById("sign-in")
+      ? t("The name or the password is wrong.")
+      : t("The password is wrong."),
     wrong_recovery_code: t("The name or the recovery code is wrong."),
     yourself: t("That is you."),
   };

@@ -2,7 +2,7 @@
 
 import { openVerifier } from "../fairness/dialog.js";
 import { call, goBy, onSubmit } from "./api.js";
-import { byId, inputById, setText } from "./dom.js";
+import { byId, copySelected, inputById, setText } from "./dom.js";
 import { notify } from "./notices.js";
 import { sound } from "./sound.js";
 import { t } from "./words.js";
@@ -25,6 +25,7 @@ export function laySheets(sitting) {
     }
     document.body.dataset.phase = sitting.table.phase;
     if (sheet === "join") drawJoining(sitting);
+    if (sheet === "rematch") drawAwaited(sitting);
     if (sheet === "invite") drawInvitation(sitting);
     for (const button of cancelButtons()) button.hidden = sitting.seat !== HOST;
     if (sheet === "resting") drawRest(sitting);
@@ -55,9 +56,7 @@ function wireInvitation(sitting) {
   byId("only-here").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(link.value).hostname);
   byId("copy").onclick = async () => {
     link.select();
-    // The clipboard is withheld on an insecure origin, and the old way still works there.
-    if (isSecureContext) await navigator.clipboard.writeText(link.value);
-    else document.execCommand("copy");
+    await copySelected(link.value);
     notify(t("The link is copied."));
   };
   byId("share").hidden = !navigator.share;
@@ -110,7 +109,8 @@ function drawEnding(sitting) {
   setText(byId("ending-detail"), detail);
   setText(byId("ending-score"), score);
   byId("verify").hidden = byId("peek").hidden = byId("afterwards").hidden = !ranks.length;
-  byId("rematch").hidden = seat === null || table.seats.length < table.setup.seats;
+  const erased = table.seats.some(({ player }) => sitting.page.people[player]?.name === "");
+  byId("rematch").hidden = seat === null || erased || table.seats.length < table.setup.seats;
   const asker = table.rematch && table.rematch.seat !== seat ? sitting.nameOf(table.rematch.seat) : "";
   setText(byId("rematch-asked"), asker && t("{name} wants a rematch.", { name: asker }));
 }
@@ -135,6 +135,14 @@ function drawInvitation({ table, seat }) {
   const { level, seats } = table.setup;
   setText(byId("seated"), seats > 2 ? t("{n} of {seats} seats are taken.", { n: table.seats.length, seats }) : "");
   byId("start").hidden = seat !== HOST || !level || table.seats.length < 2;
+}
+
+/** @param {Sitting} sitting */
+function drawAwaited(sitting) {
+  const { invited = [], seats } = sitting.table;
+  const absent = invited.filter((player) => !seats.some((seat) => seat.player === player));
+  const names = absent.map((player) => `\u2068${sitting.called(player)}\u2069`).join(", ");
+  setText(byId("awaited"), t("Waiting for an answer from {names}.", { names }));
 }
 
 /** @param {Sitting} sitting */

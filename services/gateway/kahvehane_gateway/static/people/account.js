@@ -1,7 +1,7 @@
 // The account page. Each form sends its fields to the route that it names.
 
 import { call, onSubmit } from "../common/api.js";
-import { byId, dialogById, inputById, setText } from "../common/dom.js";
+import { byId, copySelected, dialogById, inputById, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { canPush, subscribe, subscription, unsubscribe } from "../news/push.js";
 import { hush } from "../news/bell.js";
@@ -14,6 +14,13 @@ function showOnce(title, note, secret) {
   setText(byId("secret-title"), title);
   setText(byId("secret-note"), note);
   setText(byId("secret-text"), secret);
+  const copy = byId("copy-secret");
+  setText(copy, t("Copy"));
+  copy.onclick = async () => {
+    getSelection()?.selectAllChildren(byId("secret-text"));
+    await copySelected(secret);
+    setText(copy, t("Copied"));
+  };
   dialogById("secret").showModal();
   return new Promise((resolve) => (dialogById("secret").onclose = resolve));
 }
