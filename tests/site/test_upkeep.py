@@ -124,6 +124,13 @@ async def test_what_a_site_serves_verifies_exports_and_is_counted(site, members)
     assert f'id="rolls">{published["rolls"]}<' in await page(site, "/dice")
 
 
+async def test_moderating_without_a_lobby_says_that_the_site_must_run(site):
+    with site.without("lobby"):
+        done = await operate(site.data, "moderate", "reports")
+
+    assert done.stderr == "Error: the lobby is not answering; moderating needs a running site\n"
+
+
 async def test_an_annulment_takes_back_what_a_match_gave_and_edits_nothing(site, members):
     kept, table = await played(*members), await played(*members)
     record, [first, _] = await members[0].record(table), (await members[0].rewards(kept)).shares

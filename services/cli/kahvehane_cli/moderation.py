@@ -1,5 +1,7 @@
 """`kahvehane moderate`: reading reports, and acting on them."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -7,12 +9,13 @@ import click
 from msgspec import json
 
 from kahvehane.api.players import Player
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.messages.lobby import REPORTS, SANCTION, Sanction
 from kahvehane_cli.instance import instance_at
 
 
 async def list_reports(data: Path, as_json: bool) -> None:
-    async with instance_at(data) as (_, bus):
+    async with _running_site(data) as bus:
         after = 0
         while reports := await REPORTS.ask(bus, after):
             for report in reports:
@@ -33,11 +36,22 @@ async def list_reports(data: Path, as_json: bool) -> None:
 
 
 async def sanction(data: Path, call: Sanction) -> None:
-    async with instance_at(data) as (_, bus):
+    async with _running_site(data) as bus:
         player = await SANCTION.ask(bus, call)
     how_long = f" for {call.days:g} day{'s' * (call.days != 1)}" if call.days else " until pardoned"
     done = {"mute": "muted" + how_long, "ban": "banned" + how_long, "pardon": "neither muted nor banned"}
     click.echo(f"{_who(player)} is {done[call.measure]}. Any reports on them are closed.")
+
+
+@asynccontextmanager
+async def _running_site(data: Path) -> AsyncIterator[Bus]:
+    async with instance_at(data) as (_, bus):
+        try:
+            yield bus
+        except Unavailable:
+            raise click.ClickException(
+                "the lobby is not answering; moderating needs a running site"
+            ) from None
 
 
 def _who(player: Player) -> str:
