@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import aiohttp
@@ -21,6 +21,9 @@ from kahvehane.log.shards import shards_of
 from kahvehane.runtime.access import connect
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import BadSetting, Settings, read
+from kahvehane_cli.private.children import Child, Children
+from kahvehane_cli.private.folder import DataFolder
+from kahvehane_cli.private.nats_care import look_after
 from kahvehane_cli.private.ports import free_port
 from kahvehane_cli.private.programs import NATS, provide
 from kahvehane_cli.private.users import as_configuration
@@ -43,10 +46,8 @@ def site(tmp_path_factory):
 
 
 @contextmanager
-def running(*command, **environment):
-    with subprocess.Popen(
-        list(map(str, command)), env=os.environ | environment, stderr=subprocess.DEVNULL
-    ) as process:
+def running(*command):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             yield
         finally:
@@ -147,35 +148,36 @@ async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, pla
     assert (await players[0].view(seats[0].table.id)).version == seats[0].version
 
 
+@asynccontextmanager
+async def shipped_cluster(folder, secrets, ports, routes, flags):
+    """Only where a node listens and stores is changed. A mute one is restarted, as the manual says."""
+    children, program = Children(await DataFolder.take(folder)), provide(NATS)
+    monitors = {f"nats-{n}": f"127.0.0.1:{free_port()}" for n in range(3)}
+    for (name, monitor), port, route in zip(monitors.items(), ports, routes, strict=True):
+        (file := secrets / f"{name}.conf").write_text(
+            (DEPLOY / "nats/nats.conf")
+            .read_text()
+            .replace("/data", f'"{folder / name}"')
+            .replace("http_port: 8222", f"http: {monitor}")
+            .replace("port: 4222", f"listen: 127.0.0.1:{port}")
+            .replace("port: 6222", f"listen: {route}")
+        )
+        command = [program.path, "--config", file, *flags]
+        children.keep(Child(name, command, os.environ | program.environment | {"SERVER_NAME": name}))
+    children.tend(look_after(monitors, children.restart))
+    try:
+        yield
+    finally:
+        await children.stop(first=())
+
+
 async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_from_files_over_tls(tmp_path):
-    ports, routes, secrets = (
-        [free_port() for _ in range(3)],
-        [f"127.0.0.1:{free_port()}" for _ in range(3)],
-        tmp_path / "secrets",
-    )
+    ports, routes = [free_port() for _ in range(3)], [f"127.0.0.1:{free_port()}" for _ in range(3)]
+    secrets, key, certificate = tmp_path / "secrets", tmp_path / "key.pem", tmp_path / "certificate.pem"
     subprocess.run([DEPLOY / "make-secrets", secrets, *routes], check=True, capture_output=True)
     shutil.copytree(DEPLOY / "nats", secrets, dirs_exist_ok=True)
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    subprocess.run(
-        [
-            "openssl",
-            "req",
-            "-x509",
-            "-newkey",
-            "rsa:2048",
-            "-nodes",
-            "-keyout",
-            key,
-            "-out",
-            certificate,
-            "-subj",
-            "/CN=nats",
-            "-addext",
-            "subjectAltName=IP:127.0.0.1",
-        ],
-        check=True,
-        capture_output=True,
-    )
+    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=nats -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*certify.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
 
     def settings(user):
         given = {
@@ -185,32 +187,8 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         }
         return read(Settings, {f"KAHVEHANE_{name}": value for name, value in given.items()})
 
-    with ExitStack() as nodes:
-        for n, port in enumerate(ports):
-            # Only where it listens and stores is changed.
-            text = (
-                (DEPLOY / "nats/nats.conf")
-                .read_text()
-                .replace("/data", f'"{tmp_path}/{n}"')
-                .replace("http_port: 8222", "")
-            )
-            text = text.replace("port: 4222", f"listen: 127.0.0.1:{port}").replace(
-                "port: 6222", f"listen: {routes[n]}"
-            )
-            (file := secrets / f"{n}.conf").write_text(text)
-            nodes.enter_context(
-                running(
-                    provide(NATS).path,
-                    "--config",
-                    file,
-                    "--tls",
-                    "--tlscert",
-                    certificate,
-                    "--tlskey",
-                    key,
-                    SERVER_NAME=f"nats-{n}",
-                )
-            )
+    tls = ["--tls", "--tlscert", certificate, "--tlskey", key]
+    async with shipped_cluster(tmp_path / "data", secrets, ports, routes, tls):
         admin = await connect(settings("admin"), "admin", quiet=True)
         await persistently(lambda: provide_streams(admin, shards=2, copies=3), quietly=True)
         gateway = await connect(settings("gateway"), "gateway", quiet=True)
