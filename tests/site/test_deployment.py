@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -131,7 +132,9 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
 
 
 async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, players, seats, guest):
-    done = await asyncio.to_thread(kahvehane, "provision", "--shards", 3, "--data", site.data, text=True)
+    provision = partial(kahvehane, "provision", "--shards", 3, "--data", site.data, text=True)
+    assert "this site has --nats-nodes 1" in (await asyncio.to_thread(provision, "--nats-nodes", 3)).stderr
+    done = await asyncio.to_thread(provision)
     assert done.stdout == "Made TABLES_2.\n"
 
     async def opens_on_the_new_shard():
@@ -194,7 +197,9 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         gateway = await connect(settings("gateway"), "gateway", quiet=True)
 
         assert await shards_of(gateway) == [0, 1]
-        assert len((await admin.jetstream.stream_info("TABLES_1")).cluster.replicas) == 2
+        await persistently(lambda: provide_streams(admin, shards=3), quietly=True)
+        for stream in ("TABLES_1", "TABLES_2"):
+            assert (await admin.jetstream.stream_info(stream)).config.num_replicas == 3
         for bus in (admin, gateway):
             await bus.connection.close()
 

@@ -60,10 +60,7 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
                     _OWN_PATIENCE,
                 )
         settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
-        try:
-            bus = await asyncio.wait_for(_connect(settings), patience)
-        except TimeoutError:
-            raise ClickException(f"the site's NATS or PostgreSQL did not answer in {patience} s") from None
+        bus = await _connect(settings, patience)
         stack.push_async_callback(bus.connection.close)
         try:
             yield Instance(settings, bus)
@@ -92,16 +89,23 @@ async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterato
         folder.release()
 
 
-async def _connect(settings: Settings) -> Bus:
-    while True:
-        try:
-            await (await AsyncConnection.connect(settings.database_url)).close()
-        except OperationalError:
-            await asyncio.sleep(0.1)
-        else:
-            break
-    bus = await connect(settings, ADMIN, quiet=True)
-    await persistently(lambda: _has_leaders(bus), quietly=True)
+async def _connect(settings: Settings, patience: float) -> Bus:
+    obstacle = "PostgreSQL does not answer"
+    try:
+        async with asyncio.timeout(patience):
+            while True:
+                try:
+                    await (await AsyncConnection.connect(settings.database_url)).close()
+                    break
+                except OperationalError as error:
+                    obstacle = f"PostgreSQL: {str(error).splitlines()[0]}"
+                    await asyncio.sleep(0.1)
+            obstacle = "NATS does not answer, or refuses the password"
+            bus = await connect(settings, ADMIN, quiet=True)
+            obstacle = "a stream in NATS has no leader"
+            await persistently(lambda: _has_leaders(bus), quietly=True)
+    except TimeoutError:
+        raise ClickException(f"gave up after {patience} s; {obstacle}") from None
     return bus
 
 

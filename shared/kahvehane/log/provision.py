@@ -28,11 +28,17 @@ def require_sound_replicas(version: tuple[int, ...]) -> None:
         )
 
 
+async def copies_kept(bus: Bus) -> int | None:
+    if stream_of(0) not in await stream_names(bus):
+        return None
+    return (await bus.jetstream.stream_info(stream_of(0))).config.num_replicas
+
+
 async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
-    """Make those that are missing, and return their names. One that exists is never changed."""
-    if copies > 1:
-        server = bus.connection.connected_server_version
-        require_sound_replicas((server.major, server.minor, server.patch))
+    """Make those that are missing, and return their names. One that exists is never changed.
+
+    `copies` is for a new site. Later streams get as many as its first, whoever forgets to say so.
+    """
     wanted = [
         *(
             StreamConfig(
@@ -53,12 +59,15 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
         ),
         StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),  # last: services wait for it
     ]
-    existing, made = await stream_names(bus), []
-    for config in wanted:
-        assert config.name
+    existing = await stream_names(bus)
+    missing = {config.name: config for config in wanted if config.name and config.name not in existing}
+    if missing:
+        copies = await copies_kept(bus) or copies
+    if copies > 1:
+        server = bus.connection.connected_server_version
+        require_sound_replicas((server.major, server.minor, server.patch))
+    for config in missing.values():
         assert config.subjects
-        if config.name not in existing:
-            config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
-            await bus.jetstream.add_stream(config, num_replicas=copies)
-            made.append(config.name)
-    return made
+        config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
+        await bus.jetstream.add_stream(config, num_replicas=copies)
+    return list(missing)

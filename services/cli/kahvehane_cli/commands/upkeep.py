@@ -91,7 +91,7 @@ def restore(file: Path, data: Path, nats_nodes: int) -> None:
 @click.option(
     "--nats-nodes",
     type=NODES,
-    help="How many nodes keep a copy of each new stream.  [default: the site's, or 1]",
+    help="How many nodes keep a copy of each stream of a new site.  [default: 1]",
 )
 def provision(data: Path, shards: int | None, nats_nodes: int | None) -> None:
     """Make the streams that are missing. New shards are used within seconds, and no table moves."""

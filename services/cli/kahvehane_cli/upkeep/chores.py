@@ -3,9 +3,10 @@ from pathlib import Path
 
 import click
 from click import ClickException
+from nats.js.errors import APIError
 
 from kahvehane.ids import TableId
-from kahvehane.log.provision import provide_streams
+from kahvehane.log.provision import copies_kept, provide_streams
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
@@ -17,6 +18,8 @@ from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.upkeep import progress_bar
 from kahvehane_lobby.text import clean_text
 from kahvehane_projections.rebuild import rebuild
+
+_TOO_FEW_NODES = (10005, 10074)
 
 
 async def run_annul(data: Path, table: str, reason: str) -> None:
@@ -61,6 +64,19 @@ async def run_restore(data: Path, file: Path, nats_nodes: int) -> None:
 
 async def run_provision(data: Path, shards: int | None, copies: int | None) -> None:
     async with instance_at(data) as (settings, bus):
-        copies = copies or DataFolder.nats_nodes(data) or 1
-        made = await provide_streams(bus, shards or settings.shards, copies)
+        kept = await copies_kept(bus)
+        if copies and kept and copies != kept:
+            raise ClickException(
+                f"this site has --nats-nodes {kept}; to change that, back it up and restore it"
+            )
+        try:
+            made = await provide_streams(
+                bus, shards or settings.shards, copies or DataFolder.nats_nodes(data) or 1
+            )
+        except APIError as error:
+            if error.err_code not in _TOO_FEW_NODES:
+                raise
+            raise ClickException(
+                "too few NATS nodes answer to keep every copy; start them, and restart any that is mute"
+            ) from None
     click.echo(f"Made {', '.join(made)}." if made else "Every stream is there already.")
