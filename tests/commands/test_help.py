@@ -27,6 +27,7 @@ def test_every_command_and_option_says_what_it_is_for():
         ("--colour", "--colour"),
         ("play", "No such command"),
         ("up --port 0", "--port"),
+        ("up --set sync_interval=2m", "such as 120s"),
         ("serve", "gateway"),
         ("serve gateway", "KAHVEHANE_NATS_URL"),
         ("load --url nonsense", "nonsense"),

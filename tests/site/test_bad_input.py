@@ -185,6 +185,9 @@ async def test_the_client_raises_refusals_of_its_token_and_its_table(guest):
     with refused("no_such_table"):
         async with client.connect(NO_TABLE, TAVLA):
             pass
+    with refused("no_such_game"):
+        async with client.connect(await client.host("okey"), TAVLA):
+            pass
     client.token = "forged"
     with refused("no_session"):
         await client.host("tavla")
@@ -204,3 +207,11 @@ async def test_a_compressed_body_is_not_inflated(site):
     )
     async with request as response:
         assert (response.status, (await response.json())["code"]) == (400, "malformed")
+
+
+async def test_the_scheme_may_be_in_lower_case_and_a_wrong_method_is_told_the_right_ones(site, guest):
+    headers = {"Authorization": f"bearer {(await guest()).token}"}
+    async with aiohttp.ClientSession(site.url, headers=headers) as http:
+        read, deleted = await http.get("/api/me"), await http.delete("/api/me")
+
+    assert (read.status, deleted.status, "PUT" in deleted.headers["Allow"]) == (200, 405, True)

@@ -19,9 +19,7 @@ class Allowance:
         now = time.monotonic()
         self._left, self._as_of = min(BURST, self._left + (now - self._as_of) * PER_SECOND), now
         if self._left < 1:
-            raise Refused(
-                "rate_limited", f"too many refused or idle requests; {PER_SECOND} a second are allowed"
-            )
+            raise Refused("rate_limited", "too many requests of this kind; wait a few seconds")
 
     def spend(self, cost: int = 1) -> None:
         self._left -= cost

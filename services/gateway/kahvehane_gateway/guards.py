@@ -77,6 +77,7 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
 
     @web.middleware
     async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        headers = {}
         try:
             return await handler(request)
         except Refused as refused:
@@ -86,7 +87,8 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         except web.HTTPNotFound:
             refusal = Refusal("not_found", "there is nothing at this address")
         except web.HTTPMethodNotAllowed as error:
-            refusal = Refusal("bad_method", f"this address takes {', '.join(sorted(error.allowed_methods))}")
+            headers["Allow"] = ", ".join(sorted(error.allowed_methods))
+            refusal = Refusal("bad_method", f"this address takes {headers['Allow']}")
         except web.HTTPRequestEntityTooLarge:
             refusal = too_large().refusal
         REFUSALS.labels(refusal.code).inc()
@@ -95,7 +97,8 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         else:
             response = await page(request, refusal)
         response.set_status(_STATUS_OF.get(refusal.code, _CONFLICT))
-        response.headers["Kahvehane-Refusal"] = refusal.code  # a failed WebSocket handshake shows no body
+        headers["Kahvehane-Refusal"] = refusal.code  # a failed WebSocket handshake shows no body
+        response.headers.update(headers)
         return response
 
     return middleware

@@ -1,5 +1,6 @@
 """One request: who is asking, about what, and the questions that every handler asks of other services."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -57,7 +58,7 @@ class Visit:
 
     @property
     def token(self) -> str:
-        bearer = self.request.headers.get("Authorization", "").removeprefix("Bearer ")
+        bearer = re.sub("(?i)^bearer +", "", self.request.headers.get("Authorization", ""))
         return bearer or self.request.cookies.get(SESSION_COOKIE, "")
 
     async def token_holder(self, banned_too: bool = False) -> Player | None:

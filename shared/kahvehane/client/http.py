@@ -19,6 +19,7 @@ from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
 from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Seek, Seeking
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
+from kahvehane.ids import TableId
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.table.events import Level
 from kahvehane.table.game import Game
@@ -152,6 +153,8 @@ class Client:
         self, table: str, game: Game[Any, V, Any, Any], *, contribute: bool = True
     ) -> AsyncIterator[LiveTable[V]]:
         """Follow a table. Unless told not to, a seated player contributes to its dice when it is full."""
+        if TableId.parse(table).game != game.name:
+            raise Refused("no_such_game", f"{table} is not a table of {game.name}")
         url = self.url + _path(table, "/socket")
         live = LiveTable(
             lambda: self._http.ws_connect(url, headers=self._headers(), heartbeat=_SILENCE),

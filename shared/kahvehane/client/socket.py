@@ -148,8 +148,8 @@ class LiveTable(Generic[V]):
             case View():
                 self._syncing = False
                 if frame.version >= self.version:
-                    self.version, self.seat, self.table = frame.version, frame.seat, frame.table
                     self.game = json.decode(frame.game, type=self._rules.view_type)
+                    self.version, self.seat, self.table = frame.version, frame.seat, frame.table
             case Committed():
                 if frame.version == self.version + 1:
                     return self._apply(frame)

@@ -32,11 +32,19 @@ class Settings(Struct, frozen=True):
     shards: Annotated[int, Meta(ge=1, le=1000)] = 2
     dice_key_file: str = ""
     signing_key_file: str = ""
-    sync_interval: Annotated[str, Meta(pattern=r"^(always|[1-9][0-9]{0,3}s)$")] = "always"
+    sync_interval: Annotated[
+        str, Meta(pattern=r"^(always|[1-9][0-9]{0,3}s)$", description="always, or seconds such as 120s")
+    ] = "always"
     host: str = "127.0.0.1"
     port: Port = 8000
     shared_port: bool = False
-    public_url: Annotated[str, Meta(pattern=r"^(https?://[^/?#\s]+/?)?$")] = ""
+    public_url: Annotated[
+        str,
+        Meta(
+            pattern=r"^(https?://[^/?#\s]+/?)?$",
+            description="an address with no path, such as https://example.org",
+        ),
+    ] = ""
     proxy_hops: Count = 0
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
@@ -56,7 +64,9 @@ class Settings(Struct, frozen=True):
         "https://fcm.googleapis.com,https://updates.push.services.mozilla.com,"
         "https://*.push.apple.com,https://*.notify.windows.com"
     )
-    push_contact: Annotated[str, Meta(pattern=r"^((mailto:|https://)\S+)?$")] = ""
+    push_contact: Annotated[
+        str, Meta(pattern=r"^((mailto:|https://)\S+)?$", description="a mailto: or https: address")
+    ] = ""
 
     def __post_init__(self) -> None:
         try:
@@ -84,7 +94,11 @@ def read(kind: type[T], environment: Mapping[str, str] = os.environ, prefix: str
             try:
                 values[field.name] = convert(text, field.type, strict=False)
             except ValidationError as fault:
-                raise BadSetting(f"the setting {prefix}{field.name} cannot be {text!r}: {fault}") from None
+                wanted = [
+                    each.description for each in getattr(field.type, "__metadata__", ()) if each.pattern
+                ]
+                why = f"it must be {wanted[0]}" if wanted else fault
+                raise BadSetting(f"the setting {prefix}{field.name} cannot be {text!r}: {why}") from None
     return kind(**values)
 
 

@@ -40,6 +40,7 @@ async def enter(visit: Visit, wish: Naming) -> Session:
 
 @api("GET", "/me")
 async def me(visit: Visit) -> Player:
+    """Whom this token belongs to."""
     return visit.me
 
 

@@ -19,12 +19,14 @@ async def hear(visit: Visit) -> Chat:
 
 @api("POST", "/tables/{table}/chat", status=201)
 async def say(visit: Visit, wish: Say) -> Line:
+    """Add a line to the table's chat."""
     visit.house.allowances.charge(f"chat of {visit.me.id}", 4)
     return await visit.wish(lobby.SAY, Saying(str(visit.table), wish))
 
 
 @api("GET", "/me/blocks")
 async def blocks(visit: Visit) -> Players:
+    """The players whom you have blocked."""
     return await visit.ask(lobby.BLOCKS, visit.me.id)
 
 
@@ -40,4 +42,5 @@ async def unblock(visit: Visit) -> Nothing:
 
 @api("POST", "/reports", status=201)
 async def report(visit: Visit, wish: Complaint) -> Nothing:
+    """Tell the operator about a player."""
     return await visit.wish(lobby.COMPLAIN, wish)

@@ -27,6 +27,7 @@ async def mat(visit: Visit) -> Download:
 
 @api("GET", "/keys")
 async def keys(visit: Visit) -> Keys:
+    """The public keys that sign records."""
     return await visit.ask(projections.KEYS, Nothing())
 
 

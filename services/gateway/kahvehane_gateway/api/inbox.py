@@ -21,11 +21,13 @@ async def mark_read(visit: Visit, wish: Reading) -> Nothing:
 
 @api("GET", "/me/notifications")
 async def wanted(visit: Visit) -> Wanted:
+    """Which kinds of notification you get."""
     return await visit.ask(notify.WANTED, visit.me.id)
 
 
 @api("PUT", "/me/notifications")
 async def want(visit: Visit, wish: Wanted) -> Wanted:
+    """Choose which kinds of notification you get."""
     return await visit.wish(notify.WANT, wish)
 
 
@@ -37,9 +39,11 @@ async def push_key(visit: Visit) -> PushKey:
 
 @api("PUT", "/me/push")
 async def subscribe(visit: Visit, wish: PushSubscription) -> Nothing:
+    """Send Web Push to this browser's subscription."""
     return await visit.wish(notify.SUBSCRIBE, wish)
 
 
 @api("DELETE", "/me/push")
 async def unsubscribe(visit: Visit, wish: PushAddress) -> Nothing:
+    """Stop sending Web Push to a subscription."""
     return await visit.wish(notify.UNSUBSCRIBE, wish)

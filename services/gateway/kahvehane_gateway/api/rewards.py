@@ -13,6 +13,7 @@ api = Endpoints()
 
 @api("GET", "/tables/{table}/rewards")
 async def rewards(visit: Visit) -> Rewards:
+    """What an ended table gave each player."""
     return await visit.ask(projections.REWARDS, str(visit.table))
 
 
@@ -23,6 +24,7 @@ async def profile(visit: Visit) -> Profile:
 
 @api("GET", "/players/{player}/matches", query=("offset",))
 async def matches(visit: Visit) -> PastMatches:
+    """A player's past matches, newest first."""
     player = await visit.named_player()
     return await visit.ask(projections.MATCHES, About(player.id, visit.visitor_id, visit.number("offset")))
 

@@ -55,11 +55,13 @@ async def stop_seeking(visit: Visit) -> Seeking:
 
 @api("GET", "/tables/{table}")
 async def view(visit: Visit) -> View:
+    """The table as you may see it now."""
     return await visit.view()
 
 
 @api("POST", "/tables/{table}/seat")
 async def join(visit: Visit) -> View:
+    """Take a free seat."""
     return await visit.ask(lobby.JOIN, _sit(visit))
 
 
@@ -76,6 +78,7 @@ async def rematch(visit: Visit) -> View:
 
 @api("GET", "/tables/{table}/hint", anyone=False)
 async def hint(visit: Visit) -> Hint:
+    """What the computer would play in your place."""
     visit.house.allowances.charge(visit.me.id)
     if visit.table.game != "tavla":
         raise Refused("no_hints", "hints are given only in tavla")
