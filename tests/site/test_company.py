@@ -84,7 +84,8 @@ async def test_an_operator_reads_a_report_mutes_bans_and_pardons(site, members):
     async with wire(site, table, rude) as socket:
         await moderate(site, "ban", rude.id)
         assert (await socket.next("refused"))["code"] == "banned"
-        assert (await socket.socket.receive()).type is not aiohttp.WSMsgType.TEXT
+        closing = await socket.socket.receive()
+        assert (closing.type, closing.data) == (aiohttp.WSMsgType.CLOSE, aiohttp.WSCloseCode.POLICY_VIOLATION)
     assert "yasaklandı" in await page(site, "/", rude)
     assert (await rude.request("GET", "/api/me/data"))["account"]["name"] == rude.name
     token, rude.token = rude.token, None

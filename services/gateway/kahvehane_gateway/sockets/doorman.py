@@ -84,6 +84,7 @@ class Doorman:
                         await socket.send_str(
                             json.encode(Rejected(None, refusal.code, refusal.detail)).decode()
                         )
+                        await socket.close(code=WSCloseCode.POLICY_VIOLATION, drain=False)
                 if transport := visit.request.transport:
                     transport.close()
 
