@@ -6,9 +6,10 @@ from playwright.async_api import expect
 
 from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import GROUPS, holding, play_plainly, seated
-from tests.support.people import by_post, rewards_of
+from tests.support.people import by_post, rewards_of, visit
 from tests.support.planting import rewrite
 from tests.support.playing import a_play, match_between, play_out
+from tests.support.waiting import eventually
 
 
 async def stranger(arrive, site, member):
@@ -87,6 +88,17 @@ async def afterwards(arrive, site, member):
     at = await arrive(f"/t/{post}", mover)
     await at.has_turn()
     yield "correspondence", at
+    elsewhere, first, _ = await by_post(ayse, mehmet)
+    if first is mover:
+        await visit(mover, elsewhere, move=True)
+
+    async def is_listed():
+        return any(each.table == post and each.my_turn for each in (await mover.my_tables()).tables)
+
+    await eventually(is_listed)
+    await at.page.goto(f"/t/{elsewhere}")
+    await expect(at["#onward"]).to_be_visible()
+    yield "another table waits", at
 
 
 async def okey(arrive, site, member):

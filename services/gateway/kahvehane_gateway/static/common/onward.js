@@ -26,7 +26,7 @@ export function readOwnEnding(sitting) {
   sitting.watch(read);
 }
 
-/** For a correspondence table. @param {Sitting} sitting */
+/** For a correspondence table, whose game's page has a place for `#onward`. @param {Sitting} sitting */
 export function leadOnward(sitting) {
   remember("onward");
   const link = /** @type {HTMLAnchorElement} */ (byId("onward"));
