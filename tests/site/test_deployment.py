@@ -199,7 +199,8 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         assert await shards_of(gateway) == [0, 1]
         await persistently(lambda: provide_streams(admin, shards=3), quietly=True)
         for stream in ("TABLES_1", "TABLES_2"):
-            assert (await admin.jetstream.stream_info(stream)).config.num_replicas == 3
+            info = await admin.jetstream.stream_info(stream)
+            assert (info.config.num_replicas, len(info.cluster.replicas)) == (3, 2)
         for bus in (admin, gateway):
             await bus.connection.close()
 
