@@ -6,13 +6,9 @@ import pytest
 from kahvehane.client import Refused
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.bench import refused
-from tests.support.people import PASSWORD, page, rewards_of, until_told, visit
+from tests.support.people import PASSWORD, page, rewards_of, until_told, visit, waiting_on
 from tests.support.playing import match_between
 from tests.support.waiting import eventually
-
-
-async def waiting_on(client):
-    return [each for each in (await client.my_tables()).tables if each.my_turn]
 
 
 def seek(client, game, key="a", **options):

@@ -244,6 +244,16 @@ async def test_a_backup_that_lacks_an_entry_is_refused_and_nothing_is_written(si
     assert (done.stderr.endswith(f"it lacks {lost}\n"), (tmp_path / "data").exists()) == (True, False)
 
 
+async def test_a_folder_whose_restore_was_cut_short_is_neither_started_nor_restored_into(site, tmp_path):
+    await operate(site.data, "backup", file := tmp_path / "backup.zip")
+    (data := tmp_path / "data").mkdir()
+    (data / "restoring").touch()
+
+    for command in (["restore", file], ["up"]):
+        done = await operate(data, *command)
+        assert (done.returncode, f"a restore into {data} was cut short" in done.stderr) == (1, True)
+
+
 async def test_audit_finds_a_wrong_row_a_bad_commit_a_bad_snapshot_and_a_stuck_table(site, members):
     miscounted = await played(*members)
     async with match_between(*members) as seats:

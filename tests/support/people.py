@@ -36,6 +36,10 @@ async def until_told(client, *expected):
     await eventually(is_so)
 
 
+async def waiting_on(client):
+    return [each for each in (await client.my_tables()).tables if each.my_turn]
+
+
 async def visit(client, table, move=False):
     """Come to a tavla table, contribute, perhaps move, and leave. Returns the table as it was left."""
     async with client.connect(table, TAVLA) as seat:

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import GROUPS, holding, play_plainly, seated
-from tests.support.people import by_post, rewards_of, visit
+from tests.support.people import by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite
 from tests.support.playing import a_play, match_between, play_out
 from tests.support.waiting import eventually
@@ -93,7 +93,7 @@ async def afterwards(arrive, site, member):
         await visit(mover, elsewhere, move=True)
 
     async def is_listed():
-        return any(each.table == post and each.my_turn for each in (await mover.my_tables()).tables)
+        return any(each.table == post for each in await waiting_on(mover))
 
     await eventually(is_listed)
     await at.page.goto(f"/t/{elsewhere}")

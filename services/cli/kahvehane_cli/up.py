@@ -20,7 +20,7 @@ from kahvehane.runtime.access import connect
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.private.children import Child, Children, replica_name
-from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, Addresses, DataFolder
+from kahvehane_cli.private.folder import KEY_FILES, Addresses, DataFolder, require_no_unfinished_restore
 from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.ports import free_port, require_free
 from kahvehane_cli.private.postgres import start_postgres
@@ -33,10 +33,7 @@ START_PATIENCE = 120
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
     settings = _apply(overrides)
     folder = await DataFolder.take(data)
-    if (folder.path / UNFINISHED).exists():
-        raise ClickException(
-            f"a restore into {folder.path} was cut short; empty the folder and restore again"
-        )
+    require_no_unfinished_restore(folder.path)
     require_free(settings.host, settings.port)
     children = Children(folder)
     work = asyncio.create_task(_start_and_serve(settings, folder, children, replicas, nats_nodes))

@@ -37,7 +37,7 @@ from kahvehane_cli.backups.archive import (
     table_entry,
 )
 from kahvehane_cli.instance import Instance, instance_at
-from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, write_private
+from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, require_no_unfinished_restore, write_private
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_projections.rebuild import rebuild
@@ -78,8 +78,7 @@ def opened(file: Path) -> tuple[ZipFile, Manifest]:
 
 async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int, progress: Progress) -> int:
     """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
-    if (data / UNFINISHED).exists():
-        raise ClickException(f"a restore into {data} was cut short; empty the folder and restore again")
+    require_no_unfinished_restore(data)
     if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
         raise ClickException(f"{data} holds data; restore into an empty folder")
     async with instance_at(data, new=copies) as instance:

@@ -95,6 +95,11 @@ class DataFolder:
         write_private(self.path / "run/targets.json", json.format(json.encode(targets)))  # for Prometheus
 
 
+def require_no_unfinished_restore(path: Path) -> None:
+    if (path / UNFINISHED).exists():
+        raise ClickException(f"a restore into {path} was cut short; empty the folder and restore again")
+
+
 def write_private(path: Path, data: bytes) -> None:
     """All or nothing, and on disk: a dice key that was lost would strand its tables."""
     draft = path.with_name(path.name + ".new")
