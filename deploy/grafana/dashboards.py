@@ -67,6 +67,7 @@ DASHBOARDS = {
                 {
                     "told {{code}}": rate('refusals_total{code=~"unavailable|disk_full|internal"}', "code"),
                     "failed calls": rate('calls_total{result="failed"}'),
+                    "commits retried": rate("retried_total"),
                     "slow sockets dropped": rate("sockets_dropped_total"),
                 },
             ),

@@ -11,7 +11,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: page }
             exp_annotations:
-              summary: "No game can be played, and every clock stands still."
+              summary: "Tables cannot be played at, and their clocks stand still."
               runbook: docs/runbook.md#clocksstopped
   - interval: 1m
     input_series:
@@ -73,8 +73,20 @@ tests:
         exp_alerts:
           - exp_labels: { consumer: lobby, severity: ticket }
             exp_annotations:
-              summary: "A consumer passed over a commit."
+              summary: "A consumer could not decode a commit."
               runbook: docs/runbook.md#commitsetaside
+  - interval: 1m
+    input_series:
+      - { series: 'kahvehane_retried_total{consumer="notify"}', values: 0 3x7 5+2x20 }
+    alert_rule_test:
+      - { alertname: CommitRetried, eval_time: 7m, exp_alerts: [] }
+      - alertname: CommitRetried
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { consumer: notify, severity: page }
+            exp_annotations:
+              summary: "A consumer keeps failing on a commit."
+              runbook: docs/runbook.md#commitretried
   - interval: 1m
     input_series:
       - { series: 'kahvehane_overdue_tables', values: 0x4 3x20 }

@@ -7,7 +7,7 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations:
-          summary: "No game can be played, and every clock stands still."
+          summary: "Tables cannot be played at, and their clocks stand still."
           runbook: docs/runbook.md#clocksstopped
       - alert: ReplicaDown
         expr: up{job="kahvehane"} == 0
@@ -42,8 +42,15 @@ groups:
         for: 0m
         labels: { severity: ticket }
         annotations:
-          summary: "A consumer passed over a commit."
+          summary: "A consumer could not decode a commit."
           runbook: docs/runbook.md#commitsetaside
+      - alert: CommitRetried
+        expr: sum by (consumer) (increase(kahvehane_retried_total[2m])) > 0
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "A consumer keeps failing on a commit."
+          runbook: docs/runbook.md#commitretried
       - alert: TablesStuck
         expr: max(kahvehane_overdue_tables) > 0
         for: 2m

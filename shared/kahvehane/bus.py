@@ -11,6 +11,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 RESEND_EVERY = 0.5
+_LOOK_EVERY = 0.25
 
 log = structlog.get_logger()
 
@@ -42,6 +43,7 @@ class Bus:
         self._tokens = count()
         self._waiting: dict[str, asyncio.Future[bytes | None]] = {}
         self._last_error = ""
+        self._refused_login = False
 
     @classmethod
     async def connect(cls, url: str, name: str, quiet: bool = False, **access: Any) -> Self:
@@ -59,9 +61,22 @@ class Bus:
             reconnected_cb=bus._on_reconnected,
             **access,
         )
+        bus._refused_login = False
         bus._inbox = bus.connection.new_inbox()
         await bus.connection.subscribe(f"{bus._inbox}.*", cb=bus._on_reply)
         return bus
+
+    @property
+    def last_error(self) -> str:
+        return repr(self.connection.last_error) if self.connection.last_error else self._last_error
+
+    async def until_shut_out(self) -> None:
+        """Returns when waiting can no longer help: the server has sent an error, or refuses the password.
+
+        nats-py closes for good on most errors, and its `closed_cb` is skipped if that close itself fails.
+        """
+        while not (self.connection.is_closed or self._refused_login):  # noqa: ASYNC110
+            await asyncio.sleep(_LOOK_EVERY)
 
     async def publish(
         self, subject: str, data: bytes, reply: str = "", headers: dict[str, str] | None = None
@@ -107,6 +122,8 @@ class Bus:
         if repr(error) != self._last_error and not self._quiet:
             self._last_error = repr(error)
             log.warning("nats error", cause=self._last_error)
+        if "authorization violation" in str(error).lower():
+            self._refused_login = True
         if isinstance(error, nats.errors.SlowConsumerError):
             self._report_gap()
 

@@ -1,5 +1,6 @@
 """Typed request and reply between services."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from functools import cache
@@ -10,7 +11,8 @@ from msgspec import DecodeError, Raw, Struct, json
 from nats.aio.msg import Msg
 from prometheus_client import Counter, Histogram
 
-from kahvehane.bus import Bus, DiskFull
+from kahvehane.bus import Bus, DiskFull, Unavailable
+from kahvehane.log.commit import NewerFormat
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.outage import is_outage
 
@@ -18,6 +20,8 @@ Q = TypeVar("Q")
 A = TypeVar("A")
 
 DISK_FULL = Refusal("disk_full", "the site cannot store anything just now; send the same again")
+_INTERNAL = Refusal("internal", "the server failed to handle this")
+_ASK_ANOTHER_AFTER = 0.02
 
 SERVED = Counter("kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
 SECONDS = Histogram(
@@ -35,6 +39,8 @@ log = structlog.get_logger()
 class _Reply(Struct, omit_defaults=True):
     answer: Raw = Raw()
     refusal: Refusal | None = None
+    final: bool = False
+    """An `internal` refusal without this comes from a replica that is too old for the work."""
 
 
 _reply = json.Decoder(_Reply).decode
@@ -50,7 +56,14 @@ class Call(Generic[Q, A]):
 
     async def ask(self, bus: Bus, question: Q, patience: float = 5.0) -> A:
         """Raises the other side's `Refused`, or `Unavailable` after `patience` seconds."""
-        reply = _reply(await bus.request(self.subject, json.encode(question), patience=patience))
+        data = json.encode(question)
+        give_up = time.monotonic() + patience
+        reply = _reply(await bus.request(self.subject, data, patience=patience))
+        while reply.refusal and reply.refusal.code == _INTERNAL.code and not reply.final:
+            await asyncio.sleep(_ASK_ANOTHER_AFTER)
+            if (left := give_up - time.monotonic()) <= 0:
+                raise Unavailable(f"no upgraded replica answered {self.subject}")
+            reply = _reply(await bus.request(self.subject, data, patience=left))
         if reply.refusal:
             raise Refused(reply.refusal.code, reply.refusal.detail)
         return self._answer(reply.answer)
@@ -73,12 +86,15 @@ class Call(Generic[Q, A]):
         except Refused as refused:
             log.debug("refused", call=self.subject, code=refused.code)
             return "refused", _Reply(refusal=refused.refusal)
+        except NewerFormat as newer:
+            log.debug("left for an upgraded replica", call=self.subject, cause=str(newer))
+            return "outdated", _Reply(refusal=_INTERNAL)
         except Exception as error:
             if is_outage(error):  # silence makes the caller ask again, perhaps of a healthier replica
                 log.warning("unanswered", call=self.subject, cause=repr(error))
                 return "unavailable", _Reply(refusal=DISK_FULL) if isinstance(error, DiskFull) else None
             log.exception("failed", call=self.subject)
-            return "failed", _Reply(refusal=Refusal("internal", "the server failed to handle this"))
+            return "failed", _Reply(refusal=_INTERNAL, final=True)
 
 
 def decoded(decode: Callable[[Any], A], data: bytes | Raw) -> A:

@@ -29,8 +29,17 @@ class TableId(NamedTuple):
             raise no_such_table()
         return TableId(int(spelled[1]), spelled[2], spelled[3], spelled[4])
 
+    @property
+    def clock(self) -> str:
+        return clock_of(self.shard, self.game)
+
     def __str__(self) -> str:
         return f"{self.shard}-{self.game}-{self.kind}-{self.token}"
+
+
+def clock_of(shard: int, game: str) -> str:
+    """Tables with the same shard and game meet the same outages, so they share their play time."""
+    return f"{shard}-{game}"
 
 
 def no_such_table() -> Refused:

@@ -6,6 +6,9 @@ from importlib.metadata import entry_points
 
 from kahvehane.table.game import AnyGame
 
+CONSUMERS = ("clock", "lobby", "notify", "projections")
+"""The services that follow the whole log."""
+
 
 def service_names() -> list[str]:
     return sorted(entry_points(group="kahvehane.services").names)

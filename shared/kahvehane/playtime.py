@@ -1,10 +1,12 @@
-"""Play time: the site's one clock, which stands still while a game cannot be played.
+"""Play time, which stands still for a table while it cannot be played at.
 
-The clock service advances it by a beat about once a second. Everyone else extrapolates from the
-last beat for at most `REACH`, so an outage stops every table's clock with nothing to repair afterwards.
+The clock service advances it by a beat about once a second. Everyone else extrapolates from the last beat for
+at most `REACH`, so an outage stops the clocks with nothing to repair afterwards. An outage of one game's
+referees, or of one shard, stops only those tables: their clock then lags behind the site's for good.
 """
 
 import time
+from collections.abc import Collection
 from typing import Self
 
 from msgspec import Struct, json
@@ -17,11 +19,41 @@ from kahvehane.table.timing import Moment
 REACH = 2000
 
 
-class Beat(Struct, frozen=True):
+class Lag(Struct, frozen=True, array_like=True):
+    """How one clock (`TableId.clock`) differs from the site's."""
+
+    behind: int = 0
+    reach: int = REACH
+    """How far past the beat it may run. This runs out while its probes fail."""
+
+
+_NO_LAG = Lag()
+
+
+class Beat(Struct, frozen=True, omit_defaults=True):
     time: int
     stopped: int
     at: int
     """Wall time. It only tells a process that has just started how old the beat is."""
+    lags: dict[str, Lag] = {}
+
+    def moment(self, clock: str, age: int = 0) -> Moment:
+        lag = self.lags.get(clock, _NO_LAG)
+        return Moment(self.time - lag.behind + min(age, lag.reach), self.stopped + lag.behind)
+
+    def runs(self, clock: str, age: int) -> bool:
+        return age < self.lags.get(clock, _NO_LAG).reach
+
+    def following(self, age: int, stalled: Collection[str], at: int) -> "Beat":
+        """The beat that comes `age` later, when the probes of the `stalled` clocks have just failed."""
+        played = min(age, REACH)
+        lags = {}
+        for clock in {*self.lags, *stalled}:
+            lag = self.lags.get(clock, _NO_LAG)
+            ran = min(age, lag.reach)
+            lags[clock] = Lag(lag.behind + played - ran, lag.reach - ran if clock in stalled else REACH)
+        lagging = {clock: lag for clock, lag in lags.items() if lag != _NO_LAG}
+        return Beat(self.time + played, self.stopped + age - played, at, lagging)
 
 
 def wall_time() -> int:
@@ -53,11 +85,19 @@ class PlayTime:
         return _monotonic() - self._since
 
     @property
-    def running(self) -> bool:
-        return self._heard and self.age < REACH
+    def beat(self) -> Beat:
+        return self._beat
 
-    def now(self) -> Moment:
-        return Moment(self._beat.time + min(self.age, REACH), self._beat.stopped)
+    @property
+    def running(self) -> bool:
+        """Whether every clock runs."""
+        return self._heard and self.age < REACH and all(map(self.runs, self._beat.lags))
+
+    def runs(self, clock: str) -> bool:
+        return self._heard and self._beat.runs(clock, self.age)
+
+    def now(self, clock: str) -> Moment:
+        return self._beat.moment(clock, self.age)
 
     async def catch_up(self) -> None:
         stored = await read_last(self._bus, BEAT_STREAM, BEAT_SUBJECT)
@@ -65,11 +105,10 @@ class PlayTime:
             beat = json.decode(stored.data, type=Beat)
             self._adopt(stored.seq, beat, since=_monotonic() - max(0, wall_time() - beat.at))
 
-    async def advance(self) -> None:
+    async def advance(self, stalled: Collection[str]) -> None:
         """Store the next beat. Raises `Conflict` if another replica just did."""
-        since, age = _monotonic(), self.age
-        played = min(age, REACH)
-        beat = Beat(self._beat.time + played, self._beat.stopped + age - played, wall_time())
+        since = _monotonic()
+        beat = self._beat.following(self.age, stalled, wall_time())
         sequence = await write_after(self._bus, BEAT_SUBJECT, self._sequence, json.encode(beat))
         # Counting from before the write keeps the time that writes take from slowing the clock.
         self._adopt(sequence, beat, since)

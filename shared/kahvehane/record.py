@@ -5,11 +5,13 @@ from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct, ValidationError, json
+from msgspec.structs import replace
 
 from kahvehane import installed
-from kahvehane.log.commit import Commit, read_events
+from kahvehane.log.commit import Commit, tagged
 from kahvehane.log.fold import replay
+from kahvehane.log.upcast import read_events
 from kahvehane.table.events import Event, Lifecycle, Outcome, Setup
 from kahvehane.table.game import AnyGame, Audience
 from kahvehane.table.state import Table
@@ -68,18 +70,52 @@ class Record(Struct, Generic[E], frozen=True, omit_defaults=True):
         return [each.event for commit in self.commits for each in commit.events]
 
 
-def recorded(game: AnyGame, commit: Commit) -> RecordedCommit[Event]:
+class _Opening(Struct):
+    setup: Raw
+
+
+class _Ending(Struct):
+    outcome: Raw
+
+
+def recorded(game: AnyGame, commit: Commit | RecordedCommit[Raw]) -> RecordedCommit[Event]:
+    """With its events decoded, and brought up to date."""
+    audiences = [each.to for each in commit.events]
     events = read_events(game, (each.event for each in commit.events))
-    entries = [RecordedEvent(each.to, event) for each, event in zip(commit.events, events, strict=True)]
+    entries = list(map(RecordedEvent, audiences, events))
     return RecordedCommit(commit.version, commit.at, commit.time, entries)
 
 
-def record_of(game: AnyGame, commits: Sequence[Commit]) -> Record[Event]:
-    """What follows the reveal, such as the offer of a rematch, is left out: a record never changes."""
+def record_of(game: AnyGame, commits: Sequence[Commit]) -> Record[Any]:
+    """Its events, setup and outcome are the stored bytes, so every release encodes the same record.
+
+    What follows the reveal, such as the offer of a rematch, is left out: a record never changes.
+    """
     version, table = next(
         (n, each.table) for n, each in enumerate(replay(game, commits), 1) if each.table.seed
     )
-    return summed_up(game, table, [recorded(game, each) for each in commits[:version]])
+    kept = commits[:version]
+    [opening] = tagged(kept[0], {"opened"})
+    ending = next(event for commit in reversed(kept) for event in tagged(commit, {"ended"}))
+    return replace(
+        summed_up(game, table, [recorded(game, each) for each in kept]),
+        setup=json.decode(opening, type=_Opening).setup,
+        outcome=json.decode(ending, type=_Ending).outcome,
+        commits=[_as_stored(each) for each in kept],
+    )
+
+
+def _as_stored(commit: Commit) -> RecordedCommit[Raw]:
+    events = [RecordedEvent(each.to, each.event) for each in commit.events]
+    return RecordedCommit(commit.version, commit.at, commit.time, events)
+
+
+def decode_record(game: AnyGame, data: bytes) -> Record[Event]:
+    try:
+        return json.decode(data, type=_record_type(game.event_type))
+    except ValidationError:  # it may hold old events, which take the slower way
+        stored: Record[Any] = json.decode(data, type=Record[Raw])
+        return replace(stored, commits=[recorded(game, each) for each in stored.commits])
 
 
 def summed_up(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]]) -> Record[Event]:
@@ -104,8 +140,8 @@ def summed_up(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]])
 
 
 @cache
-def record_type(game: str) -> type[Record[Event]]:
-    kind: type[Record[Event]] = Record[Lifecycle | installed.game(game).event_type]  # type: ignore[misc,assignment]
+def _record_type(own: Any) -> type[Record[Event]]:
+    kind: type[Record[Event]] = Record[Lifecycle | own]
     return kind
 
 

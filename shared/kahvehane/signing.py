@@ -4,11 +4,10 @@ from typing import Any
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from msgspec import json, to_builtins
+from msgspec import json
 from msgspec.structs import replace
 
 from kahvehane.record import Record, Signature
-from kahvehane.table.events import Event
 
 
 def canonical(document: dict[str, Any]) -> bytes:
@@ -20,8 +19,8 @@ def public_key(secret: bytes) -> str:
     return Ed25519PrivateKey.from_private_bytes(secret).public_key().public_bytes_raw().hex()
 
 
-def signed(record: Record[Event], secret: bytes) -> Record[Event]:
-    value = Ed25519PrivateKey.from_private_bytes(secret).sign(canonical(to_builtins(record)))
+def signed(record: Record[Any], secret: bytes) -> Record[Any]:
+    value = Ed25519PrivateKey.from_private_bytes(secret).sign(canonical(json.decode(json.encode(record))))
     return replace(record, signature=Signature(public_key(secret), value.hex()))
 
 

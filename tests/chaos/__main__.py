@@ -4,26 +4,22 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import click
 import uvloop
 
 from kahvehane.client import Client
-from kahvehane.log.commit import read_commit
-from kahvehane.log.results import ResultLog
-from kahvehane.log.tables import TableLog
 from tests.chaos.checker import violations
 from tests.chaos.faults import Saboteur, schedule
 from tests.chaos.history import History
 from tests.chaos.players import KINDS, Party
+from tests.chaos.stored import WIND_DOWN_SECONDS, what_is_stored
 from tests.support.people import PASSWORD
 from tests.support.site import Site, kahvehane
-from tests.support.waiting import eventually
 
 NOTICEABLE = 0.5
-WIND_DOWN_SECONDS = 120
 
 
 async def play_through_faults(site, tables, count, seed):
@@ -54,27 +50,6 @@ async def play_through_faults(site, tables, count, seed):
         history.errors += [repr(each.exception()) for each in done if each.exception()]
         history.errors += ["a table's players are still waiting"] * len(waiting)
     return history, faults
-
-
-async def what_is_stored(site):
-    async with site.bus() as bus, site.schema("projections") as store:
-
-        async def settled():
-            await asyncio.sleep(0.5)
-            [(unrevealed,)] = await store.rows("SELECT count(*) FROM tables WHERE NOT revealed")
-            caught_up = not unrevealed and await site.caught_up("projections")
-            return caught_up and await store.rows("TABLE position") == [(await ResultLog(bus).length(),)]
-
-        with suppress(TimeoutError):  # the checker then names what is stuck
-            await eventually(settled, WIND_DOWN_SECONDS)
-        logs, results, length = defaultdict(list), [], await ResultLog(bus).length()
-        async for batch in TableLog(bus).everything({}):
-            for commit in (read_commit(each.data) for each in batch):
-                logs[commit.table].append(commit)
-        while len(results) < length:
-            results += (await ResultLog(bus).after(len(results), length)).values()
-        counted = await store.rows("SELECT player, game, wins + losses FROM standings WHERE game = 'tavla'")
-    return logs, results, {(player, game): matches for player, game, matches in counted}
 
 
 def recovery(history, fault):

@@ -6,13 +6,12 @@ import subprocess
 import termios
 
 import pytest
-from msgspec import convert
 
-from kahvehane.record import record_type
+from kahvehane.record import decode_record
 from kahvehane.signing import public_key
 from kahvehane_okey.rules import OKEY
 from kahvehane_projections.mat import to_mat
-from kahvehane_tavla.rules import ResignGame
+from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.chronicle import SIGNING_KEY, Chronicle
 from tests.support.site import KAHVEHANE, kahvehane
 
@@ -26,7 +25,7 @@ def file(tmp_path):
 
 
 def mat_of(table, *names):
-    return to_mat(convert(table.record(), record_type("tavla")), *names)
+    return to_mat(decode_record(TAVLA, json.dumps(table.record()).encode()), *names)
 
 
 def test_verify_gives_a_line_for_each_file_and_exits_with_the_worst(file, tmp_path):

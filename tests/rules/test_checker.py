@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from kahvehane.log.commit import Cause
+from kahvehane.log.receipts import Cause
 from kahvehane_cli.load.players import random_play
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.checker import violations

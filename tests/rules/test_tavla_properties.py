@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import json
 
-from kahvehane.log.commit import entry, read_events
+from kahvehane.log.commit import entry
+from kahvehane.log.upcast import read_events
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Ready
 from kahvehane.table.draft import fold

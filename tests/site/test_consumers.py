@@ -10,14 +10,18 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import NewerFormat, milestones, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
+from kahvehane.log.tables import TableLog
 from kahvehane.messages.projections import TablesOf
 from kahvehane.paging import Part
 from kahvehane.runtime.database import NewerSchema, database, scripts_in
 from kahvehane.runtime.keys import read_keys
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_projections import records
+from kahvehane_projections.dice import DiceCount, dice_statistics
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_tavla.rules import ResignMatch
+from tests.support import chronicle
+from tests.support.chronicle import Chronicle
 from tests.support.playing import play_turn
 from tests.support.waiting import eventually
 
@@ -66,8 +70,8 @@ async def test_an_invalid_commit_is_set_aside_and_blocks_no_other_table(site, gu
 
 
 def test_a_commit_of_a_newer_format_is_refused_by_name():
-    with pytest.raises(NewerFormat, match="format 2"):
-        read_commit(b'{"format":2,"anything":[]}')
+    with pytest.raises(NewerFormat, match="format 3"):
+        read_commit(b'{"format":3,"anything":[]}')
 
 
 async def test_migrations_run_once_in_order_and_an_older_version_keeps_off(site, tmp_path):
@@ -102,3 +106,22 @@ async def test_a_long_record_comes_whole_in_pages(site, players, seats, monkeypa
     assert len(pages) > 3
     assert b"".join(page.data for page in pages) == whole
     assert json.loads(whole)["outcome"]["reason"] == "resigned"
+
+
+@pytest.mark.parametrize("order", [list, reversed], ids=["in order", "the reveal first"])
+async def test_the_dice_that_are_counted_are_the_recorded_ones_though_the_seed_gives_others(
+    site, monkeypatch, order
+):
+    monkeypatch.setattr(chronicle, "draw", lambda *_: [5, 4])  # a referee that cheats
+    match = Chronicle(seed=secrets.randbits(64)).play(turns=5)
+    match.send(0, ResignMatch())
+    commits, table = match.revealed().commits, TableId.parse(match.table.id)
+    async with site.bus() as bus, site.fresh_schema("projections") as store:
+        sequence = 0
+        for commit in commits:
+            sequence = (await TableLog(bus).append(table, commit, sequence)).sequence
+        for commit in [*order(commits)] * 2:
+            await DiceCount(store, bus).follow([Delivery(commit, milestones(commit))])
+
+        counted = await dice_statistics(store)
+        assert (counted.rolls, counted.pairs[5][4], await store.rows("TABLE rolls")) == (6, 6, [])

@@ -201,6 +201,8 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         for stream in ("TABLES_1", "TABLES_2"):
             info = await admin.jetstream.stream_info(stream)
             assert (info.config.num_replicas, len(info.cluster.replicas)) == (3, 2)
+        larger_than_the_disk = {"name": "ROOM", "subjects": ["room"], "max_bytes": 2**48}
+        assert (await admin.jetstream.add_stream(**larger_than_the_disk)).config.max_bytes == 2**48
         for bus in (admin, gateway):
             await bus.connection.close()
 

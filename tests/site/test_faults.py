@@ -7,6 +7,7 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Refused
+from kahvehane.ids import TableId
 from kahvehane.playtime import PlayTime
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
@@ -42,14 +43,15 @@ async def test_an_outage_loses_no_move_changes_no_roll_and_costs_at_most_three_s
     site, players, seats, victim
 ):
     async with site.bus() as bus:
-        playtime = await PlayTime.follow(bus)
+        playtime, clock = await PlayTime.follow(bus), TableId.parse(seats[0].table.id).clock
         await eventually(lambda: playtime.running)
         await play_turn(seats)
         mover, other = by_turn(seats)
         shown, began = mover.game, mover.table.turn.began
         with site.without(victim):
-            thought = playtime.now().time - began
-            await eventually(lambda: playtime.age > 4000)
+            thought = playtime.now(clock).time - began
+            stopped = playtime.now(clock).stopped
+            await eventually(lambda: playtime.age > 4000 or playtime.now(clock).stopped > stopped + 2000)
             assert not await site.is_ready()
         await eventually(lambda: playtime.running)
 

@@ -5,35 +5,23 @@ from collections import defaultdict
 from zipfile import ZipFile
 
 import pytest
-from msgspec import to_builtins
 
 from kahvehane import installed
 from kahvehane.client import Client
 from kahvehane.ids import TableId
-from kahvehane.log.commit import read_commit, read_snapshot
+from kahvehane.log.commit import read_commit
 from kahvehane.log.fold import replay
+from kahvehane.log.snapshot import read_snapshot
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import TAVLA
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.playing import play_out
+from tests.support.release import holds, plain
 from tests.support.site import Site, kahvehane
 from tests.support.vectors import DATA
 
 STORED = DATA / "format-1"
 EXPECTED = json.loads((STORED / "expected.json").read_text())
-
-
-def holds(value, expected):
-    """A later version may add fields."""
-    if isinstance(expected, dict):
-        return all(key in value and holds(value[key], each) for key, each in expected.items())
-    if isinstance(expected, list):
-        return len(value) == len(expected) and all(map(holds, value, expected))
-    return value == expected
-
-
-def plain(value):
-    return json.loads(json.dumps(to_builtins(value)))
 
 
 def test_the_log_folds_to_the_same_states_and_its_snapshots_still_open():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import a_play, by_turn, play_turn, wire
@@ -22,8 +23,21 @@ def site(tmp_path_factory):
         assert holder.stdout.readline() == b"mounted\n", "this test needs user namespaces"
         data.mkdir()
         (data / "nats").symlink_to(Path(f"/proc/{holder.pid}/root{disk}"))
+        (data / "nats/filler").write_bytes(bytes(29 << 20))  # the disk is well used as the site starts
         with Site(data) as site:
+            (data / "nats/filler").unlink()
             yield site
+
+
+async def test_all_the_room_on_the_disk_can_be_used(site, seats):
+    async with site.bus() as bus:
+        for n in range(12):
+            await write_after(bus, f"chat.ballast.{n}", 0, bytes(500_000))
+
+        await play_turn(seats)
+
+        assert (await bus.jetstream.account_info()).storage > 6_000_000
+        await bus.jetstream.purge_stream(CHAT_STREAM)
 
 
 async def test_a_full_disk_refuses_moves_and_stops_the_clocks_and_play_goes_on_when_there_is_room(

@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.client import Return, Start
-from kahvehane.log.commit import read_snapshot
 from kahvehane.log.fold import replay
+from kahvehane.log.snapshot import read_snapshot
 from kahvehane_dice.rules import draw
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from kahvehane.client import Cancel
-from kahvehane.log.commit import read_snapshot
 from kahvehane.log.fold import replay
+from kahvehane.log.snapshot import read_snapshot
 from kahvehane.messages.dice import REVEAL
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch

@@ -1,6 +1,7 @@
 """Each service's own NATS user, on a private server that this module starts."""
 
 import asyncio
+from functools import partial
 
 import nats
 import pytest
@@ -14,6 +15,7 @@ from kahvehane_cli.private.children import Children
 from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.private.nats import start_nats
 from tests.support.chronicle import Chronicle
+from tests.support.waiting import eventually
 
 SERVICES = set(installed.service_names())
 TAVLA_TABLE = "table.0.tavla.live.x"
@@ -65,7 +67,7 @@ async def who_may(cluster):
             ("publish", f"$JS.API.STREAM.{verb}.TABLES_0", set())
             for verb in ("CREATE", "UPDATE", "DELETE", "PURGE", "MSG.DELETE", "SNAPSHOT")
         ],
-        ("publish", "$JS.API.STREAM.MSG.GET.TABLES_0", {"tavla", "okey", "dice", "projections"}),
+        ("publish", "$JS.API.STREAM.MSG.GET.TABLES_0", {"tavla", "okey", "dice", "notify", "projections"}),
         ("publish", "$JS.API.CONSUMER.CREATE.TABLES_0", {"projections"}),
         ("publish", "$JS.API.CONSUMER.MSG.NEXT.TABLES_0.clock", {"clock"}),
         ("publish", "$JS.API.CONSUMER.DELETE.TABLES_0.clock", set()),
@@ -76,6 +78,7 @@ async def who_may(cluster):
         ("publish", "referee.okey.view", {"gateway", "lobby"}),
         ("publish", "referee.okey.bot_order", {"bots"}),
         ("publish", "lobby.sanction", set()),
+        ("publish", "catch_up.projections", set()),
         ("subscribe", "_INBOX.tavla.>", {"tavla"}),
         ("subscribe", "_INBOX.>", set()),
         ("subscribe", ">", set()),
@@ -85,19 +88,24 @@ async def test_only_these_services_may(who_may, verb, subject, services):
     assert await who_may(verb, subject) == services
 
 
-async def test_an_append_that_goes_unanswered_fails_the_probe_until_one_is_stored(cluster, monkeypatch):
+async def stalls(log, shards):
+    return await log.stalled_shards() == shards
+
+
+async def test_an_append_that_goes_unanswered_fails_the_probe_of_its_shard_until_one_is_stored(
+    cluster, monkeypatch
+):
     """A forbidden write meets silence, as one to a full disk does on newer servers."""
     monkeypatch.setattr(tables, "_DOUBTED_FOR", 3600)
     admin, okey = [await Bus.connect(cluster.url_for(name), name) for name in ("admin", "okey")]
-    await provide_streams(admin, shards=1)
+    await provide_streams(admin, shards=2)
     log, commit = tables.TableLog(okey), Chronicle().commits[0]
     await log.probe()
 
     with pytest.raises(Unavailable, match="did not answer"):
         await log.append(TableId.new(0, "tavla", "live", bytes(12)), commit, after=0)
 
-    with pytest.raises(Unavailable, match="has just failed"):
-        await log.probe()
+    await eventually(partial(stalls, log, [0]))
     await log.append(TableId.new(0, "okey", "live", bytes(12)), commit, after=0)
     await log.probe()
     await asyncio.gather(admin.connection.close(), okey.connection.close())

@@ -2,13 +2,15 @@ import asyncio
 import os
 import subprocess
 
-from kahvehane.client import Ready
+from kahvehane.client import Ready, Return
 from kahvehane.ids import TableId
 from kahvehane.playtime import PlayTime
 from kahvehane.referee.scribe import Change, Scribe
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import decide
+from kahvehane_okey.rules import Leave
 from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support.okey import seated
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
 from tests.support.site import KAHVEHANE
 
@@ -97,3 +99,19 @@ async def test_two_people_racing_for_the_last_seat_get_one_seat_and_one_refusal(
     results = await asyncio.gather(*(racer.join(table) for racer in racers), return_exceptions=True)
 
     assert sorted(result.code if result else "seated" for result in results) == ["seated", "table_full"]
+
+
+async def test_a_late_copy_of_leave_or_return_changes_nothing_and_repeats_are_limited(site, guest):
+    people = [await guest() for _ in range(4)]
+    table = await people[0].host("okey")
+    async with seated(people, table) as seats:
+        waiting = seats[0].table.turn.seat - 1
+    async with wire(site, table, people[waiting]) as socket:
+        left, back = await socket.order(Leave(), key="left"), await socket.order(Return(), key="back")
+        assert await socket.order(Leave(), key="left") == left
+        await socket.order(Leave())
+        assert await socket.order(Return(), key="back") == back
+        answers = [await socket.order(Leave()) for _ in range(60)]
+
+    assert "rate_limited" in [answer.get("code") for answer in answers]
+    assert [len(await site.events(table, kind)) for kind in ("stood_in", "returned")] == [2, 1]

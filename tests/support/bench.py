@@ -12,6 +12,7 @@ from kahvehane.table.commands import Contribute
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened
 from kahvehane.table.timing import Moment
+from kahvehane.table.versions import LIFECYCLE, under_newest_rules
 from kahvehane_tavla.rules import TAVLA, Play
 from tests.support.positions import moves
 
@@ -21,13 +22,16 @@ EXPIRY = 900_000
 class Bench:
     """Each method returns the events that it caused."""
 
-    def __init__(self, game=TAVLA, rolls=(), seed=0, invited=(), against=None, **options):
+    def __init__(
+        self, game=TAVLA, rolls=(), seed=0, invited=(), against=None, lifecycle=LIFECYCLE, **options
+    ):
         self.game = game
         self.rolls = list(rolls)
         self.now = Moment(0)
         self.log = []
         self._random = random.Random(seed)
-        setup = game.setup(options, game.settings_type(), against)
+        setup = under_newest_rules(game, game.setup(options, game.settings_type(), against))
+        setup = replace(setup, lifecycle=lifecycle)
         draft = Draft.opening(game, Opened("table", setup, "commitment", "key", invited, EXPIRY), self.now)
         self._keep(draft)
 

@@ -2,10 +2,11 @@
 
 import random
 
-from msgspec import json
+from msgspec import Raw, json
 
+from kahvehane.api.frames import View
 from kahvehane.ids import TableId
-from kahvehane.log.commit import commit_of
+from kahvehane.log.snapshot import commit_of
 from kahvehane.record import record_of
 from kahvehane.signing import signed
 from kahvehane.table import decide
@@ -13,9 +14,11 @@ from kahvehane.table.commands import Contribute
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.timing import Moment
+from kahvehane.table.versions import under_newest_rules
+from kahvehane_bots.okey.turn import next_command
 from kahvehane_cli.load.players import random_play
 from kahvehane_dice.rules import commitment, draw
-from kahvehane_okey.rules import OKEY, Take
+from kahvehane_okey.rules import OKEY, Leave, Take
 from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import plain_step
 
@@ -28,7 +31,7 @@ class Chronicle:
         self.game, self.commits, self.now = game, [], Moment(0)
         self.random = random.Random(seed)
         self._seed = self.random.randbytes(32)
-        setup = game.setup(options, game.settings_type(), None)
+        setup = under_newest_rules(game, game.setup(options, game.settings_type(), None))
         table = str(TableId.new(0, game.name, setup.kind, self.random.randbytes(12)))
         players = players or [f"{n:020}" for n in range(setup.seats)]
         draft = Draft.opening(
@@ -55,6 +58,17 @@ class Chronicle:
             self.wait(self.random.randrange(500, 3000))
             if (turn := self.table.turn) and self.table.turns <= turns:
                 self.send(turn.seat, self._choice(turn))
+        return self
+
+    def play_for_the_absent(self, everyone=False):
+        """At okey, to the end. The computer plays the seats that it holds, and people play as well as it."""
+        for seat in range(4) if everyone else ():
+            self.send(seat, Leave())
+        while not self.table.outcome:
+            turn = self.table.turn
+            view = View(0, turn.seat, self.table, Raw(json.encode(OKEY.view(self.state, turn.seat))))
+            order = decide.decide_for_computer if self.table.awaits_computer else decide.decide
+            self.commit(order(OKEY, self.table, self.state, turn.seat, next_command(view)))
         return self
 
     def revealed(self):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.commit import read_snapshot
+from kahvehane.log.snapshot import read_snapshot
 from kahvehane.log.tables import TableLog
 
 

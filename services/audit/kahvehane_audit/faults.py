@@ -25,9 +25,11 @@ def difference(due: Event | None, found: Event | None, by_luck: bool, turn: int)
     wanted, given = to_builtins(due) or {}, to_builtins(found) or {}
     source = "the seed gives" if by_luck else "the rules give"
     if type(due) is type(found):
-        fields = [name for name in wanted if wanted[name] != given[name]]
+        fields = [name for name in wanted | given if wanted.get(name) != given.get(name)]
         name = fields[0]
-        detail = f"{given['type']} has {name} {shown(given[name])}, and {source} {shown(wanted[name])}"
+        detail = (
+            f"{given['type']} has {name} {shown(given.get(name))}, and {source} {shown(wanted.get(name))}"
+        )
     else:
         fields = [*wanted, *given]
         detail = (

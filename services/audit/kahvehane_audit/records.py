@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from msgspec import DecodeError, Struct, ValidationError, json, to_builtins
 
 from kahvehane import installed
-from kahvehane.record import RECORD_FORMAT, Record, record_type, summed_up
+from kahvehane.log.commit import NewerFormat, require_known_rules
+from kahvehane.record import RECORD_FORMAT, Record, decode_record, summed_up
 from kahvehane.signing import holds
-from kahvehane.table.events import Event, Revealed
+from kahvehane.table.events import Event, Revealed, Setup
 from kahvehane_audit.faults import Fault, shown
 from kahvehane_audit.umpire import Umpire
 
@@ -31,6 +32,10 @@ class _Cover(Struct):
     game: str
 
 
+class _Terms(Struct):
+    setup: Setup
+
+
 def read_record(data: bytes) -> Record[Event]:
     data = data.removeprefix(BOM_UTF8)
     try:
@@ -39,7 +44,11 @@ def read_record(data: bytes) -> Record[Event]:
             raise Unreadable(f"it has format {cover.format}, and this version reads format {RECORD_FORMAT}")
         if cover.game not in installed.game_names():
             raise Unreadable(f"it is of the game {shown(cover.game)}, which this version does not know")
-        return json.decode(data, type=record_type(cover.game))
+        game = installed.game(cover.game)
+        require_known_rules(game, json.decode(data, type=_Terms).setup)
+        return decode_record(game, data)
+    except NewerFormat as newer:
+        raise Unreadable(str(newer)) from None
     except ValidationError as fault:
         raise Unreadable(f"it is JSON, but not a record: {ascii(str(fault))[1:-1][:200]}") from None
     except (DecodeError, UnicodeDecodeError, RecursionError) as fault:

@@ -29,6 +29,7 @@ from kahvehane.table.events import (
     Returned,
     Revealed,
     Seated,
+    Setup,
     StoodIn,
     TimeCharged,
     TurnBegan,
@@ -37,6 +38,7 @@ from kahvehane.table.events import (
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
+from kahvehane.table.versions import knows_rules
 from kahvehane_audit.faults import Fault, difference
 from kahvehane_dice.rules import commitment, draw
 
@@ -127,17 +129,8 @@ class Umpire:
             raise Fault("order", "the table does not begin with its opening")
         if self._seed is not None and commitment(self._seed) != opened.commitment:
             raise Fault("seed", "the revealed seed is not the one that was committed to")
-        setup, game = opened.setup, self._game
-        usual = game.setup(setup.options, game.settings_type(), setup.level if setup.practice else None)
-        # Times are the operator's to set, and the rest of these the host's.
-        chosen = replace(
-            usual,
-            timing=setup.timing,
-            friendly=setup.friendly,
-            listed=setup.listed,
-            challenge=setup.challenge,
-        )
-        if chosen != setup or TableId.parse(opened.table).game != game.name:
+        game = self._game
+        if not _is_setup_of(game, opened.setup) or TableId.parse(opened.table).game != game.name:
             raise Fault("setup", f"this is no setup of {game.name}")
         draft = Draft.opening(game, opened, now)
         for event in events:
@@ -195,6 +188,18 @@ class Umpire:
         if not 0 <= seat < len(self.table.seats):
             raise Fault("move", f"nobody sits in seat {seat}")
         return decide.decide(self._game, self.table, self.state, seat, command)
+
+
+def _is_setup_of(game: AnyGame, setup: Setup) -> bool:
+    if not knows_rules(game, setup):
+        return False
+    usual = game.setup(setup.options, game.settings_type(), setup.level if setup.practice else None)
+    # An option that was added after the table opened is not among its own, and has its default.
+    if usual.options | setup.options != usual.options:
+        return False
+    # Times are the operator's to set, the versions the referee's, and the rest of these the host's.
+    chosen = ("options", "timing", "rules", "lifecycle", "friendly", "listed", "challenge")
+    return replace(usual, **{name: getattr(setup, name) for name in chosen}) == setup
 
 
 def _from_hex(text: str, what: str) -> bytes:

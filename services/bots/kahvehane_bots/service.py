@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kahvehane.messages import bots as calls
 from kahvehane.runtime.database import database_of
+from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_bots.okey.mind import OkeyMind
 from kahvehane_bots.player import Bot
@@ -26,4 +27,5 @@ async def main() -> None:
             reviews = ReviewDesk(await database_of(service), service.bus, tavla, reviewers)
             await service.serve(calls.ASK_FOR_REVIEW, reviews.ask)
             await service.serve(calls.REVIEW, reviews.part)
+            service.every(PRUNE_EVERY, reviews.prune)
             service.keep_running(reviews.keep_reviewing)

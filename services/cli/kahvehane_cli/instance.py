@@ -10,18 +10,18 @@ import nats.errors
 from click import ClickException
 from msgspec import json
 from msgspec.structs import replace
-from psycopg import AsyncConnection, OperationalError
+from psycopg import OperationalError
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import read_last
 from kahvehane.runtime.access import connect
-from kahvehane.runtime.database import NewerSchema
+from kahvehane.runtime.database import NewerSchema, connect_directly
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import Settings, read
 from kahvehane_cli.private.children import Children
-from kahvehane_cli.private.folder import KEY_FILES, Addresses, DataFolder
+from kahvehane_cli.private.folder import ADDRESSES, KEY_FILES, Addresses, DataFolder, turn_at
 from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.postgres import start_postgres
 from kahvehane_cli.private.users import ADMIN
@@ -51,14 +51,9 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
         if not all(urls):
             if not new and not (data / "run/up.lock").exists():
                 raise ClickException(f"no site has been started in {data}; name its folder with --data")
-            if not new and DataFolder.is_in_use(data):
-                found = json.decode((data / "run/instance.json").read_bytes(), type=Addresses)
-                urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
-            else:
-                urls, patience = (
-                    await stack.enter_async_context(_own_servers(data, settings, new)),
-                    _OWN_PATIENCE,
-                )
+            found = await stack.enter_async_context(_servers_of(data, settings, new))
+            urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
+            patience = _OTHERS_PATIENCE if found.url else _OWN_PATIENCE
         settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
         bus = await _connect(settings, patience)
         stack.push_async_callback(bus.connection.close)
@@ -73,7 +68,23 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
 
 
 @asynccontextmanager
-async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterator[list[str]]:
+async def _servers_of(data: Path, settings: Settings, new: int) -> AsyncIterator[Addresses]:
+    """Those of the running site. If it is stopped, they are run for as long as the block lasts."""
+    while True:
+        async with turn_at(data):
+            if new or not DataFolder.is_in_use(data):
+                async with _own_servers(data, settings, new) as own:
+                    yield own
+                return
+            if (data / ADDRESSES).exists():
+                published = json.decode((data / ADDRESSES).read_bytes(), type=Addresses)
+                break
+        await asyncio.sleep(0.1)  # `up` is still starting them
+    yield published
+
+
+@asynccontextmanager
+async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterator[Addresses]:
     folder = await DataFolder.take(data)
     children = Children(folder)
     try:
@@ -82,8 +93,7 @@ async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterato
             or start_nats(folder, children, "120s" if new else settings.sync_interval, new or None).url_for()
         )
         database_url = settings.database_url or await start_postgres(folder, children)
-        folder.publish(Addresses("", nats_url, database_url, {}))
-        yield [nats_url, database_url]
+        yield Addresses("", nats_url, database_url, {})
     finally:
         await children.stop(first=())
         folder.release()
@@ -95,7 +105,7 @@ async def _connect(settings: Settings, patience: float) -> Bus:
         async with asyncio.timeout(patience):
             while True:
                 try:
-                    await (await AsyncConnection.connect(settings.database_url)).close()
+                    await (await connect_directly(settings.database_url)).close()
                     break
                 except OperationalError as error:
                     obstacle = f"PostgreSQL: {str(error).splitlines()[0]}"

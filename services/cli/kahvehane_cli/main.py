@@ -115,6 +115,7 @@ for command in (
     upkeep.audit,
     upkeep.annul,
     upkeep.rebuild,
+    upkeep.catch_up,
     upkeep.backup,
     upkeep.restore,
     upkeep.provision,

@@ -20,7 +20,14 @@ from kahvehane.runtime.access import connect
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.private.children import Child, Children, replica_name
-from kahvehane_cli.private.folder import KEY_FILES, Addresses, DataFolder, require_no_unfinished_restore
+from kahvehane_cli.private.folder import (
+    KEY_FILES,
+    Addresses,
+    DataFolder,
+    require_no_unfinished_restore,
+    turn_at,
+)
+from kahvehane_cli.private.log_files import keep_rotating
 from kahvehane_cli.private.nats import start_nats
 from kahvehane_cli.private.ports import free_port, require_free
 from kahvehane_cli.private.postgres import start_postgres
@@ -32,10 +39,12 @@ START_PATIENCE = 120
 
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
     settings = _apply(overrides)
-    folder = await DataFolder.take(data)
+    async with turn_at(data):
+        folder = await DataFolder.take(data)
     require_no_unfinished_restore(folder.path)
     require_free(settings.host, settings.port)
     children = Children(folder)
+    children.tend(keep_rotating(folder.path / "logs", settings.log_megabytes))
     work = asyncio.create_task(_start_and_serve(settings, folder, children, replicas, nats_nodes))
     for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(signum, work.cancel)

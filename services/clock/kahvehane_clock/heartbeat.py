@@ -1,4 +1,4 @@
-"""Advancing play time, but only while a game can be played."""
+"""Advancing play time, but only for the tables that can be played at."""
 
 import asyncio
 
@@ -8,46 +8,71 @@ from prometheus_client import Gauge
 from kahvehane import installed
 from kahvehane.api import Nothing
 from kahvehane.bus import RESEND_EVERY, Bus, Unavailable
+from kahvehane.ids import clock_of
+from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import Conflict
-from kahvehane.messages import probe_of
+from kahvehane.messages import Health, probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.outage import persistently
 
 BEAT_EVERY = 1000
+BEAT_WHILE_STALLED_EVERY = 200  # so that one lost probe stops no clock
+# The lobby, which a returning player needs, vouches for PostgreSQL too.
+NEEDED_BY_EVERY_TABLE = ("gateway", "lobby", "dice")
 
-STOPPED = Gauge("kahvehane_stopped_seconds", "How long play time has stood still, in all")
-
-RUNNING = Gauge("kahvehane_clock_running", "1 while play time runs")
+STOPPED = Gauge(
+    "kahvehane_stopped_seconds", "How long play time has stood still in all, where it did longest"
+)
+RUNNING = Gauge("kahvehane_clock_running", "1 while play time runs at every table")
 
 log = structlog.get_logger()
 
 
 async def keep_time(bus: Bus, playtime: PlayTime) -> None:
-    # A referee vouches for the log's shards too. The lobby, which a returning player needs, for PostgreSQL.
-    needed = ["gateway", "lobby", "dice", *installed.game_names()]
-
     RUNNING.set_function(lambda: playtime.running)
+    STOPPED.set_function(lambda: _longest_stopped(playtime) / 1000)
 
-    async def beat() -> None:
-        await _probe(bus, needed)
+    async def beat() -> set[str]:
+        stalled = await _stalled_clocks(bus)
         try:
-            await playtime.advance()
+            await playtime.advance(stalled)
         except Conflict:
             await playtime.catch_up()
+        return stalled
 
+    stalled_before: set[str] = set()
     while True:
-        stopped = playtime.now().stopped
-        await persistently(beat)
-        STOPPED.set(playtime.now().stopped / 1000)
-        if outage := playtime.now().stopped - stopped:
+        stopped_before = playtime.beat.stopped
+        stalled = await persistently(beat)
+        if stalled - stalled_before:
+            log.warning("a referee or a shard does not answer", clocks=sorted(stalled))
+        if stalled_before - stalled:
+            log.info("a referee or a shard answers again", clocks=sorted(stalled_before - stalled))
+        if outage := playtime.beat.stopped - stopped_before:
             log.info("clocks run again", stopped_ms=outage)
-        while playtime.age < BEAT_EVERY:  # noqa: ASYNC110 (another replica's beat puts ours off)
-            await asyncio.sleep((BEAT_EVERY - playtime.age) / 1000)
+        stalled_before = stalled
+        pause = BEAT_WHILE_STALLED_EVERY if stalled else BEAT_EVERY
+        while playtime.age < pause:  # noqa: ASYNC110 (another replica's beat puts ours off)
+            await asyncio.sleep((pause - playtime.age) / 1000)
 
 
-async def _probe(bus: Bus, services: list[str]) -> None:
+async def _stalled_clocks(bus: Bus) -> set[str]:
+    """Raises `Unavailable` if no table at all can be played at."""
+    services = [*NEEDED_BY_EVERY_TABLE, *installed.game_names()]
     answers = await asyncio.gather(
         *(probe_of(name).ask(bus, Nothing(), RESEND_EVERY) for name in services), return_exceptions=True
     )
-    if silent := [name for name, answer in zip(services, answers, strict=True) if answer != Nothing()]:
+    healthy = {name: each for name, each in zip(services, answers, strict=True) if isinstance(each, Health)}
+    if silent := [name for name in NEEDED_BY_EVERY_TABLE if name not in healthy]:
         raise Unavailable(f"no answer from {', '.join(silent)}")
+    shards = await shards_of(bus)
+    return {
+        clock_of(shard, game)
+        for game in installed.game_names()
+        for shard in (healthy[game].stalled_shards if game in healthy else shards)
+    }
+
+
+def _longest_stopped(playtime: PlayTime) -> int:
+    beat = playtime.beat
+    return beat.stopped + max((lag.behind for lag in beat.lags.values()), default=0)

@@ -1,5 +1,5 @@
-from kahvehane.log.consumer import consume
 from kahvehane.runtime.database import database_of
+from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_clock.heartbeat import keep_time
 from kahvehane_clock.wakeups import Wakeups
@@ -9,7 +9,8 @@ async def main() -> None:
     async with running("clock") as service:
         playtime = await service.playtime()
         wakeups = Wakeups(await database_of(service), service.bus, playtime)
-        service.keep_running(lambda: consume(service.bus, "clock", wakeups.note))
+        await service.consume(wakeups.note)
         service.keep_running(wakeups.keep_ticking)
+        service.every(PRUNE_EVERY, wakeups.prune)
         service.every(10, wakeups.count_overdue)
         service.keep_running(lambda: keep_time(service.bus, playtime))

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from msgspec import json
 from prometheus_client import Gauge
 
+from kahvehane import installed
 from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.ids import TableId, clock_of
 from kahvehane.log.consumer import Delivery, latest
+from kahvehane.log.shards import shards_of
 from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.lifetimes import SPENT_WAKEUP
 from kahvehane.runtime.outage import persistently
 
 LOOK_EVERY = 0.2
@@ -23,16 +26,26 @@ OVERDUE = Gauge("kahvehane_overdue_tables", "Tables whose wake-up has been unans
 _NOTE = """
     INSERT INTO wakeups (table_id, version, due)
     SELECT * FROM json_to_recordset(%s::json) AS wakeup (id text, version integer, due bigint)
-    ON CONFLICT (table_id) DO UPDATE SET version = excluded.version, due = excluded.due, sent_at = NULL
+    ON CONFLICT (table_id) DO UPDATE
+    SET version = excluded.version, due = excluded.due, sent_at = NULL, noted_at = now()
     WHERE excluded.version > wakeups.version
 """
+_CLOCKS = "json_to_recordset(%s::json) AS clock (shard text, game text, time bigint)"
+_ON_CLOCK = "split_part(table_id, '-', 1) = clock.shard AND split_part(table_id, '-', 2) = clock.game"
 # A tick can be lost, so it is sent every second until a later commit replaces the wake-up.
-_CLAIM = """
-    UPDATE wakeups SET sent_at = now() WHERE table_id IN (
-        SELECT table_id FROM wakeups
-        WHERE due <= %s AND (sent_at IS NULL OR sent_at <= now() - interval '1 second')
-        ORDER BY due LIMIT %s FOR UPDATE SKIP LOCKED
-    ) RETURNING table_id
+_CLAIM = f"""
+    UPDATE wakeups SET sent_at = now() WHERE table_id = ANY(ARRAY(
+        SELECT table_id FROM {_CLOCKS}, LATERAL (
+            SELECT table_id FROM wakeups
+            WHERE {_ON_CLOCK} AND due <= clock.time
+              AND (sent_at IS NULL OR sent_at <= now() - interval '1 second')
+            ORDER BY due LIMIT %s FOR UPDATE SKIP LOCKED
+        ) AS due
+    )) RETURNING table_id
+"""
+_OVERDUE = f"""
+    SELECT sum((SELECT count(*) FROM wakeups WHERE {_ON_CLOCK} AND due < clock.time - %s))::bigint
+    FROM {_CLOCKS}
 """
 
 
@@ -44,8 +57,6 @@ class Wakeups:
 
     async def note(self, batch: Sequence[Delivery]) -> None:
         commits = latest(each.commit for each in batch)
-        for commit in commits:
-            referee_of(TableId.parse(commit.table).game)  # refuses a wake-up that could never be sent
         wakeups = [{"id": each.table, "version": each.version, "due": each.wake} for each in commits]
         await self._database.rows(_NOTE, json.encode(wakeups).decode())
 
@@ -55,12 +66,25 @@ class Wakeups:
                 await asyncio.sleep(LOOK_EVERY)
 
     async def count_overdue(self) -> None:
-        query = "SELECT count(*) FROM wakeups WHERE due < %s"
-        OVERDUE.set((await self._database.rows(query, self._playtime.now().time - OVERDUE_AFTER))[0][0])
+        [(overdue,)] = await self._database.rows(_OVERDUE, OVERDUE_AFTER, await self._clocks())
+        OVERDUE.set(overdue)
+
+    async def prune(self) -> None:
+        await self._database.prune("wakeups", "due IS NULL AND noted_at < now() - %s", SPENT_WAKEUP)
 
     async def _tick(self) -> int:
-        now = self._playtime.now().time
-        due = await self._database.rows(_CLAIM, now, TICKS_AT_ONCE)
-        for (table,) in due:
-            await referee_of(TableId.parse(table).game).tick.tell(self._bus, Tick(table, now))
+        due = await self._database.rows(_CLAIM, await self._clocks(), TICKS_AT_ONCE)
+        for (name,) in due:
+            table = TableId.parse(name)
+            tick = Tick(name, self._playtime.now(table.clock).time)
+            await referee_of(table.game).tick.tell(self._bus, tick)
         return len(due)
+
+    async def _clocks(self) -> str:
+        """What each clock reads, as JSON."""
+        readings = [
+            {"shard": str(shard), "game": game, "time": self._playtime.now(clock_of(shard, game)).time}
+            for shard in await shards_of(self._bus)
+            for game in installed.game_names()
+        ]
+        return json.encode(readings).decode()

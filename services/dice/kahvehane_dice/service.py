@@ -1,7 +1,7 @@
 from pathlib import Path
 
+from kahvehane import installed
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import read_table
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draws
 from kahvehane.refusal import Refused
@@ -33,10 +33,11 @@ class Dice:
 
     async def reveal(self, table_id: str) -> str:
         """Takes nobody's word that the table has ended."""
-        head = await self._log.head(TableId.parse(table_id))
+        parsed = TableId.parse(table_id)
+        head = await self._log.head(parsed)
         if not head:
             raise no_such_table()
-        table = read_table(head.commit)
+        table = (await self._log.snapshot_at(installed.game(parsed.game), head.commit)).table
         if table.phase != "ended":
             raise Refused("not_ended", "a seed is revealed only when its table has ended")
         return self._keyring.seed(table.key, table.id).hex()

@@ -18,7 +18,7 @@ from kahvehane_gateway.visit import HOUSE, House
 
 def make_app(house: House, tables: TableSockets, doorman: Doorman) -> web.Application:
     async def ready(_request: web.Request) -> web.Response:
-        # Play time runs only while the clock's probe passes through everything that a game needs.
+        # Every clock runs only while the probes pass through everything that any table needs.
         return (
             web.Response(text="ready\n")
             if house.playtime.running

@@ -1,6 +1,6 @@
-from kahvehane.log.consumer import consume
 from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import database_of
+from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.company.chat import TableTalk
@@ -9,6 +9,7 @@ from kahvehane_lobby.people.accounts import Accounts
 from kahvehane_lobby.people.personal_data import PersonalData
 from kahvehane_lobby.people.players import Directory
 from kahvehane_lobby.people.sessions import Sessions
+from kahvehane_lobby.pruning import prune
 from kahvehane_lobby.tables.hosting import Host
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_lobby.tables.pairing import Pairing
@@ -19,7 +20,7 @@ async def main() -> None:
         database, bus, serve = await database_of(service), service.bus, service.serve
 
         directory, sessions = Directory(database), Sessions(database, bus)
-        accounts, data = Accounts(database, bus, sessions), PersonalData(database, bus, sessions)
+        accounts, data = Accounts(database, bus, sessions), PersonalData(database, bus)
         await serve(calls.ENTER, directory.enter)
         await serve(calls.RENAME, directory.rename)
         await serve(calls.PLAYERS, directory.named)
@@ -35,7 +36,7 @@ async def main() -> None:
         await serve(calls.RECOVER, accounts.recover)
         await serve(calls.CHANGE_PASSWORD, accounts.change_password)
         await serve(calls.RENEW_RECOVERY_CODE, accounts.renew_recovery_code)
-        await serve(calls.CONFIRM, accounts.confirm)
+        await serve(calls.CONFIRM, accounts.confirm_erasure)
         await serve(calls.ACCOUNT_DATA, data.held)
         await serve(calls.ERASE, data.erase)
 
@@ -62,4 +63,6 @@ async def main() -> None:
         await serve(calls.STOP_SEEKING, pairing.stop)
 
         await service.answer_probes(database.probe)
-        service.keep_running(lambda: consume(bus, "lobby", listings.follow))
+        await service.consume(listings.follow)
+        service.every(PRUNE_EVERY, lambda: prune(database, bus))
+        service.every(PRUNE_EVERY, directory.restore_name_keys)

@@ -8,11 +8,9 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages import By
 from kahvehane.news import announce
-from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Batch, Database
 
 SHOWN = 100
-READ_KEPT_MILLISECONDS = 90 * 24 * 3600 * 1000
 
 _NOTICES = """
     SELECT kind, table_id, others, verdict, at, read, count(*) FILTER (WHERE NOT read) OVER ()
@@ -37,10 +35,6 @@ class Inboxes:
             )
         return await self._change(
             call.player,
-            (
-                "DELETE FROM notices WHERE player = %s AND read AND at < %s",
-                [(call.player, wall_time() - READ_KEPT_MILLISECONDS)],
-            ),
             ("UPDATE notices SET read = true WHERE player = %s AND NOT read", [(call.player,)]),
         )
 

@@ -8,16 +8,21 @@ from prometheus_client import Counter
 from kahvehane.api.inbox import Kind
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, read_table
+from kahvehane.log.commit import Commit
 from kahvehane.log.consumer import Delivery, latest
+from kahvehane.log.snapshot import read_table
 from kahvehane.news import announce
+from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.lifetimes import NOTICE
 from kahvehane.table.events import Ended, Filled, Opened, RematchOffered, Revealed, Seated
 from kahvehane.table.state import Table
+from kahvehane.table.timing import milliseconds
 from kahvehane_notify.tidings import others_at, tidings_of
 
 _IS_NEWS = """
-    INSERT INTO heard VALUES (%s, %s) ON CONFLICT (table_id) DO UPDATE SET version = excluded.version
+    INSERT INTO heard VALUES (%s, %s, %s)
+    ON CONFLICT (table_id) DO UPDATE SET version = excluded.version, at = excluded.at
     WHERE excluded.version > heard.version RETURNING version
 """
 # The pause lets a player who is at the table read it first.
@@ -45,17 +50,26 @@ class Post:
         self._bus = bus
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        commits = latest(each.commit for each in batch if _may_tell(each))
+        oldest = _oldest_kept()  # or a catch-up would bring back what has been pruned
+        commits = latest(each.commit for each in batch if each.commit.at >= oldest and _may_tell(each))
         tables = [(commit, table) for commit in commits if _can_have_told(table := read_table(commit))]
         if not tables:
             return
         told: set[str] = set()
         async with self._database.transaction() as transaction:
             for commit, table in tables:
-                if await transaction.rows(_IS_NEWS, commit.table, commit.version):
+                if await transaction.rows(_IS_NEWS, commit.table, commit.version, commit.at):
                     told |= await _bring_up_to_date(transaction, commit, table)
         for player in told:
             await announce(self._bus, player, "inbox")
+
+    async def prune(self) -> None:
+        await self._database.prune("notices", "at < %s", _oldest_kept())
+        await self._database.prune("heard", "at < %s", _oldest_kept())
+
+
+def _oldest_kept() -> int:
+    return wall_time() - milliseconds(NOTICE.total_seconds())
 
 
 def _may_tell(delivery: Delivery) -> bool:

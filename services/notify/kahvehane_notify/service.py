@@ -1,6 +1,6 @@
-from kahvehane.log.consumer import consume
 from kahvehane.messages import notify as calls
 from kahvehane.runtime.database import database_of
+from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.service import running
 from kahvehane_notify.courier import Courier, vapid_key
@@ -27,5 +27,7 @@ async def main() -> None:
         await service.serve(calls.UNSUBSCRIBE, subscriptions.unsubscribe)
         await service.serve(calls.UNSUBSCRIBE_ALL, subscriptions.unsubscribe_all)
         await service.serve(calls.PUSH_KEY, courier.public_key)
-        service.keep_running(lambda: consume(bus, "notify", Post(database, bus).follow))
+        post = Post(database, bus)
+        await service.consume(post.follow)
+        service.every(PRUNE_EVERY, post.prune)
         service.keep_running(courier.keep_carrying)

@@ -6,10 +6,9 @@ import time
 from prometheus_client import Gauge
 
 from kahvehane import installed
-from kahvehane.api import Nothing
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database
-from kahvehane_projections.dice import DiceCount
+from kahvehane_projections.dice import dice_statistics
 
 COUNT_EVERY = 10
 _COUNT_AT_LEAST_EVERY = 120
@@ -38,7 +37,7 @@ async def take_census(database: Database) -> None:
         TABLES.labels(game).set(tables.get(game, 0))
     [(unrevealed,)] = await database.rows(_UNREVEALED, wall_time() - REVEAL_WITHIN)
     UNREVEALED.set(unrevealed)
-    dice = await DiceCount(database).statistics(Nothing())
+    dice = await dice_statistics(database)
     for face, count in enumerate(dice.faces, 1):
         FACES.labels(face).set(count)
     FAIRNESS.set(dice.pairs_test.p if dice.pairs_test else 1)

@@ -1,50 +1,97 @@
-"""The site's dice, counted. A table is counted when its seed is revealed: its rolls follow from that."""
+"""The site's dice, counted from the rolls in the log. A table is counted when its seed is revealed.
+
+Its rolls are collected as its commits pass, because reading them back from the log would cost about as much
+as playing the match did.
+"""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
-from kahvehane.api import Nothing
+from msgspec import json
+
 from kahvehane.api.fairness import ChiSquare, DiceStatistics
+from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, read_snapshot
+from kahvehane.log.commit import Commit, tagged
 from kahvehane.log.consumer import Delivery
+from kahvehane.log.snapshot import read_snapshot
+from kahvehane.log.tables import TableLog
+from kahvehane.log.upcast import read_events
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Revealed
-from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA
 
 _LEAST_EXPECTED = 5  # in each cell, for the test to mean anything
 
+_COLLECT = """
+    INSERT INTO rolls
+    SELECT * FROM json_to_recordset(%s::json) AS new (table_id text, version integer, rolls integer[])
+    WHERE NOT EXISTS (SELECT FROM tallies WHERE table_id = new.table_id)
+    ON CONFLICT DO NOTHING
+"""
+_COLLECTED = (
+    "SELECT table_id, array_agg(roll) FROM rolls, unnest(rolls) AS roll WHERE table_id = ANY(%s) GROUP BY 1"
+)
+
 
 class DiceCount:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
+        self._log = TableLog(bus)
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
+        at_tavla = [each for each in batch if TableId.parse(each.commit.table).game == TAVLA.name]
+        await self._collect([commit for commit, _ in at_tavla])
         revealed = {
-            commit.table: _tally(commit)
-            for commit, events in batch
+            commit.table: commit
+            for commit, events in at_tavla
             for event in events
-            if isinstance(event, Revealed) and TableId.parse(commit.table).game == TAVLA.name
+            if isinstance(event, Revealed)
         }
-        if not revealed:
-            return
+        if revealed:
+            await self._count(await self._rolls_at(revealed))
+
+    async def prune(self) -> None:
+        """One replica can collect a roll just as another counts its table."""
+        await self._database.prune("rolls", "EXISTS (SELECT FROM tallies WHERE table_id = rolls.table_id)")
+
+    async def _collect(self, commits: list[Commit]) -> None:
+        rows = [
+            {"table_id": commit.table, "version": commit.version, "rolls": rolls}
+            for commit in commits
+            if (rolls := _rolls_in(commit))
+        ]
+        if rows:
+            await self._database.rows(_COLLECT, json.encode(rows).decode())
+
+    async def _rolls_at(self, revealed: dict[str, Commit]) -> dict[str, list[int]]:
+        """Commits come in any order, so a table that lacks some of its rolls is read from the log."""
+        collected = dict(await self._database.rows(_COLLECTED, list(revealed)))
+        rolls = {table: collected.get(table, []) for table in revealed}
+        for table, commit in revealed.items():
+            if len(rolls[table]) != read_snapshot(TAVLA, commit).state.rolls:
+                history = self._log.history(TableId.parse(table))
+                rolls[table] = [roll async for each in history for roll in _rolls_in(each)]
+        return rolls
+
+    async def _count(self, rolls: dict[str, list[int]]) -> None:
         async with self._database.transaction() as transaction:
             await transaction.rows("LOCK dice IN EXCLUSIVE MODE")  # replicas take turns
             known = await transaction.rows(
-                "SELECT table_id FROM tallies WHERE table_id = ANY(%s)", list(revealed)
+                "SELECT table_id FROM tallies WHERE table_id = ANY(%s)", list(rolls)
             )
-            new = {table: counts for table, counts in revealed.items() if (table,) not in known}
+            new = {table: _tally(each) for table, each in rolls.items() if (table,) not in known}
             totals = [sum(counts[roll] for counts in new.values()) for roll in range(36)]
             await transaction.write(
                 ("INSERT INTO tallies VALUES (%s, %s)", list(new.items())),
                 ("UPDATE dice SET count = count + (%s::integer[])[roll + 1]", [(totals,)]),
+                ("DELETE FROM rolls WHERE table_id = ANY(%s)", [(list(rolls),)]),
             )
 
-    async def statistics(self, _call: Nothing) -> DiceStatistics:
-        return statistics_of(
-            [count for (count,) in await self._database.rows("SELECT count FROM dice ORDER BY roll")]
-        )
+
+async def dice_statistics(database: Database) -> DiceStatistics:
+    return statistics_of([count for (count,) in await database.rows("SELECT count FROM dice ORDER BY roll")])
 
 
 def statistics_of(counts: Sequence[int]) -> DiceStatistics:
@@ -66,11 +113,12 @@ def chi_square(counts: Sequence[int]) -> ChiSquare | None:
     return ChiSquare(x, freedom, min(1.0, tail))
 
 
-def _tally(commit: Commit) -> list[int]:
-    snapshot, counts = read_snapshot(TAVLA, commit), [0] * 36
-    table = snapshot.table
-    seed, contributions = bytes.fromhex(table.seed or ""), table.contributions
-    for n in range(snapshot.state.rolls):
-        first, second = draw(seed, table.id, contributions, f"roll:{n}", (6, 6))
-        counts[6 * first + second] += 1
-    return counts
+def _rolls_in(commit: Commit) -> list[int]:
+    """Each as a number from 0 to 35."""
+    events = read_events(TAVLA, tagged(commit, {"opening_rolled", "rolled"}))
+    return [6 * first + second - 7 for first, second in TAVLA.evidence(events)["rolls"]]  # type: ignore[arg-type]
+
+
+def _tally(rolls: list[int]) -> list[int]:
+    counts = Counter(rolls)
+    return [counts[roll] for roll in range(36)]

@@ -9,8 +9,9 @@ from psycopg.types.json import Jsonb
 from kahvehane.api import Nothing
 from kahvehane.api.tables import InPlay, MyTable, MyTables, TablesInPlay
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, read_table
+from kahvehane.log.commit import Commit
 from kahvehane.log.consumer import Delivery, latest
+from kahvehane.log.snapshot import read_table
 from kahvehane.messages.projections import TablesOf
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Opened, Outcome, Seated
@@ -101,6 +102,10 @@ class TablesByPlayer:
             for table, *rest in rows[:PAGE]
         ]
         return MyTables(tables, offset + PAGE if len(rows) > PAGE else None)
+
+    async def ever_seated(self, players: list[str]) -> list[str]:
+        query = "SELECT DISTINCT player FROM seats WHERE player = ANY(%s)"
+        return [player for (player,) in await self._database.rows(query, players)]
 
     async def in_play(self, _call: Nothing) -> TablesInPlay:
         rows = await self._database.rows(_IN_PLAY, ON_SHOW)

@@ -3,18 +3,18 @@
 Only the handlers that write this schema are run. Nothing is appended and nobody is notified.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from nats.aio.msg import Msg
-from psycopg import AsyncConnection, sql
+from psycopg import sql
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from kahvehane.bus import Bus
 from kahvehane.log.commit import NewerFormat
-from kahvehane.log.consumer import Delivery, Handler, hand_over
+from kahvehane.log.consumer import Handler, hand_over, in_turn
 from kahvehane.log.tables import TableLog
-from kahvehane.runtime.database import Connection, Database, database, migrations_of
+from kahvehane.runtime.database import Connection, Database, connect_directly, database, migrations_of
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.rewards.ledger import Ledger
@@ -30,41 +30,45 @@ class Understudy:
         self.store = store
         self.read: dict[int, int] = {}
         self.commits = 0
-        self.set_aside = 0
+        self.failed = 0
         self.ledger = Ledger(store, bus)
         self._log = TableLog(bus)
-        self._handlers = [TablesByPlayer(store).follow, DiceCount(store).follow, *others]
+        self._bus = bus
+        self._follow = in_turn(TablesByPlayer(store).follow, DiceCount(store, bus).follow, *others)
 
     async def catch_up(self, also: Callable[[list[Msg]], object]) -> None:
         async for batch in self._log.everything(self.read):
-            faults = await hand_over(batch, self._follow)
+            faults = await hand_over(self._bus, [each.data for each in batch], self._follow)
             for fault in faults.values():
                 if isinstance(fault, NewerFormat):
                     raise fault
             self.commits += len(batch)
-            self.set_aside += len(faults)
+            self.failed += len(faults)
             also(batch)
-
-    async def _follow(self, deliveries: Sequence[Delivery]) -> None:
-        for handler in self._handlers:
-            await handler(deliveries)
 
 
 @asynccontextmanager
 async def scratch(url: str, purpose: str) -> AsyncIterator[tuple[Connection, Database]]:
     """Empty projections in the schema `purpose`, dropped afterwards, and a connection that owns it."""
     drop = sql.SQL("DROP SCHEMA IF EXISTS {} CASCADE").format(sql.Identifier(purpose))
-    async with await AsyncConnection.connect(url, autocommit=True) as owner:
-        if await (await owner.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [purpose])).fetchone() != (
-            True,
-        ):
-            raise BlockingIOError(f"another {purpose} is running")
+    async with _only_one(url, purpose), await connect_directly(url) as owner:
         await owner.execute(drop)  # one that was killed left it
         try:
             async with database(url, purpose, migrations_of(SCHEMA)) as store:
                 yield owner, store
         finally:
             await owner.execute(drop)
+
+
+@asynccontextmanager
+async def _only_one(url: str, purpose: str) -> AsyncIterator[None]:
+    """The lock is an open transaction's, since behind a pooler a session is not the client's own."""
+    async with await connect_directly(url) as connection, connection.transaction():
+        await connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        locked = await connection.execute("SELECT pg_try_advisory_xact_lock(hashtext(%s))", [purpose])
+        if await locked.fetchone() != (True,):
+            raise BlockingIOError(f"another {purpose} is running")
+        yield
 
 
 async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> Understudy:

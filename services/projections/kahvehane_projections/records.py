@@ -7,11 +7,10 @@ from kahvehane.api import Nothing
 from kahvehane.api.fairness import Keys
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import read_table
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.lobby import PLAYERS
 from kahvehane.paging import PAGE_BYTES, Page, Part
-from kahvehane.record import record_of, record_type
+from kahvehane.record import decode_record, record_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.signing import public_key, signed
@@ -47,7 +46,7 @@ class Records:
         query = "SELECT body FROM records WHERE table_id = %s"
         if not (found := await self._database.rows(query, call.table)):
             raise Unavailable("the records are being rebuilt")
-        record = json.decode(found[0][0], type=record_type(TableId.parse(call.table).game))
+        record = decode_record(installed.game(TableId.parse(call.table).game), found[0][0])
         names = {
             each.id: each.name
             for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
@@ -62,10 +61,11 @@ class Records:
         head = await self._log.head(table)
         if not head:
             raise no_such_table()
-        standing = read_table(head.commit)
+        game = installed.game(table.game)
+        standing = (await self._log.snapshot_at(game, head.commit)).table
         if standing.awaits_reveal:
             raise Unavailable(f"the seed of {table} is about to be revealed")
         if not standing.outcome:
             raise Refused("not_ended", "a table has a record once it has ended")
         commits = [commit async for commit in self._log.history(table)]
-        return json.encode(signed(record_of(installed.game(table.game), commits), self._keys[-1]))
+        return json.encode(signed(record_of(game, commits), self._keys[-1]))

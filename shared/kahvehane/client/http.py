@@ -18,6 +18,7 @@ from kahvehane.api.players import Credentials, Naming, Player, Session
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
 from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Seek, Seeking
+from kahvehane.client.decoding import decode
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.ids import TableId
 from kahvehane.refusal import Refusal, Refused
@@ -179,9 +180,7 @@ class Client:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
 
     async def _call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
-        return json.decode(
-            await self._fetch(method, path, None if body is None else json.encode(body)), type=answer
-        )
+        return decode(await self._fetch(method, path, None if body is None else json.encode(body)), answer)
 
     async def _fetch(self, method: str, path: str, body: bytes | None = None) -> bytes:
         headers = {**self._headers(), "Content-Type": "application/json"}

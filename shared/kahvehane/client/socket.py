@@ -12,10 +12,10 @@ import aiohttp
 from msgspec import Raw, json
 
 from kahvehane.api.frames import Accepted, Committed, Rejected, Said, Send, ServerFrame, Sync, Time, View
-from kahvehane.log.commit import read_events
+from kahvehane.client.decoding import UnknownType, decode
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready
-from kahvehane.table.events import Seated, is_lifecycle
+from kahvehane.table.events import Lifecycle, Seated, is_lifecycle
 from kahvehane.table.game import Game
 from kahvehane.table.state import Table, Turn, evolve
 
@@ -23,7 +23,6 @@ V = TypeVar("V")
 RETRY_AFTER = 0.25
 _LONGEST_PAUSE = 1.0
 _PASSING = ("unavailable", "disk_full", "rate_limited")
-_frame = json.Decoder(ServerFrame).decode
 
 
 class LiveTable(Generic[V]):
@@ -43,6 +42,7 @@ class LiveTable(Generic[V]):
         self.time: Time | None = None
         self._dial = dial
         self._rules = rules
+        self._event_type = Lifecycle | rules.event_type
         self._patience = patience
         self._socket: aiohttp.ClientWebSocketResponse | None = None
         self._unanswered: dict[str, bytes] = {}
@@ -134,10 +134,14 @@ class LiveTable(Generic[V]):
 
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         self._syncing = True  # a view comes first
-        for frame in list(self._unanswered.values()):
-            await self._write(frame)
+        for unanswered in list(self._unanswered.values()):
+            await self._write(unanswered)
         while (message := await socket.receive()).type is aiohttp.WSMsgType.TEXT:
-            if self._take(_frame(message.data)) and not self._syncing:
+            try:
+                frame = decode(message.data, ServerFrame)  # type: ignore[arg-type,var-annotated]
+            except UnknownType:
+                continue
+            if self._take(frame) and not self._syncing:
                 self._syncing = True
                 await self._write(json.encode(Sync()))
             self._announce()
@@ -148,7 +152,7 @@ class LiveTable(Generic[V]):
             case View():
                 self._syncing = False
                 if frame.version >= self.version:
-                    self.game = json.decode(frame.game, type=self._rules.view_type)
+                    self.game = decode(frame.game, self._rules.view_type)
                     self.version, self.seat, self.table = frame.version, frame.seat, frame.table
             case Committed():
                 if frame.version == self.version + 1:
@@ -167,7 +171,10 @@ class LiveTable(Generic[V]):
         return False
 
     def _apply(self, commit: Committed) -> bool:
-        events = read_events(self._rules, commit.events)
+        try:
+            events = [decode(each, self._event_type) for each in commit.events]
+        except UnknownType:  # only the server knows what it changed
+            return True
         for event in events:
             if is_lifecycle(event):
                 self.table = evolve(self.table, event)

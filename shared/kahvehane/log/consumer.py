@@ -6,29 +6,42 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import structlog
+from msgspec import DecodeError, Raw, json
+from msgspec.structs import replace
 from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig
 from prometheus_client import Counter, Gauge
 
+from kahvehane import installed
 from kahvehane.bus import Bus
+from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.pull import BATCH, pulling
 from kahvehane.log.shards import LOOK_EVERY, shards_of
+from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import stream_of
+from kahvehane.log.tables import TableLog
+from kahvehane.refusal import Refused
 from kahvehane.runtime.outage import is_outage, persistently
 from kahvehane.table.events import Lifecycle
 
 # The busier the log, the longer a batch gathers: one transaction, and one sync of the acks, then serve many.
 _LINGER_EACH, _LINGER_AT_MOST = 0.05, 0.4
 _REDELIVER_AFTER = 3
+_LONGEST_RETRY_PAUSE = 30
 
 CONSUMED = Counter("kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"])
-SET_ASIDE = Counter("kahvehane_set_aside_total", "Commits that a consumer found invalid", ["consumer"])
+SET_ASIDE = Counter("kahvehane_set_aside_total", "Commits that a consumer could not decode", ["consumer"])
+RETRIED = Counter("kahvehane_retried_total", "Times that a consumer failed on a commit", ["consumer"])
 BEHIND = Gauge(
     "kahvehane_consumer_pending", "Commits that a consumer has yet to receive", ["consumer", "stream"]
 )
 
 log = structlog.get_logger()
+
+
+class Undecodable(Exception):
+    """These bytes are no commit, so trying them again cannot help."""
 
 
 class Delivery(NamedTuple):
@@ -38,8 +51,12 @@ class Delivery(NamedTuple):
 
 
 def delivery_of(data: bytes) -> Delivery:
-    commit = read_commit(data)
-    return Delivery(commit, milestones(commit))
+    try:
+        commit = read_commit(data)
+        TableId.parse(commit.table)
+        return Delivery(commit, milestones(commit))
+    except (DecodeError, UnicodeDecodeError, RecursionError, Refused) as fault:
+        raise Undecodable(str(fault)) from None
 
 
 def latest(commits: Iterable[Commit]) -> list[Commit]:
@@ -50,18 +67,21 @@ def latest(commits: Iterable[Commit]) -> list[Commit]:
 Handler = Callable[[Sequence[Delivery]], Awaitable[None]]
 
 
-async def consume(bus: Bus, name: str, *handlers: Handler) -> None:
-    """Hand every commit to each handler, in batches, for ever.
-
-    A commit can come twice, and with several replicas in any order: a handler must not mind.
-    """
-
-    SET_ASIDE.labels(name)
-
+def in_turn(*handlers: Handler) -> Handler:
     async def handler(batch: Sequence[Delivery]) -> None:
         for each in handlers:
             await each(batch)
 
+    return handler
+
+
+async def consume(bus: Bus, name: str, handler: Handler) -> None:
+    """Hand every commit to the handler, in batches, for ever.
+
+    A commit can come twice, and in any order: a handler must not mind.
+    """
+    SET_ASIDE.labels(name)
+    RETRIED.labels(name)
     async with asyncio.TaskGroup() as shards:
         followed: set[int] = set()
         while True:
@@ -76,14 +96,15 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
         durable_name=name,
         ack_policy=AckPolicy.EXPLICIT,
         ack_wait=_REDELIVER_AFTER,
-        max_ack_pending=10 * BATCH,
+        max_ack_pending=-1,  # commits that wait to be retried count as pending, and must hold up no others
     )
     await persistently(lambda: bus.jetstream.add_consumer(stream, config))
     async with pulling(bus, stream, name) as pull:
 
         async def take_batch() -> None:
             messages = await pull()
-            await _settle(name, messages, await persistently(lambda: hand_over(messages, handler)))
+            stored = [each.data for each in messages]
+            await _settle(name, messages, await persistently(lambda: hand_over(bus, stored, handler)))
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
                 await asyncio.sleep(min(_LINGER_EACH * max(1, len(messages)), _LINGER_AT_MOST))
@@ -92,23 +113,35 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
             await persistently(take_batch)
 
 
-async def hand_over(messages: Sequence[Msg], handler: Handler) -> dict[int, Exception]:
-    """Returns what is wrong with each commit that is invalid in itself, by its place in `messages`."""
-    deliveries, faults = {}, {}
-    for n, message in enumerate(messages):
+async def hand_over(bus: Bus, stored: Sequence[bytes], handler: Handler) -> dict[int, Exception]:
+    """Returns what went wrong with each commit that failed, by its place in `stored`. An outage is raised."""
+    deliveries = {}
+    faults: dict[int, Exception] = {}
+    for n, data in enumerate(stored):
         try:
-            deliveries[n] = delivery_of(message.data)
-        except Exception as fault:
+            deliveries[n] = delivery_of(data)
+        except (Undecodable, NewerFormat) as fault:
             faults[n] = fault
-    if len(deliveries) > 1 and not await _fault_of(handler, list(deliveries.values())):
+    if len(deliveries) > 1 and not await _fault_of(handler(list(deliveries.values()))):
         return faults
-    alone = {n: await _fault_of(handler, [each]) for n, each in deliveries.items()}  # to find those to blame
-    return faults | {n: found for n, found in alone.items() if found}
+    for n, delivery in deliveries.items():  # one by one, so that only those to blame fail
+        if found := await _fault_of(_handle_alone(bus, delivery, handler)):
+            faults[n] = found
+    return faults
 
 
-async def _fault_of(handler: Handler, batch: list[Delivery]) -> Exception | None:
+async def _handle_alone(bus: Bus, delivery: Delivery, handler: Handler) -> None:
     try:
-        await handler(batch)
+        await handler([delivery])
+    except UnreadableSnapshot:
+        commit = delivery.commit
+        folded = await TableLog(bus).snapshot_at(installed.game(TableId.parse(commit.table).game), commit)
+        await handler([Delivery(replace(commit, snapshot=Raw(json.encode(folded))), delivery.events)])
+
+
+async def _fault_of(work: Awaitable[None]) -> Exception | None:
+    try:
+        await work
     except Exception as fault:
         if is_outage(fault):
             raise
@@ -118,14 +151,21 @@ async def _fault_of(handler: Handler, batch: list[Delivery]) -> Exception | None
 
 async def _settle(name: str, messages: list[Msg], faults: dict[int, Exception]) -> None:
     for n, message in enumerate(messages):
-        if n not in faults:
-            await message.ack()
-        elif isinstance(fault := faults[n], NewerFormat):
-            log.warning("commit left for an upgraded replica", subject=message.subject, cause=str(fault))
-            await message.nak(delay=_REDELIVER_AFTER)
-        else:  # it stays in the log; this consumer passes over it, so that it blocks no other table
-            where = {"subject": message.subject, "sequence": message.metadata.sequence.stream}
-            log.error("commit set aside", consumer=name, **where, cause=repr(fault))
-            SET_ASIDE.labels(name).inc()
-            await message.term()
+        await (_settle_failed(name, message, faults[n]) if n in faults else message.ack())
     CONSUMED.labels(name).inc(len(messages) - len(faults))
+
+
+async def _settle_failed(name: str, message: Msg, fault: Exception) -> None:
+    where = {"consumer": name, "subject": message.subject, "sequence": message.metadata.sequence.stream}
+    tries = message.metadata.num_delivered
+    if isinstance(fault, Undecodable):  # it stays in the log, where `audit` finds it
+        log.error("commit set aside", **where, cause=repr(fault))
+        SET_ASIDE.labels(name).inc()
+        await message.term()
+        return
+    if isinstance(fault, NewerFormat):
+        log.warning("commit left for an upgraded replica", **where, cause=str(fault))
+    else:
+        log.error("commit will be retried", **where, tries=tries, cause=repr(fault))
+    RETRIED.labels(name).inc()
+    await message.nak(delay=min(tries, _LONGEST_RETRY_PAUSE))

@@ -3,15 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from kahvehane.log.commit import Cause, Commit, Receipt, Snapshot, read_events
+from kahvehane.log.commit import Commit, require_known_rules
+from kahvehane.log.receipts import with_receipt
+from kahvehane.log.snapshot import Snapshot, snapshot_of
+from kahvehane.log.upcast import read_events
 from kahvehane.table.draft import fold
 from kahvehane.table.events import Opened
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import opened
-
-
-def with_receipt(receipts: dict[int, Receipt], cause: Cause | None, version: int) -> dict[int, Receipt]:
-    return {**receipts, cause.seat: Receipt(cause.id, version)} if cause else receipts
 
 
 def replay(game: AnyGame, commits: Iterable[Commit]) -> Iterator[Snapshot[Any]]:
@@ -23,7 +22,10 @@ def replay(game: AnyGame, commits: Iterable[Commit]) -> Iterator[Snapshot[Any]]:
             first = events[0]
             if not isinstance(first, Opened):
                 raise ValueError(f"the log of {commit.table} does not begin with its opening")
-            snapshot = Snapshot(opened(first), game.start(first.setup), {})
+            require_known_rules(game, first.setup)
+            snapshot = snapshot_of(game, opened(first), game.start(first.setup), {})
         table, state = fold(game, snapshot.table, snapshot.state, events)
-        snapshot = Snapshot(table, state, with_receipt(snapshot.receipts, commit.cause, commit.version))
+        snapshot = snapshot_of(
+            game, table, state, with_receipt(snapshot.receipts, commit.cause, commit.version)
+        )
         yield snapshot

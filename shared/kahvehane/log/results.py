@@ -9,10 +9,11 @@ from contextlib import suppress
 from msgspec import Struct, json
 
 from kahvehane.bus import Bus, Unavailable
-from kahvehane.log.commit import FORMAT, require_known_format
+from kahvehane.log.commit import require_known_format
 from kahvehane.log.streams import RESULT_STREAM, Conflict, read_last, read_next, write_after
 from kahvehane.table.events import Outcome, Setup
 
+RESULT_FORMAT = 1
 EVERY_RESULT = "result.>"
 READ_AT_ONCE = 500
 
@@ -43,7 +44,7 @@ class Result(Struct, frozen=True, tag="result"):
     turns: int
     terms: Terms
     restored: bool = False
-    format: int = FORMAT
+    format: int = RESULT_FORMAT
 
 
 class Annulment(Struct, frozen=True, tag="annulment"):
@@ -52,14 +53,14 @@ class Annulment(Struct, frozen=True, tag="annulment"):
     result: Result
     at: int
     reason: str
-    format: int = FORMAT
+    format: int = RESULT_FORMAT
 
 
 _decode = json.Decoder(Result | Annulment).decode
 
 
 def _read(data: bytes) -> Result | Annulment:
-    require_known_format(data)
+    require_known_format(data, RESULT_FORMAT)
     entry: Result | Annulment = _decode(data)
     return entry
 

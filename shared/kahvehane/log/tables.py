@@ -1,8 +1,9 @@
 """Appending to a table's log, and reading it."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import json
 from nats.aio.msg import Msg
@@ -10,11 +11,15 @@ from nats.aio.msg import Msg
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
+from kahvehane.log.fold import replay
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import knock, read_last, stream_of, subject_of, write_after
+from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
+from kahvehane.log.streams import knock, read_last, read_next, stream_of, subject_of, write_after
+from kahvehane.table.game import AnyGame
 
 _DOUBTED_FOR = 3
+_PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer
 
 
 class Head(NamedTuple):
@@ -46,6 +51,27 @@ class TableLog:
         stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
         return Head(stored.seq, read_commit(stored.data)) if stored else None
 
+    async def snapshot_at(self, game: AnyGame, commit: Commit) -> Snapshot[Any]:
+        """The table as this commit left it: from its snapshot, or else from the events up to it."""
+        try:
+            return read_snapshot(game, commit)
+        except UnreadableSnapshot:
+            *_, folded = replay(game, await self._commits_until(commit))
+            return folded
+
+    async def _commits_until(self, last: Commit) -> list[Commit]:
+        """One by one, which needs no right to make a consumer."""
+        table = TableId.parse(last.table)
+        commits: list[Commit] = []
+        sequence = 0
+        while not commits or commits[-1].version < last.version:
+            stored = await read_next(self._bus, stream_of(table.shard), subject_of(table), sequence)
+            if not stored:
+                raise LookupError(f"the log of {table} has no commit {last.version}")
+            commits.append(read_commit(stored.data))
+            sequence = stored.seq
+        return commits
+
     async def history(self, table: TableId) -> AsyncIterator[Commit]:
         """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move."""
         async for batch in scan(self._bus, stream_of(table.shard), subject_of(table)):
@@ -65,9 +91,19 @@ class TableLog:
             for shard in await shards_of(self._bus)
         }
 
-    async def probe(self) -> None:
-        """Pass a write through every shard, storing nothing."""
-        if any(time.monotonic() < at + _DOUBTED_FOR for at in self._failed_at.values()):
-            raise Unavailable("an append has just failed")  # only a real write can find a disk full
-        for shard in await shards_of(self._bus):
-            await knock(self._bus, f"table.{shard}.probe")
+    async def stalled_shards(self) -> list[int]:
+        """Those that cannot take an append just now."""
+        shards = await shards_of(self._bus)
+        passed = await asyncio.gather(*map(self._probe, shards))
+        return [shard for shard, works in zip(shards, passed, strict=True) if not works]
+
+    async def _probe(self, shard: int) -> bool:
+        """Pass a write through the shard, storing nothing."""
+        if shard in self._failed_at and time.monotonic() < self._failed_at[shard] + _DOUBTED_FOR:
+            return False  # only a real write can find a disk full
+        try:
+            async with asyncio.timeout(_PROBE_WITHIN):
+                await knock(self._bus, f"table.{shard}.probe")
+        except (Unavailable, TimeoutError):
+            return False
+        return True

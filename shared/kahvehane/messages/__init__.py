@@ -18,7 +18,18 @@ class By(Struct, Generic[T], frozen=True):
     wish: T
 
 
+class Health(Struct, frozen=True):
+    stalled_shards: list[int] = []
+    """Those that a referee cannot append to."""
+
+
 @cache
-def probe_of(service: str) -> Call[Nothing, Nothing]:
+def probe_of(service: str) -> Call[Nothing, Health]:
     """Answered only while the service, and whatever it needs for play, works."""
-    return Call(f"probe.{service}", Nothing, Nothing)
+    return Call(f"probe.{service}", Nothing, Health)
+
+
+@cache
+def catch_up_of(service: str) -> Call[list[bytes], dict[int, str]]:
+    """Hands stored commits to a consumer again. It answers with its failures, by place in the list."""
+    return Call(f"catch_up.{service}", list[bytes], dict[int, str])

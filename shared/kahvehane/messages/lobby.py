@@ -42,6 +42,8 @@ class Holder(Struct, frozen=True):
 class Keyed(Struct, frozen=True):
     name: str
     token: str
+    session: str = ""
+    """The token that the asker came with, if the new one depends on it."""
 
 
 class Hearing(Struct, frozen=True):

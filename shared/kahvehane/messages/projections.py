@@ -29,6 +29,8 @@ class WeekOf(Struct, frozen=True):
 
 
 TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)
+EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
+"""Those of these players whom any table names."""
 IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
 RECORD = Call("projections.record", Part, Page)
 MAT = Call("projections.mat", Part, Page)

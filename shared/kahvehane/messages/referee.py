@@ -31,12 +31,16 @@ class AtTable(Struct, frozen=True):
 class Sit(Struct, frozen=True):
     table: str
     player: str
+    avoid: tuple[str, ...] = ()
+    """The player must not be seated with any of these."""
 
 
 class OfferRematch(Struct, frozen=True):
     table: str
     player: str
     next_table: str
+    replaces: tuple[str, ...] = ()
+    """The tables of earlier offers."""
 
 
 class Order(Struct, frozen=True):

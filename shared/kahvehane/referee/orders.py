@@ -8,7 +8,7 @@ from structlog.contextvars import bind_contextvars
 from kahvehane.api.frames import View
 from kahvehane.calls import decoded
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Cause
+from kahvehane.log.receipts import cause_of, limit_leaving, version_made_by
 from kahvehane.messages.bots import YOUR_TURN
 from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
 from kahvehane.messages.referee import (
@@ -33,6 +33,7 @@ from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
 from kahvehane.table.timing import milliseconds
+from kahvehane.table.versions import under_newest_rules
 
 log = structlog.get_logger()
 
@@ -60,19 +61,19 @@ class Referee:
         self._scribe = Scribe(game, service.bus, playtime)
         self._command = json.Decoder(LifecycleCommand | game.command_type).decode
 
-    async def probe(self) -> None:
-        await self._scribe.log.probe()
+    async def probe(self) -> list[int]:
+        return await self._scribe.log.stalled_shards()
 
     async def open(self, call: Open) -> View:
         table = _named(call.table)
         setup = replace(
-            self._game.setup(call.options, self._settings, call.against),
+            under_newest_rules(self._game, self._game.setup(call.options, self._settings, call.against)),
             friendly=call.friendly,
             listed=call.listed,
             challenge=call.challenge,
         )
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_PATIENCE)
-        now = self._playtime.now()
+        now = self._playtime.now(table.clock)
         settings = self._service.settings
         waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
         invited = (call.host,) if setup.practice else call.invited
@@ -87,7 +88,9 @@ class Referee:
         return self._view(standing, call.host)
 
     async def sit(self, call: Sit) -> View:
-        standing, _ = await self._change(call.table, lambda at: Change(decide.sit(at.table, call.player)))
+        standing, _ = await self._change(
+            call.table, lambda at: Change(decide.sit(at.table, call.player, call.avoid))
+        )
         return self._view(standing, call.player)
 
     async def decline(self, call: Sit) -> View:
@@ -99,14 +102,15 @@ class Referee:
         command = decoded(self._command, call.command)
 
         def repeated(at: Standing) -> int | None:
-            receipt = at.receipts.get(decide.seat_held(at.table, call.player))
-            return receipt.version if receipt and receipt.id == call.id else None
+            return version_made_by(at.receipts, decide.seat_held(at.table, call.player), call.id)
 
         def decision(at: Standing) -> Change:
             if repeated(at):
                 return Change([])
             seat = decide.seat_held(at.table, call.player)
-            return Change(decide.decide(self._game, at.table, at.state, seat, command), Cause(seat, call.id))
+            events = decide.decide(self._game, at.table, at.state, seat, command)
+            limit_leaving(at.receipts, seat, events)
+            return Change(events, cause_of(at.table.setup, seat, call.id, command))
 
         standing, changed = await self._change(call.table, decision)
         return Done(repeated(standing) or standing.version, changed)
@@ -127,7 +131,8 @@ class Referee:
 
     async def offer_rematch(self, call: OfferRematch) -> Done:
         standing, changed = await self._change(
-            call.table, lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table))
+            call.table,
+            lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table, call.replaces)),
         )
         return Done(standing.version, changed)
 

@@ -10,8 +10,8 @@ import structlog
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.commit import Cause, Receipt, commit_of, read_snapshot
-from kahvehane.log.fold import with_receipt
+from kahvehane.log.receipts import Cause, Receipts, with_receipt
+from kahvehane.log.snapshot import commit_of
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import PlayTime, wall_time
@@ -37,7 +37,7 @@ class Standing(NamedTuple):
     time: int
     table: Table
     state: Any
-    receipts: dict[int, Receipt]
+    receipts: Receipts
 
 
 class Change(NamedTuple):
@@ -95,14 +95,16 @@ class Scribe:
         head = await self.log.head(table)
         if not head:
             raise no_such_table()
-        snapshot = read_snapshot(self._game, head.commit)
+        if (cached := self._cache.get(table)) and cached.sequence == head.sequence:
+            return cached
+        snapshot = await self.log.snapshot_at(self._game, head.commit)
         version, time = head.commit.version, head.commit.time
         return Standing(head.sequence, version, time, snapshot.table, snapshot.state, snapshot.receipts)
 
     async def _attempt(
         self, table: TableId, standing: Standing, decision: Decision, at_least: int
     ) -> tuple[Standing, bool]:
-        reading = self._playtime.now()
+        reading = self._playtime.now(table.clock)
         now = Moment(max(reading.time, standing.time, at_least), reading.stopped)
         if events := due(self._game, standing.table, standing.state, now):
             late = now.time - (standing.table.deadline or 0)

@@ -1,13 +1,20 @@
-"""A service's own PostgreSQL schema, and its migrations."""
+"""A service's own PostgreSQL schema, and its migrations.
 
+Nothing is left on a connection between transactions: no setting, prepared statement or lock. So a pooler such
+as PgBouncer may stand in between, in transaction mode.
+"""
+
+import asyncio
+import os
+import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing, suppress
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, LiteralString
 
-from psycopg import AsyncConnection, OperationalError, sql
-from psycopg.errors import UndefinedTable
+from psycopg import AsyncConnection, Error, OperationalError, sql
+from psycopg.errors import ReadOnlySqlTransaction, UndefinedTable
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool
 
@@ -17,19 +24,64 @@ from kahvehane.runtime.service import Service
 
 Connection = AsyncConnection[TupleRow]
 Batch = tuple[LiteralString, Sequence[Sequence[object]]]
+
+STATEMENT_DEADLINE = 5
 _POOL_SIZE = 4
 _PATIENCE = 2
+_PRUNED_AT_ONCE = 2000
+_PROGRAM_LIMIT_EXCEEDED = (
+    "54"  # a class of errors that psycopg calls operational, though the data is to blame
+)
+_CONNECTION: dict[str, Any] = {
+    "autocommit": True,
+    "connect_timeout": _PATIENCE,
+    "prepare_threshold": None,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
+}
+# The server's own deadlines free the locks of a client that has been cut off.
+_SETTINGS = """
+    SELECT set_config('search_path', %(schema)s, true),
+           set_config('statement_timeout', %(deadline)s, true),
+           set_config('idle_in_transaction_session_timeout', %(deadline)s, true)
+"""
 
 
 class NewerSchema(Exception):
     """A later version of Kahvehane has migrated this schema."""
 
 
+class _Watchdog:
+    """Cuts a connection whose server has gone silent. Cancelling its query would wait on that server too."""
+
+    def __init__(self, connection: Connection, seconds: float | None) -> None:
+        self._connection = connection
+        self._seconds = seconds
+        self._timer: asyncio.TimerHandle | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        self.close()
+        if self._seconds:
+            self._timer = asyncio.get_running_loop().call_later(self._seconds, self._cut)
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _cut(self) -> None:
+        with suppress(OSError, Error), socket.socket(fileno=os.dup(self._connection.fileno())) as line:
+            line.shutdown(socket.SHUT_RDWR)
+
+
 class Transaction:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, watchdog: _Watchdog) -> None:
         self.connection = connection
+        self._watchdog = watchdog
 
     async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
+        self._watchdog.restart()
         cursor = await self.connection.execute(query, values)
         return await cursor.fetchall() if cursor.description else []
 
@@ -38,6 +90,7 @@ class Transaction:
         async with self.connection.cursor() as cursor:
             for statement, rows in batches:
                 if rows:
+                    self._watchdog.restart()
                     await cursor.executemany(statement, rows)
 
     async def take_turns(self, topic: str) -> None:
@@ -46,13 +99,20 @@ class Transaction:
 
 
 class Database:
-    def __init__(self, pool: AsyncConnectionPool[Connection]) -> None:
+    """Raises `Unavailable` while PostgreSQL is down, read-only, or silent for `deadline` seconds."""
+
+    def __init__(self, pool: AsyncConnectionPool[Connection], schema: str, deadline: int | None) -> None:
         self._pool = pool
+        self._deadline = deadline
+        self._settings = {"schema": sql.Identifier(schema).as_string(), "deadline": f"{deadline or 0}s"}
 
     async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
         """Run one statement in a transaction of its own."""
-        async with self._connection() as connection:
-            return await Transaction(connection).rows(query, *values)
+        async with self._connection() as (connection, _):
+            async with connection.pipeline():  # which is one transaction, and one round trip
+                await connection.execute(_SETTINGS, self._settings)
+                cursor = await connection.execute(query, values)
+            return await cursor.fetchall() if cursor.description else []
 
     async def write(self, *batches: Batch) -> None:
         """Run each statement once for each of its rows, all in one transaction."""
@@ -62,28 +122,58 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._connection() as connection, connection.transaction():
-            yield Transaction(connection)
+        async with self._connection() as (connection, watchdog), connection.transaction():
+            await connection.execute(_SETTINGS, self._settings)
+            yield Transaction(connection, watchdog)
+
+    async def prune(self, table: LiteralString, condition: LiteralString, *values: object) -> None:
+        """Delete the rows that meet the condition, a few at a time."""
+        statement = f"""
+            DELETE FROM {table} WHERE ctid = ANY(ARRAY(
+                SELECT ctid FROM {table} WHERE {condition} LIMIT %s FOR UPDATE SKIP LOCKED
+            )) RETURNING 1
+        """
+        deleted = _PRUNED_AT_ONCE
+        while deleted == _PRUNED_AT_ONCE:
+            deleted = len(await self.rows(statement, *values, _PRUNED_AT_ONCE))
 
     async def probe(self) -> None:
         await self.rows("SELECT 1")
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[Connection]:
+    async def _connection(self) -> AsyncIterator[tuple[Connection, _Watchdog]]:
+        connection = None
         try:
             async with self._pool.connection() as connection:
-                yield connection
-        except OperationalError as error:
-            await self._pool.check()  # its other connections have probably died too
-            raise Unavailable(f"PostgreSQL: {error}") from error
-        except UndefinedTable as error:  # dropped, to be rebuilt: no commit is to blame
-            raise Unavailable(f"PostgreSQL: {error}") from error
+                with closing(_Watchdog(connection, self._deadline)) as watchdog:
+                    yield connection, watchdog
+        except Error as error:
+            # After a failover the pool's other connections are dead too, or lead to a server that only reads.
+            is_lost = isinstance(error, ReadOnlySqlTransaction) or (connection and connection.closed)
+            if is_lost:
+                await self._pool.drain()
+            if is_lost or _passes(error):
+                raise Unavailable(f"PostgreSQL: {error}") from error
+            raise
+
+
+def _passes(error: Error) -> bool:
+    if isinstance(error, UndefinedTable):  # dropped, to be rebuilt
+        return True
+    return isinstance(error, OperationalError) and not (error.sqlstate or "").startswith(
+        _PROGRAM_LIMIT_EXCEEDED
+    )
+
+
+async def connect_directly(url: str) -> Connection:
+    """One connection, outside any pool and in autocommit, for an operator's command."""
+    return await AsyncConnection.connect(url, **_CONNECTION)
 
 
 async def database_of(service: Service) -> Database:
     """The schema named after the service, migrated from the `migrations` folder of its package."""
     url = service.settings.required("database_url")
-    return await service.use(database(url, service.name, migrations_of(service.name)))
+    return await service.use(database(url, service.name, migrations_of(service.name), STATEMENT_DEADLINE))
 
 
 def migrations_of(service: str) -> dict[str, bytes]:
@@ -95,16 +185,13 @@ def scripts_in(folder: Traversable) -> dict[str, bytes]:
 
 
 @asynccontextmanager
-async def database(url: str, schema: str, migrations: dict[str, bytes]) -> AsyncIterator[Database]:
+async def database(
+    url: str, schema: str, migrations: dict[str, bytes], deadline: int | None = None
+) -> AsyncIterator[Database]:
     """Open a pool that sees only `schema`, after running the `NNN_*.sql` files that it has not yet had."""
-
-    async def use_schema(connection: Connection) -> None:
-        await connection.execute(sql.SQL("SET search_path TO {}").format(sql.Identifier(schema)))
-
     pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
         url,
-        kwargs={"autocommit": True, "connect_timeout": _PATIENCE},
-        configure=use_schema,
+        kwargs=_CONNECTION,
         min_size=1,
         max_size=_POOL_SIZE,
         timeout=_PATIENCE,
@@ -113,9 +200,8 @@ async def database(url: str, schema: str, migrations: dict[str, bytes]) -> Async
         open=False,
     )
     async with pool:
-        opened = Database(pool)
-        await persistently(lambda: _migrate(opened, schema, migrations))
-        yield opened
+        await persistently(lambda: _migrate(Database(pool, schema, deadline=None), schema, migrations))
+        yield Database(pool, schema, deadline)
 
 
 async def _migrate(opened: Database, schema: str, scripts: dict[str, bytes]) -> None:

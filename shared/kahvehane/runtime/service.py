@@ -15,8 +15,9 @@ from nats.aio.subscription import Subscription
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import SERVED, Call
+from kahvehane.log.consumer import Handler, consume, hand_over, in_turn
 from kahvehane.log.shards import shards_of
-from kahvehane.messages import probe_of
+from kahvehane.messages import Health, catch_up_of, probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.access import connect
 from kahvehane.runtime.logs import configure_logs
@@ -78,15 +79,28 @@ class Service:
 
         self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
 
-    async def answer_probes(self, check: Callable[[], Awaitable[None]] | None = None) -> None:
-        """Vouch for this service to the clock, whenever `check` passes. Call it once the service is ready."""
+    async def answer_probes(self, check: Callable[[], Awaitable[list[int] | None]] | None = None) -> None:
+        """Vouch for this service to the clock, whenever `check` passes. Call it once the service is ready.
 
-        async def vouch(nothing: Nothing) -> Nothing:
-            if check:
-                await check()
-            return nothing
+        A referee's check returns the shards that it cannot vouch for.
+        """
+
+        async def vouch(_call: Nothing) -> Health:
+            stalled_shards = await check() if check else None
+            return Health(stalled_shards or [])
 
         await self.serve(probe_of(self.name), vouch)
+
+    async def consume(self, *handlers: Handler) -> None:
+        """Follow the log with these handlers. They also get whatever `kahvehane catch-up` sends again."""
+        handler = in_turn(*handlers)
+
+        async def catch_up(stored: list[bytes]) -> dict[int, str]:
+            faults = await hand_over(self.bus, stored, handler)
+            return {place: repr(fault)[:200] for place, fault in faults.items()}
+
+        await self.serve(catch_up_of(self.name), catch_up)
+        self.keep_running(lambda: consume(self.bus, self.name, handler))
 
     def spawn(self, chore: Coroutine[Any, Any, None]) -> None:
         """Run something short in the background. Shutdown waits for it."""
@@ -105,17 +119,44 @@ class Service:
 
     async def _run_until(self, stop: asyncio.Event) -> None:
         tasks = [asyncio.create_task(stop.wait()), *(asyncio.create_task(loop()) for loop in self._loops)]
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        # The connection's own drain would cut off the appends of handlers that are still running.
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await self._finish_calls()
+        finally:
+            while unfinished := [task for task in (*tasks, *self._chores) if task.cancel()]:
+                await asyncio.wait(unfinished, timeout=0.05)  # nats-py can swallow a cancellation
+        for task in done:
+            task.result()
+
+    async def _finish_calls(self) -> None:
+        """The connection's own drain would cut off the appends of handlers that are still running."""
         with suppress(TimeoutError, nats.errors.Error):
             async with asyncio.timeout(_GRACE):
                 await asyncio.gather(*(each.drain() for each in self._subscriptions))  # type: ignore[no-untyped-call]
                 while self._chores:
                     await asyncio.wait(self._chores)
-        while unfinished := [task for task in (*tasks, *self._chores) if task.cancel()]:
-            await asyncio.wait(unfinished, timeout=0.05)  # nats-py can swallow a cancellation
-        for task in done:
-            task.result()
+
+
+@asynccontextmanager
+async def _ending_with(bus: Bus) -> AsyncIterator[None]:
+    """Ends the block if NATS shuts the service out. Its supervisor restarts it, with fresh credentials."""
+
+    async def watch(deadline: asyncio.Timeout) -> None:
+        await bus.until_shut_out()
+        log.error("nats closed the connection", cause=bus.last_error)
+        deadline.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(watch(deadline))
+            try:
+                yield
+            finally:
+                watching.cancel()
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        raise ConnectionAbortedError(f"NATS closed the connection: {bus.last_error}") from None
 
 
 @asynccontextmanager
@@ -126,6 +167,7 @@ async def running(name: str) -> AsyncIterator[Service]:
     bus = await connect(settings, name)
     async with AsyncExitStack() as resources:
         resources.push_async_callback(bus.connection.close)
+        await resources.enter_async_context(_ending_with(bus))
         await persistently(lambda: shards_of(bus))
         service = Service(name, settings, bus, resources)
         yield service

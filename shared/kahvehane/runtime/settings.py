@@ -49,6 +49,7 @@ class Settings(Struct, frozen=True):
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_megabytes: Annotated[float, Meta(gt=0, le=100_000)] = 20
     open_table_seconds: Seconds = 15 * 60
     open_correspondence_seconds: Seconds = 7 * 24 * 3600
     pairing_seconds: Seconds = 20

@@ -1,6 +1,6 @@
 """The lifecycle's decisions: what a command causes, what is due, and what follows by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from kahvehane.refusal import Refused
@@ -28,20 +28,24 @@ from kahvehane.table.events import (
     Returned,
     RoundBegan,
     Seated,
+    StoodIn,
     TimeCharged,
     TurnBegan,
 )
 from kahvehane.table.game import Act, AnyGame, Luck, Need, Rest
 from kahvehane.table.state import Table, Turn
 from kahvehane.table.timing import Moment
+from kahvehane.table.versions import leaving_gains_nothing
 
 HOST = 0
 Events = Sequence[Event]
 
 
-def sit(table: Table, player: str) -> Events:
+def sit(table: Table, player: str, avoid: Collection[str] = ()) -> Events:
     if table.seat_of(player) is not None:
         return []
+    if any(seat.player in avoid for seat in table.seats):
+        raise blocked()
     _require_unended(table)
     if table.phase != "waiting":
         raise Refused("table_full", "every seat is taken")
@@ -58,9 +62,15 @@ def decline(table: Table, player: str) -> Events:
     return [Ended(Outcome("declined"))]
 
 
-def offer_rematch(table: Table, player: str, next_table: str) -> Events:
-    known = table.rematch and table.rematch.table == next_table
-    return [] if known else [RematchOffered(seat_held(table, player), next_table)]
+def offer_rematch(table: Table, player: str, next_table: str, replaces: Collection[str]) -> Events:
+    """It names the earlier offers that it replaces, so a late copy cannot replace a later one."""
+    if table.rematch and (table.rematch.table == next_table or table.rematch.table not in replaces):
+        return []
+    return [RematchOffered(seat_held(table, player), next_table)]
+
+
+def blocked() -> Refused:
+    return Refused("blocked", "one of you has blocked the other")
 
 
 def seat_held(table: Table, player: str | None) -> int:
@@ -94,7 +104,10 @@ def _decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command
         raise Refused("stale", f"round {command.round} is not being played")
     if isinstance(command, TurnCommand):
         _require_turn(table, game.needs(state), seat, command)
-    return game.decide(state, seat, command)
+    events = game.decide(state, seat, command)
+    if table.seats[seat].absent and leaving_gains_nothing(table.setup):
+        return [event for event in events if event != StoodIn(seat)]
+    return events
 
 
 def due(game: AnyGame, table: Table, state: Any, now: Moment) -> Events:
@@ -189,11 +202,11 @@ def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
 
 
 def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
-    if table.turn:
-        goes_on = isinstance(need, Act) and need.seat == table.turn.seat
-        # A seat that changes hands in mid-turn gets a new turn, with or without a clock.
-        same_hands = table.seats[table.turn.seat].held_by_computer == table.awaits_computer
-        return [] if goes_on and same_hands else [_charge(table, table.turn, now)]
+    if turn := table.turn:
+        if not (isinstance(need, Act) and need.seat == turn.seat):
+            return [_charge(table, turn, now)]
+        same_hands = table.seats[turn.seat].held_by_computer == table.awaits_computer
+        return [] if same_hands else _hand_over(table, turn, now)
     timing = table.setup.timing
     match need:
         case Luck():
@@ -206,6 +219,24 @@ def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
             return [RestBegan(now.time + timing.rest)]
         case Outcome():
             return [Ended(need)]
+
+
+def _hand_over(table: Table, turn: Turn, now: Moment) -> Events:
+    """A seat changes hands in mid-turn. The turn gets a new number, which makes a move under way stale."""
+    charged = _charge(table, turn, now)
+    if not leaving_gains_nothing(table.setup):
+        return [charged]
+    number = table.turns + 1
+    if not table.awaits_computer:
+        return [
+            charged,
+            TurnBegan(number, turn.seat, now.time, None, now.stopped, turn.forced, table.deadline),
+        ]
+    timing = table.setup.timing
+    allowed = timing.forced if turn.forced else timing.allowed(charged.reserve)
+    deadline = max(now.time, turn.owner_deadline or turn.began + allowed)
+    # It counts as begun so long ago that a whole turn's time ends at the deadline, and so clocks read true.
+    return [charged, TurnBegan(number, turn.seat, deadline - allowed, deadline, now.stopped, turn.forced)]
 
 
 def _charge(table: Table, turn: Turn, now: Moment) -> TimeCharged:

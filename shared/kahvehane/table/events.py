@@ -1,8 +1,8 @@
 """What happens at a table of any game. Tags and field names are stored for good."""
 
-from typing import Any, Literal, TypeGuard, get_args
+from typing import Annotated, Any, Literal, TypeGuard, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kahvehane.table.timing import Timing
 
@@ -12,6 +12,7 @@ class Event(Struct, frozen=True, tag_field="type", gc=False):
 
 
 Level = Literal["easy", "medium", "hard"]
+Version = Annotated[int, Meta(ge=1)]
 
 
 class Setup(Struct, frozen=True, omit_defaults=True):
@@ -31,6 +32,10 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """Anyone may find it. Otherwise its id is a secret of those who were given the link."""
     challenge: bool = False
     """Those who are invited are to be told."""
+    rules: Version = 1
+    """The version of the game's rules that the table is played under."""
+    lifecycle: Version = 1
+    """The same, for the rules that all games share."""
 
     @property
     def kind(self) -> str:
@@ -82,7 +87,7 @@ class RoundBegan(Event, frozen=True, tag="round_began"):
     round: int
 
 
-class TurnBegan(Event, frozen=True, tag="turn_began"):
+class TurnBegan(Event, frozen=True, tag="turn_began", omit_defaults=True):
     """Turns count from 1 through the whole table."""
 
     turn: int
@@ -93,6 +98,8 @@ class TurnBegan(Event, frozen=True, tag="turn_began"):
     stopped: int
     forced: bool
     """Nothing can be chosen, so no clock runs."""
+    owner_deadline: int | None = None
+    """The computer has taken over in mid-turn. This is the deadline that the seat's owner had."""
 
 
 class TimeCharged(Event, frozen=True, tag="time_charged"):

@@ -1,9 +1,9 @@
 """What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, Protocol, TypeVar
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Struct, ValidationError, convert, structs, to_builtins
 
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Level, Outcome, Setup, StoodIn
@@ -40,7 +40,11 @@ C = TypeVar("C")
 
 
 class Game(Protocol[S, V, E, C]):
-    """Pure rules over a state `S`, a seat's view `V`, events `E` and commands `C`."""
+    """Pure rules over a state `S`, a seat's view `V`, events `E` and commands `C`.
+
+    Three more attributes are optional, and needed only once a released game changes: `rules_version`
+    (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters` (`log/upcast.py`).
+    """
 
     name: str
     state_type: type[S]
@@ -95,3 +99,16 @@ def read_options(chosen: dict[str, Any], kind: type[S]) -> S:
         return convert(chosen, kind)
     except ValidationError as fault:
         raise Refused("bad_options", str(fault)[:200]) from None
+
+
+def write_options(options: Struct, always: Collection[str]) -> dict[str, Any]:
+    """For a `Setup`. `always` names the options of the game's first release.
+
+    A later option is left out while it has its default, because a released verifier refuses one that it
+    does not know.
+    """
+    fields = structs.fields(options)
+    kept = [
+        each.name for each in fields if each.name in always or getattr(options, each.name) != each.default
+    ]
+    return {name: to_builtins(getattr(options, name)) for name in kept}

@@ -49,6 +49,7 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     stopped: int
     forced: bool
     reminded: bool = False
+    owner_deadline: int | None = None
 
 
 class Rematch(Struct, frozen=True):
@@ -134,8 +135,8 @@ def opened(event: Opened) -> Table:
 
 def evolve(table: Table, event: Lifecycle) -> Table:
     match event:
-        case TurnBegan(number, mover, began, deadline, stopped, forced):
-            turn = Turn(number, mover, began, stopped, forced)
+        case TurnBegan(number, mover, began, deadline, stopped, forced, owner_deadline):
+            turn = Turn(number, mover, began, stopped, forced, owner_deadline=owner_deadline)
             return replace(
                 table, began=began if number == 1 else table.began, turns=number, turn=turn, deadline=deadline
             )

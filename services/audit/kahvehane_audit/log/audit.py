@@ -3,10 +3,9 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import closing, suppress
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import DecodeError, Struct, json
-from msgspec.structs import replace
 from nats.aio.msg import Msg
 from nats.js.errors import NotFoundError
 
@@ -14,21 +13,20 @@ from kahvehane import installed
 from kahvehane.api.fairness import DiceStatistics
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, read_commit, read_table
+from kahvehane.log.commit import Commit, milestones, read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.playtime import PlayTime
-from kahvehane.record import Record, summed_up
+from kahvehane.playtime import Beat, PlayTime
+from kahvehane.record import Record, record_of, summed_up
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import Settings
-from kahvehane.table.events import Event
+from kahvehane.table.events import Seated
 from kahvehane.table.state import Table
 from kahvehane_audit.faults import Fault
-from kahvehane_audit.log.projections import Comparison
+from kahvehane_audit.log.projections import AUDIT, Comparison
 from kahvehane_audit.log.spool import Spool
 from kahvehane_audit.log.tables import BadSnapshot, examine
-from kahvehane_audit.records import Unreadable, read_record
 from kahvehane_projections.dice import statistics_of
 from kahvehane_projections.rebuild import SCHEMA, Understudy, scratch
 from kahvehane_projections.rewards.rules import day_of
@@ -65,17 +63,17 @@ class Audit:
         self._choice = choice
         self._progress = progress
         self._rolls = [0] * 36
-        self._now = 0
+        self._beat = Beat(0, 0, 0)
 
     @property
     def dice(self) -> DiceStatistics:
         return statistics_of(self._rolls)
 
     async def findings(self) -> AsyncIterator[Finding]:
-        async with scratch(self._settings.database_url, "audit") as (connection, store):
+        async with scratch(self._settings.database_url, AUDIT) as (connection, store):
             # In this order, whatever is older than the one before is surely in the one after.
-            self._now = (await PlayTime.follow(self._bus)).now().time
-            handled, comparison = await self._handled(), Comparison(connection, "audit")
+            self._beat = (await PlayTime.follow(self._bus)).beat
+            handled, comparison = await self._handled(), Comparison(connection)
             position, understudy = await comparison.freeze(), Understudy(store, self._bus)
             with closing(Spool()) as spool:
 
@@ -122,10 +120,11 @@ class Audit:
         except (Fault, BadSnapshot) as fault:
             yield Finding("rules" if isinstance(fault, Fault) else "snapshot", name, str(fault))
         else:
-            record = summed_up(installed.game(table_id.game), table, entries)
-            for first, second in record.fairness.get("rolls", ()):
+            game = installed.game(table_id.game)
+            for first, second in summed_up(game, table, entries).fairness.get("rolls", ()):
                 self._rolls[6 * first + second - 7] += 1
-            if (wake := commits[-1].wake) is not None and (late := self._now - wake) > OVERDUE_AFTER:
+            now = self._beat.moment(table_id.clock).time
+            if (wake := commits[-1].wake) is not None and (late := now - wake) > OVERDUE_AFTER:
                 kind: Literal["unrevealed", "stuck"] = "unrevealed" if table.awaits_reveal else "stuck"
                 yield Finding(kind, name, f"it has been {table.phase} and overdue for {late // 1000} s")
             if detail := await self._about_result(table, settled):
@@ -133,7 +132,7 @@ class Audit:
             if (
                 table.seed
                 and (kept := await comparison.stored_record(name))
-                and not _says_the_same(kept, record)
+                and not _says_the_same(kept, record_of(game, commits))
             ):
                 yield Finding("record", name, "the record that is served is not the one that the log gives")
 
@@ -141,7 +140,10 @@ class Audit:
         since, until, player, _ = self._choice
         opened = day_of(commits[0].at, self._settings.timezone)
         in_time = (since or opened) <= opened <= (until or opened)
-        return in_time and (not player or read_table(commits[-1]).seat_of(player) is not None)
+        seated = (
+            each.player for commit in commits for each in milestones(commit) if isinstance(each, Seated)
+        )
+        return in_time and (not player or player in seated)
 
     async def _about_result(self, table: Table, settled: bool) -> str | None:
         if not table.outcome:
@@ -165,8 +167,10 @@ class Audit:
         return None if announced == played else "its result is not how it ended"
 
 
-def _says_the_same(kept: bytes, record: Record[Event]) -> bool:
+def _says_the_same(kept: bytes, record: Record[Any]) -> bool:
     try:
-        return json.encode(replace(read_record(kept), signature=None)) == json.encode(record)
-    except Unreadable:
+        served = json.decode(kept, type=dict[str, Any])
+    except DecodeError:
         return False
+    served.pop("signature", None)
+    return bool(served == json.decode(json.encode(record)))

@@ -7,6 +7,8 @@ from psycopg import sql
 from kahvehane.runtime.database import Connection
 from kahvehane_projections.rebuild import SCHEMA
 
+AUDIT = "audit"
+"""The schema that holds the fresh set, and a copy of the one in use."""
 BY_TABLE = ("tables", "seats", "tallies")
 BY_PLAYER = ("standings", "weeks", "rivalries")
 
@@ -15,34 +17,35 @@ _DIFFERENT = """
         (TABLE {in_use} EXCEPT TABLE {afresh}) UNION ALL (TABLE {afresh} EXCEPT TABLE {in_use})
     ) AS odd {join} WHERE {chosen} ORDER BY 1
 """
-_WITHOUT_A_LOG = (
-    "SELECT table_id FROM in_use_results LEFT JOIN examined USING (table_id) WHERE settled IS NULL"
-)
-_MISCOUNTED = """
-    SELECT 1 FROM in_use_dice WHERE count <> (SELECT coalesce(sum(counts[roll + 1]), 0) FROM in_use_tallies)
+_WITHOUT_A_LOG = f"""
+    SELECT table_id FROM {AUDIT}.in_use_results LEFT JOIN {AUDIT}.examined USING (table_id)
+    WHERE settled IS NULL
+"""
+_MISCOUNTED = f"""
+    SELECT 1 FROM {AUDIT}.in_use_dice
+    WHERE count <> (SELECT coalesce(sum(counts[roll + 1]), 0) FROM {AUDIT}.in_use_tallies)
 """
 
 
 class Comparison:
-    def __init__(self, connection: Connection, afresh: str) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._afresh = afresh
 
     async def freeze(self) -> int:
         """Copy the projections in use, as they are at one instant. Returns their ledger's position."""
         execute = self._connection.execute
-        await execute("CREATE TEMP TABLE examined (table_id text PRIMARY KEY, settled boolean)")
+        await execute(f"CREATE UNLOGGED TABLE {AUDIT}.examined (table_id text PRIMARY KEY, settled boolean)")
         async with self._connection.transaction():
             await execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             for name in (*BY_TABLE, *BY_PLAYER, "results", "shares", "dice", "position"):
-                names = sql.Identifier(f"in_use_{name}"), sql.Identifier(SCHEMA, name)
-                await execute(sql.SQL("CREATE TEMP TABLE {} AS TABLE {}").format(*names))
-        [(position,)] = await (await execute("TABLE in_use_position")).fetchall()
+                names = sql.Identifier(AUDIT, f"in_use_{name}"), sql.Identifier(SCHEMA, name)
+                await execute(sql.SQL("CREATE UNLOGGED TABLE {} AS TABLE {}").format(*names))
+        [(position,)] = await (await execute(f"TABLE {AUDIT}.in_use_position")).fetchall()
         return int(position)
 
     async def note(self, table: str, settled: bool) -> None:
         """A table is settled if the service had handled its last commit before the copy was made."""
-        await self._connection.execute("INSERT INTO examined VALUES (%s, %s)", [table, settled])
+        await self._connection.execute(f"INSERT INTO {AUDIT}.examined VALUES (%s, %s)", [table, settled])
 
     async def stored_record(self, table: str) -> bytes | None:
         found = await (
@@ -55,12 +58,12 @@ class Comparison:
     ) -> AsyncIterator[tuple[str | None, str]]:
         """Each with its table, if it has one. Unless `everything`, only for the tables noted and `player`."""
         for name in (*BY_TABLE, "results", "shares"):
-            join = "LEFT JOIN in_use_results USING (sequence)" if name == "shares" else ""
+            join = f"LEFT JOIN {AUDIT}.in_use_results USING (sequence)" if name == "shares" else ""
             # A table that is not noted gives null, and the ledger is compared at its own position.
             unnoted = "IS NOT FALSE" if everything else "IS TRUE"
             chosen = sql.SQL(f"(settled{'' if name in BY_TABLE else ' OR NOT settled'}) {unnoted}")
             async for table in self._different(
-                name, "table_id", chosen, f"{join} LEFT JOIN examined USING (table_id)"
+                name, "table_id", chosen, f"{join} LEFT JOIN {AUDIT}.examined USING (table_id)"
             ):
                 yield table, f"its rows in {name} are not what the log gives"
         for name in BY_PLAYER:
@@ -79,8 +82,8 @@ class Comparison:
     ) -> AsyncIterator[str]:
         query = sql.SQL(_DIFFERENT).format(
             key=sql.Identifier(key),
-            in_use=sql.Identifier(f"in_use_{name}"),
-            afresh=sql.Identifier(self._afresh, name),
+            in_use=sql.Identifier(AUDIT, f"in_use_{name}"),
+            afresh=sql.Identifier(AUDIT, name),
             join=sql.SQL(join),
             chosen=chosen,
         )

@@ -1,11 +1,21 @@
 """One table's commits: do they follow from the rules, and do their snapshots follow from them?"""
 
+from typing import Any
+
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, Receipt, Snapshot, read_snapshot, wake_of
-from kahvehane.log.fold import with_receipt
+from kahvehane.log.commit import Commit, milestones, require_known_rules, wake_of
+from kahvehane.log.receipts import Receipts, with_receipt
+from kahvehane.log.snapshot import (
+    Snapshot,
+    UnreadableSnapshot,
+    is_of_another_version,
+    read_snapshot,
+    snapshot_of,
+)
 from kahvehane.record import RecordedCommit, recorded
-from kahvehane.table.events import Event, Revealed
+from kahvehane.table.events import Event, Opened, Revealed
+from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 from kahvehane_audit.umpire import Umpire
 
@@ -17,6 +27,9 @@ class BadSnapshot(Exception):
 def examine(table: TableId, commits: list[Commit]) -> tuple[Table, list[RecordedCommit[Event]]]:
     """The table as its events leave it, and its commits up to the reveal. Raises `Fault` or `BadSnapshot`."""
     game = installed.game(table.game)
+    for event in milestones(commits[0]):
+        if isinstance(event, Opened):
+            require_known_rules(game, event.setup)
     entries = [recorded(game, each) for each in commits]
     reveals = (
         (n, each.event.seed)
@@ -26,14 +39,23 @@ def examine(table: TableId, commits: list[Commit]) -> tuple[Table, list[Recorded
     )
     kept, seed = next(reveals, (len(entries), None))
     umpire = Umpire(game, seed)
-    receipts: dict[int, Receipt] = {}
+    receipts: Receipts = {}
     for commit, entry in zip(commits, entries, strict=True):
         umpire.follow(entry)
         receipts = with_receipt(receipts, commit.cause, commit.version)
         if not commit.table == umpire.table.id == str(table):
             raise BadSnapshot(f"commit {commit.version} names another table")
-        if read_snapshot(game, commit) != Snapshot(umpire.table, umpire.state, receipts):
-            raise BadSnapshot(f"the snapshot in commit {commit.version} is not the fold of the events")
+        _check_snapshot(game, commit, snapshot_of(game, umpire.table, umpire.state, receipts))
         if commit.wake != wake_of(umpire.table, commit.time):
             raise BadSnapshot(f"commit {commit.version} asks to be woken at the wrong time")
     return umpire.table, entries[:kept]
+
+
+def _check_snapshot(game: AnyGame, commit: Commit, folded: Snapshot[Any]) -> None:
+    """One of another version is never used, so it cannot be wrong."""
+    try:
+        if read_snapshot(game, commit) != folded:
+            raise BadSnapshot(f"the snapshot in commit {commit.version} is not the fold of the events")
+    except UnreadableSnapshot as fault:
+        if not is_of_another_version(game, commit):
+            raise BadSnapshot(ascii(str(fault))[1:-1]) from None

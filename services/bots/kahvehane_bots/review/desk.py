@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import LiteralString
 
 import structlog
 from msgspec import json
@@ -11,10 +12,11 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.projections import RECORD
 from kahvehane.paging import PAGE_BYTES, Page, Part, whole
-from kahvehane.record import Record, record_type
+from kahvehane.record import Record, decode_record
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane.runtime.lifetimes import FAILED_REVIEW
+from kahvehane.runtime.outage import persistently
 from kahvehane.table.events import Event
 from kahvehane_bots.review.turns import Turn, review_turns, turns_of
 from kahvehane_bots.review.verdict import review_of
@@ -24,17 +26,18 @@ from kahvehane_tavla.rules import TAVLA
 
 TURNS_AT_ONCE = 8
 LOOK_EVERY = 2
+MAX_TRIES = 3
 
-_CLAIM = """
-    UPDATE reviews SET touched_at = now() WHERE table_id = (
-        SELECT table_id FROM reviews
-        WHERE body IS NULL AND (touched_at IS NULL OR touched_at < now() - interval '10 seconds')
+_UNCLAIMED = "body IS NULL AND (touched_at IS NULL OR touched_at < now() - interval '10 seconds')"
+_CLAIM = f"""
+    UPDATE reviews SET touched_at = now(), tries = tries + 1 WHERE table_id = (
+        SELECT table_id FROM reviews WHERE {_UNCLAIMED} AND tries < %s
         ORDER BY asked_at LIMIT 1 FOR UPDATE SKIP LOCKED
     ) RETURNING table_id
 """
-_PROGRESS = """
-    SELECT body IS NOT NULL, done, turns,
-           (SELECT count(*) FROM reviews WHERE body IS NULL AND asked_at < mine.asked_at)
+_PROGRESS = f"""
+    SELECT {_UNCLAIMED} AND tries >= %s, body IS NOT NULL, done, turns,
+           (SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND asked_at < mine.asked_at)
     FROM reviews AS mine WHERE table_id = %s
 """
 _PART = """
@@ -54,7 +57,7 @@ class ReviewDesk:
         self._asked = asyncio.Event()
 
     async def ask(self, table: str) -> ReviewProgress:
-        while not (found := await self._database.rows(_PROGRESS, table)):
+        while not (found := await self._database.rows(_PROGRESS, MAX_TRIES, MAX_TRIES, table)):
             _, turns = await self._read(table)
             await self._mind.require()
             await self._database.rows(
@@ -63,7 +66,10 @@ class ReviewDesk:
                 len(turns),
             )
             self._asked.set()
-        return ReviewProgress(*found[0])
+        [(has_failed, *progress)] = found
+        if has_failed:
+            raise Refused("review_failed", "this match could not be reviewed; it can be tried again tomorrow")
+        return ReviewProgress(*progress)
 
     async def part(self, call: Part) -> Page:
         found = await self._database.rows(_PART, call.offset, PAGE_BYTES, call.table)
@@ -75,21 +81,26 @@ class ReviewDesk:
     async def keep_reviewing(self) -> None:
         while True:
             self._asked.clear()
-            for (table,) in await persistently(lambda: self._database.rows(_CLAIM)):
+            for (table,) in await persistently(lambda: self._database.rows(_CLAIM, MAX_TRIES)):
                 self._asked.set()
                 try:
                     await self._review(table)
-                except Exception as fault:  # its claim runs out, and others get their turn meanwhile
-                    log.warning(
-                        "review failed", table=table, cause=repr(fault), exc_info=not is_outage(fault)
-                    )
+                except Exception as fault:
+                    log.exception("review failed", table=table, cause=repr(fault))
+                    await self._update(table, "touched_at = NULL")
             if not self._asked.is_set():
                 self._workers.dismiss()  # each holds 100 MB
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._asked.wait(), LOOK_EVERY)
 
+    async def prune(self) -> None:
+        """A review that failed is forgotten, so that it can be asked for again."""
+        failed = f"{_UNCLAIMED} AND tries >= %s AND asked_at < now() - %s"
+        await self._database.prune("reviews", failed, MAX_TRIES, FAILED_REVIEW)
+
     async def _review(self, table: str) -> None:
-        record, turns = await self._read(table)
+        """Outages are waited out, so that they use up no try."""
+        record, turns = await persistently(lambda: self._read(table))
         assert record.outcome
         batches = [turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE)]
         jobs = [asyncio.create_task(self._workers.run(review_turns, batch)) for batch in batches]
@@ -97,24 +108,22 @@ class ReviewDesk:
         try:
             for job in jobs:
                 reviewed += await job
-                await self._database.rows(
-                    "UPDATE reviews SET done = greatest(done, %s), touched_at = now() WHERE table_id = %s",
-                    len(reviewed),
-                    table,
-                )
+                await self._update(table, "done = greatest(done, %s), touched_at = now()", len(reviewed))
         finally:
             for job in jobs:
                 job.cancel()
         review = review_of(reviewed, record.outcome)
-        await self._database.rows(
-            "UPDATE reviews SET body = %s WHERE table_id = %s", json.encode(review), table
-        )
+        await self._update(table, "body = %s", json.encode(review))
+
+    async def _update(self, table: str, changes: LiteralString, *values: object) -> None:
+        statement = f"UPDATE reviews SET {changes} WHERE table_id = %s"
+        await persistently(lambda: self._database.rows(statement, *values, table))
 
     async def _read(self, table: str) -> tuple[Record[Event], list[Turn]]:
         """There is no record until a table has ended, so nothing live is ever analysed."""
         if TableId.parse(table).game != TAVLA.name:
             raise Refused("no_review", "only tavla matches are reviewed")
-        record = json.decode(await whole(RECORD, self._bus, table), type=record_type(TAVLA.name))
+        record = decode_record(TAVLA, await whole(RECORD, self._bus, table))
         if not (record.outcome and record.outcome.ranks):
             raise Refused("no_review", "nothing was played at this table")
         return record, list(turns_of(record.setup.options["length"], record.events()))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from kahvehane.playtime import Lag
 from kahvehane_cli.private.folder import KEY_FILES
 
 BACKUP_FORMAT = 1
@@ -28,6 +29,7 @@ class Manifest(Struct, frozen=True):
     streams: dict[str, int]
     """How many messages each has."""
     schemas: dict[str, SavedSchema]
+    lags: dict[str, Lag] = {}
 
     @property
     def entries(self) -> set[str]:

@@ -12,17 +12,19 @@ from zipfile import BadZipFile, ZipFile
 
 from click import ClickException
 from msgspec import DecodeError, json
-from psycopg import AsyncConnection, sql
+from msgspec.structs import replace
+from psycopg import sql
 
 from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import FORMAT, commit_of, read_snapshot
+from kahvehane.log.commit import FORMAT
 from kahvehane.log.provision import provide_streams
+from kahvehane.log.snapshot import commit_of
 from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import Beat, PlayTime, wall_time
-from kahvehane.runtime.database import database, migrations_of
+from kahvehane.runtime.database import connect_directly, database, migrations_of
 from kahvehane.runtime.outage import persistently
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
@@ -99,7 +101,7 @@ async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int,
 
 
 async def _require_empty(instance: Instance) -> None:
-    async with await AsyncConnection.connect(instance.settings.database_url) as connection:
+    async with await connect_directly(instance.settings.database_url) as connection:
         used = await connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'lobby'")
         if await used.fetchone() or any(
             each.state.messages for each in await instance.bus.jetstream.streams_info()
@@ -160,11 +162,15 @@ async def _derive(instance: Instance, manifest: Manifest, progress: Progress) ->
         listings, wakeups = Listings(lobby, bus), Wakeups(clock, bus, PlayTime(bus))
         await listings.forget()
         await rebuild(url, bus, progress, listings.follow, wakeups.note)
-        marked, time = 0, manifest.play_time
-        for (table,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):
-            if (last := await _mark(TableLog(bus), TableId.parse(table), manifest.stopped)) is not None:
-                marked, time = marked + 1, max(time, last)
-    await write_after(bus, BEAT_SUBJECT, 0, json.encode(Beat(time, manifest.stopped, wall_time())))
+        beat = Beat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
+        marked = 0
+        for (name,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):
+            table = TableId.parse(name)
+            now = beat.moment(table.clock)
+            if (last := await _mark(TableLog(bus), table, now.stopped)) is not None:
+                marked += 1
+                beat = replace(beat, time=beat.time + max(0, last - now.time))  # it was copied after the beat
+    await write_after(bus, BEAT_SUBJECT, 0, json.encode(replace(beat, at=wall_time())))
     return marked
 
 
@@ -172,7 +178,8 @@ async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
     """Returns the table's play time, unless it has ended."""
     head, game = await log.head(table), installed.game(table.game)
     assert head
-    snapshot, last = read_snapshot(game, head.commit), head.commit
+    last = head.commit
+    snapshot = await log.snapshot_at(game, last)
     if snapshot.table.outcome:
         return None
     draft = Draft(game, snapshot.table, snapshot.state, Moment(last.time, stopped))

@@ -1,12 +1,16 @@
 """Taking a backup while people play. There is no common instant, so the order of the copies matters."""
 
+import glob
 import os
+import tempfile
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec import json
-from psycopg import AsyncConnection, sql
+from psycopg import sql
 
 from kahvehane.bus import Bus
 from kahvehane.log.commit import FORMAT
@@ -14,6 +18,7 @@ from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, stream_of
 from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.keys import read_keys
 from kahvehane_cli.backups.archive import (
     BACKUP_FORMAT,
@@ -28,6 +33,7 @@ from kahvehane_cli.backups.archive import (
 from kahvehane_cli.instance import Instance
 from kahvehane_cli.private.folder import KEY_FILES
 
+_ABANDONED_AFTER_SECONDS = 12 * 3600
 _PASSING = ["migrations", "outbox", "seeks", "guesses"]
 _TABLES = """
     SELECT relname, ARRAY(
@@ -40,18 +46,37 @@ _TABLES = """
 
 async def back_up(instance: Instance, file: Path, progress: Callable[[int], object]) -> Manifest:
     """The file appears only when it is whole and on disk, and only its owner can read it."""
-    draft = file.with_name(f"{file.name}.part")
-    draft.unlink(missing_ok=True)
+    _remove_abandoned_drafts(file)
+    # A name of its own, so that two backups to one file each replace it with a whole one.
+    descriptor, name = tempfile.mkstemp(".part", f"{file.name}.", file.parent)
+    draft = Path(name)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:  # noqa: ASYNC230
+        with os.fdopen(descriptor, "wb") as raw:
             with ZipFile(raw, "w", ZIP_DEFLATED, compresslevel=1) as archive:
                 manifest = await _fill(archive, instance, progress)
             raw.flush()
             os.fsync(raw.fileno())
-        draft.replace(file)
+        draft.replace(file)  # noqa: ASYNC240
     finally:
-        draft.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)  # noqa: ASYNC240
+    _sync_folder(file.parent)
     return manifest
+
+
+def _remove_abandoned_drafts(file: Path) -> None:
+    """A backup that was killed leaves one. One that is running keeps writing to its own."""
+    for draft in file.parent.glob(f"{glob.escape(file.name)}.????????.part"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                draft.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], object]) -> Manifest:
@@ -63,7 +88,7 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
     schemas = {name: await _save_schema(archive, settings.database_url, name) for name in ("notify", "bots")}
     streams = {RESULT_STREAM: await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)}
     streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
-    now = (await PlayTime.follow(bus)).now()
+    beat = (await PlayTime.follow(bus)).beat
     for shard in await shards_of(bus):
         streams[stream_of(shard)] = await _save_stream(
             archive, bus, stream_of(shard), f"table.{shard}.>", progress
@@ -74,7 +99,9 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
         archive.writestr(
             key_entry(file), "".join(f"{key.hex()}\n" for key in read_keys(path, file.removesuffix("-keys")))
         )
-    manifest = Manifest(BACKUP_FORMAT, FORMAT, wall_time(), now.time, now.stopped, streams, schemas)
+    manifest = Manifest(
+        BACKUP_FORMAT, FORMAT, wall_time(), beat.time, beat.stopped, streams, schemas, beat.lags
+    )
     archive.writestr(MANIFEST, json.format(json.encode(manifest)))
     return manifest
 
@@ -97,7 +124,7 @@ async def _save_stream(
 
 
 async def _save_schema(archive: ZipFile, url: str, schema: str) -> SavedSchema:
-    async with await AsyncConnection.connect(url) as connection:
+    async with await connect_directly(url) as connection, connection.transaction():
         await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         applied = await connection.execute(sql.SQL("TABLE {}").format(sql.Identifier(schema, "migrations")))
         tables = [SavedTable(*row) async for row in await connection.execute(_TABLES, [schema, _PASSING])]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from kahvehane.installed import CONSUMERS
 from kahvehane_cli.commands import FOLDER, NODES, SITE, run, table_id
 
 DAY = click.DateTime(["%Y-%m-%d"])
@@ -60,6 +61,21 @@ def rebuild(data: Path) -> None:
     from kahvehane_cli.upkeep.chores import run_rebuild
 
     run(run_rebuild(data))
+
+
+@click.command()
+@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.Choice(CONSUMERS))
+@SITE
+@click.option("--since", type=DAY, help="Only commits made on this day or later.")
+def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> None:
+    """Hand the log to consumers again, so that they take in whatever they missed. Nothing counts twice.
+
+    A CONSUMER is clock, lobby, notify or projections, which also announces results. The default is all four.
+    The site must be running. Exits with 1 if a consumer fails on a commit.
+    """
+    from kahvehane_cli.upkeep.catching_up import run_catch_up
+
+    sys.exit(bool(run(run_catch_up(data, consumers or CONSUMERS, since))))
 
 
 @click.command()

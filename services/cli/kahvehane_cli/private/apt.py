@@ -31,13 +31,13 @@ def unpack_nats(target: Path) -> None:
 def unpack_postgres(target: Path) -> None:
     with _apt(target) as apt:
         server = re.search(r"postgresql-(\d+)", apt.run("apt-cache", "depends", "postgresql"))
-        if not server:
-            return
-        plan = apt.run("apt-get", "install", "--simulate", "--no-install-recommends", server[0])
-        lacking = [
-            name for name in re.findall(r"^Inst (lib\S+)", plan, re.MULTILINE) if not _UNUSED.search(name)
-        ]
-        apt.unpack(sorted({server[0], "libpq5", *lacking}), target)
+        if server:
+            apt.unpack(sorted({server[0], "libpq5", *apt.libraries_lacking(server[0])}), target)
+
+
+def unpack_with_libraries(name: str, target: Path) -> None:
+    with _apt(target) as apt:
+        apt.unpack([name, *apt.libraries_lacking(name)], target)
 
 
 def unpack_package(name: str, target: Path) -> None:
@@ -80,6 +80,11 @@ class _Apt:
         self.run("apt-get", "update", check=False)  # one broken source among several does no harm
         if not any((self._folder / "lists").glob("*Packages*")):
             raise ClickException("apt cannot reach its package sources. When it can, run: kahvehane setup")
+
+    def libraries_lacking(self, package: str) -> list[str]:
+        plan = self.run("apt-get", "install", "--simulate", "--no-install-recommends", package)
+        libraries = re.findall(r"^Inst (lib\S+)", plan, re.MULTILINE)
+        return [name for name in libraries if not _UNUSED.search(name)]
 
     def use_only(self, source: str) -> None:
         (self._folder / "sources.list").write_text(source + "\n")

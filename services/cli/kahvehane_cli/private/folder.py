@@ -4,15 +4,20 @@ import asyncio
 import fcntl
 import os
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import count
 from pathlib import Path
 from typing import Self
 
+import click
 from click import ClickException
 from msgspec import Struct, json
 
 KEY_FILES = {"dice": ("dice_key_file", "dice-keys"), "projections": ("signing_key_file", "signing-keys")}
 """For each service that holds keys: the setting that names its file, and the file's name under `secrets/`."""
 UNFINISHED = "restoring"
+ADDRESSES = "run/instance.json"
 _LOCK_PATIENCE = 7  # a little longer than the processes of a killed `up` can live
 
 
@@ -34,17 +39,12 @@ class DataFolder:
 
     @classmethod
     async def take(cls, path: Path) -> Self:
+        """For the one who runs the servers. Call it while holding `turn_at`."""
         path = path.absolute()  # noqa: ASYNC240
-        try:
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for part in ("logs", "run", "secrets"):
-                (path / part).mkdir(mode=0o700, exist_ok=True)
-            owner, lock = (
-                os.open(path / "run" / name, os.O_CREAT | os.O_RDWR) for name in ("up.lock", "lock")
-            )
-        except OSError as error:
-            raise ClickException(f"cannot use the data folder {path}: {error.strerror}") from None
+        owner = _open_lock(path, "up.lock")
+        lock = _open_lock(path, "lock")
         if _locked(owner):
+            (path / ADDRESSES).unlink(missing_ok=True)  # those of an earlier run
             for _ in range(10 * _LOCK_PATIENCE):
                 if _locked(lock):
                     return cls(path, lock, owner)
@@ -84,7 +84,7 @@ class DataFolder:
         return self.path / "run" / f"{name}.pid"
 
     def publish(self, addresses: Addresses) -> None:
-        write_private(self.path / "run/instance.json", json.format(json.encode(addresses)))
+        write_private(self.path / ADDRESSES, json.format(json.encode(addresses)))
         targets = [
             {
                 "targets": [url.removeprefix("http://")],
@@ -93,6 +93,32 @@ class DataFolder:
             for name, url in addresses.metrics.items()
         ]
         write_private(self.path / "run/targets.json", json.format(json.encode(targets)))  # for Prometheus
+
+
+@asynccontextmanager
+async def turn_at(path: Path) -> AsyncIterator[None]:
+    """A command that runs a stopped site's servers stops them at its end, so all others wait for it."""
+    lock = _open_lock(path, "turn.lock")
+    try:
+        for tries in count():
+            if _locked(lock):
+                break
+            if tries == 10:
+                click.echo(f"Waiting for another kahvehane command to finish with {path}", err=True)
+            await asyncio.sleep(0.1)
+        yield
+    finally:
+        os.close(lock)
+
+
+def _open_lock(path: Path, name: str) -> int:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for part in ("logs", "run", "secrets"):
+            (path / part).mkdir(mode=0o700, exist_ok=True)
+        return os.open(path / "run" / name, os.O_CREAT | os.O_RDWR)
+    except OSError as error:
+        raise ClickException(f"cannot use the data folder {path}: {error.strerror}") from None
 
 
 def require_no_unfinished_restore(path: Path) -> None:

@@ -15,6 +15,9 @@ from kahvehane_cli.private.ports import free_port
 from kahvehane_cli.private.programs import NATS, provide
 from kahvehane_cli.private.users import ADMIN, users
 
+NO_STORE_LIMIT = 2**50
+"""Without a limit of its own, the server takes three quarters of what is free as it starts."""
+
 
 class Cluster(NamedTuple):
     secret: str
@@ -49,8 +52,12 @@ def start_nats(
             "listen": f"127.0.0.1:{port}",
             "http": monitors[name],
             "authorization": {"users": users(cluster.password_of)},
-            # By default the server syncs every two minutes, and a power cut would lose acknowledged moves.
-            "jetstream": {"store_dir": str(folder.path / name), "sync_interval": sync_interval},
+            "jetstream": {
+                "store_dir": str(folder.path / name),
+                # By default the server syncs every two minutes, and a power cut loses acknowledged moves.
+                "sync_interval": sync_interval,
+                "max_file_store": NO_STORE_LIMIT,
+            },
         }
         if nodes > 1:
             routes = [f"nats://route:{route_user['password']}@127.0.0.1:{each}" for each in route_ports]

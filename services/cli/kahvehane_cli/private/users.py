@@ -7,12 +7,12 @@ from typing import Any
 from msgspec import json
 
 from kahvehane import installed
+from kahvehane.installed import CONSUMERS
 from kahvehane.log.streams import LEADER_ELECTED
 
 ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
 _CONSUMER = "$JS.API.CONSUMER"
-_DURABLES = ("clock", "lobby", "notify", "projections")
 # A stream's name is one token, so "the streams of tables" has to be spelled as "all but the others".
 _NOT_TABLES = ["CHAT", "RESULTS"]
 
@@ -35,8 +35,9 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
+            asks = ["bots.can_play", "notify.forget", "projections.rating", "projections.ever_seated"]
             return (
-                ["referee.*.*", "bots.can_play", "projections.rating", "news.*", *chat],
+                ["referee.*.*", "news.*", *asks, *chat],
                 ["referee.*.bot_order", "referee.*.tick"],
                 ["lobby.*"],
             )
@@ -47,7 +48,8 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         case "clock":
             return ["playtime", f"{_GET}.PLAYTIME", "probe.*", "referee.*.tick"], [], ["live.playtime"]
         case "notify":
-            return ["lobby.players", "news.*"], [], ["notify.*"]
+            not_tables = [f"{_GET}.{each}" for each in _NOT_TABLES]
+            return ["lobby.players", "news.*", f"{_GET}.*"], not_tables, ["notify.*"]
         case "projections":
             reads = [
                 f"{_GET}.*",
@@ -58,7 +60,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             others = [
                 f"{_CONSUMER}.{verb}.*.{name}"
                 for verb in ("MSG.NEXT", "DELETE")
-                for name in _DURABLES
+                for name in CONSUMERS
                 if name != service
             ]
             no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
@@ -73,13 +75,14 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
 
 def permissions(service: str) -> dict[str, Any]:
     publish, deny, subscribe = _own(service)
-    if service in _DURABLES:
+    if service in CONSUMERS:
         publish += [
             f"{_CONSUMER}.DURABLE.CREATE.*.{service}",
             f"{_CONSUMER}.MSG.NEXT.*.{service}",
             f"$JS.ACK.*.{service}.>",
             f"$JS.ACK.*.*.*.{service}.>",  # later servers put a domain and an account first
         ]
+        subscribe += [f"catch_up.{service}"]
         deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]
     # Not `allow_responses`: it would let an asker have a service publish to any subject that the asker names.
     return {

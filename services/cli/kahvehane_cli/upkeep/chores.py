@@ -40,8 +40,8 @@ async def run_rebuild(data: Path) -> None:
         with progress_bar("Rebuilding", sum((await TableLog(bus).lengths()).values())) as progress:
             done = await rebuild(settings.database_url, bus, progress)
         click.echo(f"Rebuilt from {done.commits} commits in {time.monotonic() - began:.1f} s.")
-    if done.set_aside:
-        click.echo(f"{done.set_aside} could not be used; `kahvehane audit` names them.", err=True)
+    if done.failed:
+        click.echo(f"{done.failed} could not be used; `kahvehane audit` names them.", err=True)
 
 
 async def run_backup(data: Path, file: Path) -> None:

@@ -112,7 +112,7 @@ async def tokens(visit: Visit) -> Tokens:
 async def issue_token(visit: Visit, wish: TokenWish) -> Token:
     if not visit.me.registered:
         raise Refused("not_registered", "a guest has only the token that they entered with")
-    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token()))
+    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token(), session=visit.token))
 
 
 @api("DELETE", "/me/tokens/{token:[0-9a-f]+}")

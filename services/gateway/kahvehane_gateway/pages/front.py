@@ -8,6 +8,7 @@ from aiohttp import web
 
 from kahvehane.api.tables import MyTables
 from kahvehane.bus import Unavailable
+from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api import tables
@@ -58,6 +59,7 @@ async def _lists(visit: Visit) -> dict[str, Any]:
     offered = [each for each in waiting.tables if each.host.id != me and each.table not in own]
     in_play = [each for each in playing.tables if me not in each.players]
     seated = [*(each.players for each in in_play), *(each.players + each.challenged for each in mine.tables)]
+    playtime = visit.house.playtime
     people = await visit.players(player for players in seated for player in players)
     return {
         "offered": offered,
@@ -66,7 +68,7 @@ async def _lists(visit: Visit) -> dict[str, Any]:
         "offset": visit.number("offset"),
         "people": people,
         "me": me,
-        "now": visit.house.playtime.now().time,
+        "now": {each.table: playtime.now(TableId.parse(each.table).clock).time for each in mine.tables},
     }
 
 

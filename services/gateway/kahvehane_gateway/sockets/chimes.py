@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,35 +18,49 @@ _GROUPS = 80  # so many that no move waits behind one
 class Chimes:
     def __init__(self, playtime: PlayTime) -> None:
         self._playtime = playtime
-        self._groups: list[set[Listener]] = [set() for _ in range(_GROUPS)]
+        self._groups: list[dict[Listener, str]] = [{} for _ in range(_GROUPS)]
+        """Each listener, with the clock that its table runs on."""
+        self._listening: Counter[str] = Counter()
+        self._told: dict[str, Time] = {}
+        """Both go by clock."""
 
     @contextmanager
     def heard_by(self, listener: Listener, table: TableId) -> Iterator[None]:
         group = self._groups[hash(table) % _GROUPS]
-        group.add(listener)
+        group[listener] = table.clock
+        self._listening[table.clock] += 1
         try:
-            listener.say(self._time())
+            now = self._time(table.clock)
+            self._told.setdefault(table.clock, now)
+            listener.say(now)
             yield
         finally:
-            group.remove(listener)
+            del group[listener]
+            self._listening[table.clock] -= 1
 
     async def keep_ringing(self) -> None:
-        told, slot = self._time(), _slot()
+        slot = _slot()
         while True:
             await asyncio.sleep(EVERY / _GROUPS if any(self._groups) else 0.5)
-            before, told = told, self._time()
+            before = self._told
+            self._told = {clock: self._time(clock) for clock in before if self._listening[clock]}
+            changed = {clock for clock, told in self._told.items() if _is_news(before[clock], told)}
             last, slot = slot, _slot()
-            changed = (before.running, before.stopped) != (told.running, told.stopped)
             # A busy loop wakes late, and then has several groups to tell.
-            due = range(_GROUPS) if changed else range(last, slot)[:_GROUPS]
-            frame = framed(told)
-            for n in due:
-                for listener in self._groups[n % _GROUPS]:
-                    listener.send(frame)
+            due = {n % _GROUPS for n in range(last, slot)[:_GROUPS]}
+            frames = {clock: framed(told) for clock, told in self._told.items()}
+            for n in range(_GROUPS) if changed else due:
+                for listener, clock in self._groups[n].items():
+                    if n in due or clock in changed:
+                        listener.send(frames[clock])
 
-    def _time(self) -> Time:
-        now = self._playtime.now()
-        return Time(now.time, self._playtime.running, now.stopped)
+    def _time(self, clock: str) -> Time:
+        now = self._playtime.now(clock)
+        return Time(now.time, self._playtime.runs(clock), now.stopped)
+
+
+def _is_news(before: Time, now: Time) -> bool:
+    return now.running != before.running or (now.running and now.stopped != before.stopped)
 
 
 def _slot() -> int:

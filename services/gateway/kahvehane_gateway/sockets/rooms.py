@@ -11,7 +11,7 @@ from prometheus_client import Gauge
 from kahvehane.api.frames import Said
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
-from kahvehane.log.commit import read_commit
+from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.streams import LEADER_ELECTED, chat_subject, live, subject_of
 from kahvehane.messages.referee import AtTable, referee_of
 from kahvehane.refusal import Refused
@@ -37,13 +37,22 @@ class _Room:
             await subscription.unsubscribe()
         del self.subscriptions  # they hold the room, and a cycle would wait for a full collection
 
+    def resynchronise(self) -> None:
+        for listener in self.listeners:
+            listener.resynchronise()
+
     async def _nudge(self, _line: Msg) -> None:
         """Each listener fetches it, since what they hear depends on whom they have blocked."""
         for listener in self.listeners:
             listener.say(Said())
 
     async def _spread(self, message: Msg) -> None:
-        commit, self.sure_at = Audiences(read_commit(message.data)), time.monotonic()
+        self.sure_at = time.monotonic()
+        try:
+            commit = Audiences(read_commit(message.data))
+        except NewerFormat:  # an upgraded referee can still show the table
+            self.resynchronise()
+            return
         for listener in self.listeners:
             listener.hear(commit)
 
@@ -95,5 +104,4 @@ class Rooms:
 
     def _resynchronise(self) -> None:
         for room in self._rooms.values():
-            for listener in room.listeners:
-                listener.resynchronise()
+            room.resynchronise()

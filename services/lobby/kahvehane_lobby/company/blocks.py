@@ -7,6 +7,7 @@ from kahvehane.messages import By
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.sessions import lock_player
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
 
 MAX_BLOCKS = 500
@@ -22,7 +23,7 @@ class Blocks:
         if (await self._directory.one(call.wish)).id == call.player:
             raise Refused("yourself", "a player cannot block themselves")
         async with self._database.transaction() as transaction:
-            await transaction.take_turns(f"blocks of {call.player}")
+            await lock_player(transaction, call.player)
             await transaction.rows(
                 "INSERT INTO blocks VALUES (%s, %s) ON CONFLICT DO NOTHING", call.player, call.wish
             )

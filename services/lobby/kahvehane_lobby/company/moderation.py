@@ -13,7 +13,7 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database
 from kahvehane_lobby.company.chat import TableTalk
 from kahvehane_lobby.people.players import Directory
-from kahvehane_lobby.people.sessions import Sessions
+from kahvehane_lobby.people.sessions import Sessions, lock_player
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
 from kahvehane_lobby.text import clean_text
 
@@ -57,7 +57,7 @@ class Moderation:
         said = [line async for line in self._talk.lines(chat_subject(table, accused.id))] if table else []
         lines = [line.text or f"[{line.phrase}]" for line in said]
         async with self._database.transaction() as transaction:
-            await transaction.take_turns(f"reports of {call.player}")
+            await lock_player(transaction, call.player)
             await transaction.rows(_REPORT, wall_time(), call.player, accused.id, table, reason, lines)
             [(made,)] = await transaction.rows(
                 "SELECT count(*) FROM reports WHERE reporter = %s", call.player

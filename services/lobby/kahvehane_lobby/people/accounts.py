@@ -15,7 +15,7 @@ from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, name_taken
-from kahvehane_lobby.people.passwords import guessing, hash_of, matches
+from kahvehane_lobby.people.passwords import guessing, hash_of, matches, wrong_password
 from kahvehane_lobby.people.players import NEW_PLAYER, id_for
 from kahvehane_lobby.people.sessions import Sessions, banned, hashed, new_session, no_sessions
 
@@ -24,14 +24,16 @@ _REGISTER = """
     WHERE id = %s AND registered_at IS NULL AND name <> '' RETURNING id
 """
 _ACCOUNT = """
-    SELECT id, name_key, password_hash, recovery_hash, banned_until > now() FROM players
-    WHERE name_key IS NOT NULL AND (name_key = %s OR id = %s)
+    SELECT id, coalesce(name_key, id), password_hash, recovery_hash, banned_until > now() FROM players
+    WHERE password_hash IS NOT NULL AND (name_key = %s OR id = %s)
 """
 # Only if the account is still as it was when its secret was checked: so a code works once.
 _REKEY = """
     UPDATE players SET password_hash = %s, recovery_hash = %s
     WHERE id = %s AND password_hash = %s AND recovery_hash = %s RETURNING id
 """
+_RENEW_CODE = "UPDATE players SET recovery_hash = %s WHERE id = %s AND password_hash = %s RETURNING id"
+_CONFIRM = "UPDATE players SET confirmed_hash = password_hash WHERE password_hash = %s AND id = %s"
 
 
 class _Account(NamedTuple):
@@ -68,12 +70,12 @@ class Accounts:
         async with guessing(self._database, name_key, call.address):
             account = await self._account(name_key=name_key)
             if not (account and await matches(account.password_hash, call.wish.password)):
-                raise _wrong_password()
+                raise wrong_password()
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
             if await transaction.rows(unchanged, account.id, account.password_hash):
                 await transaction.write(new_session(account.id, call.token))
-        return await self._admitted(call, _wrong_password())
+        return await self._admitted(call, wrong_password())
 
     async def recover(self, call: Knock[Recovery]) -> Player:
         if repeated := await self._sessions.holder(call.token):
@@ -96,21 +98,20 @@ class Accounts:
             return repeated
         account = await self._confirmed(call, call.wish.password)
         await self._start_afresh(account, call.token, call.wish.new_password, account.recovery_hash)
-        return await self._admitted(call, _wrong_password())
+        return await self._admitted(call, wrong_password())
 
     async def renew_recovery_code(self, call: Knock[Confirmation]) -> Nothing:
         account = await self._confirmed(call, call.wish.password)
-        await self._database.rows(
-            "UPDATE players SET recovery_hash = %s WHERE id = %s AND name <> ''",
-            _code_hash(call.recovery_code),
-            account.id,
-        )
+        code_hash = _code_hash(call.recovery_code)
+        if not await self._database.rows(_RENEW_CODE, code_hash, account.id, account.password_hash):
+            raise wrong_password()
         return Nothing()
 
-    async def confirm(self, call: Knock[Confirmation]) -> Nothing:
+    async def confirm_erasure(self, call: Knock[Confirmation]) -> Nothing:
         """Refuses unless it is their password, or they are a guest."""
         if await self._account(player=call.player):
-            await self._confirmed(call, call.wish.password)
+            account = await self._confirmed(call, call.wish.password)
+            await self._database.rows(_CONFIRM, account.password_hash, account.id)
         return Nothing()
 
     async def _confirmed(self, call: Knock[Any], password: str) -> _Account:
@@ -119,7 +120,7 @@ class Accounts:
             raise Refused("not_registered", "a guest has no password")
         async with guessing(self._database, account.name_key, call.address):
             if not await matches(account.password_hash, password):
-                raise _wrong_password()
+                raise wrong_password()
         return account
 
     async def _start_afresh(self, account: _Account, token: str, password: str, recovery_hash: bytes) -> None:
@@ -144,10 +145,6 @@ class Accounts:
 def _code_hash(code: str) -> bytes:
     """As it was written down: in either case, with or without its dashes."""
     return hashed(re.sub(r"[\s-]", "", code).upper())
-
-
-def _wrong_password() -> Refused:
-    return Refused("wrong_password", "the name or the password is wrong")
 
 
 def _wrong_code() -> Refused:

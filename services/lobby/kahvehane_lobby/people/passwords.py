@@ -12,19 +12,16 @@ from argon2.exceptions import VerifyMismatchError
 from kahvehane.api import MIN_PASSWORD_LENGTH
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.lifetimes import WRONG_GUESS
 
 GUESSES_AT_A_NAME = 10
 GUESSES_FROM_AN_ADDRESS = 50
 
-_FORGET_OLD = """
-    DELETE FROM guesses WHERE id IN (
-        SELECT id FROM guesses WHERE at < now() - interval '15 minutes' FOR UPDATE SKIP LOCKED
-    )
-"""
 _GUESS = """
+    WITH recent AS NOT MATERIALIZED (SELECT * FROM guesses WHERE at > now() - %s)
     INSERT INTO guesses (name_key, address) SELECT %s, %s
-    WHERE (SELECT count(*) FROM guesses WHERE name_key = %s) < %s
-      AND (SELECT count(*) FROM guesses WHERE address = %s) < %s
+    WHERE (SELECT count(*) FROM recent WHERE name_key = %s) < %s
+      AND (SELECT count(*) FROM recent WHERE address = %s) < %s
     RETURNING id
 """
 
@@ -51,14 +48,24 @@ async def guessing(database: Database, name_key: str, address: str) -> AsyncIter
     async with database.transaction() as transaction:
         await transaction.take_turns(f"guesses at {name_key}")
         await transaction.take_turns(f"guesses from {address}")
-        await transaction.rows(_FORGET_OLD)
         counted = await transaction.rows(
-            _GUESS, name_key, address, name_key, GUESSES_AT_A_NAME, address, GUESSES_FROM_AN_ADDRESS
+            _GUESS,
+            WRONG_GUESS,
+            name_key,
+            address,
+            name_key,
+            GUESSES_AT_A_NAME,
+            address,
+            GUESSES_FROM_AN_ADDRESS,
         )
     if not counted:
         raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")
     yield
     await database.rows("DELETE FROM guesses WHERE id = %s", counted[0][0])
+
+
+def wrong_password() -> Refused:
+    return Refused("wrong_password", "the name or the password is wrong")
 
 
 def _plain(password: str) -> str:

@@ -1,25 +1,28 @@
 """Sessions and personal API tokens. Only their hashes are kept."""
 
 import hashlib
+from contextlib import suppress
 
 from kahvehane.api import Nothing
 from kahvehane.api.players import Player, Token, Tokens
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.messages import By
 from kahvehane.messages.lobby import Holder, Keyed
 from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Batch, Database
+from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane_lobby.text import clean_text
 
 MAX_TOKENS = 10
 
 _HOLDER = """
     SELECT id, name, registered_at IS NOT NULL, banned_until > now(),
-           to_char(banned_until AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI "UTC"')
+           to_char(banned_until AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI "UTC"'),
+           used_at < now() - interval '1 day'
     FROM sessions JOIN players ON id = player WHERE token_hash = %s
 """
+_USED = "UPDATE sessions SET used_at = now() WHERE token_hash = %s RETURNING 1"
 _TOKENS = """
     SELECT left(encode(token_hash, 'hex'), 16), label, created_at FROM sessions
     WHERE player = %s AND label IS NOT NULL ORDER BY created_at
@@ -37,6 +40,21 @@ def hashed(secret: str) -> bytes:
 def new_session(player: str, token: str, label: str | None = None) -> Batch:
     statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
     return statement, [(hashed(token), player, label, wall_time())]
+
+
+async def lock_player(transaction: Transaction, player: str) -> None:
+    """Whatever else changes this player, or their access, comes wholly before this transaction or after it.
+
+    Refuses if they have been erased since the gateway recognised them.
+    """
+    if not await transaction.rows(
+        "SELECT 1 FROM players WHERE id = %s AND name <> '' FOR NO KEY UPDATE", player
+    ):
+        raise no_session()
+
+
+def no_session() -> Refused:
+    return Refused("no_session", "this token belongs to nobody")
 
 
 def no_sessions(player: str) -> Batch:
@@ -62,10 +80,15 @@ class Sessions:
     async def who_holds(self, token: str) -> Holder:
         if found := await self._find(token):
             return found
-        raise Refused("no_session", "this token belongs to nobody")
+        raise no_session()
 
     async def _find(self, token: str) -> Holder | None:
-        for *player, is_banned, until in await self._database.rows(_HOLDER, hashed(token)):
+        for *player, is_banned, until, is_first_use_today in await self._database.rows(
+            _HOLDER, hashed(token)
+        ):
+            if is_first_use_today:
+                with suppress(Unavailable):  # a database that only reads still recognises players
+                    await self._database.rows(_USED, hashed(token))
             return Holder(Player(*player), banned(until).refusal if is_banned else None)
         return None
 
@@ -83,7 +106,9 @@ class Sessions:
     async def issue_token(self, call: By[Keyed]) -> Token:
         label, token = clean_text(call.wish.name), call.wish.token
         async with self._database.transaction() as transaction:
-            await transaction.take_turns(f"tokens of {call.player}")
+            await lock_player(transaction, call.player)
+            if call.wish.session and not await transaction.rows(_USED, hashed(call.wish.session)):
+                raise no_session()  # a token must not outlive a sign-out that overtook its request
             await transaction.write(new_session(call.player, token, label))
             held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
             if len(held) > MAX_TOKENS:
@@ -96,6 +121,8 @@ class Sessions:
 
     async def revoke(self, player: str, *changes: Batch) -> Nothing:
         """Make changes that take access away, and have the gateways look at the player's open sockets."""
-        await self._database.write(*changes)
+        async with self._database.transaction() as transaction:
+            await transaction.rows("SELECT FROM players WHERE id = %s FOR NO KEY UPDATE", player)
+            await transaction.write(*changes)
         await announce(self._bus, player, "access")
         return Nothing()

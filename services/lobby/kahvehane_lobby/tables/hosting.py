@@ -11,12 +11,14 @@ from kahvehane.messages.bots import CAN_PLAY
 from kahvehane.messages.referee import AtTable, OfferRematch, Open, Sit
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.table.decide import seat_held
+from kahvehane.table.decide import blocked, seat_held
 from kahvehane.table.events import Setup
 from kahvehane.table.state import Table
 from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.sessions import banned, lock_player, no_session
 from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, fresh_id, open_table, referee_at, setup_of
+from kahvehane_lobby.tables.withdrawing import withdraw_table
 
 # A row whose table never opened (the lobby died in between, and nobody asked again) soon stops counting.
 _WAITING_TABLES = """
@@ -24,6 +26,7 @@ _WAITING_TABLES = """
     WHERE host = %s AND waiting AND request <> %s
       AND (seats IS NOT NULL OR created_at > now() - interval '1 minute')
 """
+_SHUT_OUT = "SELECT name = '', banned_until > now() FROM players WHERE id = %s"
 _RESERVE = """
     INSERT INTO hosted (table_id, request, host, game, listed, invited) VALUES (%s, %s, %s, %s, %s, %s)
     ON CONFLICT (request) DO UPDATE SET request = excluded.request
@@ -54,11 +57,8 @@ class Host:
         return await self._open(f"{call.player}/{wish.id}", wish.game, setup, opening)
 
     async def join(self, call: Sit) -> View:
-        if estranged := await self._blocks.estranged_from(call.player):
-            table = await self._table(call)
-            if table.seat_of(call.player) is None and any(seat.player in estranged for seat in table.seats):
-                raise _blocked()
-        return await self._noted(await referee_at(call.table).sit.ask(self._bus, call, REFEREE_PATIENCE))
+        sit = replace(call, avoid=tuple(await self._blocks.estranged_from(call.player)))
+        return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_PATIENCE))
 
     async def rematch(self, call: Sit) -> View:
         """The first to ask opens the next table and the old one says so. The others sit down at it."""
@@ -72,7 +72,7 @@ class Host:
         if not all(each.name for each in await self._directory.named(list(people))):
             raise Refused("no_opponent", "a player of this table has erased their account")
         if await self._blocks.estranged_from(call.player) & set(people):
-            raise _blocked()
+            raise blocked()
         opening = Open(
             "",
             call.player,
@@ -84,14 +84,16 @@ class Host:
             challenge=setup.correspondence,  # at a live table the others are there to see it
         )
         follows = old
+        earlier = [old.rematch.table] if old.rematch else []
         while True:
             follows = (
                 await self._open(f"rematch/{follows.id}", TableId.parse(old.id).game, setup, opening)
             ).table
             if follows.round or not follows.outcome:  # else it closed unplayed, and another takes its place
                 break
+            earlier.append(follows.id)
         await referee_at(old.id).offer_rematch.ask(
-            self._bus, OfferRematch(old.id, call.player, follows.id), REFEREE_PATIENCE
+            self._bus, OfferRematch(old.id, call.player, follows.id, tuple(earlier)), REFEREE_PATIENCE
         )
         return await self.join(Sit(follows.id, call.player))
 
@@ -104,7 +106,7 @@ class Host:
         if rival == host:
             raise Refused("yourself", "a player cannot challenge themselves")
         if rival in await self._blocks.estranged_from(host):
-            raise _blocked()
+            raise blocked()
         return rival
 
     async def _open(self, request: str, game: str, setup: Setup, opening: Open) -> View:
@@ -117,21 +119,32 @@ class Host:
             opening.listed and not opening.invited,
         )
         async with self._database.transaction() as transaction:
-            await transaction.take_turns(f"tables of {host}")  # so that the count is right
+            await lock_player(transaction, host)  # so that the count is right
             [(waiting,)] = await transaction.rows(_WAITING_TABLES, host, request)
             [(table,)] = await transaction.rows(
                 _RESERVE, fresh, request, host, game, on_offer, list(opening.invited)
             )
             if table == fresh and waiting >= self._max_open_tables:
                 raise Refused("too_many_tables", f"a player may have {self._max_open_tables} tables waiting")
-        return await self._noted(await open_table(self._bus, replace(opening, table=table)))
+        view = await open_table(self._bus, replace(opening, table=table))
+        if view.table.phase == "waiting" and (refused := await self._overtaken(opening)):
+            await withdraw_table(self._bus, table, host)
+            raise refused
+        return await self._noted(view)
+
+    async def _overtaken(self, opening: Open) -> Refused | None:
+        """A block, ban or erasure closes the host's waiting tables, and can miss one that is just opening."""
+        [(is_erased, is_banned)] = await self._database.rows(_SHUT_OUT, opening.host)
+        if is_erased:
+            return no_session()
+        if is_banned:
+            return banned()
+        if opening.invited and await self._blocks.estranged_from(opening.host) & set(opening.invited):
+            return blocked()
+        return None
 
     async def _noted(self, view: View) -> View:
         """A full table stops counting against its host now, and not when the log has been followed so far."""
         if view.table.phase != "waiting":
             await self._database.rows("UPDATE hosted SET waiting = false WHERE table_id = %s", view.table.id)
         return view
-
-
-def _blocked() -> Refused:
-    return Refused("blocked", "one of you has blocked the other")

@@ -13,6 +13,7 @@ from kahvehane.messages.referee import Open
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Setup
+from kahvehane_lobby.people.sessions import lock_player
 from kahvehane_lobby.tables.wishes import fresh_id, open_table, setup_of
 
 FIRST_REACH = 100
@@ -76,7 +77,9 @@ class Pairing:
             "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, wish.id
         ):
             rating = await RATING.ask(self._bus, By(me, wish.game))
-            await self._database.rows(_BEGIN, me, wish.id, wish.game, Jsonb(setup.options), rating)
+            async with self._database.transaction() as transaction:
+                await lock_player(transaction, me)
+                await transaction.rows(_BEGIN, me, wish.id, wish.game, Jsonb(setup.options), rating)
         async with self._database.transaction() as transaction:
             await transaction.take_turns(f"pairing for {wish.game}")
             found = await transaction.rows(_STILL_HERE, me, wish.id, wish.game)

@@ -17,6 +17,10 @@ async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str
     query = "SELECT table_id, invited FROM hosted WHERE host = %s AND waiting"
     for table, invited in await database.rows(query, host):
         if inviting is None or inviting in invited:
-            with suppress(Refused):  # it has just begun, or ended
-                order = Order(table, host, "withdrawn", Raw(json.encode(Cancel())))
-                await referee_at(table).order.ask(bus, order, REFEREE_PATIENCE)
+            await withdraw_table(bus, table, host)
+
+
+async def withdraw_table(bus: Bus, table: str, host: str) -> None:
+    with suppress(Refused):  # it has just begun, or ended
+        order = Order(table, host, "withdrawn", Raw(json.encode(Cancel())))
+        await referee_at(table).order.ask(bus, order, REFEREE_PATIENCE)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import Audience, Game
+from kahvehane.table.game import Audience, Game, read_options
 from kahvehane_okey.rules import decide, options
 from kahvehane_okey.rules.commands import OkeyCommand
 from kahvehane_okey.rules.deal import SEATS
@@ -32,7 +32,7 @@ class Okey:
     follow = staticmethod(follow)
 
     def start(self, setup: Setup) -> State:
-        points = setup.options["points"]
+        points = read_options(setup.options, options.Options).points
         return State(setup.practice, Felt(scores=(points,) * SEATS if points else ()))
 
     def begin(self, state: State) -> list[OkeyEvent]:

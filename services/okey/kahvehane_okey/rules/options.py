@@ -2,10 +2,10 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
 from kahvehane.table.events import Level, Setup
-from kahvehane.table.game import read_options
+from kahvehane.table.game import read_options, write_options
 from kahvehane.table.timing import Seconds, Timing, milliseconds
 from kahvehane_okey.rules.deal import SEATS
 
@@ -33,5 +33,5 @@ def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None)
         forced=0,
         refills=True,
     )
-    options = to_builtins(read_options(chosen, Options))
+    options = write_options(read_options(chosen, Options), always=("points",))
     return Setup(SEATS, timing, options, level=against or "medium", practice=bool(against))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from kahvehane.bus import Bus
-from kahvehane.log.commit import read_table
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.results import Party, Result, ResultLog, Terms
+from kahvehane.log.snapshot import read_table
 from kahvehane.messages.lobby import REGISTERED_AT
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Ended

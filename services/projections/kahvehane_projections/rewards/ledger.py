@@ -3,9 +3,11 @@
 import asyncio
 from contextlib import suppress
 
+import structlog
 from nats.aio.msg import Msg
 
 from kahvehane.bus import Bus
+from kahvehane.log.commit import NewerFormat
 from kahvehane.log.results import EVERY_RESULT, Annulment, Result, ResultLog
 from kahvehane.log.streams import live
 from kahvehane.runtime.database import Database, Transaction
@@ -14,6 +16,8 @@ from kahvehane_projections.rewards.entries import annul, enter
 
 LOOK_EVERY = 5
 _LINGER = 0.5  # after a fold, so that on a busy site one transaction serves many results
+
+log = structlog.get_logger()
 
 
 class Ledger:
@@ -31,7 +35,10 @@ class Ledger:
         await self._bus.connection.subscribe(live(EVERY_RESULT), cb=hear)
         while True:
             appended.clear()
-            await persistently(self.catch_up)
+            try:
+                await persistently(self.catch_up)
+            except NewerFormat as newer:  # once that replica has moved the position on, this one goes on too
+                log.warning("result left for an upgraded replica", cause=str(newer))
             await asyncio.sleep(_LINGER)
             with suppress(TimeoutError):
                 await asyncio.wait_for(appended.wait(), LOOK_EVERY)

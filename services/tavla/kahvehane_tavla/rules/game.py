@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import Audience, Game
+from kahvehane.table.game import Audience, Game, read_options
 from kahvehane_tavla.rules import decide, options
 from kahvehane_tavla.rules.commands import TavlaCommand
 from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
@@ -27,7 +27,7 @@ class Tavla:
     evolve = follow = staticmethod(evolve)
 
     def start(self, setup: Setup) -> Match:
-        return Match(setup.options["length"])
+        return Match(read_options(setup.options, options.Options).length)
 
     def begin(self, match: Match) -> list[TavlaEvent]:
         return [GameBegan()]

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Level, Setup
-from kahvehane.table.game import read_options
+from kahvehane.table.game import read_options, write_options
 from kahvehane.table.timing import Seconds, Timing, milliseconds
 
 DAY = 24 * 3600
@@ -50,7 +50,7 @@ def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None
     return Setup(
         seats=2,
         timing=timing,
-        options=to_builtins(options),
+        options=write_options(options, always=("length", "clock")),
         level=against,
         practice=bool(against),
         correspondence=by_days,

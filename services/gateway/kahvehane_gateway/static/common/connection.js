@@ -27,17 +27,20 @@ export class Connection {
   #watchdog = 0;
   #path;
   #take;
+  #knows;
   #changed;
   online = false;
 
   /**
    * @param {string} table
    * @param {(frame: TableFrame) => void} take
+   * @param {(event: TableEvent) => boolean} knows whether this page can follow an event
    * @param {() => void} changed called when `online` changes
    */
-  constructor(table, take, changed) {
+  constructor(table, take, knows, changed) {
     this.#path = `/api/tables/${table}/socket`;
     this.#take = take;
+    this.#knows = knows;
     this.#changed = changed;
     addEventListener("offline", () => this.redial());
     this.#dial();
@@ -92,23 +95,28 @@ export class Connection {
     this.#write(JSON.stringify({ type: "sync" }));
   }
 
-  /** @param {ServerFrame} frame */
+  /** A frame of a type that a later release added is skipped. @param {ServerFrame} frame */
   #hear(frame) {
     this.#expectNews();
     if (frame.type === "accepted" || frame.type === "refused") {
       this.#answered(frame);
     } else if (frame.type === "time" || frame.type === "said") {
       this.#take(frame);
-    } else if (frame.type === "view" || frame.version === this.#version + 1) {
+    } else if (frame.type === "view" || (frame.type === "commit" && this.#canFollow(frame))) {
       this.#version = frame.version;
       this.#take(frame);
       if (!this.online) {
         this.online = true;
         this.#changed();
       }
-    } else if (frame.version > this.#version) {
+    } else if (frame.type === "commit" && frame.version > this.#version) {
       this.#sync();
     }
+  }
+
+  /** After a gap, or an event of a later release, only a whole view can say how things stand. @param {CommitFrame} commit */
+  #canFollow(commit) {
+    return commit.version === this.#version + 1 && commit.events.every(this.#knows);
   }
 
   /** @param {AcceptedFrame | RefusedFrame} frame */

@@ -2,12 +2,16 @@
 
 /**
  * @param {Table} table @param {TableEvent} event
- * @returns {Table | null} null for a game's own event
+ * @returns {Table | null} null for a game's own event, or one of a later release
  */
 export function evolve(table, event) {
   /** @param {Partial<Seat>} changes */
   const changed = (changes) => table.seats.map((seat, n) => (n === event.seat ? { ...seat, ...changes } : seat));
   switch (event.type) {
+    case "opened": {
+      const { table: id, setup, commitment, key, invited, deadline } = event;
+      return { id, setup, commitment, key, phase: "waiting", seats: [], round: 0, turns: 0, deadline, invited };
+    }
     case "seated": {
       const seat = { player: event.player, reserve: table.setup.timing.reserve };
       return {
@@ -16,7 +20,7 @@ export function evolve(table, event) {
       };
     }
     case "filled":
-      return { ...table, phase: "contributing", deadline: event.deadline };
+      return { ...table, phase: "contributing", deadline: event.deadline, invited: [] };
     case "contributed":
       return { ...table, seats: changed({ contribution: event.contribution }) };
     case "round_began": {
@@ -25,14 +29,19 @@ export function evolve(table, event) {
       return { ...table, phase: "playing", round: event.round, seats, deadline: undefined, ready: [] };
     }
     case "turn_began": {
-      const { turn: number, seat, began, stopped, forced, deadline } = event;
-      return { ...table, turn: { number, seat, began, stopped, forced }, deadline: deadline ?? undefined };
+      const { turn: number, seat, began, stopped, forced, deadline, owner_deadline } = event;
+      return {
+        ...table,
+        began: number === 1 ? began : table.began,
+        turns: number,
+        turn: { number, seat, began, stopped, forced, owner_deadline },
+        deadline: deadline ?? undefined,
+      };
     }
     case "time_charged":
       return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
-    case "opened":
     case "reminded":
-      return table;
+      return { ...table, turn: table.turn && { ...table.turn, reminded: true } };
     case "stood_in":
     case "returned":
       return { ...table, seats: changed({ absent: event.type === "stood_in" }) };

@@ -120,11 +120,13 @@ function unplayedWords(reason) {
   if (reason === "no_show")
     return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
   if (reason === "declined") return [t("The table has closed"), t("The invitation was declined.")];
-  return [t("The table has closed"), reason === "expired" ? t("Nobody joined it in time.") : t("Its host closed it.")];
+  if (reason === "expired") return [t("The table has closed"), t("Nobody joined it in time.")];
+  return [t("The table has closed"), reason === "cancelled" ? t("Its host closed it.") : ""];
 }
 
 /** @param {Sitting} sitting @param {Outcome["reason"]} reason @param {number} loser */
 export function forfeitWords(sitting, reason, loser) {
+  if (reason !== "timeout" && reason !== "resigned") return "";
   if (loser === sitting.seat) return reason === "timeout" ? t("Your time ran out.") : t("You resigned.");
   const name = sitting.nameOf(loser);
   return reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });

@@ -31,6 +31,7 @@ export class Sitting {
     this.connection = new Connection(
       this.page.table,
       (frame) => this.#take(frame),
+      (event) => this.game.events.includes(event.type) || !!evolve(this.latest, event),
       () => this.render(),
     );
   }

@@ -10,6 +10,7 @@ interface Timing {
   refills?: boolean;
 }
 interface Outcome {
+  /** A later release may add others. */
   reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled" | "declined";
   ranks: number[];
   scores: number[];
@@ -27,6 +28,8 @@ interface Turn {
   began: number;
   stopped: number;
   forced: boolean;
+  reminded?: boolean;
+  owner_deadline?: number;
 }
 
 interface Table {
@@ -41,9 +44,12 @@ interface Table {
     challenge?: boolean;
   };
   commitment: string;
+  key: string;
   phase: "waiting" | "contributing" | "playing" | "resting" | "ended";
   seats: Seat[];
   round: number;
+  turns: number;
+  began?: number;
   deadline?: number;
   turn?: Turn;
   invited?: string[];
@@ -100,6 +106,8 @@ interface TablePage {
 
 /** The part of a table's page that knows the game. */
 interface GamePage {
+  /** The types of the game's own events. */
+  events: string[];
   /** Jump to a whole view. */
   show(view: any): void;
   /** Act out one of the game's own events. The next one waits for this. */

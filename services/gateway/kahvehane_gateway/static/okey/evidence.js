@@ -2,7 +2,7 @@
 
 import { t, tn } from "../common/words.js";
 import { deriveDeal } from "../fairness/derive.js";
-import { followSight, leftOf, lessOne, SEATS } from "./sight.js";
+import { followSight, leftOf, lessOne, newFelt, SEATS } from "./sight.js";
 import { nameOfTile } from "./tiles.js";
 
 /** @typedef {Awaited<ReturnType<typeof deriveDeal>>} Deal */
@@ -24,7 +24,7 @@ export async function checkDeals({ deals: listed = [] }, events, draw, seat) {
 
   const facts = new Map();
   const draws = deals.map(() => 0);
-  const felt = /** @type {Felt} */ (/** @type {unknown} */ ({ scores: [], hand: -1, mover: null }));
+  const felt = newFelt(0);
   /** @type {Sight[]} */
   let sights = Array.from({ length: SEATS }, (_, each) => ({ felt, seat: each, rack: [] }));
   for (const event of events) {

@@ -6,17 +6,13 @@ import { Deck, fetchRecord, page } from "../replay/deck.js";
 import { stepsOf } from "../replay/steps.js";
 import { drawFelt, showHistory } from "./felt.js";
 import { laidOut } from "./rack.js";
-import { followSight, lessOne, SEATS } from "./sight.js";
+import { followSight, lessOne, newFelt } from "./sight.js";
 import { inGroups, inOrder } from "./solver.js";
 import { drawTile, nameOfTile, okeyOf } from "./tiles.js";
 
 const record = await fetchRecord();
-const { points } = record.setup.options;
-const bare = /** @type {Felt} */ (
-  /** @type {unknown} */ ({ scores: points ? Array(SEATS).fill(points) : [], hand: -1 })
-);
 /** @type {Sight[]} */
-const start = page.names.map((_, seat) => ({ felt: bare, seat, rack: [] }));
+const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options.points), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
 /** @param {TableEvent} event @param {number | null} viewpoint */

@@ -23,8 +23,8 @@ export function handResult(sitting, { result, indicator, scores }) {
 
 /** @param {Sitting} sitting @param {Felt} felt @param {Outcome} outcome @returns {string[]} */
 export function okeyResult(sitting, felt, { reason, ranks }) {
-  if (reason !== "played")
-    return [t("The computer won"), forfeitWords(sitting, reason, ranks.indexOf(Math.max(...ranks)))];
+  if (felt.gave_up) return [t("The computer won"), forfeitWords(sitting, reason, felt.gave_up.seat)];
+  if (reason !== "played") return [t("The table has closed"), ""];
   const [title, how] = handResult(sitting, felt) ?? ["", ""];
   if (!felt.scores.length) return [title, how];
   const winners = ranks.flatMap((rank, seat) => (rank === 1 ? [seat] : []));

@@ -3,6 +3,37 @@
 export const SEATS = 4;
 const PILE = 48;
 
+export const OKEY_EVENTS = [
+  "cleared",
+  "first_chosen",
+  "piled",
+  "dealt",
+  "indicator_turned",
+  "received",
+  "drew",
+  "took",
+  "discarded",
+  "showed",
+  "finished",
+  "hand_drawn",
+  "gave_up",
+];
+
+/** @param {number} points what each starts a scored match on, or 0 @returns {Felt} */
+export const newFelt = (points) => ({
+  scores: points ? Array(SEATS).fill(points) : [],
+  first: null,
+  hand: -1,
+  indicator: null,
+  mover: null,
+  drawn: false,
+  pile: 0,
+  discards: [[], [], [], []],
+  shown: null,
+  result: null,
+  gave_up: null,
+});
+
 /** @param {number} seat */
 export const leftOf = (seat) => (seat + SEATS - 1) % SEATS;
 
@@ -26,20 +57,14 @@ export function followSight({ felt, seat, rack }, event) {
 }
 
 /** @param {Felt} felt @param {TableEvent} event @returns {Partial<Felt>} */
-function changesToFelt({ scores, hand, pile, discards }, event) {
+function changesToFelt({ scores, first, hand, pile, discards }, event) {
   const { seat, tile } = event;
   const charged = (/** @type {number} */ cost) => scores.map((score, n) => (n === seat ? score : score - cost));
   switch (event.type) {
     case "cleared":
-      return {
-        hand: hand + 1,
-        indicator: null,
-        mover: null,
-        pile: 0,
-        discards: [[], [], [], []],
-        shown: null,
-        result: null,
-      };
+      return { ...newFelt(0), scores, first, hand: hand + 1 };
+    case "first_chosen":
+      return { first: seat };
     case "indicator_turned":
       return { indicator: event.indicator, mover: event.starter, drawn: true, pile: PILE };
     case "drew":
@@ -59,7 +84,7 @@ function changesToFelt({ scores, hand, pile, discards }, event) {
     case "hand_drawn":
       return { mover: null, result: { type: "hand_drawn" } };
     case "gave_up":
-      return { mover: null };
+      return { mover: null, gave_up: { seat, reason: event.reason } };
     default:
       return {};
   }

@@ -12,11 +12,12 @@ import { listenToKeyboard } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
 import { SLOTS } from "./rack.js";
 import { drawResult, handResult, okeyResult } from "./results.js";
-import { followSight, leftOf, mayShow } from "./sight.js";
+import { followSight, leftOf, mayShow, OKEY_EVENTS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile } from "./tiles.js";
 
 /** @implements {GamePage} */
 class Okey {
+  events = OKEY_EVENTS;
   #slots = Array.from({ length: SLOTS }, () => element("button", "slot"));
   #sitting;
   #hand;

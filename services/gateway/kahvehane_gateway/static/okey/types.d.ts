@@ -13,6 +13,7 @@ interface Finish {
 /** What everyone at the table sees. */
 interface Felt {
   scores: number[];
+  first: number | null;
   hand: number;
   indicator: Tile | null;
   mover: number | null;
@@ -21,6 +22,7 @@ interface Felt {
   discards: [tile: Tile, taken: boolean][][];
   shown: number | null;
   result: Finish | { type: "hand_drawn" } | null;
+  gave_up: { seat: number; reason: string } | null;
 }
 
 interface Sight {

@@ -10,7 +10,7 @@ import { evolve } from "../common/lifecycle.js";
 export function stepsOf(record, start, follow) {
   /** @type {Step<S>[]} */ const steps = [];
   /** @type {TableEvent[]} */ let events = [];
-  let table = /** @type {Table} */ (/** @type {unknown} */ ({ setup: record.setup, seats: [], round: 0 }));
+  let table = /** @type {Table} */ ({}); // the first event opens it
   let [state, before] = [start, start];
   for (const { event } of /** @type {TableRecord} */ (record).commits.flatMap((commit) => commit.events)) {
     const changed = evolve(table, event);

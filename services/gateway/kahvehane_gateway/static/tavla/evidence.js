@@ -1,7 +1,7 @@
 // Verifying a tavla record: each roll is the derived one, and went to the turn that it was due to.
 
 import { deriveRoll } from "../fairness/derive.js";
-import { followMatch, seenBy } from "./match.js";
+import { followMatch, newMatch, seenBy } from "./match.js";
 import { diceOf, nextMoves } from "./rules.js";
 
 /**
@@ -32,7 +32,7 @@ export async function checkRolls(fairness, events, draw) {
 /** @param {TableEvent[]} events @returns {{facts: Map<string, string>, disorder: Fault | null}} */
 function replayTurns(events) {
   const facts = new Map();
-  let match = /** @type {Match} */ (/** @type {unknown} */ ({ rolls: 0, score: [0, 0], dice: null, won: {} }));
+  let match = /** @type {Match} */ ({ ...newMatch(1), won: {} }); // so that a game may begin
   for (const event of events) {
     if (!inItsPlace(event, match)) return { facts, disorder: { kind: "order", n: facts.size + 1 } };
     match = followMatch(match, event);

@@ -5,18 +5,45 @@ import { after, START } from "./rules.js";
 /** Turn a pair by seat into this seat's and the other's, or back. @param {Side[]} pair @param {number} seat @returns {Position} */
 export const seenBy = (pair, seat) => [pair[seat], pair[1 - seat]];
 
+export const TAVLA_EVENTS = [
+  "game_began",
+  "opening_rolled",
+  "rolled",
+  "played",
+  "resignation_offered",
+  "offer_declined",
+  "game_won",
+  "forfeited",
+];
+
+/** @param {number} length @returns {Match} */
+export const newMatch = (length) => ({
+  length,
+  score: [0, 0],
+  rolls: 0,
+  marses: [0, 0],
+  sides: [START, START],
+  mover: null,
+  dice: null,
+  last: null,
+  offer: null,
+  offers: [0, 0],
+  won: null,
+  forfeited: null,
+});
+
 /** @param {Match} match @param {TableEvent} event @returns {Match} */
 export function followMatch(match, event) {
   const { seat, dice } = event;
   const over = { mover: null, dice: null, offer: null };
   switch (event.type) {
     case "game_began":
-      return { ...match, ...over, sides: [START, START], last: null, offers: [0, 0], won: null };
+      return { ...newMatch(match.length), score: match.score, rolls: match.rolls, marses: match.marses };
     case "opening_rolled":
-      if (dice[0] === dice[1]) return { ...match, rolls: match.rolls + 1 };
-      return { ...match, rolls: match.rolls + 1, mover: dice[0] > dice[1] ? 0 : 1, dice };
+      if (dice[0] === dice[1]) return { ...match, rolls: event.roll + 1 };
+      return { ...match, rolls: event.roll + 1, mover: dice[0] > dice[1] ? 0 : 1, dice };
     case "rolled":
-      return { ...match, rolls: match.rolls + 1, dice };
+      return { ...match, rolls: event.roll + 1, dice };
     case "played": {
       const moves = /** @type {Move[]} */ (event.moves);
       const sides = seenBy(moves.reduce(after, seenBy(match.sides, seat)), seat);
@@ -29,10 +56,12 @@ export function followMatch(match, event) {
       return { ...match, offer: null };
     case "game_won": {
       const won = { seat, points: event.points, how: event.how };
-      return { ...match, ...over, score: match.score.with(seat, match.score[seat] + won.points), won };
+      const score = match.score.with(seat, match.score[seat] + won.points);
+      const marses = match.marses.with(seat, match.marses[seat] + Number(won.how.endsWith("mars")));
+      return { ...match, ...over, score, marses, won };
     }
     case "forfeited":
-      return { ...match, ...over };
+      return { ...match, ...over, forfeited: { seat, reason: event.reason } };
     default:
       return match;
   }

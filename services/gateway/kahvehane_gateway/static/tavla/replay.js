@@ -5,13 +5,12 @@ import { t, tn } from "../common/words.js";
 import { Deck, fetchRecord, page } from "../replay/deck.js";
 import { stepsOf } from "../replay/steps.js";
 import { Board } from "./board.js";
-import { followMatch, seenBy } from "./match.js";
+import { followMatch, newMatch, seenBy } from "./match.js";
 import { written } from "./notation.js";
 import { diceOf, pips } from "./rules.js";
 
 const record = await fetchRecord();
-const start = /** @type {Match} */ (/** @type {unknown} */ ({ score: [0, 0], rolls: 0 }));
-const steps = stepsOf(record, start, followMatch);
+const steps = stepsOf(record, newMatch(record.setup.options.length), followMatch);
 const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
 
 /** @param {Step<Match>} step */
@@ -29,8 +28,10 @@ function wordsFor(event) {
       return event.reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });
     case "resignation_offered":
       return t("{name} offered 1 point.", { name });
-    default:
+    case "offer_declined":
       return t("The offer was declined.");
+    default:
+      return "";
   }
 }
 
@@ -75,7 +76,7 @@ new Deck(
     seesAll: false,
     roundName: (n) => t("Game {n}", { n }),
     words: ({ before, events }) =>
-      `${before.dice?.toSorted().reverse().join("-")}: ${events.map(wordsFor).join(" · ")}`,
+      `${before.dice?.toSorted().reverse().join("-")}: ${events.map(wordsFor).filter(Boolean).join(" · ")}`,
     draw,
   },
   record.outcome,

@@ -11,7 +11,7 @@ import { Board } from "./board.js";
 import { turnFact } from "./evidence.js";
 import { Hand } from "./hand.js";
 import { listenToKeyboard } from "./keyboard.js";
-import { followMatch, seenBy } from "./match.js";
+import { followMatch, seenBy, TAVLA_EVENTS } from "./match.js";
 import { announceRoll, drawPanel, gameResult, matchResult } from "./panel.js";
 import { listenToPointer } from "./pointer.js";
 import { drawResigning } from "./resigning.js";
@@ -20,6 +20,7 @@ import { Staging } from "./staging.js";
 
 /** @implements {GamePage} */
 class Tavla {
+  events = TAVLA_EVENTS;
   /** @type {Match} */ #match = /** @type {any} */ (null);
   /** What is on show while an event is acted out. @type {Partial<import("./board.js").Scene> | null} */
   #acting = null;

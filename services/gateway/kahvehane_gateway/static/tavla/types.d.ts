@@ -9,6 +9,7 @@ interface Match {
   length: number;
   score: number[];
   rolls: number;
+  marses: number[];
   sides: Side[];
   mover: number | null;
   dice: number[] | null;
@@ -16,4 +17,5 @@ interface Match {
   offer: number | null;
   offers: number[];
   won: { seat: number; points: number; how: "single" | "mars" | "katmerli_mars" | "resigned" } | null;
+  forfeited: { seat: number; reason: string } | null;
 }

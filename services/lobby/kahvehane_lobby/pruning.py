@@ -1,0 +1,47 @@
+"""Deleting the lobby's rows when their lifetimes are over."""
+
+from kahvehane.bus import Bus
+from kahvehane.messages.notify import FORGET
+from kahvehane.messages.projections import EVER_SEATED
+from kahvehane.runtime import lifetimes
+from kahvehane.runtime.database import Database
+
+_GUESTS_AT_ONCE = 200
+
+# A guest whom an open report or a request for a table names is kept for as long as that is.
+_IS_IDLE_GUEST = """
+    registered_at IS NULL AND NOT has_played AND created_at < now() - %s
+    AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %s)
+    AND NOT EXISTS (SELECT FROM reports WHERE id IN (reporter, accused))
+    AND NOT EXISTS (SELECT FROM hosted WHERE host = id AND waiting)
+"""
+_IDLE_FOR = (lifetimes.IDLE_GUEST, lifetimes.IDLE_GUEST)
+
+
+async def prune(database: Database, bus: Bus) -> None:
+    await database.prune("sessions", "label IS NULL AND used_at < now() - %s", lifetimes.IDLE_SESSION)
+    await database.prune("guesses", "at < now() - %s", lifetimes.WRONG_GUESS)
+    await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
+    spent = "(NOT waiting OR seats IS NULL) AND created_at < now() - %s"
+    await database.prune("hosted", spent, lifetimes.TABLE_REQUEST)
+    idle = f"SELECT id FROM players WHERE {_IS_IDLE_GUEST} LIMIT %s"
+    while found := await database.rows(idle, *_IDLE_FOR, _GUESTS_AT_ONCE):
+        await _prune_guests(database, bus, [guest for (guest,) in found])
+
+
+async def _prune_guests(database: Database, bus: Bus, guests: list[str]) -> None:
+    seated = await EVER_SEATED.ask(bus, guests)
+    await database.rows("UPDATE players SET has_played = true WHERE id = ANY(%s)", seated)
+    async with database.transaction() as transaction:
+        # Locked first, and judged again, since one of them may be coming back just now.
+        await transaction.rows("SELECT FROM players WHERE id = ANY(%s) ORDER BY id FOR UPDATE", guests)
+        await transaction.rows("SELECT FROM sessions WHERE player = ANY(%s) FOR UPDATE", guests)
+        still_idle = f"SELECT id FROM players WHERE id = ANY(%s) AND {_IS_IDLE_GUEST}"
+        gone = [guest for (guest,) in await transaction.rows(still_idle, guests, *_IDLE_FOR)]
+        await transaction.write(
+            ("DELETE FROM blocks WHERE player = ANY(%s) OR blocked = ANY(%s)", [(gone, gone)]),
+            ("DELETE FROM sessions WHERE player = ANY(%s)", [(gone,)]),
+            ("DELETE FROM players WHERE id = ANY(%s)", [(gone,)]),
+        )
+    for guest in gone:
+        await FORGET.ask(bus, guest)

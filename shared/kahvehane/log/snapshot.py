@@ -1,0 +1,93 @@
+"""The state that each commit carries. It is only a cache: `fold.py` gets the same from the events.
+
+Its version is a pair: that of the kernel's part, and the game's `state_version`. Raise one whenever an older
+snapshot would decode to a wrong state. Such a snapshot is then folded again, as is one that does not decode.
+"""
+
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from msgspec import Raw, Struct, ValidationError, json
+
+from kahvehane.log.commit import Commit, entry, format_for, require_known_rules, wake_of
+from kahvehane.log.receipts import Cause, Receipts
+from kahvehane.table.draft import Draft
+from kahvehane.table.game import AnyGame
+from kahvehane.table.state import Table
+
+S = TypeVar("S")
+
+TABLE_VERSION = 1
+
+
+class Snapshot(Struct, Generic[S], frozen=True):
+    table: Table
+    state: S
+    receipts: Receipts
+    version: tuple[int, int] = (1, 1)
+
+
+class UnreadableSnapshot(Exception):
+    """The snapshot is damaged, or of another version."""
+
+
+class _Versioned(Struct):
+    version: tuple[int, int] = (1, 1)
+
+
+def snapshot_of(game: AnyGame, table: Table, state: Any, receipts: Receipts) -> Snapshot[Any]:
+    return Snapshot(table, state, receipts, _version_for(game))
+
+
+def commit_of(draft: Draft, version: int, at: int, receipts: Receipts, cause: Cause | None = None) -> Commit:
+    return Commit(
+        format=format_for(draft.table.setup),
+        table=draft.table.id,
+        version=version,
+        at=at,
+        time=draft.now.time,
+        events=tuple([entry(draft.game, event) for event in draft.events]),
+        wake=wake_of(draft.table, draft.now.time),
+        snapshot=Raw(json.encode(snapshot_of(draft.game, draft.table, draft.state, receipts))),
+        cause=cause,
+    )
+
+
+def read_snapshot(game: AnyGame, commit: Commit) -> Snapshot[Any]:
+    snapshot = _decoded(game.state_type, commit)
+    require_known_rules(game, snapshot.table.setup)
+    if snapshot.version != _version_for(game):
+        raise UnreadableSnapshot(f"the snapshot in commit {commit.version} has version {snapshot.version}")
+    return snapshot
+
+
+def read_table(commit: Commit) -> Table:
+    """The public part of the snapshot, for a reader that knows no game."""
+    snapshot = _decoded(Raw, commit)
+    if snapshot.version[0] != TABLE_VERSION:
+        raise UnreadableSnapshot(f"the snapshot in commit {commit.version} has version {snapshot.version}")
+    return snapshot.table
+
+
+def is_of_another_version(game: AnyGame, commit: Commit) -> bool:
+    """Tells a snapshot that another release wrote from one that is damaged."""
+    try:
+        return json.decode(commit.snapshot, type=_Versioned).version != _version_for(game)
+    except ValidationError:
+        return False
+
+
+def _version_for(game: AnyGame) -> tuple[int, int]:
+    return TABLE_VERSION, getattr(game, "state_version", 1)
+
+
+def _decoded(state: Any, commit: Commit) -> Snapshot[Any]:
+    try:
+        return _decoder(state).decode(commit.snapshot)
+    except ValidationError as fault:
+        raise UnreadableSnapshot(f"the snapshot in commit {commit.version} is damaged: {fault}") from None
+
+
+@cache
+def _decoder(state: Any) -> json.Decoder[Snapshot[Any]]:
+    return json.Decoder(Snapshot[state])

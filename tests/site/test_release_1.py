@@ -1,0 +1,106 @@
+"""Both promises, on real servers: release 1's data opens and plays on, and its client plays here."""
+
+import asyncio
+import json
+import subprocess
+from contextlib import AsyncExitStack
+
+import pytest
+
+from kahvehane import installed
+from kahvehane.client import Client, Return
+from kahvehane.ids import TableId
+from kahvehane_audit import verify
+from kahvehane_cli.instance import instance_at
+from kahvehane_cli.load.players import STYLES
+from kahvehane_cli.private.ports import free_port
+from tests.support.people import PASSWORD, rewards_of
+from tests.support.release import EXPECTED, STORED, Release, holds, records, unpack_data_folder
+from tests.support.site import KAHVEHANE, Site, kahvehane
+
+KEYS = EXPECTED["answers"]["/api/keys"]["keys"]
+
+
+async def restore_backup(data):
+    assert kahvehane("restore", STORED / "backup.zip", "--data", data, text=True).stderr == ""
+
+
+async def take_seat(client, table):
+    game = installed.game(TableId.parse(table).game)
+    async with client.connect(table, game) as seat:
+        if seat.table.seats[seat.seat].absent and not seat.table.outcome:
+            await seat.send(Return())
+        while turn := await seat.my_turn():
+            await seat.send(STYLES[game.name].choose(seat.game, turn))
+        await seat.until(lambda: seat.table.seed)
+
+
+async def play_to_the_end(people, name):
+    table = EXPECTED["live"][name]
+    stored = EXPECTED["states"][table]["table"]
+    if stored["phase"] == "waiting":
+        for client in list(people.values())[: stored["setup"]["seats"]]:
+            await client.join(table)
+    seated = [client for client in people.values() if (await client.view(table)).seat is not None]
+    await asyncio.gather(*(take_seat(client, table) for client in seated))
+
+
+@pytest.mark.timeout(240)
+@pytest.mark.parametrize("opened", [unpack_data_folder, restore_backup])
+async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, opened):
+    await opened(data := tmp_path / "data")
+    async with AsyncExitStack() as stack:
+        site = stack.enter_context(Site(data, bot_pace_seconds=0))
+        people = {
+            name: await stack.enter_async_context(Client(site.url, token))
+            for name, token in EXPECTED["tokens"].items()
+        }
+        ayse, stranger = people["Ayşe"], await stack.enter_async_context(Client(site.url))
+        for path, expected in EXPECTED["answers"].items():
+            assert holds(await ayse.request("GET", path), expected), path
+        for name, table in EXPECTED["ended"].items():
+            assert await ayse.record(table) == records()[name]
+
+        await asyncio.gather(*(play_to_the_end(people, name) for name in EXPECTED["live"]))
+
+        for table in EXPECTED["live"].values():
+            record = await ayse.record(table)
+            assert (verify(record, KEYS).fault, "lifecycle" in json.loads(record)["setup"]) == (None, False)
+            assert {commit.format for commit in await site.history(table)} == {1}
+            await rewards_of(ayse, table)
+        assert await stranger.sign_in("Ayşe", PASSWORD) == await ayse.me()
+        stranger.token = EXPECTED["api_token"]
+        assert await stranger.me() == await ayse.me()
+        recovery = {"name": "Zeynep", "recovery_code": EXPECTED["recovery_code"], "new_password": PASSWORD}
+        assert (await stranger.request("POST", "/api/recovery", recovery))["player"]["name"] == "Zeynep"
+        assert kahvehane("audit", "--data", data, text=True).stdout.endswith("Findings: none.\n")
+
+
+async def test_on_a_stopped_site_commands_and_up_wait_for_the_one_that_runs_its_servers(tmp_path):
+    await unpack_data_folder(data := tmp_path / "data")
+
+    async def begun(*arguments):
+        process = await asyncio.create_subprocess_exec(
+            KAHVEHANE, *arguments, "--data", data, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+        assert (await process.stderr.readline()).startswith(b"Waiting for another kahvehane command")
+        return process
+
+    async with instance_at(data):
+        backup = await begun("backup", tmp_path / "backup.zip")
+        up = await begun("up", "--port", str(free_port()))
+    try:
+        assert (await backup.communicate())[0].startswith(b"Saved")
+        assert (await up.stdout.readline()).startswith(b"Kahvehane is open")
+    finally:
+        up.terminate()
+        await up.communicate()
+
+
+def test_its_python_client_plays_both_games(site, tmp_path):
+    release = Release(tmp_path)
+    program = STORED.parents[1] / "support/old_program.py"
+
+    done = subprocess.run([*release.python, "-P", program, site.url], capture_output=True, text=True)
+
+    assert (done.stderr, done.stdout.split()) == ("", [str(tmp_path), "played", "played"])

@@ -1,0 +1,86 @@
+"""Release 1: what it stored, and the release itself as a program. See tests/data/release-1."""
+
+import json
+import sys
+import tarfile
+from collections import defaultdict
+from functools import cache
+from zipfile import ZipFile
+
+import psycopg
+from msgspec import to_builtins
+
+from kahvehane.log.commit import read_commit
+from kahvehane_cli.private.children import Children
+from kahvehane_cli.private.folder import DataFolder
+from kahvehane_cli.private.postgres import start_postgres
+from tests.support.vectors import DATA
+from tests.support.waiting import eventually
+
+STORED = DATA / "release-1"
+EXPECTED = json.loads((STORED / "expected.json").read_text())
+_LAUNCHER = 'from kahvehane_cli.main import main\n\nif __name__ == "__main__":\n    main()\n'
+
+
+class Release:
+    """It runs on today's Python and libraries. Being first on the path, it hides today's Kahvehane."""
+
+    def __init__(self, folder):
+        with ZipFile(STORED / "release.whl") as wheel:
+            wheel.extractall(folder)
+        (folder / "launch.py").write_text(_LAUNCHER)
+        self.python = ["env", f"PYTHONPATH={folder}", sys.executable]
+        self.kahvehane = [*self.python, str(folder / "launch.py")]
+        self.folder = folder
+
+
+@cache
+def records():
+    with ZipFile(STORED / "records.zip") as archive:
+        return {name.removesuffix(".json"): archive.read(name) for name in archive.namelist()}
+
+
+@cache
+def logs():
+    """Each table's commits."""
+    tables = defaultdict(list)
+    with ZipFile(STORED / "backup.zip") as archive:
+        for name in ("streams/TABLES_0.txt", "streams/TABLES_1.txt"):
+            for line in archive.read(name).splitlines():
+                commit = read_commit(line.split(b" ", 1)[1])
+                tables[commit.table].append(commit)
+    return dict(tables)
+
+
+async def unpack_data_folder(data):
+    with tarfile.open(STORED / "data.tar.xz") as archive:
+        archive.extractall(data, filter="data")
+    folder = await DataFolder.take(data)
+    children = Children(folder)
+    try:
+        url = await start_postgres(folder, children)
+        with await eventually(lambda: _connection(url)) as connection:
+            connection.execute((data / "postgres.sql").read_bytes())
+    finally:
+        await children.stop(first=())
+        folder.release()
+
+
+def _connection(url):
+    try:
+        return psycopg.connect(url)
+    except psycopg.OperationalError:
+        return None
+
+
+def holds(value, expected):
+    """A later version may add fields."""
+    if isinstance(expected, dict):
+        return all(key in value and holds(value[key], each) for key, each in expected.items())
+    if isinstance(expected, list):
+        return len(value) == len(expected) and all(map(holds, value, expected))
+    return value == expected
+
+
+def plain(value):
+    return json.loads(json.dumps(to_builtins(value)))
