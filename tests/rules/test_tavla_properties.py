@@ -91,7 +91,7 @@ def test_no_reachable_state_is_stuck_even_if_everybody_leaves(chance, length, cl
     assert bench.table.outcome
 
 
-@settings(max_examples=10)
+@settings(max_examples=30)
 @given(chance=st.randoms(use_true_random=True))
 def test_the_referee_accepts_exactly_the_positions_that_are_listed(chance):
     def attempts(board, dice, made=()):

@@ -18,7 +18,7 @@ _BLOCKED = "SELECT count(*) FROM pg_stat_activity WHERE cardinality(pg_blocking_
 
 @asynccontextmanager
 async def holding(site, player):
-    """Locks a player's row. Gives the transaction, and a way to start a request and wait until it is stuck."""
+    """Locks a player's row. Gives the transaction, and a way to start a request and see it wait."""
     async with site.schema("lobby") as store, store.transaction() as transaction:
         await transaction.rows("SELECT FROM players WHERE id = %s FOR NO KEY UPDATE", player.id)
         started = []

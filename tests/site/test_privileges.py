@@ -100,12 +100,12 @@ async def test_an_append_that_goes_unanswered_fails_the_probe_of_its_shard_until
     admin, okey = [await Bus.connect(cluster.url_for(name), name) for name in ("admin", "okey")]
     await provide_streams(admin, shards=2)
     log, commit = tables.TableLog(okey), Chronicle().commits[0]
-    await log.probe()
+    await eventually(partial(stalls, log, []))
 
     with pytest.raises(Unavailable, match="did not answer"):
         await log.append(TableId.new(0, "tavla", "live", bytes(12)), commit, after=0)
 
     await eventually(partial(stalls, log, [0]))
     await log.append(TableId.new(0, "okey", "live", bytes(12)), commit, after=0)
-    await log.probe()
+    await eventually(partial(stalls, log, []))
     await asyncio.gather(admin.connection.close(), okey.connection.close())

@@ -89,7 +89,7 @@ class Chronicle:
         self._keep(draft)
 
     def _choice(self, turn):
-        if self.game is TAVLA:
+        if self.game.name == "tavla":
             random.seed(self.random.random())
             return random_play(self.state, turn)
         if self.state.felt.offered and self.random.random() < 0.2:

@@ -21,7 +21,7 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     """The command names no turn or round, so only its id can show that a late copy is one."""
 
 
-class Receipt(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Receipt(Struct, frozen=True, array_like=True):
     """A seat's last accepted command, and the version that it made."""
 
     id: str
