@@ -4,6 +4,9 @@ import asyncio
 import json
 import subprocess
 from contextlib import AsyncExitStack
+from copy import deepcopy
+from functools import partial
+from unittest.mock import ANY
 
 import pytest
 
@@ -17,12 +20,34 @@ from kahvehane_cli.private.ports import free_port
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.release import EXPECTED, STORED, Release, holds, records, unpack_data_folder
 from tests.support.site import KAHVEHANE, Site, kahvehane
+from tests.support.waiting import eventually
 
 KEYS = EXPECTED["answers"]["/api/keys"]["keys"]
 
 
 async def restore_backup(data):
     assert kahvehane("restore", STORED / "backup.zip", "--data", data, text=True).stderr == ""
+
+
+def answers_after_the_last_match():
+    """Ayşe resigned to Mehmet just as the data was frozen, so today's services must count and announce it."""
+    answers = deepcopy(EXPECTED["answers"])
+    table = EXPECTED["live"]["tavla unrevealed"]
+    ayse, mehmet = (seat["player"] for seat in EXPECTED["states"][table]["table"]["seats"])
+    answers["/api/me/inbox"]["unread"] += 1
+    answers["/api/me/inbox"]["notices"].insert(0, {"table": table, "verdict": "lost"})
+    for player, rating, count in [(ayse, 1498, "losses"), (mehmet, 1502, "wins")]:
+        answers[f"/api/players/{player}/matches"]["matches"].insert(0, {"table": table, "reason": "resigned"})
+        _, tavla = answers[f"/api/players/{player}/profile"]["careers"]
+        tavla["standing"] |= {"rating": rating, count: 1}
+        tavla["ratings"].append([ANY, rating])
+        if player == mehmet:
+            tavla["against_me"][0] += 1
+    return answers
+
+
+async def has_unread(client, count):
+    return (await client.inbox()).unread == count
 
 
 async def take_seat(client, table):
@@ -56,7 +81,9 @@ async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, 
             for name, token in EXPECTED["tokens"].items()
         }
         ayse, stranger = people["Ayşe"], await stack.enter_async_context(Client(site.url))
-        for path, expected in EXPECTED["answers"].items():
+        await eventually(partial(has_unread, ayse, 9))
+        await rewards_of(ayse, EXPECTED["live"]["tavla unrevealed"])
+        for path, expected in answers_after_the_last_match().items():
             assert holds(await ayse.request("GET", path), expected), path
         for name, table in EXPECTED["ended"].items():
             assert await ayse.record(table) == records()[name]
