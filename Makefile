@@ -10,7 +10,7 @@ KIT ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: run install test chaos bench check browser compiled lock catalogues dashboards
+.PHONY: run install test quick chaos bench check browser compiled lock catalogues dashboards
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -19,7 +19,10 @@ install: .venv/run.done ## Make .venv, and fetch the servers that this machine l
 	@$(BIN)/kahvehane setup
 
 test: install .venv/test.done browser compiled ## Run every test, on real servers and a real browser
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup
+	$(BIN)/pytest --numprocesses 4
+
+quick: install .venv/test.done compiled ## Run the tests that need no server, and one match of each game
+	$(BIN)/pytest --numprocesses 2 tests/site/test_smoke.py tests/rules
 
 chaos: install .venv/test.done compiled ## Play through faults on a cluster, and check that nothing was lost
 	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)
@@ -57,7 +60,7 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 compiled: .venv/run.done # once, and not in each of the hundreds of processes that tests start
-	@$(BIN)/python -m compileall -q shared services
+	@$(BIN)/python -m compileall -q shared services tests/support tests/chaos
 
 .venv/run.done: pyproject.toml requirements/run.txt | $(BIN)/uv
 	$(INSTALL) -r requirements/run.txt -e .

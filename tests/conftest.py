@@ -1,3 +1,4 @@
+import gc
 from contextlib import AsyncExitStack
 
 import pytest
@@ -11,21 +12,17 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
-# Tests with a site of their own mostly wait, so two lanes of them run beside all the others.
-LANES = {
-    "first": {"test_faults", "test_deadlines", "test_up", "test_clocks", "test_deployment", "test_full_disk"},
-    "second": {"test_upkeep", "test_format_1", "test_hostile", "test_for_everyone", "test_whole_match"},
-}
+# Each process takes one module at a time. The slow ones go first, so that all processes end together.
+SLOW_FIRST = ("test_deadlines", "test_for_everyone", "test_faults", "test_up", "test_hostile", "test_okey")
+FOLDERS = ("browser", "site", "commands", "rules")
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        lane = next((name for name, modules in LANES.items() if item.path.stem in modules), "main")
-        item.add_marker(pytest.mark.xdist_group(lane))
+    items.sort(key=lambda item: (item.path.stem not in SLOW_FIRST, FOLDERS.index(item.path.parent.name)))
+    gc.freeze()  # all that collecting has imported would otherwise be searched again and again
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """Every page and state under axe-core, and the site's promises to those who play otherwise."""
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import expect
 
 from tests.support.browsing import DESKTOP, PHONE
@@ -13,6 +13,12 @@ PLAIN_COLOURS = """() => {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync("body { background: var(--lamp) } .paper { background: var(--paper-foot) }");
     document.adoptedStyleSheets = [sheet];
+}"""
+SERIOUS_VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => [node.target, node.failureSummary])]);
 }"""
 
 
@@ -26,19 +32,12 @@ async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_ph
     found = []
     async for name, at in leg(arrive, site, member):
         await at.page.evaluate(PLAIN_COLOURS)
+        if not await at.page.evaluate("'axe' in window"):
+            await at.page.evaluate(AXE_SCRIPT)
         for scheme, device in (("dark", PHONE), ("light", DESKTOP)):
             await at.page.emulate_media(color_scheme=scheme)
             await at.page.set_viewport_size(device["viewport"])
-            found += [
-                (
-                    name,
-                    scheme,
-                    each["id"],
-                    [(node["target"], node["failureSummary"]) for node in each["nodes"][:3]],
-                )
-                for each in (await Axe().run(at.page)).response["violations"]
-                if each["impact"] in ("serious", "critical")
-            ]
+            found += [(name, scheme, each) for each in await at.page.evaluate(SERIOUS_VIOLATIONS)]
             if await at.page.evaluate(SCROLLS_SIDEWAYS):
                 found.append((name, scheme, "scrolls sideways"))
 

@@ -4,20 +4,18 @@ import json
 import subprocess
 
 import pytest
-from msgspec import convert
 from msgspec.json import encode
 
 from kahvehane import installed
 from kahvehane.ids import TableId
 from kahvehane.log.fold import replay
-from kahvehane.log.receipts import Receipts
 from kahvehane.log.snapshot import read_snapshot
 from kahvehane.record import record_of
 from kahvehane.signing import public_key
 from kahvehane_audit import verify
 from tests.support.chronicle import SIGNING_KEY
 from tests.support.new_records import new_records
-from tests.support.release import EXPECTED, Release, holds, logs, plain, records
+from tests.support.release import EXPECTED, Release, holds_state, logs, records
 
 KEYS = EXPECTED["answers"]["/api/keys"]["keys"]
 LIST_EVENTS = """
@@ -56,10 +54,7 @@ def test_the_log_folds_to_the_same_states_and_its_snapshots_still_open():
     assert logs().keys() == EXPECTED["states"].keys()
     for table, commits in logs().items():
         folded = list(replay(game_at(table), commits))
-        expected = EXPECTED["states"][table]
-        assert holds(plain(folded[-1].table), expected["table"]), table
-        assert holds(plain(folded[-1].state), expected["state"]), table
-        assert folded[-1].receipts == convert(expected["receipts"], Receipts, str_keys=True), table
+        assert holds_state(folded[-1], EXPECTED["states"][table]), table
         assert folded == [read_snapshot(game_at(table), each) for each in commits]
 
 

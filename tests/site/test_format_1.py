@@ -16,7 +16,7 @@ from kahvehane_audit import verify
 from kahvehane_tavla.rules import TAVLA
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.playing import play_out
-from tests.support.release import holds, plain
+from tests.support.release import holds, holds_state, plain
 from tests.support.site import Site, kahvehane
 from tests.support.vectors import DATA
 
@@ -35,7 +35,7 @@ def test_the_log_folds_to_the_same_states_and_its_snapshots_still_open():
     for table, commits in tables.items():
         game = installed.game(TableId.parse(table).game)
         folded = list(replay(game, commits))
-        assert holds(plain(folded[-1]), EXPECTED["states"][table]), table
+        assert holds_state(folded[-1], EXPECTED["states"][table]), table
         assert folded == [read_snapshot(game, each) for each in commits]
 
 

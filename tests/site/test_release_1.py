@@ -14,8 +14,9 @@ from kahvehane import installed
 from kahvehane.client import Client, Return
 from kahvehane.ids import TableId
 from kahvehane_audit import verify
+from kahvehane_bots.okey.turn import next_command
 from kahvehane_cli.instance import instance_at
-from kahvehane_cli.load.players import STYLES
+from kahvehane_cli.load.players import random_play
 from kahvehane_cli.private.ports import free_port
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.release import EXPECTED, STORED, Release, holds, records, unpack_data_folder
@@ -56,7 +57,10 @@ async def take_seat(client, table):
         if seat.table.seats[seat.seat].absent and not seat.table.outcome:
             await seat.send(Return())
         while turn := await seat.my_turn():
-            await seat.send(STYLES[game.name].choose(seat.game, turn))
+            if game.name == "okey":  # at random, a scored match would take dozens of hands
+                await seat.send(next_command(await client.view(table)))
+            else:
+                await seat.send(random_play(seat.game, turn))
         await seat.until(lambda: seat.table.seed)
 
 

@@ -16,6 +16,8 @@ NAMES = [
 ]
 # With no graphics card, plain software drawing costs a third of an emulated one.
 OPTIONS = ["--host-resolver-rules=MAP insecure.test 127.0.0.1", "--disable-gpu"]
+# Fewer processes, and no sound card to feed.
+OPTIONS += ["--in-process-gpu", "--disable-audio-output", "--disable-features=AudioServiceOutOfProcess"]
 
 
 def find():

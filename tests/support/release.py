@@ -1,5 +1,6 @@
 """Release 1: what it stored, and the release itself as a program. See tests/data/release-1."""
 
+import compileall
 import json
 import sys
 import tarfile
@@ -8,9 +9,10 @@ from functools import cache
 from zipfile import ZipFile
 
 import psycopg
-from msgspec import to_builtins
+from msgspec import convert, to_builtins
 
 from kahvehane.log.commit import read_commit
+from kahvehane.log.receipts import Receipts
 from kahvehane_cli.private.children import Children
 from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.private.postgres import start_postgres
@@ -28,6 +30,7 @@ class Release:
     def __init__(self, folder):
         with ZipFile(STORED / "release.whl") as wheel:
             wheel.extractall(folder)
+        compileall.compile_dir(folder, quiet=1)
         (folder / "launch.py").write_text(_LAUNCHER)
         self.python = ["env", f"PYTHONPATH={folder}", sys.executable]
         self.kahvehane = [*self.python, str(folder / "launch.py")]
@@ -80,6 +83,13 @@ def holds(value, expected):
     if isinstance(expected, list):
         return len(value) == len(expected) and all(map(holds, value, expected))
     return value == expected
+
+
+def holds_state(snapshot, expected):
+    receipts = convert(expected["receipts"], Receipts, str_keys=True)
+    return snapshot.receipts == receipts and all(
+        holds(plain(getattr(snapshot, part)), expected[part]) for part in ("table", "state")
+    )
 
 
 def plain(value):

@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,6 +39,7 @@ class _Terse(click.Group):
 @click.version_option(package_name="kahvehane")
 def main() -> None:
     """Turkish tavla and okey online, with dice and tiles that anyone can verify."""
+    atexit.register(gc.freeze)  # or Python would search every object for cycles as it exits
 
 
 @main.command()
@@ -76,7 +79,11 @@ def serve(service: str) -> None:
 
     It needs KAHVEHANE_NATS_URL, and most need KAHVEHANE_DATABASE_URL. To run them all, use `kahvehane up`.
     """
-    run(installed.service(service)())
+    gc.disable()  # importing makes no garbage, and looking for it would take a fifth of the start
+    service_main = installed.service(service)
+    gc.freeze()
+    gc.enable()
+    run(service_main())
 
 
 @main.command()

@@ -6,6 +6,7 @@ from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.company.chat import TableTalk
 from kahvehane_lobby.company.moderation import Moderation
 from kahvehane_lobby.people.accounts import Accounts
+from kahvehane_lobby.people.passwords import Passwords
 from kahvehane_lobby.people.personal_data import PersonalData
 from kahvehane_lobby.people.players import Directory
 from kahvehane_lobby.people.sessions import Sessions
@@ -20,7 +21,8 @@ async def main() -> None:
         database, bus, serve = await database_of(service), service.bus, service.serve
 
         directory, sessions = Directory(database), Sessions(database, bus)
-        accounts, data = Accounts(database, bus, sessions), PersonalData(database, bus)
+        accounts = Accounts(database, bus, sessions, Passwords(service.settings.password_megabytes))
+        data = PersonalData(database, bus)
         await serve(calls.ENTER, directory.enter)
         await serve(calls.RENAME, directory.rename)
         await serve(calls.PLAYERS, directory.named)

@@ -55,6 +55,7 @@ class Settings(Struct, frozen=True):
     pairing_seconds: Seconds = 20
     bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
     bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2
+    password_megabytes: Annotated[int, Meta(ge=1, le=4096)] = 64
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
     reward_win: Count = 10
     reward_finish: Count = 2

@@ -15,7 +15,7 @@ from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, name_taken
-from kahvehane_lobby.people.passwords import guessing, hash_of, matches, wrong_password
+from kahvehane_lobby.people.passwords import Passwords, guessing, wrong_password
 from kahvehane_lobby.people.players import NEW_PLAYER, id_for
 from kahvehane_lobby.people.sessions import Sessions, banned, hashed, new_session, no_sessions
 
@@ -45,7 +45,8 @@ class _Account(NamedTuple):
 
 
 class Accounts:
-    def __init__(self, database: Database, bus: Bus, sessions: Sessions) -> None:
+    def __init__(self, database: Database, bus: Bus, sessions: Sessions, passwords: Passwords) -> None:
+        self._passwords = passwords
         self._database = database
         self._bus = bus
         self._sessions = sessions
@@ -55,7 +56,11 @@ class Accounts:
         if repeated := await self._sessions.holder(call.token):
             return repeated
         player = Player(call.player or id_for(call.token), clean_name(call.wish.name), registered=True)
-        keys = key_to_own(player.name), await hash_of(call.wish.password), _code_hash(call.recovery_code)
+        keys = (
+            key_to_own(player.name),
+            await self._passwords.hash_of(call.wish.password),
+            _code_hash(call.recovery_code),
+        )
         try:
             async with self._database.transaction() as transaction:
                 await transaction.rows(NEW_PLAYER, player.id, player.name)
@@ -69,7 +74,7 @@ class Accounts:
         name_key = key_of(clean_name(call.wish.name))
         async with guessing(self._database, name_key, call.address):
             account = await self._account(name_key=name_key)
-            if not (account and await matches(account.password_hash, call.wish.password)):
+            if not (account and await self._passwords.matches(account.password_hash, call.wish.password)):
                 raise wrong_password()
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
@@ -119,13 +124,13 @@ class Accounts:
         if not account:
             raise Refused("not_registered", "a guest has no password")
         async with guessing(self._database, account.name_key, call.address):
-            if not await matches(account.password_hash, password):
+            if not await self._passwords.matches(account.password_hash, password):
                 raise wrong_password()
         return account
 
     async def _start_afresh(self, account: _Account, token: str, password: str, recovery_hash: bytes) -> None:
         """Whoever else had got in is put out, with any token that they made."""
-        new = await hash_of(password), recovery_hash
+        new = await self._passwords.hash_of(password), recovery_hash
         async with self._database.transaction() as transaction:
             if await transaction.rows(_REKEY, *new, account.id, account.password_hash, account.recovery_hash):
                 await transaction.write(no_sessions(account.id), new_session(account.id, token))

@@ -25,21 +25,25 @@ _GUESS = """
     RETURNING id
 """
 
-_argon2 = PasswordHasher()
-_thread = ThreadPoolExecutor(max_workers=1)  # each hash takes 64 MB and every core
 
+class Passwords:
+    """Argon2id. A hash names its own cost, so the setting can change without locking anybody out."""
 
-async def hash_of(password: str) -> str:
-    if len(password) < MIN_PASSWORD_LENGTH:
-        raise Refused("password_too_short", f"a password has at least {MIN_PASSWORD_LENGTH} characters")
-    return await asyncio.wrap_future(_thread.submit(_argon2.hash, _plain(password)))
+    def __init__(self, megabytes: int) -> None:
+        self._argon2 = PasswordHasher(memory_cost=1024 * megabytes)
+        self._thread = ThreadPoolExecutor(max_workers=1)  # each hash takes every core
 
+    async def hash_of(self, password: str) -> str:
+        if len(password) < MIN_PASSWORD_LENGTH:
+            raise Refused("password_too_short", f"a password has at least {MIN_PASSWORD_LENGTH} characters")
+        return await asyncio.wrap_future(self._thread.submit(self._argon2.hash, _plain(password)))
 
-async def matches(password_hash: str, password: str) -> bool:
-    try:
-        return await asyncio.wrap_future(_thread.submit(_argon2.verify, password_hash, _plain(password)))
-    except VerifyMismatchError:
-        return False
+    async def matches(self, password_hash: str, password: str) -> bool:
+        verifying = self._thread.submit(self._argon2.verify, password_hash, _plain(password))
+        try:
+            return await asyncio.wrap_future(verifying)
+        except VerifyMismatchError:
+            return False
 
 
 @asynccontextmanager
