@@ -12,8 +12,7 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
-# Each process takes one module at a time. The slow ones go first, so that all processes end together.
-SLOW_FIRST = ("test_deadlines", "test_for_everyone", "test_faults", "test_up", "test_hostile", "test_okey")
+LONGEST = ("test_deadlines", "test_faults", "test_hostile", "test_for_everyone", "test_up", "test_okey")
 FOLDERS = ("browser", "site", "commands", "rules")
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -21,7 +20,18 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: (item.path.stem not in SLOW_FIRST, FOLDERS.index(item.path.parent.name)))
+    """Each process takes one module at a time, in this order.
+
+    Modules with a site of their own go first, so that no shared site idles beside them. Long ones go before
+    short ones, so that all processes end together.
+    """
+    items.sort(
+        key=lambda item: (
+            not hasattr(item.module, "site"),
+            item.path.stem not in LONGEST,
+            FOLDERS.index(item.path.parent.name),
+        )
+    )
     gc.freeze()  # all that collecting has imported would otherwise be searched again and again
 
 

@@ -16,8 +16,14 @@ NAMES = [
 ]
 # With no graphics card, plain software drawing costs a third of an emulated one.
 OPTIONS = ["--host-resolver-rules=MAP insecure.test 127.0.0.1", "--disable-gpu"]
-# Fewer processes, and no sound card to feed.
-OPTIONS += ["--in-process-gpu", "--disable-audio-output", "--disable-features=AudioServiceOutOfProcess"]
+# A test's page lives for seconds, so more processes, compiler threads and a sound card only cost time.
+OPTIONS += [
+    "--in-process-gpu",
+    "--disable-audio-output",
+    "--enable-features=NetworkServiceInProcess2",
+    "--disable-features=AudioServiceOutOfProcess,SpareRendererForSitePerProcess,RenderDocument",
+    "--js-flags=--max-optimized-bytecode-size=0,--single-threaded",
+]
 
 
 def find():
