@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import AsyncExitStack
 
 import pytest
@@ -15,6 +16,8 @@ STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_se
 LONGEST = ("test_deadlines", "test_faults", "test_hostile", "test_for_everyone", "test_up", "test_okey")
 FOLDERS = ("browser", "site", "commands", "rules")
 
+# Every site that a test starts inherits these.
+os.environ |= {"KAHVEHANE_PASSWORD_MEGABYTES": "1", "KAHVEHANE_BOT_WORKERS": "1"}
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -22,7 +22,6 @@ from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.private.ports import free_port
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")
-CHEAP = {"password_megabytes": 1, "bot_workers": 1}
 
 
 def kahvehane(*arguments, **options):
@@ -41,7 +40,7 @@ def is_alive(pid):
 class Site:
     def __init__(self, data, command=(KAHVEHANE,), flags=(), **settings):
         self.data = data
-        self._settings = settings = CHEAP | settings
+        self._settings = settings
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [*command, "up", "--port", str(self.port), "--data", data, *flags]
