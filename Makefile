@@ -10,7 +10,7 @@ KIT ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 
-.PHONY: run install test quick chaos bench check browser compiled lock catalogues dashboards
+.PHONY: run install test quick chaos bench check browser compiled lock catalogues dashboards vendor
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -36,7 +36,7 @@ check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/tsc
-	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}'
+	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}' '!**/vendor/**'
 
 browser: .venv/test.done
 	@$(BIN)/python -m tests.support.chromium
@@ -53,6 +53,9 @@ catalogues: .venv/run.done ## Bring the Turkish catalogues in step with the page
 dashboards: .venv/run.done ## Write what deploy/ generates: Grafana's dashboards and NATS's users
 	$(BIN)/python deploy/grafana/dashboards.py
 	$(BIN)/kahvehane nats-users > deploy/nats/users.conf
+
+vendor: ## Bundle the browser verifier's cryptography again
+	bash deploy/bundle-noble
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kahvehane needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -65,7 +65,7 @@ class Call(Generic[Q, A]):
                 raise Unavailable(f"no upgraded replica answered {self.subject}")
             reply = _reply(await bus.request(self.subject, data, patience=left))
         if reply.refusal:
-            raise Refused(reply.refusal.code, reply.refusal.detail)
+            raise reply.refusal.raised()
         return self._answer(reply.answer)
 
     async def tell(self, bus: Bus, question: Q) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 from kahvehane.bus import Bus
 
 EVERYONE = "everyone"
-Topic = Literal["open_tables", "inbox", "access"]
+Topic = Literal["open_tables", "inbox", "live_tables", "access"]
 
 
 def subject_for(player: str) -> str:

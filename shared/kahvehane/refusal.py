@@ -3,21 +3,27 @@
 from msgspec import Struct
 
 
-class Refusal(Struct, frozen=True):
+class Refusal(Struct, frozen=True, omit_defaults=True):
     """`code` is stable, and interfaces put it into words; `detail` is English for a programmer."""
 
     code: str
     detail: str
+    until: int | None = None
+    """When a mute or a ban ends, if it does."""
+
+    def raised(self) -> "Refused":
+        return Refused(self.code, self.detail, self.until)
 
 
 class Refused(Exception):
     """A request was turned down, and nothing changed."""
 
-    def __init__(self, code: str, detail: str) -> None:
+    def __init__(self, code: str, detail: str, until: int | None = None) -> None:
         super().__init__(f"{code}: {detail}")
         self.code = code
         self.detail = detail
+        self.until = until
 
     @property
     def refusal(self) -> Refusal:
-        return Refusal(self.code, self.detail)
+        return Refusal(self.code, self.detail, self.until)

@@ -106,7 +106,7 @@ async def test_my_tables_say_whose_turn_it_is_and_how_it_ended(players, seats):
     async def mine(seat, condition):
         return next(filter(condition, (await players[seat.seat].my_tables()).tables), None)
 
-    waiting = await eventually(lambda: mine(mover, lambda table: table.my_turn))
+    waiting = await eventually(lambda: mine(mover, lambda table: table.begun and table.my_turn))
     assert (waiting.table, waiting.players) == (mover.table.id, [player.id for player in players])
     assert await mine(other, lambda table: table.begun and not table.my_turn)
 

@@ -62,7 +62,8 @@ class Bot:
         bind_contextvars(table=view.table.id)
         loop, game = asyncio.get_running_loop(), TableId.parse(view.table.id).game
         # The pause does not depend on the thinking, so how long a bot takes says nothing of its tiles.
-        paces = _PACES_FOR_A_PASS if view.table.turn.forced else random.uniform(0.6, 1.4)
+        passes = view.table.turn.forced and view.table.turn.seat == view.seat
+        paces = _PACES_FOR_A_PASS if passes else random.uniform(0.6, 1.4)
         moves_at = loop.time() + paces * self._pace
         with THINKING.labels(game, view.table.setup.level).time():
             command = await self._minds[game].next_command(view)

@@ -14,7 +14,7 @@ from kahvehane.log.shards import shards_of
 from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.lifetimes import SPENT_WAKEUP
+from kahvehane.runtime.lifetimes import ENDED_TABLE
 from kahvehane.runtime.outage import persistently
 
 LOOK_EVERY = 0.2
@@ -70,7 +70,7 @@ class Wakeups:
         OVERDUE.set(overdue)
 
     async def prune(self) -> None:
-        await self._database.prune("wakeups", "due IS NULL AND noted_at < now() - %s", SPENT_WAKEUP)
+        await self._database.prune("wakeups", "due IS NULL AND noted_at < now() - %s", ENDED_TABLE)
 
     async def _tick(self) -> int:
         due = await self._database.rows(_CLAIM, await self._clocks(), TICKS_AT_ONCE)

@@ -17,7 +17,8 @@ _HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Plural-Forms: {}\\n"\n\n'
 
 def in_use(domain: str) -> Catalog:
     found = Catalog()
-    for file, _, message, *_ in extract_from_dir(PACKAGE, [DOMAINS[domain]], _OPTIONS, _KEYWORDS):
+    sources = [("static/vendor/**", "ignore"), DOMAINS[domain]]
+    for file, _, message, *_ in extract_from_dir(PACKAGE, sources, _OPTIONS, _KEYWORDS):
         found.add(message, locations=[(file, 0)])
     return found
 

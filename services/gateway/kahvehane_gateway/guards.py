@@ -27,6 +27,7 @@ _STATUS = {
         "name_too_long",
         "name_unprintable",
         "name_reserved",
+        "name_confusable",
         "text_empty",
         "text_too_long",
         "text_unprintable",

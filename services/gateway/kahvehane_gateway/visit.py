@@ -50,10 +50,19 @@ class Visit:
         """Set it to change the session cookie; "" clears it."""
 
     @classmethod
-    async def identified(cls, request: web.Request, banned_too: bool = False) -> Self:
-        """A banned player may still leave, sign in as somebody else, and take or erase their data."""
+    async def identified(
+        cls, request: web.Request, banned_too: bool = False, lapsed_too: bool = False
+    ) -> Self:
+        """A banned player may still leave, sign in as somebody else, and take or erase their data.
+
+        With `lapsed_too`, a token that has ended makes a stranger.
+        """
         visit = cls(request)
-        visit.visitor = await visit.token_holder(banned_too)
+        try:
+            visit.visitor = await visit.token_holder(banned_too)
+        except Refused as refused:
+            if not (lapsed_too and refused.code == "no_session"):
+                raise
         return visit
 
     @property
@@ -72,7 +81,7 @@ class Visit:
                 raise
             return None
         if holder.ban and not banned_too:
-            raise Refused(holder.ban.code, holder.ban.detail)
+            raise holder.ban.raised()
         return holder.player
 
     @property

@@ -22,6 +22,7 @@ async def prune(database: Database, bus: Bus) -> None:
     await database.prune("sessions", "label IS NULL AND used_at < now() - %s", lifetimes.IDLE_SESSION)
     await database.prune("guesses", "at < now() - %s", lifetimes.WRONG_GUESS)
     await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
+    await database.prune("live_tables", "ended_at < now() - %s", lifetimes.ENDED_TABLE)
     spent = "(NOT waiting OR seats IS NULL) AND created_at < now() - %s"
     await database.prune("hosted", spent, lifetimes.TABLE_REQUEST)
     idle = f"SELECT id FROM players WHERE {_IS_IDLE_GUEST} LIMIT %s"

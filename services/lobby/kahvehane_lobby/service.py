@@ -1,11 +1,13 @@
 from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
+from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.service import running
 from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.company.chat import TableTalk
 from kahvehane_lobby.company.moderation import Moderation
 from kahvehane_lobby.people.accounts import Accounts
+from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
 from kahvehane_lobby.people.personal_data import PersonalData
 from kahvehane_lobby.people.players import Directory
@@ -22,7 +24,9 @@ async def main() -> None:
 
         directory, sessions = Directory(database), Sessions(database, bus)
         accounts = Accounts(database, bus, sessions, Passwords(service.settings.password_megabytes))
-        data = PersonalData(database, bus)
+        data = PersonalData(database)
+        erasure = Erasure(database, bus)
+        await persistently(directory.restore_name_keys)  # before any name is taken
         await serve(calls.ENTER, directory.enter)
         await serve(calls.RENAME, directory.rename)
         await serve(calls.PLAYERS, directory.named)
@@ -40,7 +44,8 @@ async def main() -> None:
         await serve(calls.RENEW_RECOVERY_CODE, accounts.renew_recovery_code)
         await serve(calls.CONFIRM, accounts.confirm_erasure)
         await serve(calls.ACCOUNT_DATA, data.held)
-        await serve(calls.ERASE, data.erase)
+        await serve(calls.ERASE, erasure.erase)
+        await serve(calls.ERASED_SINCE, erasure.accounts_erased_since)
 
         blocks = Blocks(database, bus, directory)
         talk = TableTalk(database, bus, blocks)
@@ -67,4 +72,5 @@ async def main() -> None:
         await service.answer_probes(database.probe)
         await service.consume(listings.follow)
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
+        service.every(FINISH_EVERY, erasure.finish)
         service.every(PRUNE_EVERY, directory.restore_name_keys)

@@ -5,10 +5,10 @@ import unicodedata
 from kahvehane.api import MAX_TEXT_LENGTH
 from kahvehane.refusal import Refused
 
-# Controls, invisible formatting (which can reverse the text around it), surrogates and private use.
+# Controls, invisible formatting, surrogates and private use.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"  # Hangul fillers and the Braille blank show nothing
-_JOINER = "\u200d"  # many emoji are spelled with it
+_REORDERING = "\u202a\u202b\u202c\u202d\u202e"  # these reverse the text around them
 
 
 def tidied(typed: str) -> str:
@@ -20,11 +20,12 @@ def is_printable(text: str) -> bool:
 
 
 def clean_text(typed: str) -> str:
+    """Unlike a name, a line may hold invisible characters: flags, families, Persian and Thai need them."""
     text = tidied(typed)
     if len(text) > MAX_TEXT_LENGTH:
         raise Refused("text_too_long", f"a line has at most {MAX_TEXT_LENGTH} characters")
-    if not is_printable(visible := text.replace(_JOINER, "")):
-        raise Refused("text_unprintable", "a line cannot hold control or invisible characters")
-    if not visible.strip():
+    if any(unicodedata.category(each) in ("Cc", "Cs") or each in _REORDERING for each in text):
+        raise Refused("text_unprintable", "a line cannot hold control characters")
+    if all(each in f" {_BLANK_LETTERS}" or unicodedata.category(each) == "Cf" for each in text):
         raise Refused("text_empty", "the line is empty")
     return text

@@ -41,7 +41,7 @@ _CLAIM = """
             FOR UPDATE SKIP LOCKED
         ) RETURNING notice, endpoint, tries
     )
-    SELECT notice, endpoint, tries, p256dh, auth, kind, table_id, others, verdict, read
+    SELECT notice, endpoint, tries, p256dh, auth, kind, table_id, others, verdict, reason, read
     FROM claimed JOIN subscriptions USING (endpoint) JOIN notices ON id = notice
 """
 _LATER = "UPDATE outbox SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
@@ -63,6 +63,7 @@ class _Parcel(NamedTuple):
     table: str
     others: list[str]
     verdict: str | None
+    reason: str | None
     read: bool
 
 
@@ -111,6 +112,8 @@ class Courier:
             "verdict": parcel.verdict,
             "names": [each.name for each in others],
         }
+        if parcel.reason:
+            message["reason"] = parcel.reason
         headers = self._key.sign(
             {"aud": str(URL(parcel.endpoint).origin()), "sub": self._contact, "exp": int(time.time()) + 3600}
         ) | {

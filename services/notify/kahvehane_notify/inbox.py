@@ -11,12 +11,24 @@ from kahvehane.news import announce
 from kahvehane.runtime.database import Batch, Database
 
 SHOWN = 100
+PAGE = 500
 
 _NOTICES = """
-    SELECT kind, table_id, others, verdict, at, read, count(*) FILTER (WHERE NOT read) OVER ()
+    SELECT kind, table_id, others, verdict, at, read, reason, count(*) FILTER (WHERE NOT read) OVER ()
     FROM notices WHERE player = %s ORDER BY read, at DESC, id DESC LIMIT %s
 """
-_READ_ENDING = "UPDATE notices SET read = true WHERE player = %s AND table_id = %s AND kind = 'ended'"
+_ALL_NOTICES = """
+    SELECT kind, table_id, others, verdict, at, read, reason FROM notices WHERE player = %s
+    ORDER BY id LIMIT %s OFFSET %s
+"""
+_SEE_ENDING = """
+    INSERT INTO seen_endings VALUES (%s, %s)
+    ON CONFLICT (player) DO UPDATE SET table_id = excluded.table_id, at = now()
+"""
+_READ_ENDING = """
+    UPDATE notices SET read = true WHERE player = %s AND table_id = %s AND kind = 'ended' AND NOT read
+    RETURNING id
+"""
 
 
 class Inboxes:
@@ -28,11 +40,12 @@ class Inboxes:
         rows = await self._database.rows(_NOTICES, player, SHOWN)
         return Inbox(rows[0][-1] if rows else 0, [Notice(*row[:-1]) for row in rows])
 
+    async def page_of(self, call: By[int]) -> list[Notice]:
+        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, call.player, PAGE, call.wish)]
+
     async def mark_read(self, call: By[Reading]) -> Nothing:
         if call.wish.table is not None:
-            return await self._change(
-                call.player, (_READ_ENDING, [(call.player, str(TableId.parse(call.wish.table)))])
-            )
+            return await self._read_ending(call.player, str(TableId.parse(call.wish.table)))
         return await self._change(
             call.player,
             ("UPDATE notices SET read = true WHERE player = %s AND NOT read", [(call.player,)]),
@@ -55,8 +68,15 @@ class Inboxes:
             player,
             ("DELETE FROM notices WHERE player = %s", [(player,)]),
             ("DELETE FROM unwanted WHERE player = %s", [(player,)]),
+            ("DELETE FROM seen_endings WHERE player = %s", [(player,)]),
             ("DELETE FROM subscriptions WHERE player = %s", [(player,)]),
         )
+
+    async def _read_ending(self, player: str, table: str) -> Nothing:
+        await self._database.rows(_SEE_ENDING, player, table)
+        if await self._database.rows(_READ_ENDING, player, table):
+            await announce(self._bus, player, "inbox")
+        return Nothing()
 
     async def _change(self, player: str, *changes: Batch) -> Nothing:
         await self._database.write(*changes)

@@ -11,10 +11,11 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
+from kahvehane.messages.lobby import PLAYERS
 from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.lifetimes import NOTICE
+from kahvehane.runtime.lifetimes import NOTICE, SEEN_ENDING
 from kahvehane.table.events import Ended, Filled, Opened, RematchOffered, Revealed, Seated
 from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
@@ -25,11 +26,12 @@ _IS_NEWS = """
     ON CONFLICT (table_id) DO UPDATE SET version = excluded.version, at = excluded.at
     WHERE excluded.version > heard.version RETURNING version
 """
+_SEEN = "SELECT 1 FROM seen_endings WHERE player = %s AND table_id = %s AND at > now() - %s"
 # The pause lets a player who is at the table read it first.
 _DELIVER = """
     WITH delivered AS (
-        INSERT INTO notices (table_id, player, kind, turn, verdict, others, at)
-        SELECT %s, %s, %s, %s, %s, %s::text[], %s
+        INSERT INTO notices (table_id, player, kind, turn, verdict, reason, others, at, read)
+        SELECT %s, %s, %s, %s, %s, %s, %s::text[], %s, %s
         WHERE NOT EXISTS (SELECT FROM unwanted WHERE player = %s AND kind = %s)
         RETURNING id, player
     ), queued AS (
@@ -55,17 +57,20 @@ class Post:
         tables = [(commit, table) for commit in commits if _can_have_told(table := read_table(commit))]
         if not tables:
             return
+        addressed = {each.player for _, table in tables for each in tidings_of(table)}
+        erased = {each.id for each in await PLAYERS.ask(self._bus, list(addressed)) if not each.name}
         told: set[str] = set()
         async with self._database.transaction() as transaction:
             for commit, table in tables:
                 if await transaction.rows(_IS_NEWS, commit.table, commit.version, commit.at):
-                    told |= await _bring_up_to_date(transaction, commit, table)
+                    told |= await _bring_up_to_date(transaction, commit, table, erased)
         for player in told:
             await announce(self._bus, player, "inbox")
 
     async def prune(self) -> None:
         await self._database.prune("notices", "at < %s", _oldest_kept())
         await self._database.prune("heard", "at < %s", _oldest_kept())
+        await self._database.prune("seen_endings", "at < now() - %s", SEEN_ENDING)
 
 
 def _oldest_kept() -> int:
@@ -84,9 +89,11 @@ def _can_have_told(table: Table) -> bool:
     return table.setup.correspondence or table.setup.challenge or any(tidings_of(table))
 
 
-async def _bring_up_to_date(transaction: Transaction, commit: Commit, table: Table) -> set[str]:
+async def _bring_up_to_date(
+    transaction: Transaction, commit: Commit, table: Table, erased: set[str]
+) -> set[str]:
     """Returns whose inbox changed."""
-    due = {each[:3]: each for each in tidings_of(table)}
+    due = {each[:3]: each for each in tidings_of(table) if each.player not in erased}
     changed = set()
     for key, player, kind, turn in await transaction.rows(
         "SELECT id, player, kind, turn FROM notices WHERE table_id = %s", table.id
@@ -95,8 +102,12 @@ async def _bring_up_to_date(transaction: Transaction, commit: Commit, table: Tab
             await transaction.rows("DELETE FROM notices WHERE id = %s", key)
             changed.add(player)
     for each in due.values():
+        is_seen = each.kind == "ended" and bool(
+            await transaction.rows(_SEEN, each.player, table.id, SEEN_ENDING)
+        )
+        others = others_at(table, each.player)
         if await transaction.rows(
-            _DELIVER, table.id, *each, others_at(table, each.player), commit.at, each.player, each.kind
+            _DELIVER, table.id, *each, others, commit.at, is_seen, each.player, each.kind
         ):
             changed.add(each.player)
             NOTICES.labels(each.kind).inc()

@@ -18,6 +18,7 @@ async def main() -> None:
         )
         courier = Courier(database, bus, service.settings, await persistently(lambda: vapid_key(database)))
         await service.serve(calls.INBOX, inboxes.of)
+        await service.serve(calls.ALL_NOTICES, inboxes.page_of)
         await service.serve(calls.MARK_READ, inboxes.mark_read)
         await service.serve(calls.WANTED, inboxes.wanted)
         await service.serve(calls.WANT, inboxes.want)

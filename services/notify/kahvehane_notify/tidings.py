@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kahvehane.api.inbox import Kind
 from kahvehane.table.decide import HOST
-from kahvehane.table.events import Outcome
-from kahvehane.table.placings import Verdict, placings
+from kahvehane.table.events import Outcome, Reason
+from kahvehane.table.placings import Verdict, placings_at
 from kahvehane.table.state import Table
 
 
@@ -15,6 +15,7 @@ class Tiding(NamedTuple):
     kind: Kind
     turn: int = 0
     verdict: Verdict | None = None
+    reason: Reason | None = None
 
 
 def tidings_of(table: Table) -> Iterator[Tiding]:
@@ -42,7 +43,6 @@ def others_at(table: Table, player: str) -> list[str]:
 
 def _ending(table: Table, outcome: Outcome) -> Iterator[Tiding]:
     unawaited = outcome.reason != "cancelled" and (table.setup.correspondence or table.setup.challenge)
-    placed = placings(outcome, [seat.absent for seat in table.seats])
-    for seat, (_, verdict) in zip(table.seats, placed, strict=True):
+    for seat, placing in zip(table.seats, placings_at(table), strict=True):
         if not seat.computer and (outcome.ranks or unawaited):
-            yield Tiding(seat.player, "ended", verdict=verdict)
+            yield Tiding(seat.player, "ended", verdict=placing.verdict, reason=outcome.reason)

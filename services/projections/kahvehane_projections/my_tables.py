@@ -14,8 +14,8 @@ from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.messages.projections import TablesOf
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Opened, Outcome, Seated
-from kahvehane.table.placings import placings
+from kahvehane.table.events import Ended, Opened, Seated
+from kahvehane.table.placings import placings_at
 
 PAGE = 20
 ON_SHOW = 10
@@ -82,7 +82,7 @@ class TablesByPlayer:
                     seats.append((commit.table, event.player, event.seat, None, None))
                 elif isinstance(event, Ended):
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
-                    seats += _seats_at_the_end(commit, event.outcome)
+                    seats += _seats_at_the_end(commit)
         standings = [_standing(commit) for commit in latest(each.commit for each in batch)]
         await self._database.write(
             (_STANDS, [(json.encode(standings).decode(),)]),
@@ -126,9 +126,9 @@ def _standing(commit: Commit) -> dict[str, Any]:
     }
 
 
-def _seats_at_the_end(commit: Commit, outcome: Outcome) -> Iterator[tuple[Any, ...]]:
+def _seats_at_the_end(commit: Commit) -> Iterator[tuple[Any, ...]]:
     table = read_table(commit)
-    for n, placing in enumerate(placings(outcome, [seat.absent for seat in table.seats])):
+    for n, placing in enumerate(placings_at(table)):
         yield commit.table, table.seats[n].player, n, commit.at, placing.verdict
     if table.setup.challenge:
         yield from ((commit.table, each, None, commit.at, None) for each in table.invited)

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 from kahvehane.messages import projections as calls
@@ -7,6 +8,7 @@ from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_projections.census import COUNT_EVERY, take_census
 from kahvehane_projections.dice import DiceCount, dice_statistics
+from kahvehane_projections.live_news import announce_live_tables
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
 from kahvehane_projections.rewards.herald import Herald
@@ -32,7 +34,8 @@ async def main() -> None:
         await service.serve(calls.PROFILE, honours.profile)
         await service.serve(calls.MATCHES, honours.matches)
         await service.serve(calls.BOARD, honours.board)
-        await service.consume(tables.follow, Herald(bus, service.settings).follow, dice.follow)
+        herald = Herald(bus, service.settings)
+        await service.consume(tables.follow, partial(announce_live_tables, bus), herald.follow, dice.follow)
         service.every(PRUNE_EVERY, dice.prune)
         service.every(COUNT_EVERY, lambda: take_census(database))
         service.keep_running(Ledger(database, bus).keep_folding)

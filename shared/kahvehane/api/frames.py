@@ -3,6 +3,7 @@
 from msgspec import Raw, Struct
 
 from kahvehane.api import RequestId
+from kahvehane.api.tables import MyTable
 from kahvehane.table.state import Table
 
 
@@ -69,6 +70,12 @@ class TablesChanged(Frame, frozen=True, tag="open_tables"):
     pass
 
 
-NewsFrame = InboxChanged | TablesChanged | Rejected
+class LiveTables(Frame, frozen=True, tag="live_tables"):
+    """The live tables among people that wait for this player, or are being played."""
+
+    tables: list[MyTable]
+
+
+NewsFrame = InboxChanged | TablesChanged | LiveTables | Rejected
 ClientFrame = Send | Sync
 ServerFrame = View | Committed | Time | Accepted | Rejected | Said

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from kahvehane.table.events import Reason
 from kahvehane.table.placings import Verdict
 
 Kind = Literal["turn", "reminder", "ended", "challenge"]
@@ -18,6 +19,8 @@ class Notice(Struct, frozen=True):
     verdict: Verdict | None
     at: int
     read: bool
+    reason: Reason | None = None
+    """Why the table ended."""
 
 
 class Inbox(Struct, frozen=True):

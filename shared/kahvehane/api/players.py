@@ -1,6 +1,11 @@
 """Players and their accounts."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+SecretRequestId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+(?!\n)$", min_length=32, max_length=64)]
+"""Random, and as secret as a password. A request that is sent again with it gets the same answer."""
 
 
 class Player(Struct, frozen=True):
@@ -30,15 +35,21 @@ class Credentials(Struct, frozen=True, forbid_unknown_fields=True):
     password: str
 
 
-class Recovery(Struct, frozen=True, forbid_unknown_fields=True):
+class Registration(Credentials, frozen=True):
+    id: SecretRequestId | None = None
+
+
+class Recovery(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     recovery_code: str
     new_password: str
+    id: SecretRequestId | None = None
 
 
-class PasswordChange(Struct, frozen=True, forbid_unknown_fields=True):
+class PasswordChange(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     password: str
     new_password: str
+    id: SecretRequestId | None = None
 
 
 class Confirmation(Struct, frozen=True, forbid_unknown_fields=True):

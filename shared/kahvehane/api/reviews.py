@@ -56,8 +56,19 @@ class ReviewedSeat(Struct, frozen=True):
     doubles_expected: float
 
 
+class Shares(Struct, frozen=True):
+    """What took the winner's chance of the match from a half to 1. They add up to that half."""
+
+    luck: float
+    play: float
+    resignations: float
+    timeout: float
+
+
 class Review(Struct, frozen=True):
     winner: int
     decided_by: DecidedBy
     seats: tuple[ReviewedSeat, ReviewedSeat]
     turns: list[ReviewedTurn]
+    shares: Shares | None = None
+    """None in a review of the first release, until it is asked for again."""

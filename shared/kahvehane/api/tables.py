@@ -7,7 +7,7 @@ from msgspec import Struct
 from kahvehane.api import RequestId
 from kahvehane.api.players import Player
 from kahvehane.table.events import Level, Outcome
-from kahvehane.table.placings import Verdict
+from kahvehane.table.placings import Placing, Verdict
 
 
 class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +56,11 @@ class InPlay(Struct, frozen=True):
 
 class TablesInPlay(Struct, frozen=True):
     tables: list[InPlay]
+
+
+class Placings(Struct, frozen=True):
+    placings: list[Placing]
+    """By seat. Unlike the outcome's ranks, they put whoever has left last."""
 
 
 class MyTable(Struct, frozen=True):

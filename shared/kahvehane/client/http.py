@@ -195,7 +195,7 @@ class Client:
                     return data
                 if response.status <= 500 and response.content_type == "application/json":
                     refusal = json.decode(data, type=Refusal)
-                    raise Refused(refusal.code, refusal.detail)
+                    raise refusal.raised()
                 trouble = f"HTTP {response.status}"
             except (aiohttp.ClientError, TimeoutError) as error:
                 trouble = str(error) or type(error).__name__

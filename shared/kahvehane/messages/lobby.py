@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -87,6 +88,7 @@ CHANGE_PASSWORD = Call("lobby.change_password", Knock[PasswordChange], Player)
 RENEW_RECOVERY_CODE = Call("lobby.renew_recovery_code", Knock[Confirmation], Nothing)
 CONFIRM = Call("lobby.confirm", Knock[Confirmation], Nothing)
 ERASE = Call("lobby.erase", str, Nothing)
+ERASED_SINCE = Call("lobby.erased_since", date, list[str])
 ACCOUNT_DATA = Call("lobby.account_data", str, dict[str, Any])
 
 SIGN_OUT = Call("lobby.sign_out", By[str], Nothing)

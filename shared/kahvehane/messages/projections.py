@@ -26,6 +26,8 @@ class WeekOf(Struct, frozen=True):
     game: str
     day: date | None
     asker: str | None
+    hidden: list[str] = []
+    """Players who hold no place."""
 
 
 TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)

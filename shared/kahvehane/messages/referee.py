@@ -75,6 +75,7 @@ class RefereeCalls:
         self.open = Call(f"referee.{game}.open", Open, View)
         self.sit = Call(f"referee.{game}.sit", Sit, View)
         self.decline = Call(f"referee.{game}.decline", Sit, View)
+        self.withdraw = Call(f"referee.{game}.withdraw", Sit, Done)
         self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, Done)
         self.order = Call(f"referee.{game}.order", Order, Done)
         self.bot_order = Call(f"referee.{game}.bot_order", BotOrder, Done)

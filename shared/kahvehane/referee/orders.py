@@ -44,6 +44,7 @@ async def referee(service: Service, game: AnyGame) -> None:
     await service.serve(calls.open, desk.open)
     await service.serve(calls.sit, desk.sit)
     await service.serve(calls.decline, desk.decline)
+    await service.serve(calls.withdraw, desk.withdraw)
     await service.serve(calls.order, desk.order)
     await service.serve(calls.bot_order, desk.bot_order)
     await service.serve(calls.tick, desk.tick)
@@ -97,6 +98,12 @@ class Referee:
         standing, _ = await self._change(call.table, lambda at: Change(decide.decline(at.table, call.player)))
         return self._view(standing, call.player)
 
+    async def withdraw(self, call: Sit) -> Done:
+        standing, changed = await self._change(
+            call.table, lambda at: Change(decide.withdraw(self._game, at.table, at.state, call.player))
+        )
+        return Done(standing.version, changed)
+
     async def order(self, call: Order) -> Done:
         bind_contextvars(command=call.id)
         command = decoded(self._command, call.command)
@@ -144,9 +151,9 @@ class Referee:
         if standing.table.awaits_reveal:
             # Nobody waits for this. If it fails, the ending's wake-up brings a tick that tries again.
             self._service.spawn(self._reveal(table))
-        if standing.table.turn and standing.table.awaits_computer:
+        if (seat := decide.computer_to_act(self._game, standing.table, standing.state)) is not None:
             # Each wake-up passes here too, so a bot is told again until it moves.
-            player = standing.table.seats[standing.table.turn.seat].player
+            player = standing.table.seats[seat].player
             await YOUR_TURN.tell(self._service.bus, self._view(standing, player))
         return standing, changed
 

@@ -11,5 +11,7 @@ NOTICE = timedelta(days=90)
 WRONG_GUESS = timedelta(minutes=15)
 ABANDONED_SEEK = timedelta(days=1)
 TABLE_REQUEST = timedelta(days=30)
-SPENT_WAKEUP = timedelta(days=7)
+ENDED_TABLE = timedelta(days=7)
+"""In the clock and the lobby, where the row makes a late commit harmless."""
+SEEN_ENDING = timedelta(minutes=1)
 FAILED_REVIEW = timedelta(days=1)

@@ -62,6 +62,27 @@ def decline(table: Table, player: str) -> Events:
     return [Ended(Outcome("declined"))]
 
 
+def withdraw(game: AnyGame, table: Table, state: Any, player: str) -> Events:
+    """The player is gone for good, and nobody is to wait for them."""
+    seat = table.seat_of(player)
+    if table.outcome or (seat is None and player not in table.invited):
+        return []
+    if seat is None:
+        return decline(table, player)
+    if not table.round:
+        return [Ended(Outcome("cancelled"))]
+    leave = getattr(game, "leave_command", None)
+    return decide(game, table, state, seat, leave) if leave and not table.seats[seat].absent else []
+
+
+def computer_to_act(game: AnyGame, table: Table, state: Any) -> int | None:
+    """The seat at which the computer has a turn to play, or a question to answer."""
+    if table.turn and table.awaits_computer:
+        return table.turn.seat
+    asked: int | None = game.asked(state) if table.turn and hasattr(game, "asked") else None
+    return asked if asked is not None and table.seats[asked].held_by_computer else None
+
+
 def offer_rematch(table: Table, player: str, next_table: str, replaces: Collection[str]) -> Events:
     """It names the earlier offers that it replaces, so a late copy cannot replace a later one."""
     if table.rematch and (table.rematch.table == next_table or table.rematch.table not in replaces):

@@ -44,6 +44,8 @@ class Game(Protocol[S, V, E, C]):
 
     Three more attributes are optional, and needed only once a released game changes: `rules_version`
     (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters` (`log/upcast.py`).
+    Two others are optional too: `leave_command`, which is sent for a player who is erased, and
+    `asked(state)`, the seat whose answer is awaited out of turn, if there is one.
     """
 
     name: str

@@ -1,16 +1,24 @@
 """How each player came out of a table. It is the outcome's ranking, but whoever has left ranks last."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from kahvehane.table.events import Outcome
+from kahvehane.table.state import Table
 
 Verdict = Literal["won", "lost", "drawn", "unplayed"]
 
 
-class Placing(NamedTuple):
+class Placing(Struct, frozen=True):
     rank: int
     verdict: Verdict
+
+
+def placings_at(table: Table) -> list[Placing]:
+    """By seat. Empty until the table has ended."""
+    return placings(table.outcome, [seat.absent for seat in table.seats]) if table.outcome else []
 
 
 def placings(outcome: Outcome, absent: Sequence[bool]) -> list[Placing]:

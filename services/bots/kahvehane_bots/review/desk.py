@@ -7,7 +7,7 @@ from typing import LiteralString
 import structlog
 from msgspec import json
 
-from kahvehane.api.reviews import ReviewedTurn, ReviewProgress
+from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.projections import RECORD
@@ -36,7 +36,7 @@ _CLAIM = f"""
     ) RETURNING table_id
 """
 _PROGRESS = f"""
-    SELECT {_UNCLAIMED} AND tries >= %s, body IS NOT NULL, done, turns,
+    SELECT {_UNCLAIMED} AND tries >= %s, body IS NOT NULL AND NOT has_shares, body IS NOT NULL, done, turns,
            (SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND asked_at < mine.asked_at)
     FROM reviews AS mine WHERE table_id = %s
 """
@@ -66,7 +66,9 @@ class ReviewDesk:
                 len(turns),
             )
             self._asked.set()
-        [(has_failed, *progress)] = found
+        [(has_failed, lacks_shares, *progress)] = found
+        if lacks_shares:
+            await self._add_up_again(table)
         if has_failed:
             raise Refused("review_failed", "this match could not be reviewed; it can be tried again tomorrow")
         return ReviewProgress(*progress)
@@ -101,7 +103,6 @@ class ReviewDesk:
     async def _review(self, table: str) -> None:
         """Outages are waited out, so that they use up no try."""
         record, turns = await persistently(lambda: self._read(table))
-        assert record.outcome
         batches = [turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE)]
         jobs = [asyncio.create_task(self._workers.run(review_turns, batch)) for batch in batches]
         reviewed: list[ReviewedTurn] = []
@@ -112,8 +113,17 @@ class ReviewDesk:
         finally:
             for job in jobs:
                 job.cancel()
-        review = review_of(reviewed, record.outcome)
-        await self._update(table, "body = %s", json.encode(review))
+        await self._store(record, reviewed)
+
+    async def _add_up_again(self, table: str) -> None:
+        record, _ = await self._read(table)
+        [(body,)] = await self._database.rows("SELECT body FROM reviews WHERE table_id = %s", table)
+        await self._store(record, json.decode(body, type=Review).turns)
+
+    async def _store(self, record: Record[Event], turns: list[ReviewedTurn]) -> None:
+        assert record.outcome
+        review = review_of(turns, record.outcome, record.setup.options["length"])
+        await self._update(record.table, "body = %s, has_shares = true", json.encode(review))
 
     async def _update(self, table: str, changes: LiteralString, *values: object) -> None:
         statement = f"UPDATE reviews SET {changes} WHERE table_id = %s"

@@ -1,27 +1,61 @@
-"""Adding the turns up: who was luckier, who played better, and which of the two decided."""
+"""Adding the turns up: who was luckier, who played better, what was given up, and which of these decided."""
 
-from kahvehane.api.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from kahvehane.api.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
 from kahvehane.table.events import Outcome
+from kahvehane_bots.tavla.stakes import match_chance
 
 NOTICEABLE = 0.02
 STILL_OPEN = 0.25
 
 
-def review_of(turns: list[ReviewedTurn], outcome: Outcome) -> Review:
-    seats = (_summed(turns, 0), _summed(turns, 1))
+def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> Review:
     winner = outcome.ranks.index(1)
-    chances = turns[-1].chances if turns else 0.5
-    losers_chances = chances if winner else 1 - chances
-    if outcome.reason != "played" and losers_chances > STILL_OPEN:
-        return Review(winner, "forfeit", seats, turns)
-    return Review(winner, _decided_by(seats[winner], seats[1 - winner]), seats, turns)
+    won = _summed(turns, winner)
+    lost = _summed(turns, 1 - winner)
+    *between_games, at_the_end = _given_up(turns, outcome, length)
+    timeout = round(at_the_end if outcome.reason == "timeout" else 0, 4)
+    resignations = round(sum(between_games) + at_the_end - timeout, 4)
+    play = round(lost.cost - won.cost, 4)
+    shares = Shares(round(0.5 - play - resignations - timeout, 4), play, resignations, timeout)
+    # A roll is judged less deeply than a play, so the turns' luck is a little off. Each seat bears half.
+    error = shares.luck - (won.luck - lost.luck)
+    won = replace(won, luck=round(won.luck + error / 2, 4))
+    lost = replace(lost, luck=round(lost.luck - error / 2, 4))
+    decided_by = "forfeit" if at_the_end > STILL_OPEN else _decided_by(shares)
+    return Review(winner, decided_by, (lost, won) if winner else (won, lost), turns, shares)
 
 
-def _decided_by(winner: ReviewedSeat, loser: ReviewedSeat) -> DecidedBy:
-    luck, skill = winner.luck - loser.luck, loser.cost - winner.cost
-    if skill >= luck:
+def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> list[float]:
+    """What the winner gained with no move made: before each game that has turns, and after the last turn.
+
+    A game that is played out leaves the chances where the next begins, so this is only what was given up.
+    """
+    winner = outcome.ranks.index(1)
+    gains = []
+    chances = 0.5
+    for _, grouped in groupby(turns, key=lambda turn: turn.game):
+        game = list(grouped)
+        score = game[0].score
+        gains.append(match_chance(length - score[winner], length - score[1 - winner]) - chances)
+        chances = 1 - game[-1].chances if winner else game[-1].chances
+    if outcome.reason == "timeout" and outcome.scores != (turns[-1].score if turns else (0, 0)):
+        # The flag fell before a move of the last game was made.
+        at_its_start = match_chance(length - outcome.scores[winner], length - outcome.scores[1 - winner])
+        gains.append(at_its_start - chances)
+        chances = at_its_start
+    return [*gains, 1 - chances]
+
+
+def _decided_by(shares: Shares) -> DecidedBy:
+    if shares.resignations + shares.timeout > max(shares.luck, shares.play):
+        return "forfeit"
+    if shares.play >= shares.luck:
         return "skill"
-    return "both" if skill > NOTICEABLE else "luck"
+    return "both" if shares.play > NOTICEABLE else "luck"
 
 
 def _summed(turns: list[ReviewedTurn], seat: int) -> ReviewedSeat:

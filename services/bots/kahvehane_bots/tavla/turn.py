@@ -18,9 +18,10 @@ def next_command(view: View, depth: Depth) -> Command:
     assert table.turn
     assert table.setup.level
     play = _choose(table.setup.level, match, depth)
-    if match.offer is not None and play.equity <= 1:  # else a mars is worth playing for, and moving declines
-        return AnswerOffer(table.round, match.offers[match.offer], accept=True)
-    return Play(play.moves, turn=table.turn.number)
+    if match.offer is None:
+        return Play(play.moves, turn=table.turn.number)
+    equity = play.equity if match.mover == view.seat else -play.equity
+    return AnswerOffer(table.round, match.offers[match.offer], accept=equity <= 1)  # else it plays for a mars
 
 
 def hint(view: View, depth: Depth) -> Hint:

@@ -35,7 +35,8 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
-            asks = ["bots.can_play", "notify.forget", "projections.rating", "projections.ever_seated"]
+            asks = ["bots.can_play", "notify.forget"]
+            asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
             return (
                 ["referee.*.*", "news.*", *asks, *chat],
                 ["referee.*.bot_order", "referee.*.tick"],
@@ -65,7 +66,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             ]
             no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
             return (
-                [*reads, "result.>", "lobby.players", "lobby.registered_at"],
+                [*reads, "result.>", "news.*", "lobby.players", "lobby.registered_at"],
                 [*others, *no_chat],
                 ["projections.*", "live.result.>"],
             )

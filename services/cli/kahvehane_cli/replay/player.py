@@ -8,7 +8,8 @@ import click
 from click import ClickException
 
 from kahvehane.record import Record
-from kahvehane.table.events import Event
+from kahvehane.table.events import Event, Returned, StoodIn
+from kahvehane.table.placings import placings_at
 from kahvehane_cli.replay import okey, tavla
 from kahvehane_cli.replay.steps import Step, steps_of
 
@@ -32,7 +33,7 @@ class Replay:
         self._record = record
         self._game = {"tavla": tavla, "okey": okey}[record.game]
         self._seat = seat
-        self._steps = list(steps_of(record))
+        self._steps = steps_of(record)
         if not self._steps:
             raise ClickException("nothing was played at this table")
         if seat is not None and seat >= len(record.seats):
@@ -72,15 +73,23 @@ class Replay:
     def _line(self, step: Step) -> str:
         if not step.turn:
             return f"{self._game.SEATS[step.seat]} begins"
-        words = ", ".join(self._game.words(step, self._seat))
-        when = f"{step.turn:>3}. round {step.round}  {step.used / 1000:5.1f} s"
-        return f"{when}  {self._game.SEATS[step.seat]}: {words}"
+        seats = self._game.SEATS
+        comings_and_goings = [
+            f"{seats[each.seat]} {'leaves' if isinstance(each, StoodIn) else 'returns'}"
+            for each in step.events
+            if isinstance(each, StoodIn | Returned)
+        ]
+        words = ", ".join([*self._game.words(step, self._seat), *comings_and_goings])
+        who = f"Computer, for {seats[step.seat]}" if step.stand_in else seats[step.seat]
+        when = f"{step.turn:>3}. round {step.table.round}  {step.used / 1000:5.1f} s"
+        return f"{when}  {who}: {words}"
 
     def _result(self) -> str:
         outcome = self._record.outcome
         assert outcome
-        first = [self._game.SEATS[n] for n, rank in enumerate(outcome.ranks) if rank == 1]
-        verdict = "A draw" if len(first) == len(outcome.ranks) else f"Won by {' and '.join(first)}"
+        placings = placings_at(self._steps[-1].table)
+        winners = [self._game.SEATS[n] for n, each in enumerate(placings) if each.verdict == "won"]
+        verdict = f"Won by {' and '.join(winners)}" if winners else "A draw"
         return (
             f"{verdict} ({outcome.reason}){': ' * bool(outcome.scores)}{' - '.join(map(str, outcome.scores))}"
         )

@@ -1,38 +1,44 @@
 """A record, turn by turn."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kahvehane import installed
 from kahvehane.record import Record
-from kahvehane.table.events import Event, Lifecycle, RoundBegan, TimeCharged, TurnBegan
+from kahvehane.table.draft import fold
+from kahvehane.table.events import Event, Opened, Returned, StoodIn, TimeCharged, TurnBegan, is_lifecycle
+from kahvehane.table.state import Table, opened
 
 
 class Step(NamedTuple):
     turn: int
     """0 is the table before the first turn."""
-    round: int
+    table: Table
     seat: int
+    stand_in: bool
+    """The computer played it for a person who had left."""
     used: int
     events: list[Event]
+    """The game's own, and people leaving and returning. One between turns belongs to the turn before it."""
     before: Any
     after: Any
 
 
-def steps_of(record: Record[Event]) -> Iterator[Step]:
+def steps_of(record: Record[Event]) -> list[Step]:
     game = installed.game(record.game)
-    state = before = game.start(record.setup)
-    turn = round_ = 0
-    events: list[Event] = []
-    for event in record.events():
-        if isinstance(event, RoundBegan):
-            round_ = event.round
-        elif isinstance(event, TurnBegan):
-            turn, before, events = event.turn, state, []
-            if turn == 1:
-                yield Step(0, round_, event.seat, 0, [], state, state)
+    first, *events = record.events()
+    assert isinstance(first, Opened)
+    table = opened(first)
+    state = game.start(record.setup)
+    steps: list[Step] = []
+    for event in events:
+        table, state = fold(game, table, state, [event])
+        if isinstance(event, TurnBegan):
+            step = Step(event.turn, table, event.seat, table.seats[event.seat].absent, 0, [], state, state)
+            steps += [step] if steps else [step._replace(turn=0, events=[]), step]
         elif isinstance(event, TimeCharged):
-            yield Step(turn, round_, event.seat, event.used, list(events), before, state)
-        elif not isinstance(event, Lifecycle):
-            events.append(event)
-            state = game.evolve(state, event)
+            steps[-1] = steps[-1]._replace(used=event.used, table=table, after=state)
+        elif steps and (isinstance(event, StoodIn | Returned) or not is_lifecycle(event)):
+            steps[-1].events.append(event)
+    if steps:
+        steps[-1] = steps[-1]._replace(table=table, after=state)
+    return steps

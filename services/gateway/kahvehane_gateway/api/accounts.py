@@ -1,7 +1,11 @@
 """Guests, accounts, sessions and tokens."""
 
+import hmac
 import secrets
 from typing import Any, TypeVar
+
+from msgspec import json
+from msgspec.structs import replace
 
 from kahvehane.api import Nothing
 from kahvehane.api.players import (
@@ -12,6 +16,7 @@ from kahvehane.api.players import (
     Player,
     Recovery,
     RecoveryCode,
+    Registration,
     Session,
     Token,
     Tokens,
@@ -55,36 +60,37 @@ async def player(visit: Visit) -> Player:
 
 
 @api("POST", "/accounts", status=201, anyone=True)
-async def register(visit: Visit, wish: Credentials) -> Session:
+async def register(visit: Visit, wish: Registration) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
-    return await _admit(visit, lobby.REGISTER, wish, with_code=True)
+    knock = _knock(visit, Credentials(wish.name, wish.password), wish.id)
+    return await _admit(visit, lobby.REGISTER, knock, with_code=True)
 
 
 @api("POST", "/sessions", status=201, anyone=True, banned_too=True)
 async def sign_in(visit: Visit, wish: Credentials) -> Session:
-    return await _admit(visit, lobby.SIGN_IN, wish)
+    return await _admit(visit, lobby.SIGN_IN, _knock(visit, wish))
 
 
-@api("POST", "/recovery", status=201, anyone=True)
+@api("POST", "/recovery", status=201, anyone=True, ends_session=True)
 async def recover(visit: Visit, wish: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
-    session = await _admit(visit, lobby.RECOVER, wish, with_code=True)
+    knock = _knock(visit, replace(wish, id=None), wish.id)
+    session = await _admit(visit, lobby.RECOVER, knock, with_code=True)
     await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, session.player.id)  # the new code must not wait on it
     return session
 
 
-@api("PUT", "/me/password")
+@api("PUT", "/me/password", ends_session=True)
 async def change_password(visit: Visit, wish: PasswordChange) -> Session:
     """Every other session and token ends."""
-    player = visit.me.id
-    session = await _admit(visit, lobby.CHANGE_PASSWORD, wish)
-    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, player)
+    session = await _admit(visit, lobby.CHANGE_PASSWORD, _knock(visit, replace(wish, id=None), wish.id))
+    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, session.player.id)
     return session
 
 
 @api("POST", "/me/recovery-code")
 async def renew_recovery_code(visit: Visit, wish: Confirmation) -> RecoveryCode:
-    knock = _knock(visit, wish, visit.me.id)
+    knock = _knock(visit, wish)
     await visit.ask(lobby.RENEW_RECOVERY_CODE, knock)
     return RecoveryCode(knock.recovery_code)
 
@@ -129,21 +135,27 @@ async def data(visit: Visit) -> dict[str, Any]:
 @api("POST", "/me/erasure", banned_too=True)
 async def erase(visit: Visit, wish: Confirmation) -> Nothing:
     """Your games stay, under an id that no longer has a name."""
-    await visit.ask(lobby.CONFIRM, _knock(visit, wish, visit.me.id))
-    await visit.ask(notify.FORGET, visit.me.id)
+    await visit.ask(lobby.CONFIRM, _knock(visit, wish))
     visit.new_token = ""
     return await visit.ask(lobby.ERASE, visit.me.id)
 
 
-async def _admit(visit: Visit, call: Call[Knock[T], Player], wish: T, with_code: bool = False) -> Session:
-    knock = _knock(visit, wish, visit.visitor_id)
+async def _admit(
+    visit: Visit, call: Call[Knock[T], Player], knock: Knock[T], with_code: bool = False
+) -> Session:
     visit.new_token = knock.token
     return Session(await visit.ask(call, knock), knock.token, knock.recovery_code if with_code else None)
 
 
-def _knock(visit: Visit, wish: T, player: str | None) -> Knock[T]:
-    code = "-".join("".join(secrets.choice(_CODE_LETTERS) for _ in range(4)) for _ in range(5))
-    return Knock(wish, player, visit.address, _new_token(), code)
+def _knock(visit: Visit, wish: T, request: str | None = None) -> Knock[T]:
+    """The new secrets derive from the request's id, so that its repeat finds the session that it made."""
+    derived = hmac.digest((request or _new_token()).encode(), json.encode(wish), "sha512")
+    number = int.from_bytes(derived[32:])
+    letters = "".join(
+        _CODE_LETTERS[number // len(_CODE_LETTERS) ** n % len(_CODE_LETTERS)] for n in range(20)
+    )
+    code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
+    return Knock(wish, visit.visitor_id, visit.address, derived[:32].hex(), code)
 
 
 def _new_token() -> str:

@@ -35,6 +35,7 @@ class Endpoint:
     query: tuple[str, ...]
     needs_player: bool
     banned_too: bool
+    ends_session: bool
 
     @cached_property
     def _decode(self) -> Callable[[bytes], Any]:
@@ -42,7 +43,7 @@ class Endpoint:
 
     async def serve(self, request: web.Request) -> web.Response:
         """A player's refused changes come out of their allowance."""
-        visit = await Visit.identified(request, self.banned_too)
+        visit = await Visit.identified(request, self.banned_too, lapsed_too=self.ends_session)
         acts = visit.visitor and self.method != "GET"
         allowance = visit.house.allowances.of(visit.me.id) if acts else None
         if allowance:
@@ -77,9 +78,13 @@ class Endpoints(list[Endpoint]):
         query: tuple[str, ...] = (),
         anyone: bool | None = None,
         banned_too: bool = False,
+        ends_session: bool = False,
         holds: Any = None,
     ) -> Callable[[F], F]:
-        """Unless told, only reading outside /me is for `anyone`. `holds` is the type in a `Raw` answer."""
+        """Unless told, only reading outside /me is for `anyone`. `holds` is the type in a `Raw` answer.
+
+        `ends_session` lets a repeat in, though the first request has ended the token that it carries.
+        """
         if anyone is None:
             anyone = method == "GET" and not path.startswith("/me")
 
@@ -87,7 +92,17 @@ class Endpoints(list[Endpoint]):
             _visit, *body, answer = get_type_hints(handler).values()
             types = (body[0] if body else None, holds or answer)
             self.append(
-                Endpoint(method, f"/api{path}", handler, status, *types, query, not anyone, banned_too)
+                Endpoint(
+                    method,
+                    f"/api{path}",
+                    handler,
+                    status,
+                    *types,
+                    query,
+                    not anyone,
+                    banned_too,
+                    ends_session,
+                )
             )
             return handler
 

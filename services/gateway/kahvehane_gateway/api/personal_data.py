@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from kahvehane.api.company import Line
+from kahvehane.api.inbox import Notice
 from kahvehane.api.rewards import PastMatch
 from kahvehane.api.tables import MyTable
 from kahvehane.messages import lobby, notify, projections
@@ -18,12 +19,19 @@ async def gathered(visit: Visit) -> dict[str, Any]:
         "account": await visit.ask(lobby.ACCOUNT_DATA, me),
         "notifications": await visit.ask(notify.WANTED, me),
         "push_subscriptions": await visit.ask(notify.SUBSCRIPTIONS, me),
-        "inbox": (await visit.ask(notify.INBOX, me)).notices,
+        "inbox": await _notices(visit),
         "careers": (await visit.ask(projections.PROFILE, About(me, me))).careers,
         "matches": [each async for each in _matches(visit)],
         "tables": [each async for each in _tables(visit)],
         "chat": [each async for each in _lines(visit)],
     }
+
+
+async def _notices(visit: Visit) -> list[Notice]:
+    notices: list[Notice] = []
+    while page := await visit.wish(notify.ALL_NOTICES, len(notices)):
+        notices += page
+    return notices
 
 
 async def _matches(visit: Visit) -> AsyncIterator[PastMatch]:

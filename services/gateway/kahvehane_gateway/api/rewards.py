@@ -1,12 +1,16 @@
 """Elo, çekirdek and the weekly board."""
 
+from datetime import date, timedelta
+
 from kahvehane import installed
 from kahvehane.api.rewards import Board, PastMatches, Profile, Rewards
-from kahvehane.messages import projections
+from kahvehane.messages import lobby, projections
 from kahvehane.messages.projections import About, WeekOf
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.visit import Visit
+
+_LONG_AGO = date(2000, 1, 1)
 
 api = Endpoints()
 
@@ -35,4 +39,7 @@ async def board(visit: Visit) -> Board:
     game = visit.request.match_info.get("game", "tavla")
     if game not in installed.game_names():
         raise Refused("not_found", f"the games here are: {', '.join(installed.game_names())}")
-    return await visit.ask(projections.BOARD, WeekOf(game, visit.day("week"), visit.visitor_id))
+    day = visit.day("week")
+    # Whoever was erased before a week began has earned nothing in it.
+    erased = await visit.ask(lobby.ERASED_SINCE, max(day or date.today(), _LONG_AGO) - timedelta(days=8))
+    return await visit.ask(projections.BOARD, WeekOf(game, day, visit.visitor_id, erased))

@@ -5,12 +5,13 @@ from msgspec import Raw
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
-from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Seek, Seeking, TablesInPlay
+from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Placings, Seek, Seeking, TablesInPlay
 from kahvehane.messages import bots, lobby, projections
 from kahvehane.messages.projections import TablesOf
 from kahvehane.messages.referee import Sit, referee_of
 from kahvehane.paging import whole
 from kahvehane.refusal import Refused
+from kahvehane.table.placings import placings_at
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.visit import Visit
 
@@ -57,6 +58,15 @@ async def stop_seeking(visit: Visit) -> Seeking:
 async def view(visit: Visit) -> View:
     """The table as you may see it now."""
     return await visit.view()
+
+
+@api("GET", "/tables/{table}/placings")
+async def placings(visit: Visit) -> Placings:
+    """Who won and who lost an ended table."""
+    table = (await visit.view()).table
+    if not table.outcome:
+        raise Refused("not_ended", "a table has placings once it has ended")
+    return Placings(placings_at(table))
 
 
 @api("POST", "/tables/{table}/seat")

@@ -32,7 +32,9 @@ async def dice(request: web.Request) -> web.Response:
 async def verifier(request: web.Request) -> web.Response:
     script = assets.as_one_script("fairness/offline.js")
     style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
-    response = render(Visit(request), "verifier.html", script=script, style=style)
+    visit = Visit(request)
+    keys = (await fairness.keys(visit)).keys
+    response = render(visit, "verifier.html", script=script, style=style, keys=keys)
     response.headers["Content-Disposition"] = 'attachment; filename="kahvehane-verifier.html"'
     return response
 
@@ -50,7 +52,7 @@ async def switch_language(request: web.Request) -> web.Response:
     code, back = request.match_info["code"], request.query.get("back", "/")
     if code not in languages.LANGUAGES:
         raise web.HTTPNotFound
-    is_ours = re.fullmatch(r"(/[A-Za-z0-9-]+)+", back)
+    is_ours = re.fullmatch(r"(/|(/[A-Za-z0-9-]+)+)(\?[!-~]*)?", back)
     response = web.Response(status=303, headers={"Location": back if is_ours else "/"})
     response.set_cookie(languages.COOKIE, code, max_age=COOKIE_SECONDS, samesite="Lax")
     return response

@@ -16,11 +16,13 @@ routes = web.RouteTableDef()
 @routes.get("/account")
 async def account(request: web.Request) -> web.Response:
     visit = await Visit.identified(request, banned_too=True)
+    registering = "register" in request.query
     if not visit.visitor:
-        return render(visit, "account/page.html")
+        return render(visit, "account/page.html", registering=registering)
     return render(
         visit,
         "account/page.html",
+        registering=registering,
         wanted=await inbox.wanted(visit),
         tokens=(await accounts.tokens(visit)).tokens,
         blocked=(await company.blocks(visit)).players,

@@ -4,10 +4,11 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from aiohttp import web
 from babel import Locale
-from babel.dates import format_date, format_interval, format_timedelta
+from babel.dates import format_date, format_datetime, format_interval, format_timedelta
 from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
@@ -22,7 +23,11 @@ from kahvehane_gateway.visit import Visit
 
 def render(visit: Visit, name: str, **values: Any) -> web.Response:
     text = template(visit.request, name).render(
-        path=visit.request.rel_url.raw_path, settings=visit.house.settings, me=visit.visitor, **values
+        path=visit.request.rel_url.raw_path,
+        address=visit.request.rel_url.raw_path_qs,
+        settings=visit.house.settings,
+        me=visit.visitor,
+        **values,
     )
     response = web.Response(text=text, content_type="text/html")
     response.enable_compression()
@@ -34,7 +39,7 @@ async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
     if refusal.code != "unavailable":
         with suppress(Refused, Unavailable):
             visit.visitor = await visit.token_holder()
-    return render(visit, "refusal.html", code=refusal.code, detail=refusal.detail)
+    return render(visit, "refusal.html", code=refusal.code, until=refusal.until)
 
 
 def template(request: web.Request, name: str) -> Template:
@@ -69,6 +74,10 @@ def _templates(language: str) -> Environment:
         sunday = min(monday, date.max - timedelta(days=6)) + timedelta(days=6)
         return format_interval(monday, sunday, "yMMMd", locale=locale)
 
+    def moment(milliseconds: int, timezone: str) -> str:
+        when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
+        return format_datetime(when, "d MMMM y HH:mm (z)", locale=locale)
+
     def day(when: date) -> str:
         return format_date(when, "d MMM", locale=locale)
 
@@ -85,6 +94,7 @@ def _templates(language: str) -> Environment:
         "duration": duration,
         "week": week,
         "day": day,
+        "moment": moment,
     }
     templates.globals |= {
         "language": language,

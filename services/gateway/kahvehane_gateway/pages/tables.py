@@ -1,7 +1,9 @@
 """A table, its review and its replay."""
 
 from aiohttp import web
+from msgspec import to_builtins
 
+from kahvehane.table.placings import placings_at
 from kahvehane_gateway import assets
 from kahvehane_gateway.pages.rendering import render
 from kahvehane_gateway.visit import Visit
@@ -45,4 +47,13 @@ async def replay(request: web.Request) -> web.Response:
     if not view.table.outcome:
         raise web.HTTPFound(f"/t/{view.table.id}")
     people = await visit.players(seat.player for seat in view.table.seats)
-    return render(visit, f"{game}/replay.html", game=game, table=view.table, seat=view.seat, people=people)
+    placings = to_builtins(placings_at(view.table))
+    return render(
+        visit,
+        f"{game}/replay.html",
+        game=game,
+        table=view.table,
+        seat=view.seat,
+        people=people,
+        placings=placings,
+    )

@@ -66,7 +66,7 @@ class Doorman:
         )
 
     def _catch_up(self) -> None:
-        for topic in ("access", "inbox", "open_tables"):
+        for topic in ("access", "inbox", "live_tables", "open_tables"):
             self._pass_on(topic, self._everyone())
 
     def _pass_on(self, topic: str, callers: list[Caller]) -> None:

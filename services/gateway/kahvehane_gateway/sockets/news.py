@@ -1,4 +1,4 @@
-"""The socket behind the bell and the front page's lists."""
+"""The socket behind the bell, the strip of live tables and the front page's lists."""
 
 import asyncio
 from contextlib import suppress
@@ -6,8 +6,10 @@ from contextlib import suppress
 from aiohttp import web
 from msgspec import json
 
-from kahvehane.api.frames import InboxChanged, TablesChanged
+from kahvehane.api.frames import InboxChanged, LiveTables, NewsFrame, TablesChanged
+from kahvehane.ids import TableId
 from kahvehane.messages.notify import INBOX
+from kahvehane.messages.projections import TABLES_OF, TablesOf
 from kahvehane.runtime.outage import persistently
 from kahvehane_gateway.sockets.doorman import Caller, Doorman
 from kahvehane_gateway.sockets.entrance import new_socket
@@ -23,7 +25,11 @@ class NewsSockets:
     async def open(self, request: web.Request) -> web.WebSocketResponse:
         visit = await Visit.identified(request)
         # A flag for each topic and no queue, so a client that stops reading costs nothing.
-        wanted = {"inbox": visit.visitor, "open_tables": "open_tables" in request.query}
+        wanted = {
+            "inbox": visit.visitor,
+            "live_tables": visit.visitor and "live_tables" in request.query,
+            "open_tables": "open_tables" in request.query,
+        }
         changed = {topic: asyncio.Event() for topic in wanted if wanted[topic]}
 
         def hear(topic: str) -> None:
@@ -51,9 +57,17 @@ async def _keep_telling(
     with suppress(ConnectionError):
         while True:
             changed.clear()
-            frame: InboxChanged | TablesChanged = TablesChanged()
-            if topic == "inbox":
-                frame = InboxChanged((await persistently(lambda: visit.ask(INBOX, visit.me.id))).unread)
+            frame = await persistently(lambda: _frame_about(visit, topic))
             await socket.send_str(json.encode(frame).decode())
             await asyncio.sleep(_AT_MOST_EVERY)
             await changed.wait()
+
+
+async def _frame_about(visit: Visit, topic: str) -> NewsFrame:
+    if topic == "inbox":
+        return InboxChanged((await visit.ask(INBOX, visit.me.id)).unread)
+    if topic == "live_tables":
+        mine = (await visit.ask(TABLES_OF, TablesOf(visit.me.id))).tables
+        live = [each for each in mine if TableId.parse(each.table).kind == "live" and not each.outcome]
+        return LiveTables([each for each in live if each.my_turn or each.begun])
+    return TablesChanged()

@@ -18,6 +18,7 @@ from kahvehane_lobby.tables.withdrawing import withdraw_tables
 from kahvehane_lobby.text import clean_text
 
 MAX_OPEN_REPORTS = 20
+LINES_ATTACHED = 50
 PAGE = 10
 
 _REPORT = """
@@ -49,12 +50,12 @@ class Moderation:
         self._talk = talk
 
     async def complain(self, call: By[Complaint]) -> Nothing:
-        """What the accused said at the table is copied, since chat expires."""
+        """What the accused said is copied, since chat expires: at the table, or else at any."""
         accused, reason = await self._directory.one(call.wish.player), clean_text(call.wish.reason)
         if accused.id == call.player:
             raise Refused("yourself", "a player cannot report themselves")
         table = str(TableId.parse(call.wish.table)) if call.wish.table else ""
-        said = [line async for line in self._talk.lines(chat_subject(table, accused.id))] if table else []
+        said = await self._talk.latest(chat_subject(table or "*", accused.id), LINES_ATTACHED)
         lines = [line.text or f"[{line.phrase}]" for line in said]
         async with self._database.transaction() as transaction:
             await lock_player(transaction, call.player)

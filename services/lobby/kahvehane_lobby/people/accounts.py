@@ -14,18 +14,24 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, name_taken
-from kahvehane_lobby.people.passwords import Passwords, guessing, wrong_password
-from kahvehane_lobby.people.players import NEW_PLAYER, id_for
-from kahvehane_lobby.people.sessions import Sessions, banned, hashed, new_session, no_sessions
+from kahvehane_lobby.people.names import clean_name, key_of, name_taken, new_name, skeleton_of
+from kahvehane_lobby.people.passwords import Passwords, guessing, no_guesses, wrong_password
+from kahvehane_lobby.people.players import NEW_PLAYER, id_for, own_name
+from kahvehane_lobby.people.sessions import Sessions, hashed, new_session, no_session, no_sessions, sanctioned
 
 _REGISTER = """
-    UPDATE players SET name = %s, name_key = %s, password_hash = %s, recovery_hash = %s, registered_at = %s
+    UPDATE players SET password_hash = %s, recovery_hash = %s, registered_at = %s
     WHERE id = %s AND registered_at IS NULL AND name <> '' RETURNING id
 """
 _ACCOUNT = """
-    SELECT id, coalesce(name_key, id), password_hash, recovery_hash, banned_until > now() FROM players
-    WHERE password_hash IS NOT NULL AND (name_key = %s OR id = %s)
+    SELECT id, name, password_hash, recovery_hash, banned_until > now() FROM players
+    WHERE password_hash IS NOT NULL
+"""
+_BY_ID = f"{_ACCOUNT} AND id = %s"
+# Accounts from before skeletons were kept may share one. The name as it was typed comes first.
+_BY_NAME = f"""
+    {_ACCOUNT} AND (name_key = %s OR skeleton = %s)
+    ORDER BY name = %s DESC, name_key = %s DESC NULLS LAST, registered_at LIMIT 4
 """
 # Only if the account is still as it was when its secret was checked: so a code works once.
 _REKEY = """
@@ -38,7 +44,7 @@ _CONFIRM = "UPDATE players SET confirmed_hash = password_hash WHERE password_has
 
 class _Account(NamedTuple):
     id: str
-    name_key: str
+    name: str
     password_hash: str
     recovery_hash: bytes
     banned: bool
@@ -55,27 +61,23 @@ class Accounts:
         """A guest keeps their id, and so their tables."""
         if repeated := await self._sessions.holder(call.token):
             return repeated
-        player = Player(call.player or id_for(call.token), clean_name(call.wish.name), registered=True)
-        keys = (
-            key_to_own(player.name),
-            await self._passwords.hash_of(call.wish.password),
-            _code_hash(call.recovery_code),
-        )
+        player = Player(call.player or id_for(call.token), new_name(call.wish.name), registered=True)
+        password_hash = await self._passwords.hash_of(call.wish.password)
+        code_hash = _code_hash(call.recovery_code)
         try:
             async with self._database.transaction() as transaction:
                 await transaction.rows(NEW_PLAYER, player.id, player.name)
-                if await transaction.rows(_REGISTER, player.name, *keys, wall_time(), player.id):
+                if await transaction.rows(_REGISTER, password_hash, code_hash, wall_time(), player.id):
+                    await own_name(transaction, player.id, player.name)
                     await transaction.write(new_session(player.id, call.token))
         except UniqueViolation:
             raise name_taken() from None
         return await self._admitted(call, Refused("already_registered", "this player has an account"))
 
     async def sign_in(self, call: Knock[Credentials]) -> Player:
-        name_key = key_of(clean_name(call.wish.name))
-        async with guessing(self._database, name_key, call.address):
-            account = await self._account(name_key=name_key)
-            if not (account and await self._passwords.matches(account.password_hash, call.wish.password)):
-                raise wrong_password()
+        name = clean_name(call.wish.name)
+        async with guessing(self._database, skeleton_of(name), call.address):
+            account = await self._opened_by(name, call.wish.password)
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
             if await transaction.rows(unchanged, account.id, account.password_hash):
@@ -85,16 +87,18 @@ class Accounts:
     async def recover(self, call: Knock[Recovery]) -> Player:
         if repeated := await self._sessions.holder(call.token):
             return repeated
-        name_key = key_of(clean_name(call.wish.name))
+        name = clean_name(call.wish.name)
+        code_hash = _code_hash(call.wish.recovery_code)
         # Counted apart, since whoever needs the code has often just used up their guesses at the password.
-        async with guessing(self._database, f"\tcode of {name_key}", call.address):
-            account = await self._account(name_key=name_key)
-            if not (
-                account and hmac.compare_digest(account.recovery_hash, _code_hash(call.wish.recovery_code))
-            ):
+        async with guessing(self._database, f"\tcode of {skeleton_of(name)}", call.address):
+            accounts = await self._accounts_called(name)
+            account = next(
+                (each for each in accounts if hmac.compare_digest(each.recovery_hash, code_hash)), None
+            )
+            if not account:
                 raise _wrong_code()
         if account.banned:
-            raise banned()
+            raise sanctioned("banned")
         await self._start_afresh(account, call.token, call.wish.new_password, _code_hash(call.recovery_code))
         return await self._admitted(call, _wrong_code())
 
@@ -114,16 +118,16 @@ class Accounts:
 
     async def confirm_erasure(self, call: Knock[Confirmation]) -> Nothing:
         """Refuses unless it is their password, or they are a guest."""
-        if await self._account(player=call.player):
+        if await self._account(call.player):
             account = await self._confirmed(call, call.wish.password)
             await self._database.rows(_CONFIRM, account.password_hash, account.id)
         return Nothing()
 
     async def _confirmed(self, call: Knock[Any], password: str) -> _Account:
-        account = await self._account(player=call.player)
+        account = await self._account(call.player)
         if not account:
             raise Refused("not_registered", "a guest has no password")
-        async with guessing(self._database, account.name_key, call.address):
+        async with guessing(self._database, skeleton_of(account.name), call.address):
             if not await self._passwords.matches(account.password_hash, password):
                 raise wrong_password()
         return account
@@ -133,12 +137,28 @@ class Accounts:
         new = await self._passwords.hash_of(password), recovery_hash
         async with self._database.transaction() as transaction:
             if await transaction.rows(_REKEY, *new, account.id, account.password_hash, account.recovery_hash):
-                await transaction.write(no_sessions(account.id), new_session(account.id, token))
+                await transaction.write(
+                    no_sessions(account.id),
+                    new_session(account.id, token),
+                    no_guesses(skeleton_of(account.name)),  # they were at the old password
+                )
         await announce(self._bus, account.id, "access")
 
-    async def _account(self, name_key: str | None = None, player: str | None = None) -> _Account | None:
-        found = await self._database.rows(_ACCOUNT, name_key, player)
+    async def _account(self, player: str | None) -> _Account | None:
+        if not player:
+            raise no_session()
+        found = await self._database.rows(_BY_ID, player)
         return _Account(*found[0]) if found else None
+
+    async def _accounts_called(self, name: str) -> list[_Account]:
+        rows = await self._database.rows(_BY_NAME, key_of(name), skeleton_of(name), name, key_of(name))
+        return [_Account(*row) for row in rows]
+
+    async def _opened_by(self, name: str, password: str) -> _Account:
+        for account in await self._accounts_called(name):
+            if await self._passwords.matches(account.password_hash, password):
+                return account
+        raise wrong_password()
 
     async def _admitted(self, call: Knock[Any], otherwise: Refused) -> Player:
         """The session exists if this call got through, here or as a copy on another replica."""

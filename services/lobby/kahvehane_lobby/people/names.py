@@ -3,11 +3,14 @@
 import re
 import unicodedata
 
+from confusable_homoglyphs import categories, confusables
+
 from kahvehane.api import MAX_NAME_LENGTH
 from kahvehane.refusal import Refused
 from kahvehane_lobby.text import is_printable, tidied
 
 _TURKISH_CAPITALS = str.maketrans("İI", "iı")
+_STROKES_AND_RINGS = str.maketrans("ıl10", "iiio")
 _UNSEEN = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # marks that draw nothing
 # Digits, Cyrillic and Greek that pass for the letters of the words below.
 _LOOKALIKES = str.maketrans("0оοвβтτıl1іιаαсеεрρуѕмμ", "ooobbttiiiiiaaceeppysmm")
@@ -15,8 +18,8 @@ _BOTS = {word.translate(_LOOKALIKES) for word in ("bot", "bilgisayar", "computer
 _BOTS |= {
     f"bot{level}".translate(_LOOKALIKES) for level in ("kolay", "orta", "zor", "easy", "medium", "hard")
 }
-_GUESTS = {"misafir", "mısafır", "guest"}
-_ERASED = {"silinmiş oyuncu", "erased player"}
+_GUESTS = ("misafir", "guest")
+_ERASED = ("silinmiş oyuncu", "erased player")
 _MOST_ACCENTS = 3
 
 
@@ -30,7 +33,7 @@ def clean_name(typed: str) -> str:
         raise Refused("name_unprintable", f"a letter can have at most {_MOST_ACCENTS} accents")
     if not any(letter.isalnum() for letter in name):
         raise Refused("name_empty", "a name needs a letter or a digit")
-    if _passes_for_a_bot(name) or key_of(name) in _ERASED:
+    if _passes_for_a_bot(name) or skeleton_of(name) in map(skeleton_of, _ERASED):
         raise Refused("name_reserved", "a name cannot look like a computer's, or an erased player's")
     return name
 
@@ -41,14 +44,49 @@ def key_of(name: str) -> str:
     return " ".join(plain.translate(_TURKISH_CAPITALS).casefold().replace("i\u0307", "i").split())
 
 
+def skeleton_of(name: str) -> str:
+    """The same for names that look alike too: I, ı, İ, i, l and 1 are one letter, as are a and а."""
+    latin = _in_latin(key_of(_in_latin(unicodedata.normalize("NFKC", name))))
+    return latin.casefold().translate(_STROKES_AND_RINGS)
+
+
+def new_name(typed: str) -> str:
+    """As `clean_name`, for a name that is to be taken. An older name still signs in."""
+    name = clean_name(typed)
+    for word in name.split():
+        if any(map(_is_latin, word)) and any(map(_passes_for_latin, word)):
+            raise Refused(
+                "name_confusable", "a word cannot mix Latin letters with look-alikes of another script"
+            )
+    return name
+
+
 def key_to_own(name: str) -> str:
-    if (key := key_of(name)) in _GUESTS:
+    if skeleton_of(name) in map(skeleton_of, _GUESTS):
         raise Refused("name_reserved", "this is what the site calls a player with no name")
-    return key
+    return key_of(name)
 
 
 def name_taken() -> Refused:
     return Refused("name_taken", "a registered player has this name")
+
+
+def _is_latin(letter: str) -> bool:
+    return bool(categories.alias(letter) == "LATIN")
+
+
+def _passes_for_latin(letter: str) -> bool:
+    return letter.isalpha() and not _is_latin(letter) and bool(_ascii_twin(letter))
+
+
+def _ascii_twin(letter: str) -> str | None:
+    """What Unicode says that it can be mistaken for."""
+    twins = (each["c"] for each in confusables.confusables_data.get(letter, ()))
+    return next((twin for twin in twins if twin.isascii() and twin.isalnum()), None)
+
+
+def _in_latin(text: str) -> str:
+    return "".join(each if each.isascii() else _ascii_twin(each) or each for each in text)
 
 
 def _passes_for_a_bot(name: str) -> bool:

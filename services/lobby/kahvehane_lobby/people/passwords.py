@@ -11,7 +11,7 @@ from argon2.exceptions import VerifyMismatchError
 
 from kahvehane.api import MIN_PASSWORD_LENGTH
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Database
+from kahvehane.runtime.database import Batch, Database
 from kahvehane.runtime.lifetimes import WRONG_GUESS
 
 GUESSES_AT_A_NAME = 10
@@ -66,6 +66,10 @@ async def guessing(database: Database, name_key: str, address: str) -> AsyncIter
         raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")
     yield
     await database.rows("DELETE FROM guesses WHERE id = %s", counted[0][0])
+
+
+def no_guesses(name_key: str) -> Batch:
+    return "DELETE FROM guesses WHERE name_key = %s", [(name_key,)]
 
 
 def wrong_password() -> Refused:

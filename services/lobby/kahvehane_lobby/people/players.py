@@ -10,13 +10,26 @@ from kahvehane.messages import By
 from kahvehane.messages.lobby import Keyed
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, name_taken
+from kahvehane_lobby.people.names import key_of, key_to_own, name_taken, new_name, skeleton_of
 from kahvehane_lobby.people.sessions import hashed, lock_player, new_session
 
 NEW_PLAYER = "INSERT INTO players (id, name) VALUES (%s, %s) ON CONFLICT DO NOTHING"
 _IS_REGISTERED = "SELECT registered_at IS NOT NULL FROM players WHERE id = %s"
-_RENAME = "UPDATE players SET name = %s, name_key = %s WHERE id = %s"
-_RESTORE_KEY = "UPDATE players SET name_key = %s WHERE id = %s AND name = %s"
+_OWN_NAME = "UPDATE players SET name = %s, name_key = %s, skeleton = %s WHERE id = %s"
+# A player whose name collided with another's before skeletons were kept may go on using it.
+_TAKEN = """
+    SELECT 1 FROM players WHERE id <> %s AND (name_key = %s OR skeleton = %s)
+    AND NOT EXISTS (SELECT FROM players WHERE id = %s AND skeleton = %s)
+"""
+_CALLED = """
+    SELECT id, name, true FROM players WHERE name_key = %s OR skeleton = %s
+    ORDER BY name_key = %s DESC NULLS LAST, registered_at LIMIT 1
+"""
+_WITHOUT_KEYS = """
+    SELECT id, name FROM players WHERE password_hash IS NOT NULL AND (name_key IS NULL OR skeleton IS NULL)
+"""
+_RESTORE_SKELETON = "UPDATE players SET skeleton = %s WHERE id = %s AND name = %s"
+_RESTORE_KEY = "UPDATE players SET name_key = %s WHERE id = %s AND name = %s AND name_key IS NULL"
 
 
 def id_for(token: str) -> str:
@@ -33,33 +46,35 @@ class Directory:
         self._database = database
 
     async def enter(self, call: Keyed) -> Player:
-        player = Player(id_for(call.token), clean_name(call.name))
-        await _require_free(self._database, player.name)
+        player = Player(id_for(call.token), new_name(call.name))
+        await _require_free(self._database, player.id, player.name)
         await self._database.write(
             (NEW_PLAYER, [(player.id, player.name)]), new_session(player.id, call.token)
         )
         return player
 
     async def rename(self, call: By[str]) -> Player:
-        name = clean_name(call.wish)
+        name = new_name(call.wish)
         try:
             async with self._database.transaction() as transaction:
                 await lock_player(transaction, call.player)  # or they might register between these two
                 [(registered,)] = await transaction.rows(_IS_REGISTERED, call.player)
-                if not registered:
-                    await _require_free(transaction, name)
-                await transaction.rows(_RENAME, name, key_to_own(name) if registered else None, call.player)
+                if registered:
+                    await own_name(transaction, call.player, name)
+                else:
+                    await _require_free(transaction, call.player, name)
+                    await transaction.rows("UPDATE players SET name = %s WHERE id = %s", name, call.player)
         except UniqueViolation:
             raise name_taken() from None
         return Player(call.player, name, registered)
 
     async def restore_name_keys(self) -> None:
-        """In format 1, a rename during registration could leave an account with no key to sign in by.
+        """Format 1 kept no skeletons, and a rename during registration could leave an account with no key.
 
-        If a stranger has taken the name since, the account gets a key when it is renamed.
+        If a stranger has taken the name since, the account signs in by its skeleton.
         """
-        query = "SELECT id, name FROM players WHERE password_hash IS NOT NULL AND name_key IS NULL"
-        for player, name in await self._database.rows(query):
+        for player, name in await self._database.rows(_WITHOUT_KEYS):
+            await self._database.rows(_RESTORE_SKELETON, skeleton_of(name), player, name)
             with suppress(UniqueViolation):
                 await self._database.rows(_RESTORE_KEY, key_of(name), player, name)
 
@@ -74,8 +89,8 @@ class Directory:
 
     async def called(self, name: str) -> Player:
         """A registered player."""
-        query = "SELECT id, name, true FROM players WHERE name_key = %s"
-        if "\0" not in name and (found := await self._database.rows(query, key_of(name))):
+        key = key_of(name)
+        if "\0" not in name and (found := await self._database.rows(_CALLED, key, skeleton_of(name), key)):
             return Player(*found[0])
         raise no_such_player()
 
@@ -90,7 +105,15 @@ class Directory:
         return dict(await self._database.rows(query, ids))
 
 
-async def _require_free(source: Database | Transaction, name: str) -> None:
-    """Guests may share a name with each other, but not take a registered one."""
-    if await source.rows("SELECT 1 FROM players WHERE name_key = %s", key_of(name)):
+async def own_name(transaction: Transaction, player: str, name: str) -> None:
+    """For a registered player. Raises `UniqueViolation` or refuses, if the name is taken."""
+    await transaction.take_turns(f"names like {skeleton_of(name)}")
+    await _require_free(transaction, player, name)
+    await transaction.rows(_OWN_NAME, name, key_to_own(name), skeleton_of(name), player)
+
+
+async def _require_free(source: Database | Transaction, player: str, name: str) -> None:
+    """Guests may share a name with each other, but nobody may take one that looks like a registered one."""
+    skeleton = skeleton_of(name)
+    if await source.rows(_TAKEN, player, key_of(name), skeleton, player, skeleton):
         raise name_taken()

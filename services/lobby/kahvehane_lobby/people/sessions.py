@@ -2,6 +2,8 @@
 
 import hashlib
 from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Literal
 
 from kahvehane.api import Nothing
 from kahvehane.api.players import Player, Token, Tokens
@@ -12,13 +14,14 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
+from kahvehane.table.timing import milliseconds
 from kahvehane_lobby.text import clean_text
 
 MAX_TOKENS = 10
 
 _HOLDER = """
     SELECT id, name, registered_at IS NOT NULL, banned_until > now(),
-           to_char(banned_until AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI "UTC"'),
+           nullif(nullif(banned_until, 'infinity'), '-infinity'),
            used_at < now() - interval '1 day'
     FROM sessions JOIN players ON id = player WHERE token_hash = %s
 """
@@ -26,6 +29,11 @@ _USED = "UPDATE sessions SET used_at = now() WHERE token_hash = %s RETURNING 1"
 _TOKENS = """
     SELECT left(encode(token_hash, 'hex'), 16), label, created_at FROM sessions
     WHERE player = %s AND label IS NOT NULL ORDER BY created_at
+"""
+# With it goes the guest's session that the account grew from, which another tab may still hold.
+_SIGN_OUT = """
+    DELETE FROM sessions USING players
+    WHERE player = %s AND id = player AND (token_hash = %s OR sessions.created_at < registered_at)
 """
 _REVOKE = """
     DELETE FROM sessions WHERE player = %s AND label IS NOT NULL AND left(encode(token_hash, 'hex'), 16) = %s
@@ -61,8 +69,12 @@ def no_sessions(player: str) -> Batch:
     return "DELETE FROM sessions WHERE player = %s", [(player,)]
 
 
-def banned(until: str | None = None) -> Refused:
-    return Refused("banned", "an operator has banned this player" + (f" until {until}" if until else ""))
+def sanctioned(code: Literal["banned", "muted"], until: datetime | None = None) -> Refused:
+    detail = f"an operator has {code} this player"
+    if not until:
+        return Refused(code, detail)
+    when = f"{until.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    return Refused(code, f"{detail} until {when}", milliseconds(until.timestamp()))
 
 
 class Sessions:
@@ -74,7 +86,7 @@ class Sessions:
         """Refuses one who is banned."""
         found = await self._find(token)
         if found and found.ban:
-            raise Refused(found.ban.code, found.ban.detail)
+            raise found.ban.raised()
         return found.player if found else None
 
     async def who_holds(self, token: str) -> Holder:
@@ -89,13 +101,11 @@ class Sessions:
             if is_first_use_today:
                 with suppress(Unavailable):  # a database that only reads still recognises players
                     await self._database.rows(_USED, hashed(token))
-            return Holder(Player(*player), banned(until).refusal if is_banned else None)
+            return Holder(Player(*player), sanctioned("banned", until).refusal if is_banned else None)
         return None
 
     async def sign_out(self, call: By[str]) -> Nothing:
-        return await self.revoke(
-            call.player, ("DELETE FROM sessions WHERE token_hash = %s", [(hashed(call.wish),)])
-        )
+        return await self.revoke(call.player, (_SIGN_OUT, [(call.player, hashed(call.wish))]))
 
     async def sign_out_everywhere(self, player: str) -> Nothing:
         return await self.revoke(player, no_sessions(player))

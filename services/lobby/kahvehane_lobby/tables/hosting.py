@@ -16,7 +16,7 @@ from kahvehane.table.events import Setup
 from kahvehane.table.state import Table
 from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.people.players import Directory
-from kahvehane_lobby.people.sessions import banned, lock_player, no_session
+from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, fresh_id, open_table, referee_at, setup_of
 from kahvehane_lobby.tables.withdrawing import withdraw_table
 
@@ -61,7 +61,10 @@ class Host:
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_PATIENCE))
 
     async def rematch(self, call: Sit) -> View:
-        """The first to ask opens the next table and the old one says so. The others sit down at it."""
+        """The first to ask opens the next table and the old one says so. The others sit down at it.
+
+        If that table has ended too, played or not, this leads on to the one that follows it.
+        """
         old = await self._table(call)
         seat_held(old, call.player)
         if not old.outcome:
@@ -83,18 +86,16 @@ class Host:
             listed=setup.listed,
             challenge=setup.correspondence,  # at a live table the others are there to see it
         )
-        follows = old
-        earlier = [old.rematch.table] if old.rematch else []
-        while True:
-            follows = (
-                await self._open(f"rematch/{follows.id}", TableId.parse(old.id).game, setup, opening)
-            ).table
-            if follows.round or not follows.outcome:  # else it closed unplayed, and another takes its place
-                break
-            earlier.append(follows.id)
-        await referee_at(old.id).offer_rematch.ask(
-            self._bus, OfferRematch(old.id, call.player, follows.id, tuple(earlier)), REFEREE_PATIENCE
-        )
+        game = TableId.parse(old.id).game
+        ended = [old]
+        while (follows := (await self._open(f"rematch/{ended[-1].id}", game, setup, opening)).table).outcome:
+            ended.append(follows)
+            opening = replace(opening, challenge=True)  # by now the others may have gone, so they are told
+        earlier = (*(each.id for each in ended), *(each.rematch.table for each in ended if each.rematch))
+        last_played = next(each for each in reversed(ended) if each.round or each is old)
+        for table in {old.id, last_played.id}:
+            offer = OfferRematch(table, call.player, follows.id, earlier)
+            await referee_at(table).offer_rematch.ask(self._bus, offer, REFEREE_PATIENCE)
         return await self.join(Sit(follows.id, call.player))
 
     async def _table(self, call: Sit) -> Table:
@@ -138,7 +139,7 @@ class Host:
         if is_erased:
             return no_session()
         if is_banned:
-            return banned()
+            return sanctioned("banned")
         if opening.invited and await self._blocks.estranged_from(opening.host) & set(opening.invited):
             return blocked()
         return None

@@ -7,7 +7,9 @@ from psycopg.types.json import Jsonb
 from kahvehane.api.players import Player
 from kahvehane.api.tables import Listing, OpenTables
 from kahvehane.bus import Bus
+from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
+from kahvehane.log.snapshot import read_table
 from kahvehane.news import EVERYONE, announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Filled, Opened, Seated
@@ -19,7 +21,17 @@ _ON_OFFER = """
     FROM hosted JOIN players ON id = host
     WHERE waiting AND listed AND seats IS NOT NULL AND name <> '' AND banned_until < now()
       AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((host, %s), (%s, host)))
+      AND (table_id LIKE '%%-correspondence-%%'
+           OR NOT EXISTS (SELECT FROM live_tables WHERE players @> ARRAY[host] AND ended_at IS NULL))
     ORDER BY hosted.created_at DESC LIMIT %s
+"""
+_LIVE = """
+    INSERT INTO live_tables VALUES (%s, %s, CASE WHEN %s THEN now() END)
+    ON CONFLICT (table_id) DO UPDATE SET ended_at = coalesce(live_tables.ended_at, excluded.ended_at)
+"""
+_ANY_LISTED = """
+    SELECT 1 FROM hosted WHERE listed AND table_id = ANY(%s)
+    UNION ALL SELECT 1 FROM hosted WHERE listed AND waiting AND host = ANY(%s) LIMIT 1
 """
 
 
@@ -30,7 +42,7 @@ class Listings:
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         """Each column only ever moves one way, so neither order nor repeats matter."""
-        opened, seated, closed = [], [], []
+        opened, seated, closed, live = [], [], [], []
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
@@ -41,15 +53,18 @@ class Listings:
                     seated.append((event.seat + 1, commit.table))
                 elif isinstance(event, Filled | Ended):
                     closed.append((commit.table,))
+                    if TableId.parse(commit.table).kind == "live":
+                        players = [seat.player for seat in read_table(commit).seats]
+                        live.append((commit.table, players, isinstance(event, Ended)))
         await self._database.write(
             ("UPDATE hosted SET options = %s, friendly = %s, seats = %s WHERE table_id = %s", opened),
             ("UPDATE hosted SET seated = greatest(seated, %s) WHERE table_id = %s", seated),
             ("UPDATE hosted SET waiting = false WHERE table_id = %s AND waiting", closed),
+            (_LIVE, live),
         )
         changed = [row[-1] for row in (*seated, *closed)]
-        if changed and await self._database.rows(
-            "SELECT 1 FROM hosted WHERE listed AND table_id = ANY(%s)", changed
-        ):
+        hosts = [player for _, players, _ in live for player in players]
+        if changed and await self._database.rows(_ANY_LISTED, changed, hosts):
             await announce(self._bus, EVERYONE, "open_tables")
 
     async def forget(self) -> None:
@@ -57,6 +72,7 @@ class Listings:
         await self._database.rows(
             "UPDATE hosted SET options = NULL, seats = NULL, seated = 0, waiting = true"
         )
+        await self._database.rows("DELETE FROM live_tables")
 
     async def on_offer(self, player: str) -> OpenTables:
         rows = await self._database.rows(_ON_OFFER, player, player, SHOWN)

@@ -33,7 +33,8 @@ _STILL_HERE = """
 """
 _SEEKERS = """
     SELECT player, rating, extract(epoch FROM now() - since)::float,
-           ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player)
+           ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player),
+           extract(epoch FROM now() - seen_at)::float
     FROM seeks
     WHERE game = %s AND options = %s AND table_id IS NULL AND seen_at > now() - interval '4 seconds'
     ORDER BY since FOR UPDATE
@@ -45,12 +46,16 @@ class Seeker(NamedTuple):
     rating: int
     waited: float
     blocked: list[str]
+    unseen: float = 0
+    """Seconds since they last asked."""
 
 
 def suits(one: Seeker, other: Seeker) -> bool:
     reach = FIRST_REACH + REACH_A_SECOND * max(one.waited, other.waited)
     at_peace = one.player not in other.blocked and other.player not in one.blocked
-    return at_peace and abs(one.rating - other.rating) <= reach
+    # Each must have asked since the other came, or they may have closed the tab before that.
+    both_here = one.unseen <= other.waited and other.unseen <= one.waited
+    return both_here and at_peace and abs(one.rating - other.rating) <= reach
 
 
 def party_for(me: Seeker, others: Iterable[Seeker], seats: int) -> list[Seeker]:

@@ -10,6 +10,10 @@ def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None) -> Finish
     ways = finishing_discards(indicator, rack)
     if not ways:
         grouped, paired = sum(map(len, in_groups(indicator, rack))), len(in_pairs(indicator, rack))
+        if grouped > HAND:
+            raise Refused(
+                "hand_unfinished", "every tile lies in a group, but any that is put down breaks one"
+            )
         raise Refused(
             "hand_unfinished",
             f"no {HAND} of these finish: at best {grouped} tiles lie in groups, or there are {paired} pairs",

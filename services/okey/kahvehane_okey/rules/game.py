@@ -6,7 +6,7 @@ from typing import Any
 from kahvehane.table.events import Setup
 from kahvehane.table.game import Audience, Game, read_options
 from kahvehane_okey.rules import decide, options
-from kahvehane_okey.rules.commands import OkeyCommand
+from kahvehane_okey.rules.commands import Leave, OkeyCommand
 from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.events import Cleared, Dealt, IndicatorTurned, OkeyEvent, PrivateEvent, PublicEvent
 from kahvehane_okey.rules.felt import Felt
@@ -21,6 +21,7 @@ class Okey:
     event_type: Any = OkeyEvent
     command_type: Any = OkeyCommand
     settings_type: Any = options.OkeySettings
+    leave_command = Leave()
 
     setup = staticmethod(options.setup)
     needs = staticmethod(decide.needs)

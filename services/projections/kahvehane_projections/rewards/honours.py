@@ -47,13 +47,14 @@ _MATCHES = """
 """
 _LEADERS = """
     SELECT rank() OVER (ORDER BY top.cekirdek DESC), player, top.cekirdek, top.wins, rating
-    FROM (SELECT * FROM weeks WHERE game = %s AND week = %s
+    FROM (SELECT * FROM weeks WHERE game = %s AND week = %s AND player <> ALL(%s)
           ORDER BY cekirdek DESC, wins DESC, player LIMIT %s) AS top
     JOIN standings USING (player, game) ORDER BY top.cekirdek DESC, top.wins DESC, player
 """
 _PLACE = """
     SELECT 1 + (SELECT count(*) FROM weeks
-                WHERE game = mine.game AND week = mine.week AND cekirdek > mine.cekirdek),
+                WHERE game = mine.game AND week = mine.week AND cekirdek > mine.cekirdek
+                  AND player <> ALL(%s)),
            player, mine.cekirdek, mine.wins, rating
     FROM weeks AS mine JOIN standings USING (player, game) WHERE player = %s AND game = %s AND week = %s
 """
@@ -94,8 +95,8 @@ class Honours:
     async def board(self, call: WeekOf) -> Board:
         this_week, game = monday_of(day_of(wall_time(), self._timezone)), call.game
         week = monday_of(call.day) if call.day else this_week
-        places = [Place(*row) for row in await self._rows(_LEADERS, game, week, PLACES)]
-        mine = [Place(*row) for row in await self._rows(_PLACE, call.asker, game, week)]
+        places = [Place(*row) for row in await self._rows(_LEADERS, game, week, call.hidden, PLACES)]
+        mine = [Place(*row) for row in await self._rows(_PLACE, call.hidden, call.asker, game, week)]
         [(earlier, later)] = await self._rows(_NEIGHBOURS, game, week, game, week)
         return Board(
             game,

@@ -6,7 +6,7 @@ from typing import Any
 from kahvehane.table.events import Setup
 from kahvehane.table.game import Audience, Game, read_options
 from kahvehane_tavla.rules import decide, options
-from kahvehane_tavla.rules.commands import TavlaCommand
+from kahvehane_tavla.rules.commands import ResignMatch, TavlaCommand
 from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
 from kahvehane_tavla.rules.match import Match, evolve
 
@@ -17,6 +17,7 @@ class Tavla:
     event_type: Any = TavlaEvent
     command_type: Any = TavlaCommand
     settings_type: Any = options.TavlaSettings
+    leave_command = ResignMatch()
 
     setup = staticmethod(options.setup)
     needs = staticmethod(decide.needs)
@@ -31,6 +32,9 @@ class Tavla:
 
     def begin(self, match: Match) -> list[TavlaEvent]:
         return [GameBegan()]
+
+    def asked(self, match: Match) -> int | None:
+        return None if match.offer is None else 1 - match.offer
 
     def audience(self, event: TavlaEvent) -> Audience:
         return "all"

@@ -14,10 +14,15 @@ export function randomHex(bytes) {
 export async function call(method, path, body) {
   const giveUp = performance.now() + PATIENCE;
   const request = { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
-  while (performance.now() < giveUp) {
+  for (let tries = 0; performance.now() < giveUp; tries++) {
     const response = await fetch(path, request).catch(() => null);
-    if (response?.ok) return response.json();
-    if (response && response.status <= 500) throw new Refused(response.headers.get("Kahvehane-Refusal") ?? "internal");
+    const answer = await response?.json().catch(() => undefined); // the connection can break in mid-answer too
+    if (response?.ok && answer !== undefined) return answer;
+    if (response && !response.ok && response.status <= 500) {
+      const refused = new Refused(response.headers.get("Kahvehane-Refusal") ?? "internal", answer?.until);
+      refused.wasRepeated = tries > 0;
+      throw refused;
+    }
     await sleep(500);
   }
   throw new Refused("unavailable");

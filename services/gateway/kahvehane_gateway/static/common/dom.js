@@ -36,8 +36,15 @@ export function drawn(tag, attributes) {
   return made;
 }
 
-/** The clipboard is withheld on an insecure origin, where only a selection can be copied. @param {string} text */
-export async function copySelected(text) {
-  if (isSecureContext) await navigator.clipboard.writeText(text);
-  else document.execCommand("copy");
+/** The clipboard is withheld on plain HTTP, where only the older `copy` command works. @param {string} text */
+export async function copyText(text) {
+  if (isSecureContext) return navigator.clipboard.writeText(text);
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  document.execCommand("copy");
+  document.removeEventListener("copy", fill);
 }

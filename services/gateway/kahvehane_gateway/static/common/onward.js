@@ -12,18 +12,15 @@ const A_LAST_LOOK = 1200;
 
 /** A result that has been seen here is not news. @param {Sitting} sitting */
 export function readOwnEnding(sitting) {
-  let unread = 0;
-  let readAt = 0;
+  let seen = false;
   function read() {
-    if (!unread || unread === readAt || document.hidden || !sitting.table?.outcome) return;
-    readAt = unread;
+    if (document.hidden || !sitting.table?.outcome || sitting.seat === null) return;
+    seen = true;
     call("POST", "/api/me/inbox/read", { table: sitting.page.table }).catch(shrug);
   }
-  onNews((frame) => {
-    if (frame.type === "inbox") unread = frame.unread;
-    read();
-  });
-  sitting.watch(read);
+  sitting.watch(() => seen || read());
+  onNews((frame) => frame.type === "inbox" && frame.unread && read()); // its notice may have come late
+  document.addEventListener("visibilitychange", read);
 }
 
 /** For a correspondence table, whose game's page has a place for `#onward`. @param {Sitting} sitting */

@@ -3,9 +3,16 @@
 import { t } from "./words.js";
 
 export class Refused extends Error {
-  /** @param {string} code */
-  constructor(code) {
-    super(wordsFor(code));
+  /** An earlier try of the same request went unanswered, and may have taken effect. */
+  wasRepeated = false;
+
+  /** @param {string} code @param {number} [until] when a mute or a ban ends */
+  constructor(code, until) {
+    const time = new Date(until ?? 0).toLocaleString(document.documentElement.lang, {
+      dateStyle: "long",
+      timeStyle: "short",
+    });
+    super(until ? `${wordsFor(code)} ${t("It ends on {time}.", { time })}` : wordsFor(code));
     this.code = code;
   }
 }
@@ -17,6 +24,7 @@ export function wordsFor(code) {
     already_begun: t("The match has already begun."),
     already_drawn: t("You have 15 tiles. Put one down."),
     already_registered: t("You are registered already. Please reload the page."),
+    all_needed: t("All 15 tiles are in groups, but any tile that you put down breaks one. You need a group of 4 or 5."),
     bad_origin: t("This page was opened at an address that the site does not expect."),
     banned: t("An operator has banned this account."),
     blocked: t("One of you has blocked the other."),
@@ -27,15 +35,17 @@ export function wordsFor(code) {
     larger_die: t("Only one die can be played, so it must be the larger."),
     must_enter: t("Your hit checker must enter first."),
     muted: t("An operator has muted you."),
+    name_confusable: t("A name cannot mix Latin letters with look-alikes from another alphabet."),
     name_empty: t("A name needs a letter or a digit."),
     name_reserved: t("That name is kept for the site's own use. Please choose another."),
-    name_taken: t("A registered player has that name. Choose another, or sign in."),
+    name_taken: t("A registered player has that name, or one that looks like it. Choose another, or sign in."),
     name_too_long: t("That name is too long."),
     name_unprintable: t("A name cannot hold invisible characters."),
     no_checker: t("You have no checker there."),
     no_computer: t("The computer cannot play or review tavla on this site just now."),
     no_opponent: t("There is nobody to play again."),
     no_review: t("No move was played at this table, so there is nothing to review."),
+    no_rival: t("Write the name of the player whom you challenge."),
     no_session: t("Your session has ended. Please reload the page."),
     no_such_die: t("That die has been used."),
     no_such_player: t("No registered player has that name."),
@@ -60,7 +70,7 @@ export function wordsFor(code) {
     table_full: t("Somebody else took the last seat."),
     text_empty: t("Write something first."),
     text_too_long: t("That is too long."),
-    text_unprintable: t("It cannot hold invisible characters."),
+    text_unprintable: t("It cannot hold control characters."),
     too_early: t("Draw a tile first."),
     too_late_to_show: t("It is too late to show the indicator's twin."),
     too_many_blocks: t("You cannot block any more players."),

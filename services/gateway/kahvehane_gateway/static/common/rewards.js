@@ -41,10 +41,8 @@ function draw(sitting, { why, shares, note }) {
     (share) => share.rating && (shares.length === 2 || sitting.seat === null || share.player === me),
   );
   const reason = element("p", "small", (why && reasons[why]) || "");
-  if (!why && sitting.table.seats.some((seat) => seat.absent))
-    reason.append(t("Whoever had left the table ranks last."));
   if (why === "guest" && sitting.seat !== null && !people[me ?? ""]?.registered) {
-    reason.append(" ", Object.assign(element("a", "", t("Register")), { href: "/account" }));
+    reason.append(" ", Object.assign(element("a", "", t("Register")), { href: "/account?register" }));
   }
   byId("rewards").replaceChildren(...shown.map((share) => line(sitting, share)), reason);
 }

@@ -2,8 +2,9 @@
 
 import { openVerifier } from "../fairness/dialog.js";
 import { call, goBy, onSubmit } from "./api.js";
-import { byId, copySelected, inputById, setText } from "./dom.js";
+import { byId, copyText, inputById, setText } from "./dom.js";
 import { notify } from "./notices.js";
+import { absenceWords } from "./seats.js";
 import { sound } from "./sound.js";
 import { t } from "./words.js";
 
@@ -40,7 +41,8 @@ export function laySheets(sitting) {
 }
 
 /** @param {Sitting} sitting */
-function sheetFor({ table, seat, page }) {
+function sheetFor({ table, seat, page, placings }) {
+  if (table.outcome && !placings) return "ending";
   if (table.phase !== "waiting") return table.phase;
   const keptForOthers = table.invited?.length && !table.invited.includes(page.me ?? "");
   if (seat === null) return keptForOthers ? "reserved" : "join";
@@ -56,7 +58,7 @@ function wireInvitation(sitting) {
   byId("only-here").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(link.value).hostname);
   byId("copy").onclick = async () => {
     link.select();
-    await copySelected(link.value);
+    await copyText(link.value);
     notify(t("The link is copied."));
   };
   byId("share").hidden = !navigator.share;
@@ -77,11 +79,11 @@ function wireInvitation(sitting) {
 /** @param {Sitting} sitting */
 function wireEnding(sitting) {
   const { table } = sitting.page;
-  onSubmit(byId("again"), async () => {
-    const next = await call("POST", `/api/tables/${table}/rematch`);
-    location.assign(`/t/${next.table.id}`);
-  });
-  byId("verify").onclick = () => openVerifier(table);
+  byId("verify").onclick = () =>
+    openVerifier(
+      table,
+      sitting.table.seats.map((_, seat) => sitting.nameOf(seat)),
+    );
   byId("peek").onclick = () => {
     const peeking = byId("ended").classList.toggle("peeking");
     byId("peek").ariaExpanded = String(!peeking);
@@ -102,21 +104,26 @@ function drawRest(sitting) {
 /** @param {Sitting} sitting */
 function drawEnding(sitting) {
   const { seat, table } = sitting;
-  if (!table.outcome) return;
+  if (!table.outcome || !sitting.placings) return;
   const { ranks, reason } = table.outcome;
-  const [headline, detail, score = ""] = ranks.length ? sitting.game.tableResult(table.outcome) : unplayedWords(reason);
+  const erased = table.seats.some(({ player }) => sitting.page.people[player]?.name === "");
+  const [headline, detail, score = ""] = ranks.length
+    ? sitting.game.tableResult(table.outcome, sitting.placings)
+    : unplayedWords(reason, erased);
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
   setText(byId("ending-score"), score);
   byId("verify").hidden = byId("peek").hidden = byId("afterwards").hidden = !ranks.length;
-  const erased = table.seats.some(({ player }) => sitting.page.people[player]?.name === "");
+  setText(
+    byId("ending-absence"),
+    absenceWords(table, (each) => sitting.nameOf(each)),
+  );
   byId("rematch").hidden = seat === null || erased || table.seats.length < table.setup.seats;
-  const asker = table.rematch && table.rematch.seat !== seat ? sitting.nameOf(table.rematch.seat) : "";
-  setText(byId("rematch-asked"), asker && t("{name} wants a rematch.", { name: asker }));
 }
 
-/** @param {Outcome["reason"]} reason @returns {string[]} */
-function unplayedWords(reason) {
+/** @param {Outcome["reason"]} reason @param {boolean} erased @returns {string[]} */
+function unplayedWords(reason, erased) {
+  if (erased) return [t("The table has closed"), t("One of its players has erased their account.")];
   if (reason === "no_show")
     return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
   if (reason === "declined") return [t("The table has closed"), t("The invitation was declined.")];

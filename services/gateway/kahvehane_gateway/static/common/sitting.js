@@ -8,6 +8,7 @@ import { evolve } from "./lifecycle.js";
 import { notify } from "./notices.js";
 import { sleep } from "./pace.js";
 import { Refused } from "./refusals.js";
+import { computerName } from "./seats.js";
 import { t } from "./words.js";
 
 export class Sitting {
@@ -16,6 +17,7 @@ export class Sitting {
   /** The table as the server last told it, which animation may not have reached. Clocks use this. */
   latest = this.table;
   /** @type {number | null} */ seat = null;
+  /** By seat, a moment after the table has ended. @type {Placing[] | null} */ placings = null;
   time = { time: 0, running: true, stopped: 0, heardAt: 0 };
   /** Called when the chat has a new line, or may have had one while the socket was down. @type {(live: boolean) => void} */
   onSaid = () => {};
@@ -24,6 +26,7 @@ export class Sitting {
   #showing = Promise.resolve();
   #backlog = 0;
   #contributing = false;
+  #askedForPlacings = false;
 
   /** @param {(sitting: Sitting) => GamePage} makeGame */
   constructor(makeGame) {
@@ -45,10 +48,14 @@ export class Sitting {
   /** @param {number} seat */
   nameOf(seat) {
     const { player, computer } = this.table.seats[seat] ?? {};
-    const { seats, level = "medium" } = this.table.setup;
-    const strength = { easy: t("easy"), medium: t("medium"), hard: t("hard") }[level];
-    if (computer) return seats > 2 ? t("Computer {n}", { n: seat }) : `Bot · ${strength}`;
+    if (computer) return computerName(this.table.setup, seat);
     return player ? this.called(player) : t("Empty seat");
+  }
+
+  /** Whether a person with no account has this seat, at a table where that matters. @param {number} seat */
+  isGuest(seat) {
+    const person = this.page.people[this.table.seats[seat]?.player];
+    return !this.table.setup.practice && person?.registered === false;
   }
 
   /** @param {string} player */
@@ -142,6 +149,7 @@ export class Sitting {
     const fact = this.seat === null ? null : this.game.fact();
     if (fact) noteFact(this.page.table, fact);
     this.#learnNames();
+    if (this.table.outcome && !this.#askedForPlacings) this.#learnPlacings();
     // A live table must be full first: so a host who has walked away is a no-show, and loses nothing.
     const { phase, setup } = this.table;
     const timely = phase === "contributing" || (phase === "waiting" && setup.correspondence);
@@ -155,14 +163,32 @@ export class Sitting {
     await this.connection.send({ type: "contribute", contribution }).catch(shrug); // another device may be first
   }
 
+  async #learnPlacings() {
+    this.#askedForPlacings = true;
+    // It may have ended because a player was erased.
+    for (const { player, computer } of this.table.seats) if (!computer) this.#learnName(player);
+    while (!this.placings) {
+      const answer = await call("GET", `/api/tables/${this.page.table}/placings`).catch(shrug);
+      if (answer) this.placings = answer.placings;
+      else await sleep(1000);
+    }
+    this.render();
+  }
+
   #learnNames() {
     const { people } = this.page;
     for (const { player } of this.table.seats.filter((seat) => !seat.computer && !(seat.player in people))) {
-      people[player] = { name: "…", registered: false };
-      call("GET", `/api/players/${player}`).then(
-        (found) => ((people[player] = found), this.render()),
-        () => delete people[player],
-      );
+      people[player] = { name: "…" };
+      this.#learnName(player).then((found) => found || delete people[player]);
     }
+  }
+
+  /** @param {string} player */
+  async #learnName(player) {
+    const found = await call("GET", `/api/players/${player}`).catch(shrug);
+    if (!found) return false;
+    this.page.people[player] = found;
+    this.render();
+    return true;
   }
 }

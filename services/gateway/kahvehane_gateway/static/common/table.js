@@ -7,9 +7,11 @@ import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
 import { leadOnward, readOwnEnding } from "./onward.js";
 import { remember } from "./preferences.js";
+import { followRematch } from "./rematch.js";
 import { showRewards } from "./rewards.js";
 import { laySheets } from "./sheets.js";
 import { Sitting } from "./sitting.js";
+import { showStakes } from "./stakes.js";
 import { setTitlePart } from "./title.js";
 import { t } from "./words.js";
 
@@ -19,6 +21,8 @@ export function sitDown(makeGame) {
   const sitting = new Sitting(makeGame);
   runClocks(sitting);
   laySheets(sitting);
+  followRematch(sitting);
+  showStakes(sitting);
   watchConnection(sitting);
   watchAbsence(sitting);
   byId("open-menu").onclick = () => dialogById("menu").showModal();
@@ -34,10 +38,16 @@ export function sitDown(makeGame) {
     const { round, phase } = sitting.table;
     if (moment !== `${round}/${phase}`) dialogById("question").close(); // it was about something that is over
     moment = `${round}/${phase}`;
+    for (const link of document.querySelectorAll(".claim-seat")) link.toggleAttribute("hidden", !mayHoldASeat(sitting));
     const mine = sitting.latest.turn?.seat === sitting.seat && sitting.latest.deadline !== undefined;
     setTitlePart("turn", mine ? `● ${t("Your turn")} · ` : "");
   });
   return sitting;
+}
+
+/** A member who is signed out sees their own table as a spectator. @param {Sitting} sitting */
+function mayHoldASeat({ seat, table, page }) {
+  return seat === null && !table.outcome && table.seats.some(({ player }) => page.people[player]?.registered);
 }
 
 /** Ask before something that cannot be undone. @param {string} question @param {string} yes @returns {Promise<boolean>} */

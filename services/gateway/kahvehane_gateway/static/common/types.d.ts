@@ -14,6 +14,12 @@ interface Outcome {
   reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled" | "declined";
   ranks: number[];
   scores: number[];
+  feats: number[];
+}
+/** How a seat came out. The server works it out, and whoever has left ranks last. */
+interface Placing {
+  rank: number;
+  verdict: "won" | "lost" | "drawn" | "unplayed";
 }
 interface Seat {
   player: string;
@@ -42,6 +48,7 @@ interface Table {
     practice?: boolean;
     correspondence?: boolean;
     challenge?: boolean;
+    friendly?: boolean;
   };
   commitment: string;
   key: string;
@@ -100,7 +107,7 @@ type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
 interface TablePage {
   table: string;
   me: string | null;
-  people: Record<string, { name: string; registered: boolean }>;
+  people: Record<string, { name: string; registered?: boolean }>;
   publicUrl: string;
 }
 
@@ -117,7 +124,7 @@ interface GamePage {
   /** What the dice or the deal have put on show just now, for the verifier to hold the record to. */
   fact(): Fact | null;
   /** A headline, a line under it and perhaps a score, for a table that was played at. */
-  tableResult(outcome: Outcome): string[];
+  tableResult(outcome: Outcome, placings: Placing[]): string[];
   /** A headline and a line under it, for the round that has just ended. */
   roundResult(): [string, string] | null;
 }

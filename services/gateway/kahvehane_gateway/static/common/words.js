@@ -21,3 +21,6 @@ export function tn(one, many, n, values = {}) {
   const forms = catalogue[one] ?? [one, many];
   return fill(forms[n === 1 ? 0 : forms.length - 1], { n, ...values });
 }
+
+/** With a real minus sign, which no line is broken after. @param {number} score */
+export const scoreText = (score) => String(score).replace("-", "−");

@@ -5,7 +5,7 @@ import { byId, dialogById, element, inputById, setText } from "../common/dom.js"
 import { notify } from "../common/notices.js";
 import { prefers, remember } from "../common/preferences.js";
 import { t } from "../common/words.js";
-import { report } from "./report.js";
+import { report, wasReported } from "./report.js";
 
 /** @typedef {import("../common/sitting.js").Sitting} Sitting */
 /** @typedef {{number: number, player: string, text: string, phrase: string | null}} Line */
@@ -48,7 +48,7 @@ export class Chat {
   async #open() {
     dialogById("chat").showModal();
     this.#drawLines();
-    if (this.#sitting.seat === null) return;
+    if (!this.#isKnown) return;
     const { players } = await call("GET", "/api/me/blocks");
     this.#blocked = new Set(players.map((/** @type {{id: string}} */ each) => each.id));
     this.#drawCompany();
@@ -58,9 +58,27 @@ export class Chat {
   async #say(phrase) {
     const field = inputById("line");
     if (!phrase && !field.value.trim()) return;
-    await call("POST", this.#path, { id: randomHex(8), ...(phrase ? { phrase } : { text: field.value }) });
-    if (phrase) dialogById("chat").close();
-    else field.value = "";
+    if (phrase) {
+      await call("POST", this.#path, { id: randomHex(8), phrase });
+      return dialogById("chat").close();
+    }
+    const text = field.value;
+    field.value = ""; // now, since the next line may be begun before this one is answered
+    await call("POST", this.#path, { id: randomHex(8), text }).catch((error) => {
+      field.value = `${text} ${field.value}`.trimEnd();
+      throw error;
+    });
+  }
+
+  /** A stranger who only watches can neither block nor report. */
+  get #isKnown() {
+    return this.#sitting.seat !== null || this.#sitting.page.me !== null;
+  }
+
+  /** The server leaves out a blocked player's lines, so after an unblocking all are fetched again. */
+  #fetchAfresh() {
+    this.#fetching = this.#fetching.then(() => void (this.#lines = []));
+    this.#sitting.onSaid(false);
   }
 
   /** @param {boolean} live whether it has just been said, or is being caught up on */
@@ -110,20 +128,21 @@ export class Chat {
 
   /** @param {string} player */
   #person(player) {
-    const { page, seat } = this.#sitting;
+    const { page } = this.#sitting;
     const profile = Object.assign(element("a", "", element("bdi", "", this.#sitting.called(player))), {
       href: `/p/${player}`,
       target: "_blank",
     });
-    if (seat === null) return element("li", "", profile);
+    if (!this.#isKnown) return element("li", "", profile);
     const blocked = this.#blocked.has(player);
     const block = element("button", "button quiet block", blocked ? t("Unblock") : t("Block"));
     block.onclick = async () => {
       await call(blocked ? "DELETE" : "PUT", `/api/me/blocks/${player}`);
-      if (!this.#blocked.delete(player)) this.#blocked.add(player);
+      if (this.#blocked.delete(player)) this.#fetchAfresh();
+      else this.#blocked.add(player);
       this.#drawCompany();
     };
-    const complain = element("button", "button quiet complain", t("Report"));
+    const complain = element("button", "button quiet complain", wasReported(player) ? t("Reported") : t("Report"));
     complain.onclick = () => report(player, page.table, () => setText(complain, t("Reported")));
     return element("li", "", profile, block, complain);
   }

@@ -7,6 +7,9 @@ import { byId, dialogById } from "../common/dom.js";
 let about;
 let wired = false;
 
+/** In this tab. It outlasts a reload. @param {string} player */
+export const wasReported = (player) => sessionStorage.getItem(`reported-${player}`) !== null;
+
 /** @param {string} player @param {string | null} table @param {() => void} sent */
 export function report(player, table, sent) {
   const form = /** @type {HTMLFormElement} */ (byId("report-form"));
@@ -22,6 +25,7 @@ export function report(player, table, sent) {
       reason: new FormData(form).get("reason"),
     });
     dialogById("reporting").close();
+    sessionStorage.setItem(`reported-${about.player}`, "yes");
     about.sent();
   });
 }

@@ -1,30 +1,24 @@
-// The derivation of scheme kahvehane/1, with nothing but the browser's own Web Crypto.
+// The derivation of scheme kahvehane/1. It does not use Web Crypto, which browsers withhold on plain HTTP.
 
-/** @param {string} hex */
-function bytesOf(hex) {
-  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-}
+import { noble } from "../vendor/noble.js";
 
 /** The commitment to a seed: SHA-256 of its bytes. @param {string} seed */
-export async function commitmentTo(seed) {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytesOf(seed)));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+export const commitmentTo = (seed) => noble.bytesToHex(noble.sha256(noble.hexToBytes(seed)));
 
 /**
  * All of one table's luck. The result takes a label and some bounds, and gives a number below each bound.
  * @param {string} seed @param {string} table @param {string[]} contributions in seat order
  */
-export async function luckOf(seed, table, contributions) {
-  const key = await crypto.subtle.importKey("raw", bytesOf(seed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+export function luckOf(seed, table, contributions) {
+  const key = noble.hexToBytes(seed);
 
   /** @param {string} label @param {number[]} bounds */
-  return async function draw(label, bounds) {
+  return function draw(label, bounds) {
     /** @type {number[]} */
     const numbers = [];
     for (let block = 0; numbers.length < bounds.length; block++) {
       const message = `kahvehane/1|${table}|${contributions.join(",")}|${label}|${block}`;
-      for (const byte of new Uint8Array(await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(message)))) {
+      for (const byte of noble.hmac(noble.sha256, key, new TextEncoder().encode(message))) {
         const bound = bounds[numbers.length];
         // Bytes past the last whole multiple would favour small numbers, so they are passed over.
         if (bound && byte < 256 - (256 % bound)) numbers.push(byte % bound);
@@ -35,15 +29,15 @@ export async function luckOf(seed, table, contributions) {
 }
 
 /** Roll number `n`, counting from 0. @param {Draw} draw @param {number} n */
-export async function deriveRoll(draw, n) {
-  return (await draw(`roll:${n}`, [6, 6])).map((number) => number + 1);
+export function deriveRoll(draw, n) {
+  return draw(`roll:${n}`, [6, 6]).map((number) => number + 1);
 }
 
 /** Okey's hand number `hand`, counting from 0. @param {Draw} draw @param {number} hand */
-export async function deriveDeal(draw, hand) {
+export function deriveDeal(draw, hand) {
   const faces = [..."rkby"].flatMap((colour) => Array.from({ length: 13 }, (_, n) => `${colour}${n + 1}`));
   const tiles = [...faces, "f"].flatMap((tile) => [tile, tile]);
-  const swaps = await draw(
+  const swaps = draw(
     `deal:${hand}`,
     Array.from({ length: 105 }, (_, n) => 106 - n),
   );
@@ -52,7 +46,7 @@ export async function deriveDeal(draw, hand) {
     tiles.findIndex((tile) => tile !== "f"),
     1,
   );
-  const first = ((await draw("first", [4]))[0] + hand) % 4;
+  const first = (draw("first", [4])[0] + hand) % 4;
   /** @type {string[][]} */
   const racks = [];
   for (let n = 0; n < 4; n++) racks[(first + n) % 4] = tiles.splice(0, n ? 14 : 15);

@@ -11,12 +11,31 @@ async function chosen(id) {
   return file && new Response(file).json().catch(() => null);
 }
 
-document.addEventListener("change", async () => {
-  const [record, notes] = await Promise.all([chosen("record"), chosen("notes")]);
+/** @type {string[]} */
+const SITE_KEYS = JSON.parse(byId("site-keys").textContent ?? "");
+let latest = 0;
+
+async function judgeFiles() {
+  const run = ++latest;
+  byId("report").replaceChildren();
+  const [record, notes, keys] = await Promise.all([chosen("record"), chosen("notes"), chosen("keys")]);
+  if (run !== latest) return;
   const notesFit = Array.isArray(notes?.computers) && Array.isArray(notes.shown) && notes.shown.every(Array.isArray);
   if (notes !== undefined && !notesFit) {
-    byId("report").replaceChildren(element("p", "verdict", t("The second file is not a browser's notes.")));
+    byId("report").append(element("p", "verdict", t("The second file is not a browser's notes.")));
+  } else if (keys !== undefined && !Array.isArray(keys?.keys)) {
+    byId("report").append(element("p", "verdict", t("The third file is not a list of the site's keys.")));
   } else if (record !== undefined) {
-    byId("report").replaceChildren(...report(await verify(record, notes ?? null), record));
+    const verdict = verify(record, notes ?? null, [...SITE_KEYS, ...(keys?.keys ?? [])]);
+    byId("report").append(...report(verdict, record, [t("White"), t("Black")]));
   }
-});
+}
+
+for (const input of document.querySelectorAll("input")) {
+  input.onchange = input.oncancel = judgeFiles;
+  // Choosing the same file again counts as no change, though it may have been edited since. So it is let go first.
+  input.onclick = input.ondragenter = () => {
+    input.value = "";
+    judgeFiles();
+  };
+}

@@ -23,9 +23,21 @@ function faultWords(fault, tiles) {
     case "seat":
       return t("No: your browser was shown another seat than the one it stored.");
     case "roll":
-      return t("No: roll {n} in the record is not the one that the seed gives.", { n: fault.n });
-    case "order":
-      return t("No: at turn {n} a roll was skipped, or given to the wrong player.", { n: fault.n });
+      return t("No: the roll of turn {n} is not the one that the seed gives.", { n: fault.n });
+    case "move":
+      return t("No: at turn {n} the record has a move or a score that the rules do not allow.", { n: fault.n });
+    case "cut":
+      return t("No: part of the play is missing from the record.");
+    case "result":
+      return t("No: the moves do not lead to the result that the record states.");
+    case "summary":
+      return t("No: the record's heading does not agree with its own events.");
+    case "unsigned":
+      return t("No: the record is not signed.");
+    case "key":
+      return t("No: the record is signed with a key that is not among the site's.");
+    case "signature":
+      return t("No: the record has been changed since the site signed it.");
     case "deal":
       return t("No: hand {n} was not dealt as the seed gives.", { n: fault.n });
     case "draw":
@@ -84,19 +96,52 @@ function basisWords(basis) {
   }
 }
 
-/** @param {Verdict} verdict @param {TableRecord} record */
-export function report({ fault, basis, items }, record) {
+/** What a "yes" covers, and what it does not. @param {Verdict} verdict @param {boolean} tiles */
+function checklist({ basis, turns }, tiles) {
+  const checked = [
+    tiles ? t("Every deal and draw comes from the committed seed.") : t("Every roll comes from the committed seed."),
+    tn("The one turn was played by the rules.", "All {n} turns were played by the rules.", turns),
+    t("The moves lead to the stated result."),
+    t("The site signed exactly this record."),
+  ];
+  const unchecked = [
+    t("The clocks, and who was shown what. The command “kahvehane verify” checks the record's account of both."),
+    t("Whether the site told anybody what was coming. No record can show that."),
+  ];
+  if (basis !== "own") unchecked.unshift(t("That the commitment was made before play."));
+  /** @param {string} kind @param {string} title @param {string[]} lines */
+  const part = (kind, title, lines) =>
+    element("div", kind, element("b", "", title), element("ul", "", ...lines.map((line) => element("li", "", line))));
+  return element(
+    "div",
+    "checks",
+    part("checked", t("Checked"), checked),
+    part("unchecked", t("Not checked"), unchecked),
+  );
+}
+
+/** @param {Findings["items"][number]} item @param {string[]} names */
+function listed({ n, seat, text, right }, names) {
+  const whose = seat === null ? "" : element("bdi", "", names[seat]);
+  return element("li", right ? "" : "wrong", element("small", "", String(n)), element("b", "", text), whose);
+}
+
+/** @param {Verdict} verdict @param {TableRecord} record @param {string[]} names by seat */
+export function report(verdict, record, names) {
+  const { fault, basis, items } = verdict;
   const tiles = !!record?.fairness?.deals;
   const headline = element(
     "p",
     "verdict",
     fault ? faultWords(fault, tiles) : soundWords(items.length, basis === "own", tiles),
   );
+  if (!fault && !items.length) headline.textContent = t("Yes: the table closed before anything was played.");
   headline.dataset.verdict = fault ? "no" : "yes";
   if (fault?.kind === "unreadable") return [headline];
 
-  const list = element("ol", "rolls", ...items.map(({ text, right }) => element("li", right ? "" : "wrong", text)));
+  const list = element("ol", "rolls", ...items.map((item) => listed(item, names)));
   list.tabIndex = 0; // it scrolls
+  list.ariaLabel = tiles ? t("The deals, by hand") : t("The rolls, by turn");
   const { table, commitment, seed, contributions } = record.fairness;
   const terms = [
     [t("Table"), table],
@@ -110,5 +155,12 @@ export function report({ fault, basis, items }, record) {
     ...terms.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
   );
   const details = element("details", "", element("summary", "", t("The numbers behind it")), numbers);
-  return [headline, element("p", "basis", basisWords(basis)), list, details];
+  return [
+    headline,
+    element("p", "basis", basisWords(basis)),
+    ...(fault ? [] : [checklist(verdict, tiles)]),
+    element("p", "basis", list.ariaLabel),
+    list,
+    details,
+  ];
 }

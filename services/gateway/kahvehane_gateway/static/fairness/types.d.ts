@@ -31,24 +31,30 @@ interface Fairness {
 }
 
 interface TableRecord {
+  table: string;
+  game: string;
+  setup: Table["setup"];
+  outcome: Outcome;
+  signature?: { key: string; value: string };
   fairness: Fairness;
   seats: { computer: boolean }[];
   commits: { version: number; events: { to: string | number; event: TableEvent }[] }[];
 }
 
 /** One table's luck: for a label, a number below each bound. */
-type Draw = (label: string, bounds: number[]) => Promise<number[]>;
+type Draw = (label: string, bounds: number[]) => number[];
 
 type Fault =
   | { kind: "unreadable" | "table" | "commitment" | "seed" | "seat" | "contribution" | "computer" | "incomplete" }
-  | { kind: "roll" | "order" | "deal" | "draw" | "shown" | "moved"; n: number };
+  | { kind: "cut" | "result" | "summary" | "unsigned" | "key" | "signature" }
+  | { kind: "roll" | "move" | "deal" | "draw" | "shown" | "moved"; n: number };
 
 /** What a game makes of a record. */
 interface Findings {
   seats: number;
   fault: Fault | null;
-  /** Each roll or deal. */
-  items: { text: string; right: boolean }[];
+  /** Each roll or deal, with its turn or hand, and whose it was. */
+  items: { n: number; seat: number | null; text: string; right: boolean }[];
   /** What a browser should have been shown, moment by moment. */
   facts: Map<string, string>;
 }
@@ -59,4 +65,14 @@ interface Verdict {
   /** What there was to check against, besides the record. */
   basis: "own" | "elsewhere" | "record";
   items: Findings["items"];
+  turns: number;
+}
+
+/** A game's rules, as far as a record can be held to them. */
+interface Rules<S> {
+  start(setup: Table["setup"]): S;
+  follow(state: S, event: TableEvent): S;
+  allows(state: S, event: TableEvent, table: Table): boolean;
+  /** Null while there is more to play. */
+  outcome(state: S): Outcome | null;
 }

@@ -1,60 +1,77 @@
-// Holding a table's record to the derivation, and to what this browser wrote down during play.
+// Holding a table's record to its seed, to the rules, to the site's signature, and to this browser's notes.
 
 import { checkDeals } from "../okey/evidence.js";
+import { OKEY_RULES } from "../okey/judging.js";
 import { checkRolls } from "../tavla/evidence.js";
+import { TAVLA_RULES } from "../tavla/judging.js";
 import { commitmentTo, luckOf } from "./derive.js";
+import { eventsOf, judgePlay } from "./play.js";
+import { canonical, faultInSignature } from "./signature.js";
+
+/** @type {Record<string, {checkLuck: typeof checkDeals, rules: Rules<any>}>} */
+const GAMES = {
+  tavla: { checkLuck: checkRolls, rules: TAVLA_RULES },
+  okey: { checkLuck: checkDeals, rules: OKEY_RULES },
+};
 
 /** @param {unknown} text */
 const isHex32 = (text) => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
 
-/** @param {TableRecord} record @param {Notes | null} notes @returns {Promise<Verdict>} */
-export async function verify(record, notes) {
+/** @param {TableRecord} record @param {Notes | null} notes @param {string[]} keys the site's @returns {Verdict} */
+export function verify(record, notes, keys) {
   const basis = notes?.elsewhere ? "elsewhere" : notes?.contribution ? "own" : "record";
-  const findings = await examine(record, notes?.seat ?? 0);
-  if (!findings) return { fault: { kind: "unreadable" }, basis, items: [] };
-  const { facts, items, seats } = findings;
-  const unexplained = notes?.shown.find(([when, what]) => facts.get(when) !== what);
-  /** @type {Fault | null} */
-  const shown = unexplained ? { kind: "shown", n: parseInt(unexplained[0]) } : null;
-  const fault =
-    (await faultInTerms(record, notes, items.length ? seats : null)) ??
-    findings.fault ??
-    shown ??
-    faultInMoves(record, notes);
-  return { fault, basis, items };
+  try {
+    if (isWellFormed(record)) return { basis, ...examine(record, notes, keys) };
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error; // else a part is of another shape
+  }
+  return { fault: { kind: "unreadable" }, basis, items: [], turns: 0 };
 }
 
-/** Null if this is no record. @param {TableRecord} record @param {number} seat @returns {Promise<Findings | null>} */
-async function examine(record, seat) {
-  try {
-    const { table, commitment, seed, contributions, deals } = record.fairness;
-    const sound = contributions.every((each) => each === null || each === "" || isHex32(each));
-    if (!sound || table.includes("|") || !isHex32(commitment) || !isHex32(seed)) return null;
-    if (!record.seats.every(Boolean)) return null;
-    const draw = await luckOf(
-      seed,
-      table,
-      contributions.map((each) => each ?? ""),
-    );
-    const events = record.commits.flatMap((commit) => commit.events.map((entry) => entry.event));
-    return await (deals ? checkDeals : checkRolls)(record.fairness, events, draw, seat);
-  } catch (error) {
-    if (error instanceof TypeError || error instanceof RangeError) return null; // a part is missing, or of another shape
-    throw error;
-  }
+/** @param {TableRecord} record */
+function isWellFormed({ fairness: { table, commitment, seed, contributions }, seats }) {
+  const contributed = contributions.every((each) => each === null || each === "" || isHex32(each));
+  return contributed && !table.includes("|") && isHex32(commitment) && isHex32(seed) && seats.every(Boolean);
+}
+
+/** The signature comes last, because any other fault says more. @param {TableRecord} record @param {Notes | null} notes @param {string[]} keys */
+function examine(record, notes, keys) {
+  const { checkLuck, rules } = GAMES[record.game];
+  const { table, seed, contributions } = record.fairness;
+  const draw = luckOf(
+    seed,
+    table,
+    contributions.map((each) => each ?? ""),
+  );
+  const luck = checkLuck(record.fairness, eventsOf(record), draw, notes?.seat ?? 0);
+  const play = judgePlay(record, rules);
+  const fault =
+    faultInTerms(record, notes, luck.items.length ? luck.seats : null) ??
+    luck.fault ??
+    faultInShown(luck.facts, notes) ??
+    faultInMoves(record, notes) ??
+    play.fault ??
+    faultInSignature(record, keys);
+  return { fault, items: luck.items, turns: play.turns };
+}
+
+/** @param {Findings["facts"]} facts @param {Notes | null} notes @returns {Fault | null} */
+function faultInShown(facts, notes) {
+  const unexplained = notes?.shown.find(([when, what]) => facts.get(when) !== what);
+  return unexplained ? { kind: "shown", n: parseInt(unexplained[0]) } : null;
 }
 
 /**
  * Were the seed and everything mixed with it the ones agreed before play?
  * @param {TableRecord} record @param {Notes | null} notes
  * @param {number | null} players how many must have contributed; null if play never began
- * @returns {Promise<Fault | null>}
+ * @returns {Fault | null}
  */
-async function faultInTerms({ fairness, seats }, notes, players) {
+function faultInTerms({ fairness, seats }, notes, players) {
   const { table, commitment, seed, contributions } = fairness;
   if (notes && table !== notes.table) return { kind: "table" };
   if (notes && commitment !== notes.commitment) return { kind: "commitment" };
-  if ((await commitmentTo(seed)) !== commitment) return { kind: "seed" };
+  if (commitmentTo(seed) !== commitment) return { kind: "seed" };
   const computers = [...(notes?.computers ?? []), ...seats.flatMap((seat, n) => (seat.computer ? [n] : []))];
   if (computers.some((seat) => contributions[seat] !== "")) return { kind: "computer" };
   if (notes?.reseated) return { kind: "seat" };
@@ -66,17 +83,13 @@ async function faultInTerms({ fairness, seats }, notes, players) {
   return contributions.length !== players || contributions.includes(null) ? { kind: "incomplete" } : null;
 }
 
-/** The same for values that differ only in the order of their keys. @param {unknown} value */
-const spelled = (value) =>
-  JSON.stringify(value, (_, each) =>
-    each && typeof each === "object" && !Array.isArray(each) ? Object.fromEntries(Object.entries(each).sort()) : each,
-  );
-
 /** Is each move that this browser was shown in the record, in its place? @param {TableRecord} record @param {Notes | null} notes @returns {Fault | null} */
 function faultInMoves({ commits }, notes) {
   for (const [version, turn, events] of notes?.heard ?? []) {
-    const recorded = commits.find((commit) => commit.version === version)?.events.map((entry) => spelled(entry.event));
-    if (!events.every((event) => recorded?.includes(spelled(event)))) return { kind: "moved", n: Math.max(1, turn) };
+    const recorded = commits
+      .find((commit) => commit.version === version)
+      ?.events.map((entry) => canonical(entry.event));
+    if (!events.every((event) => recorded?.includes(canonical(event)))) return { kind: "moved", n: Math.max(1, turn) };
   }
   return null;
 }

@@ -2,6 +2,7 @@
 
 import { call, goBy, onSubmit, randomHex } from "../common/api.js";
 import { byId, element, inputById } from "../common/dom.js";
+import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { drawTile } from "../okey/tiles.js";
 import { Board } from "../tavla/board.js";
@@ -24,6 +25,7 @@ function optionsIn(form, game) {
 const hosting = /** @type {HTMLFormElement} */ (byId("host"));
 onSubmit(hosting, async () => {
   const { game, who, rival, friendly } = Object.fromEntries(new FormData(hosting));
+  if (who === "rival" && !String(rival).trim()) throw new Refused("no_rival");
   await goBy(inputById("name"), t("Guest"));
   const options = optionsIn(hosting, String(game));
   await host({

@@ -22,6 +22,8 @@ export async function seek(game, options, computerIsIn) {
   byId("settle").hidden = byId("open-seat").hidden = true;
   dialog.returnValue = "";
   dialog.showModal();
+  const leave = () => fetch("/api/me/seek", { method: "DELETE", keepalive: true });
+  addEventListener("pagehide", leave);
   try {
     while (dialog.open) {
       const { table, nobody_came } = await call("PUT", "/api/me/seek", { id, game, options });
@@ -34,6 +36,7 @@ export async function seek(game, options, computerIsIn) {
     // If it is too late, somebody is already waiting at a table.
     return (await call("DELETE", "/api/me/seek")).table ?? dialog.returnValue;
   } finally {
+    removeEventListener("pagehide", leave);
     dialog.close();
   }
 }

@@ -3,6 +3,7 @@
 import { setText } from "../common/dom.js";
 import { sleep } from "../common/pace.js";
 import { setTitlePart } from "../common/title.js";
+import { showLiveTables } from "./live-tables.js";
 
 /** @type {((frame: NewsFrame) => void)[]} */
 const listeners = [];
@@ -27,6 +28,7 @@ function hear(frame) {
     for (const badge of document.querySelectorAll(".unread")) setText(badge, frame.unread ? String(frame.unread) : "");
     setTitlePart("unread", frame.unread ? `(${frame.unread}) ` : "");
   }
+  if (frame.type === "live_tables") showLiveTables(frame.tables);
   for (const listener of listeners) listener(frame);
 }
 
@@ -41,5 +43,5 @@ async function stayConnected(path) {
   }
 }
 
-if (document.getElementById("lists")) stayConnected("/api/news?open_tables");
-else if (document.getElementById("bell")) stayConnected("/api/news");
+if (document.getElementById("lists")) stayConnected("/api/news?live_tables&open_tables");
+else if (document.getElementById("bell")) stayConnected("/api/news?live_tables");

@@ -1,4 +1,15 @@
-type NewsFrame = { type: "inbox"; unread: number } | { type: "open_tables" } | RefusedFrame;
+interface LiveTable {
+  table: string;
+  game: string;
+  begun: boolean;
+  seat: number | null;
+}
 
-/** Only in the service worker. */
+type NewsFrame =
+  | { type: "inbox"; unread: number }
+  | { type: "live_tables"; tables: LiveTable[] }
+  | { type: "open_tables" }
+  | { type: "refused" };
+
+/** The service worker's words, which the server puts before it. */
 declare const WORDS: Record<string, string>;

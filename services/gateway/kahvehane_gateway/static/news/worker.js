@@ -4,10 +4,11 @@
 const worker = /** @type {any} */ (self);
 
 worker.addEventListener("push", (/** @type {any} */ event) => {
-  /** @type {{kind: string, table: string, verdict: string | null, names: string[]}} */
-  const { kind, table, verdict, names } = event.data.json();
+  /** @type {{kind: string, table: string, verdict: string | null, reason?: string, names: string[]}} */
+  const { kind, table, verdict, reason, names } = event.data.json();
   const others = names.map((name) => name || WORDS.erased).join(", ");
-  const body = WORDS[names.length ? (verdict ?? kind) : "alone"].replace("{name}", () => others);
+  const about = reason === "declined" ? reason : (verdict ?? kind);
+  const body = WORDS[names.length ? about : "alone"].replace("{name}", () => others);
   const icon = "/static/common/icon-192.png";
   event.waitUntil(worker.registration.showNotification("Kahvehane", { body, icon, tag: table, renotify: true }));
 });

@@ -2,21 +2,15 @@
 
 import { t, tn } from "../common/words.js";
 import { deriveDeal } from "../fairness/derive.js";
-import { followSight, leftOf, lessOne, newFelt, SEATS } from "./sight.js";
+import { followSight, leftOf, lessOne, newFelt, rackFact, SEATS } from "./sight.js";
 import { nameOfTile } from "./tiles.js";
 
-/** @typedef {Awaited<ReturnType<typeof deriveDeal>>} Deal */
+/** @typedef {ReturnType<typeof deriveDeal>} Deal */
 
-/** @param {Sight} sight @returns {Fact} */
-export function rackFact({ felt, rack }) {
-  const when = `${felt.hand + 1}.${felt.discards.flat().length}.${felt.drawn ? 1 : 0}`;
-  return [when, `${felt.indicator} ${felt.mover} ${felt.pile} ${rack.toSorted()}`];
-}
-
-/** @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @param {number} seat @returns {Promise<Findings>} */
-export async function checkDeals({ deals: listed = [] }, events, draw, seat) {
+/** @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @param {number} seat @returns {Findings} */
+export function checkDeals({ deals: listed = [] }, events, draw, seat) {
   const hands = Math.max(listed.length, events.filter((event) => event.type === "cleared").length);
-  const deals = await Promise.all(Array.from({ length: hands }, (_, hand) => deriveDeal(draw, hand)));
+  const deals = Array.from({ length: hands }, (_, hand) => deriveDeal(draw, hand));
   const terms = (/** @type {Omit<Deal, "pile">} */ deal) => JSON.stringify([deal?.first, deal?.indicator, deal?.racks]);
   const misdealt = deals.findIndex((deal, hand) => terms(deal) !== terms(listed[hand]));
   /** @type {Fault | null} */
@@ -37,6 +31,8 @@ export async function checkDeals({ deals: listed = [] }, events, draw, seat) {
     if (sights[seat].felt.mover !== null && event.type !== "received") facts.set(...rackFact(sights[seat]));
   }
   const items = deals.map(({ indicator }, hand) => ({
+    n: hand + 1,
+    seat: null,
     text: `${t("indicator {tile}", { tile: nameOfTile(indicator) })}, ${tn("{n} draw", "{n} draws", draws[hand])}`,
     right: !fault || !("n" in fault) || fault.n !== hand + 1,
   }));

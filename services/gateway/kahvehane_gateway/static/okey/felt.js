@@ -3,11 +3,12 @@
 
 import { byId, dialogById, element, setText } from "../common/dom.js";
 import { motionWanted } from "../common/pace.js";
-import { t, tn } from "../common/words.js";
+import { levelName } from "../common/seats.js";
+import { scoreText, t, tn } from "../common/words.js";
 import { leftOf, SEATS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
 
-/** @typedef {Pick<import("../common/sitting.js").Sitting, "seat" | "table" | "nameOf">} Sitting */
+/** @typedef {Pick<import("../common/sitting.js").Sitting, "seat" | "table" | "nameOf" | "isGuest">} Sitting */
 
 /** @param {Sitting} sitting @param {number} seat */
 export const placeOfSeat = (sitting, seat) => (seat - (sitting.seat ?? 0) + SEATS) % SEATS;
@@ -41,12 +42,12 @@ export function drawFelt(sitting, felt, step) {
 function drawPlate(plate, sitting, felt, seat) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (plate.querySelector(name));
   const { computer, absent } = sitting.table.seats[seat] ?? {};
-  const level = { easy: t("easy"), medium: t("medium"), hard: t("hard") }[sitting.table.setup.level ?? "medium"];
+  const remark = computer ? levelName(sitting.table.setup) : sitting.isGuest(seat) ? t("guest") : "";
   plate.classList.toggle("to-move", felt.mover === seat);
   plate.classList.toggle("empty", seat >= sitting.table.seats.length);
   setText(part(".name"), sitting.nameOf(seat));
-  setText(part(".bot"), absent ? t("away · bot") : computer ? t("bot · {level}", { level }) : "");
-  setText(part(".points"), String(felt.scores[seat] ?? ""));
+  setText(part(".bot"), absent ? t("away · computer") : remark);
+  setText(part(".points"), felt.scores.length ? scoreText(felt.scores[seat]) : "");
   part(".clock").dataset.clockOf = String(seat);
   const [offered, taken] = felt.discards[leftOf(seat)].at(-1) ?? [];
   part(".took").dataset.says = t("took");

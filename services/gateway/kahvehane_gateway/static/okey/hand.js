@@ -43,11 +43,11 @@ export class Hand {
     if (changed) this.#slot = null;
   }
 
-  /** A tap selects a tile, or puts the selected one in this slot. @param {number} slot */
+  /** A tap on a tile selects it, and one on an empty slot puts the selected tile there. @param {number} slot */
   tap(slot) {
     const { selected, slots } = this.rack;
-    if (selected !== null && selected !== slot) return this.move(selected, slot);
-    this.rack.selected = selected === null && slots[slot] ? slot : null;
+    if (selected !== null && !slots[slot]) return this.move(selected, slot);
+    this.rack.selected = selected !== slot && slots[slot] ? slot : null;
     this.#sitting.render();
   }
 
@@ -66,12 +66,9 @@ export class Hand {
     this.rack.layOut(groups, inOrder(groups.flat().reduce(lessOne, rack), this.okey));
     sound("dice");
     const n = by === "groups" ? groups.flat().length : groups.length;
-    notify(
-      by === "groups"
-        ? tn("{n} tile in sets and runs", "{n} tiles in sets and runs", n)
-        : tn("{n} pair", "{n} pairs", n),
-      1500,
-    );
+    if (by === "pairs") notify(tn("{n} pair", "{n} pairs", n), 1500);
+    else if (this.#needsEveryTile) notify(wordsFor("all_needed"), 6000);
+    else notify(tn("{n} tile in sets and runs", "{n} tiles in sets and runs", n), 1500);
     this.#sitting.render();
   }
 
@@ -94,7 +91,19 @@ export class Hand {
   /** @param {number | null} slot the tile to put down; with none, the referee finds the best */
   async finish(slot) {
     const tile = slot === null ? null : this.rack.slots[slot];
-    if (this.#may("discard")) await this.#send({ type: "finish", step: 1, tile }, slot);
+    if (!this.#may("discard")) return;
+    if (this.#needsEveryTile) return notify(wordsFor("all_needed"), 6000);
+    await this.#send({ type: "finish", step: 1, tile }, slot);
+  }
+
+  /** Five groups of three hold all 15 tiles, and yet do not finish. */
+  get #needsEveryTile() {
+    const { felt, rack } = this.sight;
+    const { indicator } = felt;
+    if (!indicator || inGroups(indicator, rack).flat().length < 15) return false;
+    const finishes = (/** @type {Tile[]} */ tiles) =>
+      [inGroups, inPairs].some((layOut) => layOut(indicator, tiles).flat().length === 14);
+    return !rack.some((tile) => finishes(lessOne(rack, tile)));
   }
 
   get #moment() {

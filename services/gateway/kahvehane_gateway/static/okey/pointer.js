@@ -10,19 +10,22 @@ export function listenToPointer(slots, hand, showHistory) {
   const [pile, left] = [byId("pile"), byId("heap-3")];
   const sources = [...slots, pile, left];
   let dragged = false;
-  /** The last, if it was on a tile. @type {{slot: number, at: number, swappedWith: number | null} | null} */
+  /** @type {{button: HTMLElement, at: number, onATile: boolean} | null} */
   let lastTap = null;
 
   /** @param {HTMLElement} button @param {number} at */
   function tap(button, at) {
+    const slot = slots.indexOf(button);
+    const first = lastTap?.button === button && at - lastTap.at < DOUBLE_TAP ? lastTap : null;
+    lastTap = { button, at, onATile: !!hand.rack.slots[slot] };
+    if (slot >= 0) {
+      if (!(first?.onATile && hand.step === "discard")) return hand.tap(slot);
+      lastTap = null;
+      return hand.discard(slot);
+    }
+    if (first && hand.step !== "draw") return; // the first half has taken the tile
     if (button === pile) return hand.get("draw");
-    if (button === left) return hand.step === "draw" ? hand.get("take") : showHistory(3);
-    const [slot, first] = [slots.indexOf(button), lastTap];
-    lastTap = hand.rack.slots[slot] ? { slot, at, swappedWith: hand.rack.selected } : null;
-    if (!(first?.slot === slot && at - first.at < DOUBLE_TAP && hand.step === "discard")) return hand.tap(slot);
-    if (first.swappedWith !== null) hand.move(slot, first.swappedWith); // which its first half did not mean
-    lastTap = null;
-    return hand.discard(slot);
+    return hand.step === "draw" ? hand.get("take") : showHistory(3);
   }
 
   /** @param {HTMLElement} source */

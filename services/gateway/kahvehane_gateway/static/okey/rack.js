@@ -6,6 +6,9 @@ import { inOrder } from "./solver.js";
 export const ROW = 12;
 export const SLOTS = 2 * ROW;
 
+/** @param {number} slot */
+const rowOf = (slot) => Math.floor(slot / ROW);
+
 /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
 export function laidOut(groups, others) {
   /** @type {(Tile | null)[][]} */
@@ -54,16 +57,17 @@ export class Rack {
     for (const tile of arriving) {
       this.newest = this.slots.lastIndexOf(null);
       this.slots[this.newest] = tile;
-      if (slot !== null) this.#swap(this.newest, (this.newest = slot));
+      if (slot !== null) this.#slideIn(this.newest, (this.newest = slot), 1);
     }
     if (this.selected !== null && !this.slots[this.selected]) this.selected = null;
     if (tiles.length < 15) this.newest = null;
     this.#save();
   }
 
-  /** A full slot swaps. @param {number} from @param {number} to */
+  /** @param {number} from @param {number} to */
   move(from, to) {
-    this.#swap(from, to);
+    const alongTheRow = rowOf(from) === rowOf(to);
+    this.#slideIn(from, to, alongTheRow && from < to ? -1 : 1);
     this.selected = this.newest = null;
     this.#save();
   }
@@ -79,9 +83,20 @@ export class Rack {
     localStorage.removeItem(this.#key);
   }
 
-  /** @param {number} a @param {number} b */
-  #swap(a, b) {
-    [this.slots[a], this.slots[b]] = [this.slots[b], this.slots[a]];
+  /**
+   * As on a wooden rack, the tiles in the way move along by one, as far as the next gap.
+   * @param {number} from @param {number} to @param {number} way where they go if they can: 1 is to the right
+   */
+  #slideIn(from, to, way) {
+    let carried = this.slots[from];
+    this.slots[from] = null;
+    const gapTowards = (/** @type {number} */ side) =>
+      this.slots.some((tile, slot) => !tile && rowOf(slot) === rowOf(to) && (slot - to) * side >= 0);
+    const step = gapTowards(way) || !gapTowards(-way) ? way : -way;
+    for (let slot = to; carried && rowOf(slot) === rowOf(to); slot += step) {
+      [this.slots[slot], carried] = [carried, this.slots[slot]];
+    }
+    if (carried) this.slots[this.slots.lastIndexOf(null)] = carried; // the row was full, and its last tile fell off
   }
 
   #save() {

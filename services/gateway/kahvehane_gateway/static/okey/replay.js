@@ -15,6 +15,12 @@ const record = await fetchRecord();
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options.points), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
+/** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {Deed[]} */
+function deedsIn(event, _step, viewpoint) {
+  const text = wordsFor(event, viewpoint);
+  return text ? [{ seat: event.seat ?? null, text }] : [];
+}
+
 /** @param {TableEvent} event @param {number | null} viewpoint */
 function wordsFor(event, viewpoint) {
   const tile = event.tile && (event.tile === "f" ? t("false joker") : nameOfTile(event.tile));
@@ -28,16 +34,25 @@ function wordsFor(event, viewpoint) {
         ? t("ran out of time, and {tile} was discarded", { tile })
         : t("discarded {tile}", { tile });
     case "finished":
-      return t("finished with {tile}", { tile });
+      return [t("finished with {tile}", { tile }), howFinished(event)].filter(Boolean).join(" ");
     case "showed":
-      return t("{name} showed the indicator's twin", { name: page.names[event.seat] });
+      return t("showed the indicator's twin");
     case "hand_drawn":
       return t("The hand is a draw");
     case "gave_up":
-      return t("gave up");
+      return event.reason === "timeout" ? t("ran out of time") : t("gave up");
     default:
       return "";
   }
+}
+
+/** @param {TableEvent} finish */
+function howFinished({ pairs, cost }) {
+  const how = [
+    pairs ? t("By pairs.") : "",
+    record.setup.options.points ? t("The others lose {n} each.", { n: cost }) : "",
+  ];
+  return how.some(Boolean) ? `(${how.filter(Boolean).join(" ")})` : "";
 }
 
 /** @param {Sight} sight @param {boolean} moved @param {Tile | undefined} got */
@@ -55,7 +70,12 @@ function drawRack({ felt, seat, rack }, moved, got) {
 function draw(n, viewpoint) {
   const { seat, table, events, after } = steps[n];
   const [{ felt }] = after;
-  const seen = { seat: viewpoint ?? page.near, table, nameOf: (/** @type {number} */ each) => page.names[each] };
+  const seen = {
+    seat: viewpoint ?? page.near,
+    table,
+    nameOf: (/** @type {number} */ each) => page.names[each],
+    isGuest: () => false,
+  };
   drawFelt(seen, { ...felt, mover: seat }, "");
   for (const place of [0, 1, 2, 3]) {
     byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => showHistory(seen, felt, place);
@@ -68,17 +88,9 @@ function draw(n, viewpoint) {
   byId("racks").replaceChildren(...after.filter(open).map((sight) => drawRack(sight, sight.seat === seat, got)));
 }
 
-new Deck(
-  steps,
-  {
-    seesAll: true,
-    roundName: (n) => t("Hand {n}", { n }),
-    words: ({ events }, viewpoint) =>
-      events
-        .map((event) => wordsFor(event, viewpoint))
-        .filter(Boolean)
-        .join(", ") || "–",
-    draw,
-  },
-  record.outcome,
-);
+new Deck(steps, {
+  seesAll: true,
+  roundName: (n) => t("Hand {n}", { n }),
+  deedsIn,
+  draw,
+});

@@ -1,8 +1,9 @@
 // How a hand or a match came out: in words, with the winning hand laid out, and the scores.
 
 import { element } from "../common/dom.js";
+import { together } from "../common/seats.js";
 import { forfeitWords } from "../common/sheets.js";
-import { t } from "../common/words.js";
+import { scoreText, t } from "../common/words.js";
 import { drawGroups, okeyOf } from "./tiles.js";
 
 /** @typedef {import("../common/sitting.js").Sitting} Sitting */
@@ -11,8 +12,9 @@ import { drawGroups, okeyOf } from "./tiles.js";
 export function handResult(sitting, { result, indicator, scores }) {
   if (!result || !indicator) return null;
   if (result.type === "hand_drawn") return [t("The hand is a draw"), t("Nobody finished.")];
-  const title =
-    result.seat === sitting.seat ? t("You finished!") : t("{name} finished", { name: sitting.nameOf(result.seat) });
+  const name = sitting.nameOf(result.seat);
+  let title = result.seat === sitting.seat ? t("You finished!") : t("{name} finished", { name });
+  if (sitting.table.seats[result.seat].absent) title = t("The computer finished for {name}", { name });
   const how = [
     result.pairs ? t("By pairs.") : t("By sets and runs."),
     result.tile === okeyOf(indicator) ? t("With an okey put down!") : "",
@@ -21,16 +23,22 @@ export function handResult(sitting, { result, indicator, scores }) {
   return [title, how.filter(Boolean).join(" ")];
 }
 
-/** @param {Sitting} sitting @param {Felt} felt @param {Outcome} outcome @returns {string[]} */
-export function okeyResult(sitting, felt, { reason, ranks }) {
+/** @param {Sitting} sitting @param {Felt} felt @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
+export function okeyResult(sitting, felt, { reason }, placings) {
   if (felt.gave_up) return [t("The computer won"), forfeitWords(sitting, reason, felt.gave_up.seat)];
   if (reason !== "played") return [t("The table has closed"), ""];
   const [title, how] = handResult(sitting, felt) ?? ["", ""];
-  if (!felt.scores.length) return [title, how];
-  const winners = ranks.flatMap((rank, seat) => (rank === 1 ? [seat] : []));
-  const names = new Intl.ListFormat(document.documentElement.lang).format(winners.map((seat) => sitting.nameOf(seat)));
-  const alone = winners.length === 1 && winners[0] === sitting.seat;
-  return [alone ? t("You won the match!") : t("{name} won the match", { name: names }), `${title} · ${how}`];
+  const winners = placings.flatMap(({ verdict }, seat) => (verdict === "won" ? [seat] : []));
+  const finisher = felt.result?.type === "finished" ? [felt.result.seat] : [];
+  if (!felt.scores.length && `${winners}` === `${finisher}`) return [title, how];
+  return [winnersWords(sitting, winners), `${title} · ${how}`];
+}
+
+/** @param {Sitting} sitting @param {number[]} winners */
+function winnersWords(sitting, winners) {
+  if (!winners.length) return t("Nobody won");
+  if (winners.length === 1 && winners[0] === sitting.seat) return t("You won the match!");
+  return t("{name} won the match", { name: together(winners.map((seat) => sitting.nameOf(seat))) });
 }
 
 let drawnFor = "";
@@ -38,7 +46,7 @@ let drawnFor = "";
 /** @param {Sitting} sitting @param {Felt} felt */
 export function drawResult(sitting, { result, indicator, scores }) {
   const names = scores.map((_, seat) => sitting.nameOf(seat));
-  const key = JSON.stringify([result, scores, names, sitting.table.round]);
+  const key = JSON.stringify([result, scores, names, sitting.table.round, sitting.placings]);
   if (key === drawnFor) return;
   drawnFor = key;
   for (const holder of document.querySelectorAll(".sheet .result")) {
@@ -49,13 +57,14 @@ export function drawResult(sitting, { result, indicator, scores }) {
       groups.at(-1)?.classList.add("put-down");
       holder.append(element("div", "laid-out", ...groups));
     }
-    const standing = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
+    const rankOf = (/** @type {number} */ seat) => sitting.placings?.[seat].rank ?? 0;
+    const standing = [...scores.keys()].sort((a, b) => rankOf(a) - rankOf(b) || scores[b] - scores[a]);
     const rows = standing.map((seat) =>
       element(
         "li",
         seat === sitting.seat ? "own" : "",
         element("bdi", "", names[seat]),
-        element("b", "", String(scores[seat])),
+        element("b", "", scoreText(scores[seat])),
       ),
     );
     if (rows.length) holder.append(element("ol", "standings", ...rows));

@@ -89,3 +89,9 @@ function changesToFelt({ scores, first, hand, pile, discards }, event) {
       return {};
   }
 }
+
+/** What is on show, for the verifier. @param {Sight} sight @returns {Fact} */
+export function rackFact({ felt, rack }) {
+  const when = `${felt.hand + 1}.${felt.discards.flat().length}.${felt.drawn ? 1 : 0}`;
+  return [when, `${felt.indicator} ${felt.mover} ${felt.pile} ${rack.toSorted()}`];
+}

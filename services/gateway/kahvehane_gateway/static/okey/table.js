@@ -5,14 +5,13 @@ import { notify } from "../common/notices.js";
 import { sound } from "../common/sound.js";
 import { confirmed, sitDown } from "../common/table.js";
 import { t } from "../common/words.js";
-import { rackFact } from "./evidence.js";
 import { drawFelt, fly, placeOfSeat, showHistory } from "./felt.js";
 import { Hand } from "./hand.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
 import { SLOTS } from "./rack.js";
 import { drawResult, handResult, okeyResult } from "./results.js";
-import { followSight, leftOf, mayShow, OKEY_EVENTS } from "./sight.js";
+import { followSight, leftOf, mayShow, OKEY_EVENTS, rackFact } from "./sight.js";
 import { drawTile, holdTile, nameOfTile } from "./tiles.js";
 
 /** @implements {GamePage} */
@@ -115,9 +114,9 @@ class Okey {
     return handResult(this.#sitting, this.#hand.sight.felt);
   }
 
-  /** @param {Outcome} outcome */
-  tableResult(outcome) {
-    return okeyResult(this.#sitting, this.#hand.sight.felt, outcome);
+  /** @param {Outcome} outcome @param {Placing[]} placings */
+  tableResult(outcome, placings) {
+    return okeyResult(this.#sitting, this.#hand.sight.felt, outcome, placings);
   }
 
   #statusWords() {

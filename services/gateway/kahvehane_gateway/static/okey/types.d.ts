@@ -22,7 +22,7 @@ interface Felt {
   discards: [tile: Tile, taken: boolean][][];
   shown: number | null;
   result: Finish | { type: "hand_drawn" } | null;
-  gave_up: { seat: number; reason: string } | null;
+  gave_up: { seat: number; reason: "resigned" | "timeout" } | null;
 }
 
 interface Sight {

@@ -1,13 +1,17 @@
 // The account page. Each form sends its fields to the route that it names.
 
-import { call, onSubmit } from "../common/api.js";
-import { byId, copySelected, dialogById, inputById, setText } from "../common/dom.js";
+import { call, onSubmit, randomHex } from "../common/api.js";
+import { byId, copyText, dialogById, element, inputById, setText } from "../common/dom.js";
+import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { canPush, subscribe, subscription, unsubscribe } from "../news/push.js";
 import { hush } from "../news/bell.js";
 
 const LEAVING = ["sign-out", "sign-out-everywhere", "erase"];
 const ARRIVING = ["sign-in", "register", "recover"];
+const MAKING_SECRETS = ["register", "recover", "change-password"];
+// If an answer is lost, the same request with the same id gets the same session and recovery code.
+const REQUEST_ID = randomHex(16);
 
 /** @param {string} title @param {string} note @param {string} secret */
 function showOnce(title, note, secret) {
@@ -18,7 +22,7 @@ function showOnce(title, note, secret) {
   setText(copy, t("Copy"));
   copy.onclick = async () => {
     getSelection()?.selectAllChildren(byId("secret-text"));
-    await copySelected(secret);
+    await copyText(secret);
     setText(copy, t("Copied"));
   };
   dialogById("secret").showModal();
@@ -29,7 +33,13 @@ function showOnce(title, note, secret) {
 async function send(form) {
   const [method, path] = (form.dataset.route ?? "").split(" ");
   hush(); // this may end the page's own session, and a reload would lose the answer
-  const answer = await call(method, path, method === "DELETE" ? undefined : Object.fromEntries(new FormData(form)));
+  const fields = Object.fromEntries(new FormData(form));
+  if (MAKING_SECRETS.includes(form.id)) fields.id = REQUEST_ID;
+  const answer = await call(method, path, method === "DELETE" ? undefined : fields).catch((error) => {
+    const hasLeft = error instanceof Refused && error.code === "no_session" && LEAVING.includes(form.id);
+    if (hasLeft && error.wasRepeated) return {}; // the first try took effect, and its answer was lost
+    throw error;
+  });
   if (answer.recovery_code) {
     const note = t("Write it down. If you forget your password it is the only way back in, and it is not shown again.");
     await showOnce(t("Your recovery code"), note, answer.recovery_code);
@@ -37,7 +47,7 @@ async function send(form) {
   if (answer.label) await showOnce(t("Your new token"), t("Copy it now. It is not shown again."), answer.token);
   // Pushes belong to whoever was signed in, and the site forgets them with a password.
   if ([...LEAVING, "sign-in", "recover", "change-password"].includes(form.id)) await unsubscribe();
-  const back = new URLSearchParams(location.search).get("back")?.match(/^\/t\/[a-z0-9-]+$/)?.[0];
+  const back = new URLSearchParams(location.search).get("back")?.match(/^(\/[a-z0-9-]+)+$/)?.[0];
   if (ARRIVING.includes(form.id)) return location.assign(back ?? "/");
   if (LEAVING.includes(form.id)) return location.assign("/");
   sessionStorage.setItem("saved", "yes");
@@ -49,6 +59,11 @@ if (sessionStorage.getItem("saved")) setText(byId("done"), t("Saved."));
 sessionStorage.removeItem("saved");
 
 if (document.getElementById("notifications")) {
+  onSubmit(byId("download"), async () => {
+    const data = new Blob([JSON.stringify(await call("GET", "/api/me/data"), null, 2)], { type: "application/json" });
+    Object.assign(element("a"), { href: URL.createObjectURL(data), download: "kahvehane.json" }).click();
+  });
+
   const wanted = /** @type {HTMLFormElement} */ (byId("wanted"));
   const choice = () => Object.fromEntries([...wanted.querySelectorAll("input")].map((box) => [box.name, box.checked]));
   wanted.onchange = () => wanted.requestSubmit();

@@ -1,20 +1,33 @@
 // The controls of a replay: step, scrub, autoplay, keys, the list of turns, and the turn in the address.
 
+import { showInAddress } from "../common/address.js";
 import { call } from "../common/api.js";
-import { byId, element, inputById, setText } from "../common/dom.js";
+import { byId, copyText, element, inputById, setText } from "../common/dom.js";
+import { sleep } from "../common/pace.js";
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
+import { tellResult, tellStep } from "./telling.js";
 
 const AUTOPLAY_EVERY = 1300;
 
-/** @type {{table: string, near: number, names: string[]}} */
+/** @type {{table: string, near: number, names: string[], placings: Placing[]}} */
 export const page = JSON.parse(byId("page").textContent ?? "");
 
-export const fetchRecord = () =>
-  call("GET", `/api/tables/${page.table}/record`).catch((error) => {
-    if (error instanceof Refused) setText(byId("now"), error.message);
-    throw error;
-  });
+/** It says what is wrong, and tries again until it has it. @returns {Promise<TableRecord>} */
+export async function fetchRecord() {
+  const slow = setTimeout(() => setText(byId("now"), t("The record is not coming. Trying again…")), 3000);
+  for (;;) {
+    try {
+      return await call("GET", `/api/tables/${page.table}/record`);
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      setText(byId("now"), `${t("The record could not be loaded.")} ${error.message}`);
+    } finally {
+      clearTimeout(slow);
+    }
+    await sleep(3000);
+  }
+}
 
 /** @param {number} milliseconds */
 function took(milliseconds) {
@@ -31,13 +44,11 @@ export class Deck {
   /** @type {HTMLElement[]} */ #rows = [];
   #steps;
   #projector;
-  #outcome;
 
-  /** @param {Step<S>[]} steps @param {Projector<S>} projector @param {Outcome} outcome */
-  constructor(steps, projector, outcome) {
+  /** @param {Step<S>[]} steps @param {Projector<S>} projector */
+  constructor(steps, projector) {
     this.#steps = steps;
     this.#projector = projector;
-    this.#outcome = outcome;
     const [last, viewpoint] = [steps.length - 1, inputById("viewpoint")];
     if (projector.seesAll) viewpoint.append(new Option(t("All four racks"), ""));
     viewpoint.append(...page.names.map((name, seat) => new Option(t("As {name} saw it", { name }), String(seat))));
@@ -96,46 +107,34 @@ export class Deck {
     const step = this.#steps[at];
     if (at === last) this.#play(false);
     this.#projector.draw(at, this.#viewpoint, Math.abs(at - from) === 1);
-    const words = at ? this.#projector.words(step, this.#viewpoint) : t("begins");
-    byId("now").replaceChildren(
-      element("small", "", `${at} / ${last}`),
-      element("bdi", "", page.names[step.seat]),
-      element("span", "", words),
-    );
+    const [name, words] = this.#tell(step);
+    if (!at) words.append(t("begins"));
+    byId("now").replaceChildren(element("small", "", `${at} / ${last}`), name, words);
     inputById("scrub").value = String(at);
     this.#rows[from]?.removeAttribute("aria-current");
     this.#rows[at]?.setAttribute("aria-current", "step");
     const list = byId("turns"); // not scrollIntoView, which on a phone would take the board out of sight
     list.scrollTop = (this.#rows[at]?.offsetTop ?? 0) - list.clientHeight / 2;
     Object.assign(byId("permalink"), { href: `#${at}`, textContent: t("Copy a link to this turn") });
-    this.#address();
-  }
-
-  #addressing = 0;
-
-  /** Browsers refuse a page that does this a hundred times in a few seconds, as a scrub would. */
-  #address() {
-    clearTimeout(this.#addressing);
-    this.#addressing = setTimeout(() => history.replaceState(null, "", `#${this.#at}`), 150);
+    showInAddress(at);
   }
 
   async #copyLink() {
-    if (!isSecureContext) return; // the address bar has it
-    await navigator.clipboard.writeText(new URL(`#${this.#at}`, location.href).href);
+    await copyText(new URL(`#${this.#at}`, location.href).href);
     setText(byId("permalink"), t("The link is copied."));
+  }
+
+  /** @param {Step<S>} step */
+  #tell(step) {
+    return tellStep(step, this.#projector, page.names, this.#viewpoint);
   }
 
   #list() {
     this.#rows = [];
     const items = this.#steps.slice(1).flatMap((step, earlier) => {
       const [n, { round }] = [earlier + 1, step.table];
-      const what = element(
-        "span",
-        "",
-        element("bdi", "", page.names[step.seat]),
-        " ",
-        this.#projector.words(step, this.#viewpoint),
-      );
+      const [name, words] = this.#tell(step);
+      const what = element("span", "", name, " ", words);
       const row = (this.#rows[n] = element(
         "button",
         "",
@@ -148,12 +147,7 @@ export class Deck {
       const begins = n === 1 || round !== this.#steps[earlier].table.round;
       return [...(begins ? [element("li", "round", this.#projector.roundName(round))] : []), element("li", "", row)];
     });
-    const { ranks } = this.#outcome;
-    const winners = page.names.filter((_, seat) => ranks[seat] === 1);
-    const result =
-      winners.length === ranks.length
-        ? t("The hand is a draw")
-        : t("{name} won the match", { name: winners.join(", ") });
+    const result = tellResult(this.#steps[this.#steps.length - 1].table, page.placings, page.names);
     byId("turns").replaceChildren(...items, element("li", "round", result));
   }
 }

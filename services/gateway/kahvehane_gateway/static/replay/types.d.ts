@@ -1,12 +1,20 @@
 interface Step<S> {
   seat: number;
+  /** The computer played it for a person who had left. */
+  standIn: boolean;
   /** Milliseconds. */
   used: number;
   table: Table;
-  /** The game's own, during the turn. */
+  /** The game's own, and people leaving and returning. */
   events: TableEvent[];
   before: S;
   after: S;
+}
+
+/** Something that a seat did, in words that follow its name. With no seat, it stands alone. */
+interface Deed {
+  seat: number | null;
+  text: string;
 }
 
 /** The part of a replay that knows the game. */
@@ -14,6 +22,6 @@ interface Projector<S> {
   /** Whether a viewpoint can be nobody's, and see everything. */
   seesAll: boolean;
   roundName(round: number): string;
-  words(step: Step<S>, viewpoint: number | null): string;
+  deedsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): Deed[];
   draw(n: number, viewpoint: number | null, animated: boolean): void;
 }

@@ -12,7 +12,7 @@ export const percent = (share, digits = 0) =>
 export const gain = (share, digits = 0) =>
   share
     .toLocaleString(language, { style: "percent", maximumFractionDigits: digits, signDisplay: "exceptZero" })
-    .replace("-", "−");
+    .replace(/[-+]/, (sign) => `${sign === "-" ? "−" : sign}\u2060`); // a word joiner keeps it with its number
 
 /** @param {number} number */
 export const decimal = (number) => number.toLocaleString(language, { maximumFractionDigits: 1 });

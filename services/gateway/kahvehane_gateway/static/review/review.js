@@ -1,6 +1,7 @@
 // The review's page: it waits for the review, then lets any turn be looked at on the board.
 
 import { call } from "../common/api.js";
+import { showInAddress } from "../common/address.js";
 import { byId, inputById, setText } from "../common/dom.js";
 import { sleep } from "../common/pace.js";
 import { Refused } from "../common/refusals.js";
@@ -71,9 +72,11 @@ function show(review) {
       sources: [],
       landings: [],
       sketches,
+      numberedFor: seat,
     });
     describe(turn, at, turns.length);
     graph.pointAt(at);
+    showInAddress(at + 1);
     byId("replay-link").setAttribute("href", `/t/${table}/replay#play-${at + 1}`);
     inputById("earlier").disabled = at === 0;
     inputById("later").disabled = at === turns.length - 1;

@@ -6,23 +6,31 @@ import { written } from "../tavla/notation.js";
 import { decimal, gain, percent, sizeName } from "./figures.js";
 
 /** @param {Review} review @param {string[]} names */
-export function drawVerdict({ winner, decided_by, seats }, names) {
-  const [won, lost] = [seats[winner], seats[1 - winner]];
-  const name = names[winner];
+export function drawVerdict({ winner, decided_by, shares }, names) {
   const headline = {
     luck: t("The dice decided this one"),
     skill: t("The better play won"),
     both: t("Good play, and better dice"),
-    forfeit: t("The match ended before it was decided"),
+    forfeit: shares.timeout > shares.resignations ? t("The clock decided this one") : t("Resignation decided this one"),
   }[decided_by];
-  const [luck, skill] = [won.luck - lost.luck, lost.cost - won.cost];
-  const words = t("{name} won. The dice added {luck} to their chances, and the difference in play {skill}.", {
-    name,
-    luck: gain(luck),
-    skill: gain(skill),
-  });
   setText(byId("verdict"), headline);
-  setText(byId("verdict-detail"), words);
+  setText(byId("verdict-detail"), t("{name} won. This is how their chances rose from even:", { name: names[winner] }));
+
+  // In whole points, with the rounding left to the dice, so that what is shown adds up.
+  const [play, resignations, timeout] = [shares.play, shares.resignations, shares.timeout].map((each) =>
+    Math.round(100 * each),
+  );
+  const luck = 50 - play - resignations - timeout;
+  /** @param {string} name @param {string} figure */
+  const term = (name, figure) => element("div", "", element("dt", "", name), element("dd", "", figure));
+  byId("shares").replaceChildren(
+    term(t("at the start"), percent(0.5)),
+    term(t("the dice"), gain(luck / 100)),
+    term(t("the play"), gain(play / 100)),
+    resignations ? term(t("resignations"), gain(resignations / 100)) : "",
+    timeout ? term(t("the clock"), gain(timeout / 100)) : "",
+    term(t("at the end"), `= ${percent(1)}`),
+  );
 }
 
 /** @param {Review} review @param {number} seat @param {(n: number) => void} go */

@@ -30,4 +30,5 @@ interface Review {
   decided_by: "luck" | "skill" | "both" | "forfeit";
   seats: ReviewedSeat[];
   turns: ReviewedTurn[];
+  shares: { luck: number; play: number; resignations: number; timeout: number };
 }

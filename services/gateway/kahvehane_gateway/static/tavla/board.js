@@ -1,6 +1,6 @@
 // The board on the screen. It draws the scene that it is given and decides nothing.
 
-import { drawn, element } from "../common/dom.js";
+import { drawn, element, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { arrowsOf } from "./arrows.js";
 import { Checkers } from "./checkers.js";
@@ -17,6 +17,7 @@ import { woodwork } from "./woodwork.js";
  * @property {Match["last"]} last the play to mark
  * @property {number[]} sources the near side's points that can move
  * @property {number[]} landings the near side's points to light up
+ * @property {number} [numberedFor] the seat whose numbers the points bear, if not the near one
  * @property {import("./arrows.js").Sketch[]} [sketches] plays to draw as arrows
  */
 
@@ -25,6 +26,7 @@ export class Board {
   #scene = { sides: [START, START], near: 0, thrown: null, last: null, sources: [], landings: [] };
   #wood = element("div", "wood");
   #marks = element("div", "layer");
+  #numbers = Array.from({ length: 24 }, () => element("span", "number"));
   #arrows = drawn("svg", { class: "layer arrows", "aria-hidden": "true" });
   #room;
   #mirrored;
@@ -38,7 +40,8 @@ export class Board {
     this.#mirrored = mirrored;
     const pieces = element("div", "layer");
     this.points.forEach((button, point) => (button.dataset.point = String(point)));
-    this.root.append(this.#wood, this.#marks, pieces, this.#arrows, ...this.points);
+    const numbers = Object.assign(element("div", "layer", ...this.#numbers), { ariaHidden: "true" });
+    this.root.append(this.#wood, numbers, this.#marks, pieces, this.#arrows, ...this.points);
     this.checkers = new Checkers(pieces);
     this.dice = new Dice(this.root);
     room.append(this.root);
@@ -62,6 +65,7 @@ export class Board {
       button.style.width = `${area.width}px`;
       button.style.height = `${area.height}px`;
     });
+    this.#numbers.forEach((label, n) => put(label, geometry.label(n + 1)));
     this.jumpTo(this.#scene);
   }
 
@@ -76,7 +80,8 @@ export class Board {
   /** @param {Scene} scene */
   draw(scene) {
     this.#scene = scene;
-    const { sides, near, thrown, sources, landings, sketches = [] } = scene;
+    const { sides, near, thrown, sources, landings, sketches = [], numberedFor = near } = scene;
+    this.#numbers.forEach((label, n) => setText(label, String(numberedFor === near ? n + 1 : 24 - n)));
     this.#arrows.replaceChildren(...sketches.flatMap((each) => arrowsOf(each, this.geometry, near)));
     this.checkers.arrange(sides, this.geometry, near);
     this.dice.show(thrown, this.geometry, near);

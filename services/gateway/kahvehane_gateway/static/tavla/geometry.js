@@ -49,6 +49,12 @@ export class Geometry {
     return this.pixels(u, edge + inward * (CHECKER / 2 + 2 + spacing * n));
   }
 
+  /** Where the number of one of the near side's points is written, on the frame. @param {number} point */
+  label(point) {
+    const { u, edge, inward } = this.#column(true, point);
+    return this.pixels(u, edge - (inward * FRAME) / 2);
+  }
+
   /** The box that answers for one of the near side's points. @param {number} point */
   area(point) {
     const { u } = this.#column(true, point);

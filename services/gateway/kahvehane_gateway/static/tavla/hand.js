@@ -63,9 +63,12 @@ export class Hand {
   }
 
   async advise() {
+    const asked = this.open;
+    const staged = `${asked?.moves}`;
     try {
       const { turn, moves } = await call("GET", `/api/tables/${this.#sitting.page.table}/hint`);
-      if (this.open?.turn === turn) this.open?.follow(moves);
+      const isUntouched = asked === this.open && staged === `${asked?.moves}`;
+      if (isUntouched && asked?.turn === turn) asked?.follow(moves);
       this.#sitting.render();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;

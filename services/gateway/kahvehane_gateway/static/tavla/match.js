@@ -66,3 +66,10 @@ export function followMatch(match, event) {
       return match;
   }
 }
+
+/**
+ * What was on show in a turn, for the verifier. The position is part of it, so that a server cannot pass off
+ * another turn's roll as this one's.
+ * @param {number} turn @param {Match} match @returns {Fact}
+ */
+export const turnFact = (turn, { mover, dice, sides }) => [`${turn}`, `${mover} ${dice} ${sides}`];

@@ -1,6 +1,6 @@
 // A play in writing, as its player numbers the points: "24/18 13/9".
 
-import { t } from "../common/words.js";
+import { t, tn } from "../common/words.js";
 import { BAR, landing, OFF } from "./rules.js";
 
 /** @param {number} point */
@@ -8,3 +8,20 @@ const spot = (point) => (point === BAR ? t("bar") : point === OFF ? t("off") : p
 
 /** @param {Move[]} moves */
 export const written = (moves) => moves.map((move) => `${spot(move[0])}/${spot(landing(move))}`).join(", ");
+
+/** The higher die first, as on the board. @param {number[]} dice */
+export const writtenRoll = (dice) => `${Math.max(...dice)}-${Math.min(...dice)}`;
+
+/** What follows a score: "/3". Nothing once the match is won, as a mars can take a score past its length. @param {Match} match @param {number} seat */
+export const outOf = ({ score, length }, seat) => (score[seat] < length ? `/${length}` : "");
+
+/** @param {NonNullable<Match["won"]>} won */
+export function howWon(won) {
+  const points = tn("{n} point", "{n} points", won.points);
+  return {
+    single: points,
+    mars: t("Mars! {points}", { points }),
+    katmerli_mars: t("Katmerli mars! {points}", { points }),
+    resigned: t("By resignation, {points}", { points }),
+  }[won.how];
+}

@@ -4,7 +4,7 @@ import { byId, inputById, setText } from "../common/dom.js";
 import { forfeitWords } from "../common/sheets.js";
 import { t, tn } from "../common/words.js";
 import { nameOfRoll } from "./names.js";
-import { written } from "./notation.js";
+import { howWon, outOf, written, writtenRoll } from "./notation.js";
 import { BAR, pips } from "./rules.js";
 
 /** @typedef {import("../common/sitting.js").Sitting} Sitting */
@@ -21,7 +21,8 @@ export function drawPanel(sitting, match, sides, staging) {
     part(".clock").dataset.clockOf = String(seat);
     setText(part(".name"), sitting.nameOf(seat));
     setText(part(".score b"), String(match.score[seat]));
-    setText(part(".score span"), `/${match.length}`);
+    setText(part(".score span"), outOf(match, seat));
+    part(".guest").hidden = !sitting.isGuest(seat);
     setText(part(".pips b"), String(pips(sides[seat])));
   }
   const [status, hint] = statusWords(sitting, match, staging);
@@ -66,13 +67,7 @@ function clockWords({ timing, options, practice, correspondence }) {
 export function gameResult(sitting, { won, score }) {
   if (!won) return null;
   const name = sitting.nameOf(won.seat);
-  const points = tn("{n} point", "{n} points", won.points);
-  const how = {
-    single: points,
-    mars: t("Mars! {points}", { points }),
-    katmerli_mars: t("Katmerli mars! {points}", { points }),
-    resigned: t("By resignation, {points}", { points }),
-  }[won.how];
+  const how = howWon(won);
   const near = sitting.seat ?? 0;
   const title = won.seat === sitting.seat ? t("You won the game") : t("{name} won the game", { name });
   return [title, sitting.table.outcome ? how : `${how} · ${score[near]} – ${score[1 - near]}`];
@@ -85,15 +80,17 @@ export function announceRoll(sitting, { last, dice, mover }) {
   const played = last && moves ? t("{name} played {moves}.", { name: sitting.nameOf(last.seat), moves }) : "";
   const rolled = t("{name} rolled {dice}, {called}.", {
     name: sitting.nameOf(mover),
-    dice: dice.join("-"),
+    dice: writtenRoll(dice),
     called: nameOfRoll(dice),
   });
   setText(byId("spoken"), `${played} ${rolled}`);
 }
 
-/** @param {Sitting} sitting @param {Match} match @param {Outcome} outcome @returns {string[]} */
-export function matchResult(sitting, match, { reason, ranks, scores }) {
-  const [winner, loser, near] = [ranks.indexOf(1), ranks.indexOf(2), sitting.seat ?? 0];
+/** @param {Sitting} sitting @param {Match} match @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
+export function matchResult(sitting, match, { reason, scores }, placings) {
+  const winner = placings.findIndex((each) => each.verdict === "won");
+  const loser = 1 - winner;
+  const near = sitting.seat ?? 0;
   const title =
     winner === sitting.seat ? t("You won the match!") : t("{name} won the match", { name: sitting.nameOf(winner) });
   const why = reason === "played" ? (gameResult(sitting, match)?.[1] ?? "") : forfeitWords(sitting, reason, loser);

@@ -1,12 +1,12 @@
 // A finished match on the live table's board.
 
 import { byId, setText } from "../common/dom.js";
-import { t, tn } from "../common/words.js";
+import { t } from "../common/words.js";
 import { Deck, fetchRecord, page } from "../replay/deck.js";
 import { stepsOf } from "../replay/steps.js";
 import { Board } from "./board.js";
 import { followMatch, newMatch, seenBy } from "./match.js";
-import { written } from "./notation.js";
+import { howWon, outOf, written, writtenRoll } from "./notation.js";
 import { diceOf, pips } from "./rules.js";
 
 const record = await fetchRecord();
@@ -16,22 +16,24 @@ const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrore
 /** @param {Step<Match>} step */
 const playIn = (step) => step.events.find((event) => event.type === "played");
 
-/** @param {TableEvent} event */
-function wordsFor(event) {
-  const name = page.names[event.seat];
+/** @param {TableEvent} event @param {Step<Match>} step @returns {Deed[]} */
+function deedsIn(event, { before }) {
+  const { seat } = event;
   switch (event.type) {
     case "played":
-      return written(event.moves) || t("cannot move");
-    case "game_won":
-      return `${t("{name} won the game", { name })} (${event.how.endsWith("mars") ? "mars, " : ""}${tn("{n} point", "{n} points", event.points)})`;
+      return [{ seat, text: `${writtenRoll(before.dice ?? [])}: ${written(event.moves) || t("cannot move")}` }];
+    case "game_won": {
+      const won = { seat, text: `${t("won the game")} (${howWon(/** @type {any} */ (event))})` };
+      return event.how === "resigned" ? [{ seat: 1 - seat, text: t("resigned the game") }, won] : [won];
+    }
     case "forfeited":
-      return event.reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });
+      return [{ seat, text: event.reason === "timeout" ? t("ran out of time") : t("resigned the match") }];
     case "resignation_offered":
-      return t("{name} offered 1 point.", { name });
+      return [{ seat, text: t("offered 1 point") }];
     case "offer_declined":
-      return t("The offer was declined.");
+      return [{ seat, text: t("declined the offer") }];
     default:
-      return "";
+      return [];
   }
 }
 
@@ -50,6 +52,7 @@ function draw(n, viewpoint, animated) {
     sources: [],
     landings: [],
     sketches,
+    numberedFor: seat,
   };
   if (animated) board.draw(scene);
   else board.jumpTo(scene);
@@ -58,7 +61,7 @@ function draw(n, viewpoint, animated) {
     part(".swatch").className = `swatch seat-${each}`;
     setText(part("bdi"), page.names[each]);
     setText(part(".pips"), String(pips(after.sides[each])));
-    setText(part("b"), `${after.score[each]}/${record.setup.options.length}`);
+    setText(part("b"), `${after.score[each]}${outOf(after, each)}`);
   }
   // The review counts only the turns in which something was played.
   const reviewed = steps.slice(0, n + 1).filter(playIn).length;
@@ -70,14 +73,9 @@ if (location.hash.startsWith("#play-")) {
   history.replaceState(null, "", `#${plays[parseInt(location.hash.slice(6)) - 1] ?? 0}`);
 }
 
-new Deck(
-  steps,
-  {
-    seesAll: false,
-    roundName: (n) => t("Game {n}", { n }),
-    words: ({ before, events }) =>
-      `${before.dice?.toSorted().reverse().join("-")}: ${events.map(wordsFor).filter(Boolean).join(" · ")}`,
-    draw,
-  },
-  record.outcome,
-);
+new Deck(steps, {
+  seesAll: false,
+  roundName: (n) => t("Game {n}", { n }),
+  deedsIn,
+  draw,
+});

@@ -13,6 +13,7 @@ export function drawResigning(sitting, match) {
   const { round } = table;
   byId("resigning").hidden = seat === null || !["playing", "resting"].includes(table.phase);
   byId("offer").hidden = seat === null || match.offer !== 1 - seat;
+  byId("own-offer").hidden = seat === null || match.offer !== seat;
   if (seat === null) return;
   const cost = borneOff(match.sides[seat]) ? 1 : 2;
 
@@ -27,17 +28,21 @@ export function drawResigning(sitting, match) {
     };
   }
 
+  /** @param {string} question @param {number} points */
+  const warned = (question, points) =>
+    match.score[1 - seat] + points < match.length ? question : `${question} ${t("That loses the match.")}`;
+
   const playing = table.phase === "playing";
   const price = tn(
     "Give up this game? Your opponent gets {n} point.",
     "Give up this game? Your opponent gets {n} points.",
     cost,
   );
-  offerButton("resign-game", playing && match.length > 1, price, { type: "resign_game", round });
+  offerButton("resign-game", playing && match.length > 1, warned(price, cost), { type: "resign_game", round });
   offerButton(
     "offer-resignation",
     playing && match.length > 1 && cost === 2 && match.offer === null && match.offers[seat] < MAX_OFFERS,
-    t("Offer to lose this game by 1 point? Play goes on until your opponent accepts."),
+    warned(t("Offer to lose this game by 1 point? Play goes on until your opponent accepts."), 1),
     { type: "offer_resignation", round, number: match.offers[seat] + 1 },
   );
   offerButton("resign-match", true, t("Give up the whole match?"), { type: "resign_match" });

@@ -8,10 +8,9 @@ import { sound } from "../common/sound.js";
 import { sitDown } from "../common/table.js";
 import { t } from "../common/words.js";
 import { Board } from "./board.js";
-import { turnFact } from "./evidence.js";
 import { Hand } from "./hand.js";
 import { listenToKeyboard } from "./keyboard.js";
-import { followMatch, seenBy, TAVLA_EVENTS } from "./match.js";
+import { followMatch, seenBy, TAVLA_EVENTS, turnFact } from "./match.js";
 import { announceRoll, drawPanel, gameResult, matchResult } from "./panel.js";
 import { listenToPointer } from "./pointer.js";
 import { drawResigning } from "./resigning.js";
@@ -63,9 +62,9 @@ class Tavla {
     if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0);
     if ("dice" in event) announceRoll(this.#sitting, this.#match);
     if (event.type === "game_won" && event.how !== "resigned") await this.#hold({}, 600);
-    if (event.type === "resignation_offered" && event.seat === this.#sitting.seat)
-      notify(t("Your offer is made. Play goes on."));
-    if (event.type === "offer_declined" && event.seat !== this.#sitting.seat) notify(t("The offer was declined."));
+    const wasMyOffer = before.offer !== null && before.offer === this.#sitting.seat;
+    const goesOn = event.type === "offer_declined" || event.type === "played"; // a move declines it too
+    if (wasMyOffer && goesOn && this.#match.offer === null) notify(t("The offer was declined."));
     this.#acting = null;
   }
 
@@ -84,9 +83,9 @@ class Tavla {
     return turn && this.#match.dice ? turnFact(turn.number, this.#match) : null;
   }
 
-  /** @param {Outcome} outcome */
-  tableResult(outcome) {
-    return matchResult(this.#sitting, this.#match, outcome);
+  /** @param {Outcome} outcome @param {Placing[]} placings */
+  tableResult(outcome, placings) {
+    return matchResult(this.#sitting, this.#match, outcome, placings);
   }
 
   roundResult() {

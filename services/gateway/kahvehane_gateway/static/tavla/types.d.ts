@@ -17,5 +17,5 @@ interface Match {
   offer: number | null;
   offers: number[];
   won: { seat: number; points: number; how: "single" | "mars" | "katmerli_mars" | "resigned" } | null;
-  forfeited: { seat: number; reason: string } | null;
+  forfeited: { seat: number; reason: "resigned" | "timeout" } | null;
 }

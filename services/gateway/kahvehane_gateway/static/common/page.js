@@ -1,0 +1,30 @@
+// What every page does.
+
+const DOUBLE_TAP_WITHIN = 500;
+const SAME_SPOT = 32;
+
+/** @type {{event: MouseEvent, layer: Element | null} | null} */
+let lastTap = null;
+
+/** A dialog or a sheet can open, or close, under a finger. The second half of a double tap is then meant for nothing. @param {MouseEvent} event */
+function dropStrayTap(event) {
+  if (!event.detail) return; // a key's click
+  const layer = /** @type {Element} */ (event.target).closest("dialog, .sheet");
+  const first = lastTap?.event;
+  const isSecondHalf =
+    first &&
+    event.timeStamp - first.timeStamp < DOUBLE_TAP_WITHIN &&
+    Math.hypot(event.clientX - first.clientX, event.clientY - first.clientY) < SAME_SPOT;
+  if (isSecondHalf && layer !== lastTap?.layer) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else {
+    lastTap = { event, layer };
+  }
+}
+addEventListener("click", dropStrayTap, { capture: true });
+
+// The server never sees the fragment, and the browser carries it across the redirect.
+for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[href^='/language/']"))) {
+  link.onclick = () => void (link.hash = location.hash);
+}

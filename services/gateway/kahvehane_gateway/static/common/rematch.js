@@ -1,0 +1,45 @@
+// Asking for a rematch, and following the one that has been asked for.
+
+import { call, onSubmit, shrug } from "./api.js";
+import { byId, element } from "./dom.js";
+import { sleep } from "./pace.js";
+import { t } from "./words.js";
+
+const LOOK_EVERY = 2000;
+
+/** @param {import("./sitting.js").Sitting} sitting */
+export function followRematch(sitting) {
+  onSubmit(byId("again"), async () => {
+    const next = await call("POST", `/api/tables/${sitting.page.table}/rematch`);
+    location.assign(`/t/${next.table.id}`);
+  });
+
+  /** @param {Table} next */
+  function say(next) {
+    const host = next.seats[0].player;
+    const link = (/** @type {string} */ words) => Object.assign(element("a", "", words), { href: `/t/${next.id}` });
+    /** @type {Node | string} */
+    let words = "";
+    if (next.phase === "waiting" && host !== sitting.page.me) {
+      words = t("{name} wants a rematch.", { name: sitting.called(host) });
+    } else if (next.round) {
+      words = link(next.outcome ? t("The rematch has been played.") : t("The rematch is being played."));
+    }
+    const line = byId("rematch-asked");
+    if (line.textContent !== (typeof words === "string" ? words : words.textContent)) line.replaceChildren(words);
+  }
+
+  // This table's log has only the offer. What became of it is in the next table's.
+  let followed = "";
+  sitting.watch(async () => {
+    const id = sitting.table.rematch?.table;
+    if (!id || id === followed) return;
+    followed = id;
+    while (followed === id) {
+      const view = await call("GET", `/api/tables/${id}`).catch(shrug);
+      if (view && followed === id) say(view.table);
+      if (view?.table.outcome) return;
+      await sleep(LOOK_EVERY);
+    }
+  });
+}

@@ -1,0 +1,95 @@
+"""Erasing a player, and then seeing that nothing of theirs is left and nobody waits for them."""
+
+import asyncio
+from contextlib import suppress
+from datetime import date
+
+from kahvehane.api import Nothing
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.messages.notify import FORGET
+from kahvehane.messages.projections import TABLES_OF, TablesOf
+from kahvehane.messages.referee import Sit
+from kahvehane.news import announce
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane_lobby.company.chat import purge_chat
+from kahvehane_lobby.people.names import skeleton_of
+from kahvehane_lobby.people.passwords import no_guesses, wrong_password
+from kahvehane_lobby.people.sessions import no_sessions
+from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+
+FINISH_EVERY = 10
+_ANSWER_WITHIN = 3
+_MOST_HIDDEN = 20_000  # their ids fit in one message
+
+# They may have registered, or changed their password, since they were asked for it.
+_CONFIRMED = """
+    SELECT name FROM players WHERE id = %s AND confirmed_hash IS NOT DISTINCT FROM password_hash
+    FOR NO KEY UPDATE
+"""
+_EMPTY = """
+    UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
+        recovery_hash = NULL, confirmed_hash = NULL, erased_at = now()
+    WHERE id = %s
+"""
+_UNFINISHED = """
+    SELECT id FROM players
+    WHERE name = '' AND NOT erasure_finished AND coalesce(erased_at < now() - interval '10 seconds', true)
+"""
+_FINISH = "UPDATE players SET erasure_finished = true, erased_at = coalesce(erased_at, now()) WHERE id = %s"
+_WAITING_TABLES = "SELECT table_id FROM hosted WHERE waiting AND (host = %s OR %s = ANY(invited))"
+_ERASED_SINCE = """
+    SELECT id FROM players WHERE name = '' AND registered_at IS NOT NULL AND erased_at >= %s
+    ORDER BY erased_at LIMIT %s
+"""
+
+
+class Erasure:
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def erase(self, player: str) -> Nothing:
+        async with self._database.transaction() as transaction:
+            if not (confirmed := await transaction.rows(_CONFIRMED, player)):
+                raise wrong_password()
+            [(name,)] = confirmed
+            await transaction.write(
+                (_EMPTY, [(player,)]),
+                ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
+                ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
+                ("DELETE FROM seeks WHERE player = %s", [(player,)]),
+                no_guesses(skeleton_of(name)),
+                no_sessions(player),
+            )
+        await announce(self._bus, player, "access")
+        with suppress(Unavailable, TimeoutError):  # `finish` does the rest
+            await asyncio.wait_for(self._clear_up(player), _ANSWER_WITHIN)
+        return Nothing()
+
+    async def finish(self) -> None:
+        """Clear up once more, when whatever was under way during an erasure has landed."""
+        for (player,) in await self._database.rows(_UNFINISHED):
+            await self._clear_up(player)
+            await self._database.rows(_FINISH, player)
+
+    async def accounts_erased_since(self, day: date) -> list[str]:
+        return [player for (player,) in await self._database.rows(_ERASED_SINCE, day, _MOST_HIDDEN)]
+
+    async def _clear_up(self, player: str) -> None:
+        await purge_chat(self._bus, player)
+        await FORGET.ask(self._bus, player)
+        for table in await self._unended_tables(player):
+            with suppress(Refused):  # it never opened
+                await referee_at(table).withdraw.ask(self._bus, Sit(table, player), REFEREE_PATIENCE)
+
+    async def _unended_tables(self, player: str) -> set[str]:
+        tables = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
+        offset: int | None = 0
+        while offset is not None:
+            page = await TABLES_OF.ask(self._bus, TablesOf(player, offset))
+            tables |= {each.table for each in page.tables if not each.outcome}
+            offset = (
+                None if any(each.outcome for each in page.tables) else page.next_offset
+            )  # ended come last
+        return tables
