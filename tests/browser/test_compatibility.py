@@ -16,8 +16,9 @@ from kahvehane.table.state import opened
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.chronicle import Chronicle
+from tests.support.forgeries import KEYS
 from tests.support.new_records import new_records
-from tests.support.release import STORED, logs, records
+from tests.support.release import EXPECTED, STORED, logs, records
 
 FOLLOW = """async (text) => {
     const { evolve } = await import("/static/common/lifecycle.js");
@@ -105,9 +106,14 @@ async def test_a_saved_verifier_accepts_old_records_and_new_ones(site, person, t
     if verifier == "today's":
         saved = tmp_path / "verifier.html"
         saved.write_bytes(await (await at.page.request.get("/verifier.html")).body())
+    (tmp_path / "keys.json").write_text(
+        json.dumps({"keys": [*EXPECTED["answers"]["/api/keys"]["keys"], *KEYS]})
+    )
     files = records() | {name: json.dumps(record).encode() for name, record in new_records().items()}
 
     for name, data in files.items():
         await at.page.goto(saved.as_uri())
+        if verifier == "today's":
+            await at["#keys"].set_input_files(tmp_path / "keys.json")
         await at["#record"].set_input_files({"name": name, "mimeType": "application/json", "buffer": data})
         await expect(at[".verdict"], name).to_have_attribute("data-verdict", "yes")

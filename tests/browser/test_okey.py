@@ -132,7 +132,7 @@ async def test_one_click_seats_a_stranger_against_three_labelled_computers(perso
 
     await visitor.press("#okey [value=hard]")
 
-    await expect(visitor[".plate .bot"]).to_have_text(["", "bot · zor", "bot · zor", "bot · zor"])
+    await expect(visitor[".plate .bot"]).to_have_text(["", "zor", "zor", "zor"])
     await play_by_keyboard(visitor)
     assert (await visitor.verdict())[0] == "yes"
 
@@ -144,13 +144,17 @@ async def test_the_rack_is_arranged_out_of_turn_and_keeps_its_order_over_a_reloa
     await expect(ayse["#status"]).to_have_text("Mehmet")
     expected = await rack(ayse)
 
-    for start, end in [(0, 11), (1, 2)]:
-        await ayse.press(slot(start))
-        await ayse.press(slot(end))
-        expected[start], expected[end] = expected[end], expected[start]
-    for start, end in [(3, 12), (4, 23)]:
-        await ayse.carry(slot(start), slot(end))
-        expected[start], expected[end] = expected[end], expected[start]
+    await ayse.press(slot(1))
+    await ayse.press(slot(0))
+    await expect(ayse[slot(0)]).to_have_attribute("aria-pressed", "true")
+    assert await rack(ayse) == expected
+    await ayse.press(slot(11))
+    expected[0], expected[11] = None, expected[0]
+    await ayse.carry(slot(1), slot(3))
+    expected.insert(3, expected.pop(1))
+    await ayse.carry(slot(23), slot(2))
+    gap = expected.index(None, 2)
+    expected[2 : gap + 1], expected[23] = [expected[23], *expected[2:gap]], None
 
     assert await rack(ayse) == expected
     await ayse.page.reload()
@@ -278,3 +282,24 @@ async def test_the_verifier_says_no_to_a_changed_deal_draw_or_discard(guest, per
         change(lie := copy.deepcopy(record))
         verdict, report = await ayse.verdict(on=lie)
         assert (verdict, words in report) == ("no", True), report
+
+
+async def test_five_triples_are_told_why_they_do_not_finish(among_programs):
+    ayse, _ = await among_programs(planted="r1 r2 r3  r9 k9 y9  b4 b5 b6  k11 k12 k13  y10 y11 y12")
+
+    for button in ("#by-groups", "#finish"):
+        await ayse.press(button)
+        await expect(ayse["#notice"]).to_contain_text("hangisini atsan bir per bozulur")
+
+
+async def test_a_double_tap_on_the_left_discard_only_takes_it(among_programs):
+    ayse, programs = await among_programs(PHONE, f"{GROUPS} k7")
+    playing = asyncio.gather(*map(play_plainly, programs))
+    await ayse.press_twice("#rack .slot:has([data-tile=k7])")
+    await expect(ayse["#controls"]).to_have_attribute("data-step", "draw")
+
+    await ayse.press_twice("#heap-3")
+
+    await expect(ayse["#rack .tile"]).to_have_count(15)
+    await expect(ayse["#history"]).to_be_hidden()
+    playing.cancel()

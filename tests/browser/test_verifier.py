@@ -77,8 +77,8 @@ async def test_each_kind_of_lie_gets_a_no_that_names_it(opposite, players):
     white, record = await finished(opposite, players)
     mine, theirs = record["fairness"]["contributions"]
     lies = [
-        (altered(record, lambda r: turn_die(r["fairness"]["rolls"][0])), "kayıttaki 1. atış"),
-        (altered(record, lambda r: turn_die(roll_events(r)[0]["dice"])), "kayıttaki 1. atış"),
+        (altered(record, lambda r: turn_die(r["fairness"]["rolls"][0])), "1. hamlenin zarı"),
+        (altered(record, lambda r: turn_die(roll_events(r)[0]["dice"])), "1. hamlenin zarı"),
         (altered(record, lambda r: r["fairness"].update(seed=OTHER)), "açıklanan tohum"),
         (
             altered(record, lambda r: (r["fairness"]["rolls"].clear(), r["commits"].clear())),
@@ -86,7 +86,7 @@ async def test_each_kind_of_lie_gets_a_no_that_names_it(opposite, players):
         ),
         (altered(record, lambda r: r["seats"][1].update(computer=True)), "bilgisayarın"),
         (altered(record, lambda r: r["fairness"].pop("seed")), "eksiksiz kaydı değil"),
-        (forged(altered(record, throw_again)), "bir atış atlanmış"),
+        (forged(altered(record, throw_again)), "kurallara uymayan"),
         (forged(record, seed=OTHER), "kayıttaki taahhüt"),
         (forged(record, table="0-tavla-live-" + "a" * 20), "kayıttaki masa"),
         (forged(record, contributions=[OTHER, theirs]), "tarayıcının verdiği katkı"),
@@ -171,9 +171,9 @@ async def test_two_tabs_make_one_contribution(players, person):
         assert (verdict, "kendi katkısıyla" in report) == ("yes", True)
 
 
-async def test_an_insecure_origin_offers_the_file_which_verifies_offline(site, opposite, players, tmp_path):
+async def test_plain_http_verifies_and_so_does_the_saved_file_offline(site, opposite, players, tmp_path):
     white, record = await finished(opposite, players, url=f"http://insecure.test:{site.port}")
-    assert "https" in (await white.verdict())[1]
+    assert (await white.verdict())[0] == "yes"
     for name, file in [("record", "record.json"), ("notes", "notes.json"), ("verifier", "verifier.html")]:
         async with white.page.expect_download() as download:
             await white.press(f"#save-{name}")
@@ -195,3 +195,19 @@ async def test_an_insecure_origin_offers_the_file_which_verifies_offline(site, o
     ]:
         await white[f"#{field}"].set_input_files(tmp_path / file)
         await expect(white[".verdict"]).to_contain_text(words)
+
+
+async def test_a_link_is_copied_on_plain_http(site, opposite, players):
+    white, record = await finished(opposite, players, url=f"http://insecure.test:{site.port}")
+    await white.page.goto(f"/t/{record['table']}/replay#1")
+    await expect(white["#turns button"]).to_have_count(1)
+
+    await white.press("#permalink")
+
+    await white.page.goto("/")
+    await white["[name=who][value=rival]"].check()
+    await white["[name=rival]"].evaluate("field => field.removeAttribute('maxlength')")
+    await white["[name=rival]"].press("ControlOrMeta+v")
+    await expect(white["[name=rival]"]).to_have_value(
+        f"http://insecure.test:{site.port}/t/{record['table']}/replay#1"
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from kahvehane_lobby.people.names import clean_name, key_of, key_to_own
+from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, new_name, skeleton_of
 from kahvehane_lobby.text import clean_text
 from tests.support.bench import refused
 
@@ -20,9 +20,39 @@ def test_these_are_one_name(one, other):
     assert key_of(clean_name(one)) == key_of(clean_name(other))
 
 
-@pytest.mark.parametrize(("one", "other"), [("Sıla", "Sila"), ("Ilgın", "İlgin"), ("Gül", "Gul")])
+@pytest.mark.parametrize(
+    ("one", "other"), [("Sıla", "Sila"), ("Ilgın", "İlgin"), ("Ali", "AIi"), ("Cem", "Сеm"), ("Ece", "Есе")]
+)
+def test_these_look_alike(one, other):
+    assert skeleton_of(one) == skeleton_of(other)
+
+
+@pytest.mark.parametrize(("one", "other"), [("Gül", "Gul"), ("Şan", "San"), ("Ali 1", "Ali 2")])
 def test_these_are_two_names(one, other):
-    assert key_of(one) != key_of(other)
+    assert skeleton_of(one) != skeleton_of(other)
+
+
+def test_a_word_keeps_to_one_script_where_it_could_deceive():
+    for name in ("Аyşe", "Νikos"):
+        with refused("name_confusable"):
+            new_name(name)
+    for name in ("Иван Yılmaz", "Νίκος", "山田たろう", "علي 34"):
+        assert new_name(name) == name
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+        "می\u200cخواهم",
+        "\u200fשלום",
+        "สวัสดี\u200bครับ",
+        "1\ufe0f\u20e3 \uf8ff",
+    ],
+    ids=["Scotland", "Persian", "Hebrew", "Thai", "keycap and Apple's mark"],
+)
+def test_what_a_keyboard_writes_arrives_whole(line):
+    assert clean_text(line) == line
 
 
 @pytest.mark.parametrize(

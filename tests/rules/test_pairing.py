@@ -23,3 +23,10 @@ def test_no_two_at_a_table_have_blocked_one_another():
     )
 
     assert party(Seeker("a", 1500, 0, []), *others, seats=4) == "abe"
+
+
+def test_nobody_is_paired_with_one_who_has_not_asked_since_they_came():
+    closed_the_tab = Seeker("b", 1500, waited=9, blocked=[], unseen=2)
+
+    assert party(Seeker("a", 1500, 1, []), closed_the_tab) == "a"
+    assert party(Seeker("a", 1500, 1, []), closed_the_tab._replace(unseen=0.5)) == "ab"

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import astuple
 
 from kahvehane.table.events import Outcome
 from kahvehane_bots.review.turns import Turn, luck_of_rolls, review_turn, turns_of
@@ -33,7 +34,7 @@ def game_between(levels, seed):
 
 
 def reviewed(bench):
-    return review_of([review_turn(engine(), turn) for turn in turns_of(1, bench.log)], bench.table.outcome)
+    return review_of([review_turn(engine(), turn) for turn in turns_of(1, bench.log)], bench.table.outcome, 1)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -125,7 +126,11 @@ def test_luck_and_mistakes_add_up_to_the_result_and_give_the_verdict():
 
     for review in reviews:
         won, lost = review.seats[review.winner], review.seats[1 - review.winner]
-        assert (won.luck - lost.luck) + (lost.cost - won.cost) == pytest.approx(0.5, abs=0.2)
+        assert (won.luck - lost.luck) + (lost.cost - won.cost) == pytest.approx(0.5, abs=0.001)
+        assert (review.shares.resignations, review.shares.timeout) == (0, 0)
+        assert sum(astuple(review.shares)) == pytest.approx(0.5)
+        by_turn = sum(turn.luck if turn.seat == review.winner else -turn.luck for turn in review.turns)
+        assert by_turn == pytest.approx(review.shares.luck, abs=0.2)
         assert review.turns[-1].chances == 1 - review.winner
         assert review.seats[0].mean_loss < review.seats[1].mean_loss
         assert (review.decided_by == "luck") == (review.winner == 1)
@@ -135,4 +140,19 @@ def test_luck_and_mistakes_add_up_to_the_result_and_give_the_verdict():
 def test_a_match_given_up_while_it_was_open_is_put_down_to_neither():
     turn = review_turn(engine(), Turn(1, Match(5), 0, (3, 1), moves("8/5 6/5")))
 
-    assert review_of([turn], Outcome("timeout", (2, 1), (0, 0))).decided_by == "forfeit"
+    review = review_of([turn], Outcome("timeout", (2, 1), (0, 0)), 5)
+
+    assert (review.decided_by, review.shares.resignations) == ("forfeit", 0)
+    assert review.shares.timeout == pytest.approx(turn.chances)
+
+
+def test_games_that_were_resigned_early_are_not_put_down_to_the_dice():
+    turns = [
+        review_turn(engine(), Turn(game, Match(5, score=(0, points)), 0, (3, 1), moves("8/5 6/5")))
+        for game, points in [(1, 0), (2, 2), (3, 4)]
+    ]
+
+    review = review_of(turns, Outcome("resigned", (2, 1), (0, 6)), 5)
+
+    assert (review.decided_by, review.shares.timeout) == ("forfeit", 0)
+    assert review.shares.resignations > 0.5 > 5 * abs(review.shares.luck)

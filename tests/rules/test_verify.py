@@ -3,7 +3,6 @@
 import json
 import random
 from contextlib import suppress
-from copy import deepcopy
 from functools import reduce
 from operator import getitem
 
@@ -11,160 +10,23 @@ import jsonschema
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from kahvehane.signing import public_key
 from kahvehane.table.commands import Ready, Return
 from kahvehane_audit import Unreadable, verify
 from kahvehane_gateway.api.description import record_schema
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch, plays
-from tests.support.chronicle import SIGNING_KEY, Chronicle
-
-KEYS = [public_key(SIGNING_KEY)]
-TAVLA_RECORD = Chronicle(length=3).play().revealed().record()
-OKEY_RECORD = Chronicle(OKEY).play().revealed().record()
+from tests.support.chronicle import Chronicle
+from tests.support.forgeries import FORGERIES, KEYS, OKEY_RECORD, TAVLA_RECORD, found, nth
 
 
 def fault_in(record, keys=None):
     return verify(json.dumps(record).encode(), keys).fault
 
 
-def found(record, kind):
-    """Each event of a type, with its commit."""
-    return [
-        (c, each["event"]) for c in record["commits"] for each in c["events"] if each["event"]["type"] == kind
-    ]
-
-
-def nth(record, kind, n):
-    return found(record, kind)[n][1]
-
-
-def renumber(record):
-    for version, commit in enumerate(record["commits"], 1):
-        commit["version"] = version
-
-
-def a_die(record):
-    dice = nth(record, "rolled", 3)["dice"]
-    dice[0] = dice[0] % 6 + 1
-
-
-def a_move(record):
-    nth(record, "played", 4)["moves"][0][0] = 2
-
-
-def a_wasted_die(record):
-    nth(record, "played", 0)["moves"].pop()
-
-
-def a_time(record):
-    found(record, "played")[6][0]["time"] += 7
-
-
-def a_reserve(record):
-    nth(record, "time_charged", 2)["reserve"] += 1000
-
-
-def a_late_move(record):
-    found(record, "played")[1][0]["time"] += 180_000
-
-
-def a_score(record):
-    nth(record, "game_won", 0)["points"] += 1
-
-
-def the_winner(record):
-    nth(record, "ended", 0)["outcome"]["ranks"].reverse()
-
-
-def the_seed(record):
-    record["fairness"]["seed"] = nth(record, "revealed", 0)["seed"] = "0" * 64
-
-
-def a_contribution(record):
-    nth(record, "contributed", 0)["contribution"] = "1" * 64
-
-
-def a_dropped_turn(record):
-    record["commits"].remove(found(record, "played")[5][0])
-
-
-def a_dropped_turn_renumbered(record):
-    a_dropped_turn(record)
-    renumber(record)
-
-
-def swapped_turns(record):
-    one, other = (found(record, "played")[n][0] for n in (2, 3))
-    one["events"], other["events"] = other["events"], one["events"]
-
-
-def a_lost_ending(record):
-    del record["commits"][-2:]
-
-
-def the_listed_rolls(record):
-    record["fairness"]["rolls"][2][0] += 1
-
-
-def the_stated_outcome(record):
-    record["outcome"]["scores"][0] += 1
-
-
-def a_dealt_tile(record):
-    tiles = nth(record, "dealt", 2)["tiles"]
-    tiles[0] = "f" if tiles[0] != "f" else "r1"
-
-
-def a_drawn_tile(record):
-    event = nth(record, "received", 0)
-    event["tile"] = "f" if event["tile"] != "f" else "r1"
-
-
-def a_discard(record):
-    event = nth(record, "discarded", 0)
-    event["tile"] = next(
-        tile
-        for tile in ("r1", "r2", "r3", "r4", "r5")
-        if tile not in nth(record, "dealt", event["seat"])["tiles"]
-    )
-
-
-def an_audience(record):
-    next(each for each in found(record, "piled")[0][0]["events"] if each["to"] == "nobody")["to"] = 0
-
-
-@pytest.mark.parametrize(
-    ("record", "alter", "begins"),
-    [
-        (TAVLA_RECORD, a_die, "turn 5: luck: rolled has dice"),
-        (TAVLA_RECORD, a_move, "turn 5: move: cannot play"),
-        (TAVLA_RECORD, a_wasted_die, "turn 1: move: every die"),
-        (TAVLA_RECORD, a_time, "turn 7: clock: time_charged has used"),
-        (TAVLA_RECORD, a_reserve, "turn 3: clock: time_charged has reserve"),
-        (TAVLA_RECORD, a_late_move, "turn 2: clock: this came at"),
-        (TAVLA_RECORD, a_score, "score: game_won has points"),
-        (TAVLA_RECORD, the_winner, "score: ended has outcome"),
-        (TAVLA_RECORD, the_seed, "seed: the revealed seed is not"),
-        (TAVLA_RECORD, a_contribution, "luck: opening_rolled has dice"),
-        (TAVLA_RECORD, a_dropped_turn, "turn 6: order: commit 11 stands where commit 10"),
-        (TAVLA_RECORD, a_dropped_turn_renumbered, "turn 6: move: it is seat"),
-        (TAVLA_RECORD, swapped_turns, "turn 3: move: it is seat"),
-        (TAVLA_RECORD, a_lost_ending, "order: the record stops before"),
-        (TAVLA_RECORD, the_listed_rolls, "summary: fairness.rolls[2][0]"),
-        (TAVLA_RECORD, the_stated_outcome, "summary: outcome.scores is"),
-        (OKEY_RECORD, a_dealt_tile, "turn 1: luck: dealt has tiles"),
-        (OKEY_RECORD, a_drawn_tile, "luck: received has tile"),
-        (OKEY_RECORD, a_discard, "turn 1: move: that tile is not on your rack"),
-        (OKEY_RECORD, an_audience, "secrecy: piled was shown to 0"),
-    ],
-    ids=lambda each: getattr(each, "__name__", ""),
-)
-def test_an_alteration_is_named_without_the_signature(record, alter, begins):
-    assert fault_in(record) is None
-    alter(altered := deepcopy(record))
-
-    assert begins in str(fault_in(altered))
+@pytest.mark.parametrize("forgery", FORGERIES, ids=lambda each: each.alter.__name__)
+def test_an_alteration_is_named_without_the_signature(forgery):
+    assert fault_in(forgery.sound) is None
+    assert forgery.says in str(fault_in(forgery.record()))
 
 
 def test_a_legal_but_different_last_move_fails_only_with_the_key():

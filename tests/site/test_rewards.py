@@ -5,7 +5,6 @@ from datetime import datetime
 
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.log.results import ResultLog
 from kahvehane.runtime.settings import Settings
 from kahvehane_projections.rewards.herald import Herald
 from kahvehane_projections.rewards.honours import Honours
@@ -15,7 +14,7 @@ from tests.support.people import PASSWORD, SUFFIXES, page, rewards_of
 from tests.support.planting import plant
 from tests.support.playing import a_play, match_between
 from tests.support.positions import position
-from tests.support.results import result
+from tests.support.results import append, result
 
 
 def at(moment):
@@ -25,13 +24,6 @@ def at(moment):
 async def career(client, player, game="tavla"):
     careers = (await client.request("GET", f"/api/players/{player}/profile"))["careers"]
     return next(each for each in careers if each["game"] == game)
-
-
-async def append(site, client, results):
-    async with site.bus() as bus:
-        for each in results:
-            await ResultLog(bus).append(each)
-    return [await rewards_of(client, each.table) for each in results]
 
 
 async def test_a_mars_moves_elo_cekirdek_the_profile_and_the_board_once(site, members):

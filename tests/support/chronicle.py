@@ -65,7 +65,9 @@ class Chronicle:
         for seat in range(4) if everyone else ():
             self.send(seat, Leave())
         while not self.table.outcome:
-            turn = self.table.turn
+            if not (turn := self.table.turn):
+                self.wait(self.table.setup.timing.rest)
+                continue
             view = View(0, turn.seat, self.table, Raw(json.encode(OKEY.view(self.state, turn.seat))))
             order = decide.decide_for_computer if self.table.awaits_computer else decide.decide
             self.commit(order(OKEY, self.table, self.state, turn.seat, next_command(view)))

@@ -28,3 +28,12 @@ async def rewrite(site, table, change, seat=None):
 async def plant(site, table, seat, **changes):
     """For tavla."""
     await rewrite(site, table, lambda match: replace(match, mover=seat, **changes), seat)
+
+
+async def store(site, chronicle):
+    """Put a whole table that was played with no server into the site's log. Returns its id."""
+    async with site.bus() as bus:
+        sequence = 0
+        for commit in chronicle.commits:
+            sequence = (await TableLog(bus).append(TableId.parse(commit.table), commit, sequence)).sequence
+    return chronicle.table.id

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.results import Party, Result, Terms
+from kahvehane.log.results import Party, Result, ResultLog, Terms
 from kahvehane.table.events import Outcome
+from tests.support.people import rewards_of
 
 TERMS = Terms(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")
 
@@ -23,3 +24,10 @@ def result(ranks=(1, 2), players="abcd", reason="played", turns=50, at=0, seats=
         turns=turns,
         terms=TERMS,
     )
+
+
+async def append(site, client, results):
+    async with site.bus() as bus:
+        for each in results:
+            await ResultLog(bus).append(each)
+    return [await rewards_of(client, each.table) for each in results]
