@@ -39,7 +39,7 @@ check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}' '!**/vendor/**'
 
 browser: .venv/test.done
-	@$(BIN)/python -m tests.support.chromium
+	@$(BIN)/python -m tests.support.browsers
 
 lock: $(BIN)/uv ## Pin the dependencies of pyproject.toml again
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

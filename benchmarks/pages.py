@@ -8,7 +8,7 @@ from statistics import median
 from playwright.async_api import async_playwright
 
 from kahvehane.client import Client
-from tests.support import chromium
+from tests.support import browsers
 from tests.support.browsing import PHONE, Person
 from tests.support.site import Site
 
@@ -39,7 +39,7 @@ async def tap_okey(at: Person) -> None:
 
 async def measure(url: str) -> None:
     async with async_playwright() as playwright:
-        browser = await chromium.launch(playwright, whole=True)
+        browser = await browsers.launch_chromium(playwright, whole=True)
         for game, tap in (("tavla", tap_tavla), ("okey", tap_okey)):
             at = Person(await browser.new_page(base_url=url, **PHONE), touch=True)
             async with Client(url) as client:

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from kahvehane_tavla.rules import TAVLA
-from tests.support import chromium
+from tests.support import browsers
 from tests.support.browsing import DESKTOP, Person
 from tests.support.planting import plant
 
@@ -17,12 +17,12 @@ async def playwright():
 
 @pytest.fixture(scope="session")
 async def browser(playwright):
-    return await chromium.launch(playwright)
+    return await browsers.launch_chromium(playwright)
 
 
 @pytest.fixture
 async def whole_browser(playwright):
-    async with await chromium.launch(playwright, whole=True) as browser:
+    async with await browsers.launch_chromium(playwright, whole=True) as browser:
         yield browser
 
 

@@ -114,7 +114,7 @@ async def test_closing_the_tab_ends_a_search(site, guest, person):
     async with site.schema("lobby") as lobby:
 
         async def searches(count):
-            return len(await lobby.rows("SELECT FROM seeks WHERE player = %s", ayse.id)) == count
+            return len(await lobby.rows("SELECT 1 FROM seeks WHERE player = %s", ayse.id)) == count
 
         await at["#tavla"].get_by_label("5 sayı").check()
         await at.press("#tavla .primary")

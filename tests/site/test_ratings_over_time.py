@@ -1,4 +1,4 @@
-"""What takes days or dozens of matches to meet by hand, through the results stream, the ledger and the API."""
+"""What takes days or dozens of matches to meet by hand, from the results stream to the API."""
 
 from datetime import datetime
 

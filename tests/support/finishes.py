@@ -10,8 +10,9 @@ from tests.support.chronicle import Chronicle
 
 @cache
 def match_with_a_finish(cost, players=None):
-    for seed in count(1000 * cost):
-        match = Chronicle(OKEY, seed, players, points=6)
+    seeds = count(1000 * cost)
+    while True:
+        match = Chronicle(OKEY, next(seeds), players, points=6)
         felt = match.state.felt
         holders = [seat for seat, rack in enumerate(match.state.racks) if felt.indicator in rack]
         if holders and okey_of(felt.indicator) in match.state.racks[0]:
