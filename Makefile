@@ -42,9 +42,9 @@ browser: .venv/test.done
 	@$(BIN)/python -m tests.support.browsers
 
 lock: $(BIN)/uv ## Pin the dependencies of pyproject.toml again
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package bgsage \
 		pyproject.toml --extra test -o requirements/test.txt
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --no-emit-package bgsage \
 		pyproject.toml -c requirements/test.txt -o requirements/run.txt
 
 catalogues: .venv/run.done ## Bring the Turkish catalogues in step with the pages and scripts

@@ -5,10 +5,10 @@ ENV VIRTUAL_ENV=/opt/kahvehane UV_COMPILE_BYTECODE=1 UV_LINK_MODE=copy
 WORKDIR /source
 COPY requirements/run.txt requirements/
 RUN uv pip install -r requirements/run.txt
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml hatch_build.py README.md LICENSE ./
 COPY shared shared
 COPY services services
-RUN uv pip install --no-deps .
+RUN uv pip install --constraints requirements/run.txt .
 
 FROM python:3.12-slim
 COPY --from=build /opt/kahvehane /opt/kahvehane

@@ -1,10 +1,10 @@
-# ./make-secrets, then: DOMAIN=example.org docker compose up --detach --build
+# DOMAIN=example.org ./make-secrets, then: docker compose up --detach --build
 name: kahvehane
 
 x-settings: &settings
   KAHVEHANE_NATS_URL: nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
   KAHVEHANE_NATS_PASSWORD_FILE: /run/secrets/nats-password
-  KAHVEHANE_PUBLIC_URL: https://${DOMAIN:?name the site's domain}
+  KAHVEHANE_PUBLIC_URL: https://${DOMAIN:?write DOMAIN=example.org to deploy/.env}
   KAHVEHANE_PROXY_HOPS: "1"
 
 x-with-database: &with-database
@@ -27,7 +27,7 @@ x-service: &service
     interval: 10s
 
 x-nats: &nats
-  image: nats:2.10.27-alpine
+  image: nats:2.15.1-alpine
   command: [--config, /etc/nats/nats.conf]
   restart: unless-stopped
   configs:
@@ -147,6 +147,12 @@ services:
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["./prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
 
+  alertmanager:
+    image: prom/alertmanager:v0.28.1
+    restart: unless-stopped
+    ports: ["127.0.0.1:9093:9093"]
+    volumes: ["./alertmanager:/etc/alertmanager:ro", "alertmanager:/alertmanager"]
+
   grafana:
     image: grafana/grafana:11.6.0
     restart: unless-stopped
@@ -158,6 +164,12 @@ services:
       - ./grafana/provisioning:/etc/grafana/provisioning:ro
       - ./grafana/dashboards:/etc/grafana/dashboards:ro
       - grafana:/var/lib/grafana
+
+networks:
+  default:
+    # Without this, Docker relays IPv6 visitors itself, and they all seem to come from one address.
+    enable_ipv6: true
+    ipam: { config: [subnet: "fd6b:6168:7665::/64"] }
 
 configs:
   nats: { file: nats/nats.conf }
@@ -188,4 +200,5 @@ volumes:
   postgres:
   proxy:
   prometheus:
+  alertmanager:
   grafana:

@@ -5,6 +5,7 @@ images: [{ name: kahvehane, newName: registry.example/kahvehane, newTag: 0.1.0 }
 resources:
   - kubernetes/servers.yaml
   - kubernetes/provision.yaml
+  - kubernetes/admin.yaml
   - kubernetes/entrance.yaml
   - kubernetes/services/gateway
   - kubernetes/services/lobby
@@ -33,6 +34,7 @@ secretGenerator:
   - { name: nats, files: [secrets/passwords.conf] }
   - { name: postgres, files: [secrets/postgres-password] }
   - { name: admin, files: [nats-password=secrets/nats-admin, secrets/database-url] }
+  - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }
   - { name: gateway, files: [nats-password=secrets/nats-gateway] }
   - { name: lobby, files: [nats-password=secrets/nats-lobby, secrets/database-url] }
   - { name: tavla, files: [nats-password=secrets/nats-tavla] }

@@ -26,14 +26,12 @@ jobs:
   compose:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
-    env:
-      DOMAIN: localhost
     defaults:
       run:
         working-directory: deploy
     steps:
       - uses: actions/checkout@v4
-      - run: ./make-secrets
+      - run: DOMAIN=localhost ./make-secrets
       - run: kubectl kustomize . > /dev/null
       - run: docker compose build && docker compose up --detach
       - name: Wait until a game can be played, through the proxy
@@ -47,5 +45,14 @@ jobs:
         run: |
           curl --fail --user "admin:$(cat secrets/grafana-password)" 'http://127.0.0.1:3000/api/search?tag=kahvehane' |
             jq --exit-status 'length == 3'
+      - name: Back up, lose everything, and restore
+        run: |
+          docker compose run --rm --no-deps -T admin backup - > site.zip
+          docker compose down --volumes
+          ./adopt-keys site.zip
+          docker compose run --rm -T admin restore - --nats-nodes 3 < site.zip
+          docker compose up --detach
+          curl --insecure --fail --retry 60 --retry-delay 2 --retry-all-errors https://localhost/readyz
+          docker compose run --rm --no-deps -T admin audit
       - if: failure()
         run: docker compose logs --tail 100

@@ -21,7 +21,7 @@ def quantile(share: float, metric: str, by: str = "", only: str = "") -> str:
 def panel(title: str, unit: str, queries: dict[str, str], kind: str = "timeseries") -> Panel:
     """`queries` goes by legend."""
     targets = [
-        {"refId": chr(ord("A") + n), "expr": query, "legendFormat": legend, "instant": kind == "bargauge"}
+        {"refId": chr(ord("A") + n), "expr": query, "legendFormat": legend, "instant": kind != "timeseries"}
         for n, (legend, query) in enumerate(queries.items())
     ]
     defaults = {"unit": unit, "min": 0, "color": {"mode": "palette-classic"}}
@@ -35,7 +35,12 @@ def panel(title: str, unit: str, queries: dict[str, str], kind: str = "timeserie
 
 
 def stat(title: str, unit: str, query: str) -> Panel:
-    return panel(title, unit, {title: query}, "stat")
+    """It shows the value now. By default Grafana would show the last that there was, however long ago."""
+    shown = panel(title, unit, {title: query}, "stat")
+    shown["options"] = {"reduceOptions": {"calcs": ["last"]}}
+    missing = {"match": "null+nan", "result": {"text": "No data", "color": "red"}}
+    shown["fieldConfig"]["defaults"]["mappings"] = [{"type": "special", "options": missing}]
+    return shown
 
 
 def latencies(metric: str) -> dict[str, str]:
@@ -65,7 +70,9 @@ DASHBOARDS = {
                 "Errors",
                 "ops",
                 {
-                    "told {{code}}": rate('refusals_total{code=~"unavailable|disk_full|internal"}', "code"),
+                    "told {{code}}": rate(
+                        'refusals_total{code=~"unavailable|busy|disk_full|internal"}', "code"
+                    ),
                     "failed calls": rate('calls_total{result="failed"}'),
                     "commits retried": rate("retried_total"),
                     "slow sockets dropped": rate("sockets_dropped_total"),

@@ -26,7 +26,7 @@ spec:
             - { topologyKey: kubernetes.io/hostname, labelSelector: { matchLabels: { server: nats } } }
       containers:
         - name: nats
-          image: nats:2.10.27-alpine
+          image: nats:2.15.1-alpine
           args: [--config, /etc/nats/nats.conf]
           env:
             - { name: SERVER_NAME, valueFrom: { fieldRef: { fieldPath: metadata.name } } }

@@ -16,15 +16,24 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'up{job="kahvehane",service="dice"}', values: 1x4 0x20 }
+      # One of two is gone; the only one is gone; three are scaled down to two.
+      - { series: 'up{job="kahvehane",service="lobby",instance="a"}', values: 1x25 }
+      - { series: 'up{job="kahvehane",service="lobby",instance="b"}', values: 1x4 stale }
+      - { series: 'up{job="kahvehane",service="bots",instance="a"}', values: 1x4 stale }
+      - { series: 'up{job="kahvehane",service="okey",instance="a"}', values: 1x25 }
+      - { series: 'up{job="kahvehane",service="okey",instance="b"}', values: 1x25 }
+      - { series: 'up{job="kahvehane",service="okey",instance="c"}', values: 1x4 stale }
     alert_rule_test:
       - { alertname: ReplicaDown, eval_time: 4m, exp_alerts: [] }
       - alertname: ReplicaDown
         eval_time: 15m
         exp_alerts:
           - exp_labels: { job: kahvehane, service: dice, severity: ticket }
-            exp_annotations:
-              summary: "A replica cannot be scraped."
+            exp_annotations: &replica-down
+              summary: "A replica is gone, or cannot be scraped."
               runbook: docs/runbook.md#replicadown
+          - { exp_labels: { service: lobby, severity: ticket }, exp_annotations: *replica-down }
+          - { exp_labels: { service: bots, severity: ticket }, exp_annotations: *replica-down }
   - interval: 1m
     input_series:
       - { series: 'kahvehane_move_seconds_bucket{le="0.5"}', values: 0+100x4 400+50x20 }

@@ -9,12 +9,20 @@ groups:
         annotations:
           summary: "Tables cannot be played at, and their clocks stand still."
           runbook: docs/runbook.md#clocksstopped
+      - record: service:kahvehane_replicas:count
+        expr: count by (service) (up{job="kahvehane"})
       - alert: ReplicaDown
-        expr: up{job="kahvehane"} == 0
+        # A container that is gone has no `up` at all. So this also fires when a service has fewer replicas
+        # than it had in the last week, unless two are left: scaling down to two is no fault.
+        expr: |
+          up{job="kahvehane"} == 0
+          or
+          clamp_max(max_over_time(service:kahvehane_replicas:count[7d]), 2)
+            > (service:kahvehane_replicas:count or 0 * max_over_time(service:kahvehane_replicas:count[7d]))
         for: 2m
         labels: { severity: ticket }
         annotations:
-          summary: "A replica cannot be scraped."
+          summary: "A replica is gone, or cannot be scraped."
           runbook: docs/runbook.md#replicadown
       - alert: SlowMoves
         expr: histogram_quantile(0.99, sum by (le) (rate(kahvehane_move_seconds_bucket[5m]))) > 0.5

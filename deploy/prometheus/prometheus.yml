@@ -4,6 +4,10 @@ global:
 
 rule_files: [alerts.yml]
 
+alerting:
+  alertmanagers:
+    - static_configs: [targets: ["alertmanager:9093"]]
+
 scrape_configs:
   - job_name: kahvehane
     # Under Compose, each name gives every replica's address.

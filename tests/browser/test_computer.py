@@ -12,7 +12,7 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     await ayse["#tavla [name=length][value='1']"].check()
     await ayse["#name"].fill("Ayşe")
     await ayse.press("#tavla [value=easy]")
-    await expect(ayse["#far .name"]).to_have_text("Bot · kolay")
+    await expect(ayse["#far .name"]).to_have_text("Bilgisayar · kolay")
 
     turn = ""
     while (turn := await ayse.next_turn(after=turn)) != "ended":

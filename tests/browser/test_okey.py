@@ -41,6 +41,7 @@ async def among_programs(site, guest, person):
                 await ayse.page.goto("/help")
                 await ayse.page.evaluate("localStorage.clear()")
                 await rewrite(site, table, lambda state: holding(state, planted), seat=0)
+                programs = await stack.enter_async_context(seated(others, table))  # no event told them
                 await ayse.page.goto(f"/t/{table}")
                 assert await ayse.next_step() == "discard"
             return ayse, programs
@@ -251,7 +252,7 @@ async def test_leaving_hands_the_seat_to_a_labelled_bot_until_the_page_is_opened
     for selector in ("#open-menu", "#leave", "#question-yes"):
         await ayse.press(selector)
 
-    await expect(spectator["#plate-0 .bot"]).to_have_text("yerinde bot")
+    await expect(spectator["#plate-0 .bot"]).to_have_text("yerinde bilgisayar")
     await expect(spectator["#rack .tile"]).to_have_count(0)
     await ayse.page.wait_for_url("/")
     await ayse.page.goto(table)

@@ -22,7 +22,7 @@ async def test_a_match_is_replayed_by_key_list_scrub_link_and_autoplay_and_joins
     await expect(at["#now small"]).to_have_text("0 / 6")
     opening = await at.position()
     await at.page.keyboard.press("End")
-    await expect(at["#now"]).to_contain_text("Mehmet çekildi.")
+    await expect(at["#now"]).to_contain_text(re.compile("Mehmet.?maçtan çekildi"))
     assert await at.position() == ending != opening
     await at.page.keyboard.press("ArrowLeft")
     await expect(at.page).to_have_url(re.compile("#5$"))

@@ -7,6 +7,7 @@ import pytest
 from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
+from tests.support.current_nats import current_nats, folders_with
 from tests.support.playing import a_play, by_turn, play_turn, wire
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -14,8 +15,8 @@ from tests.support.waiting import eventually
 _SMALL_DISK = 'mount -t tmpfs -o size=32m tmpfs "$0" && echo mounted && exec cat'
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
+@pytest.fixture(scope="module", params=["usual nats", "current nats"])
+def site(request, tmp_path_factory):
     """NATS's folder is a small disk, in a mount namespace that lasts as long as its one process."""
     disk, data = tmp_path_factory.mktemp("disk"), tmp_path_factory.mktemp("cramped") / "data"
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", _SMALL_DISK, disk]
@@ -24,7 +25,8 @@ def site(tmp_path_factory):
         data.mkdir()
         (data / "nats").symlink_to(Path(f"/proc/{holder.pid}/root{disk}"))
         (data / "nats/filler").write_bytes(bytes(29 << 20))  # the disk is well used as the site starts
-        with Site(data) as site:
+        servers = {"server_path": folders_with(current_nats())} if request.param == "current nats" else {}
+        with Site(data, **servers) as site:
             (data / "nats/filler").unlink()
             yield site
 

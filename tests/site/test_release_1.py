@@ -87,7 +87,10 @@ async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, 
         ayse, stranger = people["Ayşe"], await stack.enter_async_context(Client(site.url))
         await eventually(partial(has_unread, ayse, 9))
         await rewards_of(ayse, EXPECTED["live"]["tavla unrevealed"])
-        for path, expected in answers_after_the_last_match().items():
+        answers = answers_after_the_last_match()
+        if opened is restore_backup:  # the lobby has read the log again, and knows that their host is playing
+            answers["/api/tables"] = {"tables": []}
+        for path, expected in answers.items():
             assert holds(await ayse.request("GET", path), expected), path
         for name, table in EXPECTED["ended"].items():
             assert await ayse.record(table) == records()[name]

@@ -23,19 +23,21 @@ from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import plain_step
 
 SIGNING_KEY = bytes(range(32))
+FAR_AHEAD = 10**10
+"""A start in play time that no site has reached, so no deadline passes while a table is stored."""
 DAWN = 1_700_000_000_000
 
 
 class Chronicle:
-    def __init__(self, game=TAVLA, seed=0, players=None, **options):
-        self.game, self.commits, self.now = game, [], Moment(0)
+    def __init__(self, game=TAVLA, seed=0, players=None, start=0, **options):
+        self.game, self.commits, self.now = game, [], Moment(start)
         self.random = random.Random(seed)
         self._seed = self.random.randbytes(32)
         setup = under_newest_rules(game, game.setup(options, game.settings_type(), None))
         table = str(TableId.new(0, game.name, setup.kind, self.random.randbytes(12)))
         players = players or [f"{n:020}" for n in range(setup.seats)]
         draft = Draft.opening(
-            game, Opened(table, setup, commitment(self._seed), "key", (), 900_000), self.now
+            game, Opened(table, setup, commitment(self._seed), "key", (), start + 900_000), self.now
         )
         draft.add(decide.sit(draft.table, players[0]))
         self._keep(draft)

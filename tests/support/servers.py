@@ -7,6 +7,8 @@ from testcontainers.community.postgres import PostgresContainer
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.wait_strategies import LogMessageWaitStrategy
 
+from kahvehane_cli.private import nats_release
+
 
 def docker_answers():
     try:
@@ -21,7 +23,9 @@ def outside_servers():
     if not docker_answers():
         yield {}
         return
-    nats = DockerContainer("nats:2.10").with_command("--jetstream").with_exposed_ports(4222)
+    nats = (
+        DockerContainer(f"nats:{nats_release.VERSION}").with_command("--jetstream").with_exposed_ports(4222)
+    )
     nats.waiting_for(LogMessageWaitStrategy("Server is ready"))
     with nats, PostgresContainer("postgres:17", driver=None) as postgres:
         yield {

@@ -8,7 +8,7 @@ from aiohttp import web
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.runtime.settings import Settings
 from kahvehane_gateway import api, assets, pages
-from kahvehane_gateway.guards import add_safety_headers, answer_refusals, check_origin
+from kahvehane_gateway.guards import add_safety_headers, admit_in_turn, answer_refusals, check_origin
 from kahvehane_gateway.pages.rendering import refusal_page
 from kahvehane_gateway.sockets.doorman import Doorman
 from kahvehane_gateway.sockets.entrance import TableSockets
@@ -26,7 +26,7 @@ def make_app(house: House, tables: TableSockets, doorman: Doorman) -> web.Applic
         )
 
     app = web.Application(
-        middlewares=[answer_refusals(refusal_page), check_origin(house.settings.public_url)],
+        middlewares=[answer_refusals(refusal_page), admit_in_turn, check_origin(house.settings.public_url)],
         client_max_size=MAX_FRAME_BYTES,
     )
     app[HOUSE] = house
@@ -43,7 +43,14 @@ def make_app(house: House, tables: TableSockets, doorman: Doorman) -> web.Applic
 
 @asynccontextmanager
 async def listening(app: web.Application, settings: Settings) -> AsyncIterator[None]:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, auto_decompress=False)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        shutdown_timeout=2,
+        auto_decompress=False,
+        keepalive_timeout=settings.idle_seconds,  # until the whole of the next request's header has come
+        lingering_time=min(10, settings.idle_seconds),  # for the rest of a body that is not wanted
+    )
     await runner.setup()
     try:
         await web.TCPSite(

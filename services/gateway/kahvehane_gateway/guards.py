@@ -1,5 +1,6 @@
 """What every request passes on its way in, and every response on its way out."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
@@ -10,10 +11,12 @@ from prometheus_client import Counter
 
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
+from kahvehane_gateway.limits.fair_queue import Busy
 from kahvehane_gateway.parsing import too_large
+from kahvehane_gateway.visit import Visit
 
 REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
-for code in ("unavailable", "disk_full", "internal"):  # alerts need their rate from the first one
+for code in ("unavailable", "busy", "disk_full", "internal"):  # alerts need their rate from the first one
     REFUSALS.labels(code)
 UNAVAILABLE = Refusal("unavailable", "part of the site is not answering; send the same request again")
 
@@ -48,17 +51,21 @@ _STATUS = {
     ),
     404: ("not_found", "no_such_table", "no_such_player", "no_review", "no_export"),
     405: ("bad_method",),
+    408: ("too_slow",),
     413: ("too_large",),
     429: (
         "rate_limited",
         "too_many_tables",
+        "too_many_new_tables",
         "too_many_guesses",
         "too_many_tokens",
         "too_many_blocks",
         "too_many_reports",
+        "too_many_sockets",
+        "too_many_spectators",
     ),
     500: ("internal",),
-    503: ("unavailable", "disk_full"),
+    503: ("unavailable", "busy", "disk_full"),
 }
 _STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
 _CONFLICT = 409
@@ -83,6 +90,8 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
             return await handler(request)
         except Refused as refused:
             refusal = refused.refusal
+        except Busy as busy:
+            refusal = Refusal("busy", f"{busy}; send the same request again")
         except Unavailable:
             refusal = UNAVAILABLE
         except web.HTTPNotFound:
@@ -103,6 +112,15 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         return response
 
     return middleware
+
+
+@web.middleware
+async def admit_in_turn(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A thousand requests that arrive together are spread over many passes of the event loop."""
+    visit = Visit(request)
+    async with visit.house.limits.admission.turn(visit.caller):
+        await asyncio.sleep(0)
+    return await handler(request)
 
 
 def check_origin(public_url: str) -> Middleware:

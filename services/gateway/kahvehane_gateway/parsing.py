@@ -1,9 +1,13 @@
-"""Reading JSON that a stranger wrote."""
+"""Reading a body, and JSON, that a stranger wrote."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, TypeVar
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from kahvehane.api import MAX_FRAME_BYTES, MAX_NESTING
 from kahvehane.calls import decoded
@@ -22,6 +26,16 @@ def parse(decode: Callable[[Any], T], data: bytes) -> T:
         if max(depths) > MAX_NESTING:
             raise Refused("too_deep", f"JSON may be nested {MAX_NESTING} deep")
     return decoded(decode, data)
+
+
+async def read_body(request: web.Request, seconds: float) -> bytes:
+    try:
+        async with asyncio.timeout(seconds):
+            return await request.read()
+    except TimeoutError:
+        raise Refused("too_slow", f"a request's body must arrive within {seconds:g} s") from None
+    except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
+        raise Refused("malformed", "the request's body was cut short, or its framing is broken") from None
 
 
 def too_large() -> Refused:

@@ -1,10 +1,11 @@
 """One request: who is asking, about what, and the questions that every handler asks of other services."""
 
-import re
+import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Self, TypeVar
 
 from aiohttp import web
@@ -17,10 +18,14 @@ from kahvehane.ids import TableId
 from kahvehane.messages import By
 from kahvehane.messages.lobby import PLAYERS, WHO_HOLDS
 from kahvehane.messages.referee import AtTable, referee_of
+from kahvehane.paging import Page, Part, whole
 from kahvehane.playtime import PlayTime
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import Settings
-from kahvehane_gateway.allowance import Allowances
+from kahvehane_gateway.limits.addresses import address_of
+from kahvehane_gateway.limits.fair_queue import Busy, Caller
+from kahvehane_gateway.limits.policy import Limits
+from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -35,7 +40,8 @@ class House:
     settings: Settings
     bus: Bus
     playtime: PlayTime
-    allowances: Allowances = field(default_factory=Allowances)
+    sockets: SocketCounts
+    limits: Limits = field(default_factory=Limits)
 
 
 HOUSE = web.AppKey("house", House)
@@ -48,27 +54,42 @@ class Visit:
         self.visitor: Player | None = None
         self.new_token: str | None = None
         """Set it to change the session cookie; "" clears it."""
+        self.secret_id: str | None = None
+        """The same for every copy of this request, if the client has given it a key."""
 
     @classmethod
-    async def identified(
-        cls, request: web.Request, banned_too: bool = False, lapsed_too: bool = False
-    ) -> Self:
+    async def identified(cls, request: web.Request, banned_too: bool = False) -> Self:
+        visit = cls(request)
+        await visit.identify(banned_too)
+        return visit
+
+    async def identify(self, banned_too: bool = False, lapsed_too: bool = False) -> None:
         """A banned player may still leave, sign in as somebody else, and take or erase their data.
 
         With `lapsed_too`, a token that has ended makes a stranger.
         """
-        visit = cls(request)
         try:
-            visit.visitor = await visit.token_holder(banned_too)
+            self.visitor = await self.token_holder(banned_too)
         except Refused as refused:
             if not (lapsed_too and refused.code == "no_session"):
                 raise
-        return visit
 
     @property
     def token(self) -> str:
-        bearer = re.sub("(?i)^bearer +", "", self.request.headers.get("Authorization", ""))
-        return bearer or self.request.cookies.get(SESSION_COOKIE, "")
+        return self._bearer_token or self.request.cookies.get(SESSION_COOKIE, "")
+
+    @property
+    def _bearer_token(self) -> str:
+        """Any other scheme, such as Basic, is a proxy's business."""
+        for header in self.request.headers.getall("Authorization", ()):
+            scheme, _, token = header.partition(" ")
+            if scheme.lower() == "bearer":
+                return token.strip()
+        return ""
+
+    @cached_property
+    def caller(self) -> Caller:
+        return Caller(self.token, address_of(self.request, self.house.settings.proxy_hops))
 
     async def token_holder(self, banned_too: bool = False) -> Player | None:
         """A forgotten cookie makes a stranger; a program with a wrong token is told."""
@@ -77,7 +98,7 @@ class Visit:
         try:
             holder = await self.ask(WHO_HOLDS, ascii(self.token)[1:-1])
         except Refused as refused:
-            if refused.code != "no_session" or "Authorization" in self.request.headers:
+            if refused.code != "no_session" or self._bearer_token:
                 raise
             return None
         if holder.ban and not banned_too:
@@ -93,14 +114,6 @@ class Visit:
     @property
     def visitor_id(self) -> str | None:
         return self.visitor.id if self.visitor else None
-
-    @property
-    def address(self) -> str:
-        """Each trusted proxy adds an entry at the end of the header. The rest is the client's word."""
-        forwarded = ",".join(self.request.headers.getall("X-Forwarded-For", ())).split(",")
-        hops = self.house.settings.proxy_hops
-        proxied = ascii(forwarded[-hops].strip())[1:-1][:64] if 0 < hops <= len(forwarded) else ""
-        return proxied or self.request.remote or ""
 
     @property
     def table(self) -> TableId:
@@ -122,14 +135,33 @@ class Visit:
         raise Refused("malformed", f"{name} must be a date, such as 2026-12-21")
 
     async def ask(self, call: Call[Q, A], question: Q) -> A:
-        return await call.ask(self.house.bus, question)
+        async with self.house.limits.calls[call.subject].turn(self.caller):
+            return await call.ask(self.house.bus, question)
+
+    async def ask_for_all(self, call: Call[Part, Page]) -> bytes:
+        """A long document about the table in the path."""
+        async with self.house.limits.calls[call.subject].turn(self.caller):
+            return await whole(call, self.house.bus, str(self.table))
+
+    def socket_use(self, table: str | None = None, seat: int | None = None) -> SocketUse:
+        return SocketUse(self.visitor_id, self.caller.address, table, is_seated=seat is not None)
+
+    def require_connection(self) -> asyncio.Transport:
+        """After a wait in a queue, so that no work is done for a client that has given up."""
+        if not self.request.transport:
+            raise Busy("the client has gone")
+        return self.request.transport
 
     async def wish(self, call: Call[By[Q], A], wish: Q) -> A:
         """Ask on behalf of the player."""
         return await self.ask(call, By(self.me.id, wish))
 
     async def view(self) -> View:
-        return await self.ask(referee_of(self.table.game).view, AtTable(str(self.table), self.visitor_id))
+        """Each shard has a queue of its own, since one may be down while the others' clocks run."""
+        table = self.table
+        async with self.house.limits.calls[f"views at {table.clock}"].turn(self.caller):
+            self.require_connection()
+            return await referee_of(table.game).view.ask(self.house.bus, AtTable(str(table), self.visitor_id))
 
     async def players(self, ids: Iterable[str]) -> dict[str, Player]:
         wanted = sorted(set(ids))

@@ -21,6 +21,7 @@ _IDLE_FOR = (lifetimes.IDLE_GUEST, lifetimes.IDLE_GUEST)
 async def prune(database: Database, bus: Bus) -> None:
     await database.prune("sessions", "label IS NULL AND used_at < now() - %s", lifetimes.IDLE_SESSION)
     await database.prune("guesses", "at < now() - %s", lifetimes.WRONG_GUESS)
+    await database.prune("answers", "at < now() - %s", lifetimes.SAVED_ANSWER)
     await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
     await database.prune("live_tables", "ended_at < now() - %s", lifetimes.ENDED_TABLE)
     spent = "(NOT waiting OR seats IS NULL) AND created_at < now() - %s"

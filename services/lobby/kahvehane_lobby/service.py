@@ -3,6 +3,7 @@ from kahvehane.runtime.database import database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.outage import persistently
 from kahvehane.runtime.service import running
+from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.company.blocks import Blocks
 from kahvehane_lobby.company.chat import TableTalk
 from kahvehane_lobby.company.moderation import Moderation
@@ -16,6 +17,7 @@ from kahvehane_lobby.pruning import prune
 from kahvehane_lobby.tables.hosting import Host
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_lobby.tables.pairing import Pairing
+from kahvehane_lobby.tables.rematches import Rematches
 
 
 async def main() -> None:
@@ -48,7 +50,7 @@ async def main() -> None:
         await serve(calls.ERASED_SINCE, erasure.accounts_erased_since)
 
         blocks = Blocks(database, bus, directory)
-        talk = TableTalk(database, bus, blocks)
+        talk = TableTalk(database, bus)
         moderation = Moderation(database, bus, directory, sessions, talk)
         await serve(calls.BLOCKS, blocks.listed)
         await serve(calls.BLOCK, blocks.block)
@@ -60,16 +62,23 @@ async def main() -> None:
         await serve(calls.REPORTS, moderation.reports)
         await serve(calls.SANCTION, moderation.sanction)
 
-        host = Host(database, bus, directory, blocks, service.settings.max_open_tables)
+        host = Host(database, bus, directory, blocks, service.settings)
         listings, pairing = Listings(database, bus), Pairing(database, bus, service.settings.pairing_seconds)
         await serve(calls.HOST, host.host)
         await serve(calls.JOIN, host.join)
-        await serve(calls.REMATCH, host.rematch)
+        await serve(calls.REMATCH, Rematches(database, bus, directory, blocks, host).rematch)
         await serve(calls.OPEN_TABLES, listings.on_offer)
         await serve(calls.SEEK, pairing.seek)
         await serve(calls.STOP_SEEKING, pairing.stop)
+        await serve(calls.CANCEL_SEEK, pairing.cancel)
 
-        await service.answer_probes(database.probe)
+        answers = SavedAnswers(database)
+        await serve(calls.FIND_ANSWER, answers.find)
+        await serve(calls.SAVE_ANSWER, answers.save)
+
+        # Clocks stop when the probe is late, so it has a connection for which no request competes.
+        probed = await database_of(service, connections=1)
+        await service.answer_probes(probed.probe)
         await service.consume(listings.follow)
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
         service.every(FINISH_EVERY, erasure.finish)

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
+from ipaddress import ip_address
 from typing import NamedTuple
 
 import aiohttp
@@ -30,6 +31,7 @@ LOOK_EVERY = 1
 AT_ONCE = 50
 MAX_TRIES = 12  # the pauses double from 2 s, so about two hours
 LIFETIME = 24 * 3600
+_THROTTLED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.NOT_ACCEPTABLE)  # Microsoft's service says the second
 _PATIENCE = aiohttp.ClientTimeout(total=10)
 
 # A claim is a lease: if this replica dies in mid-send, another tries when it runs out.
@@ -83,6 +85,11 @@ class Courier:
         self._services = settings.push_services
         self._contact = settings.push_contact or settings.public_url.rstrip("/") or "https://localhost"
         self._key = key
+        if is_local(self._contact):
+            log.warning(
+                "Apple will refuse pushes to Safari: set push_contact or public_url to a public address",
+                contact=self._contact,
+            )
 
     async def public_key(self, _call: Nothing) -> PushKey:
         return PushKey(
@@ -136,7 +143,7 @@ class Courier:
             return "retried", backoff
         if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             return "gone", 0
-        if status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        if status in _THROTTLED or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return "retried", min(LIFETIME, max(backoff, seconds_until(asked)))
         if status >= HTTPStatus.MULTIPLE_CHOICES:
             log.warning("a push service refused a message", status=status, service=URL(parcel.endpoint).host)
@@ -152,6 +159,14 @@ class Courier:
             await self._database.rows(
                 "DELETE FROM outbox WHERE notice = %s AND endpoint = %s", parcel.notice, parcel.endpoint
             )
+
+
+def is_local(contact: str) -> bool:
+    """Whether a mailto: or https: address names no public host."""
+    host = contact.rpartition("@")[2] if contact.startswith("mailto:") else URL(contact).host or ""
+    with suppress(ValueError):
+        return not ip_address(host).is_global
+    return "." not in host or host.lower().endswith((".localhost", ".local"))
 
 
 def seconds_until(retry_after: str) -> float:

@@ -28,6 +28,7 @@ from kahvehane.table.game import Game
 T = TypeVar("T")
 V = TypeVar("V")
 _SILENCE = 8  # the server says something at least every five seconds
+_LONGER_IN_A_CROWD = 4
 
 
 class Client:
@@ -184,8 +185,11 @@ class Client:
 
     async def _fetch(self, method: str, path: str, body: bytes | None = None) -> bytes:
         headers = {**self._headers(), "Content-Type": "application/json"}
-        give_up = time.monotonic() + self._patience
+        if method != "GET":
+            headers["Idempotency-Key"] = secrets.token_urlsafe(24)
+        began = time.monotonic()
         while True:
+            is_busy = False
             try:
                 async with self._http.request(
                     method, self.url + path, data=body, headers=headers
@@ -197,9 +201,10 @@ class Client:
                     refusal = json.decode(data, type=Refusal)
                     raise refusal.raised()
                 trouble = f"HTTP {response.status}"
+                is_busy = response.headers.get("Kahvehane-Refusal") == "busy"
             except (aiohttp.ClientError, TimeoutError) as error:
                 trouble = str(error) or type(error).__name__
-            if time.monotonic() >= give_up:
+            if time.monotonic() - began >= self._patience * (_LONGER_IN_A_CROWD if is_busy else 1):
                 raise ConnectionError(f"{self.url} is not answering as Kahvehane does: {trouble}")
             await asyncio.sleep(RETRY_AFTER)
 

@@ -47,6 +47,13 @@ class Keyed(Struct, frozen=True):
     """The token that the asker came with, if the new one depends on it."""
 
 
+class SealedAnswer(Struct, frozen=True):
+    """The gateway's answer to a request that had an `Idempotency-Key`. The lobby cannot read it."""
+
+    lookup: bytes
+    sealed: bytes
+
+
 class Hearing(Struct, frozen=True):
     table: str
     listener: str | None
@@ -97,6 +104,10 @@ TOKENS = Call("lobby.tokens", str, Tokens)
 ISSUE_TOKEN = Call("lobby.issue_token", By[Keyed], Token)
 REVOKE_TOKEN = Call("lobby.revoke_token", By[str], Nothing)
 
+FIND_ANSWER = Call("lobby.find_answer", bytes, bytes)
+"""Empty if none is saved."""
+SAVE_ANSWER = Call("lobby.save_answer", SealedAnswer, Nothing)
+
 HOST = Call("lobby.host", By[OpenTable], View)
 JOIN = Call("lobby.join", Sit, View)
 REMATCH = Call("lobby.rematch", Sit, View)
@@ -104,6 +115,7 @@ OPEN_TABLES = Call("lobby.open_tables", str, OpenTables)
 """As a player sees them, or with "" a stranger."""
 SEEK = Call("lobby.seek", By[Seek], Seeking)
 STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking)
+CANCEL_SEEK = Call("lobby.cancel_seek", By[str], Seeking)
 
 SAY = Call("lobby.say", By[Saying], Line)
 HEAR = Call("lobby.hear", Hearing, Chat)

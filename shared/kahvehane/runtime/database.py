@@ -170,10 +170,11 @@ async def connect_directly(url: str) -> Connection:
     return await AsyncConnection.connect(url, **_CONNECTION)
 
 
-async def database_of(service: Service) -> Database:
+async def database_of(service: Service, connections: int = _POOL_SIZE) -> Database:
     """The schema named after the service, migrated from the `migrations` folder of its package."""
     url = service.settings.required("database_url")
-    return await service.use(database(url, service.name, migrations_of(service.name), STATEMENT_DEADLINE))
+    migrations = migrations_of(service.name)
+    return await service.use(database(url, service.name, migrations, STATEMENT_DEADLINE, connections))
 
 
 def migrations_of(service: str) -> dict[str, bytes]:
@@ -186,14 +187,18 @@ def scripts_in(folder: Traversable) -> dict[str, bytes]:
 
 @asynccontextmanager
 async def database(
-    url: str, schema: str, migrations: dict[str, bytes], deadline: int | None = None
+    url: str,
+    schema: str,
+    migrations: dict[str, bytes],
+    deadline: int | None = None,
+    connections: int = _POOL_SIZE,
 ) -> AsyncIterator[Database]:
     """Open a pool that sees only `schema`, after running the `NNN_*.sql` files that it has not yet had."""
     pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
         url,
         kwargs=_CONNECTION,
         min_size=1,
-        max_size=_POOL_SIZE,
+        max_size=connections,
         timeout=_PATIENCE,
         # By default the pool backs off for minutes, and every clock would stand still that long.
         reconnect_timeout=0.5,

@@ -10,6 +10,7 @@ IDLE_GUEST = timedelta(days=30)
 NOTICE = timedelta(days=90)
 WRONG_GUESS = timedelta(minutes=15)
 ABANDONED_SEEK = timedelta(days=1)
+SAVED_ANSWER = timedelta(days=1)
 TABLE_REQUEST = timedelta(days=30)
 ENDED_TABLE = timedelta(days=7)
 """In the clock and the lobby, where the row makes a late commit harmless."""

@@ -3,6 +3,8 @@
 import logging
 
 import structlog
+from aiohttp.http import HttpProcessingError
+from aiohttp.web import RequestPayloadError
 from structlog.typing import Processor
 
 
@@ -29,3 +31,11 @@ def configure_logs(service: str, level: str) -> None:
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("kahvehane").setLevel(level.upper())
+    logging.getLogger("aiohttp.server").addFilter(_is_the_sites_fault)
+    logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)  # it warns of what clients ask for
+
+
+def _is_the_sites_fault(record: logging.LogRecord) -> bool:
+    """aiohttp logs an error when a client sends broken HTTP. An operator can do nothing about that."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | RequestPayloadError)

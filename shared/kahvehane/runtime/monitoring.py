@@ -10,6 +10,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
 
 _LAG_EVERY = 0.5
+_IDLE_SECONDS = 75  # longer than between two scrapes
 
 LAG = Histogram(
     "kahvehane_loop_lag_seconds",
@@ -30,7 +31,7 @@ async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> Async
 
     app = web.Application()
     app.add_routes([web.get("/metrics", metrics), web.get("/healthz", health)])
-    runner = web.AppRunner(app, access_log=None)
+    runner = web.AppRunner(app, access_log=None, keepalive_timeout=_IDLE_SECONDS)
     await runner.setup()
     try:
         await web.TCPSite(runner, host, port).start()

@@ -57,13 +57,17 @@ class Settings(Struct, frozen=True):
     bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2
     password_megabytes: Annotated[int, Meta(ge=1, le=4096)] = 64
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
+    max_unplayed_tables: Annotated[int, Meta(ge=1)] = 60
+    max_player_sockets: Annotated[int, Meta(ge=1)] = 64
+    max_spectators: Annotated[int, Meta(ge=1)] = 1000
+    idle_seconds: Seconds = 30
     reward_win: Count = 10
     reward_finish: Count = 2
     reward_daily_matches: Count = 5
     reward_early_turns: Count = 5
     timezone: str = "Europe/Istanbul"
     push_services: str = (
-        "https://fcm.googleapis.com,https://updates.push.services.mozilla.com,"
+        "https://fcm.googleapis.com,https://jmt17.google.com,https://updates.push.services.mozilla.com,"
         "https://*.push.apple.com,https://*.notify.windows.com"
     )
     push_contact: Annotated[

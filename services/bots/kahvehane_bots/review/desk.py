@@ -1,6 +1,7 @@
 """Reviews on request. The queue is a table, so any replica can take one up, or finish a dead one's."""
 
 import asyncio
+from collections import deque
 from contextlib import suppress
 from typing import LiteralString
 
@@ -27,19 +28,25 @@ from kahvehane_tavla.rules import TAVLA
 TURNS_AT_ONCE = 8
 LOOK_EVERY = 2
 MAX_TRIES = 3
+MAX_WAITING = 200
+LONG_FROM_TURNS = 1000
+"""Long matches have a queue of their own, which takes turns with the other at the workers."""
 
 _UNCLAIMED = "body IS NULL AND (touched_at IS NULL OR touched_at < now() - interval '10 seconds')"
+_IS_LONG = f"(turns >= {LONG_FROM_TURNS})"
 _CLAIM = f"""
     UPDATE reviews SET touched_at = now(), tries = tries + 1 WHERE table_id = (
-        SELECT table_id FROM reviews WHERE {_UNCLAIMED} AND tries < %s
+        SELECT table_id FROM reviews WHERE {_UNCLAIMED} AND tries < %s AND {_IS_LONG} = %s
         ORDER BY asked_at LIMIT 1 FOR UPDATE SKIP LOCKED
     ) RETURNING table_id
 """
 _PROGRESS = f"""
     SELECT {_UNCLAIMED} AND tries >= %s, body IS NOT NULL AND NOT has_shares, body IS NOT NULL, done, turns,
-           (SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND asked_at < mine.asked_at)
+           (SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND asked_at < mine.asked_at
+            AND {_IS_LONG} = (mine.turns >= {LONG_FROM_TURNS}))
     FROM reviews AS mine WHERE table_id = %s
 """
+_WAITING = f"SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND {_IS_LONG} = %s"
 _PART = """
     SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM reviews
     WHERE table_id = %s AND body IS NOT NULL
@@ -54,18 +61,23 @@ class ReviewDesk:
         self._bus = bus
         self._mind = mind
         self._workers = workers
-        self._asked = asyncio.Event()
+        self._asked = {is_long: asyncio.Event() for is_long in (False, True)}
+        self._under_way = 0
 
     async def ask(self, table: str) -> ReviewProgress:
         while not (found := await self._database.rows(_PROGRESS, MAX_TRIES, MAX_TRIES, table)):
             _, turns = await self._read(table)
             await self._mind.require()
+            is_long = len(turns) >= LONG_FROM_TURNS
+            [(waiting,)] = await self._database.rows(_WAITING, MAX_TRIES, is_long)
+            if waiting >= MAX_WAITING:
+                raise Refused("busy", f"{MAX_WAITING} reviews are waiting; send the same request again")
             await self._database.rows(
                 "INSERT INTO reviews (table_id, turns) VALUES (%s, %s) ON CONFLICT DO NOTHING",
                 table,
                 len(turns),
             )
-            self._asked.set()
+            self._asked[is_long].set()
         [(has_failed, lacks_shares, *progress)] = found
         if lacks_shares:
             await self._add_up_again(table)
@@ -81,19 +93,29 @@ class ReviewDesk:
         return Page(data, more=call.offset + len(data) < length)
 
     async def keep_reviewing(self) -> None:
+        await asyncio.gather(self._work_through_queue(is_long=False), self._work_through_queue(is_long=True))
+
+    async def _work_through_queue(self, is_long: bool) -> None:
+        asked = self._asked[is_long]
         while True:
-            self._asked.clear()
-            for (table,) in await persistently(lambda: self._database.rows(_CLAIM, MAX_TRIES)):
-                self._asked.set()
-                try:
-                    await self._review(table)
-                except Exception as fault:
-                    log.exception("review failed", table=table, cause=repr(fault))
-                    await self._update(table, "touched_at = NULL")
-            if not self._asked.is_set():
+            asked.clear()
+            for (table,) in await persistently(lambda: self._database.rows(_CLAIM, MAX_TRIES, is_long)):
+                asked.set()
+                await self._try_review(table)
+            if not (self._under_way or any(each.is_set() for each in self._asked.values())):
                 self._workers.dismiss()  # each holds 100 MB
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._asked.wait(), LOOK_EVERY)
+                await asyncio.wait_for(asked.wait(), LOOK_EVERY)
+
+    async def _try_review(self, table: str) -> None:
+        self._under_way += 1
+        try:
+            await self._review(table)
+        except Exception as fault:
+            log.exception("review failed", table=table, cause=repr(fault))
+            await self._update(table, "touched_at = NULL")
+        finally:
+            self._under_way -= 1
 
     async def prune(self) -> None:
         """A review that failed is forgotten, so that it can be asked for again."""
@@ -103,12 +125,15 @@ class ReviewDesk:
     async def _review(self, table: str) -> None:
         """Outages are waited out, so that they use up no try."""
         record, turns = await persistently(lambda: self._read(table))
-        batches = [turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE)]
-        jobs = [asyncio.create_task(self._workers.run(review_turns, batch)) for batch in batches]
+        batches = deque(turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE))
+        jobs: deque[asyncio.Task[list[ReviewedTurn]]] = deque()
         reviewed: list[ReviewedTurn] = []
         try:
-            for job in jobs:
-                reviewed += await job
+            while batches or jobs:
+                # Just enough to keep the workers busy, so that the other queue's jobs get their turn.
+                while batches and len(jobs) <= self._workers.count:
+                    jobs.append(asyncio.create_task(self._workers.run(review_turns, batches.popleft())))
+                reviewed += await jobs.popleft()
                 await self._update(table, "done = greatest(done, %s), touched_at = now()", len(reviewed))
         finally:
             for job in jobs:
@@ -133,7 +158,11 @@ class ReviewDesk:
         """There is no record until a table has ended, so nothing live is ever analysed."""
         if TableId.parse(table).game != TAVLA.name:
             raise Refused("no_review", "only tavla matches are reviewed")
-        record = decode_record(TAVLA, await whole(RECORD, self._bus, table))
-        if not (record.outcome and record.outcome.ranks):
-            raise Refused("no_review", "nothing was played at this table")
-        return record, list(turns_of(record.setup.options["length"], record.events()))
+        return await asyncio.to_thread(_with_turns, await whole(RECORD, self._bus, table))
+
+
+def _with_turns(data: bytes) -> tuple[Record[Event], list[Turn]]:
+    record = decode_record(TAVLA, data)
+    if not (record.outcome and record.outcome.ranks):
+        raise Refused("no_review", "nothing was played at this table")
+    return record, list(turns_of(record.setup.options["length"], record.events()))

@@ -1,4 +1,4 @@
-"""Making a site from a backup, in an empty folder."""
+"""Making a site from a backup, in an empty folder or on empty servers."""
 
 import asyncio
 import os
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from itertools import islice
 from pathlib import Path
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from click import ClickException
@@ -25,7 +26,9 @@ from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, 
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import Beat, PlayTime, wall_time
 from kahvehane.runtime.database import connect_directly, database, migrations_of
+from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.settings import Settings
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
 from kahvehane.table.timing import Moment
@@ -45,6 +48,7 @@ from kahvehane_lobby.tables.listings import Listings
 from kahvehane_projections.rebuild import rebuild
 
 _AT_ONCE = 200
+_ADOPT_KEYS = "deploy/adopt-keys puts that right"
 _COUNTERS = """
     SELECT table_name, column_name FROM information_schema.columns
     WHERE table_schema = %s AND is_identity = 'YES'
@@ -52,10 +56,10 @@ _COUNTERS = """
 Progress = Callable[[int], object]
 
 
-def opened(file: Path) -> tuple[ZipFile, Manifest]:
+def opened(source: IO[bytes], file: str) -> tuple[ZipFile, Manifest]:
     """Read through once, so that a damaged file is refused before anything is written."""
     try:
-        archive = ZipFile(file)
+        archive = ZipFile(source)
         text = archive.read(MANIFEST)
         if (found := json.decode(text)["format"]) != BACKUP_FORMAT:
             raise ClickException(
@@ -78,16 +82,28 @@ def opened(file: Path) -> tuple[ZipFile, Manifest]:
     return archive, manifest
 
 
-async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int, progress: Progress) -> int:
+def needs_a_folder(settings: Settings) -> bool:
+    """Not in a container, where the settings name both servers and both key files."""
+    key_files = [getattr(settings, setting) for setting, _ in KEY_FILES.values()]
+    return not all([settings.nats_url, settings.database_url, *key_files])
+
+
+async def restore(
+    archive: ZipFile, manifest: Manifest, data: Path | None, copies: int, progress: Progress
+) -> int:
     """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
-    require_no_unfinished_restore(data)
-    if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
-        raise ClickException(f"{data} holds data; restore into an empty folder")
-    async with instance_at(data, new=copies) as instance:
+    if data:
+        require_no_unfinished_restore(data)
+        if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
+            raise ClickException(f"{data} holds data; restore into an empty folder")
+    async with instance_at(data or Path(), new=copies) as instance:
         await _require_empty(instance)
-        (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
-        (data / UNFINISHED).touch()
-        _restore_keys(archive, instance)
+        key_files = _key_files_to_write(archive, instance)
+        if data:
+            (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
+            (data / UNFINISHED).touch()
+        for path, keys in key_files.items():
+            write_private(path, keys)
         shards = sum(name.startswith("TABLES_") for name in manifest.streams)
         await persistently(lambda: provide_streams(instance.bus, shards, copies))
         for stream in manifest.streams:
@@ -96,7 +112,8 @@ async def restore(archive: ZipFile, manifest: Manifest, data: Path, copies: int,
             await _restore_schema(archive, instance.settings.database_url, schema, saved)
         unfinished = await _derive(instance, manifest, progress)
     os.sync()  # NATS was writing lazily
-    (data / UNFINISHED).unlink()
+    if data:
+        (data / UNFINISHED).unlink()
     return unfinished
 
 
@@ -107,16 +124,27 @@ async def _require_empty(instance: Instance) -> None:
             each.state.messages for each in await instance.bus.jetstream.streams_info()
         ):
             raise ClickException("the servers that the environment names hold data; restore needs empty ones")
-    for setting, _ in KEY_FILES.values():
-        if Path(path := getattr(instance.settings, setting)).exists():  # noqa: ASYNC240
-            raise ClickException(f"the key file {path} exists, and restore would have to overwrite it")
 
 
-def _restore_keys(archive: ZipFile, instance: Instance) -> None:
-    """New tables get a new dice key: the old ones have been in a file that was carried about."""
+def _key_files_to_write(archive: ZipFile, instance: Instance) -> dict[Path, bytes]:
+    """A key file that exists is never changed, so it must hold the backup's keys already.
+
+    New tables get a new dice key: the old ones have been in a file that was carried about.
+    """
+    missing = {}
     for setting, file in KEY_FILES.values():
-        fresh = f"{secrets.token_hex(32)}\n".encode() if setting == "dice_key_file" else b""
-        write_private(Path(getattr(instance.settings, setting)), archive.read(key_entry(file)) + fresh)
+        path = Path(getattr(instance.settings, setting))
+        saved = archive.read(key_entry(file))
+        is_dice = setting == "dice_key_file"
+        if not path.exists():
+            missing[path] = saved + (f"{secrets.token_hex(32)}\n".encode() if is_dice else b"")
+            continue
+        held = [key.hex().encode() for key in read_keys(path, file.removesuffix("-keys"))]
+        if not set(saved.split()) <= set(held):
+            raise ClickException(f"the key file {path} lacks keys of the backup; {_ADOPT_KEYS}")
+        if is_dice and held[-1] in saved.split():
+            raise ClickException(f"the key file {path} must end with a key that is new; {_ADOPT_KEYS}")
+    return missing
 
 
 async def _restore_stream(archive: ZipFile, bus: Bus, stream: str, progress: Progress) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec import json
@@ -34,7 +35,7 @@ from kahvehane_cli.instance import Instance
 from kahvehane_cli.private.folder import KEY_FILES
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
-_PASSING = ["migrations", "outbox", "seeks", "guesses"]
+_PASSING = ["migrations", "outbox", "seeks", "guesses", "answers"]
 _TABLES = """
     SELECT relname, ARRAY(
         SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
@@ -52,8 +53,7 @@ async def back_up(instance: Instance, file: Path, progress: Callable[[int], obje
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as raw:
-            with ZipFile(raw, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                manifest = await _fill(archive, instance, progress)
+            manifest = await write_backup(instance, raw, progress)
             raw.flush()
             os.fsync(raw.fileno())
         draft.replace(file)  # noqa: ASYNC240
@@ -61,6 +61,12 @@ async def back_up(instance: Instance, file: Path, progress: Callable[[int], obje
         draft.unlink(missing_ok=True)  # noqa: ASYNC240
     _sync_folder(file.parent)
     return manifest
+
+
+async def write_backup(instance: Instance, output: IO[bytes], progress: Callable[[int], object]) -> Manifest:
+    """`output` may be a pipe. The manifest goes last, so `restore` refuses a backup that was cut short."""
+    with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        return await _fill(archive, instance, progress)
 
 
 def _remove_abandoned_drafts(file: Path) -> None:

@@ -79,10 +79,13 @@ def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> 
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @SITE
 def backup(file: Path, data: Path) -> None:
-    """Save the streams, accounts and keys to FILE. The file is a secret: its keys foretell every roll."""
+    """Save the streams, accounts and keys to FILE, or with - to standard output.
+
+    The file is a secret: its keys foretell every roll.
+    """
     from kahvehane_cli.upkeep.chores import run_backup
 
     if not file.parent.is_dir():
@@ -91,11 +94,14 @@ def backup(file: Path, data: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--data", type=FOLDER, default="data", help="An empty folder, or one to make.")
 @click.option("--nats-nodes", type=NODES, default=1, help="How many nodes keep a copy of each stream.")
 def restore(file: Path, data: Path, nats_nodes: int) -> None:
-    """Make a site from a backup. Its unfinished tables go on, but earn no rewards."""
+    """Make a site from the backup in FILE, or with - on standard input.
+
+    Its unfinished tables go on, but earn no rewards.
+    """
     from kahvehane_cli.upkeep.chores import run_restore
 
     run(run_restore(data, file, nats_nodes))

@@ -10,21 +10,20 @@ from tempfile import TemporaryDirectory
 
 from click import ClickException
 
-_DEBIAN_13 = "trixie"
 _DEBIAN_KEYS = "/usr/share/keyrings/debian-archive-keyring.gpg"
 # Perl is for Debian's cluster scripts and LLVM for compiling queries. Neither is used here.
 _UNUSED = re.compile(r"perl|llvm|libz3|libgdbm")
 
 
-def unpack_nats(target: Path) -> None:
+def unpack_nats(oldest: tuple[int, ...], debian_suite: str, target: Path) -> None:
+    """The system's own if that is new enough, or else a later Debian's, from this machine's mirror."""
     with _apt(target) as apt:
-        offered = re.search(r"Candidate: (\d+)\.(\d+)", apt.run("apt-cache", "policy", "nats-server"))
-        if not offered or (int(offered[1]), int(offered[2])) < (2, 10):
-            # Debian 13's build runs on older systems. It comes from this machine's own mirror.
+        offered = re.search(r"Candidate: (\d+)\.(\d+)\.(\d+)", apt.run("apt-cache", "policy", "nats-server"))
+        if not offered or tuple(map(int, offered.groups())) < oldest:
             mirrors = apt.run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()
             if not mirrors:
                 return
-            apt.use_only(f"deb [signed-by={_DEBIAN_KEYS}] {mirrors[0]} {_DEBIAN_13} main")
+            apt.use_only(f"deb [signed-by={_DEBIAN_KEYS}] {mirrors[0]} {debian_suite} main")
         apt.unpack(["nats-server"], target)
 
 

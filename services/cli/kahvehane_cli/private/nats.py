@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from click import ClickException
 from msgspec import json
 
-from kahvehane.log.provision import require_sound_replicas
 from kahvehane_cli.private.children import Child, Children, replica_name
 from kahvehane_cli.private.folder import DataFolder, write_private
 from kahvehane_cli.private.nats_care import look_after
 from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.programs import NATS, provide
+from kahvehane_cli.private.programs import NATS, NATS_FOR_A_CLUSTER, provide
 from kahvehane_cli.private.users import ADMIN, users
 
 NO_STORE_LIMIT = 2**50
@@ -33,14 +32,13 @@ class Cluster(NamedTuple):
 def start_nats(
     folder: DataFolder, children: Children, sync_interval: str, nodes: int | None = None
 ) -> Cluster:
-    made_with, program = DataFolder.nats_nodes(folder.path), provide(NATS)
+    made_with = DataFolder.nats_nodes(folder.path)
     nodes = nodes or made_with or 1
     if made_with not in (None, nodes):
         raise ClickException(
             f"{folder.path} was made with --nats-nodes {made_with}; to change that, back it up and restore it"
         )
-    if nodes > 1:
-        require_sound_replicas(program.version)
+    program = provide(NATS_FOR_A_CLUSTER if nodes > 1 else NATS)
     names, route_ports = [replica_name("nats", n) for n in range(nodes)], [free_port() for _ in range(nodes)]
     cluster = Cluster(folder.secret("nats-password"), [free_port() for _ in names])
     monitors = {name: f"127.0.0.1:{free_port()}" for name in names}

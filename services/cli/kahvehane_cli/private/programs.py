@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +14,9 @@ import click
 from click import ClickException
 from msgspec import Struct
 
+from kahvehane.log.provision import SOUND_REPLICAS_FROM
 from kahvehane.runtime.settings import read
-from kahvehane_cli.private import apt
+from kahvehane_cli.private import apt, nats_release
 
 
 class ProgramSettings(Struct, frozen=True):
@@ -30,6 +32,9 @@ class Wanted(NamedTuple):
     oldest: tuple[int, ...]
     formula: str
     unpack: Callable[[Path], None]
+    """With apt."""
+    download: Callable[[Path], None] | None = None
+    """From its makers, where apt has none that is new enough."""
 
 
 class Program(NamedTuple):
@@ -39,7 +44,15 @@ class Program(NamedTuple):
 
 
 # Earlier versions cannot sync each write, and ignore some consumer filters.
-NATS = Wanted("nats-server", "nats-server", (2, 10), "nats-server", apt.unpack_nats)
+NATS = Wanted(
+    "nats-server",
+    "nats-server",
+    (2, 10),
+    "nats-server",
+    partial(apt.unpack_nats, SOUND_REPLICAS_FROM, "trixie"),
+    nats_release.unpack,
+)
+NATS_FOR_A_CLUSTER = NATS._replace(oldest=SOUND_REPLICAS_FROM)
 POSTGRES = Wanted("PostgreSQL", "postgres", (13,), "postgresql@17", apt.unpack_postgres)
 
 _USUAL_PLACES = [
@@ -52,24 +65,37 @@ _USUAL_PLACES = [
 ]
 
 
-def provide(wanted: Wanted, major: int | None = None) -> Program:
-    """`major` is the version that existing data needs, if there is any."""
+def provide(wanted: Wanted, major: int | None = None, folder: str = "") -> Program:
+    """`major` is the version that existing data needs, if any. `folder` keeps a second copy apart."""
     settings = read(ProgramSettings)
-    private = _private_folder(settings) / wanted.name
+    private = _private_folder(settings) / (folder or wanted.name)
     if program := _find(wanted, major, settings, private):
         return program
     click.echo(f"Fetching {wanted.title}…", err=True)
-    if shutil.which("apt-get"):
-        wanted.unpack(private)
-    elif shutil.which("brew"):
-        subprocess.run(["brew", "install", f"postgresql@{major}" if major else wanted.formula], check=False)
-    if program := _find(wanted, major, settings, private):
-        return program
+    formula = f"postgresql@{major}" if major else wanted.formula
+    obstacles = []
+    for fetch in _ways_to_fetch(wanted, formula):
+        try:
+            fetch(private)
+        except ClickException as error:
+            obstacles.append(error.message)
+        if program := _find(wanted, major, settings, private):
+            return program
     version = str(major) if major else f"{'.'.join(map(str, wanted.oldest))} or later"
-    raise ClickException(
+    advice = (
         f"{wanted.title} {version} is needed, and could not be fetched. Put `{wanted.name}` on PATH, "
-        f"or install Homebrew and run: brew install {f'postgresql@{major}' if major else wanted.formula}"
+        f"or install Homebrew and run: brew install {formula}"
     )
+    raise ClickException("\n".join([*obstacles, advice]))
+
+
+def _ways_to_fetch(wanted: Wanted, formula: str) -> Iterator[Callable[[Path], object]]:
+    if shutil.which("apt-get"):
+        yield wanted.unpack
+    elif shutil.which("brew"):
+        yield lambda _target: subprocess.run(["brew", "install", formula], check=False)
+    if wanted.download:
+        yield wanted.download
 
 
 def _private_folder(settings: ProgramSettings) -> Path:

@@ -28,9 +28,13 @@ from kahvehane.messages.lobby import Keyed, Knock
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.api.personal_data import gathered
+from kahvehane_gateway.limits.addresses import THIS_MACHINE
+from kahvehane_gateway.limits.fair_queue import Busy
 from kahvehane_gateway.visit import Visit
 
 T = TypeVar("T")
+A = TypeVar("A")
+_HASHING_PATIENCE = 20
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is mistaken for another on paper
 
 api = Endpoints()
@@ -39,7 +43,8 @@ api = Endpoints()
 @api("POST", "/guests", status=201, anyone=True)
 async def enter(visit: Visit, wish: Naming) -> Session:
     """Become a new guest."""
-    token = visit.new_token = _new_token()
+    _count_new_player(visit)
+    token = visit.new_token = _new_token(visit)
     return Session(await visit.ask(lobby.ENTER, Keyed(wish.name, token)), token)
 
 
@@ -62,6 +67,7 @@ async def player(visit: Visit) -> Player:
 @api("POST", "/accounts", status=201, anyone=True)
 async def register(visit: Visit, wish: Registration) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
+    _count_new_player(visit)
     knock = _knock(visit, Credentials(wish.name, wish.password), wish.id)
     return await _admit(visit, lobby.REGISTER, knock, with_code=True)
 
@@ -91,7 +97,7 @@ async def change_password(visit: Visit, wish: PasswordChange) -> Session:
 @api("POST", "/me/recovery-code")
 async def renew_recovery_code(visit: Visit, wish: Confirmation) -> RecoveryCode:
     knock = _knock(visit, wish)
-    await visit.ask(lobby.RENEW_RECOVERY_CODE, knock)
+    await _ask_with_password(visit, lobby.RENEW_RECOVERY_CODE, knock)
     return RecoveryCode(knock.recovery_code)
 
 
@@ -118,7 +124,7 @@ async def tokens(visit: Visit) -> Tokens:
 async def issue_token(visit: Visit, wish: TokenWish) -> Token:
     if not visit.me.registered:
         raise Refused("not_registered", "a guest has only the token that they entered with")
-    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token(), session=visit.token))
+    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token(visit), session=visit.token))
 
 
 @api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
@@ -135,7 +141,7 @@ async def data(visit: Visit) -> dict[str, Any]:
 @api("POST", "/me/erasure", banned_too=True)
 async def erase(visit: Visit, wish: Confirmation) -> Nothing:
     """Your games stay, under an id that no longer has a name."""
-    await visit.ask(lobby.CONFIRM, _knock(visit, wish))
+    await _ask_with_password(visit, lobby.CONFIRM, _knock(visit, wish))
     visit.new_token = ""
     return await visit.ask(lobby.ERASE, visit.me.id)
 
@@ -144,19 +150,39 @@ async def _admit(
     visit: Visit, call: Call[Knock[T], Player], knock: Knock[T], with_code: bool = False
 ) -> Session:
     visit.new_token = knock.token
-    return Session(await visit.ask(call, knock), knock.token, knock.recovery_code if with_code else None)
+    player = await _ask_with_password(visit, call, knock)
+    return Session(player, knock.token, knock.recovery_code if with_code else None)
+
+
+async def _ask_with_password(visit: Visit, call: Call[Knock[T], A], knock: Knock[T]) -> A:
+    """Hashing is slow, so requests queue for it here, where one whose client has gone can be dropped."""
+    async with visit.house.limits.passwords.turn(visit.caller):
+        visit.require_connection()
+        return await call.ask(visit.house.bus, knock, _HASHING_PATIENCE)
+
+
+def _count_new_player(visit: Visit) -> None:
+    """This machine is let off, for the sake of `kahvehane load`."""
+    address = visit.caller.address
+    if (
+        address != THIS_MACHINE
+        and not visit.visitor
+        and not visit.house.limits.new_players.of(address).take()
+    ):
+        raise Busy("too many new players come from this address")
 
 
 def _knock(visit: Visit, wish: T, request: str | None = None) -> Knock[T]:
     """The new secrets derive from the request's id, so that its repeat finds the session that it made."""
-    derived = hmac.digest((request or _new_token()).encode(), json.encode(wish), "sha512")
+    derived = hmac.digest((request or _new_token(visit)).encode(), json.encode(wish), "sha512")
     number = int.from_bytes(derived[32:])
     letters = "".join(
         _CODE_LETTERS[number // len(_CODE_LETTERS) ** n % len(_CODE_LETTERS)] for n in range(20)
     )
     code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
-    return Knock(wish, visit.visitor_id, visit.address, derived[:32].hex(), code)
+    return Knock(wish, visit.visitor_id, visit.caller.address, derived[:32].hex(), code)
 
 
-def _new_token() -> str:
-    return secrets.token_urlsafe(32)
+def _new_token(visit: Visit) -> str:
+    """Copies of a request that has a key make the same one, even if they run side by side."""
+    return visit.secret_id or secrets.token_urlsafe(32)

@@ -17,10 +17,10 @@ async def hear(visit: Visit) -> Chat:
     return await visit.ask(lobby.HEAR, Hearing(str(visit.table), visit.visitor_id, visit.number("after")))
 
 
-@api("POST", "/tables/{table}/chat", status=201)
+@api("POST", "/tables/{table}/chat", status=201, idempotent=True)
 async def say(visit: Visit, wish: Say) -> Line:
     """Add a line to the table's chat."""
-    visit.house.allowances.charge(f"chat of {visit.me.id}", 4)
+    visit.house.limits.chat.of(visit.me.id).take_or_refuse()
     return await visit.wish(lobby.SAY, Saying(str(visit.table), wish))
 
 

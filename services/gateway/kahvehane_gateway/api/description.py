@@ -14,6 +14,7 @@ from kahvehane.record import Record, every_event
 from kahvehane.refusal import Refusal
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane_gateway.api.endpoints import Download, Endpoint
+from kahvehane_gateway.api.idempotency import HEADER, KEY_PATTERN
 
 Schema = dict[str, Any]
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -26,6 +27,8 @@ _PARAMETERS: dict[str, Schema] = {
     "week": {"type": "string", "format": "date"},
     "offset": _COUNT,
     "after": _COUNT,
+    "id": {"type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$"},
+    HEADER: {"type": "string", "pattern": f"^{KEY_PATTERN}$"},
 }
 
 
@@ -75,6 +78,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
         return {"application/json": {"schema": schema_of[kind]}}
 
     name, in_path = endpoint.handler.__name__, re.findall(r"{(\w+)", endpoint.path)
+    headers = [HEADER] if endpoint.takes_key else []
     refused = {"description": "A refusal. Its `code` is stable.", "content": content(Refusal)}
     operation = {
         "operationId": name,
@@ -83,7 +87,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
         "security": [{"token": []}, *([] if endpoint.needs_player else [{}])],
         "parameters": [
             {"name": each, "in": place, "required": place == "path", "schema": _PARAMETERS[each]}
-            for place, names in (("path", in_path), ("query", endpoint.query))
+            for place, names in (("path", in_path), ("query", endpoint.query), ("header", headers))
             for each in names
         ],
         "responses": {

@@ -5,7 +5,6 @@ from msgspec import Raw
 from kahvehane.api import Nothing
 from kahvehane.api.fairness import DiceStatistics, Keys
 from kahvehane.messages import projections
-from kahvehane.paging import whole
 from kahvehane.record import Record, every_event
 from kahvehane_gateway.api.endpoints import Download, Endpoints
 from kahvehane_gateway.visit import Visit
@@ -16,13 +15,13 @@ api = Endpoints()
 @api("GET", "/tables/{table}/record", holds=Record[every_event()])  # type: ignore[misc]
 async def table_record(visit: Visit) -> Raw:
     """The signed record of an ended table."""
-    return Raw(await whole(projections.RECORD, visit.house.bus, str(visit.table)))
+    return Raw(await visit.ask_for_all(projections.RECORD))
 
 
 @api("GET", "/tables/{table}/match.mat")
 async def mat(visit: Visit) -> Download:
     """An ended tavla match, for GNU Backgammon."""
-    return Download(f"{visit.table}.mat", await whole(projections.MAT, visit.house.bus, str(visit.table)))
+    return Download(f"{visit.table}.mat", await visit.ask_for_all(projections.MAT))
 
 
 @api("GET", "/keys")

@@ -14,7 +14,7 @@ from kahvehane_gateway.visit import Visit
 
 async def gathered(visit: Visit) -> dict[str, Any]:
     me = visit.me.id
-    visit.house.allowances.charge(f"data of {me}", 10)
+    visit.house.limits.downloads.of(me).take_or_refuse()
     return {
         "account": await visit.ask(lobby.ACCOUNT_DATA, me),
         "notifications": await visit.ask(notify.WANTED, me),

@@ -36,7 +36,7 @@ def render(visit: Visit, name: str, **values: Any) -> web.Response:
 
 async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
     visit = Visit(request)
-    if refusal.code != "unavailable":
+    if refusal.code not in ("unavailable", "busy"):
         with suppress(Refused, Unavailable):
             visit.visitor = await visit.token_holder()
     return render(visit, "refusal.html", code=refusal.code, until=refusal.until)

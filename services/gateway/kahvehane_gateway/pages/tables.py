@@ -14,7 +14,11 @@ routes = web.RouteTableDef()
 @routes.get("/t/{table}")
 async def table(request: web.Request) -> web.Response:
     visit = await Visit.identified(request)
-    game, table = visit.table.game, (await visit.view()).table
+    game = visit.table.game
+    view = await visit.view()
+    table = view.table
+    # A browser cannot see why a socket was refused.
+    visit.house.sockets.require_room(visit.socket_use(table.id, view.seat))
     page = {
         "table": table.id,
         "me": visit.visitor_id,

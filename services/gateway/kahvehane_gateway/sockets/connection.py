@@ -1,6 +1,7 @@
 """The incoming half of a socket: each frame is answered, in order, by an acceptance or a refusal."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import Awaitable, Callable
 
@@ -12,10 +13,10 @@ from prometheus_client import Histogram
 from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
 from kahvehane.bus import Unavailable
 from kahvehane.calls import DISK_FULL
-from kahvehane.messages.referee import Order, referee_of
+from kahvehane.messages.referee import Done, Order, referee_of
 from kahvehane.refusal import Refusal, Refused
-from kahvehane_gateway.allowance import Allowance
 from kahvehane_gateway.guards import REFUSALS, UNAVAILABLE
+from kahvehane_gateway.limits.token_bucket import rate_limited
 from kahvehane_gateway.parsing import parse
 from kahvehane_gateway.sockets.convoy import Convoy
 from kahvehane_gateway.sockets.listener import Listener
@@ -42,7 +43,8 @@ class Connection:
         self._referee = referee_of(visit.table.game)
         self._moves = MOVES.labels(visit.table.game)
         self._listener = listener
-        self._allowance = visit.house.allowances.of(visit.me.id) if visit.visitor else Allowance()
+        self._limits = visit.house.limits
+        self._sender = visit.visitor_id or f"a stranger's socket {secrets.token_hex(8)}"
 
     async def run(self, show_table: Callable[[], Awaitable[None]]) -> None:
         self._listener.begin()
@@ -67,44 +69,53 @@ class Connection:
                 self._listener.drop()
 
     async def _answer(self, message: WSMessage) -> None:
-        key = None
         try:
             if message.type is not WSMsgType.TEXT:
                 raise Refused("malformed", "frames are JSON text")
             frame = parse(_frame, message.data.encode())
-            key = frame.id if isinstance(frame, Send) else None
-            self._allowance.require()
-            if isinstance(frame, Send):
-                await self._order(frame)
-            else:
-                self._allowance.spend()
-                self._listener.resynchronise()
         except Refused as refused:
-            self._refuse(key, self._charged(refused))
-        except Unavailable:
-            self._refuse(key, UNAVAILABLE)
+            self._refuse(None, refused.refusal if self._may_waste_a_frame() else rate_limited().refusal)
+            return
+        if isinstance(frame, Send):
+            await self._answer_command(frame)
+        elif self._may_waste_a_frame():
+            self._listener.resynchronise()
+        else:
+            self._refuse(None, rate_limited().refusal)
 
-    async def _order(self, frame: Send) -> None:
+    async def _answer_command(self, frame: Send) -> None:
+        """The limit is applied afterwards, to commands that changed nothing. So no legal move meets it."""
+        try:
+            done = await self._order(frame)
+            if done.changed or await self._may_waste_a_command():
+                self._listener.say(Accepted(frame.id, done.version))
+            else:
+                self._refuse(frame.id, rate_limited().refusal)
+        except Refused as refused:
+            is_told = refused.code == DISK_FULL.code or await self._may_waste_a_command()
+            self._refuse(frame.id, refused.refusal if is_told else rate_limited().refusal)
+        except Unavailable:
+            self._refuse(frame.id, UNAVAILABLE)
+
+    async def _order(self, frame: Send) -> Done:
+        if not self._visit.visitor:
+            raise Refused("not_seated", "only a player at this table can act on it")
         order = Order(self._table, self._visit.visitor_id, frame.id, frame.command)
         began = time.perf_counter()
         try:
             async with self._convoy:
-                done = await self._referee.order.ask(self._visit.house.bus, order)
+                return await self._referee.order.ask(self._visit.house.bus, order)
         finally:
             self._moves.observe(time.perf_counter() - began)
-        if not done.changed:
-            self._allowance.spend()
-        self._listener.say(Accepted(frame.id, done.version))
 
-    def _charged(self, refused: Refused) -> Refusal:
-        if refused.code == DISK_FULL.code:
-            return DISK_FULL
-        try:
-            self._allowance.require()
-        except Refused as limited:
-            return limited.refusal
-        self._allowance.spend()
-        return refused.refusal
+    def _may_waste_a_frame(self) -> bool:
+        return self._limits.wasted_frames.of(self._sender).take()
+
+    async def _may_waste_a_command(self) -> bool:
+        if self._may_waste_a_frame():
+            return True
+        await self._limits.slow_down(self._sender)
+        return False
 
     def _refuse(self, key: str | None, refusal: Refusal) -> None:
         log.debug("refused", command=key, code=refusal.code)

@@ -1,6 +1,5 @@
 """How a socket comes to a table: it is recognised, shown the table, and only then shaken hands with."""
 
-import asyncio
 import socket as sockets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +8,6 @@ from aiohttp import web
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import MAX_FRAME_BYTES
-from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
 from kahvehane_gateway.sockets.chimes import Chimes
 from kahvehane_gateway.sockets.connection import Connection
@@ -22,7 +20,6 @@ from kahvehane_gateway.visit import Visit
 PING_EVERY = 20
 # A frame a little over the limit is refused with its cause. One far over is not even read.
 CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
-_AT_ONCE = 200
 _SEND_BUFFER_BYTES = 64 * 1024
 
 
@@ -44,19 +41,16 @@ class TableSockets:
     def __init__(self, rooms: Rooms, chimes: Chimes, doorman: Doorman) -> None:
         self._rooms, self._chimes, self._doorman = rooms, chimes, doorman
         self._convoy = Convoy()
-        # When thousands come back at once, they wait here, and not in the queues that moves pass through.
-        self._door, self._views = asyncio.Semaphore(_AT_ONCE), asyncio.Semaphore(_AT_ONCE)
 
     async def open(self, request: web.Request) -> web.WebSocketResponse:
-        async with self._door:
-            _transport(request)  # one that gave up while it waited asks nobody
-            visit = await Visit.identified(request)
+        visit = await Visit.identified(request)
         with new_socket(request) as socket:
             await self._attend(visit, socket)
         return socket
 
     async def _attend(self, visit: Visit, socket: web.WebSocketResponse) -> None:
-        request, table, transport = visit.request, visit.table, _transport(visit.request)
+        table = visit.table
+        transport = visit.require_connection()
         bind_contextvars(table=str(table))
         # Left alone, the system would buffer megabytes for a client that has stopped reading.
         raw = transport.get_extra_info("socket")
@@ -64,20 +58,13 @@ class TableSockets:
         listener = Listener(socket, transport)
 
         async def show_table() -> None:
-            async with self._views:
-                _transport(request)
-                await listener.show(visit.view)
+            await listener.show(visit.view)
 
         with self._doorman.admitted(Caller(visit, socket)), self._chimes.heard_by(listener, table):
             async with self._rooms.entered(table, listener):
                 # Before the handshake, so that a table which does not exist is a plain 404.
                 await show_table()
-                with suppress(ConnectionError):
-                    await socket.prepare(request)
+                use = visit.socket_use(str(table), listener.seat)
+                with visit.house.sockets.counted(use), suppress(ConnectionError):
+                    await socket.prepare(visit.request)
                     await Connection(visit, listener, self._convoy).run(show_table)
-
-
-def _transport(request: web.Request) -> asyncio.Transport:
-    if not request.transport:
-        raise Unavailable("the client has gone")
-    return request.transport

@@ -51,7 +51,7 @@ class Listener:
         self.wants_view = asyncio.Event()
         self._transport = transport
         self._before_handshake: list[bytes] | None = []
-        self._seat: int | None = None
+        self.seat: int | None = None
         self._version = 0
         self._held: deque[Audiences] | None = None
         """Commits that came while a view was being fetched, which may be older or newer than they are."""
@@ -68,7 +68,7 @@ class Listener:
         view = await fetch()
         held, self._held = self._held or (), None
         if view.version >= self._version:
-            self._seat, self._version = view.seat, view.version
+            self.seat, self._version = view.seat, view.version
             self.say(view)
         for commit in held:
             self.hear(commit)
@@ -78,7 +78,7 @@ class Listener:
             self._held.append(commit)
         elif commit.version == self._version + 1:
             self._version = commit.version
-            self.send(commit.frame_for(self._seat))
+            self.send(commit.frame_for(self.seat))
         elif commit.version > self._version:
             self.resynchronise()
 

@@ -38,6 +38,7 @@ class NewsSockets:
 
         with (
             new_socket(request) as socket,
+            visit.house.sockets.counted(visit.socket_use()),
             self._doorman.admitted(Caller(visit, socket, hear)),
             suppress(ConnectionError),
         ):

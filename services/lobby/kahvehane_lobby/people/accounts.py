@@ -14,8 +14,9 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
+from kahvehane_lobby.people.guesses import guessing, no_guesses
 from kahvehane_lobby.people.names import clean_name, key_of, name_taken, new_name, skeleton_of
-from kahvehane_lobby.people.passwords import Passwords, guessing, no_guesses, wrong_password
+from kahvehane_lobby.people.passwords import Passwords, wrong_password
 from kahvehane_lobby.people.players import NEW_PLAYER, id_for, own_name
 from kahvehane_lobby.people.sessions import Sessions, hashed, new_session, no_session, no_sessions, sanctioned
 
@@ -76,7 +77,7 @@ class Accounts:
 
     async def sign_in(self, call: Knock[Credentials]) -> Player:
         name = clean_name(call.wish.name)
-        async with guessing(self._database, skeleton_of(name), call.address):
+        async with guessing(self._database, skeleton_of(name), call):
             account = await self._opened_by(name, call.wish.password)
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
@@ -90,7 +91,7 @@ class Accounts:
         name = clean_name(call.wish.name)
         code_hash = _code_hash(call.wish.recovery_code)
         # Counted apart, since whoever needs the code has often just used up their guesses at the password.
-        async with guessing(self._database, f"\tcode of {skeleton_of(name)}", call.address):
+        async with guessing(self._database, f"\tcode of {skeleton_of(name)}", call):
             accounts = await self._accounts_called(name)
             account = next(
                 (each for each in accounts if hmac.compare_digest(each.recovery_hash, code_hash)), None
@@ -127,7 +128,7 @@ class Accounts:
         account = await self._account(call.player)
         if not account:
             raise Refused("not_registered", "a guest has no password")
-        async with guessing(self._database, skeleton_of(account.name), call.address):
+        async with guessing(self._database, skeleton_of(account.name), call):
             if not await self._passwords.matches(account.password_hash, password):
                 raise wrong_password()
         return account

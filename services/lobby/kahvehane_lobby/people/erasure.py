@@ -12,9 +12,10 @@ from kahvehane.messages.referee import Sit
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.company.chat import purge_chat
+from kahvehane_lobby.company.chat_log import purge_chat
+from kahvehane_lobby.people.guesses import no_guesses
 from kahvehane_lobby.people.names import skeleton_of
-from kahvehane_lobby.people.passwords import no_guesses, wrong_password
+from kahvehane_lobby.people.passwords import wrong_password
 from kahvehane_lobby.people.sessions import no_sessions
 from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
 

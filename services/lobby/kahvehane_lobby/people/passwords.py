@@ -1,29 +1,20 @@
-"""Hashing passwords off the event loop, and limiting guesses at them across every replica."""
+"""Hashing passwords, off the event loop."""
 
 import asyncio
 import unicodedata
-from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from collections.abc import Callable
+from typing import TypeVar
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
 from kahvehane.api import MIN_PASSWORD_LENGTH
+from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Batch, Database
-from kahvehane.runtime.lifetimes import WRONG_GUESS
 
-GUESSES_AT_A_NAME = 10
-GUESSES_FROM_AN_ADDRESS = 50
-
-_GUESS = """
-    WITH recent AS NOT MATERIALIZED (SELECT * FROM guesses WHERE at > now() - %s)
-    INSERT INTO guesses (name_key, address) SELECT %s, %s
-    WHERE (SELECT count(*) FROM recent WHERE name_key = %s) < %s
-      AND (SELECT count(*) FROM recent WHERE address = %s) < %s
-    RETURNING id
-"""
+T = TypeVar("T")
+MAX_WAITING = 32
+_MAX_WAIT_SECONDS = 5
 
 
 class Passwords:
@@ -31,45 +22,33 @@ class Passwords:
 
     def __init__(self, megabytes: int) -> None:
         self._argon2 = PasswordHasher(memory_cost=1024 * megabytes)
-        self._thread = ThreadPoolExecutor(max_workers=1)  # each hash takes every core
+        self._hashing = asyncio.Lock()  # each hash takes up to four cores
+        self._waiting = 0
 
     async def hash_of(self, password: str) -> str:
         if len(password) < MIN_PASSWORD_LENGTH:
             raise Refused("password_too_short", f"a password has at least {MIN_PASSWORD_LENGTH} characters")
-        return await asyncio.wrap_future(self._thread.submit(self._argon2.hash, _plain(password)))
+        return await self._in_turn(self._argon2.hash, _plain(password))
 
     async def matches(self, password_hash: str, password: str) -> bool:
-        verifying = self._thread.submit(self._argon2.verify, password_hash, _plain(password))
         try:
-            return await asyncio.wrap_future(verifying)
+            return await self._in_turn(self._argon2.verify, password_hash, _plain(password))
         except VerifyMismatchError:
             return False
 
-
-@asynccontextmanager
-async def guessing(database: Database, name_key: str, address: str) -> AsyncIterator[None]:
-    """Counted before it is checked, so guessing in parallel buys nothing. A right guess is struck off."""
-    async with database.transaction() as transaction:
-        await transaction.take_turns(f"guesses at {name_key}")
-        await transaction.take_turns(f"guesses from {address}")
-        counted = await transaction.rows(
-            _GUESS,
-            WRONG_GUESS,
-            name_key,
-            address,
-            name_key,
-            GUESSES_AT_A_NAME,
-            address,
-            GUESSES_FROM_AN_ADDRESS,
-        )
-    if not counted:
-        raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")
-    yield
-    await database.rows("DELETE FROM guesses WHERE id = %s", counted[0][0])
-
-
-def no_guesses(name_key: str) -> Batch:
-    return "DELETE FROM guesses WHERE name_key = %s", [(name_key,)]
+    async def _in_turn(self, job: Callable[..., T], *arguments: str) -> T:
+        """Each gateway sends two at a time. Dropped work comes again if its asker still waits."""
+        if self._waiting >= MAX_WAITING:
+            raise Unavailable("too many passwords are waiting to be hashed")
+        self._waiting += 1
+        try:
+            await asyncio.wait_for(self._hashing.acquire(), _MAX_WAIT_SECONDS)
+        finally:
+            self._waiting -= 1
+        try:
+            return await asyncio.to_thread(job, *arguments)
+        finally:
+            self._hashing.release()
 
 
 def wrong_password() -> Refused:

@@ -42,7 +42,7 @@ class Listings:
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         """Each column only ever moves one way, so neither order nor repeats matter."""
-        opened, seated, closed, live = [], [], [], []
+        opened, seated, closed, played_out, live = [], [], [], [], []
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
@@ -53,6 +53,8 @@ class Listings:
                     seated.append((event.seat + 1, commit.table))
                 elif isinstance(event, Filled | Ended):
                     closed.append((commit.table,))
+                    if isinstance(event, Ended) and event.outcome.reason == "played":
+                        played_out.append((commit.table,))
                     if TableId.parse(commit.table).kind == "live":
                         players = [seat.player for seat in read_table(commit).seats]
                         live.append((commit.table, players, isinstance(event, Ended)))
@@ -60,6 +62,7 @@ class Listings:
             ("UPDATE hosted SET options = %s, friendly = %s, seats = %s WHERE table_id = %s", opened),
             ("UPDATE hosted SET seated = greatest(seated, %s) WHERE table_id = %s", seated),
             ("UPDATE hosted SET waiting = false WHERE table_id = %s AND waiting", closed),
+            ("UPDATE hosted SET played_out = true WHERE table_id = %s", played_out),
             (_LIVE, live),
         )
         changed = [row[-1] for row in (*seated, *closed)]

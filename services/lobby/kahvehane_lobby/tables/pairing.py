@@ -23,10 +23,23 @@ _BEGIN = """
     INSERT INTO seeks (player, request, game, options, rating) VALUES (%s, %s, %s, %s, %s)
     ON CONFLICT (player) DO UPDATE SET
         request = excluded.request, game = excluded.game, options = excluded.options,
-        rating = excluded.rating, since = now(), table_id = NULL, party = NULL,
-        replaced = (seeks.request || seeks.replaced)[:10]
+        rating = excluded.rating, since = now(), seen_at = now(), table_id = NULL, party = NULL,
+        replaced = (seeks.request || seeks.replaced)[:100]
     WHERE seeks.request <> excluded.request AND excluded.request <> ALL(seeks.replaced)
 """
+# A stopped search keeps its row, so that a late copy of its request cannot start it again.
+_STOP = """
+    UPDATE seeks SET request = '', replaced = (request || replaced)[:100],
+        seen_at = now() - interval '1 minute'
+    WHERE player = %s AND table_id IS NULL
+"""
+_RULE_OUT = """
+    INSERT INTO seeks (player, request, game, options, rating, replaced)
+    VALUES (%s, '', '', '{}', 0, ARRAY[%s])
+    ON CONFLICT (player) DO UPDATE SET replaced = (excluded.replaced || seeks.replaced)[:100]
+    WHERE NOT excluded.replaced <@ seeks.replaced
+"""
+_CURRENT = "SELECT request, table_id, game, options, party FROM seeks WHERE player = %s FOR UPDATE"
 _STILL_HERE = """
     UPDATE seeks SET seen_at = now() WHERE player = %s AND request = %s AND game = %s
     RETURNING options, extract(epoch FROM now() - since)::float, table_id, party
@@ -98,15 +111,26 @@ class Pairing:
         return Seeking(table, nobody_came=not table and waited >= self._patience)
 
     async def stop(self, player: str) -> Seeking:
-        """If it is too late, this says where the others are waiting."""
-        stopped = await self._database.rows(
-            "DELETE FROM seeks WHERE player = %s RETURNING table_id, game, options, party", player
-        )
-        for table, game, options, party in stopped:
-            if table:
-                await self._seat(table, party, setup_of(game, options))
-                return Seeking(table)
-        return Seeking(None)
+        return await self._stop(player, seek_id=None)
+
+    async def cancel(self, call: By[str]) -> Seeking:
+        return await self._stop(call.player, call.wish)
+
+    async def _stop(self, player: str, seek_id: str | None) -> Seeking:
+        """If it is too late, this says where the others are waiting, as often as it is asked."""
+        async with self._database.transaction() as transaction:
+            await lock_player(transaction, player)
+            found = await transaction.rows(_CURRENT, player)
+            if seek_id and not (found and found[0][0] == seek_id):
+                await transaction.rows(_RULE_OUT, player, seek_id)
+                return Seeking(None)
+            if not (found and found[0][0]):
+                return Seeking(None)
+            await transaction.rows(_STOP, player)
+        [(_, table, game, options, party)] = found
+        if table:
+            await self._seat(table, party, setup_of(game, options))
+        return Seeking(table)
 
     async def _pair(
         self, transaction: Transaction, player: str, game: str, setup: Setup

@@ -4,6 +4,7 @@ import { sleep } from "./pace.js";
 import { Refused } from "./refusals.js";
 
 const PATIENCE = 15_000;
+const PATIENCE_IN_A_CROWD = 120_000;
 
 /** @param {number} bytes */
 export function randomHex(bytes) {
@@ -12,10 +13,14 @@ export function randomHex(bytes) {
 
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
 export async function call(method, path, body) {
-  const giveUp = performance.now() + PATIENCE;
-  const request = { method, headers: { "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
-  for (let tries = 0; performance.now() < giveUp; tries++) {
+  const began = performance.now();
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (method !== "GET") headers.set("Idempotency-Key", randomHex(16));
+  const request = { method, headers, body: body && JSON.stringify(body) };
+  let isBusy = false;
+  for (let tries = 0; performance.now() - began < (isBusy ? PATIENCE_IN_A_CROWD : PATIENCE); tries++) {
     const response = await fetch(path, request).catch(() => null);
+    isBusy = response?.headers.get("Kahvehane-Refusal") === "busy";
     const answer = await response?.json().catch(() => undefined); // the connection can break in mid-answer too
     if (response?.ok && answer !== undefined) return answer;
     if (response && !response.ok && response.status <= 500) {
@@ -25,7 +30,7 @@ export async function call(method, path, body) {
     }
     await sleep(500);
   }
-  throw new Refused("unavailable");
+  throw new Refused(isBusy ? "busy" : "unavailable");
 }
 
 /** Become a guest by the name in this field, or change to it. @param {HTMLInputElement} field */

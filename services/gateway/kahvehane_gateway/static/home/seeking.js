@@ -22,7 +22,11 @@ export async function seek(game, options, computerIsIn) {
   byId("settle").hidden = byId("open-seat").hidden = true;
   dialog.returnValue = "";
   dialog.showModal();
-  const leave = () => fetch("/api/me/seek", { method: "DELETE", keepalive: true });
+  const thisSeek = `/api/me/seek?id=${id}`;
+  const leave = () => {
+    dialog.close(); // a stopped search does not go on if Back restores the page
+    fetch(thisSeek, { method: "DELETE", keepalive: true });
+  };
   addEventListener("pagehide", leave);
   try {
     while (dialog.open) {
@@ -34,7 +38,7 @@ export async function seek(game, options, computerIsIn) {
       await Promise.race([closed, sleep(ASK_EVERY)]);
     }
     // If it is too late, somebody is already waiting at a table.
-    return (await call("DELETE", "/api/me/seek")).table ?? dialog.returnValue;
+    return (await call("DELETE", thisSeek)).table ?? dialog.returnValue;
   } finally {
     removeEventListener("pagehide", leave);
     dialog.close();

@@ -1,0 +1,55 @@
+"""Limiting wrong guesses at passwords and recovery codes, across every replica."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from kahvehane.messages.lobby import Knock
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Batch, Database, Transaction
+from kahvehane.runtime.lifetimes import WRONG_GUESS
+from kahvehane_lobby.people.sessions import hashed
+
+GUESSES_AT_A_NAME = 10
+GUESSES_FROM_AN_ADDRESS = 50
+
+_RECENT = """
+    SELECT count(*) FILTER (WHERE name_key = %s), count(*) FILTER (WHERE address = %s) FROM guesses
+    WHERE (name_key = %s OR address = %s) AND at > now() - %s
+"""
+_WRONG = """
+    INSERT INTO guesses (name_key, address, request) VALUES (%s, %s, %s)
+    ON CONFLICT (name_key, request) DO UPDATE SET at = now()
+"""
+
+
+@asynccontextmanager
+async def guessing(database: Database, name_key: str, call: Knock[Any]) -> AsyncIterator[None]:
+    """The block checks a guess, and refuses it if it is wrong.
+
+    The limit is checked again afterwards, for right and wrong alike, so guessing in parallel tells nothing.
+    """
+    await _require_guesses_left(database, name_key, call.address)
+    wrong = None
+    try:
+        yield
+    except Refused as refused:
+        wrong = refused
+    async with database.transaction() as transaction:
+        await transaction.take_turns(f"guesses at {name_key}")
+        await transaction.take_turns(f"guesses from {call.address}")
+        await _require_guesses_left(transaction, name_key, call.address)
+        if wrong:
+            await transaction.rows(_WRONG, name_key, call.address, hashed(call.token))
+    if wrong:
+        raise wrong
+
+
+def no_guesses(name_key: str) -> Batch:
+    return "DELETE FROM guesses WHERE name_key = %s", [(name_key,)]
+
+
+async def _require_guesses_left(source: Database | Transaction, name_key: str, address: str) -> None:
+    [(at_name, from_address)] = await source.rows(_RECENT, name_key, address, name_key, address, WRONG_GUESS)
+    if at_name >= GUESSES_AT_A_NAME or from_address >= GUESSES_FROM_AN_ADDRESS:
+        raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")

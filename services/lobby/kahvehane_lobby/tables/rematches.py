@@ -1,0 +1,95 @@
+"""Rematches. Each table has at most one that follows it, so they form a chain."""
+
+from msgspec.structs import replace
+
+from kahvehane.api.frames import View
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.messages.referee import AtTable, OfferRematch, Open, Sit
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane.table.decide import blocked, seat_held
+from kahvehane.table.state import Table
+from kahvehane_lobby.company.blocks import Blocks
+from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.tables.hosting import Host
+from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+
+# From a table on, each that already has a table following it, and whether play had begun there.
+_FOLLOWED = """
+    WITH RECURSIVE chain (place, earlier, later, was_played) AS (
+        SELECT 0, NULL::text, %s::text, false
+        UNION ALL
+        SELECT place + 1, later, table_id, follows_play
+        FROM chain JOIN hosted ON request = 'rematch/' || later
+    )
+    SELECT earlier, was_played FROM chain WHERE place > 0 ORDER BY place
+"""
+_OFFERS_THAT_CAN_RACE = 5
+
+
+class Rematches:
+    def __init__(
+        self, database: Database, bus: Bus, directory: Directory, blocks: Blocks, host: Host
+    ) -> None:
+        self._database = database
+        self._bus = bus
+        self._directory = directory
+        self._blocks = blocks
+        self._host = host
+
+    async def rematch(self, call: Sit) -> View:
+        """The first to ask opens the next table and the old one says so. The others sit down at it.
+
+        If that table has ended too, played or not, this leads on to the end of the chain.
+        """
+        old = await self._table(call.table, call.player)
+        opening = await self._opening_after(old, call.player)
+        was_played = {old.id: bool(old.round)} | dict(await self._database.rows(_FOLLOWED, old.id))
+        while (follows := await self._table_after(was_played, old, opening)).outcome:
+            was_played[follows.id] = bool(follows.round)
+
+        last_played = next((table for table in reversed(was_played) if was_played[table]), old.id)
+        offering = [old] if last_played == old.id else [old, await self._table(last_played, call.player)]
+        for table in offering:
+            replaced = [*was_played][-_OFFERS_THAT_CAN_RACE:]
+            if table.rematch and (table is old or table.rematch.table in was_played):
+                replaced.append(table.rematch.table)
+            offer = OfferRematch(table.id, call.player, follows.id, tuple(replaced))
+            await referee_at(table.id).offer_rematch.ask(self._bus, offer, REFEREE_PATIENCE)
+        return await self._host.join(Sit(follows.id, call.player))
+
+    async def _opening_after(self, old: Table, player: str) -> Open:
+        seat_held(old, player)
+        if not old.outcome:
+            raise Refused("not_ended", "a rematch follows a table that has ended")
+        if len(old.seats) < old.setup.seats:
+            raise Refused("no_opponent", "this table never filled")
+        people = [seat.player for seat in old.seats if not seat.computer]
+        if not all(each.name for each in await self._directory.named(people)):
+            raise Refused("no_opponent", "a player of this table has erased their account")
+        if await self._blocks.estranged_from(player) & set(people):
+            raise blocked()
+        setup = old.setup
+        return Open(
+            "",
+            player,
+            setup.options,
+            against=setup.level if setup.practice else None,
+            invited=tuple(people),
+            friendly=setup.friendly,
+            listed=setup.listed,
+            challenge=setup.correspondence,  # at a live table the others are there to see it
+        )
+
+    async def _table_after(self, was_played: dict[str, bool], old: Table, opening: Open) -> Table:
+        """Find or open the table that follows the last one in `was_played`."""
+        last = next(reversed(was_played))
+        if last != old.id:
+            opening = replace(opening, challenge=True)  # by now the others may have gone, so they are told
+        game = TableId.parse(old.id).game
+        view = await self._host.open_once(f"rematch/{last}", game, old.setup, opening, was_played[last])
+        return view.table
+
+    async def _table(self, table: str, player: str) -> Table:
+        return (await referee_at(table).view.ask(self._bus, AtTable(table, player), REFEREE_PATIENCE)).table
