@@ -35,8 +35,10 @@ x-nats: &nats
     - { source: nats-users, target: /etc/nats/users.conf }
   secrets: [{ source: nats-passwords, target: /etc/nats/passwords.conf }]
   healthcheck:
-    # A node that finds its disk full turns JetStream off until it is restarted.
-    test: ["CMD-SHELL", "! wget -qO- 'http://127.0.0.1:8222/healthz?js-enabled-only=true' 2>&1 | grep -q 503 || kill 1"]
+    # A node that has found its disk full writes no more until it is restarted.
+    test:
+      - CMD-SHELL
+      - "! printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' | nc 127.0.0.1 8222 | grep -qE 'JetStream not enabled|write error' || kill 1"
     interval: 10s
 
 services:

@@ -32,8 +32,14 @@ spec:
             - { name: SERVER_NAME, valueFrom: { fieldRef: { fieldPath: metadata.name } } }
           startupProbe: { httpGet: { path: /healthz, port: 8222 }, periodSeconds: 5, failureThreshold: 120 }
           readinessProbe: { httpGet: { path: "/healthz?js-server-only=true", port: 8222 } }
-          # A node that finds its disk full turns JetStream off until it is restarted.
-          livenessProbe: { httpGet: { path: "/healthz?js-enabled-only=true", port: 8222 } }
+          # A node that has found its disk full writes no more until it is restarted.
+          livenessProbe:
+            timeoutSeconds: 5
+            exec:
+              command:
+                - sh
+                - -c
+                - "! printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' | nc 127.0.0.1 8222 | grep -qE 'JetStream not enabled|write error'"
           resources:
             requests: { cpu: "1", memory: 1Gi }
             limits: { memory: 4Gi }

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -26,10 +26,10 @@ from kahvehane_cli.private.children import Child, Children
 from kahvehane_cli.private.folder import DataFolder
 from kahvehane_cli.private.nats_care import look_after
 from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.programs import NATS, provide
 from kahvehane_cli.private.users import as_configuration
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support import prometheus
+from tests.support.current_nats import current_nats
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually
@@ -44,15 +44,6 @@ def site(tmp_path_factory):
         tmp_path_factory.mktemp("watched") / "data", bot_pace_seconds=0, tavla_rest_seconds=0.2
     ) as site:
         yield site
-
-
-@contextmanager
-def running(*command):
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield
-        finally:
-            process.kill()
 
 
 def test_what_is_generated_is_up_to_date():
@@ -89,6 +80,7 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
     folder, port = shutil.copytree(DEPLOY / "prometheus", tmp_path / "prometheus"), free_port()
     config = yaml.safe_load((folder / "prometheus.yml").read_text())
     del config["scrape_configs"][0]["dns_sd_configs"]  # those names are Compose's
+    del config["alerting"]
     config["global"]["scrape_interval"] = "1s"
     (folder / "prometheus.yml").write_text(yaml.safe_dump(config))
     (folder / "targets.json").symlink_to(site.data / "run/targets.json")
@@ -119,7 +111,7 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
         f"--storage.tsdb.path={tmp_path}/store",
         f"--web.listen-address=127.0.0.1:{port}",
     ]
-    with running(prometheus.program("prometheus"), *flags):
+    with prometheus.running(prometheus.program("prometheus"), *flags):
         with suppress(TimeoutError):
             await eventually(play_and_look, seconds=60)
         assert empty == set()
@@ -154,7 +146,7 @@ async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, pla
 @asynccontextmanager
 async def shipped_cluster(folder, secrets, ports, routes, flags):
     """Only where a node listens and stores is changed. A mute one is restarted, as the manual says."""
-    children, program = Children(await DataFolder.take(folder)), provide(NATS)
+    children, program = Children(await DataFolder.take(folder)), current_nats()
     monitors = {f"nats-{n}": f"127.0.0.1:{free_port()}" for n in range(3)}
     for (name, monitor), port, route in zip(monitors.items(), ports, routes, strict=True):
         (file := secrets / f"{name}.conf").write_text(

@@ -6,6 +6,7 @@ import pytest
 
 from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
+from kahvehane_cli.private.programs import NATS, provide
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.current_nats import current_nats, folders_with
 from tests.support.playing import a_play, by_turn, play_turn, wire
@@ -28,6 +29,9 @@ def site(request, tmp_path_factory):
         servers = {"server_path": folders_with(current_nats())} if request.param == "current nats" else {}
         with Site(data, **servers) as site:
             (data / "nats/filler").unlink()
+            # Later servers do not answer a write that fails, so it cannot be told from any other outage.
+            nats = current_nats() if servers else provide(NATS)
+            site.code_when_full = "disk_full" if nats.version < (2, 11) else "unavailable"
             yield site
 
 
@@ -63,7 +67,7 @@ async def test_a_full_disk_refuses_moves_and_stops_the_clocks_and_play_goes_on_w
             acknowledged += 1  # the last page of the file had room
             for seat in seats:
                 await seat.until(lambda seat=seat, answer=answer: seat.version >= answer["version"])
-    assert answer["code"] == "disk_full"
+    assert answer["code"] == site.code_when_full
     trying = asyncio.create_task(play_turn(seats))
     await seats[0].until(lambda: not seats[0].time.running)
 

@@ -54,9 +54,10 @@ async def test_neither_order_nor_repeats_change_an_inbox(site, players):
             assert await store.rows("SELECT player, kind, turn FROM notices") == [(other.id, "turn", 2)]
 
 
-async def test_a_push_is_encrypted_signed_and_sent_again_when_the_service_asks(member):
+@pytest.mark.parametrize("throttled", [429, 406])
+async def test_a_push_is_encrypted_signed_and_sent_again_when_the_service_asks(member, throttled):
     host, rival = await member("<i>Ali</i>"), await member()
-    async with push_service((429, {"Retry-After": "1"})) as service:
+    async with push_service((throttled, {"Retry-After": "1"})) as service:
         await rival.request("PUT", "/api/me/push", service.subscription())
 
         table = await host.host("tavla", challenge=rival.name)
@@ -118,6 +119,7 @@ async def test_a_subscription_needs_a_known_service_and_keys_that_work(players):
 @pytest.mark.parametrize(
     ("endpoint", "known"),
     [
+        ("https://jmt17.google.com/fcm/send/a", True),
         ("https://fcm.googleapis.com/fcm/send/x", True),
         ("https://web.push.apple.com/x", True),
         ("http://fcm.googleapis.com/x", False),

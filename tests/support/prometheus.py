@@ -1,5 +1,7 @@
 """The system's Prometheus, fetched as the servers are if it is not installed."""
 
+import subprocess
+from contextlib import contextmanager
 from functools import partial
 
 from kahvehane_cli.private import apt
@@ -12,3 +14,19 @@ def program(name):
         "Prometheus", "prometheus", (2, 40), "prometheus", partial(apt.unpack_package, "prometheus")
     )
     return provide(wanted).path.with_name(name)
+
+
+def alertmanager():
+    name = "prometheus-alertmanager"
+    return provide(
+        Wanted("Alertmanager", name, (0, 25), "alertmanager", partial(apt.unpack_package, name))
+    ).path
+
+
+@contextmanager
+def running(*command):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()

@@ -1,6 +1,7 @@
 """Two ways in which a NATS node stays up and does no work, and which only a restart mends."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -8,6 +9,8 @@ from contextlib import suppress
 import aiohttp
 from msgspec import Struct, json
 
+STOPPED_WRITING = "JetStream not enabled|write error"
+"""What /healthz says after a full disk: on 2.10, and on later servers. deploy/ looks for the same."""
 _LOOK_EVERY = 3
 _UNHEARD_LOOKS = 5  # longer than two elections
 _LATELY_NANOSECONDS = 5 * 10**9
@@ -37,7 +40,7 @@ def unheard(said: Mapping[str, Meta | None]) -> set[str]:
 
 
 async def look_after(monitors: Mapping[str, str], restart: Callable[[str], None]) -> None:
-    """A node that finds its disk full turns JetStream off. And about one start of nats-server 2.10.27 in a
+    """A node that finds its disk full writes no more. And about one start of nats-server 2.10.27 in a
     hundred loses a race inside it, after which it hears its cluster and can never answer."""
     silences: Counter[str] = Counter()
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
@@ -46,8 +49,8 @@ async def look_after(monitors: Mapping[str, str], restart: Callable[[str], None]
             said: dict[str, Meta | None] = dict.fromkeys(monitors)
             for name, address in monitors.items():
                 with suppress(aiohttp.ClientError, TimeoutError):
-                    async with http.get(f"http://{address}/healthz?js-enabled-only=true") as response:
-                        if "JetStream not enabled" in await response.text():  # and not merely starting
+                    async with http.get(f"http://{address}/healthz") as response:
+                        if re.search(STOPPED_WRITING, await response.text()):
                             restart(name)
                     async with http.get(f"http://{address}/jsz", raise_for_status=True) as response:
                         said[name] = json.decode(await response.read(), type=_Status).meta_cluster

@@ -1,0 +1,212 @@
+"""Every change can be repeated safely, even when its copy comes after the request that undid it."""
+
+import asyncio
+import secrets
+from functools import partial
+
+import aiohttp
+
+from kahvehane.client import Cancel, Client
+from kahvehane_gateway.api import ENDPOINTS
+from kahvehane_okey.rules import OKEY
+from kahvehane_tavla.rules import ResignMatch
+from tests.support.bench import refused
+from tests.support.people import PASSWORD, SUFFIXES, until_told
+from tests.support.push import PushService
+from tests.support.waiting import eventually
+
+
+class Sender:
+    """Sends requests that can be sent again, byte for byte, and notes their routes."""
+
+    def __init__(self, site):
+        self._url = site.url
+        self.routes = set()
+
+    async def __call__(self, client, method, route, body=None, query="", **parts):
+        """Returns the answer, and a function that sends a copy and expects that same answer."""
+        self.routes.add((method, f"/api{route}"))
+        headers = {"Idempotency-Key": secrets.token_urlsafe(24)}
+        if client:
+            headers["Authorization"] = f"Bearer {client.token}"
+        url = f"{self._url}/api{route.replace(':[0-9a-f]+', '').format(**parts)}{query}"
+
+        async def send():
+            async with aiohttp.request(method, url, json=body, headers=headers) as response:
+                return await response.json()
+
+        answer = await send()
+        assert "code" not in answer, answer
+
+        async def copy(same_answer=True):
+            again = await send()
+            assert again == answer or not same_answer
+            return again
+
+        return answer, copy
+
+
+async def accounts(send, site, member, **_):
+    name = f"Geç {next(SUFFIXES)}"
+    guest, enter_again = await send(None, "POST", "/guests", {"name": "Geç"})
+    async with Client(site.url, guest["token"]) as one:
+        _, register_again = await send(one, "POST", "/accounts", {"name": name, "password": PASSWORD})
+        _, rename_again = await send(one, "PUT", "/me", {"name": f"{name} A"})
+        await one.rename(name)
+        _, renew_again = await send(one, "POST", "/me/recovery-code", {"password": PASSWORD})
+        latest, _ = await send(one, "POST", "/me/recovery-code", {"password": PASSWORD})
+        token, issue_again = await send(one, "POST", "/me/tokens", {"label": "bot"})
+        _, revoke_again = await send(one, "DELETE", "/me/tokens/{token:[0-9a-f]+}", token=token["id"])
+        for copy in (revoke_again, issue_again, renew_again, rename_again, register_again, enter_again):
+            await copy()
+        assert ((await one.me()).name, await one.request("GET", "/api/me/tokens")) == (name, {"tokens": []})
+
+        recovery = {"name": name, "recovery_code": latest["recovery_code"], "new_password": "ikinci şifre"}
+        session, recover_again = await send(None, "POST", "/recovery", recovery)
+        one.token = session["token"]
+        change = {"password": "ikinci şifre", "new_password": PASSWORD}
+        session, change_again = await send(one, "PUT", "/me/password", change)
+        one.token = session["token"]
+        _, leave_all_again = await send(one, "DELETE", "/me/sessions")
+        session, sign_in_again = await send(None, "POST", "/sessions", {"name": name, "password": PASSWORD})
+        one.token = ended = session["token"]
+        _, leave_again = await send(one, "DELETE", "/me/session")
+        await one.sign_in(name, PASSWORD)
+        for copy in (leave_again, sign_in_again, leave_all_again, change_again, recover_again):
+            await copy()
+        assert len((await one.request("GET", "/api/me/data"))["account"]["sessions"]) == 1
+        assert one.token != ended
+
+        _, erase_again = await send(one, "POST", "/me/erasure", {"password": PASSWORD})
+        await erase_again()
+
+
+async def social(send, site, players, seats, **_):
+    one, other = players
+    table = seats[0].table.id
+    said = [
+        await send(one, "POST", "/tables/{table}/chat", {"id": word, "text": word}, table=table)
+        for word in ("one", "two")
+    ]
+    await said[0][1]()
+    assert [line.text for line in await other.chat(table)] == ["one", "two"]
+
+    _, block_again = await send(one, "PUT", "/me/blocks/{player}", player=other.id)
+    _, unblock_again = await send(one, "DELETE", "/me/blocks/{player}", player=other.id)
+    await block_again()
+    assert await one.request("GET", "/api/me/blocks") == {"players": []}
+    await one.request("PUT", f"/api/me/blocks/{other.id}")
+    await unblock_again()
+    assert len((await one.request("GET", "/api/me/blocks"))["players"]) == 1
+    await one.request("DELETE", f"/api/me/blocks/{other.id}")
+
+    _, report_again = await send(one, "POST", "/reports", {"player": other.id, "reason": "hile"})
+    async with site.schema("lobby") as lobby:
+        await lobby.rows("DELETE FROM reports WHERE accused = %s", other.id)  # as an operator's answer does
+    await report_again()
+    assert (await one.request("GET", "/api/me/data"))["account"]["reports"] == []
+
+
+async def notifications(send, site, member, **_):
+    one, other = await member(), await member()
+    _, read_again = await send(one, "POST", "/me/inbox/read", {})
+    _, mute_again = await send(one, "PUT", "/me/notifications", {"challenge": False})
+    await one.request("PUT", "/api/me/notifications", {})
+    await mute_again()
+    await other.host("tavla", challenge=one.name)
+    await until_told(one, "challenge")
+    await read_again()
+    assert (await one.inbox()).unread == 1
+
+    browser = PushService([])
+    browser.endpoint = f"{site.url}/no-push-is-sent"
+    subscription = browser.subscription()
+    _, subscribe_again = await send(other, "PUT", "/me/push", subscription)
+    _, unsubscribe_again = await send(other, "DELETE", "/me/push", {"endpoint": subscription["endpoint"]})
+    await subscribe_again()
+    assert (await other.request("GET", "/api/me/data"))["push_subscriptions"] == []
+    await other.request("PUT", "/api/me/push", subscription)
+    await unsubscribe_again()
+    assert len((await other.request("GET", "/api/me/data"))["push_subscriptions"]) == 1
+
+
+async def tables(send, site, players, seats, **_):
+    one, other = players
+    view, host_again = await send(one, "POST", "/tables", {"id": "once", "game": "okey"})
+    table = view["table"]["id"]
+    _, join_again = await send(other, "POST", "/tables/{table}/seat", table=table)
+    async with one.connect(table, OKEY) as seat:
+        await seat.send(Cancel())
+    assert (await host_again(same_answer=False))["table"]["id"] == table
+    await join_again(same_answer=False)
+    assert len(await site.events(table, "seated")) == 2
+
+    await seats[0].send(ResignMatch())
+    ended = seats[0].table.id
+    offered, rematch_again = await send(one, "POST", "/tables/{table}/rematch", table=ended)
+    _, decline_again = await send(other, "POST", "/tables/{table}/decline", table=offered["table"]["id"])
+    await rematch_again()
+    assert (await one.view(ended)).table.rematch.table == offered["table"]["id"]
+    second = await one.rematch(ended)
+    await decline_again(same_answer=False)
+    assert (await one.view(second)).table.phase == "waiting"
+
+    await seats[0].until(lambda: seats[0].table.seed)
+    _, review_again = await send(one, "POST", "/tables/{table}/review", table=ended)
+    await eventually(partial(one.review, ended))
+    assert (await review_again(same_answer=False))["ready"]
+
+
+async def seeks(send, players, **_):
+    one, _other = players
+    first = {"id": "first", "game": "tavla", "options": {"clock": "10+10", "length": 3}}
+    _, seek_again = await send(one, "PUT", "/me/seek", first)
+    _, stop_again = await send(one, "DELETE", "/me/seek")
+    assert (await seek_again(same_answer=False))["code"] == "seek_replaced"
+    await one.request("PUT", "/api/me/seek", first | {"id": "second"})
+    await stop_again()
+    await one.request("DELETE", "/api/me/seek?id=first")
+    assert (await one.request("PUT", "/api/me/seek", first | {"id": "second"}))["table"] is None
+    await one.request("DELETE", "/api/me/seek?id=second")
+
+
+async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
+    send = Sender(site)
+
+    for story in (accounts, social, notifications, tables, seeks):
+        await story(send, site=site, member=member, players=players, seats=seats)
+
+    assert send.routes == {(each.method, each.path) for each in ENDPOINTS if each.method != "GET"}
+
+
+async def test_a_cancellation_after_pairing_names_the_table_every_time(players):
+    options = {"clock": "5+5", "length": 3}
+    table, _ = await asyncio.gather(*(player.pair("tavla", options) for player in players))
+
+    answers = [await players[0].request("DELETE", "/api/me/seek") for _ in range(3)]
+
+    assert [answer["table"] for answer in answers] == [table] * 3
+
+
+async def test_a_cancellation_that_overtakes_its_seek_rules_it_out(guest):
+    seeker = await guest()
+    await seeker.request("DELETE", "/api/me/seek?id=overtaken")
+
+    with refused("seek_replaced"):
+        await seeker.request("PUT", "/api/me/seek", {"id": "overtaken", "game": "okey"})
+
+
+async def test_copies_that_run_side_by_side_make_one_secret_and_the_lobby_cannot_read_it(site, member):
+    headers = {"Authorization": f"Bearer {(await member()).token}", "Idempotency-Key": secrets.token_hex(16)}
+
+    async def issue():
+        url = f"{site.url}/api/me/tokens"
+        async with aiohttp.request("POST", url, json={"label": "bot"}, headers=headers) as response:
+            return (await response.json())["token"]
+
+    [token] = set(await asyncio.gather(issue(), issue(), issue()))
+
+    async with site.schema("lobby") as lobby:
+        saved = await lobby.rows("SELECT sealed FROM answers")
+    assert saved
+    assert not any(token.encode() in sealed for (sealed,) in saved)
