@@ -100,7 +100,7 @@ async def test_an_alert_goes_from_prometheus_through_alertmanager_to_the_operato
         scraping.write_text(scraping.read_text().partition("scrape_configs")[0])  # a site that is dead
         with (
             prometheus.running(
-                prometheus.alertmanager(),
+                *prometheus.alertmanager(),
                 f"--config.file={routing}",
                 f"--storage.path={tmp_path}/silences",
                 f"--web.listen-address={manager_at}",

@@ -7,6 +7,7 @@ from kahvehane.bus import Unavailable
 from kahvehane_gateway.limits.addresses import network_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller, FairQueue
 from kahvehane_gateway.limits.token_bucket import TokenBucket
+from kahvehane_gateway.pages.rendering import _busy_page
 from kahvehane_lobby.people.passwords import MAX_WAITING, Passwords
 from kahvehane_notify.courier import is_local
 
@@ -102,3 +103,7 @@ def test_a_push_contact_that_apple_would_refuse_is_recognised():
     public = ["https://example.org", "mailto:operator@example.org"]
 
     assert [each for each in local + public if is_local(each)] == local
+
+
+def test_the_page_for_a_crowd_needs_no_request_and_tries_again_by_itself():
+    assert ("Kapı kalabalık" in _busy_page("tr"), 'http-equiv="refresh"' in _busy_page("en")) == (True, True)

@@ -119,7 +119,7 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
     assert not re.search(
         "[a-z2-7]{20}|[0-9a-f]{20}", json.dumps([each | {"__name__": ""} for each in series])
     )
-    used = set(re.findall(r"kahvehane_\w+", (folder / "alerts.yml").read_text()))
+    used = set(re.findall(r"(?<!:)kahvehane_\w+", (folder / "alerts.yml").read_text()))
     assert used <= {each["__name__"] for each in series}
 
 

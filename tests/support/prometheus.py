@@ -17,10 +17,13 @@ def program(name):
 
 
 def alertmanager():
+    """The command. Debian's build reads its templates from /usr/share, so it is shown its own there."""
     name = "prometheus-alertmanager"
-    return provide(
+    path = provide(
         Wanted("Alertmanager", name, (0, 25), "alertmanager", partial(apt.unpack_package, name))
     ).path
+    script = 'mount --bind "$0" /usr/share && exec "$@"'
+    return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, path.parents[1] / "share", path]
 
 
 @contextmanager

@@ -36,7 +36,7 @@ class Limits:
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=10)
 
-        self.admission = FairQueue(16, WAITING_FROM_AN_ADDRESS, max_seconds=5)
+        self.admission = FairQueue(8, WAITING_FROM_AN_ADDRESS, max_seconds=5)
         """How many requests begin in one pass of the event loop, which moves and probes share with them."""
         self.calls: defaultdict[str, FairQueue] = defaultdict(_queue_for_a_call)
         """A queue for each call to another service, so that a slow call holds up no other."""

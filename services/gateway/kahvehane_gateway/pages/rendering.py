@@ -35,11 +35,21 @@ def render(visit: Visit, name: str, **values: Any) -> web.Response:
 
 
 async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
+    if refusal.code == "busy":
+        return web.Response(text=_busy_page(languages.language_of(request)), content_type="text/html")
     visit = Visit(request)
-    if refusal.code not in ("unavailable", "busy"):
+    if refusal.code != "unavailable":
         with suppress(Refused, Unavailable):
             visit.visitor = await visit.token_holder()
     return render(visit, "refusal.html", code=refusal.code, until=refusal.until)
+
+
+@cache
+def _busy_page(language: str) -> str:
+    """Rendered once, since thousands may need it in the same moment."""
+    return (
+        _templates(language).get_template("refusal.html").render(path="/", address="/", me=None, code="busy")
+    )
 
 
 def template(request: web.Request, name: str) -> Template:
