@@ -36,7 +36,7 @@ check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/tsc
-	node_modules/.bin/prettier --log-level warn --check 'services/**/*.{js,ts,css}' '!**/vendor/**'
+	node_modules/.bin/prettier --log-level warn --check '{services,examples}/**/*.{js,ts,css}' '!**/vendor/**'
 
 browser: .venv/test.done
 	@$(BIN)/python -m tests.support.browsers

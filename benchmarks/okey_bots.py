@@ -11,8 +11,8 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from kahvehane_bots.okey.levels import LEVELS, discards, takes
-from kahvehane_bots.okey.situation import Situation
+from kahvehane_okey.bot.levels import LEVELS, discards, takes
+from kahvehane_okey.bot.situation import Situation
 from kahvehane_okey.rules.deal import SEATS, SHUFFLE_BOUNDS, deal
 from kahvehane_okey.rules.solver import wins_by_groups, wins_by_pairs
 from kahvehane_okey.rules.tiles import Tile

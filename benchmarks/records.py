@@ -7,10 +7,10 @@ from pathlib import Path
 
 from kahvehane.signing import public_key
 from kahvehane_audit import verify
-from kahvehane_bots.tavla.evaluator import engine
-from kahvehane_bots.tavla.levels import choose
-from kahvehane_bots.tavla.search import Judge
-from kahvehane_bots.tavla.stakes import NO_MATCH
+from kahvehane_tavla.bot.evaluator import engine
+from kahvehane_tavla.bot.levels import choose
+from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.stakes import NO_MATCH
 from kahvehane_tavla.rules import Play
 from tests.support.chronicle import SIGNING_KEY, Chronicle
 from tests.support.site import kahvehane

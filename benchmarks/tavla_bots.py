@@ -12,10 +12,10 @@ from itertools import count, islice
 import click
 
 from kahvehane.table.events import Level
-from kahvehane_bots.tavla.evaluator import Depth, engine
-from kahvehane_bots.tavla.levels import choose
-from kahvehane_bots.tavla.search import Judge
-from kahvehane_bots.tavla.stakes import NO_MATCH, Stakes
+from kahvehane_tavla.bot.evaluator import Depth, engine
+from kahvehane_tavla.bot.levels import choose
+from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
 from kahvehane_tavla.rules import Match, Play, plays
 from tests.support.bench import Bench
 

@@ -11,10 +11,10 @@ from pathlib import Path
 import aiohttp
 
 from kahvehane.client import Client, LiveTable
-from kahvehane_bots.tavla.evaluator import engine
-from kahvehane_bots.tavla.levels import choose
-from kahvehane_bots.tavla.search import Judge
-from kahvehane_bots.tavla.stakes import NO_MATCH
+from kahvehane_tavla.bot.evaluator import engine
+from kahvehane_tavla.bot.levels import choose
+from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.stakes import NO_MATCH
 from kahvehane_tavla.rules import TAVLA, Match, Play, ResignMatch
 from tests.support.playing import a_play, match_between
 from tests.support.site import Site

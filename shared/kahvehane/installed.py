@@ -1,30 +1,103 @@
-"""The services and games of this installation, as its entry points declare them."""
+"""The services and games of this installation, as its entry points declare them.
+
+A game has up to five parts, each in a group of its own and under the ruleset's name. A host loads only
+the part that it needs. `kahvehane.plugins` says what each part is.
+"""
 
 from collections.abc import Callable, Coroutine
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
+from typing import TYPE_CHECKING, Any
 
 from kahvehane.table.game import AnyGame
+
+if TYPE_CHECKING:
+    from kahvehane.plugins.bot import Strategy
+    from kahvehane.plugins.cli import CliPart
+    from kahvehane.plugins.formats import ExportFormat
+    from kahvehane.plugins.web import WebPart
 
 CONSUMERS = ("clock", "lobby", "notify", "projections")
 """The services that follow the whole log."""
 
 
 def service_names() -> list[str]:
-    return sorted(entry_points(group="kahvehane.services").names)
+    return list(_declared("services"))
 
 
 def service(name: str) -> Callable[[], Coroutine[None, None, None]]:
-    main: Callable[[], Coroutine[None, None, None]] = entry_points(group="kahvehane.services")[name].load()
+    main: Callable[[], Coroutine[None, None, None]] = _declared("services")[name].load()
     return main
 
 
 @cache
 def game_names() -> tuple[str, ...]:
-    return tuple(sorted(entry_points(group="kahvehane.games").names))
+    """Every ruleset."""
+    return tuple(_declared("games"))
 
 
 @cache
 def game(name: str) -> AnyGame:
-    rules: AnyGame = entry_points(group="kahvehane.games")[name].load()
+    rules: AnyGame = _declared("games")[name].load()
     return rules
+
+
+def games_refereed_by(service_name: str) -> list[str]:
+    """A ruleset's referee is the service of the same name, or else the one in the same package."""
+    services = _declared("services")
+    return [
+        name
+        for name, entry in _declared("games").items()
+        if name == service_name
+        or (name not in services and _package(entry) == _package(services[service_name]))
+    ]
+
+
+@cache
+def rating_pools() -> tuple[str, ...]:
+    return tuple(sorted({rating_pool(name) for name in game_names()}))
+
+
+def rating_pool(game_name: str) -> str:
+    pool: str = getattr(game(game_name), "rating_pool", game_name)
+    return pool
+
+
+def has_bot(game_name: str) -> bool:
+    """This loads no bot."""
+    return game_name in _declared("bots")
+
+
+def strategies() -> "dict[str, type[Strategy]]":
+    return _loaded("bots")
+
+
+def web_parts() -> "dict[str, WebPart]":
+    """In the order in which pages show them."""
+    return dict(sorted(_loaded("web").items(), key=lambda item: item[1].position))
+
+
+def export_formats() -> "dict[str, ExportFormat]":
+    return _loaded("formats")
+
+
+def cli_parts() -> "dict[str, CliPart]":
+    return _loaded("cli")
+
+
+@cache
+def _loaded(group: str) -> dict[str, Any]:
+    return {name: entry.load() for name, entry in _declared(group).items()}
+
+
+@cache
+def _declared(group: str) -> dict[str, EntryPoint]:
+    found = _every_entry_point().select(group=f"kahvehane.{group}")
+    return {name: found[name] for name in sorted(found.names)}
+
+
+_every_entry_point = cache(entry_points)  # it reads every installed distribution
+
+
+def _package(entry: EntryPoint) -> str:
+    return entry.module.partition(".")[0]

@@ -1,14 +1,12 @@
 """The record of a finished table: its events, and what is needed to check its luck. See docs/records.md."""
 
 from collections.abc import Sequence
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta, Raw, Struct, ValidationError, json
 from msgspec.structs import replace
 
-from kahvehane import installed
 from kahvehane.log.commit import Commit, tagged
 from kahvehane.log.fold import replay
 from kahvehane.log.upcast import read_events
@@ -21,7 +19,7 @@ E = TypeVar("E")
 Fairness = Annotated[
     dict[str, Any],
     Meta(
-        description="A summary of the luck. Tavla adds `rolls`, and okey `deals`.",
+        description="A summary of the luck. Each game adds its own part, such as `rolls` or `deals`.",
         extra_json_schema={"required": ["scheme", "table", "commitment", "seed", "contributions"]},
     ),
 ]
@@ -143,7 +141,3 @@ def summed_up(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]])
 def _record_type(own: Any) -> type[Record[Event]]:
     kind: type[Record[Event]] = Record[Lifecycle | own]
     return kind
-
-
-def every_event() -> Any:
-    return reduce(or_, (installed.game(name).event_type for name in installed.game_names()), Lifecycle)

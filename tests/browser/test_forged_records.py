@@ -9,6 +9,7 @@ from tests.support.forgeries import FORGERIES, KEYS, OKEY_RECORD, TAVLA_RECORD, 
 
 FAULT = """async (text) => {
     const { verify } = await import("/static/fairness/verify.js");
+    await Promise.all(["tavla", "okey"].map((game) => import(`/static/${game}/verifier.js`)));
     const [record, keys] = JSON.parse(text);
     const { fault } = verify(record, null, keys);
     return fault && `${fault.kind} ${fault.n ?? ""}`;

@@ -26,7 +26,8 @@ async def test_the_browsers_derivation_matches_every_vector(person):
         derived = await page.evaluate(
             """async ({ seed, table, contributions, rolls, hand }) => {
                 const derive = await import("/static/fairness/derive.js");
-                const { commitmentTo, luckOf, deriveRoll, deriveDeal } = derive;
+                const { commitmentTo, luckOf, deriveRoll } = derive;
+                const { deriveDeal } = await import("/static/okey/deal.js");
                 const draw = await luckOf(seed, table, contributions);
                 const commitment = await commitmentTo(seed);
                 const rolling = rolls?.map((_, n) => deriveRoll(draw, n));

@@ -7,7 +7,7 @@ from itertools import count
 
 from kahvehane import installed
 from kahvehane.client import Refused, Start
-from kahvehane_cli.load.players import STYLES
+from kahvehane_cli.load.party import random_player_of
 from kahvehane_okey.rules import Finish, Leave, finishing_discards
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.history import Acknowledged, Seen
@@ -44,7 +44,9 @@ class Party:
     async def _play_table(self, give_up_at):
         host, *guests = self._people
         began = time.monotonic()
-        table = await host.host(self._game.name, STYLES[self._game.name].options, against=self._against)
+        table = await host.host(
+            self._game.name, random_player_of(self._game.name).options, against=self._against
+        )
         known = self._history.tables[table]
         for guest in guests:
             await guest.join(table)
@@ -70,7 +72,7 @@ class Party:
     async def _take_turn(self, seats, turn, known):
         began, mover = time.monotonic(), seats[turn.seat]
         while mover.table.turn == turn:
-            command = STYLES[self._game.name].choose(mover.game, turn)
+            command = random_player_of(self._game.name).choose(mover.game, turn)
             if isinstance(command, Finish):  # name the tile, so that the log can be held to it
                 command = Finish(
                     min(finishing_discards(mover.game.felt.indicator, mover.game.rack)), turn=turn.number

@@ -24,7 +24,7 @@ from deploy.grafana.dashboards import rendered
 from kahvehane_cli.private import nats_release, programs
 from kahvehane_cli.private.nats_care import STOPPED_WRITING
 from kahvehane_cli.private.ports import free_port
-from kahvehane_gateway.assets import STATIC
+from kahvehane_gateway.assets import static_files
 from tests.support import prometheus
 
 ROOT = Path(__file__).parents[2]
@@ -171,6 +171,6 @@ def test_an_intel_mac_gets_the_last_versions_that_have_wheels_for_it():
 
 
 def test_safari_is_told_of_every_user_select():
-    styles = "".join(file.read_text() for file in STATIC.rglob("*.css"))
+    styles = "".join(file.read_text() for file in static_files().values() if file.suffix == ".css")
 
     assert re.findall(r" user-select: (\w+)", styles) == re.findall(r"-webkit-user-select: (\w+)", styles)

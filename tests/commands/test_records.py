@@ -10,7 +10,7 @@ import pytest
 from kahvehane.record import decode_record
 from kahvehane.signing import public_key
 from kahvehane_okey.rules import OKEY
-from kahvehane_projections.mat import to_mat
+from kahvehane_tavla.formats.mat import to_mat
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.chronicle import SIGNING_KEY, Chronicle
 from tests.support.site import KAHVEHANE, kahvehane

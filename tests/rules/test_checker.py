@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.log.receipts import Cause
-from kahvehane_cli.load.players import random_play
+from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.checker import violations
 from tests.chaos.history import Acknowledged, History, Seen

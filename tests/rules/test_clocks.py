@@ -1,5 +1,5 @@
 from kahvehane.table.events import Ended, Outcome, TimeCharged
-from kahvehane_cli.load.players import random_play
+from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import ResignGame
 from kahvehane_tavla.rules.events import Played
 from tests.support.bench import Bench, given

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from benchmarks.okey_bots import MOST_TURNS, Hand, play
-from kahvehane_bots.okey.levels import LEVELS, discards, takes
-from kahvehane_bots.okey.situation import Situation
+from kahvehane_okey.bot.levels import LEVELS, discards, takes
+from kahvehane_okey.bot.situation import Situation
 
 every_level = pytest.mark.parametrize("level", LEVELS)
 

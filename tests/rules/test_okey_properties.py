@@ -8,8 +8,8 @@ from kahvehane.api.frames import View
 from kahvehane.log.commit import Commit, entry
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Lifecycle
-from kahvehane_bots.okey.turn import next_command
 from kahvehane_gateway.sockets.listener import Audiences
+from kahvehane_okey.bot.turn import next_command
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show, Take
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
 from kahvehane_okey.rules.tiles import FULL_SET

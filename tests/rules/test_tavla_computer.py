@@ -2,13 +2,13 @@ import pytest
 from msgspec.structs import astuple
 
 from kahvehane.table.events import Outcome
-from kahvehane_bots.review.turns import Turn, luck_of_rolls, review_turn, turns_of
-from kahvehane_bots.review.verdict import review_of
-from kahvehane_bots.tavla.evaluator import Chances, engine
-from kahvehane_bots.tavla.levels import TEMPERS, choose
-from kahvehane_bots.tavla.mind import depth_after
-from kahvehane_bots.tavla.search import Judge
-from kahvehane_bots.tavla.stakes import NO_MATCH, Stakes, match_chance
+from kahvehane_tavla.bot.evaluator import Chances, engine
+from kahvehane_tavla.bot.levels import TEMPERS, choose
+from kahvehane_tavla.bot.review_summary import review_of
+from kahvehane_tavla.bot.review_turns import Turn, luck_of_rolls, review_turn, turns_of
+from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes, match_chance
+from kahvehane_tavla.bot.strategy import depth_after
 from kahvehane_tavla.rules import Board, Match, Play, plays
 from kahvehane_tavla.rules.board import START
 from kahvehane_tavla.rules.events import Played

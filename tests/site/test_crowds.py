@@ -11,10 +11,12 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Cancel, Client, Refused
-from kahvehane_bots.review.desk import ReviewDesk
-from kahvehane_bots.tavla.evaluator import warm_up
-from kahvehane_bots.workers import Workers
+from kahvehane.runtime.settings import Settings
+from kahvehane.runtime.workers import Workers
+from kahvehane_bots.reviews import ReviewDesk
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST
+from kahvehane_tavla.bot.evaluator import warm_up
+from kahvehane_tavla.bot.strategy import TavlaStrategy
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.bench import refused
 from tests.support.chronicle import FAR_AHEAD, Chronicle
@@ -291,7 +293,7 @@ async def test_the_review_of_a_very_long_match_holds_up_no_other(site, players):
     short = await store(site, short.revealed())
     workers = Workers(1, niceness=19, prepare=warm_up)
     async with site.bus() as bus, site.fresh_schema("bots") as reviews, workers:
-        desk = ReviewDesk(reviews, bus, None, workers)
+        desk = ReviewDesk(reviews, bus, {"tavla": TavlaStrategy(Settings())}, workers)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 5000)", long)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 10)", short)
         assert (await desk.ask(short)).ahead == 0

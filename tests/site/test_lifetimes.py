@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from kahvehane.client import Refused
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane_bots.review.desk import MAX_TRIES, ReviewDesk
-from kahvehane_bots.workers import Workers
+from kahvehane.runtime.settings import Settings
+from kahvehane.runtime.workers import Workers
+from kahvehane_bots.reviews import MAX_TRIES, ReviewDesk
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.pruning import prune
 from kahvehane_notify.post import Post
+from kahvehane_tavla.bot.strategy import TavlaStrategy
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import play_turn
 from tests.support.waiting import eventually
@@ -144,7 +146,7 @@ async def test_a_review_that_always_fails_is_given_up_and_forgotten_after_a_day(
     table = ended[0].commit.table
     dying = Workers(1, niceness=0, prepare=partial(os._exit, 1))
     async with site.bus() as bus, site.fresh_schema("bots") as store, dying:
-        desk = ReviewDesk(store, bus, None, dying)
+        desk = ReviewDesk(store, bus, {"tavla": TavlaStrategy(Settings())}, dying)
         await store.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 1)", table)
         reviewing = asyncio.create_task(desk.keep_reviewing())
         try:

@@ -14,10 +14,10 @@ from kahvehane import installed
 from kahvehane.client import Client, Return
 from kahvehane.ids import TableId
 from kahvehane_audit import verify
-from kahvehane_bots.okey.turn import next_command
 from kahvehane_cli.instance import instance_at
-from kahvehane_cli.load.players import random_play
 from kahvehane_cli.private.ports import free_port
+from kahvehane_okey.bot.turn import next_command
+from kahvehane_tavla.cli.random_player import random_play
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.release import EXPECTED, STORED, Release, holds, records, unpack_data_folder
 from tests.support.site import KAHVEHANE, Site, kahvehane

@@ -15,10 +15,10 @@ from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.timing import Moment
 from kahvehane.table.versions import under_newest_rules
-from kahvehane_bots.okey.turn import next_command
-from kahvehane_cli.load.players import random_play
 from kahvehane_dice.rules import commitment, draw
+from kahvehane_okey.bot.turn import next_command
 from kahvehane_okey.rules import OKEY, Leave, Take
+from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import plain_step
 

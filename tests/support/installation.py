@@ -8,11 +8,11 @@ from pathlib import Path
 import aiohttp
 
 from kahvehane.client import Client
-from kahvehane_gateway.assets import STATIC
+from kahvehane_gateway.assets import static_files
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site
 
-SERVED = [file for file in STATIC.rglob("*.*") if file.suffix != ".ts"]
+SERVED = static_files()
 
 
 async def visit(site):
@@ -30,10 +30,8 @@ async def visit(site):
             f"/t/{table}": "Zarları doğrula",
         }.items():
             assert words in await (await http.get(path)).text(), path
-        for file in SERVED:
-            assert (
-                await (await http.get(f"/static/{file.relative_to(STATIC)}")).read() == file.read_bytes()
-            ), file
+        for name, file in SERVED.items():
+            assert await (await http.get(f"/static/{name}")).read() == file.read_bytes(), file
     print(f"played a match; the pages and {len(SERVED)} files are as in the checkout")
 
 

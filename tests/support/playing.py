@@ -9,7 +9,7 @@ import aiohttp
 from msgspec import to_builtins
 
 from kahvehane.table.commands import Contribute
-from kahvehane_cli.load.players import random_play
+from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import TAVLA
 
 

@@ -198,7 +198,7 @@ def _is_setup_of(game: AnyGame, setup: Setup) -> bool:
     if usual.options | setup.options != usual.options:
         return False
     # Times are the operator's to set, the versions the referee's, and the rest of these the host's.
-    chosen = ("options", "timing", "rules", "lifecycle", "friendly", "listed", "challenge")
+    chosen = ("options", "timing", "rules", "lifecycle", "rating_pool", "friendly", "listed", "challenge")
     return replace(usual, **{name: getattr(setup, name) for name in chosen}) == setup
 
 

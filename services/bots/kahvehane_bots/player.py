@@ -3,7 +3,6 @@
 import asyncio
 import random
 from collections.abc import Mapping
-from typing import Protocol
 
 from msgspec import Raw, json
 from prometheus_client import Histogram
@@ -11,10 +10,12 @@ from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.referee import BotOrder, referee_of
-from kahvehane.table.commands import Command
+from kahvehane.plugins.bot import Strategy, no_hints
+from kahvehane.refusal import Refused
 
 _PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood
 
@@ -26,25 +27,26 @@ THINKING = Histogram(
 )
 
 
-class Mind(Protocol):
-    """How the computer plays one game."""
-
-    async def require(self) -> None:
-        """Refuses, with the reason, if it cannot play."""
-
-    async def next_command(self, view: View) -> Command: ...
-
-
 class Bot:
-    def __init__(self, bus: Bus, minds: Mapping[str, Mind], pace: float) -> None:
+    """The computer player of every game that has a strategy."""
+
+    def __init__(self, bus: Bus, strategies: Mapping[str, Strategy], pace: float) -> None:
         self._bus = bus
-        self._minds = minds
+        self._strategies = strategies
         self._pace = pace
         self._in_hand: set[tuple[str, int]] = set()
 
     async def can_play(self, game: str) -> Nothing:
-        await self._minds[game].require()
+        if game not in self._strategies:
+            raise Refused("no_computer", f"no computer plays {game}")
+        await self._strategies[game].require_available()
         return Nothing()
+
+    async def hint(self, view: View) -> Hint:
+        game = TableId.parse(view.table.id).game
+        if game not in self._strategies:
+            raise no_hints()
+        return await self._strategies[game].hint(view)
 
     async def take_turn(self, view: View) -> Nothing:
         moment = (view.table.id, view.version)
@@ -66,7 +68,7 @@ class Bot:
         paces = _PACES_FOR_A_PASS if passes else random.uniform(0.6, 1.4)
         moves_at = loop.time() + paces * self._pace
         with THINKING.labels(game, view.table.setup.level).time():
-            command = await self._minds[game].next_command(view)
+            command = await self._strategies[game].next_command(view)
         await asyncio.sleep(moves_at - loop.time())
         order = BotOrder(view.table.id, view.seat, f"bot-{view.version}", Raw(json.encode(command)))
         await referee_of(game).bot_order.ask(self._bus, order)

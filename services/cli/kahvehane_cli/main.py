@@ -10,7 +10,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, NODES, Positive, analysts, moderate, records, run, upkeep
+from kahvehane_cli.commands import FOLDER, NODES, Positive, moderate, records, run, upkeep
 
 
 @contextmanager
@@ -25,7 +25,19 @@ def _in_one_line(context: click.Context) -> Iterator[None]:
         raise click.UsageError(f"{said} (see {(mistake.ctx or context).command_path} --help)") from None
 
 
-class _Terse(click.Group):
+class _MainGroup(click.Group):
+    """It adds each game's commands, and loads them only if they are asked for."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        games = [name for name, part in installed.cli_parts().items() if part.commands]
+        return sorted([*self.commands, *games])
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name in self.commands:
+            return self.commands[name]
+        part = installed.cli_parts().get(name)
+        return part.commands if part else None
+
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
         with _in_one_line(context):
             return super().parse_args(context, arguments)
@@ -35,7 +47,7 @@ class _Terse(click.Group):
             return super().invoke(context)
 
 
-@click.group(cls=_Terse, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(cls=_MainGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="kahvehane")
 def main() -> None:
     """Turkish tavla and okey online, with dice and tiles that anyone can verify."""
@@ -128,7 +140,5 @@ for command in (
     upkeep.provision,
     upkeep.nats_users,
     moderate.moderate,
-    analysts.tavla,
-    analysts.okey,
 ):
     main.add_command(command)

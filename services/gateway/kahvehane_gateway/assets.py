@@ -1,17 +1,20 @@
-"""The files under static/, served as they are written: compressed once, and revalidated on each use."""
+"""The files in every static/ folder, served as written: compressed once, and revalidated on each use."""
 
 import gzip
 import hashlib
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
 
-STATIC = Path(__file__).parent / "static"
-_IMPORT = re.compile(r'^import [^;]* from "([^"]+)";\n', re.MULTILINE)
+from kahvehane_gateway.web_folders import GATEWAY, web_folders
+
+_IMPORT = re.compile(r'^import (?:[^;]* from )?"([^"]+)";\n', re.MULTILINE)
+_EXPORT = re.compile("^export ", re.MULTILINE)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -31,20 +34,26 @@ class _Asset(NamedTuple):
 
 
 @cache
-def _assets() -> dict[str, _Asset]:
-    found = {}
-    for path in STATIC.rglob("*"):
-        if path.suffix in _TYPES:
-            data = path.read_bytes()
-            tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
-            found[path.relative_to(STATIC).as_posix()] = _Asset(
-                data, gzip.compress(data), _TYPES[path.suffix], tag
-            )
-    return found
+def static_files() -> dict[str, Path]:
+    """By their name under /static/."""
+    return {
+        path.relative_to(folder / "static").as_posix(): path
+        for folder in reversed(web_folders())
+        for path in (folder / "static").rglob("*")
+        if path.suffix in _TYPES
+    }
+
+
+@cache
+def _asset(name: str) -> _Asset:
+    path = static_files()[name]
+    data = path.read_bytes()
+    tag = f'W/"{hashlib.sha256(data).hexdigest()[:16]}"'
+    return _Asset(data, gzip.compress(data), _TYPES[path.suffix], tag)
 
 
 def text_of(name: str) -> str:
-    return _assets()[name].plain.decode()
+    return _asset(name).plain.decode()
 
 
 @cache
@@ -55,15 +64,24 @@ def imported_by(script: str) -> tuple[str, ...]:
     return (*dict.fromkeys(module for each in needed for module in imported_by(each)), script)
 
 
-def as_one_script(script: str) -> str:
-    """The same code, comments and all, for a page that cannot import."""
-    return "\n".join(_IMPORT.sub("", text_of(module)) for module in imported_by(script))
+def as_one_script(scripts: Iterable[str]) -> str:
+    """The same code, comments and all, for a page that cannot import.
+
+    Each game package's modules go in a block of their own, so that their names cannot clash with another's.
+    """
+    modules = dict.fromkeys(module for script in scripts for module in imported_by(script))
+    parts = []
+    for folder in web_folders():
+        own = [module for module in modules if static_files()[module].is_relative_to(folder)]
+        code = "\n".join(_IMPORT.sub("", text_of(module)) for module in own)
+        parts.append(code if folder == GATEWAY else f"{{\n{_EXPORT.sub('', code)}}}")
+    return "\n".join(parts)
 
 
 async def serve(request: web.Request) -> web.Response:
-    asset = _assets().get(request.match_info["path"])
-    if not asset:
+    if request.match_info["path"] not in static_files():
         raise web.HTTPNotFound
+    asset = _asset(request.match_info["path"])
     headers = {"ETag": asset.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     if request.headers.get("If-None-Match") == asset.tag:
         return web.Response(status=304, headers=headers)

@@ -1,10 +1,13 @@
-"""`make catalogues`: bring each catalogue in step with the text in the templates and scripts."""
+"""`make catalogues`: bring each package's catalogues in step with its templates and scripts."""
+
+from pathlib import Path
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
-from kahvehane_gateway.languages import LANGUAGES, PACKAGE, SOURCE, catalogue, catalogue_path
+from kahvehane_gateway.languages import LANGUAGES, SOURCE, catalogue, catalogue_path
+from kahvehane_gateway.web_folders import web_folders
 
 DOMAINS = {"pages": ("templates/**.html", "jinja2"), "scripts": ("static/**.js", "javascript")}
 _KEYWORDS = {"_": None, "gettext": None, "ngettext": (1, 2), "t": None, "tn": (1, 2)}
@@ -15,24 +18,29 @@ _OPTIONS = {
 _HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Plural-Forms: {}\\n"\n\n'
 
 
-def in_use(domain: str) -> Catalog:
+def in_use(folder: Path, domain: str) -> Catalog:
     found = Catalog()
     sources = [("static/vendor/**", "ignore"), DOMAINS[domain]]
-    for file, _, message, *_ in extract_from_dir(PACKAGE, sources, _OPTIONS, _KEYWORDS):
+    for file, _, message, *_ in extract_from_dir(folder, sources, _OPTIONS, _KEYWORDS):
         found.add(message, locations=[(file, 0)])
     return found
 
 
+def update(folder: Path, language: str, domain: str) -> None:
+    translated = catalogue(folder, language, domain)
+    translated.update(in_use(folder, domain), no_fuzzy_matching=True, update_creation_date=False)
+    path = catalogue_path(folder, language, domain)
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        file.write(_HEADER.format(language, translated.plural_forms).encode())
+        write_po(file, translated, width=110, omit_header=True, ignore_obsolete=True, include_lineno=False)
+
+
 def main() -> None:
-    for language in LANGUAGES.keys() - {SOURCE}:
-        for domain in DOMAINS:
-            translated = catalogue(language, domain)
-            translated.update(in_use(domain), no_fuzzy_matching=True, update_creation_date=False)
-            with catalogue_path(language, domain).open("wb") as file:
-                file.write(_HEADER.format(language, translated.plural_forms).encode())
-                write_po(
-                    file, translated, width=110, omit_header=True, ignore_obsolete=True, include_lineno=False
-                )
+    for folder in web_folders():
+        for language in LANGUAGES.keys() - {SOURCE}:
+            for domain in DOMAINS:
+                update(folder, language, domain)
 
 
 if __name__ == "__main__":

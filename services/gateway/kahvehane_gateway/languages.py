@@ -10,11 +10,12 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
+from kahvehane_gateway.web_folders import web_folders
+
 LANGUAGES = {"tr": "Türkçe", "en": "English"}
 DEFAULT = "tr"
 SOURCE = "en"
 COOKIE = "kahvehane_language"
-PACKAGE = Path(__file__).parent
 
 
 def language_of(request: web.Request) -> str:
@@ -22,20 +23,33 @@ def language_of(request: web.Request) -> str:
     return chosen if chosen in LANGUAGES else DEFAULT
 
 
-def catalogue_path(language: str, domain: str) -> Path:
-    return PACKAGE / "locale" / f"{domain}.{language}.po"
+def catalogue_path(folder: Path, language: str, domain: str) -> Path:
+    return folder / "locale" / f"{domain}.{language}.po"
 
 
-def catalogue(language: str, domain: str) -> Catalog:
-    with catalogue_path(language, domain).open("rb") as file:
+def catalogue(folder: Path, language: str, domain: str) -> Catalog:
+    """Empty if the folder has none. Its text is then shown in English."""
+    path = catalogue_path(folder, language, domain)
+    if not path.exists():
+        return Catalog(locale=language, fuzzy=False)
+    with path.open("rb") as file:
         return read_po(file, locale=language)
+
+
+def _joined_catalogue(language: str, domain: str) -> Catalog:
+    joined, *others = (catalogue(folder, language, domain) for folder in web_folders())
+    for other in others:
+        for message in other:
+            if message.id and message.id not in joined and all(_forms(message.string)):
+                joined[message.id] = message
+    return joined
 
 
 def for_pages(language: str) -> gettext.NullTranslations:
     if language == SOURCE:
         return gettext.NullTranslations()
     compiled = io.BytesIO()
-    write_mo(compiled, catalogue(language, "pages"))
+    write_mo(compiled, _joined_catalogue(language, "pages"))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 
@@ -44,7 +58,9 @@ def for_scripts(language: str) -> dict[str, list[str]]:
     """Each message's plural forms, by its English singular."""
     if language == SOURCE:
         return {}
-    return {_forms(each.id)[0]: _forms(each.string) for each in catalogue(language, "scripts") if each.id}
+    return {
+        _forms(each.id)[0]: _forms(each.string) for each in _joined_catalogue(language, "scripts") if each.id
+    }
 
 
 def _forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:

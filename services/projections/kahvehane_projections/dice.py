@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from msgspec import json
 
+from kahvehane import installed
 from kahvehane.api.fairness import ChiSquare, DiceStatistics
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
@@ -20,7 +21,7 @@ from kahvehane.log.tables import TableLog
 from kahvehane.log.upcast import read_events
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Revealed
-from kahvehane_tavla.rules import TAVLA
+from kahvehane.table.game import AnyGame, DiceRolls
 
 _LEAST_EXPECTED = 5  # in each cell, for the test to mean anything
 
@@ -41,11 +42,11 @@ class DiceCount:
         self._log = TableLog(bus)
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        at_tavla = [each for each in batch if TableId.parse(each.commit.table).game == TAVLA.name]
-        await self._collect([commit for commit, _ in at_tavla])
+        with_dice = [each for each in batch if hasattr(_game_at(each.commit), "dice")]
+        await self._collect([commit for commit, _ in with_dice])
         revealed = {
             commit.table: commit
-            for commit, events in at_tavla
+            for commit, events in with_dice
             for event in events
             if isinstance(event, Revealed)
         }
@@ -70,7 +71,7 @@ class DiceCount:
         collected = dict(await self._database.rows(_COLLECTED, list(revealed)))
         rolls = {table: collected.get(table, []) for table in revealed}
         for table, commit in revealed.items():
-            if len(rolls[table]) != read_snapshot(TAVLA, commit).state.rolls:
+            if len(rolls[table]) != _dice_at(commit).count_in(read_snapshot(_game_at(commit), commit).state):
                 history = self._log.history(TableId.parse(table))
                 rolls[table] = [roll async for each in history for roll in _rolls_in(each)]
         return rolls
@@ -115,8 +116,18 @@ def chi_square(counts: Sequence[int]) -> ChiSquare | None:
 
 def _rolls_in(commit: Commit) -> list[int]:
     """Each as a number from 0 to 35."""
-    events = read_events(TAVLA, tagged(commit, {"opening_rolled", "rolled"}))
-    return [6 * first + second - 7 for first, second in TAVLA.evidence(events)["rolls"]]  # type: ignore[arg-type]
+    game = _game_at(commit)
+    events = read_events(game, tagged(commit, _dice_at(commit).tags))
+    return [6 * first + second - 7 for first, second in game.evidence(events)["rolls"]]
+
+
+def _game_at(commit: Commit) -> AnyGame:
+    return installed.game(TableId.parse(commit.table).game)
+
+
+def _dice_at(commit: Commit) -> DiceRolls:
+    dice: DiceRolls = _game_at(commit).dice  # type: ignore[attr-defined]
+    return dice
 
 
 def _tally(rolls: list[int]) -> list[int]:

@@ -10,11 +10,11 @@ from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.lobby import PLAYERS
 from kahvehane.paging import PAGE_BYTES, Page, Part
+from kahvehane.plugins.formats import no_export
 from kahvehane.record import decode_record, record_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.signing import public_key, signed
-from kahvehane_projections.mat import to_mat
 
 
 class Records:
@@ -40,18 +40,20 @@ class Records:
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
 
-    async def mat(self, call: Part) -> Page:
+    async def export(self, call: Part) -> Page:
         """Made afresh, since it has names, which can change or be erased."""
         await self.part(Part(call.table, 0))
         query = "SELECT body FROM records WHERE table_id = %s"
         if not (found := await self._database.rows(query, call.table)):
             raise Unavailable("the records are being rebuilt")
         record = decode_record(installed.game(TableId.parse(call.table).game), found[0][0])
+        if record.game not in installed.export_formats():
+            raise no_export(record.game)
         names = {
             each.id: each.name
             for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
         }
-        text = to_mat(
+        text = installed.export_formats()[record.game].write(
             record, ["Computer" if seat.computer else names.get(seat.player, "") for seat in record.seats]
         )
         data = text.encode()[call.offset :]

@@ -26,7 +26,7 @@ async def main() -> None:
         keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
         records, dice = Records(database, bus, keys), DiceCount(database, bus)
         await service.serve(calls.RECORD, records.part)
-        await service.serve(calls.MAT, records.mat)
+        await service.serve(calls.EXPORT, records.export)
         await service.serve(calls.KEYS, records.public_keys)
         await service.serve(calls.DICE, lambda _: dice_statistics(database))
         await service.serve(calls.REWARDS, honours.rewards)

@@ -120,15 +120,15 @@ class Client:
         return await self._fetch("GET", _path(table, "/record"))
 
     async def mat(self, table: str) -> str:
-        """A finished tavla match as a .mat file."""
+        """A finished match as a .mat file, if its game has that format."""
         return (await self._fetch("GET", _path(table, "/match.mat"))).decode()
 
     async def hint(self, table: str) -> Hint:
-        """What the computer would play in your place, at a tavla table against it."""
+        """What the computer would play in your place, at a table against it."""
         return await self._call("GET", _path(table, "/hint"), Hint)
 
     async def review(self, table: str) -> Review:
-        """The review of a finished tavla match. Waits while it is made."""
+        """The review of a finished match. Waits while it is made."""
         while not (await self._call("POST", _path(table, "/review"), ReviewProgress)).ready:  # noqa: ASYNC110
             await asyncio.sleep(RETRY_AFTER)
         return await self._call("GET", _path(table, "/review"), Review)

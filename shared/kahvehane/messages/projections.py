@@ -35,7 +35,7 @@ EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
 """Those of these players whom any table names."""
 IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
 RECORD = Call("projections.record", Part, Page)
-MAT = Call("projections.mat", Part, Page)
+EXPORT = Call("projections.mat", Part, Page)
 KEYS = Call("projections.keys", Nothing, Keys)
 DICE = Call("projections.dice", Nothing, DiceStatistics)
 REWARDS = Call("projections.rewards", str, Rewards)

@@ -38,8 +38,14 @@ from kahvehane.table.versions import under_newest_rules
 log = structlog.get_logger()
 
 
-async def referee(service: Service, game: AnyGame) -> None:
-    desk = Referee(service, game, await service.playtime())
+async def referee(service: Service, *games: AnyGame) -> None:
+    """Make this service the referee of these rulesets."""
+    playtime = await service.playtime()
+    for game in games:
+        await _serve(service, game, Referee(service, game, playtime))
+
+
+async def _serve(service: Service, game: AnyGame, desk: "Referee") -> None:
     calls = referee_of(game.name)
     await service.serve(calls.open, desk.open)
     await service.serve(calls.sit, desk.sit)
@@ -50,7 +56,7 @@ async def referee(service: Service, game: AnyGame) -> None:
     await service.serve(calls.tick, desk.tick)
     await service.serve(calls.offer_rematch, desk.offer_rematch)
     await service.serve(calls.view, desk.view)
-    await service.answer_probes(desk.probe)
+    await service.answer_probes(desk.probe, name=game.name)
 
 
 class Referee:

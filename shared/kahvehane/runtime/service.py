@@ -79,17 +79,19 @@ class Service:
 
         self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
 
-    async def answer_probes(self, check: Callable[[], Awaitable[list[int] | None]] | None = None) -> None:
+    async def answer_probes(
+        self, check: Callable[[], Awaitable[list[int] | None]] | None = None, name: str = ""
+    ) -> None:
         """Vouch for this service to the clock, whenever `check` passes. Call it once the service is ready.
 
-        A referee's check returns the shards that it cannot vouch for.
+        A referee's check returns the shards that do not work. It answers under each ruleset's `name`.
         """
 
         async def vouch(_call: Nothing) -> Health:
             stalled_shards = await check() if check else None
             return Health(stalled_shards or [])
 
-        await self.serve(probe_of(self.name), vouch)
+        await self.serve(probe_of(name or self.name), vouch)
 
     async def consume(self, *handlers: Handler) -> None:
         """Follow the log with these handlers. They also get whatever `kahvehane catch-up` sends again."""

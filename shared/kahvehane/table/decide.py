@@ -224,6 +224,8 @@ def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
 
 def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
     if turn := table.turn:
+        if isinstance(need, Luck) and need.mid_turn:
+            return need
         if not (isinstance(need, Act) and need.seat == turn.seat):
             return [_charge(table, turn, now)]
         same_hands = table.seats[turn.seat].held_by_computer == table.awaits_computer

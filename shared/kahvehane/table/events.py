@@ -36,6 +36,10 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """The version of the game's rules that the table is played under."""
     lifecycle: Version = 1
     """The same, for the rules that all games share."""
+    teams: tuple[int, ...] = ()
+    """By seat, if seats form teams. The game's outcome gives partners the same rank."""
+    rating_pool: str = ""
+    """If it is not the ruleset's own name."""
 
     @property
     def kind(self) -> str:
@@ -52,7 +56,7 @@ class Outcome(Struct, frozen=True):
     ranks: tuple[int, ...] = ()
     scores: tuple[int, ...] = ()
     feats: tuple[int, ...] = ()
-    """How often each seat did what its game is proud of: in tavla, a mars."""
+    """How often each seat did something that its game counts on a profile, such as a mars."""
 
 
 class Opened(Event, frozen=True, tag="opened"):

@@ -1,7 +1,7 @@
 """What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, Literal, Protocol, TypeVar
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct, ValidationError, convert, structs, to_builtins
 
@@ -16,11 +16,14 @@ class Luck(Struct, frozen=True, gc=False):
     """The game needs numbers from the dice service: for each bound, one below it."""
 
     label: str
+    """The same label gives the same numbers, so use each only once at a table."""
     bounds: tuple[int, ...]
+    mid_turn: bool = False
+    """The turn and its clock go on. Otherwise the need for luck ends the turn."""
 
 
 class Act(Struct, frozen=True, gc=False):
-    """The game needs this seat to act. The turn lasts until it needs something else."""
+    """The game needs this seat to act. The turn ends when it needs anything else but luck in mid-turn."""
 
     seat: int
     step: int = 0
@@ -29,6 +32,15 @@ class Act(Struct, frozen=True, gc=False):
 
 class Rest(Struct, frozen=True, gc=False):
     """A round is over, and another follows."""
+
+
+class DiceRolls(NamedTuple):
+    """For a game that rolls two six-sided dice, and lists each roll under `rolls` in its `evidence`."""
+
+    tags: frozenset[str]
+    """Of the events that hold a roll."""
+    count_in: Callable[[Any], int]
+    """How many rolls a state has had."""
 
 
 Need = Luck | Act | Rest | Outcome
@@ -42,10 +54,14 @@ C = TypeVar("C")
 class Game(Protocol[S, V, E, C]):
     """Pure rules over a state `S`, a seat's view `V`, events `E` and commands `C`.
 
-    Three more attributes are optional, and needed only once a released game changes: `rules_version`
-    (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters` (`log/upcast.py`).
-    Two others are optional too: `leave_command`, which is sent for a player who is erased, and
-    `asked(state)`, the seat whose answer is awaited out of turn, if there is one.
+    This is one ruleset. A package may hold several. These attributes are optional:
+
+    - `rating_pool`: the name under which its results are rated. The default is `name`.
+    - `leave_command`: it is sent for a player who is erased.
+    - `asked(state)`: the seat whose answer is awaited out of turn, or None.
+    - `dice`: a `DiceRolls`, so that its rolls count in the site's statistics.
+    - `rules_version` (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters`
+      (`log/upcast.py`): for when a released game changes.
     """
 
     name: str

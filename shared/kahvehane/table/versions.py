@@ -18,7 +18,10 @@ def rules_version(game: AnyGame) -> int:
 
 def under_newest_rules(game: AnyGame, setup: Setup) -> Setup:
     """The setup for a table that opens now."""
-    return replace(setup, rules=rules_version(game), lifecycle=LIFECYCLE)
+    pool = getattr(game, "rating_pool", game.name)
+    return replace(
+        setup, rules=rules_version(game), lifecycle=LIFECYCLE, rating_pool="" if pool == game.name else pool
+    )
 
 
 def knows_rules(game: AnyGame, setup: Setup) -> bool:

@@ -47,12 +47,12 @@ def verify(files: tuple[str, ...], key: str | None) -> None:
 @click.option(
     "--seat",
     type=click.IntRange(0),
-    help="See it from this seat, counted from 0: in okey, with no other rack.",
+    help="See it from this seat, counted from 0, with nothing that was hidden from it.",
 )
 @click.option("--moves", is_flag=True, help="Print only the list of turns, with the time that each took.")
 def replay(source: str, url: str, turn: int | None, seat: int | None, moves: bool) -> None:
     """Step through a finished table with the arrow keys. Into a pipe, it prints every turn."""
-    from kahvehane_cli.replay.player import Replay
+    from kahvehane_cli.replaying import Replay
 
     if turn is None and (link := TABLE.fullmatch(source)) and link["turn"]:
         turn = int(link["turn"])
@@ -66,12 +66,16 @@ def replay(source: str, url: str, turn: int | None, seat: int | None, moves: boo
     "--names", nargs=2, default=("White", "Black"), help="Those of seats 0 and 1. A record holds none."
 )
 def export(source: str, url: str, names: tuple[str, str]) -> None:
-    """Print a tavla match as a .mat file, for GNU Backgammon."""
+    """Print a match in its game's file format, such as .mat for GNU Backgammon."""
+    from kahvehane import installed
+    from kahvehane.plugins.formats import no_export
     from kahvehane.refusal import Refused
-    from kahvehane_projections.mat import to_mat
 
+    record = _sound_record(source, url)
     try:
-        click.echo(to_mat(_sound_record(source, url), names).encode(), nl=False)
+        if record.game not in installed.export_formats():
+            raise no_export(record.game)
+        click.echo(installed.export_formats()[record.game].write(record, names).encode(), nl=False)
     except Refused as refused:
         raise ClickException(refused.detail) from None
 

@@ -9,9 +9,16 @@ from typing import Any
 
 from kahvehane import installed
 from kahvehane.client import Client, LiveTable, Refused
+from kahvehane.plugins.cli import RandomPlayer
 from kahvehane.table.state import Turn
-from kahvehane_cli.load.players import STYLES
 from kahvehane_cli.load.tally import Tally
+
+
+def random_player_of(game: str) -> RandomPlayer:
+    part = installed.cli_parts().get(game)
+    if not (part and part.random_player):
+        raise Refused("no_such_game", f"the package of {game} has no random player")
+    return part.random_player
 
 
 class Party:
@@ -20,12 +27,12 @@ class Party:
     ) -> None:
         self._clients = clients
         self._game = installed.game(game)
-        self._style = STYLES[game]
+        self._player = random_player_of(game)
         self._think = think
         self._tally = tally
         self._records = records
         # First games start at a random age, so that they do not all end together.
-        self._head_start = random.randrange(self._style.usual_turns)
+        self._head_start = random.randrange(self._player.usual_turns)
         self.seated = asyncio.Event()
         self.warm = asyncio.Event()
         self.served = asyncio.Event()
@@ -45,7 +52,7 @@ class Party:
 
     async def _play_game(self) -> None:
         host, *guests = self._clients
-        table = await host.host(self._game.name, self._style.options)
+        table = await host.host(self._game.name, self._player.options)
         for guest in guests:
             await guest.join(table)
         async with AsyncExitStack() as sockets:
@@ -80,7 +87,7 @@ class Party:
         sent = time.perf_counter()
         try:
             while mover.table.turn == turn:
-                await mover.send(self._style.choose(mover.game, turn))
+                await mover.send(self._player.choose(mover.game, turn))
         except Refused:
             if not turn.forced:  # a forced turn may have played itself first
                 raise

@@ -10,8 +10,7 @@ import click
 
 from kahvehane.client import Client
 from kahvehane.runtime.memory import keep_collecting
-from kahvehane_cli.load.party import Party
-from kahvehane_cli.load.players import STYLES
+from kahvehane_cli.load.party import Party, random_player_of
 from kahvehane_cli.load.tally import Report, Tally
 
 ARRIVING_AT_ONCE = 20
@@ -23,6 +22,7 @@ STALLED_AFTER = 5
 async def measure(
     url: str, game: str, tables: int, think: float, seconds: float, records: Path | None
 ) -> Report:
+    random_player_of(game)
     async with Client(url, patience=3) as scout:
         await scout.open_tables()  # a wrong address fails now, and once
     if records:
@@ -45,7 +45,9 @@ async def crowd(
 
     async def arrive(number: int) -> Party:
         async with door:
-            clients = [await everyone.enter_async_context(Client(url)) for _ in range(STYLES[game].seats)]
+            clients = [
+                await everyone.enter_async_context(Client(url)) for _ in range(random_player_of(game).seats)
+            ]
             for seat, client in enumerate(clients):
                 await client.enter(f"Load {number}.{seat}")
             party = Party(clients, game, think, tally, records)

@@ -19,13 +19,15 @@ _NOT_TABLES = ["CHAT", "RESULTS"]
 
 def _own(service: str) -> tuple[list[str], list[str], list[str]]:
     """What it may publish, what it may not after all, and what it may subscribe to."""
-    if service in installed.game_names():
-        appends = [f"table.*.{service}.>", "table.*.probe"]
+    if games := installed.games_refereed_by(service):
+        appends = [*(f"table.*.{game}.>" for game in games), "table.*.probe"]
+        hears = [f"referee.{game}.*" for game in games]
+        hears += [f"probe.{game}" for game in games if game != service]
         asks = [f"{_GET}.*", "dice.*", "bots.your_turn"]
         return (
             [*appends, *asks],
             [f"{_GET}.{each}" for each in _NOT_TABLES],
-            [f"referee.{service}.*", "live.playtime"],
+            [*hears, "live.playtime"],
         )
     match service:
         case "gateway":

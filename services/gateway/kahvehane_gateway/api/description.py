@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from inspect import getdoc
 from typing import Any
 
-from msgspec import json
+from msgspec import Raw, json
 
 from kahvehane import installed
 from kahvehane.api.frames import ClientFrame, NewsFrame, ServerFrame
 from kahvehane.ids import SPELLING
-from kahvehane.record import Record, every_event
+from kahvehane.record import Record
 from kahvehane.refusal import Refusal
 from kahvehane.table.commands import LifecycleCommand
+from kahvehane.table.events import Lifecycle
 from kahvehane_gateway.api.endpoints import Download, Endpoint
 from kahvehane_gateway.api.idempotency import HEADER, KEY_PATTERN
 
@@ -23,7 +24,7 @@ _PARAMETERS: dict[str, Schema] = {
     "table": {"type": "string", "pattern": f"^{SPELLING.pattern}$"},
     "player": {"type": "string", "pattern": "^[A-Za-z0-9]+$"},
     "token": {"type": "string", "pattern": "^[0-9a-f]+$"},
-    "game": {"enum": installed.game_names()},
+    "game": {"enum": installed.rating_pools()},
     "week": {"type": "string", "format": "date"},
     "offset": _COUNT,
     "after": _COUNT,
@@ -67,7 +68,7 @@ def socket_schema() -> Schema:
 
 
 def record_schema() -> Schema:
-    [schema], components = _describe([Record[every_event()]], "#/$defs/")  # type: ignore[misc]
+    [schema], components = _describe([Record[Raw]], "#/$defs/")
     return _DIALECT | schema | {"$defs": components}
 
 
@@ -104,19 +105,28 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
 def _describe(kinds: Sequence[Any], prefix: str) -> tuple[list[Schema], dict[str, Schema]]:
     """What the gateway passes on without decoding it is filled in from the installed games."""
     games = [installed.game(name) for name in installed.game_names()]
+    # A tag is unique only within a ruleset, so each has a union of its own.
+    events = [Lifecycle, *(game.event_type for game in games)]
     undecoded = {
         ("View", "game"): [game.view_type for game in games],
         ("Send", "command"): [LifecycleCommand, *(game.command_type for game in games)],
-        ("Committed", "events"): [list[every_event()]],  # type: ignore[misc]
+        ("Committed", "events"): events,
+        ("RecordedEvent", "event"): events,
     }
-    present = json.schema_components(kinds)[1]
+    _, present = _schemas_of(kinds, prefix)
     undecoded = {place: choices for place, choices in undecoded.items() if place[0] in present}
     everything = [*kinds, *(choice for choices in undecoded.values() for choice in choices)]
-    text = json.encode(json.schema_components(everything, ref_template=prefix + "{name}")).decode()
-    # Generic structs are named after their parameters, which here would be every event.
-    schemas, components = json.decode(re.sub(r'\b(Record(?:edCommit|edEvent)?)(?:_|\[)[^"]*', r"\1", text))
+    schemas, components = _schemas_of(everything, prefix)
     for (struct, field), choices in undecoded.items():
-        components[struct]["properties"][field] = {
-            "anyOf": [schemas[everything.index(each)] for each in choices]
-        }
+        properties = components[struct]["properties"]
+        any_of = {"anyOf": [schemas[everything.index(each)] for each in choices]}
+        is_list = properties[field].get("type") == "array"
+        properties[field] = {"type": "array", "items": any_of} if is_list else any_of
     return schemas[: len(kinds)], components
+
+
+def _schemas_of(kinds: Sequence[Any], prefix: str) -> tuple[list[Schema], dict[str, Schema]]:
+    text = json.encode(json.schema_components(kinds, ref_template=prefix + "{name}")).decode()
+    # msgspec names a generic struct after its parameters.
+    schemas, components = json.decode(re.sub(r'\b(Record(?:edCommit|edEvent)?)(?:_|\[)[^"]*', r"\1", text))
+    return schemas, components

@@ -36,10 +36,13 @@ async def matches(visit: Visit) -> PastMatches:
 @api("GET", "/boards/{game}", query=("week",))
 async def board(visit: Visit) -> Board:
     """This week's, or that of the week in which the day `week` falls."""
-    game = visit.request.match_info.get("game", "tavla")
-    if game not in installed.game_names():
-        raise Refused("not_found", f"the games here are: {', '.join(installed.game_names())}")
+    return await board_of(visit, visit.request.match_info["game"])
+
+
+async def board_of(visit: Visit, pool: str) -> Board:
+    if pool not in installed.rating_pools():
+        raise Refused("not_found", f"the boards here are: {', '.join(installed.rating_pools())}")
     day = visit.day("week")
     # Whoever was erased before a week began has earned nothing in it.
     erased = await visit.ask(lobby.ERASED_SINCE, max(day or date.today(), _LONG_AGO) - timedelta(days=8))
-    return await visit.ask(projections.BOARD, WeekOf(game, day, visit.visitor_id, erased))
+    return await visit.ask(projections.BOARD, WeekOf(pool, day, visit.visitor_id, erased))

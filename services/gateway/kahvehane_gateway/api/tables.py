@@ -96,8 +96,6 @@ async def rematch(visit: Visit) -> View:
 async def hint(visit: Visit) -> Hint:
     """What the computer would play in your place."""
     visit.house.limits.hints.of(visit.me.id).take_or_refuse()
-    if visit.table.game != "tavla":
-        raise Refused("no_hints", "hints are given only in tavla")
     return await visit.ask(bots.HINT, await visit.view())
 
 

@@ -6,13 +6,14 @@ from typing import Any
 
 from aiohttp import web
 
+from kahvehane import installed
 from kahvehane.api.tables import MyTables
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api import tables
-from kahvehane_gateway.pages.rendering import render
+from kahvehane_gateway.pages.rendering import render, shown_games
 from kahvehane_gateway.visit import Visit
 
 routes = web.RouteTableDef()
@@ -25,7 +26,10 @@ async def home(request: web.Request) -> web.Response:
     lists = None
     with suppress(TimeoutError, Unavailable):  # play need not wait for the lists: the page fetches them again
         lists = await asyncio.wait_for(_lists(visit), 0.5)
-    return render(visit, "home.html", tavla_away=await _why_away(visit, "tavla"), rival=rival, lists=lists)
+    games = [game for game in shown_games() if installed.has_bot(game)]
+    reasons = await asyncio.gather(*(_why_away(visit, game) for game in games))
+    why_away = dict(zip(games, reasons, strict=True))
+    return render(visit, "home.html", why_away=why_away, rival=rival, lists=lists)
 
 
 @routes.get("/lists")

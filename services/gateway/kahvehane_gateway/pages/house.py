@@ -7,7 +7,7 @@ from aiohttp import web
 from kahvehane import installed
 from kahvehane_gateway import assets, languages
 from kahvehane_gateway.api import fairness
-from kahvehane_gateway.pages.rendering import render, template
+from kahvehane_gateway.pages.rendering import has_template, render, shown_games, template
 from kahvehane_gateway.visit import COOKIE_SECONDS, Visit
 
 routes = web.RouteTableDef()
@@ -16,8 +16,8 @@ routes = web.RouteTableDef()
 @routes.get("/help")
 @routes.get("/help/{game}")
 async def help_page(request: web.Request) -> web.Response:
-    game = request.match_info.get("game", "tavla")
-    if game not in installed.game_names():
+    game = request.match_info.get("game") or shown_games()[0]
+    if game not in installed.game_names() or not has_template(f"{game}/help.html"):
         raise web.HTTPNotFound
     return render(await Visit.identified(request, banned_too=True), f"{game}/help.html", game=game)
 
@@ -30,7 +30,8 @@ async def dice(request: web.Request) -> web.Response:
 
 @routes.get("/verifier.html")
 async def verifier(request: web.Request) -> web.Response:
-    script = assets.as_one_script("fairness/offline.js")
+    verifiers = [f"{game}/verifier.js" for game in shown_games()]
+    script = assets.as_one_script(["fairness/offline.js", *filter(assets.static_files().get, verifiers)])
     style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
     visit = Visit(request)
     keys = (await fairness.keys(visit)).keys

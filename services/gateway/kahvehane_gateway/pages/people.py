@@ -7,7 +7,7 @@ from aiohttp import web
 from kahvehane.api.inbox import Inbox
 from kahvehane.messages.projections import MATCHES, PROFILE, About
 from kahvehane_gateway.api import accounts, company, inbox, rewards
-from kahvehane_gateway.pages.rendering import render
+from kahvehane_gateway.pages.rendering import render, shown_pools
 from kahvehane_gateway.visit import Visit
 
 routes = web.RouteTableDef()
@@ -59,6 +59,6 @@ async def profile(request: web.Request) -> web.Response:
 @routes.get("/board/{game}")
 async def board(request: web.Request) -> web.Response:
     visit = await Visit.identified(request)
-    week = await rewards.board(visit)
+    week = await rewards.board_of(visit, request.match_info.get("game") or shown_pools()[0])
     people = await visit.players(place.player for place in (*week.places, week.mine) if place)
     return render(visit, "board.html", board=week, people=people)

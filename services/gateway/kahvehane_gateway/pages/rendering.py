@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,15 +10,17 @@ from aiohttp import web
 from babel import Locale
 from babel.dates import format_date, format_datetime, format_interval, format_timedelta
 from babel.numbers import format_decimal, format_percent
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from kahvehane import installed
 from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
-from kahvehane_gateway import languages
+from kahvehane_gateway import assets, languages
+from kahvehane_gateway.pages.game_templates import exports_of
 from kahvehane_gateway.visit import Visit
+from kahvehane_gateway.web_folders import web_folders
 
 
 def render(visit: Visit, name: str, **values: Any) -> web.Response:
@@ -52,6 +54,21 @@ def _busy_page(language: str) -> str:
     )
 
 
+@cache
+def has_template(name: str) -> bool:
+    return any((folder / "templates" / name).is_file() for folder in web_folders())
+
+
+def shown_games() -> list[str]:
+    """Those that can be played in a browser."""
+    return list(installed.web_parts())
+
+
+def shown_pools() -> list[str]:
+    """Every rating pool, in the order of the games."""
+    return list(dict.fromkeys([*map(installed.rating_pool, shown_games()), *installed.rating_pools()]))
+
+
 def template(request: web.Request, name: str) -> Template:
     return _templates(languages.language_of(request)).get_template(name)
 
@@ -59,7 +76,7 @@ def template(request: web.Request, name: str) -> Template:
 @cache
 def _templates(language: str) -> Environment:
     templates = Environment(
-        loader=PackageLoader("kahvehane_gateway"),
+        loader=FileSystemLoader([folder / "templates" for folder in web_folders()]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -110,9 +127,14 @@ def _templates(language: str) -> Environment:
         "language": language,
         "languages": languages.LANGUAGES,
         "script_messages": languages.for_scripts(language),
-        "games": {
-            name: game_settings(installed.game(name)) for name in reversed(installed.game_names())
-        },  # tavla first
+        "games": shown_games(),
+        "pools": shown_pools(),
+        "words_of": partial(exports_of, templates, "words"),
+        "home_of": partial(exports_of, templates, "home"),
+        "settings_of": cache(lambda game: game_settings(installed.game(game))),
+        "has_bot": installed.has_bot,
+        "has_template": has_template,
+        "static_files": assets.static_files(),
         "max_name_length": MAX_NAME_LENGTH,
         "max_text_length": MAX_TEXT_LENGTH,
         "min_password_length": MIN_PASSWORD_LENGTH,

@@ -34,7 +34,7 @@ CREATE TABLE records (
     body bytea NOT NULL
 );
 
--- How often each of the 36 rolls came up: at each revealed tavla table, and at all of them.
+-- How often each of the 36 rolls came up: at each revealed table with dice, and at all of them.
 CREATE TABLE tallies (
     table_id text PRIMARY KEY,
     counts integer[] NOT NULL

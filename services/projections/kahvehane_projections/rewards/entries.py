@@ -14,7 +14,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.results import Annulment, Result
 from kahvehane.runtime.database import Transaction
 from kahvehane_projections.rewards.honours import rewards_at
-from kahvehane_projections.rewards.rules import after, day_of, monday_of, rewards_of, sitting_of
+from kahvehane_projections.rewards.rules import after, day_of, monday_of, pool_of, rewards_of, sitting_of
 
 _RESULT = "INSERT INTO results VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, NULL, %s)"
 _SHARE = """
@@ -94,32 +94,34 @@ class _Page:
     def enter(self, sequence: int, result: Result) -> None:
         game, outcome, setup = TableId.parse(result.table).game, result.outcome, result.setup
         players, sitting = [seat.player for seat in result.seats], sitting_of(result)
-        before = [self._standings.get((player, game), Standing()) for player in players]
+        pool = pool_of(result)
+        before = [self._standings.get((player, pool), Standing()) for player in players]
         rewards = rewards_of(result, before, self._sittings[sitting])
         self._sittings[sitting] += 1
         facts = (result.table, game, Jsonb(setup.options), setup.listed, result.ended_at, outcome.reason)
         self._results.append((sequence, *facts, players, list(outcome.scores), rewards.why, sitting))
         for n, share in enumerate(rewards.shares):
             if not (setup.practice or result.seats[n].computer):
-                self._shares.append((sequence, game, n, result.ended_at, *astuple(share)))
+                self._shares.append((sequence, pool, n, result.ended_at, *astuple(share)))
         self.credit(result, rewards)
 
     def credit(self, result: Result, rewards: Rewards, times: int = 1) -> None:
-        game, feats = TableId.parse(result.table).game, result.outcome.feats
+        pool, feats = pool_of(result), result.outcome.feats
         week = monday_of(day_of(result.ended_at, result.terms.timezone))
         counted = [share for share in rewards.shares if share.rating is not None]  # every seat, or none
         for n, share in enumerate(counted):
-            standing = self._standings.get((share.player, game), Standing())
-            self._standings[share.player, game] = after(standing, share, feats[n] if feats else 0, times)
+            standing = self._standings.get((share.player, pool), Standing())
+            self._standings[share.player, pool] = after(standing, share, feats[n] if feats else 0, times)
             if share.cekirdek:
-                cekirdek, wins = self._weeks.get((share.player, game, week), (0, 0))
-                self._weeks[share.player, game, week] = (
+                cekirdek, wins = self._weeks.get((share.player, pool, week), (0, 0))
+                self._weeks[share.player, pool, week] = (
                     cekirdek + times * share.cekirdek,
                     wins + times * share.won,
                 )
-        for one, other in permutations(counted, 2):
-            if one.rank < other.rank:
-                self._rivalries[one.player, other.player, game] += times
+        teams = result.setup.teams or range(len(counted))
+        for (one, team), (other, other_team) in permutations(zip(counted, teams, strict=False), 2):
+            if one.rank < other.rank and team != other_team:
+                self._rivalries[one.player, other.player, pool] += times
 
     async def write(self) -> None:
         await self._transaction.write(

@@ -81,11 +81,13 @@ class Honours:
         return await rewards_at(self._database, table)
 
     async def rating(self, call: By[str]) -> int:
-        found = await self._rows(_STANDING, call.player, call.wish)
+        found = await self._rows(_STANDING, call.player, installed.rating_pool(call.wish))
         return found[0][0] if found else FIRST_RATING
 
     async def profile(self, call: About) -> Profile:
-        return Profile([await self._career(call.player, game, call.asker) for game in installed.game_names()])
+        return Profile(
+            [await self._career(call.player, game, call.asker) for game in installed.rating_pools()]
+        )
 
     async def matches(self, call: About) -> PastMatches:
         rows = await self._rows(_MATCHES, call.asker, call.player, PAGE + 1, call.offset)

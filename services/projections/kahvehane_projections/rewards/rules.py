@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from statistics import fmean
 from zoneinfo import ZoneInfo
 
 from kahvehane.api.rewards import Rewards, Share, Standing, Why
+from kahvehane.ids import TableId
 from kahvehane.log.results import Result
 from kahvehane.table.placings import placings
 
@@ -18,6 +20,10 @@ def day_of(at: int, timezone: str) -> date:
 
 def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
+
+
+def pool_of(result: Result) -> str:
+    return result.setup.rating_pool or TableId.parse(result.table).game
 
 
 def why_unrated(result: Result) -> Why | None:
@@ -58,7 +64,7 @@ def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int
     shares = []
     for n, seat in enumerate(result.seats):
         won = placed[n].verdict == "won"
-        change = elo_change(standings, ranks, n) if counts and not drawn else 0
+        change = elo_change(standings, ranks, n, result.setup.teams) if counts and not drawn else 0
         saw_it_out = outcome.reason == "played" and not seat.absent
         earned = terms.win if won else terms.finish if saw_it_out else 0
         rating = standings[n].rating + change if counts else None
@@ -68,15 +74,23 @@ def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int
     return Rewards(why, shares)
 
 
-def elo_change(standings: Sequence[Standing], ranks: Sequence[int], seat: int) -> int:
-    """A table of four counts as each pair's match, at a third of the weight."""
-    own, surprise = standings[seat], 0.0
-    for n, other in enumerate(standings):
-        if n != seat:
-            score = 0.5 if ranks[seat] == ranks[n] else float(ranks[seat] < ranks[n])
-            surprise += score - 1 / (1 + 10 ** ((other.rating - own.rating) / 400))
+def elo_change(
+    standings: Sequence[Standing], ranks: Sequence[int], seat: int, teams: Sequence[int] = ()
+) -> int:
+    """The mean of a match against each opponent. A team plays at the mean of its ratings."""
+    teams = teams or range(len(standings))
+    ratings = [
+        fmean(each.rating for each, its_team in zip(standings, teams, strict=True) if its_team == team)
+        for team in teams
+    ]
+    opponents = [other for other, team in enumerate(teams) if team != teams[seat]]
+    surprise = 0.0
+    for other in opponents:
+        score = 0.5 if ranks[seat] == ranks[other] else float(ranks[seat] < ranks[other])
+        surprise += score - 1 / (1 + 10 ** ((ratings[other] - ratings[seat]) / 400))
+    own = standings[seat]
     k = K_WHEN_NEW if own.wins + own.losses < NEW_FOR_MATCHES else K_AFTERWARDS
-    return round(k * surprise / (len(standings) - 1))
+    return round(k * surprise / len(opponents))
 
 
 def after(standing: Standing, share: Share, feats: int, times: int = 1) -> Standing:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import Audience, Game, read_options
+from kahvehane.table.game import Audience, DiceRolls, Game, read_options
 from kahvehane_tavla.rules import decide, options
 from kahvehane_tavla.rules.commands import ResignMatch, TavlaCommand
 from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
@@ -18,6 +18,7 @@ class Tavla:
     command_type: Any = TavlaCommand
     settings_type: Any = options.TavlaSettings
     leave_command = ResignMatch()
+    dice = DiceRolls(frozenset({"opening_rolled", "rolled"}), count_in=lambda match: match.rolls)
 
     setup = staticmethod(options.setup)
     needs = staticmethod(decide.needs)

@@ -17,24 +17,23 @@ export class Refused extends Error {
   }
 }
 
+/** @type {Record<string, string>} */
+const gameWords = {};
+
+/** For the codes of the page's game. @param {Record<string, string>} words */
+export const addRefusalWords = (words) => Object.assign(gameWords, words);
+
 /** @param {string} code */
 export function wordsFor(code) {
   /** @type {Record<string, string>} */
   const words = {
     already_begun: t("The match has already begun."),
-    already_drawn: t("You have 15 tiles. Put one down."),
     already_registered: t("You are registered already. Please reload the page."),
-    all_needed: t("All 15 tiles are in groups, but any tile that you put down breaks one. You need a group of 4 or 5."),
     bad_origin: t("This page was opened at an address that the site does not expect."),
     banned: t("An operator has banned this account."),
     blocked: t("One of you has blocked the other."),
     busy: t("The coffeehouse is very crowded just now. Please try again."),
-    checker_behind: t("A checker further back must move first."),
-    die_wasted: t("Every die that can be played must be."),
-    hand_unfinished: t("This hand does not finish yet: 14 tiles must all be in sets and runs, or be 7 pairs."),
     internal: t("Something went wrong on our side. Nothing was changed."),
-    larger_die: t("Only one die can be played, so it must be the larger."),
-    must_enter: t("Your hit checker must enter first."),
     muted: t("An operator has muted you."),
     name_confusable: t("A name cannot mix Latin letters with look-alikes from another alphabet."),
     name_empty: t("A name needs a letter or a digit."),
@@ -42,25 +41,18 @@ export function wordsFor(code) {
     name_taken: t("A registered player has that name, or one that looks like it. Choose another, or sign in."),
     name_too_long: t("That name is too long."),
     name_unprintable: t("A name cannot hold invisible characters."),
-    no_checker: t("You have no checker there."),
-    no_computer: t("The computer cannot play or review tavla on this site just now."),
+    no_computer: t("The computer cannot play or review this game on this site just now."),
     no_opponent: t("There is nobody to play again."),
     no_review: t("No move was played at this table, so there is nothing to review."),
     no_rival: t("Write the name of the player whom you challenge."),
     no_session: t("Your session has ended. Please reload the page."),
-    no_such_die: t("That die has been used."),
     no_such_player: t("No registered player has that name."),
     no_such_table: t("There is no such table."),
-    no_such_tile: t("That tile is not on your rack."),
-    not_all_home: t("Bring every checker home before bearing off."),
     not_ended: t("This table has not ended yet."),
     not_invited: t("The seats at this table are kept for other players."),
     not_seated: t("You are not playing at this table."),
     not_your_turn: t("It is not your turn."),
-    offer_needless: t("You have borne off a checker, so resigning costs only 1 point."),
-    offer_open: t("An offer is already waiting for its answer."),
     password_too_short: t("That password is too short."),
-    point_closed: t("That point is closed."),
     push_failed: t("The browser could not reach its push service."),
     push_forbidden: t("The browser does not allow this site to notify you. Change that in its settings."),
     rate_limited: t("Too many tries. Wait a moment."),
@@ -72,25 +64,21 @@ export function wordsFor(code) {
     text_empty: t("Write something first."),
     text_too_long: t("That is too long."),
     text_unprintable: t("It cannot hold control characters."),
-    too_early: t("Draw a tile first."),
-    too_late_to_show: t("It is too late to show the indicator's twin."),
     too_many_blocks: t("You cannot block any more players."),
     too_many_guesses: t("Too many wrong tries. Try again in a quarter of an hour."),
     too_many_leaves: t("You have left this table too often to hand your seat over again."),
     too_many_new_tables: t("You have opened too many tables in the last hour. Play at one of them, or wait a while."),
-    too_many_offers: t("You cannot offer again in this game."),
     too_many_reports: t("Your earlier reports are still waiting for an operator."),
     too_many_tables: t("You have too many tables waiting. Close one first."),
     too_many_tokens: t("You have too many tokens. Revoke one first."),
     too_slow: t("Your connection is too slow just now. Please try again."),
     unavailable: t("The coffeehouse cannot be reached just now. Please try again."),
     unknown_push_service: t("This site does not send to your browser's push service."),
-    wrong_finishing_tile: t("Your hand finishes, but not by putting down this tile. Choose another, or none."),
     wrong_password: document.getElementById("sign-in")
       ? t("The name or the password is wrong.")
       : t("The password is wrong."),
     wrong_recovery_code: t("The name or the recovery code is wrong."),
     yourself: t("That is you."),
   };
-  return words[code] ?? t("That did not work ({code}).", { code });
+  return gameWords[code] ?? words[code] ?? t("That did not work ({code}).", { code });
 }

@@ -32,23 +32,3 @@ export function luckOf(seed, table, contributions) {
 export function deriveRoll(draw, n) {
   return draw(`roll:${n}`, [6, 6]).map((number) => number + 1);
 }
-
-/** Okey's hand number `hand`, counting from 0. @param {Draw} draw @param {number} hand */
-export function deriveDeal(draw, hand) {
-  const faces = [..."rkby"].flatMap((colour) => Array.from({ length: 13 }, (_, n) => `${colour}${n + 1}`));
-  const tiles = [...faces, "f"].flatMap((tile) => [tile, tile]);
-  const swaps = draw(
-    `deal:${hand}`,
-    Array.from({ length: 105 }, (_, n) => 106 - n),
-  );
-  swaps.forEach((j, n) => ([tiles[105 - n], tiles[j]] = [tiles[j], tiles[105 - n]]));
-  const [indicator] = tiles.splice(
-    tiles.findIndex((tile) => tile !== "f"),
-    1,
-  );
-  const first = (draw("first", [4])[0] + hand) % 4;
-  /** @type {string[][]} */
-  const racks = [];
-  for (let n = 0; n < 4; n++) racks[(first + n) % 4] = tiles.splice(0, n ? 14 : 15);
-  return { first, indicator, racks, pile: tiles };
-}

@@ -21,7 +21,11 @@ export async function openVerifier(table, names) {
       call("GET", "/api/keys"),
     ]);
     // Loaded only now, since the cryptography is as large as the rest of the page.
-    const [{ verify }, { report }] = await Promise.all([import("./verify.js"), import("./report.js")]);
+    const [{ verify }, { report }] = await Promise.all([
+      import("./verify.js"),
+      import("./report.js"),
+      import(`../${table.split("-")[1]}/verifier.js`),
+    ]);
     output.replaceChildren(...report(verify(record, notes, keys), record, names));
   } catch (error) {
     if (!(error instanceof Refused)) throw error;

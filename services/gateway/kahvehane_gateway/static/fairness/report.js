@@ -2,9 +2,33 @@
 
 import { element } from "../common/dom.js";
 import { t, tn } from "../common/words.js";
+import { gameVerifiers } from "./games.js";
 
-/** @param {Fault} fault @param {boolean} tiles whether the game is okey */
-function faultWords(fault, tiles) {
+/** For a game that brings no words of its own. @type {LuckWords} */
+const ROLL_WORDS = {
+  checked: t("Every roll comes from the committed seed."),
+  list: t("The rolls, by turn"),
+  fixedBeforePlay: (n) =>
+    tn(
+      "Yes: the roll was fixed before play, and the server could not choose it.",
+      "Yes: all {n} rolls were fixed before play, and the server could not choose them.",
+      n,
+    ),
+  fromTheSeed: (n) =>
+    tn(
+      "Yes: the roll in this record comes from its committed seed.",
+      "Yes: all {n} rolls in this record come from its committed seed.",
+      n,
+    ),
+  faults: {
+    roll: (n) => t("No: the roll of turn {n} is not the one that the seed gives.", { n }),
+    shown: (n) =>
+      t("No: at turn {n} you were shown dice or a position that the seed and the record do not give.", { n }),
+  },
+};
+
+/** @param {Fault} fault @param {LuckWords} words */
+function faultWords(fault, words) {
   switch (fault.kind) {
     case "unreadable":
       return t("No: this is not a whole record of a finished table.");
@@ -22,10 +46,8 @@ function faultWords(fault, tiles) {
       return t("No: there is not exactly one contribution for each seat.");
     case "seat":
       return t("No: your browser was shown another seat than the one it stored.");
-    case "roll":
-      return t("No: the roll of turn {n} is not the one that the seed gives.", { n: fault.n });
     case "move":
-      return t("No: at turn {n} the record has a move or a score that the rules do not allow.", { n: fault.n });
+      return t("No: at turn {n} the record has a move or a score that the rules do not allow.", { n: fault.n ?? 0 });
     case "cut":
       return t("No: part of the play is missing from the record.");
     case "result":
@@ -38,46 +60,11 @@ function faultWords(fault, tiles) {
       return t("No: the record is signed with a key that is not among the site's.");
     case "signature":
       return t("No: the record has been changed since the site signed it.");
-    case "deal":
-      return t("No: hand {n} was not dealt as the seed gives.", { n: fault.n });
-    case "draw":
-      return t("No: in hand {n} somebody had a tile that the deal did not give them.", { n: fault.n });
     case "moved":
-      return t("No: at turn {n} you were shown a move that is not in the record.", { n: fault.n });
-    case "shown":
-      return tiles
-        ? t("No: in hand {n} you were shown tiles that the seed does not give.", { n: fault.n })
-        : t("No: at turn {n} you were shown dice or a position that the seed and the record do not give.", {
-            n: fault.n,
-          });
+      return t("No: at turn {n} you were shown a move that is not in the record.", { n: fault.n ?? 0 });
+    default:
+      return words.faults[fault.kind](fault.n ?? 0);
   }
-}
-
-/** @param {number} n @param {boolean} own @param {boolean} tiles */
-function soundWords(n, own, tiles) {
-  if (tiles && own)
-    return tn(
-      "Yes: the deal and every draw were fixed before play, and the server could not choose them.",
-      "Yes: all {n} deals and every draw were fixed before play, and the server could not choose them.",
-      n,
-    );
-  if (tiles)
-    return tn(
-      "Yes: the deal and every draw in this record come from its committed seed.",
-      "Yes: all {n} deals and every draw in this record come from its committed seed.",
-      n,
-    );
-  if (own)
-    return tn(
-      "Yes: the roll was fixed before play, and the server could not choose it.",
-      "Yes: all {n} rolls were fixed before play, and the server could not choose them.",
-      n,
-    );
-  return tn(
-    "Yes: the roll in this record comes from its committed seed.",
-    "Yes: all {n} rolls in this record come from its committed seed.",
-    n,
-  );
 }
 
 /** @param {Verdict["basis"]} basis */
@@ -96,10 +83,10 @@ function basisWords(basis) {
   }
 }
 
-/** What a "yes" covers, and what it does not. @param {Verdict} verdict @param {boolean} tiles */
-function checklist({ basis, turns }, tiles) {
+/** What a "yes" covers, and what it does not. @param {Verdict} verdict @param {LuckWords} words */
+function checklist({ basis, turns }, words) {
   const checked = [
-    tiles ? t("Every deal and draw comes from the committed seed.") : t("Every roll comes from the committed seed."),
+    words.checked,
     tn("The one turn was played by the rules.", "All {n} turns were played by the rules.", turns),
     t("The moves lead to the stated result."),
     t("The site signed exactly this record."),
@@ -122,26 +109,23 @@ function checklist({ basis, turns }, tiles) {
 
 /** @param {Findings["items"][number]} item @param {string[]} names */
 function listed({ n, seat, text, right }, names) {
-  const whose = seat === null ? "" : element("bdi", "", names[seat]);
+  const whose = seat === null ? "" : element("bdi", "", names[seat] ?? String(seat + 1));
   return element("li", right ? "" : "wrong", element("small", "", String(n)), element("b", "", text), whose);
 }
 
 /** @param {Verdict} verdict @param {TableRecord} record @param {string[]} names by seat */
 export function report(verdict, record, names) {
   const { fault, basis, items } = verdict;
-  const tiles = !!record?.fairness?.deals;
-  const headline = element(
-    "p",
-    "verdict",
-    fault ? faultWords(fault, tiles) : soundWords(items.length, basis === "own", tiles),
-  );
+  const words = gameVerifiers.get(record?.game)?.words ?? ROLL_WORDS;
+  const sound = basis === "own" ? words.fixedBeforePlay : words.fromTheSeed;
+  const headline = element("p", "verdict", fault ? faultWords(fault, words) : sound(items.length));
   if (!fault && !items.length) headline.textContent = t("Yes: the table closed before anything was played.");
   headline.dataset.verdict = fault ? "no" : "yes";
   if (fault?.kind === "unreadable") return [headline];
 
   const list = element("ol", "rolls", ...items.map((item) => listed(item, names)));
   list.tabIndex = 0; // it scrolls
-  list.ariaLabel = tiles ? t("The deals, by hand") : t("The rolls, by turn");
+  list.ariaLabel = words.list;
   const { table, commitment, seed, contributions } = record.fairness;
   const terms = [
     [t("Table"), table],
@@ -158,7 +142,7 @@ export function report(verdict, record, names) {
   return [
     headline,
     element("p", "basis", basisWords(basis)),
-    ...(fault ? [] : [checklist(verdict, tiles)]),
+    ...(fault ? [] : [checklist(verdict, words)]),
     element("p", "basis", list.ariaLabel),
     list,
     details,

@@ -26,8 +26,8 @@ interface Fairness {
   commitment: string;
   seed: string;
   contributions: (string | null)[];
-  rolls?: number[][];
-  deals?: { first: number; indicator: string; racks: string[][] }[];
+  /** The game's own summary of its luck. */
+  [part: string]: any;
 }
 
 interface TableRecord {
@@ -44,10 +44,28 @@ interface TableRecord {
 /** One table's luck: for a label, a number below each bound. */
 type Draw = (label: string, bounds: number[]) => number[];
 
-type Fault =
-  | { kind: "unreadable" | "table" | "commitment" | "seed" | "seat" | "contribution" | "computer" | "incomplete" }
-  | { kind: "cut" | "result" | "summary" | "unsigned" | "key" | "signature" }
-  | { kind: "roll" | "move" | "deal" | "draw" | "shown" | "moved"; n: number };
+interface Fault {
+  /** One that report.js knows, or one in the game's `LuckWords`. */
+  kind: string;
+  /** The turn or the hand. */
+  n?: number;
+}
+
+/** A game's part in the verifier. */
+interface GameVerifier {
+  checkLuck(fairness: Fairness, events: TableEvent[], draw: Draw, seat: number): Findings;
+  rules: Rules<any>;
+  /** The default speaks of rolls. */
+  words?: LuckWords;
+}
+
+interface LuckWords {
+  checked: string;
+  list: string;
+  fixedBeforePlay(count: number): string;
+  fromTheSeed(count: number): string;
+  faults: Record<string, (n: number) => string>;
+}
 
 /** What a game makes of a record. */
 interface Findings {

@@ -1,18 +1,9 @@
 // Holding a table's record to its seed, to the rules, to the site's signature, and to this browser's notes.
 
-import { checkDeals } from "../okey/evidence.js";
-import { OKEY_RULES } from "../okey/judging.js";
-import { checkRolls } from "../tavla/evidence.js";
-import { TAVLA_RULES } from "../tavla/judging.js";
 import { commitmentTo, luckOf } from "./derive.js";
+import { gameVerifiers } from "./games.js";
 import { eventsOf, judgePlay } from "./play.js";
 import { canonical, faultInSignature } from "./signature.js";
-
-/** @type {Record<string, {checkLuck: typeof checkDeals, rules: Rules<any>}>} */
-const GAMES = {
-  tavla: { checkLuck: checkRolls, rules: TAVLA_RULES },
-  okey: { checkLuck: checkDeals, rules: OKEY_RULES },
-};
 
 /** @param {unknown} text */
 const isHex32 = (text) => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
@@ -21,7 +12,8 @@ const isHex32 = (text) => typeof text === "string" && /^[0-9a-f]{64}$/.test(text
 export function verify(record, notes, keys) {
   const basis = notes?.elsewhere ? "elsewhere" : notes?.contribution ? "own" : "record";
   try {
-    if (isWellFormed(record)) return { basis, ...examine(record, notes, keys) };
+    const game = gameVerifiers.get(record.game);
+    if (game && isWellFormed(record)) return { basis, ...examine(game, record, notes, keys) };
   } catch (error) {
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error; // else a part is of another shape
   }
@@ -34,9 +26,11 @@ function isWellFormed({ fairness: { table, commitment, seed, contributions }, se
   return contributed && !table.includes("|") && isHex32(commitment) && isHex32(seed) && seats.every(Boolean);
 }
 
-/** The signature comes last, because any other fault says more. @param {TableRecord} record @param {Notes | null} notes @param {string[]} keys */
-function examine(record, notes, keys) {
-  const { checkLuck, rules } = GAMES[record.game];
+/**
+ * The signature comes last, because any other fault says more.
+ * @param {GameVerifier} game @param {TableRecord} record @param {Notes | null} notes @param {string[]} keys
+ */
+function examine({ checkLuck, rules }, record, notes, keys) {
   const { table, seed, contributions } = record.fairness;
   const draw = luckOf(
     seed,

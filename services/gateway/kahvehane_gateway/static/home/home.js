@@ -1,12 +1,9 @@
 // The front page: finding a game, or opening a table.
 
 import { call, goBy, onSubmit, randomHex } from "../common/api.js";
-import { byId, element, inputById } from "../common/dom.js";
+import { byId, inputById } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
-import { drawTile } from "../okey/tiles.js";
-import { Board } from "../tavla/board.js";
-import { START } from "../tavla/rules.js";
 import { keepListsFresh } from "./lists.js";
 import { seek } from "./seeking.js";
 
@@ -16,18 +13,38 @@ async function host(wish) {
   location.assign(`/t/${view.table.id}`);
 }
 
-/** @param {HTMLFormElement} form @param {string} game */
-function optionsIn(form, game) {
-  const { length, clock, points } = Object.fromEntries(new FormData(form));
-  return game === "tavla" ? { length: Number(length), clock } : { points: Number(points) };
+/** An input's value is JSON, or else plain text. @param {string} text */
+function optionValue(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The inputs whose names begin with `prefix`. @param {HTMLFormElement} form */
+function optionsIn(form, prefix = "") {
+  const fields = [...new FormData(form)].filter(([name]) => name.startsWith(prefix));
+  return Object.fromEntries(fields.map(([name, text]) => [name.slice(prefix.length), optionValue(String(text))]));
 }
 
 const hosting = /** @type {HTMLFormElement} */ (byId("host"));
+
+function showChosenGame() {
+  const game = new FormData(hosting).get("game");
+  for (const part of hosting.querySelectorAll("[data-for-game]")) {
+    part.toggleAttribute("hidden", part.getAttribute("data-for-game") !== game);
+  }
+}
+hosting.addEventListener("change", showChosenGame);
+addEventListener("pageshow", showChosenGame); // Back restores the choice, and fires no change
+showChosenGame();
+
 onSubmit(hosting, async () => {
   const { game, who, rival, friendly } = Object.fromEntries(new FormData(hosting));
   if (who === "rival" && !String(rival).trim()) throw new Refused("no_rival");
   await goBy(inputById("name"), t("Guest"));
-  const options = optionsIn(hosting, String(game));
+  const options = optionsIn(hosting, `${game}.`);
   await host({
     game,
     options,
@@ -37,31 +54,17 @@ onSubmit(hosting, async () => {
   });
 });
 
-for (const game of ["tavla", "okey"]) {
-  const form = /** @type {HTMLFormElement} */ (byId(game).querySelector("form"));
+for (const form of document.forms) {
+  const { game, whileSeeking = "" } = form.dataset;
+  if (!game) continue;
   onSubmit(form, async ({ submitter }) => {
-    const [options, level] = [optionsIn(form, game), submitter?.getAttribute("value")];
+    const [options, level] = [optionsIn(form), submitter?.getAttribute("value")];
     await goBy(inputById("name"), t("Guest"));
     if (level) return host({ game, options, against: level });
-    const found = await seek(game, options, !!form.querySelector(".levels"));
+    const found = await seek(game, options, !!form.querySelector(".levels"), whileSeeking);
     if (found === "computer") await host({ game, options, against: "medium" });
     else if (found) location.assign(`/t/${found}`);
   });
 }
-
-const SAMPLE = "r7 r8 r9 - k11 b11 y11 - b3 y5 b5 - k1 k2 k3 k4 - - y4 f y6 - - r13";
-byId("sample-rack").append(
-  ...SAMPLE.split(" ").map((tile) => element("span", "slot", tile === "-" ? "" : drawTile(tile, "y5"))),
-);
-
-const thrown = { dice: [6, 5], unused: [6, 5], seat: 0 };
-new Board(byId("room"), () => false).jumpTo({
-  sides: [START, START],
-  near: 0,
-  thrown,
-  last: null,
-  sources: [],
-  landings: [],
-});
 
 keepListsFresh();

@@ -8,17 +8,13 @@ import { t } from "../common/words.js";
 const ASK_EVERY = 1000;
 
 /**
- * @param {string} game @param {object} options @param {boolean} computerIsIn
+ * @param {string} game @param {object} options @param {boolean} computerIsIn @param {string} note
  * @returns {Promise<string>} a table's id, "computer", or "" if the player gave up
  */
-export async function seek(game, options, computerIsIn) {
+export async function seek(game, options, computerIsIn, note) {
   const [dialog, id] = [dialogById("seeking"), randomHex(12)];
   const closed = new Promise((resolve) => (dialog.onclose = resolve));
-  const waiting =
-    game === "okey"
-      ? t("If too few come, the computer takes the empty seats.")
-      : t("The longer you wait, the wider the search.");
-  setText(byId("seeking-note"), waiting);
+  setText(byId("seeking-note"), note);
   byId("settle").hidden = byId("open-seat").hidden = true;
   dialog.returnValue = "";
   dialog.showModal();
@@ -47,7 +43,7 @@ export async function seek(game, options, computerIsIn) {
 
 /** Its host may be of any rating, or away, so the player chooses. @param {string} game @param {object} options */
 async function offerOpenTable(game, options) {
-  const wanted = Object.entries(options).map(([key, value]) => [key, value ?? "standard"]);
+  const wanted = Object.entries(options);
   const link = (/** @type {any} */ each) => document.querySelector(`#open-tables [href="/t/${each.table}"]`);
   const { tables } = await call("GET", "/api/tables");
   const open = tables.find(

@@ -50,9 +50,9 @@ export class Deck {
     this.#steps = steps;
     this.#projector = projector;
     const [last, viewpoint] = [steps.length - 1, inputById("viewpoint")];
-    if (projector.seesAll) viewpoint.append(new Option(t("All four racks"), ""));
+    if (projector.wholeView) viewpoint.append(new Option(projector.wholeView, ""));
     viewpoint.append(...page.names.map((name, seat) => new Option(t("As {name} saw it", { name }), String(seat))));
-    if (!projector.seesAll) viewpoint.value = String(page.near);
+    if (!projector.wholeView) viewpoint.value = String(page.near);
     viewpoint.onchange = () => (this.#list(), this.#go(this.#at));
 
     Object.assign(inputById("scrub"), { max: last, oninput: () => this.#choose(inputById("scrub").valueAsNumber) });

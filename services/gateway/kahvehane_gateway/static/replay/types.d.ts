@@ -19,8 +19,8 @@ interface Deed {
 
 /** The part of a replay that knows the game. */
 interface Projector<S> {
-  /** Whether a viewpoint can be nobody's, and see everything. */
-  seesAll: boolean;
+  /** For a game with secrets: the name of the viewpoint that sees everything. */
+  wholeView?: string;
   roundName(round: number): string;
   deedsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): Deed[];
   draw(n: number, viewpoint: number | null, animated: boolean): void;

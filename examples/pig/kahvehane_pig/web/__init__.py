@@ -1,0 +1,5 @@
+from pathlib import Path
+
+from kahvehane.plugins.web import WebPart
+
+WEB = WebPart(Path(__file__).parent)

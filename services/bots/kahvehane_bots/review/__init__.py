@@ -1,1 +1,0 @@
-"""Where a finished tavla match was won and lost, by luck and by skill."""

@@ -1,1 +1,0 @@
-"""`kahvehane replay`: a record in a terminal."""

@@ -1,0 +1,1 @@
+"""The okey computer. `levels.py` names the module that plays each level."""

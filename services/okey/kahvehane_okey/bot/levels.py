@@ -1,0 +1,46 @@
+"""The two choices of an okey turn, at each level. All levels finish as soon as they can."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kahvehane_okey.bot import easy, hard, medium
+from kahvehane_okey.bot.situation import Situation
+from kahvehane_okey.rules.solver import Memo, finishing_discards, left_out, most_pairs, pack
+from kahvehane_okey.rules.tiles import HAND, Tile, Tiles, okey_of
+
+
+class Strategy(NamedTuple):
+    """Asked only about hands that cannot finish on this turn."""
+
+    takes: Callable[[Situation, Tile], bool]
+    discards: Callable[[Situation], Tile]
+
+
+LEVELS = {
+    "easy": Strategy(easy.takes, easy.discards),
+    "medium": Strategy(medium.takes, medium.discards),
+    "hard": Strategy(hard.takes, hard.discards),
+}
+
+
+def takes(level: str, situation: Situation, offered: Tile) -> bool:
+    """Whether a bot with 14 tiles takes the discard on offer, instead of drawing from the pile."""
+    if _finishes(situation.indicator, (*situation.tiles, offered)):
+        return True
+    return LEVELS[level].takes(situation, offered)
+
+
+def discards(level: str, situation: Situation) -> Tile:
+    """Which of its 15 tiles a bot puts down: the finishing tile that scores most, or else never an okey."""
+    if by_pairs := _finishes(situation.indicator, situation.tiles):
+        okey = okey_of(situation.indicator)
+        return max(by_pairs, key=lambda tile: by_pairs[tile] + (tile == okey))
+    return LEVELS[level].discards(situation)
+
+
+def _finishes(indicator: Tile, tiles: Tiles) -> dict[Tile, bool]:
+    # One search rules out nearly every hand, for much less than trying each discard.
+    hand, okeys = pack(indicator, tiles)
+    if 2 * most_pairs(hand, okeys) < HAND and left_out(hand, okeys, Memo()) > 1:
+        return {}
+    return finishing_discards(indicator, tiles)

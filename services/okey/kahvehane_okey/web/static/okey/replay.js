@@ -1,0 +1,96 @@
+// A finished okey table on the live table's felt and racks: all four, or as one seat saw it.
+
+import { byId, element } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { Deck, fetchRecord, page } from "../replay/deck.js";
+import { stepsOf } from "../replay/steps.js";
+import { drawFelt, showHistory } from "./felt.js";
+import { laidOut } from "./rack.js";
+import { followSight, lessOne, newFelt } from "./sight.js";
+import { inGroups, inOrder } from "./solver.js";
+import { drawTile, nameOfTile, okeyOf } from "./tiles.js";
+
+const record = await fetchRecord();
+/** @type {Sight[]} */
+const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options.points), seat, rack: [] }));
+const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
+
+/** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {Deed[]} */
+function deedsIn(event, _step, viewpoint) {
+  const text = wordsFor(event, viewpoint);
+  return text ? [{ seat: event.seat ?? null, text }] : [];
+}
+
+/** @param {TableEvent} event @param {number | null} viewpoint */
+function wordsFor(event, viewpoint) {
+  const tile = event.tile && (event.tile === "f" ? t("false joker") : nameOfTile(event.tile));
+  switch (event.type) {
+    case "received":
+      return viewpoint === null || viewpoint === event.seat ? t("drew {tile}", { tile }) : t("drew a tile");
+    case "took":
+      return t("took {tile}", { tile });
+    case "discarded":
+      return event.automatic
+        ? t("ran out of time, and {tile} was discarded", { tile })
+        : t("discarded {tile}", { tile });
+    case "finished":
+      return [t("finished with {tile}", { tile }), howFinished(event)].filter(Boolean).join(" ");
+    case "showed":
+      return t("showed the indicator's twin");
+    case "hand_drawn":
+      return t("The hand is a draw");
+    case "gave_up":
+      return event.reason === "timeout" ? t("ran out of time") : t("gave up");
+    default:
+      return "";
+  }
+}
+
+/** @param {TableEvent} finish */
+function howFinished({ pairs, cost }) {
+  const how = [
+    pairs ? t("By pairs.") : "",
+    record.setup.options.points ? t("The others lose {n} each.", { n: cost }) : "",
+  ];
+  return how.some(Boolean) ? `(${how.filter(Boolean).join(" ")})` : "";
+}
+
+/** @param {Sight} sight @param {boolean} moved @param {Tile | undefined} got */
+function drawRack({ felt, seat, rack }, moved, got) {
+  const [indicator, { result }] = [felt.indicator ?? "r1", felt];
+  const groups = result?.type === "finished" && result.seat === seat ? result.groups : inGroups(indicator, rack);
+  const tiles = laidOut(groups, inOrder(groups.flat().reduce(lessOne, rack), okeyOf(indicator)));
+  const slots = tiles.map((tile) => element("span", "slot", tile ? drawTile(tile, okeyOf(indicator)) : ""));
+  if (moved && got) slots[tiles.indexOf(got)]?.classList.add("newest");
+  const caption = element("figcaption", "", element("bdi", "", page.names[seat ?? 0]));
+  return element("figure", moved ? "moved" : "", caption, element("div", "rack", ...slots));
+}
+
+/** @param {number} n @param {number | null} viewpoint */
+function draw(n, viewpoint) {
+  const { seat, table, events, after } = steps[n];
+  const [{ felt }] = after;
+  const seen = {
+    seat: viewpoint ?? page.near,
+    table,
+    nameOf: (/** @type {number} */ each) => page.names[each],
+    isGuest: () => false,
+  };
+  drawFelt(seen, { ...felt, mover: seat }, "");
+  for (const place of [0, 1, 2, 3]) {
+    byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => showHistory(seen, felt, place);
+  }
+  const got = events.find((event) => ["received", "took"].includes(event.type))?.tile;
+  const open = (/** @type {Sight} */ sight) =>
+    viewpoint === null ||
+    sight.seat === viewpoint ||
+    (felt.result?.type === "finished" && felt.result.seat === sight.seat);
+  byId("racks").replaceChildren(...after.filter(open).map((sight) => drawRack(sight, sight.seat === seat, got)));
+}
+
+new Deck(steps, {
+  wholeView: t("All four racks"),
+  roundName: (n) => t("Hand {n}", { n }),
+  deedsIn,
+  draw,
+});

@@ -1,0 +1,1 @@
+"""The tavla computer: its play, hints and reviews. Only the bots service and the CLI load this."""

@@ -1,0 +1,71 @@
+"""Adding the turns up: who was luckier, who played better, what was given up, and which of these decided."""
+
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from kahvehane.api.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
+from kahvehane.table.events import Outcome
+from kahvehane_tavla.bot.stakes import match_chance
+
+NOTICEABLE = 0.02
+STILL_OPEN = 0.25
+
+
+def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> Review:
+    winner = outcome.ranks.index(1)
+    won = _summed(turns, winner)
+    lost = _summed(turns, 1 - winner)
+    *between_games, at_the_end = _given_up(turns, outcome, length)
+    timeout = round(at_the_end if outcome.reason == "timeout" else 0, 4)
+    resignations = round(sum(between_games) + at_the_end - timeout, 4)
+    play = round(lost.cost - won.cost, 4)
+    shares = Shares(round(0.5 - play - resignations - timeout, 4), play, resignations, timeout)
+    # A roll is judged less deeply than a play, so the turns' luck is a little off. Each seat bears half.
+    error = shares.luck - (won.luck - lost.luck)
+    won = replace(won, luck=round(won.luck + error / 2, 4))
+    lost = replace(lost, luck=round(lost.luck - error / 2, 4))
+    decided_by = "forfeit" if at_the_end > STILL_OPEN else _decided_by(shares)
+    return Review(winner, decided_by, (lost, won) if winner else (won, lost), turns, shares)
+
+
+def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> list[float]:
+    """What the winner gained with no move made: before each game that has turns, and after the last turn.
+
+    A game that is played out leaves the chances where the next begins, so this is only what was given up.
+    """
+    winner = outcome.ranks.index(1)
+    gains = []
+    chances = 0.5
+    for _, grouped in groupby(turns, key=lambda turn: turn.game):
+        game = list(grouped)
+        score = game[0].score
+        gains.append(match_chance(length - score[winner], length - score[1 - winner]) - chances)
+        chances = 1 - game[-1].chances if winner else game[-1].chances
+    if outcome.reason == "timeout" and outcome.scores != (turns[-1].score if turns else (0, 0)):
+        # The flag fell before a move of the last game was made.
+        at_its_start = match_chance(length - outcome.scores[winner], length - outcome.scores[1 - winner])
+        gains.append(at_its_start - chances)
+        chances = at_its_start
+    return [*gains, 1 - chances]
+
+
+def _decided_by(shares: Shares) -> DecidedBy:
+    if shares.resignations + shares.timeout > max(shares.luck, shares.play):
+        return "forfeit"
+    if shares.play >= shares.luck:
+        return "skill"
+    return "both" if shares.play > NOTICEABLE else "luck"
+
+
+def _summed(turns: list[ReviewedTurn], seat: int) -> ReviewedSeat:
+    own = [turn for turn in turns if turn.seat == seat]
+    decisions = sum(turn.choices > 1 for turn in own)
+    return ReviewedSeat(
+        decisions=decisions,
+        mean_loss=round(sum(turn.loss for turn in own) / max(1, decisions), 4),
+        cost=round(sum(turn.cost for turn in own), 4),
+        luck=round(sum(turn.luck for turn in own), 4),
+        doubles=sum(turn.dice[0] == turn.dice[1] for turn in own),
+        doubles_expected=round(sum(not turn.opening for turn in own) / 6, 1),
+    )

@@ -1,0 +1,96 @@
+"""The queue in front of the tavla engine. The longer it is, the less deep each search."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import structlog
+from prometheus_client import Counter
+
+from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint, Review, ReviewedTurn
+from kahvehane.bus import Unavailable
+from kahvehane.plugins.bot import Reviewer, Strategy
+from kahvehane.record import Record
+from kahvehane.refusal import Refused
+from kahvehane.runtime.workers import Workers
+from kahvehane.table.commands import Command
+from kahvehane.table.events import Event
+from kahvehane_tavla.bot import turn
+from kahvehane_tavla.bot.evaluator import Depth, NoEngine, engine, warm_up
+from kahvehane_tavla.bot.review_summary import review_of
+from kahvehane_tavla.bot.review_turns import Turn, review_turns, turns_of
+
+T = TypeVar("T")
+_FULL_DEPTH_WITHIN = 0.4
+_ANY_DEPTH_WITHIN = 1.2
+
+SEARCHES = Counter(
+    "kahvehane_bot_searches_total", "Tavla questions, by the depth that load allowed", ["depth"]
+)
+
+log = structlog.get_logger()
+
+
+def depth_after(waited: float) -> Depth:
+    return 3 if waited < _FULL_DEPTH_WITHIN else 2 if waited < _ANY_DEPTH_WITHIN else 1
+
+
+def _turns_in(record: Record[Event]) -> list[Turn]:
+    return list(turns_of(record.setup.options["length"], record.events()))
+
+
+def _summarize(record: Record[Event], turns: list[ReviewedTurn]) -> Review:
+    assert record.outcome
+    return review_of(turns, record.outcome, record.setup.options["length"])
+
+
+class TavlaStrategy(Strategy):
+    reviewer = Reviewer(_turns_in, review_turns, _summarize, prepare_worker=warm_up)
+
+    async def start(self) -> None:
+        # People's moves come before the computer's thought, and that before any review.
+        self._workers = Workers(self.settings.bot_workers, niceness=5, prepare=warm_up)
+        self._free = asyncio.Semaphore(self._workers.count)
+        self._why_away = await self._try_engine()
+
+    async def stop(self) -> None:
+        self._workers.dismiss()
+
+    async def require_available(self) -> None:
+        if self._why_away:
+            raise Refused("no_computer", self._why_away)
+
+    async def next_command(self, view: View) -> Command:
+        return await self._think(turn.next_command, view)
+
+    async def hint(self, view: View) -> Hint:
+        table = view.table
+        if not table.setup.practice:
+            raise Refused("no_hints", "hints are given only at tables against the computer")
+        if not table.turn or table.turn.seat != view.seat:
+            raise Refused("not_your_turn", "a hint is for the player whose turn it is")
+        return await self._think(turn.hint, view)
+
+    async def _think(self, job: Callable[[View, Depth], T], view: View) -> T:
+        await self.require_available()
+        asked = time.monotonic()
+        async with self._free:
+            depth = depth_after(time.monotonic() - asked)
+            SEARCHES.labels(depth).inc()
+            return await self._workers.run(job, view, depth)
+
+    async def _try_engine(self) -> str | None:
+        """Why it cannot be used, if it cannot."""
+        try:
+            await self._workers.run(_load)
+        except (NoEngine, Unavailable) as fault:
+            why = str(fault) if isinstance(fault, NoEngine) else "the engine bgsage crashed as it was loaded"
+            log.error("the tavla computer is away", cause=why)
+            return why
+        return None
+
+
+def _load() -> None:
+    engine()

@@ -1,0 +1,109 @@
+"""A tavla match as a Jellyfish `.mat` file, in the shape that GNU Backgammon scores as tavla does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from kahvehane.record import Record
+from kahvehane.refusal import Refused
+from kahvehane.table.events import Event
+from kahvehane_tavla.rules import Match
+from kahvehane_tavla.rules.board import BAR, borne_off
+from kahvehane_tavla.rules.events import Forfeited, GameBegan, GameWon, Played, TavlaEvent
+from kahvehane_tavla.rules.match import evolve
+
+COLOURS = ("White", "Black")
+_COLUMN = 33
+_NAME_BYTES = 27  # GNU Backgammon reads no file with a name of over 31
+
+
+@dataclass
+class _Game:
+    score: tuple[int, int]
+    turns: list[tuple[int, str]] = field(default_factory=list)
+    won: tuple[int, int] | None = None
+    """The seat, and its points."""
+
+
+def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
+    if not (record.outcome and record.outcome.ranks):
+        raise Refused("no_export", "nothing was played at this table")
+    length, called = record.setup.options["length"], _harmless(names)
+    played_on = datetime.fromtimestamp(record.commits[0].at // 1000, UTC)
+    lines = [
+        '; [Site "Kahvehane"]',
+        f'; [Match ID "{record.table}"]',
+        f'; [EventDate "{played_on:%Y.%m.%d}"]',
+    ]
+    lines += ['; [Variation "Backgammon"]', '; [Crawford "Off"]', '; [CubeLimit "1"]']
+    for event in record.events():
+        if isinstance(event, Forfeited):
+            how = "ran out of time" if event.reason == "timeout" else "resigned"
+            lines.append(
+                f"; {called[event.seat]} {how}, and lost the match. Any game in play is written as resigned."
+            )
+    lines += ["", f" {length} point match"]
+    for number, game in enumerate(_games(length, record.events()), 1):
+        lines += ["", f" Game {number}", *_written(game, called)]
+    return "\n".join(lines) + "\n"
+
+
+def _games(length: int, events: list[Event]) -> list[_Game]:
+    match = Match(length)
+    games: list[_Game] = []
+    for event in events:
+        if isinstance(event, GameBegan):
+            games.append(_Game(match.score))
+        elif isinstance(event, Played):
+            games[-1].turns.append((event.seat, _play(match, event)))
+        elif isinstance(event, GameWon):
+            games[-1].won = (event.seat, event.points)
+            if event.how == "katmerli_mars":  # played out, it would be scored as 3
+                games[-1].turns.pop()
+        elif isinstance(event, Forfeited) and not match.won:
+            games[-1].won = (1 - event.seat, 1 if borne_off(match.sides[event.seat]) else 2)
+        if games and games[-1].won and not games[-1].turns:  # a game with no roll in it would be dropped
+            assert match.mover is not None
+            games[-1].turns.append((match.mover, _play(match, Played(match.mover, ()))))
+        if isinstance(event, TavlaEvent):
+            match = evolve(match, event)
+    return games
+
+
+def _play(match: Match, played: Played) -> str:
+    assert match.dice
+    board, words = match.board(played.seat), [f"{max(match.dice)}{min(match.dice)}:"]
+    for point, die in played.moves:
+        before, board = board, board.after((point, die))
+        words.append(
+            f"{point}/{max(0, point - die)}{'*' * (board.opponent[BAR - 1] - before.opponent[BAR - 1])}"
+        )
+    return " ".join(words)
+
+
+def _written(game: _Game, names: Sequence[str]) -> Iterator[str]:
+    assert game.won
+    yield f" {f'{names[0]} : {game.score[0]}':<{_COLUMN + 3}} {names[1]} : {game.score[1]}"
+    cells = [""] * (game.turns[0][0] if game.turns else 0) + [text for _, text in game.turns]
+    for n in range(0, len(cells), 2):
+        yield f"{n // 2 + 1:3}) {cells[n]:<{_COLUMN}}{''.join(cells[n + 1 : n + 2])}".rstrip()
+    seat, points = game.won
+    yield f"{' ' * (6 + seat * (_COLUMN - 1))}Wins {points} point{'s' * (points > 1)}"
+
+
+def _harmless(names: Sequence[str]) -> list[str]:
+    """One word each, and two different ones: readers split on spaces and colons, and look for "Game 2"."""
+    words = [
+        "_".join(re.findall(r"[^\W_]+", name)).encode()[:_NAME_BYTES].decode(errors="ignore") or colour
+        for name, colour in zip(names, COLOURS, strict=True)
+    ]
+    words = [
+        word if word[0].isalpha() and word.lower() not in ("game", "wins", "both") else f"_{word}"
+        for word in words
+    ]
+    return (
+        [f"{word}_{n}" for n, word in enumerate(words, 1)]
+        if words[0].casefold() == words[1].casefold()
+        else words
+    )

@@ -1,0 +1,21 @@
+// Numbers as the reader's language writes them.
+
+import { t } from "../../common/words.js";
+
+const language = document.documentElement.lang;
+
+/** @param {number} share */
+export const percent = (share, digits = 0) =>
+  share.toLocaleString(language, { style: "percent", maximumFractionDigits: digits });
+
+/** @param {number} share */
+export const gain = (share, digits = 0) =>
+  share
+    .toLocaleString(language, { style: "percent", maximumFractionDigits: digits, signDisplay: "exceptZero" })
+    .replace(/[-+]/, (sign) => `${sign === "-" ? "−" : sign}\u2060`); // a word joiner keeps it with its number
+
+/** @param {number} number */
+export const decimal = (number) => number.toLocaleString(language, { maximumFractionDigits: 1 });
+
+/** @param {NonNullable<ReviewedTurn["size"]>} size */
+export const sizeName = (size) => ({ slip: t("Slip"), mistake: t("Mistake"), blunder: t("Blunder") })[size];

@@ -1,0 +1,63 @@
+// The verdict, and each player's luck, play and mistakes.
+
+import { byId, element, setText } from "../../common/dom.js";
+import { t } from "../../common/words.js";
+import { written } from "../notation.js";
+import { decimal, gain, percent, sizeName } from "./figures.js";
+
+/** @param {Review} review @param {string[]} names */
+export function drawVerdict({ winner, decided_by, shares }, names) {
+  const headline = {
+    luck: t("The dice decided this one"),
+    skill: t("The better play won"),
+    both: t("Good play, and better dice"),
+    forfeit: shares.timeout > shares.resignations ? t("The clock decided this one") : t("Resignation decided this one"),
+  }[decided_by];
+  setText(byId("verdict"), headline);
+  setText(byId("verdict-detail"), t("{name} won. This is how their chances rose from even:", { name: names[winner] }));
+
+  // In whole points, with the rounding left to the dice, so that what is shown adds up.
+  const [play, resignations, timeout] = [shares.play, shares.resignations, shares.timeout].map((each) =>
+    Math.round(100 * each),
+  );
+  const luck = 50 - play - resignations - timeout;
+  /** @param {string} name @param {string} figure */
+  const term = (name, figure) => element("div", "", element("dt", "", name), element("dd", "", figure));
+  byId("shares").replaceChildren(
+    term(t("at the start"), percent(0.5)),
+    term(t("the dice"), gain(luck / 100)),
+    term(t("the play"), gain(play / 100)),
+    resignations ? term(t("resignations"), gain(resignations / 100)) : "",
+    timeout ? term(t("the clock"), gain(timeout / 100)) : "",
+    term(t("at the end"), `= ${percent(1)}`),
+  );
+}
+
+/** @param {Review} review @param {number} seat @param {(n: number) => void} go */
+export function drawSeat({ seats, turns }, seat, go) {
+  const part = (/** @type {string} */ name) => /** @type {Element} */ (byId(`seat-${seat}`).querySelector(name));
+  const { luck, cost, doubles, doubles_expected } = seats[seat];
+  setText(part(".luck"), gain(luck));
+  setText(part(".cost"), percent(cost));
+  setText(part(".doubles"), String(doubles));
+  setText(part(".expected"), decimal(doubles_expected));
+  const mistakes = [...turns.entries()].filter(([, turn]) => turn.seat === seat && turn.size);
+  const rows = mistakes
+    .sort(([, a], [, b]) => b.loss - a.loss)
+    .map(([n, turn]) => {
+      const button = element(
+        "button",
+        "",
+        element("span", `size ${turn.size}`, turn.size ? sizeName(turn.size) : ""),
+        element("span", "play", element("b", "", turn.dice.join("-")), ` ${written(turn.moves)}`),
+        element("span", "", gain(-turn.cost, 1)),
+      );
+      button.dataset.turn = String(n);
+      button.onclick = () => {
+        go(n);
+        for (const id of ["turn", "room"]) byId(id).scrollIntoView({ block: "nearest" }); // the board, if not all fits
+      };
+      return element("li", "", button);
+    });
+  part(".mistakes").append(...(rows.length ? rows : [element("li", "small", t("No mistakes worth the name."))]));
+}

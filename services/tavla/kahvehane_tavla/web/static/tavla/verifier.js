@@ -1,0 +1,7 @@
+// Tavla's part in the verifier.
+
+import { registerVerifier } from "../fairness/games.js";
+import { checkRolls } from "./evidence.js";
+import { TAVLA_RULES } from "./judging.js";
+
+registerVerifier("tavla", { checkLuck: checkRolls, rules: TAVLA_RULES });

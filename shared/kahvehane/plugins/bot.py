@@ -1,0 +1,52 @@
+"""A game's computer player."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from kahvehane.api.frames import View
+from kahvehane.api.reviews import Hint, Review, ReviewedTurn
+from kahvehane.record import Record
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import Settings
+from kahvehane.table.commands import Command
+from kahvehane.table.events import Event
+
+
+class Reviewer(NamedTuple):
+    """The steps of reviewing a finished match. The bots service queues them, and stores the review."""
+
+    turns_of: Callable[[Record[Event]], Sequence[Any]]
+    review_turns: Callable[[Any], list[ReviewedTurn]]
+    """Takes a slice of the turns. It runs in a worker process, so it must be a module's own function."""
+    summarize: Callable[[Record[Event], list[ReviewedTurn]], Review]
+    prepare_worker: Callable[[], None]
+
+
+class Strategy(ABC):
+    """How the computer plays. Rulesets whose entry points name the same class share one instance."""
+
+    reviewer: Reviewer | None = None
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    async def next_command(self, view: View) -> Command:
+        """`view` is all that the seat may see. Think in a thread or a process if it takes long."""
+
+    async def hint(self, view: View) -> Hint:
+        raise no_hints()
+
+    async def start(self) -> None:  # noqa: B027
+        """Load what is slow to load. The service takes no turn until this returns."""
+
+    async def stop(self) -> None:  # noqa: B027
+        """End any threads or processes."""
+
+    async def require_available(self) -> None:  # noqa: B027
+        """Refuse with `no_computer`, and the reason, if it cannot play on this machine."""
+
+
+def no_hints() -> Refused:
+    return Refused("no_hints", "this game has no hints")
