@@ -20,11 +20,11 @@ from kahvehane.bus import Bus
 from kahvehane.client import Client
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.referee import Open, Order, referee_of
+from kahvehane.messages.referee import CommandRequest, Open, referee_of
 from kahvehane.table.commands import Contribute
 from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.tally import Tally
-from kahvehane_lobby.tables.wishes import fresh_id
+from kahvehane_cli.load.statistics import LoadStatistics
+from kahvehane_lobby.tables.setup import fresh_id
 from tests.support.playing import a_play, match_between
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -62,8 +62,8 @@ async def lag(bus: Bus) -> float:
     return time.monotonic() - began
 
 
-async def watched(what: str, site: Site, bus: Bus, tally: Tally, seconds: float) -> None:
-    measuring, lags = asyncio.create_task(window(site, tally, seconds)), []
+async def watched(what: str, site: Site, bus: Bus, statistics: LoadStatistics, seconds: float) -> None:
+    measuring, lags = asyncio.create_task(window(site, statistics, seconds)), []
     while not (await asyncio.wait([measuring], timeout=2))[0]:
         lags.append(await lag(bus))
     say(f"{what} (consumers at most {max(lags):.2f} s behind)", measuring.result())
@@ -103,7 +103,7 @@ async def open_correspondence(bus: Bus, count: int) -> None:
             )
             for player in players:
                 command = Raw(json.encode(Contribute(secrets.token_hex(32))))
-                await referee.order.ask(bus, Order(table, player, "first", command), 30)
+                await referee.order.ask(bus, CommandRequest(table, player, "first", command), 30)
 
     await asyncio.gather(*(keep_opening() for _ in range(50)))
     await lag(bus)
@@ -144,15 +144,17 @@ async def run(site: Site, tables: int, waiting: int, minutes: int) -> None:
         await early_and_late(site)
         await flat_out(site, bus)
         for stage in ("alone", f"beside {waiting:,} waiting tables"):
-            async with crowd(site.url, "tavla", tables, THINK, tally := Tally()):
+            async with crowd(site.url, "tavla", tables, THINK, statistics := LoadStatistics()):
                 await asyncio.sleep(4 * THINK)
-                await watched(f"{tables} tables {stage}", site, bus, tally, 60)
+                await watched(f"{tables} tables {stage}", site, bus, statistics, 60)
                 if stage == "alone":
                     await restart_gateway(site)
                 else:
                     for minute in range(2, minutes + 1):
-                        await watched(f"minute {minute}", site, bus, tally, 60)
-            print(f"errors: {dict(tally.errors)}; stalled tables: {tally.stalled_tables}", flush=True)
+                        await watched(f"minute {minute}", site, bus, statistics, 60)
+            print(
+                f"errors: {dict(statistics.errors)}; stalled tables: {statistics.stalled_tables}", flush=True
+            )
             if stage == "alone":
                 await open_correspondence(bus, waiting)
         await flat_out(site, bus)

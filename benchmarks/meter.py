@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.tally import Report, Tally
+from kahvehane_cli.load.statistics import LoadStatistics, Report
 from tests.support.site import Site
 
 WARM_UP_SECONDS = 2
@@ -29,7 +29,7 @@ def _processes(site: Site) -> list[tuple[str, psutil.Process]]:
     found = [("up", psutil.Process(site.process.pid))]
     for name, pid in site.pids().items():
         parent = psutil.Process(pid)
-        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.children(recursive=True))]
+        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.supervisor(recursive=True))]
     return found
 
 
@@ -50,12 +50,12 @@ def megabytes(site: Site) -> dict[str, int]:
     return {name: round(size / 1e6) for name, size in used.most_common()}
 
 
-async def window(site: Site, tally: Tally, seconds: float) -> Row:
+async def window(site: Site, statistics: LoadStatistics, seconds: float) -> Row:
     """All that the site does for so long, opening tables too, over the turns that were played."""
     before, own, began = cpu_seconds(site), time.process_time(), time.monotonic()
-    tally.latencies.clear()
+    statistics.latencies.clear()
     await asyncio.sleep(seconds)
-    report, own = tally.report(time.monotonic() - began), time.process_time() - own
+    report, own = statistics.report(time.monotonic() - began), time.process_time() - own
     cpu = {
         name: round(1e6 * used / report.turns) for name, used in (cpu_seconds(site) - before).most_common()
     }
@@ -63,10 +63,10 @@ async def window(site: Site, tally: Tally, seconds: float) -> Row:
 
 
 async def under_load(site: Site, game: str, tables: int, think: float, seconds: float) -> Row:
-    tally = Tally()
-    async with crowd(site.url, game, tables, think, tally):
+    statistics = LoadStatistics()
+    async with crowd(site.url, game, tables, think, statistics):
         await asyncio.sleep(WARM_UP_SECONDS)
-        row = await window(site, tally, seconds)
-    assert not tally.errors, tally.errors
-    assert not tally.stalled_tables, "tables stalled"
+        row = await window(site, statistics, seconds)
+    assert not statistics.errors, statistics.errors
+    assert not statistics.stalled_tables, "tables stalled"
     return row

@@ -9,21 +9,21 @@ from kahvehane.signing import public_key
 from kahvehane_audit import verify
 from kahvehane_tavla.bot.evaluator import engine
 from kahvehane_tavla.bot.levels import choose
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH
 from kahvehane_tavla.rules import Play
-from tests.support.chronicle import SIGNING_KEY, Chronicle
+from tests.support.offline_table import SIGNING_KEY, OfflineTable
 from tests.support.site import kahvehane
 
 MATCHES = 300
 
 
 def match_between_ortas(seed: int) -> bytes:
-    table, judge = Chronicle(seed=seed), Judge(engine(), NO_MATCH)
+    table, ranker = OfflineTable(seed=seed), PlayRanker(engine(), NO_MATCH)
     while not table.table.outcome:
         table.wait(3000)
         if turn := table.table.turn:
-            moves = choose("medium", judge, table.state.board(turn.seat), table.state.dice).moves
+            moves = choose("medium", ranker, table.state.board(turn.seat), table.state.dice).moves
             table.send(turn.seat, Play(moves, turn=turn.number))
     return json.dumps(table.revealed().record()).encode()
 

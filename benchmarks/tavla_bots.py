@@ -14,22 +14,22 @@ import click
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.evaluator import Depth, engine
 from kahvehane_tavla.bot.levels import choose
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
 from kahvehane_tavla.rules import Match, Play, plays
-from tests.support.bench import Bench
+from tests.support.pure_table import PureTable
 
 LEVELS = click.Choice(["easy", "medium", "hard"])
 
 
 def play(levels: tuple[Level, Level], length: int, seed: int, depth: Depth = 3) -> Iterator[Match]:
     """Each position of a match that the real referee keeps, and then its end."""
-    bench = Bench(seed=seed, length=length).begin()
+    bench = PureTable(seed=seed, length=length).begin()
     while not bench.table.outcome:
         if turn := bench.table.turn:
             yield (match := bench.state)
-            judge = Judge(engine(), Stakes.in_match(match, turn.seat))
-            chosen = choose(levels[turn.seat], judge, match.board(turn.seat), match.dice, depth)
+            ranker = PlayRanker(engine(), Stakes.in_match(match, turn.seat))
+            chosen = choose(levels[turn.seat], ranker, match.board(turn.seat), match.dice, depth)
             bench.send(turn.seat, Play(chosen.moves, turn=turn.number))
         else:
             bench.wait(60)
@@ -60,7 +60,7 @@ def decisions(level: Level, positions: int, seed: int) -> None:
     seconds = []
     for board, dice in islice(unforced, positions):
         began = time.process_time()
-        result = choose(level, Judge(engine(), NO_MATCH), board, dice).board
+        result = choose(level, PlayRanker(engine(), NO_MATCH), board, dice).board
         seconds.append(time.process_time() - began)
         print(json.dumps({**board._asdict(), "dice": dice, "result": result}))
     mean, worst = 1000 * statistics.fmean(seconds), 1000 * max(seconds)

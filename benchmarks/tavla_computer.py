@@ -13,7 +13,7 @@ import aiohttp
 from kahvehane.client import Client, LiveTable
 from kahvehane_tavla.bot.evaluator import engine
 from kahvehane_tavla.bot.levels import choose
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH
 from kahvehane_tavla.rules import TAVLA, Match, Play, ResignMatch
 from tests.support.playing import a_play, match_between
@@ -55,11 +55,11 @@ async def replies(site: Site) -> None:
 
 async def review(site: Site) -> None:
     """Of the first match between two orta players that lasts long enough."""
-    judge = Judge(engine(), NO_MATCH)
+    ranker = PlayRanker(engine(), NO_MATCH)
 
     async def play(seat: LiveTable[Match]) -> None:
         while turn := await seat.my_turn():
-            moves = choose("medium", judge, seat.game.board(turn.seat), seat.game.dice).moves
+            moves = choose("medium", ranker, seat.game.board(turn.seat), seat.game.dice).moves
             await seat.send(ResignMatch() if turn.number > REVIEWED_TURNS else Play(moves, turn=turn.number))
 
     async with Client(site.url) as host, Client(site.url) as guest:

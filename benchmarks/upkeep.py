@@ -16,8 +16,8 @@ from kahvehane.log.results import Party, Result, ResultLog
 from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.instance import instance_at
-from kahvehane_cli.private.folder import KEY_FILES
-from tests.support.chronicle import DAWN, Chronicle
+from kahvehane_cli.local_servers.folder import KEY_FILES
+from tests.support.offline_table import DAWN, OfflineTable
 from tests.support.results import TERMS
 from tests.support.site import KAHVEHANE
 
@@ -36,7 +36,7 @@ async def fill(data: Path, matches: int) -> int:
         for setting, _ in KEY_FILES.values():
             Path(getattr(settings, setting)).write_text("0" * 64)  # noqa: ASYNC240
 
-        async def store(table: Chronicle) -> None:
+        async def store(table: OfflineTable) -> None:
             each: Commit
             for each in table.commits:
                 await bus.jetstream.publish(subject_of(TableId.parse(each.table)), json.encode(each))
@@ -46,7 +46,7 @@ async def fill(data: Path, matches: int) -> int:
 
         for first in range(0, matches, AT_ONCE):
             tables = [
-                Chronicle(seed=n, players=[f"a{n % 250}", f"b{n * 7 % 251}"], length=1).play().revealed()
+                OfflineTable(seed=n, players=[f"a{n % 250}", f"b{n * 7 % 251}"], length=1).play().revealed()
                 for n in range(first, first + AT_ONCE)
             ]
             await asyncio.gather(*map(store, tables))

@@ -13,7 +13,16 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
-LONGEST = ("test_deadlines", "test_faults", "test_hostile", "test_for_everyone", "test_up", "test_okey")
+LONGEST = (
+    "test_deadlines",
+    "test_outside_games",
+    "test_crowds",
+    "test_faults",
+    "test_hostile",
+    "test_for_everyone",
+    "test_up",
+    "test_okey",
+)
 FOLDERS = ("browser", "site", "commands", "rules")
 
 # Every site that a test starts inherits these.

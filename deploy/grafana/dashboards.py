@@ -159,10 +159,12 @@ def rendered() -> dict[str, str]:
     """Each dashboard's JSON, by its file's name."""
     files = {}
     for title, rows in DASHBOARDS.items():
-        name, top = title.lower().replace(" ", "-"), 0
+        name = title.lower().replace(" ", "-")
+        top = 0
         panels: list[Panel] = []
         for row in rows:
-            width, height = 24 // len(row), 4 if row[0]["type"] == "stat" else 8
+            width = 24 // len(row)
+            height = 4 if row[0]["type"] == "stat" else 8
             for n, each in enumerate(row):
                 panels.append(
                     {

@@ -11,7 +11,7 @@ from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 RESEND_EVERY = 0.5
-_LOOK_EVERY = 0.25
+_POLL_EVERY = 0.25
 
 log = structlog.get_logger()
 
@@ -33,6 +33,8 @@ class _Client(Client):
 
 
 class Bus:
+    """A process's one connection to NATS."""
+
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
         self.connection: Client = _Client()
@@ -70,13 +72,13 @@ class Bus:
     def last_error(self) -> str:
         return repr(self.connection.last_error) if self.connection.last_error else self._last_error
 
-    async def until_shut_out(self) -> None:
+    async def until_rejected(self) -> None:
         """Returns when waiting can no longer help: the server has sent an error, or refuses the password.
 
         nats-py closes for good on most errors, and its `closed_cb` is skipped if that close itself fails.
         """
         while not (self.connection.is_closed or self._refused_login):  # noqa: ASYNC110
-            await asyncio.sleep(_LOOK_EVERY)
+            await asyncio.sleep(_POLL_EVERY)
 
     async def publish(
         self, subject: str, data: bytes, reply: str = "", headers: dict[str, str] | None = None
@@ -91,13 +93,13 @@ class Bus:
         data: bytes,
         *,
         headers: dict[str, str] | None = None,
-        patience: float = 1.0,
+        max_wait: float = 1.0,
         once: bool = False,
     ) -> bytes:
-        """Ask until there is an answer, for `patience` seconds. An answer to any of the copies counts."""
+        """Ask until there is an answer, for `max_wait` seconds. An answer to any of the copies counts."""
         loop = asyncio.get_running_loop()
         reply = f"{self._inbox}.{next(self._tokens)}"
-        waits = [patience] if once else [RESEND_EVERY] * max(1, round(patience / RESEND_EVERY))
+        waits = [max_wait] if once else [RESEND_EVERY] * max(1, round(max_wait / RESEND_EVERY))
         try:
             for wait in waits:
                 answer: asyncio.Future[bytes | None] = loop.create_future()

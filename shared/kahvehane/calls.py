@@ -31,7 +31,9 @@ SECONDS = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
 
-_served, _seconds = cache(SERVED.labels), cache(SECONDS.labels)  # finding a series costs more than counting
+# finding a series costs more than counting
+_served = cache(SERVED.labels)
+_seconds = cache(SECONDS.labels)
 
 log = structlog.get_logger()
 
@@ -54,16 +56,16 @@ class Call(Generic[Q, A]):
         self._question = json.Decoder(question).decode
         self._answer = json.Decoder(answer).decode
 
-    async def ask(self, bus: Bus, question: Q, patience: float = 5.0) -> A:
-        """Raises the other side's `Refused`, or `Unavailable` after `patience` seconds."""
+    async def ask(self, bus: Bus, question: Q, max_wait: float = 5.0) -> A:
+        """Raises the other side's `Refused`, or `Unavailable` after `max_wait` seconds."""
         data = json.encode(question)
-        give_up = time.monotonic() + patience
-        reply = _reply(await bus.request(self.subject, data, patience=patience))
+        give_up = time.monotonic() + max_wait
+        reply = _reply(await bus.request(self.subject, data, max_wait=max_wait))
         while reply.refusal and reply.refusal.code == _INTERNAL.code and not reply.final:
             await asyncio.sleep(_ASK_ANOTHER_AFTER)
             if (left := give_up - time.monotonic()) <= 0:
                 raise Unavailable(f"no upgraded replica answered {self.subject}")
-            reply = _reply(await bus.request(self.subject, data, patience=left))
+            reply = _reply(await bus.request(self.subject, data, max_wait=left))
         if reply.refusal:
             raise reply.refusal.raised()
         return self._answer(reply.answer)

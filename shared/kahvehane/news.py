@@ -1,4 +1,4 @@
-"""Word that something has changed. It may be lost, and says no more than where to look again."""
+"""Hints that something has changed. A hint may be lost, and only says what to fetch again."""
 
 from typing import Literal
 

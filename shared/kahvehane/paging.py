@@ -18,9 +18,11 @@ class Page(Struct, frozen=True):
     more: bool
 
 
-async def whole(call: Call[Part, Page], bus: Bus, table: str) -> bytes:
-    data, more = b"", True
+async def fetch_all(call: Call[Part, Page], bus: Bus, table: str) -> bytes:
+    data = b""
+    more = True
     while more:
         page = await call.ask(bus, Part(table, len(data)))
-        data, more = data + page.data, page.more
+        data = data + page.data
+        more = page.more
     return data

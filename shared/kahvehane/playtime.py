@@ -30,7 +30,7 @@ class Lag(Struct, frozen=True, array_like=True):
 _NO_LAG = Lag()
 
 
-class Beat(Struct, frozen=True, omit_defaults=True):
+class Heartbeat(Struct, frozen=True, omit_defaults=True):
     time: int
     stopped: int
     at: int
@@ -44,7 +44,7 @@ class Beat(Struct, frozen=True, omit_defaults=True):
     def runs(self, clock: str, age: int) -> bool:
         return age < self.lags.get(clock, _NO_LAG).reach
 
-    def following(self, age: int, stalled: Collection[str], at: int) -> "Beat":
+    def following(self, age: int, stalled: Collection[str], at: int) -> "Heartbeat":
         """The beat that comes `age` later, when the probes of the `stalled` clocks have just failed."""
         played = min(age, REACH)
         lags = {}
@@ -53,7 +53,7 @@ class Beat(Struct, frozen=True, omit_defaults=True):
             ran = min(age, lag.reach)
             lags[clock] = Lag(lag.behind + played - ran, lag.reach - ran if clock in stalled else REACH)
         lagging = {clock: lag for clock, lag in lags.items() if lag != _NO_LAG}
-        return Beat(self.time + played, self.stopped + age - played, at, lagging)
+        return Heartbeat(self.time + played, self.stopped + age - played, at, lagging)
 
 
 def wall_time() -> int:
@@ -65,9 +65,11 @@ def _monotonic() -> int:
 
 
 class PlayTime:
+    """This process's reading of play time."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._beat = Beat(0, 0, wall_time())
+        self._beat = Heartbeat(0, 0, wall_time())
         self._sequence = 0
         self._since = _monotonic()
         self._heard = False
@@ -85,7 +87,7 @@ class PlayTime:
         return _monotonic() - self._since
 
     @property
-    def beat(self) -> Beat:
+    def beat(self) -> Heartbeat:
         return self._beat
 
     @property
@@ -102,7 +104,7 @@ class PlayTime:
     async def catch_up(self) -> None:
         stored = await read_last(self._bus, BEAT_STREAM, BEAT_SUBJECT)
         if stored and stored.seq > self._sequence:
-            beat = json.decode(stored.data, type=Beat)
+            beat = json.decode(stored.data, type=Heartbeat)
             self._adopt(stored.seq, beat, since=_monotonic() - max(0, wall_time() - beat.at))
 
     async def advance(self, stalled: Collection[str]) -> None:
@@ -117,8 +119,10 @@ class PlayTime:
         self._heard = True
         sequence = int((message.headers or {})["Nats-Sequence"])
         if sequence > self._sequence:
-            self._adopt(sequence, json.decode(message.data, type=Beat), _monotonic())
+            self._adopt(sequence, json.decode(message.data, type=Heartbeat), _monotonic())
 
-    def _adopt(self, sequence: int, beat: Beat, since: int) -> None:
+    def _adopt(self, sequence: int, beat: Heartbeat, since: int) -> None:
         if sequence >= self._sequence:
-            self._sequence, self._beat, self._since = sequence, beat, since
+            self._sequence = sequence
+            self._beat = beat
+            self._since = since

@@ -96,7 +96,7 @@ def record_of(game: AnyGame, commits: Sequence[Commit]) -> Record[Any]:
     [opening] = tagged(kept[0], {"opened"})
     ending = next(event for commit in reversed(kept) for event in tagged(commit, {"ended"}))
     return replace(
-        summed_up(game, table, [recorded(game, each) for each in kept]),
+        build_record(game, table, [recorded(game, each) for each in kept]),
         setup=json.decode(opening, type=_Opening).setup,
         outcome=json.decode(ending, type=_Ending).outcome,
         commits=[_as_stored(each) for each in kept],
@@ -116,7 +116,7 @@ def decode_record(game: AnyGame, data: bytes) -> Record[Event]:
         return replace(stored, commits=[recorded(game, each) for each in stored.commits])
 
 
-def summed_up(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]]) -> Record[Event]:
+def build_record(game: AnyGame, table: Table, commits: list[RecordedCommit[Event]]) -> Record[Event]:
     """`table` is as the commits leave it."""
     return Record(
         format=RECORD_FORMAT,

@@ -1,4 +1,4 @@
-"""Saying no."""
+"""Refusals: the expected errors, each with a stable code."""
 
 from msgspec import Struct
 

@@ -24,7 +24,7 @@ def signed(record: Record[Any], secret: bytes) -> Record[Any]:
     return replace(record, signature=Signature(public_key(secret), value.hex()))
 
 
-def holds(signature: Signature, document: dict[str, Any]) -> bool:
+def is_valid_signature(signature: Signature, document: dict[str, Any]) -> bool:
     try:
         key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.key))
         key.verify(bytes.fromhex(signature.value), canonical(document))

@@ -15,9 +15,9 @@ from kahvehane.table.events import is_lifecycle
 from kahvehane.table.state import opened
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.chronicle import Chronicle
 from tests.support.forgeries import KEYS
 from tests.support.new_records import new_records
+from tests.support.offline_table import OfflineTable
 from tests.support.release import EXPECTED, STORED, logs, records
 
 FOLLOW = """async (text) => {
@@ -39,7 +39,7 @@ FOLLOW = """async (text) => {
 
 def recorded_games():
     """Each as its game, and its events as they are stored."""
-    returned = Chronicle(OKEY).play(turns=3)
+    returned = OfflineTable(OKEY).play(turns=3)
     for command in (Leave(), Return()):
         returned.send(returned.table.turn.seat, command)
     for commits in (*logs().values(), returned.commits):

@@ -24,7 +24,7 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     assert (await ayse.verdict())[0] == "yes"
     await ayse.press("#verifier header button")
     await ayse.press("#review-link")
-    await expect(ayse["#verdict-detail"]).to_contain_text("zarın katkısı")
+    await expect(ayse["#shares"]).to_contain_text(re.compile("zar", re.IGNORECASE))
     await expect(ayse["#seat-1 .expected"]).to_have_text(re.compile(r"\d"))
     await ayse.press("#seat-1 .mistakes button >> nth=0")
     await expect(ayse["#roll"]).to_contain_text("Bilgisayar")

@@ -114,7 +114,8 @@ async def test_closing_the_tab_ends_a_search(site, guest, person):
     async with site.schema("lobby") as lobby:
 
         async def searches(count):
-            return len(await lobby.rows("SELECT 1 FROM seeks WHERE player = %s", ayse.id)) == count
+            going_on = "SELECT 1 FROM seeks WHERE player = %s AND request <> ''"
+            return len(await lobby.rows(going_on, ayse.id)) == count
 
         await at["#tavla"].get_by_label("5 sayı").check()
         await at.press("#tavla .primary")

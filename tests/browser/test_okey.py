@@ -256,7 +256,7 @@ async def test_leaving_hands_the_seat_to_a_labelled_bot_until_the_page_is_opened
     await expect(spectator["#rack .tile"]).to_have_count(0)
     await ayse.page.wait_for_url("/")
     await ayse.page.goto(table)
-    await expect(spectator["#plate-0 .bot"]).to_have_text("")
+    await expect(spectator["#plate-0 .bot"]).to_have_text("misafir")
     assert not mehmet.table.outcome
 
 

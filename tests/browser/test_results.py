@@ -8,8 +8,8 @@ from playwright.async_api import expect
 from kahvehane.client import Cancel, Ready
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import TAVLA, ResignGame, ResignMatch
-from tests.support.chronicle import FAR_AHEAD, Chronicle
 from tests.support.finishes import match_with_a_finish
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import rewards_of
 from tests.support.planting import store
 from tests.support.playing import match_between, play_turn
@@ -21,7 +21,7 @@ NAMES = ("Ayşe", "Mehmet", "Zeynep", "Can")
 
 def won_on_points_by_one_who_left(players):
     for seed in range(500, 600):
-        match = Chronicle(OKEY, seed, players, FAR_AHEAD, points=6).play(turns=1)
+        match = OfflineTable(OKEY, seed, players, FAR_AHEAD, points=6).play(turns=1)
         match.send(leaver := match.table.turn.seat, Leave())
         ranks = match.play_for_the_absent().table.outcome.ranks
         if ranks[leaver] == 1 and ranks.count(2) == 1:

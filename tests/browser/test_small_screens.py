@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from kahvehane_okey.rules import OKEY
 from tests.support.browsing import PHONE
-from tests.support.chronicle import FAR_AHEAD, Chronicle
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, INDICATOR, holding, seated
 from tests.support.planting import rewrite, store
 
@@ -27,7 +27,9 @@ async def test_the_okey_table_and_its_replay_fit(site, guest, person):
     table = await people[0].host("okey", {"points": 6})
     async with seated(people, table):
         await rewrite(site, table, lambda state: holding(state, f"{GROUPS} {INDICATOR}"), seat=0)
-    ended = await store(site, Chronicle(OKEY, 77, [each.id for each in people], FAR_AHEAD).play().revealed())
+    ended = await store(
+        site, OfflineTable(OKEY, 77, [each.id for each in people], FAR_AHEAD).play().revealed()
+    )
     at = await person(f"/t/{table}", PHONE, people[0], reduced_motion="reduce")
 
     for ready, then in [("#show", f"/t/{ended}/replay#30"), ("#count-0", "/")]:

@@ -14,7 +14,7 @@ import psycopg
 from kahvehane import installed
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from tests.support.site import children_of
 from tests.support.waiting import eventually
 
@@ -81,10 +81,10 @@ class Saboteur:
 
     async def _leader(self):
         async with self._site.bus() as bus:
-            stream = stream_of(self._chance.choice(await persistently(lambda: shards_of(bus))))
+            stream = stream_of(self._chance.choice(await retry_on_outage(lambda: shards_of(bus))))
 
             async def elected():
-                return (await persistently(lambda: bus.jetstream.stream_info(stream))).cluster.leader
+                return (await retry_on_outage(lambda: bus.jetstream.stream_info(stream))).cluster.leader
 
             return await eventually(elected)
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from kahvehane import installed
 from kahvehane.client import Refused, Start
-from kahvehane_cli.load.party import random_player_of
+from kahvehane_cli.load.player_group import random_player_of
 from kahvehane_okey.rules import Finish, Leave, finishing_discards
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.history import Acknowledged, Seen

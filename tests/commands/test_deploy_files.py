@@ -21,9 +21,9 @@ from packaging.requirements import Requirement
 
 import hatch_build
 from deploy.grafana.dashboards import rendered
-from kahvehane_cli.private import nats_release, programs
-from kahvehane_cli.private.nats_care import STOPPED_WRITING
-from kahvehane_cli.private.ports import free_port
+from kahvehane_cli.local_servers import nats_release, programs
+from kahvehane_cli.local_servers.nats_watchdog import STOPPED_WRITING
+from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_gateway.assets import static_files
 from tests.support import prometheus
 

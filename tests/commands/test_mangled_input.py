@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from kahvehane.signing import public_key
 from kahvehane_audit import Unreadable, verify
 from kahvehane_okey.rules import OKEY
-from tests.support.chronicle import SIGNING_KEY, Chronicle
 from tests.support.mangling import mangled
+from tests.support.offline_table import SIGNING_KEY, OfflineTable
 from tests.support.site import kahvehane
 from tests.support.vectors import vectors
 
-RECORDS = [Chronicle(length=1).play().revealed().record(), Chronicle(OKEY).play().revealed().record()]
+RECORDS = [OfflineTable(length=1).play().revealed().record(), OfflineTable(OKEY).play().revealed().record()]
 TAVLA_LINES = [
     {key: each[key] for key in ("id", "mover", "opponent", "dice")} | {"away": [2, 3]}
     for each in vectors("tavla-plays")[:40]

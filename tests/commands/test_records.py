@@ -12,10 +12,10 @@ from kahvehane.signing import public_key
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.formats.mat import to_mat
 from kahvehane_tavla.rules import TAVLA, ResignGame
-from tests.support.chronicle import SIGNING_KEY, Chronicle
+from tests.support.offline_table import SIGNING_KEY, OfflineTable
 from tests.support.site import KAHVEHANE, kahvehane
 
-MATCH = Chronicle(length=1).play().revealed()
+MATCH = OfflineTable(length=1).play().revealed()
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_replay_steps_by_the_arrow_keys_in_a_terminal(file):
 
 
 def test_an_okey_replay_from_one_seat_shows_no_other_rack(tmp_path):
-    (file := tmp_path / "hand.json").write_text(json.dumps(Chronicle(OKEY).play().revealed().record()))
+    (file := tmp_path / "hand.json").write_text(json.dumps(OfflineTable(OKEY).play().revealed().record()))
 
     everything, one_seat = (
         kahvehane("replay", file, "--turn", 5, *seat, text=True).stdout for seat in ([], ["--seat", 2])
@@ -101,7 +101,7 @@ def test_an_okey_replay_from_one_seat_shows_no_other_rack(tmp_path):
 
 
 def test_a_katmerli_mars_is_exported_without_its_last_turn_and_as_two_points():
-    tables = (Chronicle(seed=seed, length=1).play().revealed() for seed in range(50))
+    tables = (OfflineTable(seed=seed, length=1).play().revealed() for seed in range(50))
     table = next(each for each in tables if each.state.won.how == "katmerli_mars")
 
     text = mat_of(table)
@@ -111,7 +111,7 @@ def test_a_katmerli_mars_is_exported_without_its_last_turn_and_as_two_points():
 
 
 def test_a_timeout_is_exported_as_a_resignation_with_a_comment():
-    table = Chronicle().play(turns=2)
+    table = OfflineTable().play(turns=2)
     table.send(1, ResignGame(1))
     table.play(turns=6)
     while not table.table.outcome:  # a roll that cannot be played passes first
@@ -136,7 +136,7 @@ def test_names_cannot_break_an_export(names):
 
 
 def test_a_game_that_is_given_up_before_any_move_keeps_its_roll_and_a_long_name_is_cut():
-    table = Chronicle(length=1)
+    table = OfflineTable(length=1)
     table.send(0, ResignGame(1))
 
     text = mat_of(table.revealed(), ["ğ" * 24, "Can"])

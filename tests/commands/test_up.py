@@ -10,11 +10,11 @@ import pytest
 
 from kahvehane import installed
 from kahvehane.client import Client
-from kahvehane_cli.private.children import Children
-from kahvehane_cli.private.folder import DataFolder
-from kahvehane_cli.private.nats import start_nats
-from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.postgres import start_postgres
+from kahvehane_cli.local_servers.folder import DataFolder
+from kahvehane_cli.local_servers.nats import start_nats
+from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.postgres import start_postgres
+from kahvehane_cli.local_servers.supervisor import Supervisor
 from tests.support.playing import match_between, play_out, play_turn
 from tests.support.site import Site, is_alive, kahvehane
 from tests.support.waiting import eventually
@@ -76,7 +76,7 @@ def test_a_bad_setting_gets_one_line(tmp_path, setting, cause):
 
 async def test_given_servers_are_used_in_place_of_private_ones(tmp_path):
     folder = await DataFolder.take(tmp_path / "servers")
-    servers = Children(folder)
+    servers = Supervisor(folder)
     try:
         given = {
             "nats_url": start_nats(folder, servers, "always").url_for(),

@@ -8,13 +8,13 @@ from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.checker import violations
 from tests.chaos.history import Acknowledged, History, Seen
-from tests.support.chronicle import Chronicle
+from tests.support.offline_table import OfflineTable
 from tests.support.results import result
 
 
 class Run:
     def __init__(self, ending=lambda table: table.send(0, ResignMatch())):
-        table, self.history = Chronicle(players="ab"), History()
+        table, self.history = OfflineTable(players="ab"), History()
         self.known = self.history.tables[table.table.id]
         for _ in range(4):
             turn = table.table.turn

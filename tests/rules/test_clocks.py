@@ -2,8 +2,8 @@ from kahvehane.table.events import Ended, Outcome, TimeCharged
 from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import ResignGame
 from kahvehane_tavla.rules.events import Played
-from tests.support.bench import Bench, given
 from tests.support.positions import BLACK, WHITE, position
+from tests.support.pure_table import PureTable, given
 
 WHITE_STARTS = [(2, 1)]
 
@@ -19,7 +19,7 @@ def reserves(table):
 
 
 def test_only_time_past_the_minute_comes_off_the_reserve_and_none_is_kept():
-    table = Bench(rolls=WHITE_STARTS).begin()
+    table = PureTable(rolls=WHITE_STARTS).begin()
 
     for seconds in (5, 60, 75, 61):
         take(table, seconds)
@@ -28,7 +28,7 @@ def test_only_time_past_the_minute_comes_off_the_reserve_and_none_is_kept():
 
 
 def test_the_reserve_is_for_the_whole_match_and_rests_are_free():
-    table = Bench(rolls=WHITE_STARTS * 2).begin()
+    table = PureTable(rolls=WHITE_STARTS * 2).begin()
     take(table, 100)
     table.send(BLACK, ResignGame(round=1))
     table.wait(8)
@@ -38,7 +38,7 @@ def test_the_reserve_is_for_the_whole_match_and_rests_are_free():
 
 
 def test_a_fallen_flag_loses_the_match():
-    table = Bench(rolls=WHITE_STARTS).begin()
+    table = PureTable(rolls=WHITE_STARTS).begin()
 
     assert table.wait(179.999) == []
     assert Ended(Outcome("timeout", ranks=(2, 1), scores=(0, 0), feats=(0, 0))) in table.wait(0.001)
@@ -47,7 +47,7 @@ def test_a_fallen_flag_loses_the_match():
 
 
 def test_a_fischer_clock_charges_every_second_and_adds_its_increment():
-    table = Bench(rolls=WHITE_STARTS, clock="3+2").begin()
+    table = PureTable(rolls=WHITE_STARTS, clock="3+2").begin()
     take(table, 10)
     take(table, 0.5)
 
@@ -57,7 +57,7 @@ def test_a_fischer_clock_charges_every_second_and_adds_its_increment():
 
 
 def test_an_outage_is_written_down_and_not_charged():
-    table = Bench(rolls=WHITE_STARTS).begin()
+    table = PureTable(rolls=WHITE_STARTS).begin()
 
     assert TimeCharged(WHITE, used=3000, reserve=120_000, stopped=600_000) in take(table, 3, stopped=600)
     assert TimeCharged(BLACK, used=1000, reserve=120_000, stopped=0) in take(table, 1)

@@ -11,9 +11,9 @@ from kahvehane.table.events import RematchOffered, StoodIn
 from kahvehane_audit import verify
 from kahvehane_okey.rules import OKEY, Discard, Draw, Leave
 from kahvehane_okey.rules.events import Discarded
-from tests.support.bench import Bench, refused
-from tests.support.chronicle import Chronicle
+from tests.support.offline_table import OfflineTable
 from tests.support.okey import GROUPS, dealt, pass_turn
+from tests.support.pure_table import PureTable, refused
 
 WHOLE_TURN = 90_000  # 30 s, and a reserve of 60
 
@@ -82,7 +82,7 @@ def test_a_table_of_version_1_keeps_the_rule_that_it_opened_with():
 
 
 def test_a_record_that_gives_a_returning_player_more_time_is_refused():
-    hand = Chronicle(OKEY).play(turns=3)
+    hand = OfflineTable(OKEY).play(turns=3)
     hand.wait(10_000)
     for command in (Leave(), Return()):
         hand.send(hand.table.turn.seat, command)
@@ -118,7 +118,7 @@ def test_leaving_has_a_limit_and_returning_has_none():
 
 
 def test_a_late_copy_of_an_offer_of_a_rematch_does_not_replace_a_later_offer():
-    table = Bench()
+    table = PureTable()
     table.sit("Ayşe")
     table.send(0, Cancel())
 

@@ -1,14 +1,14 @@
 from kahvehane.table.commands import Cancel, Contribute, Ready
 from kahvehane.table.events import Ended, Outcome, RoundBegan
 from kahvehane_tavla.rules import Play, ResignGame, ResignMatch
-from tests.support.bench import Bench, refused
 from tests.support.positions import BLACK, WHITE, moves
+from tests.support.pure_table import PureTable, refused
 
 ONE, ANOTHER = Contribute("a" * 64), Contribute("b" * 64)
 
 
 def full_table():
-    table = Bench()
+    table = PureTable()
     table.sit("Ayşe")
     table.sit("Mehmet")
     return table
@@ -24,7 +24,7 @@ def test_sitting_twice_is_sitting_once_and_a_full_table_takes_nobody():
 
 def test_a_kept_seat_is_only_for_the_invited():
     with refused("not_invited"):
-        Bench(invited=("Ayşe", "Mehmet")).sit("Zeynep")
+        PureTable(invited=("Ayşe", "Mehmet")).sit("Zeynep")
 
 
 def test_nothing_is_rolled_until_every_person_has_contributed():
@@ -47,7 +47,7 @@ def test_a_seats_first_contribution_is_final():
 
 
 def test_a_computer_contributes_the_empty_string_and_cannot_change_it():
-    table = Bench(invited=("Ayşe",))
+    table = PureTable(invited=("Ayşe",))
     table.sit("Ayşe")
 
     with refused("already_contributed"):
@@ -66,7 +66,7 @@ def test_a_no_show_aborts_the_table_with_no_winner():
 
 
 def test_a_table_that_nobody_joins_expires():
-    table = Bench()
+    table = PureTable()
     table.sit("Ayşe")
 
     assert table.wait(15 * 60) == [Ended(Outcome("expired"))]
@@ -78,12 +78,12 @@ def test_only_the_host_cancels_and_only_before_the_first_roll():
     with refused("not_host"):
         full_table().send(BLACK, Cancel())
     with refused("already_begun"):
-        Bench().begin().send(WHITE, Cancel())
+        PureTable().begin().send(WHITE, Cancel())
     assert full_table().send(WHITE, Cancel()) == [Ended(Outcome("cancelled"))]
 
 
 def test_a_rest_ends_early_only_when_everyone_is_ready():
-    table = Bench().begin()
+    table = PureTable().begin()
     table.send(WHITE, ResignGame(round=1))
     table.send(WHITE, Ready(round=1))
 
@@ -92,7 +92,7 @@ def test_a_rest_ends_early_only_when_everyone_is_ready():
 
 
 def test_a_play_must_name_the_turn_and_step_and_come_from_its_seat():
-    table, play = Bench(rolls=[(3, 1)]).begin(), moves("8/5 6/5")
+    table, play = PureTable(rolls=[(3, 1)]).begin(), moves("8/5 6/5")
 
     with refused("not_your_turn"):
         table.send(BLACK, Play(play, turn=1))

@@ -2,7 +2,7 @@ import pytest
 
 from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, new_name, skeleton_of
 from kahvehane_lobby.text import clean_text
-from tests.support.bench import refused
+from tests.support.pure_table import refused
 
 
 @pytest.mark.parametrize(

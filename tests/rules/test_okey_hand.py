@@ -9,8 +9,8 @@ from kahvehane_dice.rules import draw
 from kahvehane_okey.rules import Discard, Draw, Finish, Show, Take, in_groups, in_pairs
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
 from kahvehane_okey.rules.events import Discarded, Finished, HandDrawn, Showed
-from tests.support.bench import refused
 from tests.support.okey import GROUPS, PAIRS, dealt, holding, is_group, pass_turn, tiles
+from tests.support.pure_table import refused
 from tests.support.vectors import vectors
 
 

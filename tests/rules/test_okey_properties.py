@@ -8,13 +8,13 @@ from kahvehane.api.frames import View
 from kahvehane.log.commit import Commit, entry
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Lifecycle
-from kahvehane_gateway.sockets.listener import Audiences
+from kahvehane_gateway.sockets.sender import EncodedCommit
 from kahvehane_okey.bot.turn import next_command
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show, Take
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
 from kahvehane_okey.rules.tiles import FULL_SET
-from tests.support.bench import Bench
 from tests.support.okey import plain_step
+from tests.support.pure_table import PureTable
 
 chances = st.randoms(use_true_random=True)
 
@@ -25,7 +25,7 @@ def view(bench, seat):
 
 def steps(chance, points):
     """Yields the table after each step of people who take, dawdle, leave or play well, until it ends."""
-    bench = Bench(OKEY, seed=chance.random(), points=points).begin()
+    bench = PureTable(OKEY, seed=chance.random(), points=points).begin()
     while not bench.table.outcome:
         turn, luck = bench.table.turn, chance.random()
         if bench.table.awaits_computer and luck < 0.7:
@@ -78,7 +78,7 @@ def table_dealt(order):
         numbers.append(at := tiles.index(order[bound - 1]))
         tiles[at], tiles[bound - 1] = tiles[bound - 1], tiles[at]
     assert deal(numbers, 0).pile == tuple(order[58:])
-    return Bench(OKEY, rolls=[(1,), [n + 1 for n in numbers]], points=20).begin()
+    return PureTable(OKEY, rolls=[(1,), [n + 1 for n in numbers]], points=20).begin()
 
 
 def all_that_is_sent(order, script, watcher):
@@ -97,7 +97,7 @@ def all_that_is_sent(order, script, watcher):
         entries = tuple(entry(OKEY, event) for event in bench.log[told:])
         told = len(bench.log)
         commit = Commit(1, "table", len(sent), 0, 0, entries, None, Raw(json.encode(bench.state)))
-        sent += [Audiences(commit).frame_for(watcher), json.encode(view(bench, watcher))]
+        sent += [EncodedCommit(commit).frame_for(watcher), json.encode(view(bench, watcher))]
     return sent
 
 

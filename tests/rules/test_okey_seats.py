@@ -4,8 +4,8 @@ from kahvehane.table.commands import Return, Start
 from kahvehane.table.events import Outcome, Returned, StoodIn, TimeCharged
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave
 from kahvehane_okey.rules.events import Discarded, Drew
-from tests.support.bench import Bench, refused
 from tests.support.okey import GROUPS, dealt, pass_turn, plain_step
+from tests.support.pure_table import PureTable, refused
 
 
 def go_round(table):
@@ -82,7 +82,7 @@ def test_any_move_takes_the_seat_back():
 
 
 def test_the_host_may_fill_the_table_with_computers_once_a_friend_has_sat():
-    table = Bench(OKEY)
+    table = PureTable(OKEY)
     table.sit("Ayşe")
     with refused("no_opponent"):
         table.send(0, Start())

@@ -1,6 +1,6 @@
 """An outage stops only the clocks of the tables that it affects."""
 
-from kahvehane.playtime import REACH, Beat
+from kahvehane.playtime import REACH, Heartbeat
 from kahvehane.table.timing import Moment
 
 TAVLA, OKEY = "0-tavla", "0-okey"
@@ -8,7 +8,7 @@ TAVLA, OKEY = "0-tavla", "0-okey"
 
 def after(*stalled, beat=None):
     """A beat each second, with the clocks whose probes failed before it."""
-    beat = beat or Beat(0, 0, 0)
+    beat = beat or Heartbeat(0, 0, 0)
     for clocks in stalled:
         beat = beat.following(1000, clocks, at=0)
     return beat
@@ -38,7 +38,7 @@ def test_an_outage_of_the_whole_site_stops_every_clock_and_is_counted_once():
 
 
 def test_no_clock_jumps_at_a_beat():
-    beat = Beat(0, 0, 0)
+    beat = Heartbeat(0, 0, 0)
     for age, stalled in [
         (900, [TAVLA]),
         (700, [TAVLA]),

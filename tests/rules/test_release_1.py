@@ -13,8 +13,8 @@ from kahvehane.log.snapshot import read_snapshot
 from kahvehane.record import record_of
 from kahvehane.signing import public_key
 from kahvehane_audit import verify
-from tests.support.chronicle import SIGNING_KEY
 from tests.support.new_records import new_records
+from tests.support.offline_table import SIGNING_KEY
 from tests.support.release import EXPECTED, Release, holds_state, logs, records
 
 KEYS = EXPECTED["answers"]["/api/keys"]["keys"]

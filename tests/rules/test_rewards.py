@@ -1,7 +1,7 @@
 import pytest
 
 from kahvehane.api.rewards import Standing
-from kahvehane.log.results import Party
+from kahvehane.log.results import ResultSeat
 from kahvehane.table.events import Outcome
 from kahvehane.table.placings import placings
 from kahvehane_projections.rewards.rules import rewards_of
@@ -33,7 +33,7 @@ def test_a_drawn_hand_changes_no_rating():
 
 
 def test_a_player_whose_seat_a_bot_holds_ranks_last_and_earns_nothing():
-    seats = (Party("a", True, absent=True), *(Party(each, True) for each in "bcd"))
+    seats = (ResultSeat("a", True, absent=True), *(ResultSeat(each, True) for each in "bcd"))
 
     assert gains(result((1, 2, 3, 4), seats=seats)) == (None, [(-20, 0), (20, 10), (7, 2), (-7, 2)])
     assert gains(result((1, 2, 2, 2), seats=seats)) == (None, [(-20, 0), (7, 2), (7, 2), (7, 2)])
@@ -42,8 +42,8 @@ def test_a_player_whose_seat_a_bot_holds_ranks_last_and_earns_nothing():
 @pytest.mark.parametrize(
     ("ended", "why"),
     [
-        (result(seats=(Party("a", True), Party("computer-1", computer=True))), "computer"),
-        (result(seats=(Party("a", True), Party("b"))), "guest"),
+        (result(seats=(ResultSeat("a", True), ResultSeat("computer-1", computer=True))), "computer"),
+        (result(seats=(ResultSeat("a", True), ResultSeat("b"))), "guest"),
         (result(friendly=True), "friendly"),
     ],
 )

@@ -3,17 +3,17 @@ from msgspec.structs import astuple
 
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.bot.evaluator import Chances, engine
-from kahvehane_tavla.bot.levels import TEMPERS, choose
+from kahvehane_tavla.bot.levels import LEVEL_SETTINGS, choose
 from kahvehane_tavla.bot.review_summary import review_of
 from kahvehane_tavla.bot.review_turns import Turn, luck_of_rolls, review_turn, turns_of
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes, match_chance
 from kahvehane_tavla.bot.strategy import depth_after
 from kahvehane_tavla.rules import Board, Match, Play, plays
 from kahvehane_tavla.rules.board import START
 from kahvehane_tavla.rules.events import Played
-from tests.support.bench import Bench
 from tests.support.positions import moves, position
+from tests.support.pure_table import PureTable
 from tests.support.vectors import vectors
 
 LEVELS = ["easy", "medium", "hard"]
@@ -24,11 +24,11 @@ def after(board, text):
 
 
 def game_between(levels, seed):
-    bench = Bench(seed=seed, length=1).begin()
+    bench = PureTable(seed=seed, length=1).begin()
     while turn := bench.table.turn:
         match = bench.state
-        judge = Judge(engine(), Stakes.in_match(match, turn.seat))
-        play = choose(levels[turn.seat], judge, match.board(turn.seat), match.dice, depth=1)
+        ranker = PlayRanker(engine(), Stakes.in_match(match, turn.seat))
+        play = choose(levels[turn.seat], ranker, match.board(turn.seat), match.dice, depth=1)
         bench.send(turn.seat, Play(play.moves, turn=turn.number))
     return bench
 
@@ -39,15 +39,15 @@ def reviewed(bench):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_choice_is_one_that_our_rules_list_and_the_weaker_levels_are_never_absurd(level):
-    judge = Judge(engine(), NO_MATCH)
+    ranker = PlayRanker(engine(), NO_MATCH)
     for case in vectors("tavla-plays")[::7]:
         board, dice = Board(tuple(case["mover"]), tuple(case["opponent"])), tuple(case["dice"])
         if all(map(any, board)):
-            chosen = choose(level, judge, board, dice, depth=1)
+            chosen = choose(level, ranker, board, dice, depth=1)
 
             assert chosen.board in (plays(board, dice) or [board])
-            limit = TEMPERS[level].worst if level in TEMPERS else 0.001
-            assert judge.candidates(board, dice)[0].equity - chosen.equity <= limit
+            limit = LEVEL_SETTINGS[level].worst if level in LEVEL_SETTINGS else 0.001
+            assert ranker.candidates(board, dice)[0].equity - chosen.equity <= limit
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -60,7 +60,7 @@ def test_a_last_checker_plays_both_dice_and_hits_where_the_rules_say_so(level):
         """)
     )
 
-    assert choose(level, Judge(engine(), NO_MATCH), board, (5, 1)).board == after(board, "6/1 1/off")
+    assert choose(level, PlayRanker(engine(), NO_MATCH), board, (5, 1)).board == after(board, "6/1 1/off")
 
 
 def test_the_choice_depends_on_the_match_score():
@@ -73,7 +73,7 @@ def test_the_choice_depends_on_the_match_score():
     )
 
     def choice(mine, theirs):
-        return choose("hard", Judge(engine(), Stakes.needing(mine, theirs)), board, (5, 5)).board
+        return choose("hard", PlayRanker(engine(), Stakes.needing(mine, theirs)), board, (5, 5)).board
 
     assert choice(mine=1, theirs=1) == after(board, "6/1 6/1 6/1 5/off")
     assert choice(mine=2, theirs=1) == after(board, "6/1 5/off 5/off 5/off")  # a risk, for a mars

@@ -5,8 +5,8 @@ from kahvehane.table.events import Ended, Outcome
 from kahvehane_tavla.rules import AnswerOffer, OfferResignation, ResignGame, ResignMatch
 from kahvehane_tavla.rules.board import START
 from kahvehane_tavla.rules.events import GameWon, OpeningRolled
-from tests.support.bench import Bench, given, refused
 from tests.support.positions import BLACK, WHITE, position
+from tests.support.pure_table import PureTable, given, refused
 
 ONE_OFF = position("""
     point   6  19
@@ -16,7 +16,7 @@ ONE_OFF = position("""
 
 
 def test_a_tied_opening_is_thrown_again_and_the_higher_die_plays_both():
-    table = Bench(rolls=[(4, 4), (2, 5)]).begin()
+    table = PureTable(rolls=[(4, 4), (2, 5)]).begin()
 
     assert [e for e in table.log if isinstance(e, OpeningRolled)] == [
         OpeningRolled(0, (4, 4)),
@@ -26,7 +26,7 @@ def test_a_tied_opening_is_thrown_again_and_the_higher_die_plays_both():
 
 
 def test_every_game_has_its_opening_roll_and_rolls_count_on():
-    table = Bench(rolls=[(2, 1), (1, 6)]).begin()
+    table = PureTable(rolls=[(2, 1), (1, 6)]).begin()
     table.send(BLACK, ResignGame(round=1))
 
     assert OpeningRolled(1, (1, 6)) in table.wait(8)
@@ -54,7 +54,7 @@ def test_a_win_is_worth_two_if_the_loser_has_borne_off_nothing(black, points, ho
 
 @pytest.mark.parametrize(("length", "games"), [(1, 1), (3, 2), (5, 3)])
 def test_a_match_ends_when_its_length_is_reached(length, games):
-    table = Bench(length=length).begin()
+    table = PureTable(length=length).begin()
     for game in range(1, games + 1):
         assert not table.table.outcome
         table.send(WHITE, ResignGame(round=game))
@@ -66,7 +66,7 @@ def test_a_match_ends_when_its_length_is_reached(length, games):
 @pytest.mark.parametrize("options", [{"length": 2}, {"length": True}, {"clock": "1+0"}, {"cube": 1}])
 def test_only_the_listed_options_open_a_table(options):
     with refused("bad_options"):
-        Bench(**options)
+        PureTable(**options)
 
 
 def test_resigning_costs_one_only_after_bearing_off():
@@ -75,7 +75,7 @@ def test_resigning_costs_one_only_after_bearing_off():
 
 
 def test_a_resignation_names_its_game_and_cannot_reach_the_next():
-    table = Bench().begin()
+    table = PureTable().begin()
     table.send(WHITE, ResignGame(round=1))
     with refused("stale"):
         table.send(WHITE, ResignGame(round=1))
@@ -88,14 +88,14 @@ def test_a_resignation_names_its_game_and_cannot_reach_the_next():
 
 
 def test_the_match_can_be_resigned_between_games():
-    table = Bench().begin()
+    table = PureTable().begin()
     table.send(WHITE, ResignGame(round=1))
 
     assert Ended(Outcome("resigned", (1, 2), (0, 2), feats=(0, 0))) in table.send(BLACK, ResignMatch())
 
 
 def test_an_accepted_offer_costs_one_point():
-    table = Bench().begin()
+    table = PureTable().begin()
     table.send(BLACK, OfferResignation(round=1, number=1))
 
     with refused("stale"):
@@ -114,7 +114,7 @@ def test_an_offer_does_not_void_the_move_that_declines_it():
 
 
 def test_a_player_may_offer_three_times_in_a_game():
-    table = Bench().begin()
+    table = PureTable().begin()
     for number in (1, 2, 3):
         table.send(BLACK, OfferResignation(round=1, number=number))
         with refused("offer_open"):

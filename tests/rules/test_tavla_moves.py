@@ -4,8 +4,8 @@ from kahvehane_tavla.rules import Board, plays
 from kahvehane_tavla.rules.board import START
 from kahvehane_tavla.rules.events import GameWon, Played
 from kahvehane_tavla.rules.plays import can_play, check
-from tests.support.bench import given, refused
 from tests.support.positions import BLACK, WHITE, moves, position
+from tests.support.pure_table import given, refused
 from tests.support.vectors import vectors
 
 

@@ -16,7 +16,7 @@ from kahvehane.table.state import opened
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, Move, OfferResignation, Play, ResignGame, plays
 from kahvehane_tavla.rules.events import GameBegan, Played
 from kahvehane_tavla.rules.plays import check
-from tests.support.bench import Bench
+from tests.support.pure_table import PureTable
 
 matches = given(
     chance=st.randoms(use_true_random=True),
@@ -27,7 +27,7 @@ matches = given(
 
 def steps(chance, **options):
     """Yields the table after each step of a match, until it ends."""
-    bench = Bench(seed=chance.random(), **options).begin()
+    bench = PureTable(seed=chance.random(), **options).begin()
     while not bench.table.outcome:
         table, match, seat = bench.table, bench.state, chance.randrange(2)
         if chance.random() < 0.1:

@@ -15,8 +15,8 @@ from kahvehane_audit import Unreadable, verify
 from kahvehane_gateway.api.description import record_schema
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch, plays
-from tests.support.chronicle import Chronicle
 from tests.support.forgeries import FORGERIES, KEYS, OKEY_RECORD, TAVLA_RECORD, found, nth
+from tests.support.offline_table import OfflineTable
 
 
 def fault_in(record, keys=None):
@@ -30,7 +30,7 @@ def test_an_alteration_is_named_without_the_signature(forgery):
 
 
 def test_a_legal_but_different_last_move_fails_only_with_the_key():
-    match = Chronicle(seed=2).play(turns=3)
+    match = OfflineTable(seed=2).play(turns=3)
     board, dice = match.state.board(match.state.mover), match.state.dice
     match.play(turns=4).send(0, ResignMatch())
     record = match.revealed().record()
@@ -64,7 +64,7 @@ def test_the_signature_is_over_the_documented_encoding():
 
 
 def test_offers_resignations_reminders_and_timeouts_are_sound():
-    match = Chronicle(clock="1d").play(turns=2)
+    match = OfflineTable(clock="1d").play(turns=2)
     for number, accept in ((1, False), (2, True)):
         match.send(0, OfferResignation(1, number))
         match.send(1, AnswerOffer(1, number, accept))
@@ -83,7 +83,7 @@ def test_offers_resignations_reminders_and_timeouts_are_sound():
 
 
 def test_automatic_play_and_a_seat_that_changes_hands_are_sound():
-    hand = Chronicle(OKEY).play(turns=3)
+    hand = OfflineTable(OKEY).play(turns=3)
     hand.wait(100_000)
     for command in (Leave(), Return(), Leave()):
         hand.send(hand.table.turn.seat, command)
@@ -127,7 +127,7 @@ def leaves(value, path=()):
 
 @pytest.mark.parametrize("game", ["tavla", "okey"])
 def test_no_value_anywhere_can_be_changed_unnoticed_or_crash_the_verifier(game):
-    table = Chronicle(OKEY if game == "okey" else TAVLA).play(turns=3)
+    table = OfflineTable(OKEY if game == "okey" else TAVLA).play(turns=3)
     if game == "tavla":
         table.send(0, ResignMatch())
     record = table.play().revealed().record()
@@ -146,7 +146,7 @@ def test_no_value_anywhere_can_be_changed_unnoticed_or_crash_the_verifier(game):
 
 def test_records_match_the_schema_and_a_bad_one_does_not():
     validator = jsonschema.Draft202012Validator(record_schema())
-    short = Chronicle().play(turns=4)
+    short = OfflineTable().play(turns=4)
     short.send(0, ResignMatch())
     record = short.revealed().record()
     validator.validate(record)

@@ -17,7 +17,7 @@ from kahvehane.table.game import write_options
 from kahvehane.table.versions import LIFECYCLE
 from kahvehane_audit import Unreadable, verify
 from kahvehane_tavla.rules import TAVLA, ResignMatch, options
-from tests.support.chronicle import Chronicle
+from tests.support.offline_table import OfflineTable
 from tests.support.release import records
 
 
@@ -32,7 +32,7 @@ def later_tavla(**attributes):
 
 
 def short_match(game=TAVLA, **chosen):
-    match = Chronicle(game, **chosen).play(turns=3)
+    match = OfflineTable(game, **chosen).play(turns=3)
     match.send(0, ResignMatch())
     return match.revealed()
 

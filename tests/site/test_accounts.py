@@ -7,9 +7,9 @@ import pytest
 
 from kahvehane.client import Client, Refused
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.bench import refused
 from tests.support.people import PASSWORD, SUFFIXES, page, until_told
 from tests.support.playing import match_between, wire
+from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
 

@@ -9,8 +9,8 @@ import pytest
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST as BURST
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.bench import refused
 from tests.support.playing import a_play, by_turn, play_turn, wire
+from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
 NO_TABLE = "0-tavla-live-" + "a" * 20

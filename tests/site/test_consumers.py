@@ -11,7 +11,7 @@ from kahvehane.log.commit import NewerFormat, milestones, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.projections import TablesOf
+from kahvehane.messages.projections import TablesQuery
 from kahvehane.paging import Part
 from kahvehane.runtime.database import NewerSchema, database, scripts_in
 from kahvehane.runtime.keys import read_keys
@@ -20,8 +20,8 @@ from kahvehane_projections import records
 from kahvehane_projections.dice import DiceCount, dice_statistics
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_tavla.rules import ResignMatch
-from tests.support import chronicle
-from tests.support.chronicle import Chronicle
+from tests.support import offline_table
+from tests.support.offline_table import OfflineTable
 from tests.support.playing import play_turn
 from tests.support.waiting import eventually
 
@@ -40,7 +40,7 @@ async def test_neither_order_nor_repeats_change_what_consumers_store(site, playe
                 await tables.follow(jumbled[start : start + 3])
                 await wakeups.note(jumbled[start : start + 3])
 
-            [mine] = (await tables.tables_of(TablesOf(players[latest.turn.seat].id))).tables
+            [mine] = (await tables.tables_of(TablesQuery(players[latest.turn.seat].id))).tables
             assert (mine.my_turn, mine.players, mine.options) == (
                 True,
                 [p.id for p in players],
@@ -112,8 +112,8 @@ async def test_a_long_record_comes_whole_in_pages(site, players, seats, monkeypa
 async def test_the_dice_that_are_counted_are_the_recorded_ones_though_the_seed_gives_others(
     site, monkeypatch, order
 ):
-    monkeypatch.setattr(chronicle, "draw", lambda *_: [5, 4])  # a referee that cheats
-    match = Chronicle(seed=secrets.randbits(64)).play(turns=5)
+    monkeypatch.setattr(offline_table, "draw", lambda *_: [5, 4])  # a referee that cheats
+    match = OfflineTable(seed=secrets.randbits(64)).play(turns=5)
     match.send(0, ResignMatch())
     commits, table = match.revealed().commits, TableId.parse(match.table.id)
     async with site.bus() as bus, site.fresh_schema("projections") as store:

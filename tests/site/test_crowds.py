@@ -13,16 +13,16 @@ import pytest
 from kahvehane.client import Cancel, Client, Refused
 from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
-from kahvehane_bots.reviews import ReviewDesk
+from kahvehane_bots.reviews import ReviewQueue
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST
 from kahvehane_tavla.bot.evaluator import warm_up
 from kahvehane_tavla.bot.strategy import TavlaStrategy
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.bench import refused
-from tests.support.chronicle import FAR_AHEAD, Chronicle
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import PASSWORD, page
 from tests.support.planting import store
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
+from tests.support.pure_table import refused
 from tests.support.site import Site
 from tests.support.waiting import eventually
 
@@ -151,7 +151,7 @@ async def test_the_lobby_answers_its_probe_while_requests_hold_every_connection(
 
         await eventually(pool_is_used_up)
         async with site.bus() as bus:
-            assert b"answer" in await bus.request("probe.lobby", b"{}", patience=4)
+            assert b"answer" in await bus.request("probe.lobby", b"{}", max_wait=4)
     await renaming
 
 
@@ -287,17 +287,17 @@ async def test_a_rematch_costs_the_same_however_many_were_declined(site, players
 
 async def test_the_review_of_a_very_long_match_holds_up_no_other(site, players):
     people = [each.id for each in players]
-    long = await store(site, Chronicle(TAVLA, 1, people, FAR_AHEAD, length=5).play().revealed())
-    short = Chronicle(TAVLA, 2, people, FAR_AHEAD).play(turns=10)
+    long = await store(site, OfflineTable(TAVLA, 1, people, FAR_AHEAD, length=5).play().revealed())
+    short = OfflineTable(TAVLA, 2, people, FAR_AHEAD).play(turns=10)
     short.send(0, ResignMatch())
     short = await store(site, short.revealed())
     workers = Workers(1, niceness=19, prepare=warm_up)
     async with site.bus() as bus, site.fresh_schema("bots") as reviews, workers:
-        desk = ReviewDesk(reviews, bus, {"tavla": TavlaStrategy(Settings())}, workers)
+        queue = ReviewQueue(reviews, bus, {"tavla": TavlaStrategy(Settings())}, workers)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 5000)", long)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 10)", short)
-        assert (await desk.ask(short)).ahead == 0
-        reviewing = asyncio.create_task(desk.keep_reviewing())
+        assert (await queue.ask(short)).ahead == 0
+        reviewing = asyncio.create_task(queue.keep_reviewing())
         try:
             ready = await eventually(
                 lambda: reviews.rows("SELECT table_id FROM reviews WHERE body IS NOT NULL"), 90

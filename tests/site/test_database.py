@@ -14,15 +14,15 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from kahvehane.bus import Unavailable
 from kahvehane.client import Client
 from kahvehane.runtime.database import database
-from kahvehane.runtime.outage import persistently
-from kahvehane_cli.private import apt
-from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.programs import Wanted, provide
+from kahvehane.runtime.outage import retry_on_outage
+from kahvehane_cli.local_servers import apt
+from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.programs import RequiredProgram, provide
 from tests.support.people import PASSWORD, rewards_of, until_told
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site, kahvehane
 
-PGBOUNCER = Wanted(
+PGBOUNCER = RequiredProgram(
     "PgBouncer", "pgbouncer", (1, 18), "pgbouncer", partial(apt.unpack_with_libraries, "pgbouncer")
 )
 # Each transaction gets another server connection, and whatever was left on it is discarded.
@@ -74,9 +74,9 @@ class Line:
         if not self._is_cut:
             far_reader, far_writer = await asyncio.open_connection(self._server["host"], self._server["port"])
             self._writers.append(far_writer)
-            await asyncio.gather(self._carry(reader, far_writer), self._carry(far_reader, writer))
+            await asyncio.gather(self._deliver(reader, far_writer), self._deliver(far_reader, writer))
 
-    async def _carry(self, reader, writer):
+    async def _deliver(self, reader, writer):
         cuts = self._cuts
         with suppress(ConnectionError):
             while (data := await reader.read(65536)) and cuts == self._cuts:
@@ -101,8 +101,8 @@ async def test_a_silent_postgresql_hangs_no_query_and_leaves_no_lock_behind(site
 
         line.mend()
 
-        await persistently(lambda: pour(store))
-        assert await persistently(lambda: store.rows("TABLE cups")) == [(1,)]
+        await retry_on_outage(lambda: pour(store))
+        assert await retry_on_outage(lambda: store.rows("TABLE cups")) == [(1,)]
 
 
 @contextmanager

@@ -19,14 +19,14 @@ from deploy.grafana.dashboards import FOLDER, rendered
 from kahvehane import installed
 from kahvehane.log.provision import provide_streams, require_sound_replicas
 from kahvehane.log.shards import shards_of
-from kahvehane.runtime.access import connect
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.nats_login import connect
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import BadSetting, Settings, read
-from kahvehane_cli.private.children import Child, Children
-from kahvehane_cli.private.folder import DataFolder
-from kahvehane_cli.private.nats_care import look_after
-from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.users import as_configuration
+from kahvehane_cli.local_servers.folder import DataFolder
+from kahvehane_cli.local_servers.nats_users import as_configuration
+from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
+from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support import prometheus
 from tests.support.current_nats import current_nats
@@ -146,7 +146,7 @@ async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, pla
 @asynccontextmanager
 async def shipped_cluster(folder, secrets, ports, routes, flags):
     """Only where a node listens and stores is changed. A mute one is restarted, as the manual says."""
-    children, program = Children(await DataFolder.take(folder)), current_nats()
+    supervisor, program = Supervisor(await DataFolder.take(folder)), current_nats()
     monitors = {f"nats-{n}": f"127.0.0.1:{free_port()}" for n in range(3)}
     for (name, monitor), port, route in zip(monitors.items(), ports, routes, strict=True):
         (file := secrets / f"{name}.conf").write_text(
@@ -158,12 +158,14 @@ async def shipped_cluster(folder, secrets, ports, routes, flags):
             .replace("port: 6222", f"listen: {route}")
         )
         command = [program.path, "--config", file, *flags]
-        children.keep(Child(name, command, os.environ | program.environment | {"SERVER_NAME": name}))
-    children.tend(look_after(monitors, children.restart))
+        supervisor.supervise(
+            ChildProcess(name, command, os.environ | program.environment | {"SERVER_NAME": name})
+        )
+    supervisor.run_alongside(restart_stuck_nodes(monitors, supervisor.restart))
     try:
         yield
     finally:
-        await children.stop(first=())
+        await supervisor.stop(first=())
 
 
 async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_from_files_over_tls(tmp_path):
@@ -185,11 +187,11 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
     tls = ["--tls", "--tlscert", certificate, "--tlskey", key]
     async with shipped_cluster(tmp_path / "data", secrets, ports, routes, tls):
         admin = await connect(settings("admin"), "admin", quiet=True)
-        await persistently(lambda: provide_streams(admin, shards=2, copies=3), quietly=True)
+        await retry_on_outage(lambda: provide_streams(admin, shards=2, copies=3), quietly=True)
         gateway = await connect(settings("gateway"), "gateway", quiet=True)
 
         assert await shards_of(gateway) == [0, 1]
-        await persistently(lambda: provide_streams(admin, shards=3), quietly=True)
+        await retry_on_outage(lambda: provide_streams(admin, shards=3), quietly=True)
         for stream in ("TABLES_1", "TABLES_2"):
             info = await admin.jetstream.stream_info(stream)
             assert (info.config.num_replicas, len(info.cluster.replicas)) == (3, 2)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from kahvehane.api.company import Say
+from kahvehane.api.social import Say
 from kahvehane.client import Refused
-from kahvehane.messages import By, lobby, notify
-from kahvehane.messages.lobby import Saying
+from kahvehane.messages import PlayerRequest, lobby, notify
+from kahvehane.messages.lobby import ChatPost
 from kahvehane_audit import verify
 from tests.support.okey import seated
 from tests.support.people import PASSWORD, by_post, until_told
@@ -53,7 +53,7 @@ async def test_a_line_that_was_on_its_way_is_not_kept(site, members):
 
     async with site.bus() as bus:
         with pytest.raises(Refused, match="no_session"):
-            await lobby.SAY.ask(bus, By(gone.id, Saying(table, Say("late", "Hoşça kal"))))
+            await lobby.POST_CHAT.ask(bus, PlayerRequest(gone.id, ChatPost(table, Say("late", "Hoşça kal"))))
 
     assert await other.chat(table) == []
 

@@ -5,9 +5,9 @@ import pytest
 
 from kahvehane.client import Refused
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.bench import refused
 from tests.support.people import PASSWORD, page, rewards_of, until_told, visit, waiting_on
 from tests.support.playing import match_between
+from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
-from kahvehane_cli.private.programs import NATS, provide
+from kahvehane_cli.local_servers.programs import NATS, provide
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.current_nats import current_nats, folders_with
 from tests.support.playing import a_play, by_turn, play_turn, wire

@@ -24,11 +24,11 @@ from kahvehane.client import Cancel, Client, Ready, Refused, Return, Start
 from kahvehane.table.commands import Contribute
 from kahvehane_okey.rules import Discard, Draw, Finish, Show, Take
 from kahvehane_tavla.rules import AnswerOffer, OfferResignation, ResignGame, ResignMatch
-from tests.support.bench import refused
 from tests.support.mangling import mangled
 from tests.support.okey import seated
 from tests.support.people import PASSWORD
 from tests.support.playing import a_play, by_turn, match_between, play_turn, wire
+from tests.support.pure_table import refused
 from tests.support.site import Site
 from tests.support.waiting import eventually
 

@@ -10,8 +10,8 @@ from kahvehane.client import Cancel, Client
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.bench import refused
 from tests.support.people import PASSWORD, SUFFIXES, until_told
+from tests.support.pure_table import refused
 from tests.support.push import PushService
 from tests.support.waiting import eventually
 

@@ -13,10 +13,10 @@ from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
-from kahvehane_bots.reviews import MAX_TRIES, ReviewDesk
+from kahvehane_bots.reviews import MAX_TRIES, ReviewQueue
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.pruning import prune
-from kahvehane_notify.post import Post
+from kahvehane_notify.notice_writer import NoticeWriter
 from kahvehane_tavla.bot.strategy import TavlaStrategy
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import play_turn
@@ -110,18 +110,18 @@ async def ended(site, players, seats):
 
 async def test_a_notice_goes_after_ninety_days_and_a_catch_up_does_not_bring_it_back(site, ended):
     async with site.bus() as bus, site.fresh_schema("notify") as store:
-        post = Post(store, bus)
+        writer = NoticeWriter(store, bus)
 
         async def kept_after(days):
             for table in ("notices", "heard"):
                 await store.rows(f"UPDATE {table} SET at = at - %s", days * DAY)
-            await post.prune()
+            await writer.prune()
             return await store.rows("SELECT (SELECT count(*) FROM notices), (SELECT count(*) FROM heard)")
 
-        await post.follow(ended)
+        await writer.follow(ended)
         assert (await kept_after(89), await kept_after(2)) == ([(2, 1)], [(0, 0)])
 
-        await post.follow(
+        await writer.follow(
             [Delivery(replace(commit, at=commit.at - 91 * DAY), events) for commit, events in ended]
         )
         assert await store.rows("TABLE notices") == []
@@ -146,21 +146,21 @@ async def test_a_review_that_always_fails_is_given_up_and_forgotten_after_a_day(
     table = ended[0].commit.table
     dying = Workers(1, niceness=0, prepare=partial(os._exit, 1))
     async with site.bus() as bus, site.fresh_schema("bots") as store, dying:
-        desk = ReviewDesk(store, bus, {"tavla": TavlaStrategy(Settings())}, dying)
+        queue = ReviewQueue(store, bus, {"tavla": TavlaStrategy(Settings())}, dying)
         await store.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 1)", table)
-        reviewing = asyncio.create_task(desk.keep_reviewing())
+        reviewing = asyncio.create_task(queue.keep_reviewing())
         try:
             with pytest.raises(Refused, match="review_failed"):
-                await eventually(lambda: is_ready(desk, table), seconds=60)
+                await eventually(lambda: is_ready(queue, table), seconds=60)
         finally:
             reviewing.cancel()
-        await desk.prune()
+        await queue.prune()
         assert await store.rows("SELECT tries FROM reviews") == [(MAX_TRIES,)]
 
         await store.rows("UPDATE reviews SET asked_at = now() - interval '25 hours'")
-        await desk.prune()
+        await queue.prune()
         assert await store.rows("TABLE reviews") == []
 
 
-async def is_ready(desk, table):
-    return (await desk.ask(table)).ready
+async def is_ready(queue, table):
+    return (await queue.ask(table)).ready

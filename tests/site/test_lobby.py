@@ -5,8 +5,8 @@ import pytest
 
 from kahvehane.client import Cancel, Client, Refused
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.bench import refused
 from tests.support.playing import by_turn
+from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
 

@@ -8,8 +8,8 @@ import pytest
 from kahvehane.api.players import Confirmation
 from kahvehane.client import Client, Refused
 from kahvehane.messages import lobby
-from kahvehane.messages.lobby import Knock
-from kahvehane_lobby.people.players import Directory
+from kahvehane.messages.lobby import PasswordRequest
+from kahvehane_lobby.people.players import PlayerDirectory
 from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.waiting import eventually
 
@@ -57,7 +57,7 @@ async def test_an_account_that_release_1_left_without_its_key_needs_its_password
         with pytest.raises(Refused, match="wrong_password"):
             await player.request("POST", "/api/me/erasure", {})
 
-        await Directory(store).restore_name_keys()
+        await PlayerDirectory(store).restore_name_keys()
 
         assert (await elsewhere.sign_in(player.name, PASSWORD)).id == player.id
 
@@ -65,7 +65,7 @@ async def test_an_account_that_release_1_left_without_its_key_needs_its_password
 async def test_a_guest_who_registers_during_an_erasure_is_not_erased_without_the_password(site, guest):
     player = await guest()
     async with site.bus() as bus:
-        await lobby.CONFIRM.ask(bus, Knock(Confirmation(), player.id, "address", "token", "code"))
+        await lobby.CONFIRM.ask(bus, PasswordRequest(Confirmation(), player.id, "address", "token", "code"))
         await player.register(f"Yeni {next(SUFFIXES)}", PASSWORD)
 
         with pytest.raises(Refused, match="wrong_password"):

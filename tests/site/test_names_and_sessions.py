@@ -4,9 +4,9 @@ import pytest
 
 from kahvehane.client import Client, Refused
 from kahvehane_lobby.people.names import key_of
-from kahvehane_lobby.people.players import Directory
-from tests.support.bench import refused
+from kahvehane_lobby.people.players import PlayerDirectory
 from tests.support.people import PASSWORD, SUFFIXES
+from tests.support.pure_table import refused
 
 
 async def test_a_name_signs_in_with_any_i_and_no_look_alike_can_be_taken(guest):
@@ -42,7 +42,7 @@ async def test_accounts_that_collided_in_release_1_all_sign_in_and_keep_their_na
             await client.register(f"Geçici {next(SUFFIXES)}", PASSWORD)
             as_it_was = "UPDATE players SET name = %s, name_key = %s, skeleton = NULL WHERE id = %s"
             await store.rows(as_it_was, name, key_of(name), client.id)
-        await Directory(store).restore_name_keys()
+        await PlayerDirectory(store).restore_name_keys()
 
     for name, client in people.items():
         assert (await client.sign_in(name, PASSWORD)).id == client.id

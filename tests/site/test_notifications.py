@@ -6,11 +6,11 @@ from py_vapid import Vapid
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.runtime.settings import Settings
-from kahvehane_notify.courier import seconds_until
-from kahvehane_notify.post import Post
+from kahvehane_notify.notice_writer import NoticeWriter
+from kahvehane_notify.push_sender import seconds_until
 from kahvehane_notify.subscriptions import is_known
-from tests.support.bench import refused
 from tests.support.people import by_post, page, told, until_told, visit
+from tests.support.pure_table import refused
 from tests.support.push import push_service
 from tests.support.waiting import eventually
 
@@ -49,7 +49,7 @@ async def test_neither_order_nor_repeats_change_an_inbox(site, players):
     for seed in range(4):
         async with site.bus() as bus, site.fresh_schema("notify") as store:
             for delivery in random.Random(seed).sample(deliveries * 2, 2 * len(deliveries)):
-                await Post(store, bus).follow([delivery])
+                await NoticeWriter(store, bus).follow([delivery])
 
             assert await store.rows("SELECT player, kind, turn FROM notices") == [(other.id, "turn", 2)]
 

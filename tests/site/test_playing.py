@@ -10,8 +10,8 @@ from kahvehane.log.snapshot import read_snapshot
 from kahvehane.messages.dice import REVEAL
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.bench import refused
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
+from tests.support.pure_table import refused
 
 
 async def test_a_whole_match_leaves_a_log_that_folds_to_every_snapshot(site, players):

@@ -11,10 +11,10 @@ from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log import tables
 from kahvehane.log.provision import provide_streams
-from kahvehane_cli.private.children import Children
-from kahvehane_cli.private.folder import DataFolder
-from kahvehane_cli.private.nats import start_nats
-from tests.support.chronicle import Chronicle
+from kahvehane_cli.local_servers.folder import DataFolder
+from kahvehane_cli.local_servers.nats import start_nats
+from kahvehane_cli.local_servers.supervisor import Supervisor
+from tests.support.offline_table import OfflineTable
 from tests.support.waiting import eventually
 
 SERVICES = set(installed.service_names())
@@ -24,9 +24,9 @@ TAVLA_TABLE = "table.0.tavla.live.x"
 @pytest.fixture(scope="module")
 async def cluster(tmp_path_factory):
     folder = await DataFolder.take(tmp_path_factory.mktemp("privileges"))
-    children = Children(folder)
-    yield start_nats(folder, children, "always")
-    await children.stop(first=())
+    supervisor = Supervisor(folder)
+    yield start_nats(folder, supervisor, "always")
+    await supervisor.stop(first=())
 
 
 @pytest.fixture(scope="module")
@@ -96,10 +96,10 @@ async def test_an_append_that_goes_unanswered_fails_the_probe_of_its_shard_until
     cluster, monkeypatch
 ):
     """A forbidden write meets silence, as one to a full disk does on newer servers."""
-    monkeypatch.setattr(tables, "_DOUBTED_FOR", 3600)
+    monkeypatch.setattr(tables, "_UNHEALTHY_AFTER_A_FAILURE_FOR", 3600)
     admin, okey = [await Bus.connect(cluster.url_for(name), name) for name in ("admin", "okey")]
     await provide_streams(admin, shards=2)
-    log, commit = tables.TableLog(okey), Chronicle().commits[0]
+    log, commit = tables.TableLog(okey), OfflineTable().commits[0]
     await eventually(partial(stalls, log, []))
 
     with pytest.raises(Unavailable, match="did not answer"):

@@ -15,7 +15,7 @@ from kahvehane.client import Client, Return
 from kahvehane.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_cli.instance import instance_at
-from kahvehane_cli.private.ports import free_port
+from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_okey.bot.turn import next_command
 from kahvehane_tavla.cli.random_player import random_play
 from tests.support.people import PASSWORD, rewards_of

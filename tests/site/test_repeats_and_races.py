@@ -5,7 +5,7 @@ import subprocess
 from kahvehane.client import Ready, Return
 from kahvehane.ids import TableId
 from kahvehane.playtime import PlayTime
-from kahvehane.referee.scribe import Change, Scribe
+from kahvehane.referee.repository import Change, TableRepository
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import decide
 from kahvehane_okey.rules import Leave
@@ -56,7 +56,7 @@ async def test_a_retry_after_a_lost_answer_gets_that_answer_and_makes_no_move(si
 async def test_two_referees_racing_make_one_commit(site, seats):
     table = TableId.parse(seats[0].table.id)
     async with site.bus() as one, site.bus() as two:
-        referees = [Scribe(TAVLA, bus, await PlayTime.follow(bus)) for bus in (one, two)]
+        referees = [TableRepository(TAVLA, bus, await PlayTime.follow(bus)) for bus in (one, two)]
         for referee in referees:
             await referee.change(table, lambda _: Change([]))  # now both hold the table, and will both write
         mover, _ = by_turn(seats)

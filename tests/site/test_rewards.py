@@ -6,9 +6,9 @@ from datetime import datetime
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.runtime.settings import Settings
-from kahvehane_projections.rewards.herald import Herald
-from kahvehane_projections.rewards.honours import Honours
 from kahvehane_projections.rewards.ledger import Ledger
+from kahvehane_projections.rewards.queries import RewardQueries
+from kahvehane_projections.rewards.result_publisher import ResultPublisher
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.people import PASSWORD, SUFFIXES, page, rewards_of
 from tests.support.planting import plant
@@ -37,7 +37,7 @@ async def test_a_mars_moves_elo_cekirdek_the_profile_and_the_board_once(site, me
 
     async with site.bus() as bus:
         deliveries = [Delivery(each, milestones(each)) for each in await site.history(table)]
-        await Herald(bus, Settings(reward_win=99)).follow(deliveries * 2)
+        await ResultPublisher(bus, Settings(reward_win=99)).follow(deliveries * 2)
     await append(site, winner, [result(friendly=True)])  # whatever came before it has now been folded
 
     rewards = await winner.rewards(table)
@@ -103,6 +103,6 @@ async def test_two_replicas_folding_at_once_count_each_result_once_and_as_the_si
     async with site.bus() as bus, site.fresh_schema("projections") as store:
         await asyncio.gather(Ledger(store, bus).catch_up(), Ledger(store, bus).catch_up())
 
-        assert [await Honours(store, "UTC").rewards(each.table) for each in results] == expected
+        assert [await RewardQueries(store, "UTC").rewards(each.table) for each in results] == expected
         [(total,)] = await store.rows("SELECT sum(cekirdek) FROM standings WHERE player = ANY(%s)", people)
         assert total == sum(share.cekirdek for each in expected for share in each.shares)

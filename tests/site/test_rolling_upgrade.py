@@ -10,11 +10,11 @@ import pytest
 from kahvehane import installed
 from kahvehane.client import Client
 from kahvehane.runtime.settings import variable
-from kahvehane_cli.private.children import Child, Children, ended
-from kahvehane_cli.private.folder import KEY_FILES, DataFolder
-from kahvehane_cli.private.nats import start_nats
-from kahvehane_cli.private.ports import free_port
-from kahvehane_cli.private.postgres import start_postgres
+from kahvehane_cli.local_servers.folder import KEY_FILES, DataFolder
+from kahvehane_cli.local_servers.nats import start_nats
+from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.postgres import start_postgres
+from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, ended
 from tests.chaos import players
 from tests.chaos.checker import violations
 from tests.chaos.history import History
@@ -38,15 +38,17 @@ class SiteOfReplicas(Site):
 
     async def start_servers(self):
         self._folder = await DataFolder.take(self.data)
-        self.children = Children(self._folder)
-        self._cluster = start_nats(self._folder, self.children, "always")
-        database_url = await start_postgres(self._folder, self.children)
+        self.supervisor = Supervisor(self._folder)
+        self._cluster = start_nats(self._folder, self.supervisor, "always")
+        database_url = await start_postgres(self._folder, self.supervisor)
         self.addresses = {"nats_url": self._cluster.url_for(), "database_url": database_url, "metrics": {}}
 
     async def operate(self, program, *arguments):
         settings = {key: self.addresses[key] for key in ("nats_url", "database_url")}
         command = [*program, *arguments, "--data", self.data]
-        status = await ended(self.children.start(Child(arguments[0], command, environment(settings))))
+        status = await ended(
+            self.supervisor.start(ChildProcess(arguments[0], command, environment(settings)))
+        )
         assert status == 0, self.logs()[arguments[0]]
 
     async def serve(self, program, service, age):
@@ -54,7 +56,9 @@ class SiteOfReplicas(Site):
         own = {"nats_url": self._cluster.url_for(service), "database_url": self.addresses["database_url"]}
         own |= {"port": self.port, "metrics_port": port}
         own |= {setting: self._folder.secret_file(file) for setting, file in KEY_FILES.values()}
-        process = self.children.start(Child(name, [*program, "serve", service], environment(SETTINGS | own)))
+        process = self.supervisor.start(
+            ChildProcess(name, [*program, "serve", service], environment(SETTINGS | own))
+        )
         self.addresses["metrics"][name] = f"http://127.0.0.1:{port}"
         await eventually(lambda: '"started"' in self.logs()[name], seconds=90)
         return process
@@ -89,7 +93,7 @@ async def test_no_move_is_lost_and_no_player_sees_an_error(tmp_path, monkeypatch
     history, over, chance = History(), asyncio.Event(), random.Random(1)
     async with AsyncExitStack() as stack:
         await site.start_servers()
-        stack.push_async_callback(lambda: site.children.stop(first=list(site.addresses["metrics"])))
+        stack.push_async_callback(lambda: site.supervisor.stop(first=list(site.addresses["metrics"])))
         await site.operate(release.kahvehane, "provision")
         services = installed.service_names()
         started = await asyncio.gather(*(site.serve(release.kahvehane, each, "old") for each in services))

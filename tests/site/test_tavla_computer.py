@@ -3,10 +3,10 @@ import json
 import pytest
 
 from kahvehane_tavla.rules import TAVLA, OfferResignation, Play, ResignMatch, plays
-from tests.support.bench import refused
 from tests.support.planting import plant
 from tests.support.playing import a_play, by_turn, play_out, play_turn
 from tests.support.positions import position
+from tests.support.pure_table import refused
 
 
 async def test_a_match_against_the_computer_has_a_long_clock_and_a_review_that_is_kept(site, guest):

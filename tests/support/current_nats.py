@@ -3,8 +3,8 @@
 import os
 from functools import partial
 
-from kahvehane_cli.private import apt, nats_release
-from kahvehane_cli.private.programs import NATS, POSTGRES, provide
+from kahvehane_cli.local_servers import apt, nats_release
+from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
 
 SHIPPED = tuple(map(int, nats_release.VERSION.split(".")))
 CURRENT_NATS = NATS._replace(oldest=SHIPPED, unpack=partial(apt.unpack_nats, SHIPPED, "sid"))

@@ -5,14 +5,14 @@ from itertools import count
 
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Show, Take, finishing_discards
 from kahvehane_okey.rules.tiles import okey_of
-from tests.support.chronicle import FAR_AHEAD, Chronicle
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 
 
 @cache
 def match_with_a_finish(cost, players=None):
     seeds = count(1000 * cost)
     while True:
-        match = Chronicle(OKEY, next(seeds), players, FAR_AHEAD, points=6)
+        match = OfflineTable(OKEY, next(seeds), players, FAR_AHEAD, points=6)
         felt = match.state.felt
         holders = [seat for seat, rack in enumerate(match.state.racks) if felt.indicator in rack]
         if holders and okey_of(felt.indicator) in match.state.racks[0]:

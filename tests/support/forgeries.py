@@ -8,12 +8,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kahvehane.signing import canonical, public_key
 from kahvehane_okey.rules import OKEY
-from tests.support.chronicle import SIGNING_KEY, Chronicle
 from tests.support.finishes import match_with_a_finish
+from tests.support.offline_table import SIGNING_KEY, OfflineTable
 
 KEYS = [public_key(SIGNING_KEY)]
-TAVLA_RECORD = Chronicle(length=3).play().revealed().record()
-OKEY_RECORD = Chronicle(OKEY).play().revealed().record()
+TAVLA_RECORD = OfflineTable(length=3).play().revealed().record()
+OKEY_RECORD = OfflineTable(OKEY).play().revealed().record()
 FINISHED_RECORD = match_with_a_finish(8).record()
 
 

@@ -5,11 +5,11 @@ from functools import cache
 from kahvehane.table.commands import Ready, Return
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import AnswerOffer, OfferResignation, ResignGame, ResignMatch
-from tests.support.chronicle import Chronicle
+from tests.support.offline_table import OfflineTable
 
 
 def _offered_and_resigned(**options):
-    match = Chronicle(**options).play(turns=3)
+    match = OfflineTable(**options).play(turns=3)
     match.send(0, OfferResignation(1, 1))
     match.send(1, AnswerOffer(1, 1, accept=True))
     if not match.table.outcome:
@@ -21,14 +21,14 @@ def _offered_and_resigned(**options):
 
 
 def _lost_on_time():
-    match = Chronicle(clock="1d").play(turns=2)
+    match = OfflineTable(clock="1d").play(turns=2)
     for hours in (19, 6):
         match.wait(hours * 3_600_000)
     return match
 
 
 def _left_and_returned_between_turns():
-    hand = Chronicle(OKEY).play(turns=3)
+    hand = OfflineTable(OKEY).play(turns=3)
     waiting = (hand.table.turn.seat + 2) % 4
     for command in (Leave(), Return()):
         hand.send(waiting, command)
@@ -36,7 +36,7 @@ def _left_and_returned_between_turns():
 
 
 def _left_in_mid_turn():
-    hand = Chronicle(OKEY).play(turns=3)
+    hand = OfflineTable(OKEY).play(turns=3)
     hand.wait(40_000)
     hand.send(hand.table.turn.seat, Leave())
     return hand.play_for_the_absent()
@@ -45,7 +45,7 @@ def _left_in_mid_turn():
 @cache
 def new_records():
     tables = {
-        "tavla played": Chronicle(length=1).play(),
+        "tavla played": OfflineTable(length=1).play(),
         "tavla lost on time": _lost_on_time(),
         "okey left between turns": _left_and_returned_between_turns(),
         "okey left in mid-turn": _left_in_mid_turn(),
@@ -54,5 +54,5 @@ def new_records():
     for clock, length in zip(clocks, (1, 3, 5) * 2, strict=True):
         tables[f"tavla {length} {clock}"] = _offered_and_resigned(length=length, clock=clock)
     for points in (6, 10, 20):
-        tables[f"okey {points}"] = Chronicle(OKEY, points=points).play_for_the_absent(everyone=True)
+        tables[f"okey {points}"] = OfflineTable(OKEY, points=points).play_for_the_absent(everyone=True)
     return {name: table.revealed().record() for name, table in tables.items()}

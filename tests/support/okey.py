@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from kahvehane_okey.rules import OKEY, Discard, Draw
 from kahvehane_okey.rules.felt import changed
 from kahvehane_okey.rules.tiles import okey_of
-from tests.support.bench import Bench
+from tests.support.pure_table import PureTable
 
 # With this indicator y5 is the okey.
 INDICATOR = "y4"
@@ -27,7 +27,7 @@ def holding(state, rack, seat=0):
 
 def dealt(rack=None, **options):
     """Seat 0 starts."""
-    bench = Bench(OKEY, rolls=[(1,)], **options).begin()
+    bench = PureTable(OKEY, rolls=[(1,)], **options).begin()
     if rack:
         bench.state = holding(bench.state, rack)
     return bench

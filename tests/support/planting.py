@@ -30,10 +30,10 @@ async def plant(site, table, seat, **changes):
     await rewrite(site, table, lambda match: replace(match, mover=seat, **changes), seat)
 
 
-async def store(site, chronicle):
+async def store(site, offline_table):
     """Put a whole table that was played with no server into the site's log. Returns its id."""
     async with site.bus() as bus:
         sequence = 0
-        for commit in chronicle.commits:
+        for commit in offline_table.commits:
             sequence = (await TableLog(bus).append(TableId.parse(commit.table), commit, sequence)).sequence
-    return chronicle.table.id
+    return offline_table.table.id

@@ -4,13 +4,13 @@ import subprocess
 from contextlib import contextmanager
 from functools import partial
 
-from kahvehane_cli.private import apt
-from kahvehane_cli.private.programs import Wanted, provide
+from kahvehane_cli.local_servers import apt
+from kahvehane_cli.local_servers.programs import RequiredProgram, provide
 
 
 def program(name):
     """`prometheus` or `promtool`."""
-    wanted = Wanted(
+    wanted = RequiredProgram(
         "Prometheus", "prometheus", (2, 40), "prometheus", partial(apt.unpack_package, "prometheus")
     )
     return provide(wanted).path.with_name(name)
@@ -20,7 +20,7 @@ def alertmanager():
     """The command. Debian's build reads its templates from /usr/share, so it is shown its own there."""
     name = "prometheus-alertmanager"
     path = provide(
-        Wanted("Alertmanager", name, (0, 25), "alertmanager", partial(apt.unpack_package, name))
+        RequiredProgram("Alertmanager", name, (0, 25), "alertmanager", partial(apt.unpack_package, name))
     ).path
     script = 'mount --bind "$0" /usr/share && exec "$@"'
     return ["unshare", "--map-root-user", "--mount", "sh", "-c", script, path.parents[1] / "share", path]

@@ -13,9 +13,9 @@ from msgspec import convert, to_builtins
 
 from kahvehane.log.commit import read_commit
 from kahvehane.log.receipts import Receipts
-from kahvehane_cli.private.children import Children
-from kahvehane_cli.private.folder import DataFolder
-from kahvehane_cli.private.postgres import start_postgres
+from kahvehane_cli.local_servers.folder import DataFolder
+from kahvehane_cli.local_servers.postgres import start_postgres
+from kahvehane_cli.local_servers.supervisor import Supervisor
 from tests.support.vectors import DATA
 from tests.support.waiting import eventually
 
@@ -59,13 +59,13 @@ async def unpack_data_folder(data):
     with tarfile.open(STORED / "data.tar.xz") as archive:
         archive.extractall(data, filter="data")
     folder = await DataFolder.take(data)
-    children = Children(folder)
+    supervisor = Supervisor(folder)
     try:
-        url = await start_postgres(folder, children)
+        url = await start_postgres(folder, supervisor)
         with await eventually(lambda: _connection(url)) as connection:
             connection.execute((data / "postgres.sql").read_bytes())
     finally:
-        await children.stop(first=())
+        await supervisor.stop(first=())
         folder.release()
 
 

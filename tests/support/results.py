@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.results import Party, Result, ResultLog, Terms
+from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
 from kahvehane.table.events import Outcome
 from tests.support.people import rewards_of
 
-TERMS = Terms(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")
+TERMS = RewardSettings(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")
 
 
 def result(ranks=(1, 2), players="abcd", reason="played", turns=50, at=0, seats=None, **setup):
@@ -19,7 +19,7 @@ def result(ranks=(1, 2), players="abcd", reason="played", turns=50, at=0, seats=
         table=str(TableId.new(0, game.name, "live", secrets.token_bytes(12))),
         ended_at=at,
         setup=replace(game.setup({}, game.settings_type(), None), **setup),
-        seats=seats or tuple(Party(player, registered=True) for player in players[: len(ranks) or 2]),
+        seats=seats or tuple(ResultSeat(player, registered=True) for player in players[: len(ranks) or 2]),
         outcome=Outcome(reason, ranks),
         turns=turns,
         terms=TERMS,

@@ -19,7 +19,7 @@ from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, stream_of, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane_cli.private.ports import free_port
+from kahvehane_cli.local_servers.ports import free_port
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")
 

@@ -12,6 +12,8 @@ _LONGEST = 120
 
 
 class Fault(Exception):
+    """The first thing found wrong in a record."""
+
     def __init__(self, kind: Kind, detail: str, turn: int = 0) -> None:
         super().__init__(f"{f'turn {turn}: ' if turn else ''}{kind}: {detail}")
         self.kind = kind
@@ -22,7 +24,8 @@ class Fault(Exception):
 
 def difference(due: Event | None, found: Event | None, by_luck: bool, turn: int) -> Fault:
     """Between the event that the rules, or the seed, call for and the one that is recorded in its place."""
-    wanted, given = to_builtins(due) or {}, to_builtins(found) or {}
+    wanted = to_builtins(due) or {}
+    given = to_builtins(found) or {}
     source = "the seed gives" if by_luck else "the rules give"
     if type(due) is type(found):
         fields = [name for name in wanted | given if wanted.get(name) != given.get(name)]

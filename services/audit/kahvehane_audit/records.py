@@ -8,11 +8,11 @@ from msgspec import DecodeError, Struct, ValidationError, json, to_builtins
 
 from kahvehane import installed
 from kahvehane.log.commit import NewerFormat, require_known_rules
-from kahvehane.record import RECORD_FORMAT, Record, decode_record, summed_up
-from kahvehane.signing import holds
+from kahvehane.record import RECORD_FORMAT, Record, build_record, decode_record
+from kahvehane.signing import is_valid_signature
 from kahvehane.table.events import Event, Revealed, Setup
+from kahvehane_audit.commit_verifier import CommitVerifier
 from kahvehane_audit.faults import Fault, shown
-from kahvehane_audit.umpire import Umpire
 
 
 class Unreadable(Exception):
@@ -65,13 +65,15 @@ def read_record(data: bytes) -> Record[Event]:
 def verify(data: bytes, keys: Collection[str] | None = None) -> Verdict:
     """Check a record by the rules and, given a site's public keys in hex, by its signature."""
     record = read_record(data)
-    turns, fault = 0, None
+    turns = 0
+    fault = None
     try:
         turns = check_play(record)
         if keys is not None:
             _check_origin(record, json.decode(data.removeprefix(BOM_UTF8)), keys)
     except Fault as found:
-        turns, fault = turns or found.turn, found
+        turns = turns or found.turn
+        fault = found
     return Verdict(record.table, turns, fault, origin_checked=keys is not None and not fault)
 
 
@@ -80,17 +82,17 @@ def check_play(record: Record[Event]) -> int:
     game = installed.game(record.game)
     last = record.commits[-1].events[-1:] if record.commits else []
     seed = last[0].event.seed if last and isinstance(last[0].event, Revealed) else None
-    umpire = Umpire(game, seed)
+    verifier = CommitVerifier(game, seed)
     for commit in record.commits:
-        umpire.follow(commit)
+        verifier.follow(commit)
     if seed is None:
         raise Fault(
             "order",
             "the record stops before the seed is revealed",
-            umpire.table.turns if umpire.version else 0,
+            verifier.table.turns if verifier.version else 0,
         )
-    _check_summary(record, summed_up(game, umpire.table, record.commits))
-    return umpire.table.turns
+    _check_summary(record, build_record(game, verifier.table, record.commits))
+    return verifier.table.turns
 
 
 def _check_summary(record: Record[Event], due: Record[Event]) -> None:
@@ -125,5 +127,5 @@ def _check_origin(record: Record[Event], document: dict[str, Any], keys: Collect
         raise Fault("signature", "the record is not signed")
     if record.signature.key not in [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]:
         raise Fault("signature", f"it names another key, {shown(record.signature.key)}")
-    if not holds(record.signature, document):
+    if not is_valid_signature(record.signature, document):
         raise Fault("signature", "this is not what the site signed")

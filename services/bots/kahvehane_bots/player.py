@@ -13,7 +13,7 @@ from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages.referee import BotOrder, referee_of
+from kahvehane.messages.referee import BotCommandRequest, referee_of
 from kahvehane.plugins.bot import Strategy, no_hints
 from kahvehane.refusal import Refused
 
@@ -34,7 +34,7 @@ class Bot:
         self._bus = bus
         self._strategies = strategies
         self._pace = pace
-        self._in_hand: set[tuple[str, int]] = set()
+        self._in_progress: set[tuple[str, int]] = set()
 
     async def can_play(self, game: str) -> Nothing:
         if game not in self._strategies:
@@ -50,19 +50,20 @@ class Bot:
 
     async def take_turn(self, view: View) -> Nothing:
         moment = (view.table.id, view.version)
-        if moment not in self._in_hand:  # else this is a reminder, and we are already at it
-            self._in_hand.add(moment)
+        if moment not in self._in_progress:  # else this is a reminder, and we are already at it
+            self._in_progress.add(moment)
             try:
                 await self._move(view)
             finally:
-                self._in_hand.remove(moment)
+                self._in_progress.remove(moment)
         return Nothing()
 
     async def _move(self, view: View) -> None:
         assert view.seat is not None
         assert view.table.turn
         bind_contextvars(table=view.table.id)
-        loop, game = asyncio.get_running_loop(), TableId.parse(view.table.id).game
+        loop = asyncio.get_running_loop()
+        game = TableId.parse(view.table.id).game
         # The pause does not depend on the thinking, so how long a bot takes says nothing of its tiles.
         passes = view.table.turn.forced and view.table.turn.seat == view.seat
         paces = _PACES_FOR_A_PASS if passes else random.uniform(0.6, 1.4)
@@ -70,5 +71,7 @@ class Bot:
         with THINKING.labels(game, view.table.setup.level).time():
             command = await self._strategies[game].next_command(view)
         await asyncio.sleep(moves_at - loop.time())
-        order = BotOrder(view.table.id, view.seat, f"bot-{view.version}", Raw(json.encode(command)))
-        await referee_of(game).bot_order.ask(self._bus, order)
+        request = BotCommandRequest(
+            view.table.id, view.seat, f"bot-{view.version}", Raw(json.encode(command))
+        )
+        await referee_of(game).bot_command.ask(self._bus, request)

@@ -15,18 +15,18 @@ from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.projections import RECORD
-from kahvehane.paging import PAGE_BYTES, Page, Part, whole
+from kahvehane.paging import PAGE_BYTES, Page, Part, fetch_all
 from kahvehane.plugins.bot import Reviewer, Strategy
 from kahvehane.record import Record, decode_record
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.lifetimes import FAILED_REVIEW
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.events import Event
 
 TURNS_AT_ONCE = 8
-LOOK_EVERY = 2
+POLL_EVERY = 2
 MAX_TRIES = 3
 MAX_WAITING = 200
 LONG_FROM_TURNS = 1000
@@ -66,7 +66,9 @@ def _run_all(steps: set[Callable[[], None]]) -> None:
         step()
 
 
-class ReviewDesk:
+class ReviewQueue:
+    """Takes requests for reviews, makes them, and serves them."""
+
     def __init__(
         self, database: Database, bus: Bus, strategies: Mapping[str, Strategy], workers: Workers
     ) -> None:
@@ -112,13 +114,13 @@ class ReviewDesk:
         asked = self._asked[is_long]
         while True:
             asked.clear()
-            for (table,) in await persistently(lambda: self._database.rows(_CLAIM, MAX_TRIES, is_long)):
+            for (table,) in await retry_on_outage(lambda: self._database.rows(_CLAIM, MAX_TRIES, is_long)):
                 asked.set()
                 await self._try_review(table)
             if not (self._under_way or any(each.is_set() for each in self._asked.values())):
-                self._workers.dismiss()  # each holds 100 MB
+                self._workers.shut_down()  # each holds 100 MB
             with suppress(TimeoutError):
-                await asyncio.wait_for(asked.wait(), LOOK_EVERY)
+                await asyncio.wait_for(asked.wait(), POLL_EVERY)
 
     async def _try_review(self, table: str) -> None:
         self._under_way += 1
@@ -137,7 +139,7 @@ class ReviewDesk:
 
     async def _review(self, table: str) -> None:
         """Outages are waited out, so that they use up no try."""
-        record, turns = await persistently(lambda: self._read(table))
+        record, turns = await retry_on_outage(lambda: self._read(table))
         batches = deque(turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE))
         jobs: deque[asyncio.Task[list[ReviewedTurn]]] = deque()
         reviewed: list[ReviewedTurn] = []
@@ -165,7 +167,7 @@ class ReviewDesk:
 
     async def _update(self, table: str, changes: LiteralString, *values: object) -> None:
         statement = f"UPDATE reviews SET {changes} WHERE table_id = %s"
-        await persistently(lambda: self._database.rows(statement, *values, table))
+        await retry_on_outage(lambda: self._database.rows(statement, *values, table))
 
     def _reviewer(self, table: str) -> Reviewer:
         strategy = self._strategies.get(TableId.parse(table).game)
@@ -176,7 +178,7 @@ class ReviewDesk:
     async def _read(self, table: str) -> tuple[Record[Event], Sequence[Any]]:
         """There is no record until a table has ended, so nothing live is ever analysed."""
         reviewer = self._reviewer(table)
-        data = await whole(RECORD, self._bus, table)
+        data = await fetch_all(RECORD, self._bus, table)
         record = await asyncio.to_thread(decode_record, installed.game(TableId.parse(table).game), data)
         if not (record.outcome and record.outcome.ranks):
             raise Refused("no_review", "nothing was played at this table")

@@ -9,7 +9,7 @@ from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane.runtime.settings import Settings
 from kahvehane_bots.player import Bot
-from kahvehane_bots.reviews import ReviewDesk, review_workers
+from kahvehane_bots.reviews import ReviewQueue, review_workers
 
 
 async def main() -> None:
@@ -22,7 +22,7 @@ async def main() -> None:
         await service.serve(calls.HINT, bot.hint)
 
         workers = await service.use(review_workers(settings.bot_workers, strategies))
-        reviews = ReviewDesk(await database_of(service), service.bus, strategies, workers)
+        reviews = ReviewQueue(await database_of(service), service.bus, strategies, workers)
         await service.serve(calls.ASK_FOR_REVIEW, reviews.ask)
         await service.serve(calls.REVIEW, reviews.part)
         service.every(PRUNE_EVERY, reviews.prune)

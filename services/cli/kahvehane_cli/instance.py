@@ -16,18 +16,18 @@ from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import read_last
-from kahvehane.runtime.access import connect
 from kahvehane.runtime.database import NewerSchema, connect_directly
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.nats_login import connect
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import Settings, read
-from kahvehane_cli.private.children import Children
-from kahvehane_cli.private.folder import ADDRESSES, KEY_FILES, Addresses, DataFolder, turn_at
-from kahvehane_cli.private.nats import start_nats
-from kahvehane_cli.private.postgres import start_postgres
-from kahvehane_cli.private.users import ADMIN
+from kahvehane_cli.local_servers.folder import ADDRESSES, KEY_FILES, Addresses, DataFolder, command_lock
+from kahvehane_cli.local_servers.nats import start_nats
+from kahvehane_cli.local_servers.nats_users import ADMIN
+from kahvehane_cli.local_servers.postgres import start_postgres
+from kahvehane_cli.local_servers.supervisor import Supervisor
 
-_OTHERS_PATIENCE = 15
-_OWN_PATIENCE = 120  # a large store takes a while to open
+_RUNNING_SERVERS_TIMEOUT = 15
+_STARTING_SERVERS_TIMEOUT = 120  # a large store takes a while to open
 
 
 class Instance(NamedTuple):
@@ -41,7 +41,8 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
 
     `new` makes the folder, with that many NATS nodes.
     """
-    settings, patience = read(Settings), _OTHERS_PATIENCE
+    settings = read(Settings)
+    max_wait = _RUNNING_SERVERS_TIMEOUT
     keys = {
         setting: getattr(settings, setting) or str(data / "secrets" / file)
         for setting, file in KEY_FILES.values()
@@ -53,9 +54,9 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
                 raise ClickException(f"no site has been started in {data}; name its folder with --data")
             found = await stack.enter_async_context(_servers_of(data, settings, new))
             urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
-            patience = _OTHERS_PATIENCE if found.url else _OWN_PATIENCE
+            max_wait = _RUNNING_SERVERS_TIMEOUT if found.url else _STARTING_SERVERS_TIMEOUT
         settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
-        bus = await _connect(settings, patience)
+        bus = await _connect(settings, max_wait)
         stack.push_async_callback(bus.connection.close)
         try:
             yield Instance(settings, bus)
@@ -71,7 +72,7 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
 async def _servers_of(data: Path, settings: Settings, new: int) -> AsyncIterator[Addresses]:
     """Those of the running site. If it is stopped, they are run for as long as the block lasts."""
     while True:
-        async with turn_at(data):
+        async with command_lock(data):
             if new or not DataFolder.is_in_use(data):
                 async with _own_servers(data, settings, new) as own:
                     yield own
@@ -86,23 +87,25 @@ async def _servers_of(data: Path, settings: Settings, new: int) -> AsyncIterator
 @asynccontextmanager
 async def _own_servers(data: Path, settings: Settings, new: int) -> AsyncIterator[Addresses]:
     folder = await DataFolder.take(data)
-    children = Children(folder)
+    supervisor = Supervisor(folder)
     try:
         nats_url = (
             settings.nats_url
-            or start_nats(folder, children, "120s" if new else settings.sync_interval, new or None).url_for()
+            or start_nats(
+                folder, supervisor, "120s" if new else settings.sync_interval, new or None
+            ).url_for()
         )
-        database_url = settings.database_url or await start_postgres(folder, children)
+        database_url = settings.database_url or await start_postgres(folder, supervisor)
         yield Addresses("", nats_url, database_url, {})
     finally:
-        await children.stop(first=())
+        await supervisor.stop(first=())
         folder.release()
 
 
-async def _connect(settings: Settings, patience: float) -> Bus:
+async def _connect(settings: Settings, max_wait: float) -> Bus:
     obstacle = "PostgreSQL does not answer"
     try:
-        async with asyncio.timeout(patience):
+        async with asyncio.timeout(max_wait):
             while True:
                 try:
                     await (await connect_directly(settings.database_url)).close()
@@ -113,9 +116,9 @@ async def _connect(settings: Settings, patience: float) -> Bus:
             obstacle = "NATS does not answer, or refuses the password"
             bus = await connect(settings, ADMIN, quiet=True)
             obstacle = "a stream in NATS has no leader"
-            await persistently(lambda: _has_leaders(bus), quietly=True)
+            await retry_on_outage(lambda: _has_leaders(bus), quietly=True)
     except TimeoutError:
-        raise ClickException(f"gave up after {patience} s; {obstacle}") from None
+        raise ClickException(f"gave up after {max_wait} s; {obstacle}") from None
     return bus
 
 

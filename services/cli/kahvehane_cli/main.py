@@ -10,7 +10,7 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, NODES, Positive, moderate, records, run, upkeep
+from kahvehane_cli.commands import FOLDER, NODES, Positive, maintenance, moderate, records, run
 
 
 @contextmanager
@@ -101,7 +101,7 @@ def serve(service: str) -> None:
 @main.command()
 def setup() -> None:
     """Fetch nats-server and PostgreSQL, if this machine lacks them. Needs no root."""
-    from kahvehane_cli.private.programs import NATS, POSTGRES, provide
+    from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
 
     async def provide_both() -> None:
         for wanted in (NATS, POSTGRES):
@@ -131,14 +131,14 @@ for command in (
     records.verify,
     records.replay,
     records.export,
-    upkeep.audit,
-    upkeep.annul,
-    upkeep.rebuild,
-    upkeep.catch_up,
-    upkeep.backup,
-    upkeep.restore,
-    upkeep.provision,
-    upkeep.nats_users,
+    maintenance.audit,
+    maintenance.annul,
+    maintenance.rebuild,
+    maintenance.catch_up,
+    maintenance.backup,
+    maintenance.restore,
+    maintenance.provision,
+    maintenance.nats_users,
     moderate.moderate,
 ):
     main.add_command(command)

@@ -19,7 +19,8 @@ async def list_reports(data: Path, as_json: bool) -> None:
         after = 0
         while reports := await REPORTS.ask(bus, after):
             for report in reports:
-                after, when = report.number, datetime.fromtimestamp(report.at / 1000, UTC)
+                after = report.number
+                when = datetime.fromtimestamp(report.at / 1000, UTC)
                 if as_json:
                     click.echo(json.encode(report))
                     continue

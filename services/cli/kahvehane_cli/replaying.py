@@ -1,4 +1,4 @@
-"""Showing the steps: one at a time by key in a terminal, and otherwise all at once."""
+"""`kahvehane replay`: shows a record's turns one at a time in a terminal, or all at once in a pipe."""
 
 import sys
 import time
@@ -46,6 +46,8 @@ def _terminal_replay_of(record: Record[Event]) -> TerminalReplay:
 
 
 class Replay:
+    """A record, ready to be shown in a terminal."""
+
     def __init__(self, record: Record[Event], seat: int | None) -> None:
         self._record = record
         self._game = _terminal_replay_of(record)

@@ -16,43 +16,43 @@ from msgspec import structs
 
 from kahvehane import installed
 from kahvehane.log.provision import provide_streams
-from kahvehane.runtime.access import connect
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.nats_login import connect
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
-from kahvehane_cli.private.children import Child, Children, replica_name
-from kahvehane_cli.private.folder import (
+from kahvehane_cli.local_servers.folder import (
     KEY_FILES,
     Addresses,
     DataFolder,
+    command_lock,
     require_no_unfinished_restore,
-    turn_at,
 )
-from kahvehane_cli.private.log_files import keep_rotating
-from kahvehane_cli.private.nats import start_nats
-from kahvehane_cli.private.ports import free_port, require_free
-from kahvehane_cli.private.postgres import start_postgres
-from kahvehane_cli.private.programs import ProgramSettings
-from kahvehane_cli.private.users import ADMIN
+from kahvehane_cli.local_servers.log_files import keep_rotating
+from kahvehane_cli.local_servers.nats import start_nats
+from kahvehane_cli.local_servers.nats_users import ADMIN
+from kahvehane_cli.local_servers.ports import free_port, require_free
+from kahvehane_cli.local_servers.postgres import start_postgres
+from kahvehane_cli.local_servers.programs import ProgramSettings
+from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
 
-START_PATIENCE = 120
+START_TIMEOUT = 120
 
 
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
     settings = _apply(overrides)
-    async with turn_at(data):
+    async with command_lock(data):
         folder = await DataFolder.take(data)
     require_no_unfinished_restore(folder.path)
     require_free(settings.host, settings.port)
-    children = Children(folder)
-    children.tend(keep_rotating(folder.path / "logs", settings.log_megabytes))
-    work = asyncio.create_task(_start_and_serve(settings, folder, children, replicas, nats_nodes))
+    supervisor = Supervisor(folder)
+    supervisor.run_alongside(keep_rotating(folder.path / "logs", settings.log_megabytes))
+    work = asyncio.create_task(_start_and_serve(settings, folder, supervisor, replicas, nats_nodes))
     for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
     try:
         with suppress(asyncio.CancelledError):
             await work
     finally:
-        await children.stop(
+        await supervisor.stop(
             first=[replica_name(*each) for each in product(installed.service_names(), range(replicas))]
         )
 
@@ -75,10 +75,12 @@ def _apply(overrides: Sequence[str]) -> Settings:
 
 
 async def _start_and_serve(
-    settings: Settings, folder: DataFolder, children: Children, replicas: int, nats_nodes: int | None
+    settings: Settings, folder: DataFolder, supervisor: Supervisor, replicas: int, nats_nodes: int | None
 ) -> None:
-    cluster = None if settings.nats_url else start_nats(folder, children, settings.sync_interval, nats_nodes)
-    database_url = settings.database_url or await start_postgres(folder, children)
+    cluster = (
+        None if settings.nats_url else start_nats(folder, supervisor, settings.sync_interval, nats_nodes)
+    )
+    database_url = settings.database_url or await start_postgres(folder, supervisor)
     settings = structs.replace(
         settings, nats_url=cluster.url_for() if cluster else settings.nats_url, database_url=database_url
     )
@@ -96,7 +98,7 @@ async def _start_and_serve(
             own[setting] = getattr(settings, setting) or str(folder.secret_file(file))
         environment = os.environ | {variable(key): value for key, value in own.items()}
         name = replica_name(service, n)
-        children.keep(Child(name, [sys.executable, sys.argv[0], "serve", service], environment))
+        supervisor.supervise(ChildProcess(name, [sys.executable, sys.argv[0], "serve", service], environment))
         metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
     url = _url(settings.host, settings.port)
     folder.publish(Addresses(url, settings.nats_url, database_url, metrics))
@@ -108,12 +110,12 @@ async def _start_and_serve(
         await _wait_until_ready(
             [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"],
             folder,
-            children,
+            supervisor,
             provisioning,
         )
     finally:
         provisioning.cancel()
-    children.announce = True
+    supervisor.announce = True
     click.echo(f"Kahvehane is open at {settings.public_url or url}")
     if settings.host == "127.0.0.1" and not settings.public_url:
         click.echo(
@@ -126,28 +128,28 @@ async def _start_and_serve(
 async def _provision(settings: Settings, copies: int) -> None:
     bus = await connect(settings, ADMIN, quiet=True)
     try:
-        await persistently(lambda: provide_streams(bus, settings.shards, copies), quietly=True)
+        await retry_on_outage(lambda: provide_streams(bus, settings.shards, copies), quietly=True)
     finally:
         await bus.connection.close()
 
 
 async def _wait_until_ready(
-    checks: list[str], folder: DataFolder, children: Children, provisioning: asyncio.Task[None]
+    checks: list[str], folder: DataFolder, supervisor: Supervisor, provisioning: asyncio.Task[None]
 ) -> None:
-    give_up = asyncio.get_running_loop().time() + START_PATIENCE
+    give_up = asyncio.get_running_loop().time() + START_TIMEOUT
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
         while checks:
             if provisioning.done():
                 provisioning.result()
-            if children.failing.done():
-                log = folder.log(name := children.failing.result())
+            if supervisor.failing.done():
+                log = folder.log(name := supervisor.failing.result())
                 last_words = (
                     log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
                 )
                 raise ClickException(f"{name} will not start: {last_words} (see {log})")
             if asyncio.get_running_loop().time() > give_up:
                 raise ClickException(
-                    f"not ready after {START_PATIENCE} s; the logs are in {folder.path / 'logs'}"
+                    f"not ready after {START_TIMEOUT} s; the logs are in {folder.path / 'logs'}"
                 )
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with http.get(checks[0]) as response:

@@ -8,7 +8,9 @@ import click
 
 from kahvehane_audit import Unreadable, verify
 
-SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
+SOUND = 0
+NOT_SOUND = 1
+UNREADABLE = 2
 MANY = 20
 
 

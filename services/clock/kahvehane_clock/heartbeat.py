@@ -13,7 +13,7 @@ from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import Conflict
 from kahvehane.messages import Health, probe_of
 from kahvehane.playtime import PlayTime
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 
 BEAT_EVERY = 1000
 BEAT_WHILE_STALLED_EVERY = 200  # so that one lost probe stops no clock
@@ -43,7 +43,7 @@ async def keep_time(bus: Bus, playtime: PlayTime) -> None:
     stalled_before: set[str] = set()
     while True:
         stopped_before = playtime.beat.stopped
-        stalled = await persistently(beat)
+        stalled = await retry_on_outage(beat)
         if stalled - stalled_before:
             log.warning("a referee or a shard does not answer", clocks=sorted(stalled))
         if stalled_before - stalled:

@@ -15,9 +15,9 @@ from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.lifetimes import ENDED_TABLE
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 
-LOOK_EVERY = 0.2
+POLL_EVERY = 0.2
 TICKS_AT_ONCE = 500
 OVERDUE_AFTER = 30_000
 
@@ -50,6 +50,8 @@ _OVERDUE = f"""
 
 
 class Wakeups:
+    """The table of wake-ups, and the loop that sends their ticks."""
+
     def __init__(self, database: Database, bus: Bus, playtime: PlayTime) -> None:
         self._database = database
         self._bus = bus
@@ -62,8 +64,8 @@ class Wakeups:
 
     async def keep_ticking(self) -> None:
         while True:
-            if await persistently(self._tick) < TICKS_AT_ONCE:
-                await asyncio.sleep(LOOK_EVERY)
+            if await retry_on_outage(self._tick) < TICKS_AT_ONCE:
+                await asyncio.sleep(POLL_EVERY)
 
     async def count_overdue(self) -> None:
         [(overdue,)] = await self._database.rows(_OVERDUE, OVERDUE_AFTER, await self._clocks())

@@ -11,6 +11,8 @@ from kahvehane_dice.keyring import Keyring
 
 
 class Dice:
+    """The dice service's request handlers."""
+
     def __init__(self, keyring: Keyring, log: TableLog) -> None:
         self._keyring = keyring
         self._log = log

@@ -1,1 +1,1 @@
-"""Pages, the HTTP API and WebSockets. It holds no state and has no database: it asks."""
+"""Pages, the HTTP API and WebSockets. The gateway is stateless: it only asks other services."""

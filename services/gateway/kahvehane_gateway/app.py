@@ -1,4 +1,4 @@
-"""Every route, and what stands in front of them all."""
+"""The aiohttp application: its routes, its middleware and its listening socket."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,34 +8,38 @@ from aiohttp import web
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.runtime.settings import Settings
 from kahvehane_gateway import api, assets, pages
-from kahvehane_gateway.guards import add_safety_headers, admit_in_turn, answer_refusals, check_origin
+from kahvehane_gateway.context import APP_CONTEXT, AppContext
+from kahvehane_gateway.middleware import add_safety_headers, admit_in_turn, answer_refusals, check_origin
 from kahvehane_gateway.pages.rendering import refusal_page
-from kahvehane_gateway.sockets.doorman import Doorman
-from kahvehane_gateway.sockets.entrance import TableSockets
 from kahvehane_gateway.sockets.news import NewsSockets
-from kahvehane_gateway.visit import HOUSE, House
+from kahvehane_gateway.sockets.registry import SocketRegistry
+from kahvehane_gateway.sockets.table_sockets import TableSockets
 
 
-def make_app(house: House, tables: TableSockets, doorman: Doorman) -> web.Application:
+def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegistry) -> web.Application:
     async def ready(_request: web.Request) -> web.Response:
         # Every clock runs only while the probes pass through everything that any table needs.
         return (
             web.Response(text="ready\n")
-            if house.playtime.running
+            if app_context.playtime.running
             else web.Response(status=503, text="not ready\n")
         )
 
     app = web.Application(
-        middlewares=[answer_refusals(refusal_page), admit_in_turn, check_origin(house.settings.public_url)],
+        middlewares=[
+            answer_refusals(refusal_page),
+            admit_in_turn,
+            check_origin(app_context.settings.public_url),
+        ],
         client_max_size=MAX_FRAME_BYTES,
     )
-    app[HOUSE] = house
+    app[APP_CONTEXT] = app_context
     app.on_response_prepare.append(add_safety_headers)
-    app.on_shutdown.append(lambda _app: doorman.close())
+    app.on_shutdown.append(lambda _app: registry.close())
     app.add_routes(pages.ROUTES)
     app.add_routes(api.ROUTES)
     app.router.add_get("/api/tables/{table}/socket", tables.open)
-    app.router.add_get("/api/news", NewsSockets(doorman).open)
+    app.router.add_get("/api/news", NewsSockets(registry).open)
     app.router.add_get("/static/{path:.+}", assets.serve)
     app.router.add_get("/readyz", ready)
     return app

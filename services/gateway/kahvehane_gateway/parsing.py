@@ -1,4 +1,4 @@
-"""Reading a body, and JSON, that a stranger wrote."""
+"""Reading request bodies and untrusted JSON, within limits."""
 
 import asyncio
 import re

@@ -6,6 +6,8 @@ from kahvehane.runtime.database import Database
 
 
 class SavedAnswers:
+    """The table of encrypted answers."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

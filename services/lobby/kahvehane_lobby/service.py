@@ -1,20 +1,20 @@
 from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import running
 from kahvehane_lobby.answers import SavedAnswers
-from kahvehane_lobby.company.blocks import Blocks
-from kahvehane_lobby.company.chat import TableTalk
-from kahvehane_lobby.company.moderation import Moderation
 from kahvehane_lobby.people.accounts import Accounts
 from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
 from kahvehane_lobby.people.personal_data import PersonalData
-from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import Sessions
 from kahvehane_lobby.pruning import prune
-from kahvehane_lobby.tables.hosting import Host
+from kahvehane_lobby.social.blocks import Blocks
+from kahvehane_lobby.social.chat import TableChat
+from kahvehane_lobby.social.moderation import Moderation
+from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
@@ -22,18 +22,21 @@ from kahvehane_lobby.tables.rematches import Rematches
 
 async def main() -> None:
     async with running("lobby") as service:
-        database, bus, serve = await database_of(service), service.bus, service.serve
+        database = await database_of(service)
+        bus = service.bus
+        serve = service.serve
 
-        directory, sessions = Directory(database), Sessions(database, bus)
+        directory = PlayerDirectory(database)
+        sessions = Sessions(database, bus)
         accounts = Accounts(database, bus, sessions, Passwords(service.settings.password_megabytes))
         data = PersonalData(database)
         erasure = Erasure(database, bus)
-        await persistently(directory.restore_name_keys)  # before any name is taken
-        await serve(calls.ENTER, directory.enter)
+        await retry_on_outage(directory.restore_name_keys)  # before any name is taken
+        await serve(calls.CREATE_GUEST, directory.create_guest)
         await serve(calls.RENAME, directory.rename)
         await serve(calls.PLAYERS, directory.named)
         await serve(calls.REGISTERED_AT, directory.registered_at)
-        await serve(calls.WHO_HOLDS, sessions.who_holds)
+        await serve(calls.AUTHENTICATE, sessions.authenticate)
         await serve(calls.SIGN_OUT, sessions.sign_out)
         await serve(calls.SIGN_OUT_EVERYWHERE, sessions.sign_out_everywhere)
         await serve(calls.TOKENS, sessions.tokens)
@@ -50,20 +53,21 @@ async def main() -> None:
         await serve(calls.ERASED_SINCE, erasure.accounts_erased_since)
 
         blocks = Blocks(database, bus, directory)
-        talk = TableTalk(database, bus)
-        moderation = Moderation(database, bus, directory, sessions, talk)
+        chat = TableChat(database, bus)
+        moderation = Moderation(database, bus, directory, sessions, chat)
         await serve(calls.BLOCKS, blocks.listed)
         await serve(calls.BLOCK, blocks.block)
         await serve(calls.UNBLOCK, blocks.unblock)
-        await serve(calls.SAY, talk.say)
-        await serve(calls.HEAR, talk.hear)
-        await serve(calls.SAID_BY, talk.said_by)
-        await serve(calls.COMPLAIN, moderation.complain)
+        await serve(calls.POST_CHAT, chat.post_line)
+        await serve(calls.READ_CHAT, chat.read_lines)
+        await serve(calls.CHAT_OF_PLAYER, chat.lines_of_player)
+        await serve(calls.REPORT_PLAYER, moderation.report_player)
         await serve(calls.REPORTS, moderation.reports)
         await serve(calls.SANCTION, moderation.sanction)
 
-        host = Host(database, bus, directory, blocks, service.settings)
-        listings, pairing = Listings(database, bus), Pairing(database, bus, service.settings.pairing_seconds)
+        host = TableHost(database, bus, directory, blocks, service.settings)
+        listings = Listings(database, bus)
+        pairing = Pairing(database, bus, service.settings.pairing_seconds)
         await serve(calls.HOST, host.host)
         await serve(calls.JOIN, host.join)
         await serve(calls.REMATCH, Rematches(database, bus, directory, blocks, host).rematch)

@@ -6,7 +6,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.inbox import Inbox, Notice, Reading, Wanted
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages import By
+from kahvehane.messages import PlayerRequest
 from kahvehane.news import announce
 from kahvehane.runtime.database import Batch, Database
 
@@ -32,6 +32,8 @@ _READ_ENDING = """
 
 
 class Inboxes:
+    """Handlers for reading an inbox and changing its settings."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._bus = bus
@@ -40,12 +42,12 @@ class Inboxes:
         rows = await self._database.rows(_NOTICES, player, SHOWN)
         return Inbox(rows[0][-1] if rows else 0, [Notice(*row[:-1]) for row in rows])
 
-    async def page_of(self, call: By[int]) -> list[Notice]:
-        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, call.player, PAGE, call.wish)]
+    async def page_of(self, call: PlayerRequest[int]) -> list[Notice]:
+        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, call.player, PAGE, call.body)]
 
-    async def mark_read(self, call: By[Reading]) -> Nothing:
-        if call.wish.table is not None:
-            return await self._read_ending(call.player, str(TableId.parse(call.wish.table)))
+    async def mark_read(self, call: PlayerRequest[Reading]) -> Nothing:
+        if call.body.table is not None:
+            return await self._read_ending(call.player, str(TableId.parse(call.body.table)))
         return await self._change(
             call.player,
             ("UPDATE notices SET read = true WHERE player = %s AND NOT read", [(call.player,)]),
@@ -55,13 +57,13 @@ class Inboxes:
         unwanted = await self._database.rows("SELECT kind FROM unwanted WHERE player = %s", player)
         return Wanted(**{kind: False for (kind,) in unwanted})
 
-    async def want(self, call: By[Wanted]) -> Wanted:
-        unwanted = [(call.player, kind) for kind, wanted in asdict(call.wish).items() if not wanted]
+    async def want(self, call: PlayerRequest[Wanted]) -> Wanted:
+        unwanted = [(call.player, kind) for kind, wanted in asdict(call.body).items() if not wanted]
         await self._database.write(
             ("DELETE FROM unwanted WHERE player = %s", [(call.player,)]),
             ("INSERT INTO unwanted VALUES (%s, %s) ON CONFLICT DO NOTHING", unwanted),
         )
-        return call.wish
+        return call.body
 
     async def forget(self, player: str) -> Nothing:
         return await self._change(

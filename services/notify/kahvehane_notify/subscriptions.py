@@ -8,7 +8,7 @@ from yarl import URL
 
 from kahvehane.api import Nothing
 from kahvehane.api.inbox import PushAddress, PushSubscription
-from kahvehane.messages import By
+from kahvehane.messages import PlayerRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 
@@ -44,12 +44,15 @@ def encrypted(message: bytes, endpoint: str, p256dh: str, auth: str) -> bytes:
 
 
 class Subscriptions:
+    """The table of push subscriptions."""
+
     def __init__(self, database: Database, services: str) -> None:
         self._database = database
         self._services = services
 
-    async def subscribe(self, call: By[PushSubscription]) -> Nothing:
-        endpoint, keys = call.wish.endpoint, call.wish.keys
+    async def subscribe(self, call: PlayerRequest[PushSubscription]) -> Nothing:
+        endpoint = call.body.endpoint
+        keys = call.body.keys
         if not is_known(endpoint, self._services):
             raise Refused("unknown_push_service", "this site does not send to that push service")
         try:
@@ -64,9 +67,9 @@ class Subscriptions:
         )
         return Nothing()
 
-    async def unsubscribe(self, call: By[PushAddress]) -> Nothing:
+    async def unsubscribe(self, call: PlayerRequest[PushAddress]) -> Nothing:
         await self._database.rows(
-            "DELETE FROM subscriptions WHERE player = %s AND endpoint = %s", call.player, call.wish.endpoint
+            "DELETE FROM subscriptions WHERE player = %s AND endpoint = %s", call.player, call.body.endpoint
         )
         return Nothing()
 

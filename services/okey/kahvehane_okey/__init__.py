@@ -1,1 +1,1 @@
-"""The okey referee."""
+"""Okey: its rules, bots, pages and commands, and its referee service."""

@@ -37,6 +37,8 @@ _COLLECTED = (
 
 
 class DiceCount:
+    """A projection that counts rolls."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._log = TableLog(bus)
@@ -104,13 +106,16 @@ def statistics_of(counts: Sequence[int]) -> DiceStatistics:
 
 def chi_square(counts: Sequence[int]) -> ChiSquare | None:
     """Against equal chances. The tail has this closed form for an odd number of degrees of freedom."""
-    expected, freedom = sum(counts) / len(counts), len(counts) - 1
+    expected = sum(counts) / len(counts)
+    freedom = len(counts) - 1
     if expected < _LEAST_EXPECTED:
         return None
     x = sum((count - expected) ** 2 for count in counts) / expected
-    tail, term = math.erfc(math.sqrt(x / 2)), math.sqrt(2 * x / math.pi) * math.exp(-x / 2)
+    tail = math.erfc(math.sqrt(x / 2))
+    term = math.sqrt(2 * x / math.pi) * math.exp(-x / 2)
     for odd in range(3, freedom + 1, 2):
-        tail, term = tail + term, term * x / odd
+        tail = tail + term
+        term = term * x / odd
     return ChiSquare(x, freedom, min(1.0, tail))
 
 

@@ -12,7 +12,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
-from kahvehane.messages.projections import TablesOf
+from kahvehane.messages.projections import TablesQuery
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Opened, Seated
 from kahvehane.table.placings import placings_at
@@ -20,7 +20,7 @@ from kahvehane.table.placings import placings_at
 PAGE = 20
 ON_SHOW = 10
 
-_STANDS = """
+_UPSERT_TABLES = """
     INSERT INTO tables (table_id, version, begun, revealed, awaited, deadline)
     SELECT * FROM json_to_recordset(%s::json)
         AS t (table_id text, version integer, begun boolean, revealed boolean, awaited text[], deadline int8)
@@ -59,21 +59,22 @@ _IN_PLAY = """
 
 
 class TablesByPlayer:
+    """A projection of tables and their seats."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         """A fact is set once, and the rest only by a higher version: neither order nor repeats matter."""
-        opened, ended = [], []
+        opened = []
+        ended = []
         seats: list[tuple[Any, ...]] = []
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
                     setup = event.setup
-                    against, on_show = (
-                        setup.level if setup.practice else None,
-                        setup.listed and setup.kind == "live",
-                    )
+                    against = setup.level if setup.practice else None
+                    on_show = setup.listed and setup.kind == "live"
                     opened.append((Jsonb(setup.options), against, on_show, commit.at, commit.table))
                     seats += [
                         (commit.table, each, None, None, None) for each in event.invited if setup.challenge
@@ -83,16 +84,17 @@ class TablesByPlayer:
                 elif isinstance(event, Ended):
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
                     seats += _seats_at_the_end(commit)
-        standings = [_standing(commit) for commit in latest(each.commit for each in batch)]
+        rows = [_table_row(commit) for commit in latest(each.commit for each in batch)]
         await self._database.write(
-            (_STANDS, [(json.encode(standings).decode(),)]),
+            (_UPSERT_TABLES, [(json.encode(rows).decode(),)]),
             (_OPENED, opened),
             (_SEAT, seats),
             (_ENDED, ended),
         )
 
-    async def tables_of(self, call: TablesOf) -> MyTables:
-        player, offset = call.player, call.offset
+    async def tables_of(self, call: TablesQuery) -> MyTables:
+        player = call.player
+        offset = call.offset
         rows = await self._database.rows(_TABLES_OF, player, player, offset + PAGE + 1, PAGE + 1, offset)
         tables = [
             convert(
@@ -114,7 +116,7 @@ class TablesByPlayer:
         )
 
 
-def _standing(commit: Commit) -> dict[str, Any]:
+def _table_row(commit: Commit) -> dict[str, Any]:
     table = read_table(commit)
     return {
         "table_id": commit.table,

@@ -12,7 +12,7 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from kahvehane.bus import Bus
 from kahvehane.log.commit import NewerFormat
-from kahvehane.log.consumer import Handler, hand_over, in_turn
+from kahvehane.log.consumer import Handler, chain_handlers, dispatch_commits
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import Connection, Database, connect_directly, database, migrations_of
 from kahvehane_projections.dice import DiceCount
@@ -23,7 +23,7 @@ SCHEMA = "projections"
 Progress = Callable[[int], object]
 
 
-class Understudy:
+class ShadowProjections:
     """A second set of projections, which follows the log only when it is told to."""
 
     def __init__(self, store: Database, bus: Bus, *others: Handler) -> None:
@@ -34,11 +34,11 @@ class Understudy:
         self.ledger = Ledger(store, bus)
         self._log = TableLog(bus)
         self._bus = bus
-        self._follow = in_turn(TablesByPlayer(store).follow, DiceCount(store, bus).follow, *others)
+        self._follow = chain_handlers(TablesByPlayer(store).follow, DiceCount(store, bus).follow, *others)
 
     async def catch_up(self, also: Callable[[list[Msg]], object]) -> None:
         async for batch in self._log.everything(self.read):
-            faults = await hand_over(self._bus, [each.data for each in batch], self._follow)
+            faults = await dispatch_commits(self._bus, [each.data for each in batch], self._follow)
             for fault in faults.values():
                 if isinstance(fault, NewerFormat):
                     raise fault
@@ -71,13 +71,13 @@ async def _only_one(url: str, purpose: str) -> AsyncIterator[None]:
         yield
 
 
-async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> Understudy:
+async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> ShadowProjections:
     async with scratch(url, "rebuild") as (owner, store):
-        understudy = Understudy(store, bus, *others)
+        shadow = ShadowProjections(store, bus, *others)
 
         async def catch_up() -> None:
-            await understudy.catch_up(lambda batch: progress(len(batch)))
-            await understudy.ledger.catch_up()
+            await shadow.catch_up(lambda batch: progress(len(batch)))
+            await shadow.ledger.catch_up()
 
         await catch_up()
         for table in await tables_in(owner, "rebuild"):
@@ -86,7 +86,7 @@ async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> U
             await catch_up()  # so that little is left to do under the lock
             with suppress(DeadlockDetected, LockNotAvailable):
                 await _change_over(owner, catch_up)
-                return understudy
+                return shadow
 
 
 async def tables_in(connection: Connection, schema: str) -> list[sql.Identifier]:

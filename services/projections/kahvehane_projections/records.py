@@ -64,10 +64,10 @@ class Records:
         if not head:
             raise no_such_table()
         game = installed.game(table.game)
-        standing = (await self._log.snapshot_at(game, head.commit)).table
-        if standing.awaits_reveal:
+        snapshot = (await self._log.snapshot_at(game, head.commit)).table
+        if snapshot.awaits_reveal:
             raise Unavailable(f"the seed of {table} is about to be revealed")
-        if not standing.outcome:
+        if not snapshot.outcome:
             raise Refused("not_ended", "a table has a record once it has ended")
         commits = [commit async for commit in self._log.history(table)]
         return json.encode(signed(record_of(game, commits), self._keys[-1]))

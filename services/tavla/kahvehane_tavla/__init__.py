@@ -1,1 +1,1 @@
-"""The tavla referee."""
+"""Tavla: its rules, bot, pages, file format and commands, and its referee service."""

@@ -11,12 +11,12 @@ from urllib.parse import quote
 import aiohttp
 from msgspec import Struct, json
 
-from kahvehane.api.company import Chat, Line, Say
 from kahvehane.api.frames import View
 from kahvehane.api.inbox import Inbox
 from kahvehane.api.players import Credentials, Naming, Player, Session
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
+from kahvehane.api.social import Chat, Line, Say
 from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Seek, Seeking
 from kahvehane.client.decoding import decode
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
@@ -166,14 +166,14 @@ class Client:
         async with live.following(contribute):
             yield live
 
-    async def _admit(self, path: str, wish: Struct) -> Session:
+    async def _admit(self, path: str, body: Struct) -> Session:
         try:
-            session = await self._call("POST", path, Session, wish)
+            session = await self._call("POST", path, Session, body)
         except Refused as refused:
             if refused.code != "no_session" or not self.token:
                 raise
             self.token = None  # it has ended, and is being replaced
-            return await self._admit(path, wish)
+            return await self._admit(path, body)
         self.token = session.token
         return session
 

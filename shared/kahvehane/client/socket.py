@@ -115,7 +115,8 @@ class LiveTable(Generic[V]):
             await self.send(Contribute(secrets.token_hex(32)))
 
     async def _stay_connected(self) -> None:
-        give_up, pause = time.monotonic() + self._patience, RETRY_AFTER
+        give_up = time.monotonic() + self._patience
+        pause = RETRY_AFTER
         while time.monotonic() < give_up:
             try:
                 self._socket = await self._dial()
@@ -127,7 +128,8 @@ class LiveTable(Generic[V]):
                 with suppress(TimeoutError):
                     async with self._socket:
                         await self._listen(self._socket)
-                give_up, pause = time.monotonic() + self._patience, RETRY_AFTER
+                give_up = time.monotonic() + self._patience
+                pause = RETRY_AFTER
             await asyncio.sleep(pause * random.uniform(0.5, 1.5))  # so that a crowd spreads out
             pause = min(2 * pause, _LONGEST_PAUSE)
         raise ConnectionError("the table's socket would not open")
@@ -153,7 +155,9 @@ class LiveTable(Generic[V]):
                 self._syncing = False
                 if frame.version >= self.version:
                     self.game = decode(frame.game, self._rules.view_type)
-                    self.version, self.seat, self.table = frame.version, frame.seat, frame.table
+                    self.version = frame.version
+                    self.seat = frame.seat
+                    self.table = frame.table
             case Committed():
                 if frame.version == self.version + 1:
                     return self._apply(frame)

@@ -17,16 +17,17 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.pull import BATCH, pulling
-from kahvehane.log.shards import LOOK_EVERY, shards_of
+from kahvehane.log.shards import POLL_EVERY, shards_of
 from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.refusal import Refused
-from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.table.events import Lifecycle
 
 # The busier the log, the longer a batch gathers: one transaction, and one sync of the acks, then serve many.
-_LINGER_EACH, _LINGER_AT_MOST = 0.05, 0.4
+_BATCH_DELAY_EACH = 0.05
+_BATCH_DELAY_AT_MOST = 0.4
 _REDELIVER_AFTER = 3
 _LONGEST_RETRY_PAUSE = 30
 
@@ -67,7 +68,7 @@ def latest(commits: Iterable[Commit]) -> list[Commit]:
 Handler = Callable[[Sequence[Delivery]], Awaitable[None]]
 
 
-def in_turn(*handlers: Handler) -> Handler:
+def chain_handlers(*handlers: Handler) -> Handler:
     async def handler(batch: Sequence[Delivery]) -> None:
         for each in handlers:
             await each(batch)
@@ -88,7 +89,7 @@ async def consume(bus: Bus, name: str, handler: Handler) -> None:
             for shard in set(await shards_of(bus)) - followed:
                 followed.add(shard)
                 shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))
-            await asyncio.sleep(LOOK_EVERY)
+            await asyncio.sleep(POLL_EVERY)
 
 
 async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) -> None:
@@ -98,22 +99,24 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
         ack_wait=_REDELIVER_AFTER,
         max_ack_pending=-1,  # commits that wait to be retried count as pending, and must hold up no others
     )
-    await persistently(lambda: bus.jetstream.add_consumer(stream, config))
+    await retry_on_outage(lambda: bus.jetstream.add_consumer(stream, config))
     async with pulling(bus, stream, name) as pull:
 
         async def take_batch() -> None:
             messages = await pull()
             stored = [each.data for each in messages]
-            await _settle(name, messages, await persistently(lambda: hand_over(bus, stored, handler)))
+            await _settle(
+                name, messages, await retry_on_outage(lambda: dispatch_commits(bus, stored, handler))
+            )
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
-                await asyncio.sleep(min(_LINGER_EACH * max(1, len(messages)), _LINGER_AT_MOST))
+                await asyncio.sleep(min(_BATCH_DELAY_EACH * max(1, len(messages)), _BATCH_DELAY_AT_MOST))
 
         while True:
-            await persistently(take_batch)
+            await retry_on_outage(take_batch)
 
 
-async def hand_over(bus: Bus, stored: Sequence[bytes], handler: Handler) -> dict[int, Exception]:
+async def dispatch_commits(bus: Bus, stored: Sequence[bytes], handler: Handler) -> dict[int, Exception]:
     """Returns what went wrong with each commit that failed, by its place in `stored`. An outage is raised."""
     deliveries = {}
     faults: dict[int, Exception] = {}

@@ -16,7 +16,7 @@ from kahvehane.bus import Bus, Unavailable
 BATCH = 500
 _WHAT_IS_THERE = json.encode({"batch": BATCH, "no_wait": True})
 _THE_NEXT_ONE = json.encode({"batch": 1, "expires": 1_000_000_000})
-_PATIENCE = 1.5  # a server that restarts forgets the request
+_TIMEOUT = 1.5  # a server that restarts forgets the request
 
 
 @asynccontextmanager
@@ -39,7 +39,7 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
         complete.clear()
         await bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}", body, reply=inbox)
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_TIMEOUT):
                 await complete.wait()
 
     async def pull() -> list[Msg]:
@@ -70,7 +70,8 @@ async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncIter
     )
     consumer = await bus.jetstream.add_consumer(stream, config)
     try:
-        read, wanted = 0, consumer.num_pending or 0
+        read = 0
+        wanted = consumer.num_pending or 0
         async with pulling(bus, stream, consumer.name) as pull:
             while read < wanted:
                 batch = (await pull() or await pull())[: wanted - read]

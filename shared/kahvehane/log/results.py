@@ -18,7 +18,7 @@ EVERY_RESULT = "result.>"
 READ_AT_ONCE = 500
 
 
-class Terms(Struct, frozen=True):
+class RewardSettings(Struct, frozen=True):
     """The operator's reward settings, as they stood."""
 
     win: int
@@ -28,7 +28,7 @@ class Terms(Struct, frozen=True):
     timezone: str
 
 
-class Party(Struct, frozen=True, omit_defaults=True):
+class ResultSeat(Struct, frozen=True, omit_defaults=True):
     player: str
     registered: bool = False
     computer: bool = False
@@ -39,10 +39,10 @@ class Result(Struct, frozen=True, tag="result"):
     table: str
     ended_at: int
     setup: Setup
-    seats: tuple[Party, ...]
+    seats: tuple[ResultSeat, ...]
     outcome: Outcome
     turns: int
-    terms: Terms
+    terms: RewardSettings
     restored: bool = False
     format: int = RESULT_FORMAT
 
@@ -66,6 +66,8 @@ def _read(data: bytes) -> Result | Annulment:
 
 
 class ResultLog:
+    """Appends to the results stream, and reads it."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
 

@@ -8,7 +8,7 @@ from msgspec import Struct, json
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.streams import BEAT_STREAM, stream_of
 
-LOOK_EVERY = 10
+POLL_EVERY = 10
 
 _known: WeakKeyDictionary[Bus, tuple[float, list[int]]] = WeakKeyDictionary()
 
@@ -25,7 +25,7 @@ async def stream_names(bus: Bus) -> list[str]:
     return answer.streams or []
 
 
-async def shards_of(bus: Bus, within: float = LOOK_EVERY) -> list[int]:
+async def shards_of(bus: Bus, within: float = POLL_EVERY) -> list[int]:
     """As of at most `within` seconds ago. While NATS cannot say, the last answer stands: shards never go."""
     asked, shards = _known.get(bus, (0.0, []))
     if not shards or time.monotonic() - asked > within:

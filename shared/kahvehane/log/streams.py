@@ -71,7 +71,7 @@ async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int
     return await _write(bus, subject, data, {"Nats-Expected-Last-Subject-Sequence": str(sequence)})
 
 
-async def knock(bus: Bus, subject: str) -> None:
+async def probe_write(bus: Bus, subject: str) -> None:
     """Take a write to the stream's leader, and have it refused for naming another stream.
 
     Expecting a message that does not exist would not do: a cluster stores that, if the stream has just one.

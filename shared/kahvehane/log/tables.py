@@ -15,10 +15,10 @@ from kahvehane.log.fold import replay
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
-from kahvehane.log.streams import knock, read_last, read_next, stream_of, subject_of, write_after
+from kahvehane.log.streams import probe_write, read_last, read_next, stream_of, subject_of, write_after
 from kahvehane.table.game import AnyGame
 
-_DOUBTED_FOR = 3
+_UNHEALTHY_AFTER_A_FAILURE_FOR = 3
 _PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer
 
 
@@ -30,6 +30,8 @@ class Head(NamedTuple):
 
 
 class TableLog:
+    """The commits of all tables."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._failed_at: dict[int, float] = {}
@@ -99,11 +101,14 @@ class TableLog:
 
     async def _probe(self, shard: int) -> bool:
         """Pass a write through the shard, storing nothing."""
-        if shard in self._failed_at and time.monotonic() < self._failed_at[shard] + _DOUBTED_FOR:
+        if (
+            shard in self._failed_at
+            and time.monotonic() < self._failed_at[shard] + _UNHEALTHY_AFTER_A_FAILURE_FOR
+        ):
             return False  # only a real write can find a disk full
         try:
             async with asyncio.timeout(_PROBE_WITHIN):
-                await knock(self._bus, f"table.{shard}.probe")
+                await probe_write(self._bus, f"table.{shard}.probe")
         except (Unavailable, TimeoutError):
             return False
         return True

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from kahvehane.api import Nothing
 from kahvehane.calls import Call
@@ -11,11 +11,11 @@ from kahvehane.calls import Call
 T = TypeVar("T")
 
 
-class By(Struct, Generic[T], frozen=True):
-    """A player's wish. The gateway vouches for who made it, and for nothing else."""
+class PlayerRequest(Struct, Generic[T], frozen=True):
+    """A player's request. The gateway vouches for who made it, and for nothing else."""
 
     player: str
-    wish: T
+    body: T = field(name="wish")  # as the first release's replicas call it
 
 
 class Health(Struct, frozen=True):

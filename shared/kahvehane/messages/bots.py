@@ -1,3 +1,5 @@
+"""Calls that the bots service answers."""
+
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint, ReviewProgress

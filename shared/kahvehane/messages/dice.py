@@ -1,3 +1,5 @@
+"""Calls that the dice service answers."""
+
 from msgspec import Struct
 
 from kahvehane.calls import Call

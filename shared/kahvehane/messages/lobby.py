@@ -1,10 +1,11 @@
+"""Calls that the lobby service answers."""
+
 from datetime import date
 from typing import Any, Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from kahvehane.api import Nothing
-from kahvehane.api.company import Chat, Complaint, Line, Say
 from kahvehane.api.frames import View
 from kahvehane.api.players import (
     Confirmation,
@@ -16,31 +17,32 @@ from kahvehane.api.players import (
     Token,
     Tokens,
 )
+from kahvehane.api.social import Chat, Complaint, Line, Say
 from kahvehane.api.tables import OpenTable, OpenTables, Seek, Seeking
 from kahvehane.calls import Call
-from kahvehane.messages import By
-from kahvehane.messages.referee import Sit
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.referee import SeatRequest
 from kahvehane.refusal import Refusal
 
 T = TypeVar("T")
 
 
-class Knock(Struct, Generic[T], frozen=True):
-    """A wish that turns on a password. The gateway makes the new secrets, so a repeat makes no others."""
+class PasswordRequest(Struct, Generic[T], frozen=True):
+    """A request that checks or sets a password. The gateway makes the new secrets, so copies agree."""
 
-    wish: T
+    body: T = field(name="wish")  # as the first release's replicas call it
     player: str | None
     address: str
     token: str
     recovery_code: str
 
 
-class Holder(Struct, frozen=True):
+class TokenHolder(Struct, frozen=True):
     player: Player
     ban: Refusal | None
 
 
-class Keyed(Struct, frozen=True):
+class NamedToken(Struct, frozen=True):
     name: str
     token: str
     session: str = ""
@@ -54,13 +56,13 @@ class SealedAnswer(Struct, frozen=True):
     sealed: bytes
 
 
-class Hearing(Struct, frozen=True):
+class ChatQuery(Struct, frozen=True):
     table: str
     listener: str | None
     after: int
 
 
-class Saying(Struct, frozen=True):
+class ChatPost(Struct, frozen=True):
     table: str
     say: Say
 
@@ -82,48 +84,48 @@ class Sanction(Struct, frozen=True):
     days: float | None
 
 
-ENTER = Call("lobby.enter", Keyed, Player)
-RENAME = Call("lobby.rename", By[str], Player)
-WHO_HOLDS = Call("lobby.who_holds", str, Holder)
+CREATE_GUEST = Call("lobby.enter", NamedToken, Player)
+RENAME = Call("lobby.rename", PlayerRequest[str], Player)
+AUTHENTICATE = Call("lobby.who_holds", str, TokenHolder)
 PLAYERS = Call("lobby.players", list[str], list[Player])
 REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
 
-REGISTER = Call("lobby.register", Knock[Credentials], Player)
-SIGN_IN = Call("lobby.sign_in", Knock[Credentials], Player)
-RECOVER = Call("lobby.recover", Knock[Recovery], Player)
-CHANGE_PASSWORD = Call("lobby.change_password", Knock[PasswordChange], Player)
-RENEW_RECOVERY_CODE = Call("lobby.renew_recovery_code", Knock[Confirmation], Nothing)
-CONFIRM = Call("lobby.confirm", Knock[Confirmation], Nothing)
+REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player)
+SIGN_IN = Call("lobby.sign_in", PasswordRequest[Credentials], Player)
+RECOVER = Call("lobby.recover", PasswordRequest[Recovery], Player)
+CHANGE_PASSWORD = Call("lobby.change_password", PasswordRequest[PasswordChange], Player)
+RENEW_RECOVERY_CODE = Call("lobby.renew_recovery_code", PasswordRequest[Confirmation], Nothing)
+CONFIRM = Call("lobby.confirm", PasswordRequest[Confirmation], Nothing)
 ERASE = Call("lobby.erase", str, Nothing)
 ERASED_SINCE = Call("lobby.erased_since", date, list[str])
 ACCOUNT_DATA = Call("lobby.account_data", str, dict[str, Any])
 
-SIGN_OUT = Call("lobby.sign_out", By[str], Nothing)
+SIGN_OUT = Call("lobby.sign_out", PlayerRequest[str], Nothing)
 SIGN_OUT_EVERYWHERE = Call("lobby.sign_out_everywhere", str, Nothing)
 TOKENS = Call("lobby.tokens", str, Tokens)
-ISSUE_TOKEN = Call("lobby.issue_token", By[Keyed], Token)
-REVOKE_TOKEN = Call("lobby.revoke_token", By[str], Nothing)
+ISSUE_TOKEN = Call("lobby.issue_token", PlayerRequest[NamedToken], Token)
+REVOKE_TOKEN = Call("lobby.revoke_token", PlayerRequest[str], Nothing)
 
 FIND_ANSWER = Call("lobby.find_answer", bytes, bytes)
 """Empty if none is saved."""
 SAVE_ANSWER = Call("lobby.save_answer", SealedAnswer, Nothing)
 
-HOST = Call("lobby.host", By[OpenTable], View)
-JOIN = Call("lobby.join", Sit, View)
-REMATCH = Call("lobby.rematch", Sit, View)
+HOST = Call("lobby.host", PlayerRequest[OpenTable], View)
+JOIN = Call("lobby.join", SeatRequest, View)
+REMATCH = Call("lobby.rematch", SeatRequest, View)
 OPEN_TABLES = Call("lobby.open_tables", str, OpenTables)
 """As a player sees them, or with "" a stranger."""
-SEEK = Call("lobby.seek", By[Seek], Seeking)
+SEEK = Call("lobby.seek", PlayerRequest[Seek], Seeking)
 STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking)
-CANCEL_SEEK = Call("lobby.cancel_seek", By[str], Seeking)
+CANCEL_SEEK = Call("lobby.cancel_seek", PlayerRequest[str], Seeking)
 
-SAY = Call("lobby.say", By[Saying], Line)
-HEAR = Call("lobby.hear", Hearing, Chat)
-SAID_BY = Call("lobby.said_by", By[int], Chat)
+POST_CHAT = Call("lobby.say", PlayerRequest[ChatPost], Line)
+READ_CHAT = Call("lobby.hear", ChatQuery, Chat)
+CHAT_OF_PLAYER = Call("lobby.said_by", PlayerRequest[int], Chat)
 BLOCKS = Call("lobby.blocks", str, Players)
-BLOCK = Call("lobby.block", By[str], Nothing)
-UNBLOCK = Call("lobby.unblock", By[str], Nothing)
-COMPLAIN = Call("lobby.complain", By[Complaint], Nothing)
+BLOCK = Call("lobby.block", PlayerRequest[str], Nothing)
+UNBLOCK = Call("lobby.unblock", PlayerRequest[str], Nothing)
+REPORT_PLAYER = Call("lobby.complain", PlayerRequest[Complaint], Nothing)
 REPORTS = Call("lobby.reports", int, list[Report])
 """The next few open ones, after this number."""
 SANCTION = Call("lobby.sanction", Sanction, Player)

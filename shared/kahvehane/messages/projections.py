@@ -1,3 +1,5 @@
+"""Calls that the projections service answers."""
+
 from datetime import date
 
 from msgspec import Struct
@@ -7,22 +9,22 @@ from kahvehane.api.fairness import DiceStatistics, Keys
 from kahvehane.api.rewards import Board, PastMatches, Profile, Rewards
 from kahvehane.api.tables import MyTables, TablesInPlay
 from kahvehane.calls import Call
-from kahvehane.messages import By
+from kahvehane.messages import PlayerRequest
 from kahvehane.paging import Page, Part
 
 
-class TablesOf(Struct, frozen=True):
+class TablesQuery(Struct, frozen=True):
     player: str
     offset: int = 0
 
 
-class About(Struct, frozen=True):
+class PlayerQuery(Struct, frozen=True):
     player: str
     asker: str | None
     offset: int = 0
 
 
-class WeekOf(Struct, frozen=True):
+class BoardQuery(Struct, frozen=True):
     game: str
     day: date | None
     asker: str | None
@@ -30,7 +32,7 @@ class WeekOf(Struct, frozen=True):
     """Players who hold no place."""
 
 
-TABLES_OF = Call("projections.tables_of", TablesOf, MyTables)
+TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables)
 EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
 """Those of these players whom any table names."""
 IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
@@ -39,7 +41,7 @@ EXPORT = Call("projections.mat", Part, Page)
 KEYS = Call("projections.keys", Nothing, Keys)
 DICE = Call("projections.dice", Nothing, DiceStatistics)
 REWARDS = Call("projections.rewards", str, Rewards)
-RATING = Call("projections.rating", By[str], int)
-PROFILE = Call("projections.profile", About, Profile)
-MATCHES = Call("projections.matches", About, PastMatches)
-BOARD = Call("projections.board", WeekOf, Board)
+RATING = Call("projections.rating", PlayerRequest[str], int)
+PROFILE = Call("projections.profile", PlayerQuery, Profile)
+MATCHES = Call("projections.matches", PlayerQuery, PastMatches)
+BOARD = Call("projections.board", BoardQuery, Board)

@@ -1,3 +1,5 @@
+"""Calls that a referee answers."""
+
 from functools import cache
 from typing import Any
 
@@ -23,12 +25,12 @@ class Open(Struct, frozen=True):
     challenge: bool = False
 
 
-class AtTable(Struct, frozen=True):
+class ViewRequest(Struct, frozen=True):
     table: str
     player: str | None
 
 
-class Sit(Struct, frozen=True):
+class SeatRequest(Struct, frozen=True):
     table: str
     player: str
     avoid: tuple[str, ...] = ()
@@ -43,7 +45,7 @@ class OfferRematch(Struct, frozen=True):
     """The tables of earlier offers."""
 
 
-class Order(Struct, frozen=True):
+class CommandRequest(Struct, frozen=True):
     """A player's command, still encoded. The gateway vouches for `player` and nothing else."""
 
     table: str
@@ -52,7 +54,7 @@ class Order(Struct, frozen=True):
     command: Raw
 
 
-class BotOrder(Struct, frozen=True):
+class BotCommandRequest(Struct, frozen=True):
     table: str
     seat: int
     id: str
@@ -65,22 +67,24 @@ class Tick(Struct, frozen=True):
     """The clock's reading. The referee's own may be a moment behind."""
 
 
-class Done(Struct, frozen=True):
+class CommandResult(Struct, frozen=True):
     version: int
     changed: bool
 
 
 class RefereeCalls:
+    """The calls of one ruleset."""
+
     def __init__(self, game: str) -> None:
         self.open = Call(f"referee.{game}.open", Open, View)
-        self.sit = Call(f"referee.{game}.sit", Sit, View)
-        self.decline = Call(f"referee.{game}.decline", Sit, View)
-        self.withdraw = Call(f"referee.{game}.withdraw", Sit, Done)
-        self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, Done)
-        self.order = Call(f"referee.{game}.order", Order, Done)
-        self.bot_order = Call(f"referee.{game}.bot_order", BotOrder, Done)
-        self.tick = Call(f"referee.{game}.tick", Tick, Done)
-        self.view = Call(f"referee.{game}.view", AtTable, View)
+        self.sit = Call(f"referee.{game}.sit", SeatRequest, View)
+        self.decline = Call(f"referee.{game}.decline", SeatRequest, View)
+        self.withdraw = Call(f"referee.{game}.withdraw", SeatRequest, CommandResult)
+        self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, CommandResult)
+        self.command = Call(f"referee.{game}.order", CommandRequest, CommandResult)
+        self.bot_command = Call(f"referee.{game}.bot_order", BotCommandRequest, CommandResult)
+        self.tick = Call(f"referee.{game}.tick", Tick, CommandResult)
+        self.view = Call(f"referee.{game}.view", ViewRequest, View)
 
 
 @cache

@@ -25,7 +25,8 @@ def answer_lines(question: type[Q], answer: Callable[[Q], dict[str, Any]]) -> in
             label = json.decode(line, type=_Labelled).id
             reply = answer(json.decode(line, type=question, strict=False))  # dataframes write 2 as 2.0
         except (DecodeError, RecursionError) as fault:
-            reply, status = {"error": f"line {number}: {fault}"}, 1
+            reply = {"error": f"line {number}: {fault}"}
+            status = 1
         sys.stdout.buffer.write(json.encode({"id": label, **reply}) + b"\n")
         sys.stdout.buffer.flush()
     return status

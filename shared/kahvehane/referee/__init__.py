@@ -1,5 +1,5 @@
-"""The only writer of a table's log. A referee owns nothing: any replica takes any command."""
+"""The only writer of a table's log. Referees are stateless: any replica can handle any table."""
 
-from kahvehane.referee.orders import referee
+from kahvehane.referee.handlers import referee
 
 __all__ = ["referee"]

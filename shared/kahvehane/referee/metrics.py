@@ -18,7 +18,8 @@ LATENESS = Histogram(
     ["game"],
     buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
-_commits, _turns = cache(COMMITS.labels), cache(TURNS.labels)
+_commits = cache(COMMITS.labels)
+_turns = cache(TURNS.labels)
 
 
 def start_at_zero(game: str) -> None:

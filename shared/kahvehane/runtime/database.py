@@ -19,7 +19,7 @@ from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool
 
 from kahvehane.bus import Unavailable
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 
 Connection = AsyncConnection[TupleRow]
@@ -27,14 +27,14 @@ Batch = tuple[LiteralString, Sequence[Sequence[object]]]
 
 STATEMENT_DEADLINE = 5
 _POOL_SIZE = 4
-_PATIENCE = 2
+_TIMEOUT = 2
 _PRUNED_AT_ONCE = 2000
 _PROGRAM_LIMIT_EXCEEDED = (
     "54"  # a class of errors that psycopg calls operational, though the data is to blame
 )
 _CONNECTION: dict[str, Any] = {
     "autocommit": True,
-    "connect_timeout": _PATIENCE,
+    "connect_timeout": _TIMEOUT,
     "prepare_threshold": None,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
@@ -76,6 +76,8 @@ class _Watchdog:
 
 
 class Transaction:
+    """An open database transaction."""
+
     def __init__(self, connection: Connection, watchdog: _Watchdog) -> None:
         self.connection = connection
         self._watchdog = watchdog
@@ -93,7 +95,7 @@ class Transaction:
                     self._watchdog.restart()
                     await cursor.executemany(statement, rows)
 
-    async def take_turns(self, topic: str) -> None:
+    async def advisory_lock(self, topic: str) -> None:
         """Wait until no other transaction, of any replica, is in the middle of `topic`."""
         await self.rows("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", topic)
 
@@ -199,19 +201,19 @@ async def database(
         kwargs=_CONNECTION,
         min_size=1,
         max_size=connections,
-        timeout=_PATIENCE,
+        timeout=_TIMEOUT,
         # By default the pool backs off for minutes, and every clock would stand still that long.
         reconnect_timeout=0.5,
         open=False,
     )
     async with pool:
-        await persistently(lambda: _migrate(Database(pool, schema, deadline=None), schema, migrations))
+        await retry_on_outage(lambda: _migrate(Database(pool, schema, deadline=None), schema, migrations))
         yield Database(pool, schema, deadline)
 
 
 async def _migrate(opened: Database, schema: str, scripts: dict[str, bytes]) -> None:
     async with opened.transaction() as transaction:
-        await transaction.take_turns(f"migrating {schema}")
+        await transaction.advisory_lock(f"migrating {schema}")
         connection = transaction.connection
         await connection.execute(sql.SQL("CREATE SCHEMA IF NOT EXISTS {}").format(sql.Identifier(schema)))
         await connection.execute("CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY)")

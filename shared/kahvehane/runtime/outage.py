@@ -1,4 +1,4 @@
-"""Telling an outage, which passes, from a fault, which does not."""
+"""Tells a temporary outage from a bug, and retries through outages."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,7 +19,7 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, Unavailable | TimeoutError | nats.errors.Error)
 
 
-async def persistently(attempt: Callable[[], Awaitable[T]], quietly: bool = False) -> T:
+async def retry_on_outage(attempt: Callable[[], Awaitable[T]], quietly: bool = False) -> T:
     """Try until no outage is in the way."""
     reported = quietly
     while True:

@@ -15,14 +15,14 @@ from nats.aio.subscription import Subscription
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import SERVED, Call
-from kahvehane.log.consumer import Handler, consume, hand_over, in_turn
+from kahvehane.log.consumer import Handler, chain_handlers, consume, dispatch_commits
 from kahvehane.log.shards import shards_of
 from kahvehane.messages import Health, catch_up_of, probe_of
 from kahvehane.playtime import PlayTime
-from kahvehane.runtime.access import connect
 from kahvehane.runtime.logs import configure_logs
 from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
-from kahvehane.runtime.outage import is_outage, persistently
+from kahvehane.runtime.nats_login import connect
+from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.runtime.settings import Settings, read
 
 Q = TypeVar("Q")
@@ -33,48 +33,50 @@ log = structlog.get_logger()
 
 
 class Service:
+    """A running service: its subscriptions, background tasks and resources."""
+
     def __init__(self, name: str, settings: Settings, bus: Bus, resources: AsyncExitStack) -> None:
         self.name = name
         self.settings = settings
         self.bus = bus
         self._resources = resources
         self._subscriptions: list[Subscription] = []
-        self._chores: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._loops: list[Callable[[], Coroutine[Any, Any, None]]] = []
 
     async def use(self, resource: AbstractAsyncContextManager[A]) -> A:
         """Keep `resource` open until the service stops."""
         return await self._resources.enter_async_context(resource)
 
-    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-        """Run `chore` again and again, for the life of the service."""
+    def every(self, seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+        """Run `job` again and again, for the life of the service."""
 
         async def loop() -> None:
             while True:
-                await persistently(chore)
+                await retry_on_outage(job)
                 await asyncio.sleep(seconds)
 
         self.keep_running(loop)
 
     async def playtime(self) -> PlayTime:
-        return await persistently(lambda: PlayTime.follow(self.bus))
+        return await retry_on_outage(lambda: PlayTime.follow(self.bus))
 
     async def serve(self, call: Call[Q, A], handler: Callable[[Q], Awaitable[A]]) -> None:
         """Answer a call, side by side with others, sharing the work with this service's replicas."""
-        in_hand: set[str] = set()
+        in_progress: set[str] = set()
         SERVED.labels(call.subject, "failed")  # so that the first failure has a rate
 
         async def answer(message: Msg) -> None:
             try:
                 await call.answer(self.bus, message, handler)
             finally:
-                in_hand.discard(message.reply)
+                in_progress.discard(message.reply)
 
         async def receive(message: Msg) -> None:
             # Copies of a request share their reply subject. Without this, slowness would multiply the work.
-            if message.reply not in in_hand:
+            if message.reply not in in_progress:
                 if message.reply:
-                    in_hand.add(message.reply)
+                    in_progress.add(message.reply)
                 self.spawn(answer(message))
 
         self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
@@ -82,32 +84,32 @@ class Service:
     async def answer_probes(
         self, check: Callable[[], Awaitable[list[int] | None]] | None = None, name: str = ""
     ) -> None:
-        """Vouch for this service to the clock, whenever `check` passes. Call it once the service is ready.
+        """Answer the clock service's probes whenever `check` passes. Call it once the service is ready.
 
         A referee's check returns the shards that do not work. It answers under each ruleset's `name`.
         """
 
-        async def vouch(_call: Nothing) -> Health:
+        async def answer_probe(_call: Nothing) -> Health:
             stalled_shards = await check() if check else None
             return Health(stalled_shards or [])
 
-        await self.serve(probe_of(name or self.name), vouch)
+        await self.serve(probe_of(name or self.name), answer_probe)
 
     async def consume(self, *handlers: Handler) -> None:
         """Follow the log with these handlers. They also get whatever `kahvehane catch-up` sends again."""
-        handler = in_turn(*handlers)
+        handler = chain_handlers(*handlers)
 
         async def catch_up(stored: list[bytes]) -> dict[int, str]:
-            faults = await hand_over(self.bus, stored, handler)
+            faults = await dispatch_commits(self.bus, stored, handler)
             return {place: repr(fault)[:200] for place, fault in faults.items()}
 
         await self.serve(catch_up_of(self.name), catch_up)
         self.keep_running(lambda: consume(self.bus, self.name, handler))
 
-    def spawn(self, chore: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, job: Coroutine[Any, Any, None]) -> None:
         """Run something short in the background. Shutdown waits for it."""
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
+        task = asyncio.create_task(job)
+        self._tasks.add(task)
         task.add_done_callback(self._finished)
 
     def keep_running(self, loop: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -115,9 +117,11 @@ class Service:
         self._loops.append(loop)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
-        self._chores.discard(task)
+        self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.warning("chore failed", cause=repr(error), exc_info=None if is_outage(error) else error)
+            log.warning(
+                "background task failed", cause=repr(error), exc_info=None if is_outage(error) else error
+            )
 
     async def _run_until(self, stop: asyncio.Event) -> None:
         tasks = [asyncio.create_task(stop.wait()), *(asyncio.create_task(loop()) for loop in self._loops)]
@@ -125,7 +129,7 @@ class Service:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             await self._finish_calls()
         finally:
-            while unfinished := [task for task in (*tasks, *self._chores) if task.cancel()]:
+            while unfinished := [task for task in (*tasks, *self._tasks) if task.cancel()]:
                 await asyncio.wait(unfinished, timeout=0.05)  # nats-py can swallow a cancellation
         for task in done:
             task.result()
@@ -135,8 +139,8 @@ class Service:
         with suppress(TimeoutError, nats.errors.Error):
             async with asyncio.timeout(_GRACE):
                 await asyncio.gather(*(each.drain() for each in self._subscriptions))  # type: ignore[no-untyped-call]
-                while self._chores:
-                    await asyncio.wait(self._chores)
+                while self._tasks:
+                    await asyncio.wait(self._tasks)
 
 
 @asynccontextmanager
@@ -144,7 +148,7 @@ async def _ending_with(bus: Bus) -> AsyncIterator[None]:
     """Ends the block if NATS shuts the service out. Its supervisor restarts it, with fresh credentials."""
 
     async def watch(deadline: asyncio.Timeout) -> None:
-        await bus.until_shut_out()
+        await bus.until_rejected()
         log.error("nats closed the connection", cause=bus.last_error)
         deadline.reschedule(0)
 
@@ -170,7 +174,7 @@ async def running(name: str) -> AsyncIterator[Service]:
     async with AsyncExitStack() as resources:
         resources.push_async_callback(bus.connection.close)
         await resources.enter_async_context(_ending_with(bus))
-        await persistently(lambda: shards_of(bus))
+        await retry_on_outage(lambda: shards_of(bus))
         service = Service(name, settings, bus, resources)
         yield service
         service.keep_running(keep_measuring_lag)

@@ -1,4 +1,4 @@
-"""Processes to think in, so that neither a long search nor a crash in an engine touches the event loop."""
+"""Worker processes, so that neither a long search nor a crash in an engine touches the event loop."""
 
 import asyncio
 import multiprocessing
@@ -27,26 +27,26 @@ class Workers:
         return self
 
     async def __aexit__(self, *_error: object) -> None:
-        self.dismiss()
+        self.shut_down()
 
     async def run(self, job: Callable[..., T], *arguments: object) -> T:
         pool = self._pool = self._pool or ProcessPoolExecutor(
-            self.count, multiprocessing.get_context("spawn"), _settle_in, (self._niceness, self._prepare)
+            self.count, multiprocessing.get_context("spawn"), _start_worker, (self._niceness, self._prepare)
         )
         try:
             return await asyncio.wrap_future(pool.submit(job, *arguments))
         except BrokenProcessPool:
             if self._pool is pool:
-                self.dismiss()
+                self.shut_down()
             raise Unavailable("a worker process died") from None
 
-    def dismiss(self) -> None:
+    def shut_down(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
         self._pool = None
 
 
-def _settle_in(niceness: int, prepare: Callable[[], None]) -> None:
+def _start_worker(niceness: int, prepare: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the service's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
     prepare()

@@ -263,7 +263,8 @@ def _hand_over(table: Table, turn: Turn, now: Moment) -> Events:
 
 
 def _charge(table: Table, turn: Turn, now: Moment) -> TimeCharged:
-    timing, reserve = table.setup.timing, table.seats[turn.seat].reserve
+    timing = table.setup.timing
+    reserve = table.seats[turn.seat].reserve
     if turn.forced or table.awaits_computer:
         return TimeCharged(turn.seat, 0, reserve + timing.increment, stopped=0)
     used = min(now.time - turn.began, timing.allowed(reserve))

@@ -21,6 +21,8 @@ def fold(game: AnyGame, table: Table, state: Any, events: Iterable[Event]) -> tu
 
 
 class Draft:
+    """The events of a commit that is not yet stored, and the state after them."""
+
     def __init__(self, game: AnyGame, table: Table, state: Any, now: Moment) -> None:
         self.game = game
         self.table = table

@@ -146,7 +146,7 @@ def evolve(table: Table, event: Lifecycle) -> Table:
         case Opened():
             return opened(event)
         case Seated(_, player, computer):
-            # Were the house to contribute after a person, it could try values until it liked the dice.
+            # If the site contributed after a person, it could try values until it liked the dice.
             seat = Seat(player, table.setup.timing.reserve, computer, contribution="" if computer else None)
             return replace(table, seats=(*table.seats, seat))
         case Filled(deadline):
@@ -154,7 +154,8 @@ def evolve(table: Table, event: Lifecycle) -> Table:
         case Contributed(number, contribution):
             return replace(table, seats=_changed(table.seats, number, contribution=contribution))
         case RoundBegan(number):
-            timing, seats = table.setup.timing, table.seats
+            timing = table.setup.timing
+            seats = table.seats
             if timing.refills:
                 seats = tuple(replace(seat, reserve=timing.reserve) for seat in seats)
             return replace(table, phase="playing", round=number, seats=seats, deadline=None, ready=())

@@ -20,6 +20,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import aiohttp
 from kahvehane_bots.okey.turn import next_command
+from kahvehane_cli.private.programs import POSTGRES, provide
 from msgspec import to_builtins
 
 from kahvehane import installed
@@ -27,7 +28,6 @@ from kahvehane.client import Cancel, Client, Ready, Return, Start
 from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit, read_snapshot
 from kahvehane.log.tables import TableLog
-from kahvehane_cli.private.programs import POSTGRES, provide
 from kahvehane_okey.rules import OKEY, Leave, Show, Take
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch
 from tests.support.okey import plain_step, play_plainly, seated

@@ -17,18 +17,18 @@ from kahvehane.log.commit import Commit, milestones, read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.playtime import Beat, PlayTime
-from kahvehane.record import Record, record_of, summed_up
+from kahvehane.playtime import Heartbeat, PlayTime
+from kahvehane.record import Record, build_record, record_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Seated
 from kahvehane.table.state import Table
 from kahvehane_audit.faults import Fault
-from kahvehane_audit.log.projections import AUDIT, Comparison
-from kahvehane_audit.log.spool import Spool
+from kahvehane_audit.log.projections import AUDIT, ProjectionComparison
+from kahvehane_audit.log.spool import CommitSpool
 from kahvehane_audit.log.tables import BadSnapshot, examine
 from kahvehane_projections.dice import statistics_of
-from kahvehane_projections.rebuild import SCHEMA, Understudy, scratch
+from kahvehane_projections.rebuild import SCHEMA, ShadowProjections, scratch
 from kahvehane_projections.rewards.rules import day_of
 
 OVERDUE_AFTER = 30_000
@@ -53,6 +53,8 @@ class Choice(NamedTuple):
 
 
 class Audit:
+    """One run of the audit."""
+
     def __init__(
         self, bus: Bus, settings: Settings, choice: Choice, progress: Callable[[int], object]
     ) -> None:
@@ -63,7 +65,7 @@ class Audit:
         self._choice = choice
         self._progress = progress
         self._rolls = [0] * 36
-        self._beat = Beat(0, 0, 0)
+        self._beat = Heartbeat(0, 0, 0)
 
     @property
     def dice(self) -> DiceStatistics:
@@ -73,16 +75,18 @@ class Audit:
         async with scratch(self._settings.database_url, AUDIT) as (connection, store):
             # In this order, whatever is older than the one before is surely in the one after.
             self._beat = (await PlayTime.follow(self._bus)).beat
-            handled, comparison = await self._handled(), Comparison(connection)
-            position, understudy = await comparison.freeze(), Understudy(store, self._bus)
-            with closing(Spool()) as spool:
+            handled = await self._handled()
+            comparison = ProjectionComparison(connection)
+            position = await comparison.freeze()
+            shadow = ShadowProjections(store, self._bus)
+            with closing(CommitSpool()) as spool:
 
                 def keep(batch: list[Msg]) -> None:
                     spool.add(batch)
                     self._progress(len(batch))
 
-                await understudy.catch_up(keep)
-                await understudy.ledger.catch_up(until=position)
+                await shadow.catch_up(keep)
+                await shadow.ledger.catch_up(until=position)
                 for table, sequence, stored in spool.tables():
                     async for finding in self._of_table(
                         table, stored, comparison, sequence <= handled.get(int(table.partition("-")[0]), 0)
@@ -104,15 +108,17 @@ class Audit:
         return handled
 
     async def _of_table(
-        self, name: str, stored: list[bytes], comparison: Comparison, settled: bool
+        self, name: str, stored: list[bytes], comparison: ProjectionComparison, settled: bool
     ) -> AsyncIterator[Finding]:
         if self._choice.table not in (None, name):
             return
         try:
-            table_id, commits = TableId.parse(name), list(map(read_commit, stored))
+            table_id = TableId.parse(name)
+            commits = list(map(read_commit, stored))
             if not self._is_chosen(commits):
                 return
-            self.tables, self.commits = self.tables + 1, self.commits + len(commits)
+            self.tables = self.tables + 1
+            self.commits = self.commits + len(commits)
             await comparison.note(name, settled)
             table, entries = examine(table_id, commits)
         except (DecodeError, Refused, LookupError) as fault:
@@ -121,7 +127,7 @@ class Audit:
             yield Finding("rules" if isinstance(fault, Fault) else "snapshot", name, str(fault))
         else:
             game = installed.game(table_id.game)
-            for first, second in summed_up(game, table, entries).fairness.get("rolls", ()):
+            for first, second in build_record(game, table, entries).fairness.get("rolls", ()):
                 self._rolls[6 * first + second - 7] += 1
             now = self._beat.moment(table_id.clock).time
             if (wake := commits[-1].wake) is not None and (late := now - wake) > OVERDUE_AFTER:

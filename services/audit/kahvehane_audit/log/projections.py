@@ -1,4 +1,4 @@
-"""The projections in use, held against a set that is made afresh from the log."""
+"""Compares the projections in use with a set that is rebuilt from the log."""
 
 from collections.abc import AsyncIterator
 
@@ -27,7 +27,9 @@ _MISCOUNTED = f"""
 """
 
 
-class Comparison:
+class ProjectionComparison:
+    """A frozen copy of the projections in use, beside a rebuilt set."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 

@@ -9,7 +9,9 @@ from nats.aio.msg import Msg
 from kahvehane.log.streams import table_at
 
 
-class Spool:
+class CommitSpool:
+    """A temporary store that gives commits back grouped by table."""
+
     def __init__(self) -> None:
         self._file = sqlite3.connect("")  # a temporary file that has no name, and goes when it is closed
         self._file.execute("CREATE TABLE commits (table_id text, sequence integer, data blob)")

@@ -17,7 +17,7 @@ from kahvehane.record import RecordedCommit, recorded
 from kahvehane.table.events import Event, Opened, Revealed
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
-from kahvehane_audit.umpire import Umpire
+from kahvehane_audit.commit_verifier import CommitVerifier
 
 
 class BadSnapshot(Exception):
@@ -38,17 +38,17 @@ def examine(table: TableId, commits: list[Commit]) -> tuple[Table, list[Recorded
         if isinstance(each.event, Revealed)
     )
     kept, seed = next(reveals, (len(entries), None))
-    umpire = Umpire(game, seed)
+    verifier = CommitVerifier(game, seed)
     receipts: Receipts = {}
     for commit, entry in zip(commits, entries, strict=True):
-        umpire.follow(entry)
+        verifier.follow(entry)
         receipts = with_receipt(receipts, commit.cause, commit.version)
-        if not commit.table == umpire.table.id == str(table):
+        if not commit.table == verifier.table.id == str(table):
             raise BadSnapshot(f"commit {commit.version} names another table")
-        _check_snapshot(game, commit, snapshot_of(game, umpire.table, umpire.state, receipts))
-        if commit.wake != wake_of(umpire.table, commit.time):
+        _check_snapshot(game, commit, snapshot_of(game, verifier.table, verifier.state, receipts))
+        if commit.wake != wake_of(verifier.table, commit.time):
             raise BadSnapshot(f"commit {commit.version} asks to be woken at the wrong time")
-    return umpire.table, entries[:kept]
+    return verifier.table, entries[:kept]
 
 
 def _check_snapshot(game: AnyGame, commit: Commit, folded: Snapshot[Any]) -> None:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from kahvehane.playtime import Lag
-from kahvehane_cli.private.folder import KEY_FILES
+from kahvehane_cli.local_servers.folder import KEY_FILES
 
 BACKUP_FORMAT = 1
 MANIFEST = "manifest.json"

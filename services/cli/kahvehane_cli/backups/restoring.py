@@ -24,10 +24,10 @@ from kahvehane.log.provision import provide_streams
 from kahvehane.log.snapshot import commit_of
 from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import Beat, PlayTime, wall_time
+from kahvehane.playtime import Heartbeat, PlayTime, wall_time
 from kahvehane.runtime.database import connect_directly, database, migrations_of
 from kahvehane.runtime.keys import read_keys
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
@@ -42,7 +42,12 @@ from kahvehane_cli.backups.archive import (
     table_entry,
 )
 from kahvehane_cli.instance import Instance, instance_at
-from kahvehane_cli.private.folder import KEY_FILES, UNFINISHED, require_no_unfinished_restore, write_private
+from kahvehane_cli.local_servers.folder import (
+    KEY_FILES,
+    UNFINISHED,
+    require_no_unfinished_restore,
+    write_private,
+)
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_projections.rebuild import rebuild
@@ -105,7 +110,7 @@ async def restore(
         for path, keys in key_files.items():
             write_private(path, keys)
         shards = sum(name.startswith("TABLES_") for name in manifest.streams)
-        await persistently(lambda: provide_streams(instance.bus, shards, copies))
+        await retry_on_outage(lambda: provide_streams(instance.bus, shards, copies))
         for stream in manifest.streams:
             await _restore_stream(archive, instance.bus, stream, progress)
         for schema, saved in manifest.schemas.items():
@@ -181,16 +186,18 @@ async def _restore_schema(archive: ZipFile, url: str, schema: str, saved: SavedS
 
 async def _derive(instance: Instance, manifest: Manifest, progress: Progress) -> int:
     """Projections, timers and the list of open tables. Consumers are not restored: each starts afresh."""
-    bus, url = instance.bus, instance.settings.database_url
+    bus = instance.bus
+    url = instance.settings.database_url
     async with AsyncExitStack() as stack:
         lobby, clock = [
             await stack.enter_async_context(database(url, name, migrations_of(name)))
             for name in ("lobby", "clock")
         ]
-        listings, wakeups = Listings(lobby, bus), Wakeups(clock, bus, PlayTime(bus))
+        listings = Listings(lobby, bus)
+        wakeups = Wakeups(clock, bus, PlayTime(bus))
         await listings.forget()
         await rebuild(url, bus, progress, listings.follow, wakeups.note)
-        beat = Beat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
+        beat = Heartbeat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
         marked = 0
         for (name,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):
             table = TableId.parse(name)
@@ -204,7 +211,8 @@ async def _derive(instance: Instance, manifest: Manifest, progress: Progress) ->
 
 async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
     """Returns the table's play time, unless it has ended."""
-    head, game = await log.head(table), installed.game(table.game)
+    head = await log.head(table)
+    game = installed.game(table.game)
     assert head
     last = head.commit
     snapshot = await log.snapshot_at(game, last)

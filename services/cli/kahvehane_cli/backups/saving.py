@@ -32,7 +32,7 @@ from kahvehane_cli.backups.archive import (
     table_entry,
 )
 from kahvehane_cli.instance import Instance
-from kahvehane_cli.private.folder import KEY_FILES
+from kahvehane_cli.local_servers.folder import KEY_FILES
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
 _PASSING = ["migrations", "outbox", "seeks", "guesses", "answers"]

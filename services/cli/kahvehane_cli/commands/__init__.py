@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 
 class Positive(click.FloatRange):
+    """A click type for a number above zero."""
+
     def __init__(self, most: float) -> None:
         super().__init__(0, most, min_open=True)
 

@@ -1,3 +1,5 @@
+"""`kahvehane moderate`: its commands and their options."""
+
 from pathlib import Path
 from typing import Literal
 

@@ -10,8 +10,8 @@ import click
 
 from kahvehane.client import Client
 from kahvehane.runtime.memory import keep_collecting
-from kahvehane_cli.load.party import Party, random_player_of
-from kahvehane_cli.load.tally import Report, Tally
+from kahvehane_cli.load.player_group import PlayerGroup, random_player_of
+from kahvehane_cli.load.statistics import LoadStatistics, Report
 
 ARRIVING_AT_ONCE = 20
 SEATING_SECONDS = 30
@@ -27,50 +27,50 @@ async def measure(
         await scout.open_tables()  # a wrong address fails now, and once
     if records:
         records.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
-    tally = Tally()
-    async with crowd(url, game, tables, think, tally, records):
+    statistics = LoadStatistics()
+    async with crowd(url, game, tables, think, statistics, records):
         await asyncio.sleep(seconds)
-    for error, times in tally.errors.most_common(10):
+    for error, times in statistics.errors.most_common(10):
         click.echo(f"{times} × {error}", err=True)
-    return tally.report(seconds)
+    return statistics.report(seconds)
 
 
 @asynccontextmanager
 async def crowd(
-    url: str, game: str, tables: int, think: float, tally: Tally, records: Path | None = None
-) -> AsyncIterator[list[Party]]:
-    """Inside, every table is being played at, and `tally` counts."""
-    door = asyncio.Semaphore(ARRIVING_AT_ONCE)
+    url: str, game: str, tables: int, think: float, statistics: LoadStatistics, records: Path | None = None
+) -> AsyncIterator[list[PlayerGroup]]:
+    """Inside, every table is being played at, and `statistics` counts."""
+    arrivals = asyncio.Semaphore(ARRIVING_AT_ONCE)
     playing: list[asyncio.Task[None]] = []
 
-    async def arrive(number: int) -> Party:
-        async with door:
+    async def arrive(number: int) -> PlayerGroup:
+        async with arrivals:
             clients = [
                 await everyone.enter_async_context(Client(url)) for _ in range(random_player_of(game).seats)
             ]
             for seat, client in enumerate(clients):
                 await client.enter(f"Load {number}.{seat}")
-            party = Party(clients, game, think, tally, records)
-            playing.append(asyncio.create_task(party.play_on()))
-            await _wait([party.seated], SEATING_SECONDS)
-            return party
+            group = PlayerGroup(clients, game, think, statistics, records)
+            playing.append(asyncio.create_task(group.play_on()))
+            await _wait([group.seated], SEATING_SECONDS)
+            return group
 
     async with AsyncExitStack() as everyone:
         try:
-            parties = await asyncio.gather(*(arrive(number) for number in range(1, tables + 1)))
-            await _wait((party.warm for party in parties), WARM_UP_SECONDS)
+            groups = await asyncio.gather(*(arrive(number) for number in range(1, tables + 1)))
+            await _wait((group.warm for group in groups), WARM_UP_SECONDS)
             gc.freeze()  # or the collector's pauses would pass for the server's
             playing.append(asyncio.create_task(keep_collecting()))
-            tally.begun.set()
-            yield parties
-            tally.over = True
-            await _wait((party.served for party in parties), STALLED_AFTER)
-            tally.stalled_tables = sum(not party.served.is_set() for party in parties)
+            statistics.begun.set()
+            yield groups
+            statistics.over = True
+            await _wait((group.served for group in groups), STALLED_AFTER)
+            statistics.stalled_tables = sum(not group.served.is_set() for group in groups)
         finally:
             for task in playing:
                 task.cancel()
             endings = await asyncio.gather(*playing, return_exceptions=True)
-    tally.errors.update(repr(ending) for ending in endings if isinstance(ending, Exception))
+    statistics.errors.update(repr(ending) for ending in endings if isinstance(ending, Exception))
 
 
 async def _wait(events: Iterable[asyncio.Event], seconds: float) -> None:

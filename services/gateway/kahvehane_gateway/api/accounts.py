@@ -24,165 +24,174 @@ from kahvehane.api.players import (
 )
 from kahvehane.calls import Call
 from kahvehane.messages import lobby, notify
-from kahvehane.messages.lobby import Keyed, Knock
+from kahvehane.messages.lobby import NamedToken, PasswordRequest
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.api.personal_data import gathered
+from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.limits.addresses import THIS_MACHINE
 from kahvehane_gateway.limits.fair_queue import Busy
-from kahvehane_gateway.visit import Visit
 
 T = TypeVar("T")
 A = TypeVar("A")
-_HASHING_PATIENCE = 20
+_HASHING_TIMEOUT = 20
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is mistaken for another on paper
 
 api = Endpoints()
 
 
 @api("POST", "/guests", status=201, anyone=True)
-async def enter(visit: Visit, wish: Naming) -> Session:
+async def enter(context: RequestContext, body: Naming) -> Session:
     """Become a new guest."""
-    _count_new_player(visit)
-    token = visit.new_token = _new_token(visit)
-    return Session(await visit.ask(lobby.ENTER, Keyed(wish.name, token)), token)
+    _count_new_player(context)
+    token = context.new_token = _new_token(context)
+    return Session(await context.ask(lobby.CREATE_GUEST, NamedToken(body.name, token)), token)
 
 
 @api("GET", "/me")
-async def me(visit: Visit) -> Player:
+async def me(context: RequestContext) -> Player:
     """Whom this token belongs to."""
-    return visit.me
+    return context.me
 
 
 @api("PUT", "/me")
-async def rename(visit: Visit, wish: Naming) -> Player:
-    return await visit.wish(lobby.RENAME, wish.name)
+async def rename(context: RequestContext, body: Naming) -> Player:
+    return await context.ask_as_player(lobby.RENAME, body.name)
 
 
 @api("GET", "/players/{player}")
-async def player(visit: Visit) -> Player:
-    return await visit.named_player()
+async def player(context: RequestContext) -> Player:
+    return await context.named_player()
 
 
 @api("POST", "/accounts", status=201, anyone=True)
-async def register(visit: Visit, wish: Registration) -> Session:
+async def register(context: RequestContext, body: Registration) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
-    _count_new_player(visit)
-    knock = _knock(visit, Credentials(wish.name, wish.password), wish.id)
-    return await _admit(visit, lobby.REGISTER, knock, with_code=True)
+    _count_new_player(context)
+    request = _password_request(context, Credentials(body.name, body.password), body.id)
+    return await _admit(context, lobby.REGISTER, request, with_code=True)
 
 
-@api("POST", "/sessions", status=201, anyone=True, banned_too=True)
-async def sign_in(visit: Visit, wish: Credentials) -> Session:
-    return await _admit(visit, lobby.SIGN_IN, _knock(visit, wish))
+@api("POST", "/sessions", status=201, anyone=True, allow_banned=True)
+async def sign_in(context: RequestContext, body: Credentials) -> Session:
+    return await _admit(context, lobby.SIGN_IN, _password_request(context, body))
 
 
 @api("POST", "/recovery", status=201, anyone=True, ends_session=True)
-async def recover(visit: Visit, wish: Recovery) -> Session:
+async def recover(context: RequestContext, body: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
-    knock = _knock(visit, replace(wish, id=None), wish.id)
-    session = await _admit(visit, lobby.RECOVER, knock, with_code=True)
-    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, session.player.id)  # the new code must not wait on it
+    request = _password_request(context, replace(body, id=None), body.id)
+    session = await _admit(context, lobby.RECOVER, request, with_code=True)
+    await notify.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
     return session
 
 
 @api("PUT", "/me/password", ends_session=True)
-async def change_password(visit: Visit, wish: PasswordChange) -> Session:
+async def change_password(context: RequestContext, body: PasswordChange) -> Session:
     """Every other session and token ends."""
-    session = await _admit(visit, lobby.CHANGE_PASSWORD, _knock(visit, replace(wish, id=None), wish.id))
-    await notify.UNSUBSCRIBE_ALL.tell(visit.house.bus, session.player.id)
+    session = await _admit(
+        context, lobby.CHANGE_PASSWORD, _password_request(context, replace(body, id=None), body.id)
+    )
+    await notify.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
     return session
 
 
 @api("POST", "/me/recovery-code")
-async def renew_recovery_code(visit: Visit, wish: Confirmation) -> RecoveryCode:
-    knock = _knock(visit, wish)
-    await _ask_with_password(visit, lobby.RENEW_RECOVERY_CODE, knock)
-    return RecoveryCode(knock.recovery_code)
+async def renew_recovery_code(context: RequestContext, body: Confirmation) -> RecoveryCode:
+    request = _password_request(context, body)
+    await _ask_with_password(context, lobby.RENEW_RECOVERY_CODE, request)
+    return RecoveryCode(request.recovery_code)
 
 
-@api("DELETE", "/me/session", banned_too=True)
-async def sign_out(visit: Visit) -> Nothing:
-    visit.new_token = ""
-    return await visit.wish(lobby.SIGN_OUT, visit.token)
+@api("DELETE", "/me/session", allow_banned=True)
+async def sign_out(context: RequestContext) -> Nothing:
+    context.new_token = ""
+    return await context.ask_as_player(lobby.SIGN_OUT, context.token)
 
 
 @api("DELETE", "/me/sessions")
-async def sign_out_everywhere(visit: Visit) -> Nothing:
+async def sign_out_everywhere(context: RequestContext) -> Nothing:
     """End every session, token and push subscription."""
-    visit.new_token = ""
-    await visit.ask(notify.UNSUBSCRIBE_ALL, visit.me.id)
-    return await visit.ask(lobby.SIGN_OUT_EVERYWHERE, visit.me.id)
+    context.new_token = ""
+    await context.ask(notify.UNSUBSCRIBE_ALL, context.me.id)
+    return await context.ask(lobby.SIGN_OUT_EVERYWHERE, context.me.id)
 
 
 @api("GET", "/me/tokens")
-async def tokens(visit: Visit) -> Tokens:
-    return await visit.ask(lobby.TOKENS, visit.me.id)
+async def tokens(context: RequestContext) -> Tokens:
+    return await context.ask(lobby.TOKENS, context.me.id)
 
 
 @api("POST", "/me/tokens", status=201)
-async def issue_token(visit: Visit, wish: TokenWish) -> Token:
-    if not visit.me.registered:
+async def issue_token(context: RequestContext, body: TokenWish) -> Token:
+    if not context.me.registered:
         raise Refused("not_registered", "a guest has only the token that they entered with")
-    return await visit.wish(lobby.ISSUE_TOKEN, Keyed(wish.label, _new_token(visit), session=visit.token))
+    return await context.ask_as_player(
+        lobby.ISSUE_TOKEN, NamedToken(body.label, _new_token(context), session=context.token)
+    )
 
 
 @api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
-async def revoke_token(visit: Visit) -> Nothing:
-    return await visit.wish(lobby.REVOKE_TOKEN, visit.request.match_info["token"])
+async def revoke_token(context: RequestContext) -> Nothing:
+    return await context.ask_as_player(lobby.REVOKE_TOKEN, context.request.match_info["token"])
 
 
-@api("GET", "/me/data", banned_too=True)
-async def data(visit: Visit) -> dict[str, Any]:
+@api("GET", "/me/data", allow_banned=True)
+async def data(context: RequestContext) -> dict[str, Any]:
     """All that the site holds about you."""
-    return await gathered(visit)
+    return await gathered(context)
 
 
-@api("POST", "/me/erasure", banned_too=True)
-async def erase(visit: Visit, wish: Confirmation) -> Nothing:
+@api("POST", "/me/erasure", allow_banned=True)
+async def erase(context: RequestContext, body: Confirmation) -> Nothing:
     """Your games stay, under an id that no longer has a name."""
-    await _ask_with_password(visit, lobby.CONFIRM, _knock(visit, wish))
-    visit.new_token = ""
-    return await visit.ask(lobby.ERASE, visit.me.id)
+    await _ask_with_password(context, lobby.CONFIRM, _password_request(context, body))
+    context.new_token = ""
+    return await context.ask(lobby.ERASE, context.me.id)
 
 
 async def _admit(
-    visit: Visit, call: Call[Knock[T], Player], knock: Knock[T], with_code: bool = False
+    context: RequestContext,
+    call: Call[PasswordRequest[T], Player],
+    request: PasswordRequest[T],
+    with_code: bool = False,
 ) -> Session:
-    visit.new_token = knock.token
-    player = await _ask_with_password(visit, call, knock)
-    return Session(player, knock.token, knock.recovery_code if with_code else None)
+    context.new_token = request.token
+    player = await _ask_with_password(context, call, request)
+    return Session(player, request.token, request.recovery_code if with_code else None)
 
 
-async def _ask_with_password(visit: Visit, call: Call[Knock[T], A], knock: Knock[T]) -> A:
+async def _ask_with_password(
+    context: RequestContext, call: Call[PasswordRequest[T], A], request: PasswordRequest[T]
+) -> A:
     """Hashing is slow, so requests queue for it here, where one whose client has gone can be dropped."""
-    async with visit.house.limits.passwords.turn(visit.caller):
-        visit.require_connection()
-        return await call.ask(visit.house.bus, knock, _HASHING_PATIENCE)
+    async with context.app.limits.passwords.turn(context.caller):
+        context.require_connection()
+        return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
 
 
-def _count_new_player(visit: Visit) -> None:
+def _count_new_player(context: RequestContext) -> None:
     """This machine is let off, for the sake of `kahvehane load`."""
-    address = visit.caller.address
+    address = context.caller.address
     if (
         address != THIS_MACHINE
-        and not visit.visitor
-        and not visit.house.limits.new_players.of(address).take()
+        and not context.visitor
+        and not context.app.limits.new_players.of(address).take()
     ):
         raise Busy("too many new players come from this address")
 
 
-def _knock(visit: Visit, wish: T, request: str | None = None) -> Knock[T]:
+def _password_request(context: RequestContext, body: T, request: str | None = None) -> PasswordRequest[T]:
     """The new secrets derive from the request's id, so that its repeat finds the session that it made."""
-    derived = hmac.digest((request or _new_token(visit)).encode(), json.encode(wish), "sha512")
+    derived = hmac.digest((request or _new_token(context)).encode(), json.encode(body), "sha512")
     number = int.from_bytes(derived[32:])
     letters = "".join(
         _CODE_LETTERS[number // len(_CODE_LETTERS) ** n % len(_CODE_LETTERS)] for n in range(20)
     )
     code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
-    return Knock(wish, visit.visitor_id, visit.caller.address, derived[:32].hex(), code)
+    return PasswordRequest(body, context.visitor_id, context.caller.address, derived[:32].hex(), code)
 
 
-def _new_token(visit: Visit) -> str:
+def _new_token(context: RequestContext) -> str:
     """Copies of a request that has a key make the same one, even if they run side by side."""
-    return visit.secret_id or secrets.token_urlsafe(32)
+    return context.secret_id or secrets.token_urlsafe(32)

@@ -78,12 +78,13 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
             return {"text/plain": {"schema": {"type": "string"}}}
         return {"application/json": {"schema": schema_of[kind]}}
 
-    name, in_path = endpoint.handler.__name__, re.findall(r"{(\w+)", endpoint.path)
+    name = endpoint.handler.__name__
+    in_path = re.findall(r"{(\w+)", endpoint.path)
     headers = [HEADER] if endpoint.takes_key else []
     refused = {"description": "A refusal. Its `code` is stable.", "content": content(Refusal)}
     operation = {
         "operationId": name,
-        "tags": [endpoint.handler.__module__.rpartition(".")[2]],
+        "tags": [endpoint.tag],
         "summary": getdoc(endpoint.handler) or name.replace("_", " ").capitalize(),
         "security": [{"token": []}, *([] if endpoint.needs_player else [{}])],
         "parameters": [
@@ -92,7 +93,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
             for each in names
         ],
         "responses": {
-            str(endpoint.status): {"description": "Done", "content": content(endpoint.answer)},
+            str(endpoint.status): {"description": "CommandResult", "content": content(endpoint.answer)},
             "4XX": refused,
             "5XX": refused,
         },

@@ -11,9 +11,9 @@ from msgspec import Raw, json
 
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.idempotency import KeyedRequest, SavedAnswer
+from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.limits.token_bucket import rate_limited
 from kahvehane_gateway.parsing import parse, read_body
-from kahvehane_gateway.visit import Visit
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 _COMPRESS_FROM_BYTES = 2000
@@ -29,6 +29,8 @@ class Download:
 
 @dataclass(frozen=True)
 class Endpoint:
+    """One route of the API, with what OpenAPI needs to describe it."""
+
     method: str
     path: str
     handler: Callable[..., Awaitable[Any]]
@@ -37,52 +39,53 @@ class Endpoint:
     answer: Any
     query: tuple[str, ...]
     needs_player: bool
-    banned_too: bool
+    allow_banned: bool
     ends_session: bool
     takes_key: bool
+    tag: str
 
     @cached_property
     def _decode(self) -> Callable[[bytes], Any]:
         return json.Decoder(self.body).decode
 
     async def serve(self, request: web.Request) -> web.Response:
-        visit = Visit(request)
+        context = RequestContext(request)
         if self.method == "GET":
-            await visit.identify(self.banned_too)
-            return self._response(visit, await self.handler(visit))
-        body = await read_body(request, visit.house.settings.idle_seconds) if self.body else b""
-        async with visit.house.limits.change_by(visit.token) if visit.token else nullcontext():
-            return self._response(visit, await self._change_once(visit, body))
+            await context.identify(self.allow_banned)
+            return self._response(context, await self.handler(context))
+        body = await read_body(request, context.app.settings.idle_seconds) if self.body else b""
+        async with context.app.limits.change_by(context.token) if context.token else nullcontext():
+            return self._response(context, await self._change_once(context, body))
 
-    async def _change_once(self, visit: Visit, body: bytes) -> Any:
-        keyed = KeyedRequest.of(visit, body) if self.takes_key else None
+    async def _change_once(self, context: RequestContext, body: bytes) -> Any:
+        keyed = KeyedRequest.of(context, body) if self.takes_key else None
         if not keyed:
-            return await self._change(visit, body)
+            return await self._change(context, body)
         if saved := await keyed.saved_answer():
-            visit.new_token = saved.new_token
+            context.new_token = saved.new_token
             return saved.body
-        if visit.token:
-            visit.house.limits.saved_answers.of(visit.token).take_or_refuse()
-        visit.secret_id = keyed.secret_id
-        answer = Raw(json.encode(await self._change(visit, body)))
-        await keyed.save(SavedAnswer(answer, visit.new_token))
+        if context.token:
+            context.app.limits.saved_answers.of(context.token).take_or_refuse()
+        context.secret_id = keyed.secret_id
+        answer = Raw(json.encode(await self._change(context, body)))
+        await keyed.save(SavedAnswer(answer, context.new_token))
         return answer
 
-    async def _change(self, visit: Visit, body: bytes) -> Any:
+    async def _change(self, context: RequestContext, body: bytes) -> Any:
         """A player whose changes keep being refused has to slow down."""
-        await visit.identify(self.banned_too, lapsed_too=self.ends_session)
-        refusals = visit.house.limits.refused_requests.of(visit.me.id) if visit.visitor else None
+        await context.identify(self.allow_banned, allow_expired=self.ends_session)
+        refusals = context.app.limits.refused_requests.of(context.me.id) if context.visitor else None
         if refusals and refusals.is_empty:
             raise rate_limited()
         try:
             arguments = [parse(self._decode, body)] if self.body else []
-            return await self.handler(visit, *arguments)
+            return await self.handler(context, *arguments)
         except Refused:
             if refusals:
                 refusals.take()
             raise
 
-    def _response(self, visit: Visit, answer: Any) -> web.Response:
+    def _response(self, context: RequestContext, answer: Any) -> web.Response:
         if isinstance(answer, Download):
             saved_as = {"Content-Disposition": f'attachment; filename="{answer.name}"'}
             return web.Response(
@@ -92,11 +95,17 @@ class Endpoint:
         response = web.Response(body=data, status=self.status, content_type="application/json")
         if self.method == "GET" and len(data) >= _COMPRESS_FROM_BYTES:
             response.enable_compression()
-        visit.set_cookie(response)
+        context.set_cookie(response)
         return response
 
 
 class Endpoints(list[Endpoint]):
+    """A decorator that collects a module's endpoints. A handler's name is its OpenAPI operation id."""
+
+    def __init__(self, tag: str = "") -> None:
+        """The OpenAPI tag. The default is the module's name."""
+        self._tag = tag
+
     def __call__(
         self,
         method: str,
@@ -105,7 +114,7 @@ class Endpoints(list[Endpoint]):
         *,
         query: tuple[str, ...] = (),
         anyone: bool | None = None,
-        banned_too: bool = False,
+        allow_banned: bool = False,
         ends_session: bool = False,
         idempotent: bool = False,
         holds: Any = None,
@@ -119,7 +128,7 @@ class Endpoints(list[Endpoint]):
             anyone = method == "GET" and not path.startswith("/me")
 
         def add(handler: F) -> F:
-            _visit, *body, answer = get_type_hints(handler).values()
+            _context, *body, answer = get_type_hints(handler).values()
             types = (body[0] if body else None, holds or answer)
             self.append(
                 Endpoint(
@@ -130,9 +139,10 @@ class Endpoints(list[Endpoint]):
                     *types,
                     query,
                     not anyone,
-                    banned_too,
+                    allow_banned,
                     ends_session,
                     takes_key=method != "GET" and not idempotent,
+                    tag=self._tag or handler.__module__.rpartition(".")[2],
                 )
             )
             return handler

@@ -9,22 +9,22 @@ from kahvehane.messages import projections
 from kahvehane.plugins.formats import ExportFormat, no_export
 from kahvehane.record import Record
 from kahvehane_gateway.api.endpoints import Download, Endpoints
-from kahvehane_gateway.visit import Visit
+from kahvehane_gateway.context import RequestContext
 
 api = Endpoints()
 
 
 @api("GET", "/tables/{table}/record", holds=Record[Raw])
-async def table_record(visit: Visit) -> Raw:
+async def table_record(context: RequestContext) -> Raw:
     """The signed record of an ended table."""
-    return Raw(await visit.ask_for_all(projections.RECORD))
+    return Raw(await context.ask_for_all(projections.RECORD))
 
 
 def _add_export_route(form: ExportFormat) -> None:
-    async def export(visit: Visit) -> Download:
-        if installed.export_formats().get(visit.table.game) != form:
-            raise no_export(visit.table.game)
-        return Download(f"{visit.table}.{form.extension}", await visit.ask_for_all(projections.EXPORT))
+    async def export(context: RequestContext) -> Download:
+        if installed.export_formats().get(context.table.game) != form:
+            raise no_export(context.table.game)
+        return Download(f"{context.table}.{form.extension}", await context.ask_for_all(projections.EXPORT))
 
     export.__name__ = form.extension  # the operation's id
     export.__doc__ = form.description
@@ -36,12 +36,12 @@ for _form in dict.fromkeys(installed.export_formats().values()):
 
 
 @api("GET", "/keys")
-async def keys(visit: Visit) -> Keys:
+async def keys(context: RequestContext) -> Keys:
     """The public keys that sign records."""
-    return await visit.ask(projections.KEYS, Nothing())
+    return await context.ask(projections.KEYS, Nothing())
 
 
 @api("GET", "/dice")
-async def dice(visit: Visit) -> DiceStatistics:
+async def dice(context: RequestContext) -> DiceStatistics:
     """Of every table with dice that has ended."""
-    return await visit.ask(projections.DICE, Nothing())
+    return await context.ask(projections.DICE, Nothing())

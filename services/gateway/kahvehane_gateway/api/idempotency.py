@@ -15,7 +15,7 @@ from msgspec import Raw, Struct, json
 from kahvehane.bus import Unavailable
 from kahvehane.messages.lobby import FIND_ANSWER, SAVE_ANSWER, SealedAnswer
 from kahvehane.refusal import Refused
-from kahvehane_gateway.visit import Visit
+from kahvehane_gateway.context import RequestContext
 
 HEADER = "Idempotency-Key"
 KEY_PATTERN = "[A-Za-z0-9_-]{32,64}"
@@ -28,25 +28,27 @@ class SavedAnswer(Struct, frozen=True):
 
 
 class KeyedRequest:
-    def __init__(self, visit: Visit, key: str, body: bytes) -> None:
-        self._visit = visit
-        request = ascii((visit.token, visit.request.method, visit.request.raw_path, body)).encode()
+    """A request that has an `Idempotency-Key`."""
+
+    def __init__(self, context: RequestContext, key: str, body: bytes) -> None:
+        self._context = context
+        request = ascii((context.token, context.request.method, context.request.raw_path, body)).encode()
         secret = hmac.digest(key.encode(), request, "sha256")
         self.secret_id = hmac.digest(secret, b"new secrets", "sha256").hex()
         self._lookup = hmac.digest(secret, b"lookup", "sha256")
         self._cipher = AESGCM(hmac.digest(secret, b"encryption", "sha256"))
 
     @classmethod
-    def of(cls, visit: Visit, body: bytes) -> Self | None:
-        if HEADER not in visit.request.headers:
+    def of(cls, context: RequestContext, body: bytes) -> Self | None:
+        if HEADER not in context.request.headers:
             return None
-        key = visit.request.headers[HEADER].strip('"')
+        key = context.request.headers[HEADER].strip('"')
         if not re.fullmatch(KEY_PATTERN, key):
             raise Refused("malformed", f"{HEADER} must be 32 to 64 random letters, digits, - and _")
-        return cls(visit, key, body)
+        return cls(context, key, body)
 
     async def saved_answer(self) -> SavedAnswer | None:
-        sealed = await self._visit.ask(FIND_ANSWER, self._lookup)
+        sealed = await self._context.ask(FIND_ANSWER, self._lookup)
         if not sealed:
             return None
         text = self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None)
@@ -56,4 +58,4 @@ class KeyedRequest:
         nonce = secrets.token_bytes(_NONCE_BYTES)
         sealed = nonce + self._cipher.encrypt(nonce, json.encode(answer), None)
         with suppress(Unavailable):  # the change is made, and the client must hear so
-            await SAVE_ANSWER.ask(self._visit.house.bus, SealedAnswer(self._lookup, sealed), patience=1)
+            await SAVE_ANSWER.ask(self._context.app.bus, SealedAnswer(self._lookup, sealed), max_wait=1)

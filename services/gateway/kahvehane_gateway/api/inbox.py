@@ -4,46 +4,46 @@ from kahvehane.api import Nothing
 from kahvehane.api.inbox import Inbox, PushAddress, PushKey, PushSubscription, Reading, Wanted
 from kahvehane.messages import notify
 from kahvehane_gateway.api.endpoints import Endpoints
-from kahvehane_gateway.visit import Visit
+from kahvehane_gateway.context import RequestContext
 
 api = Endpoints()
 
 
 @api("GET", "/me/inbox")
-async def inbox(visit: Visit) -> Inbox:
-    return await visit.ask(notify.INBOX, visit.me.id)
+async def inbox(context: RequestContext) -> Inbox:
+    return await context.ask(notify.INBOX, context.me.id)
 
 
 @api("POST", "/me/inbox/read")
-async def mark_read(visit: Visit, wish: Reading) -> Nothing:
-    return await visit.wish(notify.MARK_READ, wish)
+async def mark_read(context: RequestContext, body: Reading) -> Nothing:
+    return await context.ask_as_player(notify.MARK_READ, body)
 
 
 @api("GET", "/me/notifications")
-async def wanted(visit: Visit) -> Wanted:
+async def wanted(context: RequestContext) -> Wanted:
     """Which kinds of notification you get."""
-    return await visit.ask(notify.WANTED, visit.me.id)
+    return await context.ask(notify.NOTIFICATION_SETTINGS, context.me.id)
 
 
 @api("PUT", "/me/notifications")
-async def want(visit: Visit, wish: Wanted) -> Wanted:
+async def want(context: RequestContext, body: Wanted) -> Wanted:
     """Choose which kinds of notification you get."""
-    return await visit.wish(notify.WANT, wish)
+    return await context.ask_as_player(notify.SET_NOTIFICATION_SETTINGS, body)
 
 
 @api("GET", "/push-key")
-async def push_key(visit: Visit) -> PushKey:
+async def push_key(context: RequestContext) -> PushKey:
     """The `applicationServerKey` to subscribe with."""
-    return await visit.ask(notify.PUSH_KEY, Nothing())
+    return await context.ask(notify.PUSH_KEY, Nothing())
 
 
 @api("PUT", "/me/push")
-async def subscribe(visit: Visit, wish: PushSubscription) -> Nothing:
+async def subscribe(context: RequestContext, body: PushSubscription) -> Nothing:
     """Send Web Push to this browser's subscription."""
-    return await visit.wish(notify.SUBSCRIBE, wish)
+    return await context.ask_as_player(notify.SUBSCRIBE, body)
 
 
 @api("DELETE", "/me/push")
-async def unsubscribe(visit: Visit, wish: PushAddress) -> Nothing:
+async def unsubscribe(context: RequestContext, body: PushAddress) -> Nothing:
     """Stop sending Web Push to a subscription."""
-    return await visit.wish(notify.UNSUBSCRIBE, wish)
+    return await context.ask_as_player(notify.UNSUBSCRIBE, body)

@@ -3,58 +3,58 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from kahvehane.api.company import Line
 from kahvehane.api.inbox import Notice
 from kahvehane.api.rewards import PastMatch
+from kahvehane.api.social import Line
 from kahvehane.api.tables import MyTable
 from kahvehane.messages import lobby, notify, projections
-from kahvehane.messages.projections import About, TablesOf
-from kahvehane_gateway.visit import Visit
+from kahvehane.messages.projections import PlayerQuery, TablesQuery
+from kahvehane_gateway.context import RequestContext
 
 
-async def gathered(visit: Visit) -> dict[str, Any]:
-    me = visit.me.id
-    visit.house.limits.downloads.of(me).take_or_refuse()
+async def gathered(context: RequestContext) -> dict[str, Any]:
+    me = context.me.id
+    context.app.limits.downloads.of(me).take_or_refuse()
     return {
-        "account": await visit.ask(lobby.ACCOUNT_DATA, me),
-        "notifications": await visit.ask(notify.WANTED, me),
-        "push_subscriptions": await visit.ask(notify.SUBSCRIPTIONS, me),
-        "inbox": await _notices(visit),
-        "careers": (await visit.ask(projections.PROFILE, About(me, me))).careers,
-        "matches": [each async for each in _matches(visit)],
-        "tables": [each async for each in _tables(visit)],
-        "chat": [each async for each in _lines(visit)],
+        "account": await context.ask(lobby.ACCOUNT_DATA, me),
+        "notifications": await context.ask(notify.NOTIFICATION_SETTINGS, me),
+        "push_subscriptions": await context.ask(notify.SUBSCRIPTIONS, me),
+        "inbox": await _notices(context),
+        "careers": (await context.ask(projections.PROFILE, PlayerQuery(me, me))).careers,
+        "matches": [each async for each in _matches(context)],
+        "tables": [each async for each in _tables(context)],
+        "chat": [each async for each in _lines(context)],
     }
 
 
-async def _notices(visit: Visit) -> list[Notice]:
+async def _notices(context: RequestContext) -> list[Notice]:
     notices: list[Notice] = []
-    while page := await visit.wish(notify.ALL_NOTICES, len(notices)):
+    while page := await context.ask_as_player(notify.ALL_NOTICES, len(notices)):
         notices += page
     return notices
 
 
-async def _matches(visit: Visit) -> AsyncIterator[PastMatch]:
+async def _matches(context: RequestContext) -> AsyncIterator[PastMatch]:
     offset: int | None = 0
     while offset is not None:
-        page = await visit.ask(projections.MATCHES, About(visit.me.id, visit.me.id, offset))
+        page = await context.ask(projections.MATCHES, PlayerQuery(context.me.id, context.me.id, offset))
         offset = page.next_offset
         for match in page.matches:
             yield match
 
 
-async def _tables(visit: Visit) -> AsyncIterator[MyTable]:
+async def _tables(context: RequestContext) -> AsyncIterator[MyTable]:
     offset: int | None = 0
     while offset is not None:
-        page = await visit.ask(projections.TABLES_OF, TablesOf(visit.me.id, offset))
+        page = await context.ask(projections.TABLES_OF, TablesQuery(context.me.id, offset))
         offset = page.next_offset
         for table in page.tables:
             yield table
 
 
-async def _lines(visit: Visit) -> AsyncIterator[Line]:
+async def _lines(context: RequestContext) -> AsyncIterator[Line]:
     after = 0
-    while lines := (await visit.wish(lobby.SAID_BY, after)).lines:
+    while lines := (await context.ask_as_player(lobby.CHAT_OF_PLAYER, after)).lines:
         after = lines[-1].number
         for line in lines:
             yield line

@@ -1,4 +1,4 @@
-"""Finding a table, sitting at it, and looking back on it."""
+"""Routes for finding, opening, joining and reviewing tables."""
 
 from msgspec import Raw, json
 
@@ -8,12 +8,12 @@ from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Placings, Seek, Seeking, TablesInPlay
 from kahvehane.calls import decoded
 from kahvehane.messages import bots, lobby, projections
-from kahvehane.messages.projections import TablesOf
-from kahvehane.messages.referee import Sit, referee_of
+from kahvehane.messages.projections import TablesQuery
+from kahvehane.messages.referee import SeatRequest, referee_of
 from kahvehane.refusal import Refused
 from kahvehane.table.placings import placings_at
 from kahvehane_gateway.api.endpoints import Endpoints
-from kahvehane_gateway.visit import Visit
+from kahvehane_gateway.context import RequestContext
 
 _request_id = json.Decoder(RequestId).decode
 
@@ -21,94 +21,94 @@ api = Endpoints()
 
 
 @api("GET", "/tables")
-async def open_tables(visit: Visit) -> OpenTables:
+async def open_tables(context: RequestContext) -> OpenTables:
     """The newest listed tables that wait for players."""
-    return await visit.ask(lobby.OPEN_TABLES, visit.visitor_id or "")
+    return await context.ask(lobby.OPEN_TABLES, context.visitor_id or "")
 
 
 @api("GET", "/watch")
-async def in_play(visit: Visit) -> TablesInPlay:
+async def in_play(context: RequestContext) -> TablesInPlay:
     """The newest listed live tables that are being played."""
-    return await visit.ask(projections.IN_PLAY, Nothing())
+    return await context.ask(projections.IN_PLAY, Nothing())
 
 
 @api("GET", "/me/tables", query=("offset",))
-async def my_tables(visit: Visit) -> MyTables:
-    return await visit.ask(projections.TABLES_OF, TablesOf(visit.me.id, visit.number("offset")))
+async def my_tables(context: RequestContext) -> MyTables:
+    return await context.ask(projections.TABLES_OF, TablesQuery(context.me.id, context.number("offset")))
 
 
 @api("POST", "/tables", status=201, idempotent=True)
-async def host(visit: Visit, wish: OpenTable) -> View:
+async def host(context: RequestContext, body: OpenTable) -> View:
     """Open a table and take its first seat. The same `id` gives the same table."""
-    if wish.challenge is not None:  # each rings somebody's bell
-        visit.house.limits.challenges.of(visit.me.id).take_or_refuse()
-    return await visit.wish(lobby.HOST, wish)
+    if body.challenge is not None:  # each notifies somebody
+        context.app.limits.challenges.of(context.me.id).take_or_refuse()
+    return await context.ask_as_player(lobby.HOST, body)
 
 
 @api("PUT", "/me/seek", idempotent=True)
-async def seek(visit: Visit, wish: Seek) -> Seeking:
+async def seek(context: RequestContext, body: Seek) -> Seeking:
     """Ask to be paired. Repeat it about once a second, with the same `id`, until it names a table."""
-    return await visit.wish(lobby.SEEK, wish)
+    return await context.ask_as_player(lobby.SEEK, body)
 
 
 @api("DELETE", "/me/seek", query=("id",))
-async def stop_seeking(visit: Visit) -> Seeking:
+async def stop_seeking(context: RequestContext) -> Seeking:
     """Stop the search with this `id`, even one that has yet to arrive; without `id`, the current one."""
-    if "id" in visit.request.query:
-        seek_id = decoded(_request_id, json.encode(ascii(visit.request.query["id"])[1:-1]))
-        return await visit.wish(lobby.CANCEL_SEEK, seek_id)
-    return await visit.ask(lobby.STOP_SEEKING, visit.me.id)
+    if "id" in context.request.query:
+        seek_id = decoded(_request_id, json.encode(ascii(context.request.query["id"])[1:-1]))
+        return await context.ask_as_player(lobby.CANCEL_SEEK, seek_id)
+    return await context.ask(lobby.STOP_SEEKING, context.me.id)
 
 
 @api("GET", "/tables/{table}")
-async def view(visit: Visit) -> View:
+async def view(context: RequestContext) -> View:
     """The table as you may see it now."""
-    return await visit.view()
+    return await context.view()
 
 
 @api("GET", "/tables/{table}/placings")
-async def placings(visit: Visit) -> Placings:
+async def placings(context: RequestContext) -> Placings:
     """Who won and who lost an ended table."""
-    table = (await visit.view()).table
+    table = (await context.view()).table
     if not table.outcome:
         raise Refused("not_ended", "a table has placings once it has ended")
     return Placings(placings_at(table))
 
 
 @api("POST", "/tables/{table}/seat", idempotent=True)
-async def join(visit: Visit) -> View:
+async def join(context: RequestContext) -> View:
     """Take a free seat."""
-    return await visit.ask(lobby.JOIN, _sit(visit))
+    return await context.ask(lobby.JOIN, _sit(context))
 
 
 @api("POST", "/tables/{table}/decline", idempotent=True)
-async def decline(visit: Visit) -> View:
+async def decline(context: RequestContext) -> View:
     """Close a table at which a seat is kept for you."""
-    return await visit.ask(referee_of(visit.table.game).decline, _sit(visit))
+    return await context.ask(referee_of(context.table.game).decline, _sit(context))
 
 
 @api("POST", "/tables/{table}/rematch")
-async def rematch(visit: Visit) -> View:
-    return await visit.ask(lobby.REMATCH, _sit(visit))
+async def rematch(context: RequestContext) -> View:
+    return await context.ask(lobby.REMATCH, _sit(context))
 
 
 @api("GET", "/tables/{table}/hint", anyone=False)
-async def hint(visit: Visit) -> Hint:
+async def hint(context: RequestContext) -> Hint:
     """What the computer would play in your place."""
-    visit.house.limits.hints.of(visit.me.id).take_or_refuse()
-    return await visit.ask(bots.HINT, await visit.view())
+    context.app.limits.hints.of(context.me.id).take_or_refuse()
+    return await context.ask(bots.HINT, await context.view())
 
 
 @api("POST", "/tables/{table}/review", anyone=True, idempotent=True)
-async def ask_for_review(visit: Visit) -> ReviewProgress:
-    return await visit.ask(bots.ASK_FOR_REVIEW, str(visit.table))
+async def ask_for_review(context: RequestContext) -> ReviewProgress:
+    return await context.ask(bots.ASK_FOR_REVIEW, str(context.table))
 
 
 @api("GET", "/tables/{table}/review", holds=Review)
-async def review(visit: Visit) -> Raw:
-    return Raw(await visit.ask_for_all(bots.REVIEW))
+async def review(context: RequestContext) -> Raw:
+    return Raw(await context.ask_for_all(bots.REVIEW))
 
 
-def _sit(visit: Visit) -> Sit:
-    player = visit.me.id
-    return Sit(str(visit.table), player)
+def _sit(context: RequestContext) -> SeatRequest:
+    player = context.me.id
+    return SeatRequest(str(context.table), player)

@@ -26,6 +26,8 @@ class _Changes:
 
 
 class Limits:
+    """The rate limits and queues that all requests share."""
+
     def __init__(self) -> None:
         self.refused_requests = RateLimit(REFUSALS_IN_A_BURST, per_second=4)
         self.wasted_frames = RateLimit(REFUSALS_IN_A_BURST, per_second=4)

@@ -18,6 +18,8 @@ class SocketUse(NamedTuple):
 
 
 class SocketCounts:
+    """Counts open sockets, and refuses one past a limit."""
+
     def __init__(self, settings: Settings) -> None:
         self._max_for_a_player = settings.max_player_sockets
         self._max_spectators = settings.max_spectators

@@ -13,68 +13,69 @@ from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api import tables
+from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_games
-from kahvehane_gateway.visit import Visit
 
 routes = web.RouteTableDef()
 
 
 @routes.get("/")
 async def home(request: web.Request) -> web.Response:
-    visit = await Visit.identified(request)
+    context = await RequestContext.identified(request)
     rival = request.query.get("challenge", "")
     lists = None
     with suppress(TimeoutError, Unavailable):  # play need not wait for the lists: the page fetches them again
-        lists = await asyncio.wait_for(_lists(visit), 0.5)
+        lists = await asyncio.wait_for(_lists(context), 0.5)
     games = [game for game in shown_games() if installed.has_bot(game)]
-    reasons = await asyncio.gather(*(_why_away(visit, game) for game in games))
+    reasons = await asyncio.gather(*(_why_away(context, game) for game in games))
     why_away = dict(zip(games, reasons, strict=True))
-    return render(visit, "home.html", why_away=why_away, rival=rival, lists=lists)
+    return render(context, "home.html", why_away=why_away, rival=rival, lists=lists)
 
 
 @routes.get("/lists")
 async def lists(request: web.Request) -> web.Response:
     """The part of the front page that it fetches again and again."""
-    visit = await Visit.identified(request)
-    return render(visit, "lists.html", lists=await _lists(visit))
+    context = await RequestContext.identified(request)
+    return render(context, "lists.html", lists=await _lists(context))
 
 
 @routes.get("/session")
 async def session(request: web.Request) -> web.Response:
     """For scripts, which cannot read the cookie. Being nobody is no error here."""
-    me = (await Visit.identified(request)).visitor
+    me = (await RequestContext.identified(request)).visitor
     return web.json_response({"name": me.name if me else None, "registered": bool(me and me.registered)})
 
 
-async def _why_away(visit: Visit, game: str) -> str | None:
+async def _why_away(context: RequestContext, game: str) -> str | None:
     try:
         with suppress(Unavailable):  # a restart is no reason to hold up the page
-            await CAN_PLAY.ask(visit.house.bus, game, patience=0.5)
+            await CAN_PLAY.ask(context.app.bus, game, max_wait=0.5)
     except Refused as refused:
         return refused.detail
     return None
 
 
-async def _lists(visit: Visit) -> dict[str, Any]:
+async def _lists(context: RequestContext) -> dict[str, Any]:
     waiting, playing, mine = await asyncio.gather(
-        tables.open_tables(visit), tables.in_play(visit), _mine(visit)
+        tables.open_tables(context), tables.in_play(context), _mine(context)
     )
-    me, own = visit.visitor_id, {each.table for each in mine.tables}
+    me = context.visitor_id
+    own = {each.table for each in mine.tables}
     offered = [each for each in waiting.tables if each.host.id != me and each.table not in own]
     in_play = [each for each in playing.tables if me not in each.players]
     seated = [*(each.players for each in in_play), *(each.players + each.challenged for each in mine.tables)]
-    playtime = visit.house.playtime
-    people = await visit.players(player for players in seated for player in players)
+    playtime = context.app.playtime
+    people = await context.players(player for players in seated for player in players)
     return {
         "offered": offered,
         "in_play": in_play,
         "mine": mine,
-        "offset": visit.number("offset"),
+        "offset": context.number("offset"),
         "people": people,
         "me": me,
         "now": {each.table: playtime.now(TableId.parse(each.table).clock).time for each in mine.tables},
     }
 
 
-async def _mine(visit: Visit) -> MyTables:
-    return await tables.my_tables(visit) if visit.visitor else MyTables([], None)
+async def _mine(context: RequestContext) -> MyTables:
+    return await tables.my_tables(context) if context.visitor else MyTables([], None)

@@ -18,17 +18,17 @@ from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
 from kahvehane_gateway import assets, languages
+from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.game_templates import exports_of
-from kahvehane_gateway.visit import Visit
 from kahvehane_gateway.web_folders import web_folders
 
 
-def render(visit: Visit, name: str, **values: Any) -> web.Response:
-    text = template(visit.request, name).render(
-        path=visit.request.rel_url.raw_path,
-        address=visit.request.rel_url.raw_path_qs,
-        settings=visit.house.settings,
-        me=visit.visitor,
+def render(context: RequestContext, name: str, **values: Any) -> web.Response:
+    text = template(context.request, name).render(
+        path=context.request.rel_url.raw_path,
+        address=context.request.rel_url.raw_path_qs,
+        settings=context.app.settings,
+        me=context.visitor,
         **values,
     )
     response = web.Response(text=text, content_type="text/html")
@@ -39,11 +39,11 @@ def render(visit: Visit, name: str, **values: Any) -> web.Response:
 async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
     if refusal.code == "busy":
         return web.Response(text=_busy_page(languages.language_of(request)), content_type="text/html")
-    visit = Visit(request)
+    context = RequestContext(request)
     if refusal.code != "unavailable":
         with suppress(Refused, Unavailable):
-            visit.visitor = await visit.token_holder()
-    return render(visit, "refusal.html", code=refusal.code, until=refusal.until)
+            context.visitor = await context.token_holder()
+    return render(context, "refusal.html", code=refusal.code, until=refusal.until)
 
 
 @cache

@@ -9,7 +9,7 @@ from psycopg.errors import UniqueViolation
 from kahvehane.api import Nothing
 from kahvehane.api.players import Confirmation, Credentials, PasswordChange, Player, Recovery
 from kahvehane.bus import Bus
-from kahvehane.messages.lobby import Knock
+from kahvehane.messages.lobby import PasswordRequest
 from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
@@ -52,18 +52,20 @@ class _Account(NamedTuple):
 
 
 class Accounts:
+    """Handlers for requests that involve a password."""
+
     def __init__(self, database: Database, bus: Bus, sessions: Sessions, passwords: Passwords) -> None:
         self._passwords = passwords
         self._database = database
         self._bus = bus
         self._sessions = sessions
 
-    async def register(self, call: Knock[Credentials]) -> Player:
+    async def register(self, call: PasswordRequest[Credentials]) -> Player:
         """A guest keeps their id, and so their tables."""
         if repeated := await self._sessions.holder(call.token):
             return repeated
-        player = Player(call.player or id_for(call.token), new_name(call.wish.name), registered=True)
-        password_hash = await self._passwords.hash_of(call.wish.password)
+        player = Player(call.player or id_for(call.token), new_name(call.body.name), registered=True)
+        password_hash = await self._passwords.hash_of(call.body.password)
         code_hash = _code_hash(call.recovery_code)
         try:
             async with self._database.transaction() as transaction:
@@ -75,21 +77,21 @@ class Accounts:
             raise name_taken() from None
         return await self._admitted(call, Refused("already_registered", "this player has an account"))
 
-    async def sign_in(self, call: Knock[Credentials]) -> Player:
-        name = clean_name(call.wish.name)
+    async def sign_in(self, call: PasswordRequest[Credentials]) -> Player:
+        name = clean_name(call.body.name)
         async with guessing(self._database, skeleton_of(name), call):
-            account = await self._opened_by(name, call.wish.password)
+            account = await self._opened_by(name, call.body.password)
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
             if await transaction.rows(unchanged, account.id, account.password_hash):
                 await transaction.write(new_session(account.id, call.token))
         return await self._admitted(call, wrong_password())
 
-    async def recover(self, call: Knock[Recovery]) -> Player:
+    async def recover(self, call: PasswordRequest[Recovery]) -> Player:
         if repeated := await self._sessions.holder(call.token):
             return repeated
-        name = clean_name(call.wish.name)
-        code_hash = _code_hash(call.wish.recovery_code)
+        name = clean_name(call.body.name)
+        code_hash = _code_hash(call.body.recovery_code)
         # Counted apart, since whoever needs the code has often just used up their guesses at the password.
         async with guessing(self._database, f"\tcode of {skeleton_of(name)}", call):
             accounts = await self._accounts_called(name)
@@ -100,31 +102,31 @@ class Accounts:
                 raise _wrong_code()
         if account.banned:
             raise sanctioned("banned")
-        await self._start_afresh(account, call.token, call.wish.new_password, _code_hash(call.recovery_code))
+        await self._start_afresh(account, call.token, call.body.new_password, _code_hash(call.recovery_code))
         return await self._admitted(call, _wrong_code())
 
-    async def change_password(self, call: Knock[PasswordChange]) -> Player:
+    async def change_password(self, call: PasswordRequest[PasswordChange]) -> Player:
         if repeated := await self._sessions.holder(call.token):
             return repeated
-        account = await self._confirmed(call, call.wish.password)
-        await self._start_afresh(account, call.token, call.wish.new_password, account.recovery_hash)
+        account = await self._confirmed(call, call.body.password)
+        await self._start_afresh(account, call.token, call.body.new_password, account.recovery_hash)
         return await self._admitted(call, wrong_password())
 
-    async def renew_recovery_code(self, call: Knock[Confirmation]) -> Nothing:
-        account = await self._confirmed(call, call.wish.password)
+    async def renew_recovery_code(self, call: PasswordRequest[Confirmation]) -> Nothing:
+        account = await self._confirmed(call, call.body.password)
         code_hash = _code_hash(call.recovery_code)
         if not await self._database.rows(_RENEW_CODE, code_hash, account.id, account.password_hash):
             raise wrong_password()
         return Nothing()
 
-    async def confirm_erasure(self, call: Knock[Confirmation]) -> Nothing:
+    async def confirm_erasure(self, call: PasswordRequest[Confirmation]) -> Nothing:
         """Refuses unless it is their password, or they are a guest."""
         if await self._account(call.player):
-            account = await self._confirmed(call, call.wish.password)
+            account = await self._confirmed(call, call.body.password)
             await self._database.rows(_CONFIRM, account.password_hash, account.id)
         return Nothing()
 
-    async def _confirmed(self, call: Knock[Any], password: str) -> _Account:
+    async def _confirmed(self, call: PasswordRequest[Any], password: str) -> _Account:
         account = await self._account(call.player)
         if not account:
             raise Refused("not_registered", "a guest has no password")
@@ -161,7 +163,7 @@ class Accounts:
                 return account
         raise wrong_password()
 
-    async def _admitted(self, call: Knock[Any], otherwise: Refused) -> Player:
+    async def _admitted(self, call: PasswordRequest[Any], otherwise: Refused) -> Player:
         """The session exists if this call got through, here or as a copy on another replica."""
         if player := await self._sessions.holder(call.token):
             return player

@@ -7,17 +7,17 @@ from datetime import date
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.messages.notify import FORGET
-from kahvehane.messages.projections import TABLES_OF, TablesOf
-from kahvehane.messages.referee import Sit
+from kahvehane.messages.projections import TABLES_OF, TablesQuery
+from kahvehane.messages.referee import SeatRequest
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.company.chat_log import purge_chat
 from kahvehane_lobby.people.guesses import no_guesses
 from kahvehane_lobby.people.names import skeleton_of
 from kahvehane_lobby.people.passwords import wrong_password
 from kahvehane_lobby.people.sessions import no_sessions
-from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+from kahvehane_lobby.social.chat_log import purge_chat
+from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 FINISH_EVERY = 10
 _ANSWER_WITHIN = 3
@@ -46,6 +46,8 @@ _ERASED_SINCE = """
 
 
 class Erasure:
+    """Handlers and background work for erasing players."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._bus = bus
@@ -82,13 +84,13 @@ class Erasure:
         await FORGET.ask(self._bus, player)
         for table in await self._unended_tables(player):
             with suppress(Refused):  # it never opened
-                await referee_at(table).withdraw.ask(self._bus, Sit(table, player), REFEREE_PATIENCE)
+                await referee_at(table).withdraw.ask(self._bus, SeatRequest(table, player), REFEREE_TIMEOUT)
 
     async def _unended_tables(self, player: str) -> set[str]:
         tables = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
         offset: int | None = 0
         while offset is not None:
-            page = await TABLES_OF.ask(self._bus, TablesOf(player, offset))
+            page = await TABLES_OF.ask(self._bus, TablesQuery(player, offset))
             tables |= {each.table for each in page.tables if not each.outcome}
             offset = (
                 None if any(each.outcome for each in page.tables) else page.next_offset

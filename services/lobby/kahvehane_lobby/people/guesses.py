@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from kahvehane.messages.lobby import Knock
+from kahvehane.messages.lobby import PasswordRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.runtime.lifetimes import WRONG_GUESS
@@ -24,7 +24,7 @@ _WRONG = """
 
 
 @asynccontextmanager
-async def guessing(database: Database, name_key: str, call: Knock[Any]) -> AsyncIterator[None]:
+async def guessing(database: Database, name_key: str, call: PasswordRequest[Any]) -> AsyncIterator[None]:
     """The block checks a guess, and refuses it if it is wrong.
 
     The limit is checked again afterwards, for right and wrong alike, so guessing in parallel tells nothing.
@@ -36,8 +36,8 @@ async def guessing(database: Database, name_key: str, call: Knock[Any]) -> Async
     except Refused as refused:
         wrong = refused
     async with database.transaction() as transaction:
-        await transaction.take_turns(f"guesses at {name_key}")
-        await transaction.take_turns(f"guesses from {call.address}")
+        await transaction.advisory_lock(f"guesses at {name_key}")
+        await transaction.advisory_lock(f"guesses from {call.address}")
         await _require_guesses_left(transaction, name_key, call.address)
         if wrong:
             await transaction.rows(_WRONG, name_key, call.address, hashed(call.token))

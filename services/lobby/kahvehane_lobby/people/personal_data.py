@@ -21,6 +21,8 @@ _HELD = """
 
 
 class PersonalData:
+    """The lobby's part of a player's data download."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

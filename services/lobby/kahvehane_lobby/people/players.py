@@ -6,8 +6,8 @@ from contextlib import suppress
 from psycopg.errors import UniqueViolation
 
 from kahvehane.api.players import Player
-from kahvehane.messages import By
-from kahvehane.messages.lobby import Keyed
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.lobby import NamedToken
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane_lobby.people.names import key_of, key_to_own, name_taken, new_name, skeleton_of
@@ -41,11 +41,13 @@ def no_such_player() -> Refused:
     return Refused("no_such_player", "there is no such player")
 
 
-class Directory:
+class PlayerDirectory:
+    """Creates guests, renames players and looks them up."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def enter(self, call: Keyed) -> Player:
+    async def create_guest(self, call: NamedToken) -> Player:
         player = Player(id_for(call.token), new_name(call.name))
         await _require_free(self._database, player.id, player.name)
         await self._database.write(
@@ -53,8 +55,8 @@ class Directory:
         )
         return player
 
-    async def rename(self, call: By[str]) -> Player:
-        name = new_name(call.wish)
+    async def rename(self, call: PlayerRequest[str]) -> Player:
+        name = new_name(call.body)
         try:
             async with self._database.transaction() as transaction:
                 await lock_player(transaction, call.player)  # or they might register between these two
@@ -107,7 +109,7 @@ class Directory:
 
 async def own_name(transaction: Transaction, player: str, name: str) -> None:
     """For a registered player. Raises `UniqueViolation` or refuses, if the name is taken."""
-    await transaction.take_turns(f"names like {skeleton_of(name)}")
+    await transaction.advisory_lock(f"names like {skeleton_of(name)}")
     await _require_free(transaction, player, name)
     await transaction.rows(_OWN_NAME, name, key_to_own(name), skeleton_of(name), player)
 

@@ -8,8 +8,8 @@ from typing import Literal
 from kahvehane.api import Nothing
 from kahvehane.api.players import Player, Token, Tokens
 from kahvehane.bus import Bus, Unavailable
-from kahvehane.messages import By
-from kahvehane.messages.lobby import Holder, Keyed
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.lobby import NamedToken, TokenHolder
 from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
@@ -78,6 +78,8 @@ def sanctioned(code: Literal["banned", "muted"], until: datetime | None = None) 
 
 
 class Sessions:
+    """Checks, issues and revokes tokens."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._bus = bus
@@ -89,23 +91,23 @@ class Sessions:
             raise found.ban.raised()
         return found.player if found else None
 
-    async def who_holds(self, token: str) -> Holder:
+    async def authenticate(self, token: str) -> TokenHolder:
         if found := await self._find(token):
             return found
         raise no_session()
 
-    async def _find(self, token: str) -> Holder | None:
+    async def _find(self, token: str) -> TokenHolder | None:
         for *player, is_banned, until, is_first_use_today in await self._database.rows(
             _HOLDER, hashed(token)
         ):
             if is_first_use_today:
                 with suppress(Unavailable):  # a database that only reads still recognises players
                     await self._database.rows(_USED, hashed(token))
-            return Holder(Player(*player), sanctioned("banned", until).refusal if is_banned else None)
+            return TokenHolder(Player(*player), sanctioned("banned", until).refusal if is_banned else None)
         return None
 
-    async def sign_out(self, call: By[str]) -> Nothing:
-        return await self.revoke(call.player, (_SIGN_OUT, [(call.player, hashed(call.wish))]))
+    async def sign_out(self, call: PlayerRequest[str]) -> Nothing:
+        return await self.revoke(call.player, (_SIGN_OUT, [(call.player, hashed(call.body))]))
 
     async def sign_out_everywhere(self, player: str) -> Nothing:
         return await self.revoke(player, no_sessions(player))
@@ -113,11 +115,12 @@ class Sessions:
     async def tokens(self, player: str) -> Tokens:
         return Tokens([Token(*row) for row in await self._database.rows(_TOKENS, player)])
 
-    async def issue_token(self, call: By[Keyed]) -> Token:
-        label, token = clean_text(call.wish.name), call.wish.token
+    async def issue_token(self, call: PlayerRequest[NamedToken]) -> Token:
+        label = clean_text(call.body.name)
+        token = call.body.token
         async with self._database.transaction() as transaction:
             await lock_player(transaction, call.player)
-            if call.wish.session and not await transaction.rows(_USED, hashed(call.wish.session)):
+            if call.body.session and not await transaction.rows(_USED, hashed(call.body.session)):
                 raise no_session()  # a token must not outlive a sign-out that overtook its request
             await transaction.write(new_session(call.player, token, label))
             held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
@@ -126,8 +129,8 @@ class Sessions:
         key = hashed(token).hex()[:16]
         return Token(key, label, held[key], token)
 
-    async def revoke_token(self, call: By[str]) -> Nothing:
-        return await self.revoke(call.player, (_REVOKE, [(call.player, call.wish)]))
+    async def revoke_token(self, call: PlayerRequest[str]) -> Nothing:
+        return await self.revoke(call.player, (_REVOKE, [(call.player, call.body)]))
 
     async def revoke(self, player: str, *changes: Batch) -> Nothing:
         """Make changes that take access away, and have the gateways look at the player's open sockets."""

@@ -5,18 +5,18 @@ from msgspec.structs import replace
 from kahvehane.api.frames import View
 from kahvehane.api.tables import OpenTable
 from kahvehane.bus import Bus
-from kahvehane.messages import By
+from kahvehane.messages import PlayerRequest
 from kahvehane.messages.bots import CAN_PLAY
-from kahvehane.messages.referee import Open, Sit
+from kahvehane.messages.referee import Open, SeatRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
-from kahvehane_lobby.company.blocks import Blocks
-from kahvehane_lobby.people.players import Directory
+from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
-from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, fresh_id, open_table, referee_at, setup_of
+from kahvehane_lobby.social.blocks import Blocks
+from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, fresh_id, open_table, referee_at, setup_of
 from kahvehane_lobby.tables.withdrawing import withdraw_table
 
 # A row whose table never opened (the lobby died in between, and nobody asked again) soon stops counting.
@@ -40,9 +40,11 @@ _RESERVE = """
 """
 
 
-class Host:
+class TableHost:
+    """Handlers for opening and joining tables."""
+
     def __init__(
-        self, database: Database, bus: Bus, directory: Directory, blocks: Blocks, settings: Settings
+        self, database: Database, bus: Bus, directory: PlayerDirectory, blocks: Blocks, settings: Settings
     ) -> None:
         self._database = database
         self._bus = bus
@@ -51,27 +53,27 @@ class Host:
         self._max_waiting = settings.max_open_tables
         self._max_unplayed = settings.max_unplayed_tables
 
-    async def host(self, call: By[OpenTable]) -> View:
-        wish = call.wish
-        setup = setup_of(wish.game, wish.options, wish.against)
-        listed = wish.listed and not wish.against
-        opening = Open("", call.player, wish.options, wish.against, friendly=wish.friendly, listed=listed)
-        if wish.challenge is not None:
-            if wish.against:
+    async def host(self, call: PlayerRequest[OpenTable]) -> View:
+        body = call.body
+        setup = setup_of(body.game, body.options, body.against)
+        listed = body.listed and not body.against
+        opening = Open("", call.player, body.options, body.against, friendly=body.friendly, listed=listed)
+        if body.challenge is not None:
+            if body.against:
                 raise Refused("bad_options", "a table is against the computer or a challenge, and not both")
-            rival = await self._rival(call.player, wish.challenge)
+            rival = await self._rival(call.player, body.challenge)
             opening = replace(opening, invited=(call.player, rival), challenge=True)
-        return await self.open_once(f"{call.player}/{wish.id}", wish.game, setup, opening)
+        return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening)
 
-    async def join(self, call: Sit) -> View:
-        sit = replace(call, avoid=tuple(await self._blocks.estranged_from(call.player)))
-        return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_PATIENCE))
+    async def join(self, call: SeatRequest) -> View:
+        sit = replace(call, avoid=tuple(await self._blocks.blocked_either_way(call.player)))
+        return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
     async def _rival(self, host: str, name: str) -> str:
         rival = (await self._directory.called(name)).id
         if rival == host:
             raise Refused("yourself", "a player cannot challenge themselves")
-        if rival in await self._blocks.estranged_from(host):
+        if rival in await self._blocks.blocked_either_way(host):
             raise blocked()
         return rival
 
@@ -80,7 +82,7 @@ class Host:
     ) -> View:
         """A request opens the same table however often it is made."""
         if setup.practice:
-            await CAN_PLAY.ask(self._bus, game, REFEREE_PATIENCE)
+            await CAN_PLAY.ask(self._bus, game, REFEREE_TIMEOUT)
         fresh = await fresh_id(self._bus, game, setup.kind)
         host = opening.host
         on_offer = opening.listed and not opening.invited
@@ -113,7 +115,7 @@ class Host:
             return no_session()
         if is_banned:
             return sanctioned("banned")
-        if opening.invited and await self._blocks.estranged_from(opening.host) & set(opening.invited):
+        if opening.invited and await self._blocks.blocked_either_way(opening.host) & set(opening.invited):
             return blocked()
         return None
 

@@ -36,13 +36,19 @@ _ANY_LISTED = """
 
 
 class Listings:
+    """A projection of the tables that wait for players."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._bus = bus
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         """Each column only ever moves one way, so neither order nor repeats matter."""
-        opened, seated, closed, played_out, live = [], [], [], [], []
+        opened = []
+        seated = []
+        closed = []
+        played_out = []
+        live = []
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):

@@ -7,14 +7,14 @@ from psycopg.types.json import Jsonb
 
 from kahvehane.api.tables import Seek, Seeking
 from kahvehane.bus import Bus
-from kahvehane.messages import By
+from kahvehane.messages import PlayerRequest
 from kahvehane.messages.projections import RATING
 from kahvehane.messages.referee import Open
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Setup
 from kahvehane_lobby.people.sessions import lock_player
-from kahvehane_lobby.tables.wishes import fresh_id, open_table, setup_of
+from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
 
 FIRST_REACH = 100
 REACH_A_SECOND = 25
@@ -81,40 +81,43 @@ def party_for(me: Seeker, others: Iterable[Seeker], seats: int) -> list[Seeker]:
 
 
 class Pairing:
-    def __init__(self, database: Database, bus: Bus, patience: float) -> None:
+    """Handlers for seeking a game."""
+
+    def __init__(self, database: Database, bus: Bus, computer_after: float) -> None:
         self._database = database
         self._bus = bus
-        self._patience = patience
+        self._computer_after = computer_after
 
-    async def seek(self, call: By[Seek]) -> Seeking:
-        me, wish = call.player, call.wish
-        setup = setup_of(wish.game, wish.options)
+    async def seek(self, call: PlayerRequest[Seek]) -> Seeking:
+        me = call.player
+        body = call.body
+        setup = setup_of(body.game, body.options)
         if setup.correspondence:
             raise Refused("bad_options", "pairing is for live tables; list a correspondence table instead")
         if not await self._database.rows(
-            "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, wish.id
+            "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, body.id
         ):
-            rating = await RATING.ask(self._bus, By(me, wish.game))
+            rating = await RATING.ask(self._bus, PlayerRequest(me, body.game))
             async with self._database.transaction() as transaction:
                 await lock_player(transaction, me)
-                await transaction.rows(_BEGIN, me, wish.id, wish.game, Jsonb(setup.options), rating)
+                await transaction.rows(_BEGIN, me, body.id, body.game, Jsonb(setup.options), rating)
         async with self._database.transaction() as transaction:
-            await transaction.take_turns(f"pairing for {wish.game}")
-            found = await transaction.rows(_STILL_HERE, me, wish.id, wish.game)
+            await transaction.advisory_lock(f"pairing for {body.game}")
+            found = await transaction.rows(_STILL_HERE, me, body.id, body.game)
             if not found or found[0][0] != setup.options:
                 raise Refused("seek_replaced", "a player has one search at a time, and it is not this one")
             [(_, waited, table, party)] = found
             if not table:
-                table, party = await self._pair(transaction, me, wish.game, setup)
+                table, party = await self._pair(transaction, me, body.game, setup)
         if table:
             await self._seat(table, party, setup)
-        return Seeking(table, nobody_came=not table and waited >= self._patience)
+        return Seeking(table, nobody_came=not table and waited >= self._computer_after)
 
     async def stop(self, player: str) -> Seeking:
         return await self._stop(player, seek_id=None)
 
-    async def cancel(self, call: By[str]) -> Seeking:
-        return await self._stop(call.player, call.wish)
+    async def cancel(self, call: PlayerRequest[str]) -> Seeking:
+        return await self._stop(call.player, call.body)
 
     async def _stop(self, player: str, seek_id: str | None) -> Seeking:
         """If it is too late, this says where the others are waiting, as often as it is asked."""
@@ -138,7 +141,7 @@ class Pairing:
         seekers = [Seeker(*row) for row in await transaction.rows(_SEEKERS, game, Jsonb(setup.options))]
         me = next(each for each in seekers if each.player == player)
         party = [each.player for each in party_for(me, seekers, setup.seats)]
-        if len(party) < setup.seats and not (setup.level and me.waited >= self._patience):
+        if len(party) < setup.seats and not (setup.level and me.waited >= self._computer_after):
             return None, []
         table = await fresh_id(self._bus, game, "live" if len(party) > 1 else "practice")
         await transaction.rows(

@@ -5,15 +5,15 @@ from msgspec.structs import replace
 from kahvehane.api.frames import View
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.messages.referee import AtTable, OfferRematch, Open, Sit
+from kahvehane.messages.referee import OfferRematch, Open, SeatRequest, ViewRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import blocked, seat_held
 from kahvehane.table.state import Table
-from kahvehane_lobby.company.blocks import Blocks
-from kahvehane_lobby.people.players import Directory
-from kahvehane_lobby.tables.hosting import Host
-from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+from kahvehane_lobby.people.players import PlayerDirectory
+from kahvehane_lobby.social.blocks import Blocks
+from kahvehane_lobby.tables.hosting import TableHost
+from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 # From a table on, each that already has a table following it, and whether play had begun there.
 _FOLLOWED = """
@@ -29,8 +29,10 @@ _OFFERS_THAT_CAN_RACE = 5
 
 
 class Rematches:
+    """The handler for a rematch request."""
+
     def __init__(
-        self, database: Database, bus: Bus, directory: Directory, blocks: Blocks, host: Host
+        self, database: Database, bus: Bus, directory: PlayerDirectory, blocks: Blocks, host: TableHost
     ) -> None:
         self._database = database
         self._bus = bus
@@ -38,7 +40,7 @@ class Rematches:
         self._blocks = blocks
         self._host = host
 
-    async def rematch(self, call: Sit) -> View:
+    async def rematch(self, call: SeatRequest) -> View:
         """The first to ask opens the next table and the old one says so. The others sit down at it.
 
         If that table has ended too, played or not, this leads on to the end of the chain.
@@ -56,8 +58,8 @@ class Rematches:
             if table.rematch and (table is old or table.rematch.table in was_played):
                 replaced.append(table.rematch.table)
             offer = OfferRematch(table.id, call.player, follows.id, tuple(replaced))
-            await referee_at(table.id).offer_rematch.ask(self._bus, offer, REFEREE_PATIENCE)
-        return await self._host.join(Sit(follows.id, call.player))
+            await referee_at(table.id).offer_rematch.ask(self._bus, offer, REFEREE_TIMEOUT)
+        return await self._host.join(SeatRequest(follows.id, call.player))
 
     async def _opening_after(self, old: Table, player: str) -> Open:
         seat_held(old, player)
@@ -68,7 +70,7 @@ class Rematches:
         people = [seat.player for seat in old.seats if not seat.computer]
         if not all(each.name for each in await self._directory.named(people)):
             raise Refused("no_opponent", "a player of this table has erased their account")
-        if await self._blocks.estranged_from(player) & set(people):
+        if await self._blocks.blocked_either_way(player) & set(people):
             raise blocked()
         setup = old.setup
         return Open(
@@ -92,4 +94,6 @@ class Rematches:
         return view.table
 
     async def _table(self, table: str, player: str) -> Table:
-        return (await referee_at(table).view.ask(self._bus, AtTable(table, player), REFEREE_PATIENCE)).table
+        return (
+            await referee_at(table).view.ask(self._bus, ViewRequest(table, player), REFEREE_TIMEOUT)
+        ).table

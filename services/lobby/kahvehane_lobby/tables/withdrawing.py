@@ -5,11 +5,11 @@ from contextlib import suppress
 from msgspec import Raw, json
 
 from kahvehane.bus import Bus
-from kahvehane.messages.referee import Order
+from kahvehane.messages.referee import CommandRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.commands import Cancel
-from kahvehane_lobby.tables.wishes import REFEREE_PATIENCE, referee_at
+from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 
 async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str | None = None) -> None:
@@ -22,5 +22,5 @@ async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str
 
 async def withdraw_table(bus: Bus, table: str, host: str) -> None:
     with suppress(Refused):  # it has just begun, or ended
-        order = Order(table, host, "withdrawn", Raw(json.encode(Cancel())))
-        await referee_at(table).order.ask(bus, order, REFEREE_PATIENCE)
+        request = CommandRequest(table, host, "withdrawn", Raw(json.encode(Cancel())))
+        await referee_at(table).command.ask(bus, request, REFEREE_TIMEOUT)

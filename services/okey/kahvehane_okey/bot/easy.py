@@ -12,11 +12,11 @@ ATTENTION = 0.5
 
 
 def takes(situation: Situation, offered: Tile) -> bool:
-    return _whim(situation).random() < ATTENTION and medium.takes(situation, offered)
+    return _random_choice(situation).random() < ATTENTION and medium.takes(situation, offered)
 
 
 def discards(situation: Situation) -> Tile:
-    whim = _whim(situation)
+    whim = _random_choice(situation)
     if whim.random() < ATTENTION:
         return medium.discards(situation)
     candidates = list(bits_of(situation.indicator, situation.tiles))
@@ -24,6 +24,6 @@ def discards(situation: Situation) -> Tile:
     return medium.first_spare(situation, candidates)
 
 
-def _whim(situation: Situation) -> Random:
+def _random_choice(situation: Situation) -> Random:
     """The same situation gets the same choice, in any process and however the rack is arranged."""
     return Random(" ".join([situation.indicator, *in_order(situation.tiles), str(len(situation.discards))]))

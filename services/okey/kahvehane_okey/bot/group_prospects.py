@@ -98,7 +98,8 @@ class _Plans:
         present = hand | hand >> 1
         while not present & (bit := self.order[at]):
             at += 1
-        ways, groups = 0, []
+        ways = 0
+        groups = []
         for tiles, used, worth in self.beginnings[bit]:
             if tiles & present == tiles and used <= okeys:
                 after = (hand - tiles, okeys - used)
@@ -114,7 +115,8 @@ class _Plans:
 
 def _worths(tiles: int, odds: Odds) -> list[Polynomial]:
     """The groups that these tiles begin, with no okey from the rack, with one and with two."""
-    worths, counted = [0, 0, 0], set()
+    worths = [0, 0, 0]
+    counted = set()
     for size, lacking in _COMPLETIONS[tiles]:
         held = HELD ** (size - len(lacking)) << (size - _SMALLEST_GROUP) * _WIDTH
         first = size not in counted  # okeys complete a group once, at whichever end they lie
@@ -125,7 +127,8 @@ def _worths(tiles: int, odds: Odds) -> list[Polynomial]:
             worths[0] += held * (odds.of_face[lacking[0]] + first * odds.of_okey)
             worths[1] += held * first * HELD
         else:
-            one, other = odds.of_face[lacking[0]], odds.of_face[lacking[1]]
+            one = odds.of_face[lacking[0]]
+            other = odds.of_face[lacking[1]]
             worths[0] += held * one * other
             worths[1] += held * HELD * ((one + other) // 2)
             worths[2] += held * first * HELD * HELD
@@ -134,7 +137,8 @@ def _worths(tiles: int, odds: Odds) -> list[Polynomial]:
 
 def _neighbours_together(present: int) -> Iterator[int]:
     """An order that leaves few groups open at once, so that the memo stays small."""
-    waiting, reached = [bit for bit in BIT.values() if bit & present], 0
+    waiting = [bit for bit in BIT.values() if bit & present]
+    reached = 0
     while waiting:
         _, _, bit = min((not b & reached, (NEAR[b] & present & ~reached).bit_count(), b) for b in waiting)
         yield bit

@@ -35,7 +35,8 @@ def takes(situation: Situation, offered: Tile) -> bool:
 
 
 def discards(situation: Situation) -> Tile:
-    indicator, prospects = situation.indicator, _prospects_without(situation)
+    indicator = situation.indicator
+    prospects = _prospects_without(situation)
     hand, _ = pack(indicator, situation.tiles)
     wanted, _ = pack(indicator, set(situation.next_took))
     unwanted, _ = pack(indicator, set(situation.next_discarded))

@@ -7,7 +7,9 @@ from kahvehane_okey.rules.tiles import Tile
 
 
 def takes(situation: Situation, offered: Tile) -> bool:
-    indicator, tiles, memo = situation.indicator, (*situation.tiles, offered), Memo()
+    indicator = situation.indicator
+    tiles = (*situation.tiles, offered)
+    memo = Memo()
     loose = left_out(*pack(indicator, situation.tiles), memo)
     hand, okeys = pack(indicator, tiles)
     # If the 15 tiles group no more than the 14 did, no 14 of them can.
@@ -25,7 +27,8 @@ def discards(situation: Situation) -> Tile:
 def first_spare(situation: Situation, candidates: list[Tile]) -> Tile:
     """The first of the candidates whose loss leaves most tiles grouped."""
     hand, okeys = pack(situation.indicator, situation.tiles)
-    memo, loose = Memo(), dict[Tile, int]()
+    memo = Memo()
+    loose = dict[Tile, int]()
     for tile in candidates:
         loose[tile] = left_out(hand - pack(situation.indicator, [tile])[0], okeys, memo)
         if loose[tile] < left_out(hand, okeys, memo):  # it was in no group, and no discard can do better

@@ -10,6 +10,8 @@ from kahvehane_okey.bot import turn
 
 
 class OkeyStrategy(Strategy):
+    """The okey computer."""
+
     async def start(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
 

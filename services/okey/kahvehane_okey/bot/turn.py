@@ -15,8 +15,11 @@ from kahvehane_okey.rules.tiles import Tile, Tiles, without
 
 
 def next_command(view: View) -> Command:
-    sight, table = json.decode(view.game, type=Sight), view.table
-    felt, level, turn = sight.felt, table.setup.level, table.turn
+    sight = json.decode(view.game, type=Sight)
+    table = view.table
+    felt = sight.felt
+    level = table.setup.level
+    turn = table.turn
     assert felt.indicator
     assert level
     assert turn

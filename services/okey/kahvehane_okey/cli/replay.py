@@ -34,10 +34,12 @@ def draw(state: State, seat: int | None) -> Iterator[str]:
     """Every rack, or only that of `seat`."""
     felt = state.felt
     assert felt.indicator
-    indicator, okey = _tiles([felt.indicator]), _tiles([okey_of(felt.indicator)])
+    indicator = _tiles([felt.indicator])
+    okey = _tiles([okey_of(felt.indicator)])
     yield f"indicator {indicator}   okey {okey}   pile {felt.pile}"
     for n, rack in enumerate(state.racks):
-        groups, loose = in_groups(felt.indicator, rack), rack
+        groups = in_groups(felt.indicator, rack)
+        loose = rack
         for tile in (tile for group in groups for tile in group):
             loose = without(loose, tile)
         in_order = sorted(loose, key=lambda tile: (tile[0], len(tile), tile))

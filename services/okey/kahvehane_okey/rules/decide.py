@@ -59,7 +59,8 @@ def receive(state: State, numbers: Sequence[int]) -> list[OkeyEvent]:
 
 
 def decide(state: State, seat: int, command: OkeyCommand) -> Events:
-    felt, rack = state.felt, state.racks[seat]
+    felt = state.felt
+    rack = state.racks[seat]
     if isinstance(command, Draw | Take) and felt.drawn:
         raise Refused("already_drawn", "you hold 15 tiles; put one down")
     if isinstance(command, Discard | Finish):

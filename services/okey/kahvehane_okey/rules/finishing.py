@@ -9,7 +9,8 @@ from kahvehane_okey.rules.tiles import HAND, Tile, Tiles, okey_of, without
 def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None) -> Finished:
     ways = finishing_discards(indicator, rack)
     if not ways:
-        grouped, paired = sum(map(len, in_groups(indicator, rack))), len(in_pairs(indicator, rack))
+        grouped = sum(map(len, in_groups(indicator, rack)))
+        paired = len(in_pairs(indicator, rack))
         if grouped > HAND:
             raise Refused(
                 "hand_unfinished", "every tile lies in a group, but any that is put down breaks one"

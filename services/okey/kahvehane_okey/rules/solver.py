@@ -85,7 +85,8 @@ def left_out(hand: int, okeys: int, memo: Memo) -> int:
     if (fewest := memo.get((hand, okeys))) is not None:
         return fewest
     present = (hand | hand >> 1) & ONE_OF_EACH
-    absent, lowest = ~present, present & -present
+    absent = ~present
+    lowest = present & -present
     fewest = _MORE_THAN_ANY
     for shape in _SHAPES_FROM[okeys][lowest]:
         lacking = (shape & absent).bit_count()
@@ -108,7 +109,8 @@ def wins_by_pairs(indicator: Tile, tiles: Tiles) -> bool:
 
 
 def most_pairs(hand: int, okeys: int) -> int:
-    singles, doubles = (hand & ONE_OF_EACH).bit_count(), (hand >> 1 & ONE_OF_EACH).bit_count()
+    singles = (hand & ONE_OF_EACH).bit_count()
+    doubles = (hand >> 1 & ONE_OF_EACH).bit_count()
     return doubles + min(okeys, (singles + okeys) // 2)
 
 
@@ -126,7 +128,8 @@ def finishing_discards(indicator: Tile, tiles: Tiles) -> dict[Tile, bool]:
 
 def in_groups(indicator: Tile, tiles: Tiles) -> Groups:
     """Sets and runs that hold as many of the tiles as can be, each okey in the place that it stands for."""
-    okey, memo = okey_of(indicator), Memo()
+    okey = okey_of(indicator)
+    memo = Memo()
     hand, okeys = pack(indicator, tiles)
     fewest = left_out(hand, okeys, memo)
     groups = []
@@ -134,15 +137,18 @@ def in_groups(indicator: Tile, tiles: Tiles) -> Groups:
         present = (hand | hand >> 1) & ONE_OF_EACH
         lowest = present & -present
         for shape in _SHAPES_FROM[okeys][lowest]:
-            rest, spare = hand - (shape & present), okeys - (shape & ~present).bit_count()
+            rest = hand - (shape & present)
+            spare = okeys - (shape & ~present).bit_count()
             if spare >= 0 and left_out(rest, spare, memo) == fewest:
                 groups.append(
                     tuple(_named(face, okey) if present & BIT[face] else okey for face in SHAPES[shape])
                 )
-                hand, okeys = rest, spare
+                hand = rest
+                okeys = spare
                 break
         else:
-            hand, fewest = hand - lowest, fewest - 1
+            hand = hand - lowest
+            fewest = fewest - 1
     return tuple(groups)
 
 

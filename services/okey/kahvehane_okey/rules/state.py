@@ -22,7 +22,8 @@ class State(Struct, frozen=True):
 def evolve(state: State, event: OkeyEvent) -> State:
     felt = open_part.evolve(state.felt, event) if isinstance(event, PublicEvent) else state.felt
     racks = tuple(rack_after(rack, seat, event) for seat, rack in enumerate(state.racks))
-    pile, missed = state.pile, state.missed
+    pile = state.pile
+    missed = state.missed
     if isinstance(event, Piled):
         pile = event.tiles
     elif isinstance(event, Received):

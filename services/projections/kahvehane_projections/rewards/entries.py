@@ -13,8 +13,8 @@ from kahvehane.api.rewards import Rewards, Standing
 from kahvehane.ids import TableId
 from kahvehane.log.results import Annulment, Result
 from kahvehane.runtime.database import Transaction
-from kahvehane_projections.rewards.honours import rewards_at
-from kahvehane_projections.rewards.rules import after, day_of, monday_of, pool_of, rewards_of, sitting_of
+from kahvehane_projections.rewards.queries import rewards_at
+from kahvehane_projections.rewards.rules import after, daily_limit_key, day_of, monday_of, pool_of, rewards_of
 
 _RESULT = "INSERT INTO results VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, NULL, %s)"
 _SHARE = """
@@ -44,36 +44,36 @@ _VOID = """
 
 
 async def enter(transaction: Transaction, results: dict[int, Result]) -> None:
-    page = await _Page.opened(transaction, results.values())
+    batch = await _LedgerBatch.opened(transaction, results.values())
     for sequence, result in results.items():
-        page.enter(sequence, result)
-    await page.write()
+        batch.enter(sequence, result)
+    await batch.write()
 
 
 async def annul(transaction: Transaction, annulment: Annulment) -> None:
     """What the result gave is taken back. Later results are not worked out again: players have seen them."""
     result = annulment.result
-    page = await _Page.opened(transaction, [result])
-    page.credit(result, await rewards_at(transaction, result.table), times=-1)
-    await page.write()
+    batch = await _LedgerBatch.opened(transaction, [result])
+    batch.credit(result, await rewards_at(transaction, result.table), times=-1)
+    await batch.write()
     await transaction.rows(_VOID, annulment.reason, result.table)
     await transaction.rows(
         "DELETE FROM weeks WHERE player = ANY(%s) AND cekirdek = 0", [seat.player for seat in result.seats]
     )
 
 
-class _Page:
+class _LedgerBatch:
     """What a batch of results needs of the ledger, and what it adds."""
 
     def __init__(
         self,
         transaction: Transaction,
         standings: dict[tuple[str, str], Standing],
-        sittings: Counter[str | None],
+        counts_today: Counter[str | None],
     ) -> None:
         self._transaction = transaction
         self._standings = standings
-        self._sittings = sittings
+        self._counts_today = counts_today
         self._results: list[tuple[Any, ...]] = []
         self._shares: list[tuple[Any, ...]] = []
         self._weeks: dict[tuple[str, str, date], tuple[int, int]] = {}
@@ -81,32 +81,38 @@ class _Page:
 
     @classmethod
     async def opened(cls, transaction: Transaction, results: Iterable[Result]) -> Self:
-        rated = {sitting: result for result in results if (sitting := sitting_of(result))}
+        rated = {key: result for result in results if (key := daily_limit_key(result))}
         players = [seat.player for result in rated.values() for seat in result.seats]
         standings = await transaction.rows("SELECT * FROM standings WHERE player = ANY(%s)", players)
-        sittings = await transaction.rows("SELECT sitting FROM results WHERE sitting = ANY(%s)", list(rated))
+        counts_today = await transaction.rows(
+            "SELECT sitting FROM results WHERE sitting = ANY(%s)", list(rated)
+        )
         return cls(
             transaction,
             {(player, game): Standing(*figures) for player, game, *figures in standings},
-            Counter(sitting for (sitting,) in sittings),
+            Counter(key for (key,) in counts_today),
         )
 
     def enter(self, sequence: int, result: Result) -> None:
-        game, outcome, setup = TableId.parse(result.table).game, result.outcome, result.setup
-        players, sitting = [seat.player for seat in result.seats], sitting_of(result)
+        game = TableId.parse(result.table).game
+        outcome = result.outcome
+        setup = result.setup
+        players = [seat.player for seat in result.seats]
+        key = daily_limit_key(result)
         pool = pool_of(result)
         before = [self._standings.get((player, pool), Standing()) for player in players]
-        rewards = rewards_of(result, before, self._sittings[sitting])
-        self._sittings[sitting] += 1
+        rewards = rewards_of(result, before, self._counts_today[key])
+        self._counts_today[key] += 1
         facts = (result.table, game, Jsonb(setup.options), setup.listed, result.ended_at, outcome.reason)
-        self._results.append((sequence, *facts, players, list(outcome.scores), rewards.why, sitting))
+        self._results.append((sequence, *facts, players, list(outcome.scores), rewards.why, key))
         for n, share in enumerate(rewards.shares):
             if not (setup.practice or result.seats[n].computer):
                 self._shares.append((sequence, pool, n, result.ended_at, *astuple(share)))
         self.credit(result, rewards)
 
     def credit(self, result: Result, rewards: Rewards, times: int = 1) -> None:
-        pool, feats = pool_of(result), result.outcome.feats
+        pool = pool_of(result)
+        feats = result.outcome.feats
         week = monday_of(day_of(result.ended_at, result.terms.timezone))
         counted = [share for share in rewards.shares if share.rating is not None]  # every seat, or none
         for n, share in enumerate(counted):

@@ -11,16 +11,18 @@ from kahvehane.log.commit import NewerFormat
 from kahvehane.log.results import EVERY_RESULT, Annulment, Result, ResultLog
 from kahvehane.log.streams import live
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.outage import persistently
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane_projections.rewards.entries import annul, enter
 
-LOOK_EVERY = 5
-_LINGER = 0.5  # after a fold, so that on a busy site one transaction serves many results
+POLL_EVERY = 5
+_BATCH_DELAY = 0.5  # after a fold, so that on a busy site one transaction serves many results
 
 log = structlog.get_logger()
 
 
 class Ledger:
+    """The projection of ratings and çekirdek."""
+
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
         self._bus = bus
@@ -36,12 +38,12 @@ class Ledger:
         while True:
             appended.clear()
             try:
-                await persistently(self.catch_up)
+                await retry_on_outage(self.catch_up)
             except NewerFormat as newer:  # once that replica has moved the position on, this one goes on too
                 log.warning("result left for an upgraded replica", cause=str(newer))
-            await asyncio.sleep(_LINGER)
+            await asyncio.sleep(_BATCH_DELAY)
             with suppress(TimeoutError):
-                await asyncio.wait_for(appended.wait(), LOOK_EVERY)
+                await asyncio.wait_for(appended.wait(), POLL_EVERY)
 
     async def catch_up(self, until: int | None = None) -> None:
         until = await self._results.length() if until is None else until

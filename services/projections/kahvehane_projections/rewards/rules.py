@@ -11,7 +11,8 @@ from kahvehane.log.results import Result
 from kahvehane.table.placings import placings
 
 NEW_FOR_MATCHES = 20
-K_WHEN_NEW, K_AFTERWARDS = 40, 20
+K_WHEN_NEW = 40
+K_AFTERWARDS = 20
 
 
 def day_of(at: int, timezone: str) -> date:
@@ -38,8 +39,8 @@ def why_unrated(result: Result) -> Why | None:
     return None if all(seat.registered for seat in result.seats) else "guest"
 
 
-def sitting_of(result: Result) -> str | None:
-    """Results with the same sitting share one daily limit."""
+def daily_limit_key(result: Result) -> str | None:
+    """Results with the same key share one daily limit."""
     if why_unrated(result):
         return None
     return " ".join(
@@ -48,8 +49,9 @@ def sitting_of(result: Result) -> str | None:
 
 
 def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int) -> Rewards:
-    """`standings` go by seat. `earlier_today` counts the results of the same sitting."""
-    outcome, terms = result.outcome, result.terms
+    """`standings` go by seat. `earlier_today` counts the results with the same `daily_limit_key`."""
+    outcome = result.outcome
+    terms = result.terms
     why = why_unrated(result) or ("daily_limit" if earlier_today >= terms.daily_matches else None)
     if not outcome.ranks:
         return Rewards(why, [])

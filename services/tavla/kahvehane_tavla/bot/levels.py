@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.evaluator import Depth
-from kahvehane_tavla.bot.search import Candidate, Judge
+from kahvehane_tavla.bot.search import Candidate, PlayRanker
 from kahvehane_tavla.rules.board import BAR, HOME, Board
 from kahvehane_tavla.rules.plays import Dice
 
 
-class Temper(NamedTuple):
+class LevelSettings(NamedTuple):
     """All in equity."""
 
     fear: float
@@ -25,33 +25,34 @@ class Temper(NamedTuple):
     """It never gives away more than this."""
 
 
-TEMPERS = {
-    "easy": Temper(fear=0.15, greed=0.2, haste=0.2, blur=0.32, worst=0.4),
-    "medium": Temper(fear=0.035, greed=0.04, haste=0.03, blur=0.07, worst=0.2),
+LEVEL_SETTINGS = {
+    "easy": LevelSettings(fear=0.15, greed=0.2, haste=0.2, blur=0.32, worst=0.4),
+    "medium": LevelSettings(fear=0.035, greed=0.04, haste=0.03, blur=0.07, worst=0.2),
 }
 
 
-def choose(level: Level, judge: Judge, board: Board, dice: Dice, depth: Depth = 3) -> Candidate:
+def choose(level: Level, ranker: PlayRanker, board: Board, dice: Dice, depth: Depth = 3) -> Candidate:
     """The same question always gets the same answer, at the same depth."""
     if level == "hard":
-        return judge.best(board, dice, depth)
-    temper, candidates = TEMPERS[level], judge.candidates(board, dice)
+        return ranker.best(board, dice, depth)
+    settings = LEVEL_SETTINGS[level]
+    candidates = ranker.candidates(board, dice)
     best = candidates[0]
     if not _in_contact(board) or not any(best.board.mover):
         return best  # any mistake in a plain race looks like a fault in the program
     # When the game is as good as over all plays are near in worth, and a fixed blur would play at random.
-    blur = min(temper.blur, 2 * (best.equity - candidates[-1].equity))
+    blur = min(settings.blur, 2 * (best.equity - candidates[-1].equity))
     whim = random.Random(f"{board}{sorted(dice)}")
     return max(
-        (each for each in candidates if best.equity - each.equity <= temper.worst),
-        key=lambda each: each.equity + _appeal(temper, each.board) + whim.gauss(0, blur),
+        (each for each in candidates if best.equity - each.equity <= settings.worst),
+        key=lambda each: each.equity + _appeal(settings, each.board) + whim.gauss(0, blur),
     )
 
 
-def _appeal(temper: Temper, board: Board) -> float:
+def _appeal(settings: LevelSettings, board: Board) -> float:
     exposed = board.mover[_rearmost_opponent(board) : BAR - 1].count(1)
     stragglers = sum(board.mover[24 - HOME :])
-    return temper.greed * board.opponent[BAR - 1] - temper.fear * exposed - temper.haste * stragglers
+    return settings.greed * board.opponent[BAR - 1] - settings.fear * exposed - settings.haste * stragglers
 
 
 def _in_contact(board: Board) -> bool:

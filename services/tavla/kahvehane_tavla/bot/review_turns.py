@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kahvehane.api.reviews import ReviewedTurn, Size
 from kahvehane.table.events import Event
 from kahvehane_tavla.bot.evaluator import Evaluator, engine
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import Stakes
 from kahvehane_tavla.rules import Board, Match, plays
 from kahvehane_tavla.rules.events import GameBegan, Played, TavlaEvent
@@ -32,7 +32,8 @@ class Turn(NamedTuple):
 
 
 def turns_of(length: int, events: Iterable[Event]) -> Iterator[Turn]:
-    match, game = Match(length), 0
+    match = Match(length)
+    game = 0
     for event in events:
         game += isinstance(event, GameBegan)
         if isinstance(event, Played):
@@ -48,12 +49,15 @@ def review_turns(turns: list[Turn]) -> list[ReviewedTurn]:
 
 
 def review_turn(evaluator: Evaluator, turn: Turn) -> ReviewedTurn:
-    stakes, board = Stakes.in_match(turn.before, turn.seat), turn.before.board(turn.seat)
-    judge, reached = Judge(evaluator, stakes), board.after(*turn.moves)
-    candidates = judge.candidates(board, turn.dice)
+    stakes = Stakes.in_match(turn.before, turn.seat)
+    board = turn.before.board(turn.seat)
+    ranker = PlayRanker(evaluator, stakes)
+    reached = board.after(*turn.moves)
+    candidates = ranker.candidates(board, turn.dice)
     second_looks = {each.board: each.moves for each in candidates[:SECOND_LOOKS]} | {reached: turn.moves}
-    ranking = judge.ranked(second_looks.items(), depth=2)
-    best, played = ranking[0], next(each for each in ranking if each.board == reached)
+    ranking = ranker.ranked(second_looks.items(), depth=2)
+    best = ranking[0]
+    played = next(each for each in ranking if each.board == reached)
     loss = max(0.0, best.equity - played.equity)
     luck = luck_of_rolls(evaluator, turn)
     chances = stakes.expected(played.chances)

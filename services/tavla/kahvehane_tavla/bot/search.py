@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     equity: float
 
 
-class Judge(NamedTuple):
+class PlayRanker(NamedTuple):
     evaluator: Evaluator
     stakes: Stakes
 

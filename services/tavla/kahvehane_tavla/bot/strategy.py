@@ -47,6 +47,8 @@ def _summarize(record: Record[Event], turns: list[ReviewedTurn]) -> Review:
 
 
 class TavlaStrategy(Strategy):
+    """The tavla computer."""
+
     reviewer = Reviewer(_turns_in, review_turns, _summarize, prepare_worker=warm_up)
 
     async def start(self) -> None:
@@ -56,7 +58,7 @@ class TavlaStrategy(Strategy):
         self._why_away = await self._try_engine()
 
     async def stop(self) -> None:
-        self._workers.dismiss()
+        self._workers.shut_down()
 
     async def require_available(self) -> None:
         if self._why_away:

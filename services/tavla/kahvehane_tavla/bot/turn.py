@@ -8,13 +8,14 @@ from kahvehane.table.commands import Command
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot import levels
 from kahvehane_tavla.bot.evaluator import Depth, engine
-from kahvehane_tavla.bot.search import Candidate, Judge
+from kahvehane_tavla.bot.search import Candidate, PlayRanker
 from kahvehane_tavla.bot.stakes import Stakes
 from kahvehane_tavla.rules import AnswerOffer, Match, Play
 
 
 def next_command(view: View, depth: Depth) -> Command:
-    match, table = json.decode(view.game, type=Match), view.table
+    match = json.decode(view.game, type=Match)
+    table = view.table
     assert table.turn
     assert table.setup.level
     play = _choose(table.setup.level, match, depth)
@@ -32,5 +33,5 @@ def hint(view: View, depth: Depth) -> Hint:
 def _choose(level: Level, match: Match, depth: Depth) -> Candidate:
     assert match.mover is not None
     assert match.dice
-    judge = Judge(engine(), Stakes.in_match(match, match.mover))
-    return levels.choose(level, judge, match.board(match.mover), match.dice, depth)
+    ranker = PlayRanker(engine(), Stakes.in_match(match, match.mover))
+    return levels.choose(level, ranker, match.board(match.mover), match.dice, depth)

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.evaluator import Evaluator
 from kahvehane_tavla.bot.levels import choose
-from kahvehane_tavla.bot.search import Judge
+from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
 from kahvehane_tavla.rules import Board, plays
 from kahvehane_tavla.rules.board import BAR, CHECKERS
@@ -42,8 +42,8 @@ class Decision(Question, frozen=True):
 
 
 def choose_at(level: Level, evaluator: Evaluator, decision: Decision) -> dict[str, Any]:
-    judge = Judge(evaluator, Stakes.needing(*decision.away) if decision.away else NO_MATCH)
-    return {"result": choose(level, judge, Board(decision.mover, decision.opponent), decision.dice).board}
+    ranker = PlayRanker(evaluator, Stakes.needing(*decision.away) if decision.away else NO_MATCH)
+    return {"result": choose(level, ranker, Board(decision.mover, decision.opponent), decision.dice).board}
 
 
 def list_plays(question: Question) -> dict[str, Any]:

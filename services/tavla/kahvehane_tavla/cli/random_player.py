@@ -11,7 +11,8 @@ def random_play(match: Match, turn: Turn) -> Play:
     """Die by die. Listing every play costs ten times as much, so that is left for when a die is stuck."""
     assert match.dice
     first, second = match.dice if random.getrandbits(1) else match.dice[::-1]
-    board, moves = match.board(turn.seat), []
+    board = match.board(turn.seat)
+    moves = []
     for die in (first, second) * (2 if first == second else 1):
         if not (points := board.movable(die)):
             choices = list(plays(match.board(turn.seat), match.dice).values())

@@ -53,7 +53,9 @@ def draw(match: Match, seat: int | None) -> Iterator[str]:
             ["", *("".join(f"{each:>3}" for each in half) + " " for half in (cells[:6], cells[6:])), ""]
         )
 
-    top, bottom, rule = range(13, 25), range(12, 0, -1), f"+{'-' * 19}+{'-' * 19}+"
+    top = range(13, 25)
+    bottom = range(12, 0, -1)
+    rule = f"+{'-' * 19}+{'-' * 19}+"
     yield from (line([str(point) for point in top], " "), rule)
     yield from (line([cell(point, row) for point in top]) for row in range(_SHOWN))
     yield line([""] * 12)

@@ -29,7 +29,8 @@ class _Game:
 def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
     if not (record.outcome and record.outcome.ranks):
         raise Refused("no_export", "nothing was played at this table")
-    length, called = record.setup.options["length"], _harmless(names)
+    length = record.setup.options["length"]
+    called = _harmless(names)
     played_on = datetime.fromtimestamp(record.commits[0].at // 1000, UTC)
     lines = [
         '; [Site "Kahvehane"]',
@@ -73,9 +74,11 @@ def _games(length: int, events: list[Event]) -> list[_Game]:
 
 def _play(match: Match, played: Played) -> str:
     assert match.dice
-    board, words = match.board(played.seat), [f"{max(match.dice)}{min(match.dice)}:"]
+    board = match.board(played.seat)
+    words = [f"{max(match.dice)}{min(match.dice)}:"]
     for point, die in played.moves:
-        before, board = board, board.after((point, die))
+        before = board
+        board = board.after((point, die))
         words.append(
             f"{point}/{max(0, point - die)}{'*' * (board.opponent[BAR - 1] - before.opponent[BAR - 1])}"
         )

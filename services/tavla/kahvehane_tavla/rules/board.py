@@ -39,7 +39,8 @@ class Board(NamedTuple):
         return "checker_behind" if point < die and any(mover[point:HOME]) else None
 
     def after(self, *moves: tuple[int, int]) -> "Board":
-        mover, opponent = list(self.mover), self.opponent
+        mover = list(self.mover)
+        opponent = self.opponent
         for point, die in moves:
             mover[point - 1] -= 1
             if (landing := point - die) > 0:

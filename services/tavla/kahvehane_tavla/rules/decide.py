@@ -78,7 +78,8 @@ def command_behind(
         event, Played | ResignationOffered | OfferDeclined | GameWon | Forfeited
     ) or event.seat not in (0, 1):
         return None
-    seat, other = event.seat, 1 - event.seat
+    seat = event.seat
+    other = 1 - event.seat
     match event:
         case Played(_, moves):
             return seat, Play(moves, turn=turn)

@@ -31,14 +31,21 @@ def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None
     if against:
         if options.clock != "standard":
             raise Refused("bad_options", "there is no choice of clock against the computer")
-        turn, reserve, increment = settings.practice_turn_seconds, 0.0, 0
+        turn = settings.practice_turn_seconds
+        reserve = 0.0
+        increment = 0
     elif options.clock == "standard":
-        turn, reserve, increment = settings.turn_seconds, settings.reserve_seconds, 0
+        turn = settings.turn_seconds
+        reserve = settings.reserve_seconds
+        increment = 0
     elif by_days:
-        turn, reserve, increment = int(options.clock[:-1]) * DAY, 0, 0
+        turn = int(options.clock[:-1]) * DAY
+        reserve = 0
+        increment = 0
     else:
         minutes, increment = map(int, options.clock.split("+"))
-        turn, reserve = 0, 60 * minutes
+        turn = 0
+        reserve = 60 * minutes
     timing = Timing(
         turn=milliseconds(turn),
         reserve=milliseconds(reserve),

@@ -20,7 +20,8 @@ _OBSTACLES = {
 
 def plays(board: Board, dice: Dice) -> dict[Board, Moves]:
     """Every position that the roll can reach, with one way there. Empty if it cannot be played."""
-    high, low = max(dice), min(dice)
+    high = max(dice)
+    low = min(dice)
     if high == low:
         return _furthest(board, [high] * 4)[1]
     (high_used, high_first), (low_used, low_first) = (

@@ -2,19 +2,19 @@
 
 import { byId } from "./dom.js";
 
-/** @param {import("./sitting.js").Sitting} sitting */
-export function watchAbsence(sitting) {
-  const absent = () => sitting.seat !== null && !!sitting.latest.seats[sitting.seat].absent && !sitting.latest.outcome;
+/** @param {import("./table-client.js").TableClient} client */
+export function watchAbsence(client) {
+  const absent = () => client.seat !== null && !!client.latest.seats[client.seat].absent && !client.latest.outcome;
   let asking = false;
   async function comeBack() {
     if (asking || !absent()) return;
     asking = true;
-    await sitting.order({ type: "return" });
+    await client.sendCommand({ type: "return" });
     asking = false;
   }
 
   let arriving = true;
-  sitting.watch(() => {
+  client.watch(() => {
     byId("absent").hidden = !absent();
     if (arriving) comeBack();
     arriving = false;

@@ -1,10 +1,10 @@
 // The HTTP API. Every request can be repeated safely, so an outage is simply waited out for a while.
 
-import { sleep } from "./pace.js";
+import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
 
-const PATIENCE = 15_000;
-const PATIENCE_IN_A_CROWD = 120_000;
+const RETRY_FOR = 15_000;
+const RETRY_WHILE_BUSY_FOR = 120_000;
 
 /** @param {number} bytes */
 export function randomHex(bytes) {
@@ -18,7 +18,7 @@ export async function call(method, path, body) {
   if (method !== "GET") headers.set("Idempotency-Key", randomHex(16));
   const request = { method, headers, body: body && JSON.stringify(body) };
   let isBusy = false;
-  for (let tries = 0; performance.now() - began < (isBusy ? PATIENCE_IN_A_CROWD : PATIENCE); tries++) {
+  for (let tries = 0; performance.now() - began < (isBusy ? RETRY_WHILE_BUSY_FOR : RETRY_FOR); tries++) {
     const response = await fetch(path, request).catch(() => null);
     isBusy = response?.headers.get("Kahvehane-Refusal") === "busy";
     const answer = await response?.json().catch(() => undefined); // the connection can break in mid-answer too
@@ -34,7 +34,7 @@ export async function call(method, path, body) {
 }
 
 /** Become a guest by the name in this field, or change to it. @param {HTMLInputElement} field */
-export async function goBy(field, unnamed = "") {
+export async function ensurePlayerName(field, unnamed = "") {
   // Another tab may have become a guest since this page was made, and a second guest would lose its seats.
   const { name: known, registered } = await call("GET", "/session");
   if (registered) return; // their name is what they sign in with, and a stale field must not change it
@@ -65,6 +65,6 @@ export function onSubmit(form, action) {
 }
 
 /** For `catch`, where a refusal needs no answer. @param {unknown} error @returns {undefined} */
-export function shrug(error) {
+export function ignoreRefusal(error) {
   if (!(error instanceof Refused)) throw error;
 }

@@ -1,22 +1,22 @@
 // A table's socket. It reconnects, sends again what was not answered, and hands on commits without a gap.
 
 import { randomHex } from "./api.js";
-import { sleep } from "./pace.js";
+import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
 
-const SILENCE = 9_000; // the server says something at least every five seconds
-const PASSING = ["unavailable", "disk_full", "rate_limited"];
+const MAX_SILENCE = 9_000; // the server says something at least every five seconds
+const TEMPORARY_CODES = ["unavailable", "disk_full", "rate_limited"];
 
-const knock = () =>
+const ping = () =>
   fetch("/static/common/icon.svg", { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) }).then(
     (response) => response.ok,
     () => false,
   );
 
-/** A device with no network knocks seldom, though it may have the site on itself. @param {number} knocks */
-const pause = (knocks) =>
+/** A device with no network tries seldom, though it may have the site on itself. @param {number} attempts */
+const pause = (attempts) =>
   navigator.onLine
-    ? sleep(Math.min(250 * 2 ** knocks, 800) * (0.5 + Math.random()))
+    ? sleep(Math.min(250 * 2 ** attempts, 800) * (0.5 + Math.random()))
     : Promise.race([sleep(3000), new Promise((resolve) => (window.ononline = resolve))]);
 
 export class Connection {
@@ -42,8 +42,8 @@ export class Connection {
     this.#take = take;
     this.#knows = knows;
     this.#changed = changed;
-    addEventListener("offline", () => this.redial());
-    this.#dial();
+    addEventListener("offline", () => this.reconnect());
+    this.#connect();
   }
 
   /** Resolves once the command is in the log. @param {Command} command @returns {Promise<void>} */
@@ -57,7 +57,7 @@ export class Connection {
   }
 
   /** Start over on a new socket, which begins with a whole view. */
-  async redial() {
+  async reconnect() {
     const old = this.#socket;
     if (!old) return;
     this.#socket = old.onmessage = old.onclose = null;
@@ -66,24 +66,24 @@ export class Connection {
     this.online = false;
     this.#changed();
     // Browsers hold back a socket for seconds after several have failed, and the clock would be running.
-    // So knock with a plain request until somebody is there.
-    let knocks = 0;
-    do await pause(knocks++);
-    while (!(await knock()));
-    this.#dial();
+    // So send plain requests until the site answers.
+    let attempts = 0;
+    do await pause(attempts++);
+    while (!(await ping()));
+    this.#connect();
   }
 
-  #dial() {
+  #connect() {
     const socket = (this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.#path));
     socket.onopen = () => this.#unanswered.forEach(({ text }) => this.#write(text));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = () => this.redial();
-    this.#expectNews();
+    socket.onclose = () => this.reconnect();
+    this.#resetWatchdog();
   }
 
-  #expectNews() {
+  #resetWatchdog() {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.redial(), SILENCE);
+    this.#watchdog = setTimeout(() => this.reconnect(), MAX_SILENCE);
   }
 
   /** @param {string} text */
@@ -97,7 +97,7 @@ export class Connection {
 
   /** A frame of a type that a later release added is skipped. @param {ServerFrame} frame */
   #hear(frame) {
-    this.#expectNews();
+    this.#resetWatchdog();
     if (frame.type === "accepted" || frame.type === "refused") {
       this.#answered(frame);
     } else if (frame.type === "time" || frame.type === "said") {
@@ -121,10 +121,10 @@ export class Connection {
 
   /** @param {AcceptedFrame | RefusedFrame} frame */
   #answered(frame) {
-    if (frame.id === null) return void this.redial(); // a sync was refused
+    if (frame.id === null) return void this.reconnect(); // a sync was refused
     const waiting = this.#unanswered.get(frame.id);
     if (!waiting) return;
-    if (frame.type === "refused" && PASSING.includes(frame.code)) {
+    if (frame.type === "refused" && TEMPORARY_CODES.includes(frame.code)) {
       return void sleep(400).then(() => this.#write(waiting.text));
     }
     this.#unanswered.delete(frame.id);

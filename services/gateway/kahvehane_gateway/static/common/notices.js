@@ -24,15 +24,15 @@ function dismiss() {
   draw();
 }
 
-/** @param {import("./sitting.js").Sitting} sitting */
-export function watchConnection(sitting) {
+/** @param {import("./table-client.js").TableClient} client */
+export function watchConnection(client) {
   let told = 0;
   let toldOfRestore = false;
   addEventListener("pointerdown", dismiss, { capture: true }); // it lies over the table
-  sitting.watch(() => {
-    const { online } = sitting.connection;
-    const { turn, phase } = sitting.latest;
-    const { running, stopped } = sitting.time;
+  client.watch(() => {
+    const { online } = client.connection;
+    const { turn, phase } = client.latest;
+    const { running, stopped } = client.time;
     byId("link").dataset.state = !online ? "offline" : running ? "online" : "stopped";
     setText(byId("link-text"), online ? t("Connected") : t("Reconnecting…"));
     standing = "";
@@ -50,7 +50,7 @@ export function watchConnection(sitting) {
         10_000,
       );
     }
-    if (sitting.latest.restored && phase !== "ended" && !toldOfRestore) {
+    if (client.latest.restored && phase !== "ended" && !toldOfRestore) {
       toldOfRestore = true;
       notify(
         t(

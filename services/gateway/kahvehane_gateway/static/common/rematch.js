@@ -1,16 +1,16 @@
 // Asking for a rematch, and following the one that has been asked for.
 
-import { call, onSubmit, shrug } from "./api.js";
+import { call, onSubmit, ignoreRefusal } from "./api.js";
 import { byId, element } from "./dom.js";
-import { sleep } from "./pace.js";
+import { sleep } from "./timing.js";
 import { t } from "./words.js";
 
 const LOOK_EVERY = 2000;
 
-/** @param {import("./sitting.js").Sitting} sitting */
-export function followRematch(sitting) {
+/** @param {import("./table-client.js").TableClient} client */
+export function followRematch(client) {
   onSubmit(byId("again"), async () => {
-    const next = await call("POST", `/api/tables/${sitting.page.table}/rematch`);
+    const next = await call("POST", `/api/tables/${client.page.table}/rematch`);
     location.assign(`/t/${next.table.id}`);
   });
 
@@ -20,8 +20,8 @@ export function followRematch(sitting) {
     const link = (/** @type {string} */ words) => Object.assign(element("a", "", words), { href: `/t/${next.id}` });
     /** @type {Node | string} */
     let words = "";
-    if (next.phase === "waiting" && host !== sitting.page.me) {
-      words = t("{name} wants a rematch.", { name: sitting.called(host) });
+    if (next.phase === "waiting" && host !== client.page.me) {
+      words = t("{name} wants a rematch.", { name: client.called(host) });
     } else if (next.round) {
       words = link(next.outcome ? t("The rematch has been played.") : t("The rematch is being played."));
     }
@@ -31,12 +31,12 @@ export function followRematch(sitting) {
 
   // This table's log has only the offer. What became of it is in the next table's.
   let followed = "";
-  sitting.watch(async () => {
-    const id = sitting.table.rematch?.table;
+  client.watch(async () => {
+    const id = client.table.rematch?.table;
     if (!id || id === followed) return;
     followed = id;
     while (followed === id) {
-      const view = await call("GET", `/api/tables/${id}`).catch(shrug);
+      const view = await call("GET", `/api/tables/${id}`).catch(ignoreRefusal);
       if (view && followed === id) say(view.table);
       if (view?.table.outcome) return;
       await sleep(LOOK_EVERY);

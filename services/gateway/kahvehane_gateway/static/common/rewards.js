@@ -1,31 +1,31 @@
 // What a table that has ended gave its players, on the result's sheet.
 
-import { call, shrug } from "./api.js";
+import { call, ignoreRefusal } from "./api.js";
 import { byId, element } from "./dom.js";
-import { sleep } from "./pace.js";
+import { sleep } from "./timing.js";
 import { t } from "./words.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./table-client.js").TableClient} TableClient */
 /** @typedef {{player: string, rating: number | null, change: number, cekirdek: number}} Share */
 
-/** @param {Sitting} sitting */
-export function showRewards(sitting) {
+/** @param {TableClient} client */
+export function showRewards(client) {
   let asked = false;
-  sitting.watch(async () => {
-    const { outcome, setup } = sitting.table;
+  client.watch(async () => {
+    const { outcome, setup } = client.table;
     if (asked || !outcome?.ranks.length || setup.practice) return;
     asked = true;
     for (let pause = 250; ; pause = Math.min(2 * pause, 8000)) {
       await sleep(pause); // it is counted a moment after it ends
-      const rewards = await call("GET", `/api/tables/${sitting.page.table}/rewards`).catch(shrug);
-      if (rewards) return draw(sitting, rewards);
+      const rewards = await call("GET", `/api/tables/${client.page.table}/rewards`).catch(ignoreRefusal);
+      if (rewards) return draw(client, rewards);
     }
   });
 }
 
-/** @param {Sitting} sitting @param {{why: string | null, shares: Share[], note: string | null}} rewards */
-function draw(sitting, { why, shares, note }) {
-  const { me, people } = sitting.page;
+/** @param {TableClient} client @param {{why: string | null, shares: Share[], note: string | null}} rewards */
+function draw(client, { why, shares, note }) {
+  const { me, people } = client.page;
   /** @type {Record<string, string>} */
   const reasons = {
     computer: t("Not counted: the computer had a seat."),
@@ -38,18 +38,18 @@ function draw(sitting, { why, shares, note }) {
     draw: t("A draw leaves Elo as it was."),
   };
   const shown = shares.filter(
-    (share) => share.rating && (shares.length === 2 || sitting.seat === null || share.player === me),
+    (share) => share.rating && (shares.length === 2 || client.seat === null || share.player === me),
   );
   const reason = element("p", "small", (why && reasons[why]) || "");
-  if (why === "guest" && sitting.seat !== null && !people[me ?? ""]?.registered) {
+  if (why === "guest" && client.seat !== null && !people[me ?? ""]?.registered) {
     reason.append(" ", Object.assign(element("a", "", t("Register")), { href: "/account?register" }));
   }
-  byId("rewards").replaceChildren(...shown.map((share) => line(sitting, share)), reason);
+  byId("rewards").replaceChildren(...shown.map((share) => line(client, share)), reason);
 }
 
-/** @param {Sitting} sitting @param {Share} share */
-function line(sitting, { player, rating, change, cekirdek }) {
-  const name = Object.assign(element("a", "", element("bdi", "", sitting.called(player))), { href: `/p/${player}` });
+/** @param {TableClient} client @param {Share} share */
+function line(client, { player, rating, change, cekirdek }) {
+  const name = Object.assign(element("a", "", element("bdi", "", client.called(player))), { href: `/p/${player}` });
   const moved = element("b", change < 0 ? "down" : "up", `${change < 0 ? "−" : "+"}${Math.abs(change)}`);
   return element(
     "p",

@@ -1,38 +1,38 @@
 // The card that lies on the table whenever no round is being played: invitation, waiting, result.
 
 import { openVerifier } from "../fairness/dialog.js";
-import { call, goBy, onSubmit } from "./api.js";
+import { call, ensurePlayerName, onSubmit } from "./api.js";
 import { byId, copyText, inputById, setText } from "./dom.js";
 import { notify } from "./notices.js";
 import { absenceWords } from "./seats.js";
 import { sound } from "./sound.js";
 import { t } from "./words.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./table-client.js").TableClient} TableClient */
 
 const HOST = 0;
 const cancelButtons = () => /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cancel"));
 
-/** @param {Sitting} sitting */
-export function laySheets(sitting) {
-  wireInvitation(sitting);
-  wireEnding(sitting);
-  byId("ready").onclick = () => sitting.connection.send({ type: "ready", round: sitting.table.round }).catch(() => {});
+/** @param {TableClient} client */
+export function setUpSheets(client) {
+  wireInvitation(client);
+  wireEnding(client);
+  byId("ready").onclick = () => client.connection.send({ type: "ready", round: client.table.round }).catch(() => {});
   let before = "";
-  sitting.watch(() => {
-    const sheet = sheetFor(sitting);
+  client.watch(() => {
+    const sheet = sheetFor(client);
     for (const each of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-sheet]"))) {
       each.hidden = each.dataset.sheet !== sheet;
     }
-    document.body.dataset.phase = sitting.table.phase;
-    if (sheet === "join") drawJoining(sitting);
-    if (sheet === "rematch") drawAwaited(sitting);
-    if (sheet === "invite") drawInvitation(sitting);
-    for (const button of cancelButtons()) button.hidden = sitting.seat !== HOST;
-    if (sheet === "resting") drawRest(sitting);
-    if (sheet === "ended") drawEnding(sitting);
+    document.body.dataset.phase = client.table.phase;
+    if (sheet === "join") drawJoining(client);
+    if (sheet === "rematch") drawAwaited(client);
+    if (sheet === "invite") drawInvitation(client);
+    for (const button of cancelButtons()) button.hidden = client.seat !== HOST;
+    if (sheet === "resting") drawRest(client);
+    if (sheet === "ended") drawEnding(client);
     if (sheet !== before) {
-      if (before === "invite" || (before === "playing" && sitting.seat !== null)) sound("bell");
+      if (before === "invite" || (before === "playing" && client.seat !== null)) sound("bell");
       // Not the button itself: a key that was meant for the board must not press it.
       /** @type {HTMLElement | null} */ (document.querySelector(`[data-sheet=${sheet}]`))?.focus();
     }
@@ -40,7 +40,7 @@ export function laySheets(sitting) {
   });
 }
 
-/** @param {Sitting} sitting */
+/** @param {TableClient} client */
 function sheetFor({ table, seat, page, placings }) {
   if (table.outcome && !placings) return "ending";
   if (table.phase !== "waiting") return table.phase;
@@ -49,9 +49,9 @@ function sheetFor({ table, seat, page, placings }) {
   return table.invited?.length ? "rematch" : "invite";
 }
 
-/** @param {Sitting} sitting */
-function wireInvitation(sitting) {
-  const { table, publicUrl } = sitting.page;
+/** @param {TableClient} client */
+function wireInvitation(client) {
+  const { table, publicUrl } = client.page;
   const link = inputById("invitation");
   link.value = `${publicUrl || location.origin}/t/${table}`;
   link.onfocus = () => link.select();
@@ -63,26 +63,26 @@ function wireInvitation(sitting) {
   };
   byId("share").hidden = !navigator.share;
   byId("share").onclick = () => navigator.share({ url: link.value }).catch(() => {}); // dismissing it rejects
-  byId("start").onclick = () => sitting.order({ type: "start" });
+  byId("start").onclick = () => client.sendCommand({ type: "start" });
   for (const button of cancelButtons()) {
-    button.onclick = async () => (await sitting.order({ type: "cancel" })) && location.assign("/");
+    button.onclick = async () => (await client.sendCommand({ type: "cancel" })) && location.assign("/");
   }
   onSubmit(byId("join"), async ({ submitter }) => {
     if (submitter?.id === "decline")
       return call("POST", `/api/tables/${table}/decline`).then(() => location.assign("/"));
-    await goBy(inputById("name"), t("Guest"));
+    await ensurePlayerName(inputById("name"), t("Guest"));
     await call("POST", `/api/tables/${table}/seat`);
-    sitting.connection.redial();
+    client.connection.reconnect();
   });
 }
 
-/** @param {Sitting} sitting */
-function wireEnding(sitting) {
-  const { table } = sitting.page;
+/** @param {TableClient} client */
+function wireEnding(client) {
+  const { table } = client.page;
   byId("verify").onclick = () =>
     openVerifier(
       table,
-      sitting.table.seats.map((_, seat) => sitting.nameOf(seat)),
+      client.table.seats.map((_, seat) => client.nameOf(seat)),
     );
   byId("peek").onclick = () => {
     const peeking = byId("ended").classList.toggle("peeking");
@@ -90,10 +90,10 @@ function wireEnding(sitting) {
   };
 }
 
-/** @param {Sitting} sitting */
-function drawRest(sitting) {
-  const { seat, table } = sitting;
-  const [headline, detail] = sitting.game.roundResult() ?? ["", ""];
+/** @param {TableClient} client */
+function drawRest(client) {
+  const { seat, table } = client;
+  const [headline, detail] = client.game.roundResult() ?? ["", ""];
   setText(byId("round-title"), headline);
   setText(byId("round-detail"), detail);
   const ready = inputById("ready");
@@ -101,14 +101,14 @@ function drawRest(sitting) {
   ready.disabled = seat !== null && !!table.ready?.includes(seat);
 }
 
-/** @param {Sitting} sitting */
-function drawEnding(sitting) {
-  const { seat, table } = sitting;
-  if (!table.outcome || !sitting.placings) return;
+/** @param {TableClient} client */
+function drawEnding(client) {
+  const { seat, table } = client;
+  if (!table.outcome || !client.placings) return;
   const { ranks, reason } = table.outcome;
-  const erased = table.seats.some(({ player }) => sitting.page.people[player]?.name === "");
+  const erased = table.seats.some(({ player }) => client.page.people[player]?.name === "");
   const [headline, detail, score = ""] = ranks.length
-    ? sitting.game.tableResult(table.outcome, sitting.placings)
+    ? client.game.tableResult(table.outcome, client.placings)
     : unplayedWords(reason, erased);
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
@@ -116,7 +116,7 @@ function drawEnding(sitting) {
   byId("verify").hidden = byId("peek").hidden = byId("afterwards").hidden = !ranks.length;
   setText(
     byId("ending-absence"),
-    absenceWords(table, (each) => sitting.nameOf(each)),
+    absenceWords(table, (each) => client.nameOf(each)),
   );
   byId("rematch").hidden = seat === null || erased || table.seats.length < table.setup.seats;
 }
@@ -131,33 +131,33 @@ function unplayedWords(reason, erased) {
   return [t("The table has closed"), reason === "cancelled" ? t("Its host closed it.") : ""];
 }
 
-/** @param {Sitting} sitting @param {Outcome["reason"]} reason @param {number} loser */
-export function forfeitWords(sitting, reason, loser) {
+/** @param {TableClient} client @param {Outcome["reason"]} reason @param {number} loser */
+export function forfeitWords(client, reason, loser) {
   if (reason !== "timeout" && reason !== "resigned") return "";
-  if (loser === sitting.seat) return reason === "timeout" ? t("Your time ran out.") : t("You resigned.");
-  const name = sitting.nameOf(loser);
+  if (loser === client.seat) return reason === "timeout" ? t("Your time ran out.") : t("You resigned.");
+  const name = client.nameOf(loser);
   return reason === "timeout" ? t("{name} ran out of time.", { name }) : t("{name} resigned.", { name });
 }
 
-/** @param {Sitting} sitting */
+/** @param {TableClient} client */
 function drawInvitation({ table, seat }) {
   const { level, seats } = table.setup;
   setText(byId("seated"), seats > 2 ? t("{n} of {seats} seats are taken.", { n: table.seats.length, seats }) : "");
   byId("start").hidden = seat !== HOST || !level || table.seats.length < 2;
 }
 
-/** @param {Sitting} sitting */
-function drawAwaited(sitting) {
-  const { invited = [], seats } = sitting.table;
+/** @param {TableClient} client */
+function drawAwaited(client) {
+  const { invited = [], seats } = client.table;
   const absent = invited.filter((player) => !seats.some((seat) => seat.player === player));
-  const names = absent.map((player) => `\u2068${sitting.called(player)}\u2069`).join(", ");
+  const names = absent.map((player) => `\u2068${client.called(player)}\u2069`).join(", ");
   setText(byId("awaited"), t("Waiting for an answer from {names}.", { names }));
 }
 
-/** @param {Sitting} sitting */
-function drawJoining(sitting) {
-  const { setup, invited } = sitting.table;
-  const name = sitting.nameOf(HOST);
+/** @param {TableClient} client */
+function drawJoining(client) {
+  const { setup, invited } = client.table;
+  const name = client.nameOf(HOST);
   setText(
     byId("join-title"),
     setup.challenge ? t("{name} challenges you", { name }) : t("{name} is waiting for a game", { name }),

@@ -11,7 +11,7 @@ for (const gesture of ["pointerup", "keydown"]) {
 }
 
 /** A short burst of noise that rings at `pitch`. @param {AudioContext} out @param {number} delay @param {number} pitch @param {number} loudness */
-function knock(out, delay, pitch, loudness) {
+function ping(out, delay, pitch, loudness) {
   const buffer = out.createBuffer(1, out.sampleRate * 0.09, out.sampleRate);
   const samples = buffer.getChannelData(0);
   for (let i = 0; i < samples.length; i++) samples[i] = (Math.random() * 2 - 1) * Math.exp((-9 * i) / samples.length);
@@ -36,9 +36,9 @@ function chime(out, delay, pitch) {
 
 /** @satisfies {Record<string, (out: AudioContext) => void>} */
 const SOUNDS = {
-  move: (out) => knock(out, 0, 1100, 1.6),
-  hit: (out) => (knock(out, 0, 800, 3), knock(out, 0.07, 1300, 1.5)),
-  dice: (out) => [0, 0.06, 0.15, 0.21, 0.3].forEach((at) => knock(out, at, 2200 + 900 * Math.random(), 1.2 - 2 * at)),
+  move: (out) => ping(out, 0, 1100, 1.6),
+  hit: (out) => (ping(out, 0, 800, 3), ping(out, 0.07, 1300, 1.5)),
+  dice: (out) => [0, 0.06, 0.15, 0.21, 0.3].forEach((at) => ping(out, at, 2200 + 900 * Math.random(), 1.2 - 2 * at)),
   turn: (out) => chime(out, 0.2, 1175),
   low: (out) => [0, 0.18, 0.36].forEach((at) => chime(out, at, 1568)),
   bell: (out) => [784, 988, 1175].forEach((pitch, n) => chime(out, 0.12 * n, pitch)),

@@ -1,51 +1,51 @@
 // Everything on a table's page that is the same in every game.
 
-import { Chat } from "../company/chat.js";
+import { Chat } from "../social/chat.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
-import { leadOnward, readOwnEnding } from "./onward.js";
+import { offerNextTable, readOwnEnding } from "./next-table.js";
 import { remember } from "./preferences.js";
 import { followRematch } from "./rematch.js";
 import { showRewards } from "./rewards.js";
-import { laySheets } from "./sheets.js";
-import { Sitting } from "./sitting.js";
-import { showStakes } from "./stakes.js";
+import { setUpSheets } from "./sheets.js";
+import { TableClient } from "./table-client.js";
+import { showUnratedNote } from "./unrated.js";
 import { setTitlePart } from "./title.js";
 import { t } from "./words.js";
 
-/** @param {(sitting: Sitting) => GamePage} makeGame */
-export function sitDown(makeGame) {
+/** @param {(client: TableClient) => GamePage} makeGame */
+export function startTablePage(makeGame) {
   remember("sound");
-  const sitting = new Sitting(makeGame);
-  runClocks(sitting);
-  laySheets(sitting);
-  followRematch(sitting);
-  showStakes(sitting);
-  watchConnection(sitting);
-  watchAbsence(sitting);
+  const client = new TableClient(makeGame);
+  runClocks(client);
+  setUpSheets(client);
+  followRematch(client);
+  showUnratedNote(client);
+  watchConnection(client);
+  watchAbsence(client);
   byId("open-menu").onclick = () => dialogById("menu").showModal();
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
   }
-  showRewards(sitting);
-  readOwnEnding(sitting);
-  if (document.getElementById("prefer-onward")) leadOnward(sitting);
-  if (document.getElementById("chat")) new Chat(sitting);
+  showRewards(client);
+  readOwnEnding(client);
+  if (document.getElementById("prefer-onward")) offerNextTable(client);
+  if (document.getElementById("chat")) new Chat(client);
   let moment = "";
-  sitting.watch(() => {
-    const { round, phase } = sitting.table;
+  client.watch(() => {
+    const { round, phase } = client.table;
     if (moment !== `${round}/${phase}`) dialogById("question").close(); // it was about something that is over
     moment = `${round}/${phase}`;
-    for (const link of document.querySelectorAll(".claim-seat")) link.toggleAttribute("hidden", !mayHoldASeat(sitting));
-    const mine = sitting.latest.turn?.seat === sitting.seat && sitting.latest.deadline !== undefined;
+    for (const link of document.querySelectorAll(".claim-seat")) link.toggleAttribute("hidden", !mayHoldASeat(client));
+    const mine = client.latest.turn?.seat === client.seat && client.latest.deadline !== undefined;
     setTitlePart("turn", mine ? `● ${t("Your turn")} · ` : "");
   });
-  return sitting;
+  return client;
 }
 
-/** A member who is signed out sees their own table as a spectator. @param {Sitting} sitting */
+/** A member who is signed out sees their own table as a spectator. @param {TableClient} client */
 function mayHoldASeat({ seat, table, page }) {
   return seat === null && !table.outcome && table.seats.some(({ player }) => page.people[player]?.registered);
 }

@@ -118,7 +118,7 @@ interface GamePage {
   /** Jump to a whole view. */
   show(view: any): void;
   /** Act out one of the game's own events. The next one waits for this. */
-  happen(event: TableEvent): Promise<void>;
+  applyEvent(event: TableEvent): Promise<void>;
   /** Something changed: draw again. */
   render(): void;
   /** What the dice or the deal have put on show just now, for the verifier to hold the record to. */

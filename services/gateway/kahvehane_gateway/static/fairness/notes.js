@@ -16,7 +16,7 @@ const database = new Promise((resolve, reject) => {
  * @template {Notes | null} T
  * @param {string} table @param {(notes: Notes | null) => T} change @returns {Promise<T>}
  */
-async function amend(table, change) {
+async function updateNotes(table, change) {
   const transaction = (await database).transaction("notes", "readwrite");
   const store = transaction.objectStore("notes");
   return new Promise((resolve, reject) => {
@@ -31,11 +31,11 @@ async function amend(table, change) {
 }
 
 /** @param {string} table */
-export const notesOn = (table) => amend(table, (notes) => notes);
+export const notesOn = (table) => updateNotes(table, (notes) => notes);
 
 /** The first commitment and seat that are heard of stand for good. @param {string} id @param {Table} table @param {number} seat */
 export function noteTable(id, table, seat) {
-  return amend(id, (known) => {
+  return updateNotes(id, (known) => {
     const { commitment } = table;
     /** @type {Notes} */
     const notes = known ?? {
@@ -61,14 +61,17 @@ export function noteTable(id, table, seat) {
 
 /** This browser's contribution: made only once the commitment is stored, and never replaced. @param {string} table */
 export async function contribute(table) {
-  const notes = await amend(table, (notes) => notes && { ...notes, contribution: notes.contribution ?? randomHex(32) });
+  const notes = await updateNotes(
+    table,
+    (notes) => notes && { ...notes, contribution: notes.contribution ?? randomHex(32) },
+  );
   if (!notes) throw new Error("a contribution must follow the commitment");
   return notes.contribution;
 }
 
 /** @param {string} table @param {Fact} fact */
 export function noteFact(table, [when, what]) {
-  return amend(table, (notes) => {
+  return updateNotes(table, (notes) => {
     if (!notes?.shown.some((known) => known[0] === when && known[1] === what)) notes?.shown.push([when, what]);
     return notes;
   });
@@ -76,4 +79,4 @@ export function noteFact(table, [when, what]) {
 
 /** @param {string} table @param {Heard} heard */
 export const noteMoves = (table, heard) =>
-  amend(table, (notes) => notes && { ...notes, heard: [...(notes.heard ?? []), heard] });
+  updateNotes(table, (notes) => notes && { ...notes, heard: [...(notes.heard ?? []), heard] });

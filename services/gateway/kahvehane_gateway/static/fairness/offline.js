@@ -15,7 +15,7 @@ async function chosen(id) {
 const SITE_KEYS = JSON.parse(byId("site-keys").textContent ?? "");
 let latest = 0;
 
-async function judgeFiles() {
+async function checkFiles() {
   const run = ++latest;
   byId("report").replaceChildren();
   const [record, notes, keys] = await Promise.all([chosen("record"), chosen("notes"), chosen("keys")]);
@@ -32,10 +32,10 @@ async function judgeFiles() {
 }
 
 for (const input of document.querySelectorAll("input")) {
-  input.onchange = input.oncancel = judgeFiles;
+  input.onchange = input.oncancel = checkFiles;
   // Choosing the same file again counts as no change, though it may have been edited since. So it is let go first.
   input.onclick = input.ondragenter = () => {
     input.value = "";
-    judgeFiles();
+    checkFiles();
   };
 }

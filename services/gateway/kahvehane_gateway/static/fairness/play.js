@@ -4,7 +4,7 @@ import { evolve } from "../common/lifecycle.js";
 import { canonical } from "./signature.js";
 
 /** @template S @param {TableRecord} record @param {Rules<S>} rules @returns {{fault: Fault | null, turns: number}} */
-export function judgePlay(record, rules) {
+export function checkPlay(record, rules) {
   let table = /** @type {Table} */ ({ turns: 0 });
   let state = rules.start(record.setup);
   for (const event of eventsOf(record)) {

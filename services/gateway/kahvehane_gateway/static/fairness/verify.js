@@ -2,7 +2,7 @@
 
 import { commitmentTo, luckOf } from "./derive.js";
 import { gameVerifiers } from "./games.js";
-import { eventsOf, judgePlay } from "./play.js";
+import { eventsOf, checkPlay } from "./play.js";
 import { canonical, faultInSignature } from "./signature.js";
 
 /** @param {unknown} text */
@@ -38,7 +38,7 @@ function examine({ checkLuck, rules }, record, notes, keys) {
     contributions.map((each) => each ?? ""),
   );
   const luck = checkLuck(record.fairness, eventsOf(record), draw, notes?.seat ?? 0);
-  const play = judgePlay(record, rules);
+  const play = checkPlay(record, rules);
   const fault =
     faultInTerms(record, notes, luck.items.length ? luck.seats : null) ??
     luck.fault ??
@@ -73,7 +73,7 @@ function faultInTerms({ fairness, seats }, notes, players) {
   if (notes?.contribution && !notes.elsewhere && contributions[notes.seat] !== notes.contribution) {
     return { kind: "contribution" };
   }
-  // A contribution more than there are seats would be one that the house chose.
+  // A contribution more than there are seats would be one that the site chose.
   return contributions.length !== players || contributions.includes(null) ? { kind: "incomplete" } : null;
 }
 

@@ -1,15 +1,15 @@
 // The front page: finding a game, or opening a table.
 
-import { call, goBy, onSubmit, randomHex } from "../common/api.js";
+import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
 import { byId, inputById } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { keepListsFresh } from "./lists.js";
 import { seek } from "./seeking.js";
 
-/** @param {object} wish */
-async function host(wish) {
-  const view = await call("POST", "/api/tables", { id: randomHex(12), ...wish });
+/** @param {object} request */
+async function host(request) {
+  const view = await call("POST", "/api/tables", { id: randomHex(12), ...request });
   location.assign(`/t/${view.table.id}`);
 }
 
@@ -43,7 +43,7 @@ showChosenGame();
 onSubmit(hosting, async () => {
   const { game, who, rival, friendly } = Object.fromEntries(new FormData(hosting));
   if (who === "rival" && !String(rival).trim()) throw new Refused("no_rival");
-  await goBy(inputById("name"), t("Guest"));
+  await ensurePlayerName(inputById("name"), t("Guest"));
   const options = optionsIn(hosting, `${game}.`);
   await host({
     game,
@@ -58,8 +58,9 @@ for (const form of document.forms) {
   const { game, whileSeeking = "" } = form.dataset;
   if (!game) continue;
   onSubmit(form, async ({ submitter }) => {
-    const [options, level] = [optionsIn(form), submitter?.getAttribute("value")];
-    await goBy(inputById("name"), t("Guest"));
+    const options = optionsIn(form);
+    const level = submitter?.getAttribute("value");
+    await ensurePlayerName(inputById("name"), t("Guest"));
     if (level) return host({ game, options, against: level });
     const found = await seek(game, options, !!form.querySelector(".levels"), whileSeeking);
     if (found === "computer") await host({ game, options, against: "medium" });

@@ -1,8 +1,8 @@
 // The front page's lists: fetched again as soon as there is news, and now and then for whose turn it is.
 
 import { byId } from "../common/dom.js";
-import { sleep } from "../common/pace.js";
-import { onNews } from "../news/bell.js";
+import { sleep } from "../common/timing.js";
+import { onNews } from "../news/feed.js";
 
 const AT_MOST_EVERY = 700;
 const AT_LEAST_EVERY = 8000;

@@ -2,7 +2,7 @@
 
 import { call, randomHex } from "../common/api.js";
 import { byId, dialogById, inputById, setText } from "../common/dom.js";
-import { sleep } from "../common/pace.js";
+import { sleep } from "../common/timing.js";
 import { t } from "../common/words.js";
 
 const ASK_EVERY = 1000;
@@ -12,7 +12,8 @@ const ASK_EVERY = 1000;
  * @returns {Promise<string>} a table's id, "computer", or "" if the player gave up
  */
 export async function seek(game, options, computerIsIn, note) {
-  const [dialog, id] = [dialogById("seeking"), randomHex(12)];
+  const dialog = dialogById("seeking");
+  const id = randomHex(12);
   const closed = new Promise((resolve) => (dialog.onclose = resolve));
   setText(byId("seeking-note"), note);
   byId("settle").hidden = byId("open-seat").hidden = true;

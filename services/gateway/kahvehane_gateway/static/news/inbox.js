@@ -2,7 +2,7 @@
 
 import { call } from "../common/api.js";
 import { byId } from "../common/dom.js";
-import { onNews } from "./bell.js";
+import { onNews } from "./feed.js";
 
 let unread = 0;
 

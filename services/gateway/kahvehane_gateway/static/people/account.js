@@ -5,7 +5,7 @@ import { byId, copyText, dialogById, element, inputById, setText } from "../comm
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { canPush, subscribe, subscription, unsubscribe } from "../news/push.js";
-import { hush } from "../news/bell.js";
+import { suspendReload } from "../news/feed.js";
 
 const LEAVING = ["sign-out", "sign-out-everywhere", "erase"];
 const ARRIVING = ["sign-in", "register", "recover"];
@@ -32,7 +32,7 @@ function showOnce(title, note, secret) {
 /** @param {HTMLFormElement} form */
 async function send(form) {
   const [method, path] = (form.dataset.route ?? "").split(" ");
-  hush(); // this may end the page's own session, and a reload would lose the answer
+  suspendReload(); // this may end the page's own session, and a reload would lose the answer
   const fields = Object.fromEntries(new FormData(form));
   if (MAKING_SECRETS.includes(form.id)) fields.id = REQUEST_ID;
   const answer = await call(method, path, method === "DELETE" ? undefined : fields).catch((error) => {

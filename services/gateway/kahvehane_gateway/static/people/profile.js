@@ -3,7 +3,7 @@
 import { call, onSubmit } from "../common/api.js";
 import { byId, inputById, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { report, wasReported } from "../company/report.js";
+import { report, wasReported } from "../social/report.js";
 
 const player = document.querySelector("main")?.dataset.player ?? "";
 

@@ -12,16 +12,16 @@ interface Step<S> {
 }
 
 /** Something that a seat did, in words that follow its name. With no seat, it stands alone. */
-interface Deed {
+interface ReplayAction {
   seat: number | null;
   text: string;
 }
 
 /** The part of a replay that knows the game. */
-interface Projector<S> {
+interface ReplayView<S> {
   /** For a game with secrets: the name of the viewpoint that sees everything. */
   wholeView?: string;
   roundName(round: number): string;
-  deedsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): Deed[];
+  actionsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): ReplayAction[];
   draw(n: number, viewpoint: number | null, animated: boolean): void;
 }

@@ -1,14 +1,14 @@
 import { t } from "../common/words.js";
-import { Deck, fetchRecord, page } from "../replay/deck.js";
+import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { draw, follow, start } from "./game.js";
 
 const record = await fetchRecord();
 const steps = stepsOf(record, start(record.setup), follow);
 
-new Deck(steps, {
+new ReplayControls(steps, {
   roundName: () => "Pig",
-  deedsIn: ({ type, seat, face }) => (face || type === "held" ? [{ seat, text: face ? `${face}` : t("holds") }] : []),
+  actionsIn: ({ type, seat, face }) => (face || type === "held" ? [{ seat, text: face ? `${face}` : t("holds") }] : []),
   draw: (n) =>
     draw(
       steps[n].after,

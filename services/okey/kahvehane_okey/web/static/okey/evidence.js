@@ -23,7 +23,7 @@ export function checkDeals({ deals: listed = [] }, events, draw, seat) {
   let sights = Array.from({ length: SEATS }, (_, each) => ({ felt, seat: each, rack: [] }));
   for (const event of events) {
     const { hand } = sights[0].felt;
-    const kind = offence(event, sights, deals[hand], draws[hand]);
+    const kind = violation(event, sights, deals[hand], draws[hand]);
     if (kind) fault ??= { kind, n: hand + 1 };
     if (event.type === "received") draws[hand] += 1;
     sights = sights.map((sight) => followSight(sight, event));
@@ -40,7 +40,7 @@ export function checkDeals({ deals: listed = [] }, events, draw, seat) {
 }
 
 /** @param {TableEvent} event @param {Sight[]} sights @param {Deal} deal @param {number} drawn @returns {"deal" | "draw" | null} */
-function offence(event, sights, deal, drawn) {
+function violation(event, sights, deal, drawn) {
   const { felt } = sights[0];
   const [gets, puts] = [false, true].map((holding) => felt.mover === event.seat && felt.drawn === holding);
   const rack = sights[event.seat]?.rack;

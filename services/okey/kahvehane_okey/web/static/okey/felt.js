@@ -2,26 +2,27 @@
 // A place counts from the player at the bottom, in the order of play.
 
 import { byId, dialogById, element, setText } from "../common/dom.js";
-import { motionWanted } from "../common/pace.js";
+import { motionWanted } from "../common/timing.js";
 import { levelName } from "../common/seats.js";
 import { scoreText, t, tn } from "../common/words.js";
 import { leftOf, SEATS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
 
-/** @typedef {Pick<import("../common/sitting.js").Sitting, "seat" | "table" | "nameOf" | "isGuest">} Sitting */
+/** @typedef {Pick<import("../common/table-client.js").TableClient, "seat" | "table" | "nameOf" | "isGuest">} TableClient */
 
-/** @param {Sitting} sitting @param {number} seat */
-export const placeOfSeat = (sitting, seat) => (seat - (sitting.seat ?? 0) + SEATS) % SEATS;
+/** @param {TableClient} client @param {number} seat */
+export const placeOfSeat = (client, seat) => (seat - (client.seat ?? 0) + SEATS) % SEATS;
 
-/** @param {Sitting} sitting @param {Felt} felt @param {string} step what the player is to do */
-export function drawFelt(sitting, felt, step) {
+/** @param {TableClient} client @param {Felt} felt @param {string} step what the player is to do */
+export function drawFelt(client, felt, step) {
   const okey = okeyOf(felt.indicator ?? "r1");
   for (let seat = 0; seat < SEATS; seat++) {
-    const place = placeOfSeat(sitting, seat);
-    drawPlate(byId(`plate-${place}`), sitting, felt, seat);
+    const place = placeOfSeat(client, seat);
+    drawPlate(byId(`plate-${place}`), client, felt, seat);
     const top = felt.discards[seat].findLast(([, taken]) => !taken)?.[0];
-    const [heap, count] = [byId(`heap-${place}`), byId(`count-${place}`)];
-    const whose = t("Discards of {name}", { name: sitting.nameOf(seat) });
+    const heap = byId(`heap-${place}`);
+    const count = byId(`count-${place}`);
+    const whose = t("Discards of {name}", { name: client.nameOf(seat) });
     holdTile(heap, top, okey);
     heap.classList.toggle("inviting", step === (place === 3 ? "draw" : place === 0 ? "discard" : null));
     heap.ariaLabel = top ? `${whose}: ${nameOfTile(top, okey)}` : whose;
@@ -38,14 +39,14 @@ export function drawFelt(sitting, felt, step) {
   holdTile(byId("wild"), okey, okey);
 }
 
-/** @param {HTMLElement} plate @param {Sitting} sitting @param {Felt} felt @param {number} seat */
-function drawPlate(plate, sitting, felt, seat) {
+/** @param {HTMLElement} plate @param {TableClient} client @param {Felt} felt @param {number} seat */
+function drawPlate(plate, client, felt, seat) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (plate.querySelector(name));
-  const { computer, absent } = sitting.table.seats[seat] ?? {};
-  const remark = computer ? levelName(sitting.table.setup) : sitting.isGuest(seat) ? t("guest") : "";
+  const { computer, absent } = client.table.seats[seat] ?? {};
+  const remark = computer ? levelName(client.table.setup) : client.isGuest(seat) ? t("guest") : "";
   plate.classList.toggle("to-move", felt.mover === seat);
-  plate.classList.toggle("empty", seat >= sitting.table.seats.length);
-  setText(part(".name"), sitting.nameOf(seat));
+  plate.classList.toggle("empty", seat >= client.table.seats.length);
+  setText(part(".name"), client.nameOf(seat));
   setText(part(".bot"), absent ? t("away · computer") : remark);
   setText(part(".points"), felt.scores.length ? scoreText(felt.scores[seat]) : "");
   part(".clock").dataset.clockOf = String(seat);
@@ -54,12 +55,12 @@ function drawPlate(plate, sitting, felt, seat) {
   holdTile(part(".took"), taken ? offered : null, okeyOf(felt.indicator ?? "r1"));
 }
 
-/** @param {Sitting} sitting @param {Felt} felt @param {number} place */
-export function showHistory(sitting, felt, place) {
-  const seat = (place + (sitting.seat ?? 0)) % SEATS;
+/** @param {TableClient} client @param {Felt} felt @param {number} place */
+export function showHistory(client, felt, place) {
+  const seat = (place + (client.seat ?? 0)) % SEATS;
   if (!felt.indicator || !felt.discards[seat].length) return;
   const okey = okeyOf(felt.indicator);
-  setText(byId("history-title"), t("Discards of {name}", { name: sitting.nameOf(seat) }));
+  setText(byId("history-title"), t("Discards of {name}", { name: client.nameOf(seat) }));
   const thrown = felt.discards[seat].map(([tile, taken]) => {
     const drawn = drawTile(tile, okey);
     if (taken) drawn.ariaLabel += `, ${t("took")}`;

@@ -14,12 +14,12 @@ export class Hand {
   /** @type {Sight} */ sight = /** @type {any} */ (null);
   /** The slot that the command on its way is about. @type {number | null} */ #slot = null;
   /** The turn and step that a command is on its way for. */ #sentFor = "";
-  #sitting;
+  #client;
 
-  /** @param {import("../common/sitting.js").Sitting} sitting */
-  constructor(sitting) {
-    this.#sitting = sitting;
-    this.rack = new Rack(sitting.page.table);
+  /** @param {import("../common/table-client.js").TableClient} client */
+  constructor(client) {
+    this.#client = client;
+    this.rack = new Rack(client.page.table);
   }
 
   get okey() {
@@ -28,7 +28,7 @@ export class Hand {
 
   /** What the player is to do now. */
   get step() {
-    const { seat, table } = this.#sitting;
+    const { seat, table } = this.#client;
     if (seat === null || table.turn?.seat !== seat || this.sight.felt.mover !== seat) return "";
     if (table.seats[seat].absent || this.#sentFor === this.#moment) return "";
     return this.sight.felt.drawn ? "discard" : "draw";
@@ -48,14 +48,14 @@ export class Hand {
     const { selected, slots } = this.rack;
     if (selected !== null && !slots[slot]) return this.move(selected, slot);
     this.rack.selected = selected !== slot && slots[slot] ? slot : null;
-    this.#sitting.render();
+    this.#client.render();
   }
 
   /** @param {number} from @param {number} to */
   move(from, to) {
     this.rack.move(from, to);
     sound("move");
-    this.#sitting.render();
+    this.#client.render();
   }
 
   /** @param {"groups" | "pairs"} by */
@@ -69,7 +69,7 @@ export class Hand {
     if (by === "pairs") notify(tn("{n} pair", "{n} pairs", n), 1500);
     else if (this.#needsEveryTile) notify(wordsFor("all_needed"), 6000);
     else notify(tn("{n} tile in sets and runs", "{n} tiles in sets and runs", n), 1500);
-    this.#sitting.render();
+    this.#client.render();
   }
 
   /** @param {"draw" | "take"} type @param {number | null} [slot] */
@@ -107,7 +107,7 @@ export class Hand {
   }
 
   get #moment() {
-    return `${this.#sitting.table.turn?.number}/${this.sight.felt.drawn}`;
+    return `${this.#client.table.turn?.number}/${this.sight.felt.drawn}`;
   }
 
   /** Says why, if not. @param {"draw" | "discard"} step */
@@ -122,9 +122,9 @@ export class Hand {
   /** @param {Command} command @param {number | null} slot */
   async #send(command, slot) {
     [this.#sentFor, this.#slot] = [this.#moment, slot];
-    this.#sitting.render();
-    if (await this.#sitting.order({ ...command, turn: this.#sitting.table.turn?.number })) return;
+    this.#client.render();
+    if (await this.#client.sendCommand({ ...command, turn: this.#client.table.turn?.number })) return;
     [this.#sentFor, this.#slot] = ["", null];
-    this.#sitting.render();
+    this.#client.render();
   }
 }

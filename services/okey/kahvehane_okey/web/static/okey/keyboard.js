@@ -6,7 +6,7 @@ import { ROW, SLOTS } from "./rack.js";
 const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: ROW, ArrowUp: -ROW };
 
 /** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand */
-export function listenToKeyboard(slots, hand) {
+export function handleKeys(slots, hand) {
   // The rack is one stop for Tab: wherever the focus last was.
   slots.forEach((slot, n) => {
     slot.tabIndex = n ? -1 : 0;

@@ -6,8 +6,9 @@ import { followPresses } from "../common/presses.js";
 const DOUBLE_TAP = 400;
 
 /** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand @param {(place: number) => void} showHistory */
-export function listenToPointer(slots, hand, showHistory) {
-  const [pile, left] = [byId("pile"), byId("heap-3")];
+export function handlePointer(slots, hand, showHistory) {
+  const pile = byId("pile");
+  const left = byId("heap-3");
   const sources = [...slots, pile, left];
   let dragged = false;
   /** @type {{button: HTMLElement, at: number, onATile: boolean} | null} */

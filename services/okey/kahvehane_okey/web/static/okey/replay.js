@@ -2,7 +2,7 @@
 
 import { byId, element } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { Deck, fetchRecord, page } from "../replay/deck.js";
+import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { drawFelt, showHistory } from "./felt.js";
 import { laidOut } from "./rack.js";
@@ -15,8 +15,8 @@ const record = await fetchRecord();
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options.points), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
-/** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {Deed[]} */
-function deedsIn(event, _step, viewpoint) {
+/** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {ReplayAction[]} */
+function actionsIn(event, _step, viewpoint) {
   const text = wordsFor(event, viewpoint);
   return text ? [{ seat: event.seat ?? null, text }] : [];
 }
@@ -57,7 +57,8 @@ function howFinished({ pairs, cost }) {
 
 /** @param {Sight} sight @param {boolean} moved @param {Tile | undefined} got */
 function drawRack({ felt, seat, rack }, moved, got) {
-  const [indicator, { result }] = [felt.indicator ?? "r1", felt];
+  const indicator = felt.indicator ?? "r1";
+  const { result } = felt;
   const groups = result?.type === "finished" && result.seat === seat ? result.groups : inGroups(indicator, rack);
   const tiles = laidOut(groups, inOrder(groups.flat().reduce(lessOne, rack), okeyOf(indicator)));
   const slots = tiles.map((tile) => element("span", "slot", tile ? drawTile(tile, okeyOf(indicator)) : ""));
@@ -88,9 +89,9 @@ function draw(n, viewpoint) {
   byId("racks").replaceChildren(...after.filter(open).map((sight) => drawRack(sight, sight.seat === seat, got)));
 }
 
-new Deck(steps, {
+new ReplayControls(steps, {
   wholeView: t("All four racks"),
   roundName: (n) => t("Hand {n}", { n }),
-  deedsIn,
+  actionsIn,
   draw,
 });

@@ -6,15 +6,15 @@ import { forfeitWords } from "../common/sheets.js";
 import { scoreText, t } from "../common/words.js";
 import { drawGroups, okeyOf } from "./tiles.js";
 
-/** @typedef {import("../common/sitting.js").Sitting} Sitting */
+/** @typedef {import("../common/table-client.js").TableClient} TableClient */
 
-/** @param {Sitting} sitting @param {Felt} felt @returns {[string, string] | null} */
-export function handResult(sitting, { result, indicator, scores }) {
+/** @param {TableClient} client @param {Felt} felt @returns {[string, string] | null} */
+export function handResult(client, { result, indicator, scores }) {
   if (!result || !indicator) return null;
   if (result.type === "hand_drawn") return [t("The hand is a draw"), t("Nobody finished.")];
-  const name = sitting.nameOf(result.seat);
-  let title = result.seat === sitting.seat ? t("You finished!") : t("{name} finished", { name });
-  if (sitting.table.seats[result.seat].absent) title = t("The computer finished for {name}", { name });
+  const name = client.nameOf(result.seat);
+  let title = result.seat === client.seat ? t("You finished!") : t("{name} finished", { name });
+  if (client.table.seats[result.seat].absent) title = t("The computer finished for {name}", { name });
   const how = [
     result.pairs ? t("By pairs.") : t("By sets and runs."),
     result.tile === okeyOf(indicator) ? t("With an okey put down!") : "",
@@ -23,30 +23,30 @@ export function handResult(sitting, { result, indicator, scores }) {
   return [title, how.filter(Boolean).join(" ")];
 }
 
-/** @param {Sitting} sitting @param {Felt} felt @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
-export function okeyResult(sitting, felt, { reason }, placings) {
-  if (felt.gave_up) return [t("The computer won"), forfeitWords(sitting, reason, felt.gave_up.seat)];
+/** @param {TableClient} client @param {Felt} felt @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
+export function okeyResult(client, felt, { reason }, placings) {
+  if (felt.gave_up) return [t("The computer won"), forfeitWords(client, reason, felt.gave_up.seat)];
   if (reason !== "played") return [t("The table has closed"), ""];
-  const [title, how] = handResult(sitting, felt) ?? ["", ""];
+  const [title, how] = handResult(client, felt) ?? ["", ""];
   const winners = placings.flatMap(({ verdict }, seat) => (verdict === "won" ? [seat] : []));
   const finisher = felt.result?.type === "finished" ? [felt.result.seat] : [];
   if (!felt.scores.length && `${winners}` === `${finisher}`) return [title, how];
-  return [winnersWords(sitting, winners), `${title} · ${how}`];
+  return [winnersWords(client, winners), `${title} · ${how}`];
 }
 
-/** @param {Sitting} sitting @param {number[]} winners */
-function winnersWords(sitting, winners) {
+/** @param {TableClient} client @param {number[]} winners */
+function winnersWords(client, winners) {
   if (!winners.length) return t("Nobody won");
-  if (winners.length === 1 && winners[0] === sitting.seat) return t("You won the match!");
-  return t("{name} won the match", { name: together(winners.map((seat) => sitting.nameOf(seat))) });
+  if (winners.length === 1 && winners[0] === client.seat) return t("You won the match!");
+  return t("{name} won the match", { name: together(winners.map((seat) => client.nameOf(seat))) });
 }
 
 let drawnFor = "";
 
-/** @param {Sitting} sitting @param {Felt} felt */
-export function drawResult(sitting, { result, indicator, scores }) {
-  const names = scores.map((_, seat) => sitting.nameOf(seat));
-  const key = JSON.stringify([result, scores, names, sitting.table.round, sitting.placings]);
+/** @param {TableClient} client @param {Felt} felt */
+export function drawResult(client, { result, indicator, scores }) {
+  const names = scores.map((_, seat) => client.nameOf(seat));
+  const key = JSON.stringify([result, scores, names, client.table.round, client.placings]);
   if (key === drawnFor) return;
   drawnFor = key;
   for (const holder of document.querySelectorAll(".sheet .result")) {
@@ -57,12 +57,12 @@ export function drawResult(sitting, { result, indicator, scores }) {
       groups.at(-1)?.classList.add("put-down");
       holder.append(element("div", "laid-out", ...groups));
     }
-    const rankOf = (/** @type {number} */ seat) => sitting.placings?.[seat].rank ?? 0;
+    const rankOf = (/** @type {number} */ seat) => client.placings?.[seat].rank ?? 0;
     const standing = [...scores.keys()].sort((a, b) => rankOf(a) - rankOf(b) || scores[b] - scores[a]);
     const rows = standing.map((seat) =>
       element(
         "li",
-        seat === sitting.seat ? "own" : "",
+        seat === client.seat ? "own" : "",
         element("bdi", "", names[seat]),
         element("b", "", scoreText(scores[seat])),
       ),

@@ -3,12 +3,12 @@
 import { byId, dialogById, element, inputById, setText } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { sound } from "../common/sound.js";
-import { confirmed, sitDown } from "../common/table.js";
+import { confirmed, startTablePage } from "../common/table.js";
 import { t } from "../common/words.js";
 import { drawFelt, fly, placeOfSeat, showHistory } from "./felt.js";
 import { Hand } from "./hand.js";
-import { listenToKeyboard } from "./keyboard.js";
-import { listenToPointer } from "./pointer.js";
+import { handleKeys } from "./keyboard.js";
+import { handlePointer } from "./pointer.js";
 import { SLOTS } from "./rack.js";
 import "./refusals.js";
 import { drawResult, handResult, okeyResult } from "./results.js";
@@ -19,24 +19,24 @@ import { drawTile, holdTile, nameOfTile } from "./tiles.js";
 class Okey {
   events = OKEY_EVENTS;
   #slots = Array.from({ length: SLOTS }, () => element("button", "slot"));
-  #sitting;
+  #client;
   #hand;
 
-  /** @param {import("../common/sitting.js").Sitting} sitting */
-  constructor(sitting) {
-    this.#sitting = sitting;
-    const hand = (this.#hand = new Hand(sitting));
-    const history = (/** @type {number} */ place) => showHistory(sitting, hand.sight.felt, place);
+  /** @param {import("../common/table-client.js").TableClient} client */
+  constructor(client) {
+    this.#client = client;
+    const hand = (this.#hand = new Hand(client));
+    const history = (/** @type {number} */ place) => showHistory(client, hand.sight.felt, place);
     byId("rack").append(...this.#slots);
     for (const place of [0, 1, 2, 3])
       byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => history(place);
-    listenToPointer(this.#slots, hand, history);
-    listenToKeyboard(this.#slots, hand);
+    handlePointer(this.#slots, hand, history);
+    handleKeys(this.#slots, hand);
     byId("by-groups").onclick = () => hand.sort("groups");
     byId("by-pairs").onclick = () => hand.sort("pairs");
     byId("discard").onclick = () => hand.discard(hand.rack.selected);
     byId("finish").onclick = () => hand.finish(hand.rack.selected);
-    byId("show").onclick = () => sitting.order({ type: "show", round: sitting.table.round });
+    byId("show").onclick = () => client.sendCommand({ type: "show", round: client.table.round });
     byId("leave").onclick = () => this.#leave();
   }
 
@@ -46,14 +46,16 @@ class Okey {
   }
 
   /** @param {TableEvent} event */
-  async happen(event) {
-    const [sitting, hand] = [this.#sitting, this.#hand];
+  async applyEvent(event) {
+    const client = this.#client;
+    const hand = this.#hand;
     hand.see(followSight(hand.sight, event));
     const { seat, tile } = event;
-    const [own, name] = [seat === sitting.seat, sitting.nameOf(seat)];
-    const heapOf = (/** @type {number} */ whose) => byId(`heap-${placeOfSeat(sitting, whose)}`);
+    const own = seat === client.seat;
+    const name = client.nameOf(seat);
+    const heapOf = (/** @type {number} */ whose) => byId(`heap-${placeOfSeat(client, whose)}`);
     const holder = () =>
-      own ? this.#slots[hand.rack.newest ?? SLOTS / 4] : byId(`plate-${placeOfSeat(sitting, seat)}`);
+      own ? this.#slots[hand.rack.newest ?? SLOTS / 4] : byId(`plate-${placeOfSeat(client, seat)}`);
     const say = (/** @type {string} */ words) => setText(byId("spoken"), words);
     if (event.type === "received") return say(t("You drew {tile}.", { tile: nameOfTile(tile, hand.okey) }));
     if (["drew", "took", "discarded"].includes(event.type)) {
@@ -70,7 +72,7 @@ class Okey {
       fly(drawTile(tile, hand.okey), holder(), heapOf(seat));
       say(t("{name} discarded {tile}.", { name, tile: nameOfTile(tile, hand.okey) }));
       if (own && event.automatic) notify(t("Your time ran out, so a tile was discarded for you."));
-      if (hand.sight.felt.mover === sitting.seat) sound("turn");
+      if (hand.sight.felt.mover === client.seat) sound("turn");
     }
     if (event.type === "showed") notify(t("{name} showed the indicator's twin. The others lose 1 each.", { name }));
   }
@@ -78,9 +80,9 @@ class Okey {
   render() {
     const { sight, rack, step, okey } = this.#hand;
     const { felt, seat } = sight;
-    const { phase } = this.#sitting.table;
-    drawFelt(this.#sitting, felt, step);
-    drawResult(this.#sitting, felt);
+    const { phase } = this.#client.table;
+    drawFelt(this.#client, felt, step);
+    drawResult(this.#client, felt);
     this.#slots.forEach((slot, n) => {
       const tile = felt.indicator ? rack.slots[n] : null;
       holdTile(slot, tile, okey);
@@ -112,31 +114,32 @@ class Okey {
   }
 
   roundResult() {
-    return handResult(this.#sitting, this.#hand.sight.felt);
+    return handResult(this.#client, this.#hand.sight.felt);
   }
 
   /** @param {Outcome} outcome @param {Placing[]} placings */
   tableResult(outcome, placings) {
-    return okeyResult(this.#sitting, this.#hand.sight.felt, outcome, placings);
+    return okeyResult(this.#client, this.#hand.sight.felt, outcome, placings);
   }
 
   #statusWords() {
     const { felt, seat } = this.#hand.sight;
     if (felt.mover === null) return ["", ""];
-    if (felt.mover !== seat) return [this.#sitting.nameOf(felt.mover), t("is playing")];
+    if (felt.mover !== seat) return [this.#client.nameOf(felt.mover), t("is playing")];
     return [t("Your turn"), felt.drawn ? t("Discard a tile.") : t("Draw, or take the discard.")];
   }
 
   async #leave() {
-    const { practice } = this.#sitting.table.setup;
+    const { practice } = this.#client.table.setup;
     dialogById("menu").close();
     const question = practice
       ? t("Give up, and leave the table?")
       : t("The computer will play for you until you come back. Leave?");
     const left =
-      (await confirmed(question, byId("leave").textContent ?? "")) && (await this.#sitting.order({ type: "leave" }));
+      (await confirmed(question, byId("leave").textContent ?? "")) &&
+      (await this.#client.sendCommand({ type: "leave" }));
     if (left && !practice) location.assign("/");
   }
 }
 
-sitDown((sitting) => new Okey(sitting));
+startTablePage((client) => new Okey(client));

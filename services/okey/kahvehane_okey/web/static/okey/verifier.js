@@ -3,7 +3,7 @@
 import { t, tn } from "../common/words.js";
 import { registerVerifier } from "../fairness/games.js";
 import { checkDeals } from "./evidence.js";
-import { OKEY_RULES } from "./judging.js";
+import { OKEY_RULES } from "./legality.js";
 
 /** @type {LuckWords} */
 export const DEAL_WORDS = {

@@ -7,7 +7,7 @@ import { Checkers } from "./checkers.js";
 import { Dice } from "./dice.js";
 import { Geometry, put } from "./geometry.js";
 import { BAR, borneOff, landing, OFF, START } from "./rules.js";
-import { woodwork } from "./woodwork.js";
+import { woodwork } from "./artwork.js";
 
 /**
  * @typedef {object} Scene

@@ -1,7 +1,7 @@
 // The dice on the board, and the name of their roll.
 
 import { element, setText } from "../common/dom.js";
-import { motionWanted } from "../common/pace.js";
+import { motionWanted } from "../common/timing.js";
 import { t } from "../common/words.js";
 import { put } from "./geometry.js";
 import { nameOfRoll } from "./names.js";

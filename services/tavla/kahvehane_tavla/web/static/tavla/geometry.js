@@ -60,7 +60,8 @@ export class Geometry {
     const { u } = this.#column(true, point);
     const middle = this.depth / 2;
     const [from, to] = point === BAR ? [FRAME, this.depth - FRAME] : point > 12 ? [0, middle] : [middle, this.depth];
-    const [a, b] = [this.pixels(u - POINT / 2, from), this.pixels(u + POINT / 2, to)];
+    const a = this.pixels(u - POINT / 2, from);
+    const b = this.pixels(u + POINT / 2, to);
     return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
   }
 

@@ -9,11 +9,11 @@ import { BAR, plays } from "./rules.js";
 export class Hand {
   /** @type {import("./staging.js").Staging | null} */ staging = null;
   /** The point under the finger, the mouse or the keyboard's focus. @type {number | null} */ over = null;
-  #sitting;
+  #client;
 
-  /** @param {import("../common/sitting.js").Sitting} sitting */
-  constructor(sitting) {
-    this.#sitting = sitting;
+  /** @param {import("../common/table-client.js").TableClient} client */
+  constructor(client) {
+    this.#client = client;
   }
 
   /** The play, while it can still be changed. */
@@ -30,7 +30,7 @@ export class Hand {
   hover(point) {
     if (point === this.over) return;
     this.over = point;
-    this.#sitting.render();
+    this.#client.render();
   }
 
   /** @param {number} point @param {number} [die] */
@@ -49,27 +49,27 @@ export class Hand {
     const hitSoFar = staging.position[1][BAR - 1];
     staging.add(moves);
     sound(staging.position[1][BAR - 1] > hitSoFar ? "hit" : "move");
-    this.#sitting.render();
+    this.#client.render();
   }
 
   undo() {
     this.open?.undo();
-    this.#sitting.render();
+    this.#client.render();
   }
 
   swap() {
     this.open?.swap();
-    this.#sitting.render();
+    this.#client.render();
   }
 
   async advise() {
     const asked = this.open;
     const staged = `${asked?.moves}`;
     try {
-      const { turn, moves } = await call("GET", `/api/tables/${this.#sitting.page.table}/hint`);
+      const { turn, moves } = await call("GET", `/api/tables/${this.#client.page.table}/hint`);
       const isUntouched = asked === this.open && staged === `${asked?.moves}`;
       if (isUntouched && asked?.turn === turn) asked?.follow(moves);
-      this.#sitting.render();
+      this.#client.render();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       notify(error.message);
@@ -80,12 +80,12 @@ export class Hand {
     const staging = this.open;
     if (!staging?.complete) return;
     staging.sent = true;
-    this.#sitting.render();
+    this.#client.render();
     const play = { type: "play", turn: staging.turn, moves: staging.moves };
     // A roll that cannot be played passes by itself, so being late with it is no news.
-    if (!play.moves.length) return void this.#sitting.connection.send(play).catch(() => {});
-    staging.sent = await this.#sitting.order(play);
-    this.#sitting.render();
+    if (!play.moves.length) return void this.#client.connection.send(play).catch(() => {});
+    staging.sent = await this.#client.sendCommand(play);
+    this.#client.render();
   }
 
   /** If the roll leaves no choice, play it, slowly enough to be followed. */
@@ -94,11 +94,11 @@ export class Hand {
     const choices = staging ? plays(staging.start, staging.dice) : [];
     if (!staging || choices.length !== 1) return;
     for (const [n, move] of choices[0].moves.entries()) {
-      await this.#sitting.linger(n ? 300 : 800);
+      await this.#client.pauseToShow(n ? 300 : 800);
       if (this.open !== staging || staging.moves.length !== n) return; // the player took over
       this.move([move]);
     }
-    await this.#sitting.linger(400);
+    await this.#client.pauseToShow(400);
     if (this.open === staging) await this.confirm();
   }
 }

@@ -6,7 +6,7 @@ import { byId } from "../common/dom.js";
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 /** @param {import("./board.js").Board} board @param {import("./hand.js").Hand} hand */
-export function listenToKeyboard(board, hand) {
+export function handleKeys(board, hand) {
   const focused = () => board.points.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
 
   /** Put the focus on whatever comes next: a checker that can move, or the confirmation. */

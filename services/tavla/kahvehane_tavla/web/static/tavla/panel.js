@@ -7,43 +7,43 @@ import { nameOfRoll } from "./names.js";
 import { howWon, outOf, written, writtenRoll } from "./notation.js";
 import { BAR, pips } from "./rules.js";
 
-/** @typedef {import("../common/sitting.js").Sitting} Sitting */
+/** @typedef {import("../common/table-client.js").TableClient} TableClient */
 /** @typedef {import("./staging.js").Staging} Staging */
 
-/** @param {Sitting} sitting @param {Match} match @param {Side[]} sides as shown @param {Staging | null} staging */
-export function drawPanel(sitting, match, sides, staging) {
-  const near = sitting.seat ?? 0;
+/** @param {TableClient} client @param {Match} match @param {Side[]} sides as shown @param {Staging | null} staging */
+export function drawPanel(client, match, sides, staging) {
+  const near = client.seat ?? 0;
   for (const [id, seat] of Object.entries({ near, far: 1 - near })) {
     const card = byId(id);
     const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (card.querySelector(name));
-    card.classList.toggle("to-move", sitting.latest.turn?.seat === seat);
+    card.classList.toggle("to-move", client.latest.turn?.seat === seat);
     part(".swatch").className = `swatch seat-${seat}`;
     part(".clock").dataset.clockOf = String(seat);
-    setText(part(".name"), sitting.nameOf(seat));
+    setText(part(".name"), client.nameOf(seat));
     setText(part(".score b"), String(match.score[seat]));
     setText(part(".score span"), outOf(match, seat));
-    part(".guest").hidden = !sitting.isGuest(seat);
+    part(".guest").hidden = !client.isGuest(seat);
     setText(part(".pips b"), String(pips(sides[seat])));
   }
-  const [status, hint] = statusWords(sitting, match, staging);
+  const [status, hint] = statusWords(client, match, staging);
   setText(byId("status"), status);
   setText(byId("hint"), hint);
   inputById("undo").disabled = !staging?.moves.length || staging.sent;
   inputById("confirm").disabled = !staging?.complete || staging.sent;
-  byId("advise").hidden = !sitting.table.setup.practice;
-  inputById("advise").disabled = !staging || staging.sent || !!sitting.table.turn?.forced;
+  byId("advise").hidden = !client.table.setup.practice;
+  inputById("advise").disabled = !staging || staging.sent || !!client.table.turn?.forced;
   byId("controls").dataset.turn = staging && !staging.sent ? String(staging.turn) : "";
-  byId("buttons").hidden = sitting.seat === null;
+  byId("buttons").hidden = client.seat === null;
 }
 
-/** @param {Sitting} sitting @param {Match} match @param {Staging | null} staging @returns {[string, string]} */
-function statusWords(sitting, match, staging) {
-  const { turn, phase, setup } = sitting.table;
+/** @param {TableClient} client @param {Match} match @param {Staging | null} staging @returns {[string, string]} */
+function statusWords(client, match, staging) {
+  const { turn, phase, setup } = client.table;
   if (phase !== "playing") return [tn("Match to {n} point", "Match to {n} points", match.length), clockWords(setup)];
   if (match.mover === null)
     return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
-  const name = sitting.nameOf(match.mover);
-  if (match.mover !== sitting.seat) {
+  const name = client.nameOf(match.mover);
+  if (match.mover !== client.seat) {
     return [name, turn?.forced ? t("cannot move") : t("is playing")];
   }
   if (turn?.forced) return [t("You cannot move"), t("The turn passes.")];
@@ -63,37 +63,37 @@ function clockWords({ timing, options, practice, correspondence }) {
   return t("{turn} s a turn, {reserve} s in reserve", { turn: timing.turn / 1000, reserve: timing.reserve / 1000 });
 }
 
-/** @param {Sitting} sitting @param {Match} match @returns {[string, string] | null} */
-export function gameResult(sitting, { won, score }) {
+/** @param {TableClient} client @param {Match} match @returns {[string, string] | null} */
+export function gameResult(client, { won, score }) {
   if (!won) return null;
-  const name = sitting.nameOf(won.seat);
+  const name = client.nameOf(won.seat);
   const how = howWon(won);
-  const near = sitting.seat ?? 0;
-  const title = won.seat === sitting.seat ? t("You won the game") : t("{name} won the game", { name });
-  return [title, sitting.table.outcome ? how : `${how} · ${score[near]} – ${score[1 - near]}`];
+  const near = client.seat ?? 0;
+  const title = won.seat === client.seat ? t("You won the game") : t("{name} won the game", { name });
+  return [title, client.table.outcome ? how : `${how} · ${score[near]} – ${score[1 - near]}`];
 }
 
-/** Tell a screen reader what the eye sees on the board. @param {Sitting} sitting @param {Match} match */
-export function announceRoll(sitting, { last, dice, mover }) {
+/** Tell a screen reader what the eye sees on the board. @param {TableClient} client @param {Match} match */
+export function announceRoll(client, { last, dice, mover }) {
   if (!dice || mover === null) return;
   const moves = last && written(last.moves);
-  const played = last && moves ? t("{name} played {moves}.", { name: sitting.nameOf(last.seat), moves }) : "";
+  const played = last && moves ? t("{name} played {moves}.", { name: client.nameOf(last.seat), moves }) : "";
   const rolled = t("{name} rolled {dice}, {called}.", {
-    name: sitting.nameOf(mover),
+    name: client.nameOf(mover),
     dice: writtenRoll(dice),
     called: nameOfRoll(dice),
   });
   setText(byId("spoken"), `${played} ${rolled}`);
 }
 
-/** @param {Sitting} sitting @param {Match} match @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
-export function matchResult(sitting, match, { reason, scores }, placings) {
+/** @param {TableClient} client @param {Match} match @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
+export function matchResult(client, match, { reason, scores }, placings) {
   const winner = placings.findIndex((each) => each.verdict === "won");
   const loser = 1 - winner;
-  const near = sitting.seat ?? 0;
+  const near = client.seat ?? 0;
   const title =
-    winner === sitting.seat ? t("You won the match!") : t("{name} won the match", { name: sitting.nameOf(winner) });
-  const why = reason === "played" ? (gameResult(sitting, match)?.[1] ?? "") : forfeitWords(sitting, reason, loser);
+    winner === client.seat ? t("You won the match!") : t("{name} won the match", { name: client.nameOf(winner) });
+  const why = reason === "played" ? (gameResult(client, match)?.[1] ?? "") : forfeitWords(client, reason, loser);
   // The score of a match that was given up says nothing about who won it.
   return [title, why, scores[winner] >= match.length ? `${scores[near]} – ${scores[1 - near]}` : ""];
 }

@@ -4,7 +4,7 @@ import { followPresses } from "../common/presses.js";
 import { put } from "./geometry.js";
 
 /** @param {import("./board.js").Board} board @param {import("./hand.js").Hand} hand @param {() => number} seat */
-export function listenToPointer(board, hand, seat) {
+export function handlePointer(board, hand, seat) {
   const { root, checkers } = board;
 
   /** The point under the pointer, even where the dice lie over it. @param {PointerEvent} event */

@@ -2,7 +2,7 @@
 
 import { byId, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { Deck, fetchRecord, page } from "../replay/deck.js";
+import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { Board } from "./board.js";
 import { followMatch, newMatch, seenBy } from "./match.js";
@@ -16,8 +16,8 @@ const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrore
 /** @param {Step<Match>} step */
 const playIn = (step) => step.events.find((event) => event.type === "played");
 
-/** @param {TableEvent} event @param {Step<Match>} step @returns {Deed[]} */
-function deedsIn(event, { before }) {
+/** @param {TableEvent} event @param {Step<Match>} step @returns {ReplayAction[]} */
+function actionsIn(event, { before }) {
   const { seat } = event;
   switch (event.type) {
     case "played":
@@ -39,7 +39,9 @@ function deedsIn(event, { before }) {
 
 /** @param {number} n @param {number | null} viewpoint @param {boolean} animated */
 function draw(n, viewpoint, animated) {
-  const [near, { seat, before, after }, played] = [viewpoint ?? 0, steps[n], playIn(steps[n])];
+  const near = viewpoint ?? 0;
+  const { seat, before, after } = steps[n];
+  const played = playIn(steps[n]);
   const dice = before.dice ? diceOf(before.dice) : [];
   const sketches = played
     ? [{ kind: /** @type {const} */ ("plain"), seat, from: seenBy(before.sides, seat), moves: played.moves }]
@@ -73,8 +75,8 @@ if (location.hash.startsWith("#play-")) {
   history.replaceState(null, "", `#${plays[parseInt(location.hash.slice(6)) - 1] ?? 0}`);
 }
 
-new Deck(steps, {
+new ReplayControls(steps, {
   roundName: (n) => t("Game {n}", { n }),
-  deedsIn,
+  actionsIn,
   draw,
 });

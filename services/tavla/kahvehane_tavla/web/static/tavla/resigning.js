@@ -7,9 +7,9 @@ import { borneOff } from "./rules.js";
 
 const MAX_OFFERS = 3;
 
-/** @param {import("../common/sitting.js").Sitting} sitting @param {Match} match */
-export function drawResigning(sitting, match) {
-  const { seat, table } = sitting;
+/** @param {import("../common/table-client.js").TableClient} client @param {Match} match */
+export function drawResigning(client, match) {
+  const { seat, table } = client;
   const { round } = table;
   byId("resigning").hidden = seat === null || !["playing", "resting"].includes(table.phase);
   byId("offer").hidden = seat === null || match.offer !== 1 - seat;
@@ -24,7 +24,7 @@ export function drawResigning(sitting, match) {
     button.hidden = !shown;
     button.onclick = async () => {
       dialogById("menu").close();
-      if (await confirmed(question, button.textContent ?? "")) await sitting.order(command);
+      if (await confirmed(question, button.textContent ?? "")) await client.sendCommand(command);
     };
   }
 
@@ -48,6 +48,6 @@ export function drawResigning(sitting, match) {
   offerButton("resign-match", true, t("Give up the whole match?"), { type: "resign_match" });
 
   const answer = { type: "answer_offer", round, number: match.offers[1 - seat] };
-  byId("accept-offer").onclick = () => sitting.order({ ...answer, accept: true });
-  byId("decline-offer").onclick = () => sitting.order({ ...answer, accept: false });
+  byId("accept-offer").onclick = () => client.sendCommand({ ...answer, accept: true });
+  byId("decline-offer").onclick = () => client.sendCommand({ ...answer, accept: false });
 }

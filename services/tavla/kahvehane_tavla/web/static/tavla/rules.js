@@ -37,7 +37,8 @@ export function obstacle([mover, opponent], [point, die]) {
 
 /** @param {Position} position @param {Move} move @returns {Position} */
 export function after(position, move) {
-  const [mover, opponent] = [[...position[0]], [...position[1]]];
+  const mover = [...position[0]];
+  const opponent = [...position[1]];
   mover[move[0] - 1] -= 1;
   if (landing(move) !== OFF) mover[landing(move) - 1] += 1;
   if (hits(position, move)) {

@@ -57,7 +57,8 @@ export class Staging {
     const paths = [{ at: point, position: this.position, dice: this.unused, moves: /** @type {Move[]} */ ([]) }];
     for (const { at, position, dice, moves } of paths) {
       for (const move of nextMoves(position, dice).filter(([from]) => from === at)) {
-        const [to, route] = [landing(move), [...moves, move]];
+        const to = landing(move);
+        const route = [...moves, move];
         const known = routes.get(to);
         const thriftier = to === OFF && known?.length === route.length && move[1] < known[known.length - 1][1];
         if (!known || thriftier) routes.set(to, route);

@@ -2,17 +2,17 @@
 
 import { byId } from "../common/dom.js";
 import { notify } from "../common/notices.js";
-import { motionWanted } from "../common/pace.js";
+import { motionWanted } from "../common/timing.js";
 import { prefers, remember } from "../common/preferences.js";
 import { sound } from "../common/sound.js";
-import { sitDown } from "../common/table.js";
+import { startTablePage } from "../common/table.js";
 import { t } from "../common/words.js";
 import { Board } from "./board.js";
 import { Hand } from "./hand.js";
-import { listenToKeyboard } from "./keyboard.js";
+import { handleKeys } from "./keyboard.js";
 import { followMatch, seenBy, TAVLA_EVENTS, turnFact } from "./match.js";
 import { announceRoll, drawPanel, gameResult, matchResult } from "./panel.js";
-import { listenToPointer } from "./pointer.js";
+import { handlePointer } from "./pointer.js";
 import "./refusals.js";
 import { drawResigning } from "./resigning.js";
 import { after, diceOf, hits, without } from "./rules.js";
@@ -24,19 +24,19 @@ class Tavla {
   /** @type {Match} */ #match = /** @type {any} */ (null);
   /** What is on show while an event is acted out. @type {Partial<import("./board.js").Scene> | null} */
   #acting = null;
-  #sitting;
+  #client;
   #board;
   #hand;
 
-  /** @param {import("../common/sitting.js").Sitting} sitting */
-  constructor(sitting) {
+  /** @param {import("../common/table-client.js").TableClient} client */
+  constructor(client) {
     remember("forced");
     remember("mirrored", () => this.#board.fit());
-    this.#sitting = sitting;
+    this.#client = client;
     this.#board = new Board(byId("room"), () => prefers("mirrored"));
-    this.#hand = new Hand(sitting);
-    listenToPointer(this.#board, this.#hand, () => sitting.seat ?? 0);
-    listenToKeyboard(this.#board, this.#hand);
+    this.#hand = new Hand(client);
+    handlePointer(this.#board, this.#hand, () => client.seat ?? 0);
+    handleKeys(this.#board, this.#hand);
     byId("advise").onclick = () => this.#hand.advise();
     byId("undo").onclick = () => this.#hand.undo();
     byId("confirm").onclick = () => this.#hand.confirm();
@@ -47,11 +47,11 @@ class Tavla {
     this.#match = match;
     this.#takeTurn();
     this.#board.jumpTo(this.#scene());
-    announceRoll(this.#sitting, match);
+    announceRoll(this.#client, match);
   }
 
   /** @param {TableEvent} event */
-  async happen(event) {
+  async applyEvent(event) {
     const before = this.#match;
     if (event.type === "played") {
       const seenAlready = this.#hand.staging?.sent;
@@ -61,9 +61,9 @@ class Tavla {
     this.#match = followMatch(before, event);
     if (event.type === "opening_rolled") await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 900);
     if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0);
-    if ("dice" in event) announceRoll(this.#sitting, this.#match);
+    if ("dice" in event) announceRoll(this.#client, this.#match);
     if (event.type === "game_won" && event.how !== "resigned") await this.#hold({}, 600);
-    const wasMyOffer = before.offer !== null && before.offer === this.#sitting.seat;
+    const wasMyOffer = before.offer !== null && before.offer === this.#client.seat;
     const goesOn = event.type === "offer_declined" || event.type === "played"; // a move declines it too
     if (wasMyOffer && goesOn && this.#match.offer === null) notify(t("The offer was declined."));
     this.#acting = null;
@@ -75,27 +75,27 @@ class Tavla {
     this.#board.draw(scene);
     this.#board.dice.button.disabled = !this.#hand.open;
     this.#board.dice.button.classList.toggle("complete", !!this.#hand.open?.moves.length && this.#hand.open.complete);
-    drawPanel(this.#sitting, this.#match, scene.sides, this.#hand.staging);
-    drawResigning(this.#sitting, this.#match);
+    drawPanel(this.#client, this.#match, scene.sides, this.#hand.staging);
+    drawResigning(this.#client, this.#match);
   }
 
   fact() {
-    const { turn } = this.#sitting.table;
+    const { turn } = this.#client.table;
     return turn && this.#match.dice ? turnFact(turn.number, this.#match) : null;
   }
 
   /** @param {Outcome} outcome @param {Placing[]} placings */
   tableResult(outcome, placings) {
-    return matchResult(this.#sitting, this.#match, outcome, placings);
+    return matchResult(this.#client, this.#match, outcome, placings);
   }
 
   roundResult() {
-    return gameResult(this.#sitting, this.#match);
+    return gameResult(this.#client, this.#match);
   }
 
   /** Keep the hand's staging in step with the turn. A new view of the same turn leaves staged moves alone. */
   #takeTurn() {
-    const { seat, table } = this.#sitting;
+    const { seat, table } = this.#client;
     const { dice, mover, sides } = this.#match;
     if (seat === null || table.turn?.seat !== seat || mover !== seat || !dice || this.#acting) {
       this.#hand.staging = null;
@@ -107,14 +107,14 @@ class Tavla {
 
   /** @returns {import("./board.js").Scene} */
   #scene() {
-    const near = this.#sitting.seat ?? 0;
+    const near = this.#client.seat ?? 0;
     const { staging, open, routes } = this.#hand;
     const { sides, last, won } = this.#match;
     return {
       near,
       sides: staging ? seenBy(staging.position, near) : sides,
       thrown: this.#thrown(),
-      last: last?.seat === this.#sitting.seat || won ? null : last,
+      last: last?.seat === this.#client.seat || won ? null : last,
       sources: open?.sources ?? [],
       landings: [...routes.keys()],
       sketches: open?.advised ? [{ kind: "better", seat: near, from: open.start, moves: open.moves }] : [],
@@ -128,7 +128,7 @@ class Tavla {
     if (!roll) return null;
     const { staging } = this.#hand;
     const dice = staging?.dice ?? diceOf(roll).sort((a, b) => b - a);
-    const spent = this.#sitting.table.turn?.forced || staging?.complete;
+    const spent = this.#client.table.turn?.forced || staging?.complete;
     return { dice, unused: spent ? [] : (staging?.unused ?? dice), seat };
   }
 
@@ -156,8 +156,8 @@ class Tavla {
   async #hold(scene, milliseconds) {
     this.#acting = scene;
     this.render();
-    if (milliseconds) await this.#sitting.linger(milliseconds);
+    if (milliseconds) await this.#client.pauseToShow(milliseconds);
   }
 }
 
-sitDown((sitting) => new Tavla(sitting));
+startTablePage((client) => new Tavla(client));

@@ -3,7 +3,7 @@
 import { call } from "../../common/api.js";
 import { showInAddress } from "../../common/address.js";
 import { byId, inputById, setText } from "../../common/dom.js";
-import { sleep } from "../../common/pace.js";
+import { sleep } from "../../common/timing.js";
 import { Refused } from "../../common/refusals.js";
 import { t, tn } from "../../common/words.js";
 import { Board } from "../board.js";
@@ -60,7 +60,8 @@ function show(review) {
     at = Math.max(0, Math.min(turns.length - 1, n));
     const turn = turns[at];
     const { sides, seat, moves, best, loss, size } = turn;
-    const [from, dice] = [seenBy(sides, seat), diceOf(turn.dice)];
+    const from = seenBy(sides, seat);
+    const dice = diceOf(turn.dice);
     /** @type {import("../arrows.js").Sketch[]} */
     const sketches = [{ kind: size ? "worse" : "plain", seat, from, moves }];
     if (loss) sketches.push({ kind: "better", seat, from, moves: best });

@@ -1,0 +1,130 @@
+"""An operator's commands on the whole log. They work while the site runs, and while it is stopped."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from kahvehane.installed import CONSUMERS
+from kahvehane_cli.commands import FOLDER, NODES, SITE, run, table_id
+
+DAY = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@SITE
+@click.option("--since", type=DAY, help="Only tables opened on this day or later.")
+@click.option("--until", type=DAY, help="Only tables opened on this day or earlier.")
+@click.option("--player", help="Only this player's tables: an id, or a registered name.")
+@click.option("--table", type=table_id, metavar="TABLE", help="Only this table: its id or its link.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+def audit(
+    data: Path,
+    since: datetime | None,
+    until: datetime | None,
+    player: str | None,
+    table: str | None,
+    as_json: bool,
+) -> None:
+    """Verify every table in the log, and all that was derived from it.
+
+    Exits with 1 on a finding, and with 2 if the audit could not be made.
+    """
+    from kahvehane_audit.log.audit import Choice
+    from kahvehane_cli.maintenance.auditing import run_audit
+
+    choice = Choice(since.date() if since else None, until.date() if until else None, player, table)
+    try:
+        sys.exit(bool(run(run_audit(data, choice, as_json))))
+    except click.ClickException as error:
+        raise click.UsageError(error.message) from None
+
+
+@click.command()
+@click.argument("table", type=table_id)
+@SITE
+@click.option(
+    "--reason", required=True, help="Why. It is kept for good and shown at the table, so name nobody."
+)
+def annul(table: str, data: Path, reason: str) -> None:
+    """Take back the Elo and çekirdek that an ended table gave, by appending a correction."""
+    from kahvehane_cli.maintenance.tasks import run_annul
+
+    run(run_annul(data, table, reason))
+
+
+@click.command()
+@SITE
+def rebuild(data: Path) -> None:
+    """Make every projection again from the log, and change over to them at once."""
+    from kahvehane_cli.maintenance.tasks import run_rebuild
+
+    run(run_rebuild(data))
+
+
+@click.command()
+@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.Choice(CONSUMERS))
+@SITE
+@click.option("--since", type=DAY, help="Only commits made on this day or later.")
+def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> None:
+    """Hand the log to consumers again, so that they take in whatever they missed. Nothing counts twice.
+
+    A CONSUMER is clock, lobby, notify or projections, which also announces results. The default is all four.
+    The site must be running. Exits with 1 if a consumer fails on a commit.
+    """
+    from kahvehane_cli.maintenance.catching_up import run_catch_up
+
+    sys.exit(bool(run(run_catch_up(data, consumers or CONSUMERS, since))))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@SITE
+def backup(file: Path, data: Path) -> None:
+    """Save the streams, accounts and keys to FILE, or with - to standard output.
+
+    The file is a secret: its keys foretell every roll.
+    """
+    from kahvehane_cli.maintenance.tasks import run_backup
+
+    if not file.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {file.parent}", param_hint="FILE")
+    run(run_backup(data, file))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@click.option("--data", type=FOLDER, default="data", help="An empty folder, or one to make.")
+@click.option("--nats-nodes", type=NODES, default=1, help="How many nodes keep a copy of each stream.")
+def restore(file: Path, data: Path, nats_nodes: int) -> None:
+    """Make a site from the backup in FILE, or with - on standard input.
+
+    Its unfinished tables go on, but earn no rewards.
+    """
+    from kahvehane_cli.maintenance.tasks import run_restore
+
+    run(run_restore(data, file, nats_nodes))
+
+
+@click.command()
+@SITE
+@click.option("--shards", type=click.IntRange(1, 1000), help="Streams of tables, in all.  [default: 2]")
+@click.option(
+    "--nats-nodes",
+    type=NODES,
+    help="How many nodes keep a copy of each stream of a new site.  [default: 1]",
+)
+def provision(data: Path, shards: int | None, nats_nodes: int | None) -> None:
+    """Make the streams that are missing. New shards are used within seconds, and no table moves."""
+    from kahvehane_cli.maintenance.tasks import run_provision
+
+    run(run_provision(data, shards, nats_nodes))
+
+
+@click.command()
+def nats_users() -> None:
+    """Print a NATS user for each service, as configuration. It takes their passwords from passwords.conf."""
+    from kahvehane_cli.local_servers.nats_users import as_configuration
+
+    click.echo(as_configuration(), nl=False)

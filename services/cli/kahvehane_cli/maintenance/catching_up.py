@@ -1,0 +1,77 @@
+"""`kahvehane catch-up`: handing the log to consumers again, which skip whatever they have already."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import click
+from click import ClickException
+from msgspec import DecodeError, Struct, json
+from nats.aio.msg import Msg
+
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.streams import table_at
+from kahvehane.log.tables import TableLog
+from kahvehane.messages import catch_up_of
+from kahvehane_cli.instance import instance_at
+from kahvehane_cli.maintenance import progress_bar
+
+_BYTES_AT_ONCE = 500_000  # a NATS message holds 1 MB, and base64 adds a third
+_TIMEOUT = 30
+
+
+class _Dated(Struct):
+    at: int
+
+
+async def run_catch_up(data: Path, consumers: Sequence[str], since: datetime | None) -> int:
+    """Returns how many commits a consumer failed on.
+
+    The services do the work, with their own settings and beside the commits of live play.
+    """
+    sent = failed = 0
+    async with instance_at(data) as (settings, bus):
+        oldest = 1000 * since.replace(tzinfo=ZoneInfo(settings.timezone)).timestamp() if since else None
+        log = TableLog(bus)
+        with progress_bar("Catching up", sum((await log.lengths()).values())) as progress:
+            async for batch in log.everything({}):
+                wanted = [each for each in batch if oldest is None or _is_since(each, oldest)]
+                for part in _parts(wanted):
+                    for consumer in consumers:
+                        failed += await _hand_to(bus, consumer, part)
+                sent += len(wanted)
+                progress(len(batch))
+    click.echo(f"Sent {sent} commits to {', '.join(consumers)}. Failed: {failed or 'none'}.")
+    return failed
+
+
+async def _hand_to(bus: Bus, consumer: str, messages: list[Msg]) -> int:
+    try:
+        faults = await catch_up_of(consumer).ask(bus, [each.data for each in messages], _TIMEOUT)
+    except Unavailable:
+        raise ClickException(f"{consumer} is not answering; catching up needs a running site") from None
+    for place, cause in faults.items():
+        click.echo(f"{table_at(messages[place].subject)}: {consumer}: {cause}")
+    return len(faults)
+
+
+def _is_since(message: Msg, oldest: float) -> bool:
+    with suppress(DecodeError):
+        return json.decode(message.data, type=_Dated).at >= oldest
+    return False
+
+
+def _parts(messages: list[Msg]) -> Iterator[list[Msg]]:
+    part: list[Msg] = []
+    size = 0
+    for message in messages:
+        if part and size + len(message.data) > _BYTES_AT_ONCE:
+            yield part
+            part = []
+            size = 0
+        part.append(message)
+        size += len(message.data)
+    if part:
+        yield part

@@ -1,0 +1,48 @@
+"""Chat, blocks and reports."""
+
+from kahvehane.api import Nothing
+from kahvehane.api.players import Players
+from kahvehane.api.social import Chat, Complaint, Line, Say
+from kahvehane.messages import lobby
+from kahvehane.messages.lobby import ChatPost, ChatQuery
+from kahvehane_gateway.api.endpoints import Endpoints
+from kahvehane_gateway.context import RequestContext
+
+api = Endpoints(tag="company")  # generated clients know it by this name
+
+
+@api("GET", "/tables/{table}/chat", query=("after",))
+async def hear(context: RequestContext) -> Chat:
+    """The lines after number `after`, without those of players whom you have blocked."""
+    return await context.ask(
+        lobby.READ_CHAT, ChatQuery(str(context.table), context.visitor_id, context.number("after"))
+    )
+
+
+@api("POST", "/tables/{table}/chat", status=201, idempotent=True)
+async def say(context: RequestContext, body: Say) -> Line:
+    """Add a line to the table's chat."""
+    context.app.limits.chat.of(context.me.id).take_or_refuse()
+    return await context.ask_as_player(lobby.POST_CHAT, ChatPost(str(context.table), body))
+
+
+@api("GET", "/me/blocks")
+async def blocks(context: RequestContext) -> Players:
+    """The players whom you have blocked."""
+    return await context.ask(lobby.BLOCKS, context.me.id)
+
+
+@api("PUT", "/me/blocks/{player}")
+async def block(context: RequestContext) -> Nothing:
+    return await context.ask_as_player(lobby.BLOCK, (await context.named_player()).id)
+
+
+@api("DELETE", "/me/blocks/{player}")
+async def unblock(context: RequestContext) -> Nothing:
+    return await context.ask_as_player(lobby.UNBLOCK, (await context.named_player()).id)
+
+
+@api("POST", "/reports", status=201)
+async def report(context: RequestContext, body: Complaint) -> Nothing:
+    """Tell the operator about a player."""
+    return await context.ask_as_player(lobby.REPORT_PLAYER, body)

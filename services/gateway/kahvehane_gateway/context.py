@@ -1,0 +1,193 @@
+"""The context of a request: who sent it, and how its handler calls other services."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Self, TypeVar
+
+from aiohttp import web
+
+from kahvehane.api.frames import View
+from kahvehane.api.players import Player
+from kahvehane.bus import Bus
+from kahvehane.calls import Call
+from kahvehane.ids import TableId
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.lobby import AUTHENTICATE, PLAYERS
+from kahvehane.messages.referee import ViewRequest, referee_of
+from kahvehane.paging import Page, Part, fetch_all
+from kahvehane.playtime import PlayTime
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import Settings
+from kahvehane_gateway.limits.addresses import address_of
+from kahvehane_gateway.limits.fair_queue import Busy, Caller
+from kahvehane_gateway.limits.policy import Limits
+from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
+
+Q = TypeVar("Q")
+A = TypeVar("A")
+SESSION_COOKIE = "kahvehane_session"
+COOKIE_SECONDS = 365 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class AppContext:
+    """What every request shares."""
+
+    settings: Settings
+    bus: Bus
+    playtime: PlayTime
+    sockets: SocketCounts
+    limits: Limits = field(default_factory=Limits)
+
+
+APP_CONTEXT = web.AppKey("context", AppContext)
+
+
+class RequestContext:
+    """One request, and the player who sent it."""
+
+    def __init__(self, request: web.Request) -> None:
+        self.request = request
+        self.app = request.app[APP_CONTEXT]
+        self.visitor: Player | None = None
+        self.new_token: str | None = None
+        """Set it to change the session cookie; "" clears it."""
+        self.secret_id: str | None = None
+        """The same for every copy of this request, if the client has given it a key."""
+
+    @classmethod
+    async def identified(cls, request: web.Request, allow_banned: bool = False) -> Self:
+        context = cls(request)
+        await context.identify(allow_banned)
+        return context
+
+    async def identify(self, allow_banned: bool = False, allow_expired: bool = False) -> None:
+        """A banned player may still leave, sign in as somebody else, and take or erase their data.
+
+        With `allow_expired`, a token that has ended makes a stranger.
+        """
+        try:
+            self.visitor = await self.token_holder(allow_banned)
+        except Refused as refused:
+            if not (allow_expired and refused.code == "no_session"):
+                raise
+
+    @property
+    def token(self) -> str:
+        return self._bearer_token or self.request.cookies.get(SESSION_COOKIE, "")
+
+    @property
+    def _bearer_token(self) -> str:
+        """Any other scheme, such as Basic, is a proxy's business."""
+        for header in self.request.headers.getall("Authorization", ()):
+            scheme, _, token = header.partition(" ")
+            if scheme.lower() == "bearer":
+                return token.strip()
+        return ""
+
+    @cached_property
+    def caller(self) -> Caller:
+        return Caller(self.token, address_of(self.request, self.app.settings.proxy_hops))
+
+    async def token_holder(self, allow_banned: bool = False) -> Player | None:
+        """A forgotten cookie makes a stranger; a program with a wrong token is told."""
+        if not self.token:
+            return None
+        try:
+            holder = await self.ask(AUTHENTICATE, ascii(self.token)[1:-1])
+        except Refused as refused:
+            if refused.code != "no_session" or self._bearer_token:
+                raise
+            return None
+        if holder.ban and not allow_banned:
+            raise holder.ban.raised()
+        return holder.player
+
+    @property
+    def me(self) -> Player:
+        if not self.visitor:
+            raise Refused("no_session", "become a guest first: POST /api/guests")
+        return self.visitor
+
+    @property
+    def visitor_id(self) -> str | None:
+        return self.visitor.id if self.visitor else None
+
+    @property
+    def table(self) -> TableId:
+        table = TableId.parse(self.request.match_info["table"])
+        referee_of(table.game)  # refuses a game that is not played here
+        return table
+
+    def number(self, name: str) -> int:
+        text = self.request.query.get(name, "0")
+        if not (text.isdecimal() and len(text) <= 15):
+            raise Refused("malformed", f"{name} must be a whole number of at most 15 digits")
+        return int(text)
+
+    def day(self, name: str) -> date | None:
+        if name not in self.request.query:
+            return None
+        with suppress(ValueError):
+            return date.fromisoformat(self.request.query[name])
+        raise Refused("malformed", f"{name} must be a date, such as 2026-12-21")
+
+    async def ask(self, call: Call[Q, A], question: Q) -> A:
+        async with self.app.limits.calls[call.subject].turn(self.caller):
+            return await call.ask(self.app.bus, question)
+
+    async def ask_for_all(self, call: Call[Part, Page]) -> bytes:
+        """A long document about the table in the path."""
+        async with self.app.limits.calls[call.subject].turn(self.caller):
+            return await fetch_all(call, self.app.bus, str(self.table))
+
+    def socket_use(self, table: str | None = None, seat: int | None = None) -> SocketUse:
+        return SocketUse(self.visitor_id, self.caller.address, table, is_seated=seat is not None)
+
+    def require_connection(self) -> asyncio.Transport:
+        """After a wait in a queue, so that no work is done for a client that has given up."""
+        if not self.request.transport:
+            raise Busy("the client has gone")
+        return self.request.transport
+
+    async def ask_as_player(self, call: Call[PlayerRequest[Q], A], body: Q) -> A:
+        """Ask on behalf of the player."""
+        return await self.ask(call, PlayerRequest(self.me.id, body))
+
+    async def view(self) -> View:
+        """Each shard has a queue of its own, since one may be down while the others' clocks run."""
+        table = self.table
+        async with self.app.limits.calls[f"views at {table.clock}"].turn(self.caller):
+            self.require_connection()
+            return await referee_of(table.game).view.ask(
+                self.app.bus, ViewRequest(str(table), self.visitor_id)
+            )
+
+    async def players(self, ids: Iterable[str]) -> dict[str, Player]:
+        wanted = sorted(set(ids))
+        return {each.id: each for each in await self.ask(PLAYERS, wanted)} if wanted else {}
+
+    async def named_player(self) -> Player:
+        """The one in the path."""
+        player = self.request.match_info["player"]
+        if player.isalnum() and (found := await self.players([player])):
+            return found[player]
+        raise Refused("no_such_player", "there is no player with this id")
+
+    def set_cookie(self, response: web.StreamResponse) -> None:
+        if self.new_token:
+            secure = self.app.settings.public_url.startswith("https:")
+            response.set_cookie(
+                SESSION_COOKIE,
+                self.new_token,
+                max_age=COOKIE_SECONDS,
+                httponly=True,
+                samesite="Lax",
+                secure=secure,
+            )
+        elif self.new_token is not None:
+            response.del_cookie(SESSION_COOKIE)

@@ -1,0 +1,144 @@
+"""Middleware: refusals, admission, the origin check and security headers."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+from msgspec import json
+from prometheus_client import Counter
+
+from kahvehane.bus import Unavailable
+from kahvehane.refusal import Refusal, Refused
+from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.limits.fair_queue import Busy
+from kahvehane_gateway.parsing import too_large
+
+REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
+for code in ("unavailable", "busy", "disk_full", "internal"):  # alerts need their rate from the first one
+    REFUSALS.labels(code)
+UNAVAILABLE = Refusal("unavailable", "part of the site is not answering; send the same request again")
+
+_STATUS = {
+    400: (
+        "malformed",
+        "too_deep",
+        "bad_options",
+        "no_such_game",
+        "name_empty",
+        "name_too_long",
+        "name_unprintable",
+        "name_reserved",
+        "name_confusable",
+        "text_empty",
+        "text_too_long",
+        "text_unprintable",
+        "password_too_short",
+        "unknown_push_service",
+        "yourself",
+    ),
+    401: ("no_session", "wrong_password", "wrong_recovery_code"),
+    403: (
+        "bad_origin",
+        "not_seated",
+        "not_invited",
+        "no_hints",
+        "not_registered",
+        "blocked",
+        "muted",
+        "banned",
+    ),
+    404: ("not_found", "no_such_table", "no_such_player", "no_review", "no_export"),
+    405: ("bad_method",),
+    408: ("too_slow",),
+    413: ("too_large",),
+    429: (
+        "rate_limited",
+        "too_many_tables",
+        "too_many_new_tables",
+        "too_many_guesses",
+        "too_many_tokens",
+        "too_many_blocks",
+        "too_many_reports",
+        "too_many_sockets",
+        "too_many_spectators",
+    ),
+    500: ("internal",),
+    503: ("unavailable", "busy", "disk_full"),
+}
+_STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
+_CONFLICT = 409
+
+_SAFETY = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # the address of a private table is its invitation
+    "Cache-Control": "no-store",
+}
+
+
+def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Response]]) -> Middleware:
+    """A refusal becomes JSON under /api, and elsewhere the page that `page` renders."""
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        headers = {}
+        try:
+            return await handler(request)
+        except Refused as refused:
+            refusal = refused.refusal
+        except Busy as busy:
+            refusal = Refusal("busy", f"{busy}; send the same request again")
+        except Unavailable:
+            refusal = UNAVAILABLE
+        except web.HTTPNotFound:
+            refusal = Refusal("not_found", "there is nothing at this address")
+        except web.HTTPMethodNotAllowed as error:
+            headers["Allow"] = ", ".join(sorted(error.allowed_methods))
+            refusal = Refusal("bad_method", f"this address takes {headers['Allow']}")
+        except web.HTTPRequestEntityTooLarge:
+            refusal = too_large().refusal
+        REFUSALS.labels(refusal.code).inc()
+        if request.path.startswith("/api/"):
+            response = web.Response(body=json.encode(refusal), content_type="application/json")
+        else:
+            response = await page(request, refusal)
+        response.set_status(_STATUS_OF.get(refusal.code, _CONFLICT))
+        headers["Kahvehane-Refusal"] = refusal.code  # a failed WebSocket handshake shows no body
+        response.headers.update(headers)
+        return response
+
+    return middleware
+
+
+@web.middleware
+async def admit_in_turn(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A thousand requests that arrive together are spread over many passes of the event loop."""
+    context = RequestContext(request)
+    async with context.app.limits.admission.turn(context.caller):
+        await asyncio.sleep(0)
+    return await handler(request)
+
+
+def check_origin(public_url: str) -> Middleware:
+    """Another site's page may not act, or listen, with a player's cookie. Programs send no origin."""
+    public = urlsplit(public_url)
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        origin = request.headers.get("Origin")
+        acts = request.method not in ("GET", "HEAD") or "Upgrade" in request.headers
+        ours = (f"http://{request.host}", f"https://{request.host}", f"{public.scheme}://{public.netloc}")
+        if acts and origin is not None and origin not in ours:
+            raise Refused("bad_origin", "this request comes from another site's page")
+        return await handler(request)
+
+    return middleware
+
+
+async def add_safety_headers(_request: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _SAFETY.items():
+        response.headers.setdefault(name, value)

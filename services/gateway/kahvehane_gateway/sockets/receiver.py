@@ -1,0 +1,125 @@
+"""The incoming half of a socket: each frame is answered, in order, by an acceptance or a refusal."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+
+import structlog
+from aiohttp import WSMessage, WSMsgType
+from msgspec import json
+from prometheus_client import Histogram
+
+from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
+from kahvehane.bus import Unavailable
+from kahvehane.calls import DISK_FULL
+from kahvehane.messages.referee import CommandRequest, CommandResult, referee_of
+from kahvehane.refusal import Refusal, Refused
+from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.limits.token_bucket import rate_limited
+from kahvehane_gateway.middleware import REFUSALS, UNAVAILABLE
+from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.sockets.command_batcher import CommandBatcher
+from kahvehane_gateway.sockets.sender import SocketSender
+
+_ASK_AGAIN_AFTER = 0.1
+_frame = json.Decoder(ClientFrame).decode
+
+MOVES = Histogram(
+    "kahvehane_move_seconds",
+    "From a command's arrival until its answer",
+    ["game"],
+    buckets=(0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5),
+)
+
+log = structlog.get_logger()
+
+
+class SocketReceiver:
+    """Reads one socket's frames and answers them."""
+
+    def __init__(self, context: RequestContext, sender: SocketSender, batcher: CommandBatcher) -> None:
+        self._context = context
+        self._batcher = batcher
+        self._table = str(context.table)
+        self._referee = referee_of(context.table.game)
+        self._moves = MOVES.labels(context.table.game)
+        self._sender = sender
+        self._limits = context.app.limits
+        self._limit_key = context.visitor_id or f"a stranger's socket {secrets.token_hex(8)}"
+
+    async def run(self, show_table: Callable[[], Awaitable[None]]) -> None:
+        self._sender.begin()
+        showing = asyncio.create_task(self._keep_showing(show_table))
+        try:
+            async for message in self._sender.socket:
+                if message.type is not WSMsgType.ERROR:
+                    await self._answer(message)
+                    await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
+        finally:
+            showing.cancel()
+
+    async def _keep_showing(self, show_table: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            await self._sender.wants_view.wait()
+            try:
+                await show_table()
+            except Unavailable:
+                self._sender.resynchronise()
+                await asyncio.sleep(_ASK_AGAIN_AFTER)
+            except Refused:
+                self._sender.drop()
+
+    async def _answer(self, message: WSMessage) -> None:
+        try:
+            if message.type is not WSMsgType.TEXT:
+                raise Refused("malformed", "frames are JSON text")
+            frame = parse(_frame, message.data.encode())
+        except Refused as refused:
+            self._refuse(None, refused.refusal if self._may_waste_a_frame() else rate_limited().refusal)
+            return
+        if isinstance(frame, Send):
+            await self._answer_command(frame)
+        elif self._may_waste_a_frame():
+            self._sender.resynchronise()
+        else:
+            self._refuse(None, rate_limited().refusal)
+
+    async def _answer_command(self, frame: Send) -> None:
+        """The limit is applied afterwards, to commands that changed nothing. So no legal move meets it."""
+        try:
+            done = await self._send_to_referee(frame)
+            if done.changed or await self._may_waste_a_command():
+                self._sender.send_frame(Accepted(frame.id, done.version))
+            else:
+                self._refuse(frame.id, rate_limited().refusal)
+        except Refused as refused:
+            is_told = refused.code == DISK_FULL.code or await self._may_waste_a_command()
+            self._refuse(frame.id, refused.refusal if is_told else rate_limited().refusal)
+        except Unavailable:
+            self._refuse(frame.id, UNAVAILABLE)
+
+    async def _send_to_referee(self, frame: Send) -> CommandResult:
+        if not self._context.visitor:
+            raise Refused("not_seated", "only a player at this table can act on it")
+        request = CommandRequest(self._table, self._context.visitor_id, frame.id, frame.command)
+        began = time.perf_counter()
+        try:
+            async with self._batcher:
+                return await self._referee.command.ask(self._context.app.bus, request)
+        finally:
+            self._moves.observe(time.perf_counter() - began)
+
+    def _may_waste_a_frame(self) -> bool:
+        return self._limits.wasted_frames.of(self._limit_key).take()
+
+    async def _may_waste_a_command(self) -> bool:
+        if self._may_waste_a_frame():
+            return True
+        await self._limits.slow_down(self._limit_key)
+        return False
+
+    def _refuse(self, key: str | None, refusal: Refusal) -> None:
+        log.debug("refused", command=key, code=refusal.code)
+        REFUSALS.labels(refusal.code).inc()
+        self._sender.send_frame(Rejected(key, refusal.code, refusal.detail))

@@ -1,0 +1,112 @@
+"""The outgoing half of a socket. Sending never waits, so one slow reader holds up nobody else."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from struct import pack
+
+from aiohttp import web
+from msgspec import json
+from prometheus_client import Counter
+
+from kahvehane.api.frames import Committed, ServerFrame, View
+from kahvehane.log.commit import Commit
+
+MAX_UNSENT_BYTES = 128 * 1024
+_MAX_HELD_COMMITS = 256
+
+DROPPED = Counter("kahvehane_sockets_dropped_total", "Sockets dropped for not reading")
+
+
+def framed(frame: ServerFrame) -> bytes:
+    """As it goes on the wire (RFC 6455). aiohttp would frame it again for each socket, in a task for each."""
+    text = json.encode(frame)
+    if len(text) < 126:
+        return pack("!BB", 0x81, len(text)) + text
+    return (
+        pack("!BBH", 0x81, 126, len(text)) if len(text) < 2**16 else pack("!BBQ", 0x81, 127, len(text))
+    ) + text
+
+
+class EncodedCommit:
+    """One commit, encoded once for each seat that listens, and once for all spectators."""
+
+    def __init__(self, commit: Commit) -> None:
+        self.version = commit.version
+        self._commit = commit
+        self._public = {each.to for each in commit.events} == {"all"}
+        self._frames: dict[int | None, bytes] = {}
+
+    def frame_for(self, seat: int | None) -> bytes:
+        audience = None if self._public else seat
+        if audience not in self._frames:
+            seen = [each.event for each in self._commit.events if each.to in ("all", audience)]
+            self._frames[audience] = framed(Committed(self.version, self._commit.time, seen))
+        return self._frames[audience]
+
+
+class SocketSender:
+    """Writes one socket's frames, with its commits in order."""
+
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+        self.socket = socket
+        self.wants_view = asyncio.Event()
+        self._transport = transport
+        self._before_handshake: list[bytes] | None = []
+        self.seat: int | None = None
+        self._version = 0
+        self._held: deque[EncodedCommit] | None = None
+        """Commits that came while a view was being fetched, which may be older or newer than they are."""
+        self.resynchronise()
+
+    def resynchronise(self) -> None:
+        if self._held is None:
+            self._held = deque(maxlen=_MAX_HELD_COMMITS)
+        self.wants_view.set()
+
+    async def show(self, fetch: Callable[[], Awaitable[View]]) -> None:
+        self.resynchronise()
+        self.wants_view.clear()
+        view = await fetch()
+        held = self._held or ()
+        self._held = None
+        if view.version >= self._version:
+            self.seat = view.seat
+            self._version = view.version
+            self.send_frame(view)
+        for commit in held:
+            self.hear(commit)
+
+    def hear(self, commit: EncodedCommit) -> None:
+        if self._held is not None:
+            self._held.append(commit)
+        elif commit.version == self._version + 1:
+            self._version = commit.version
+            self.send(commit.frame_for(self.seat))
+        elif commit.version > self._version:
+            self.resynchronise()
+
+    def catch_up_to(self, version: int) -> None:
+        if version > self._version:
+            self.resynchronise()
+
+    def send_frame(self, frame: ServerFrame) -> None:
+        self.send(framed(frame))
+
+    def send(self, frame: bytes) -> None:
+        if self._before_handshake is not None:
+            self._before_handshake.append(frame)
+        elif not (self.socket.closed or self._transport.is_closing()):
+            self._transport.write(frame)
+            if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                DROPPED.inc()
+                self.drop()
+
+    def begin(self) -> None:
+        """The handshake is done."""
+        waiting = self._before_handshake or []
+        self._before_handshake = None
+        self.send(b"".join(waiting))
+
+    def drop(self) -> None:
+        self._transport.abort()  # a polite close would queue behind all that it has not read

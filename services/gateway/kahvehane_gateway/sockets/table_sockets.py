@@ -1,0 +1,76 @@
+"""Opening a table's socket: authenticate, fetch a view, check the limits, and then do the handshake."""
+
+import socket as sockets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from aiohttp import web
+from structlog.contextvars import bind_contextvars
+
+from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.refusal import Refused
+from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.sockets.command_batcher import CommandBatcher
+from kahvehane_gateway.sockets.receiver import SocketReceiver
+from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
+from kahvehane_gateway.sockets.sender import SocketSender
+from kahvehane_gateway.sockets.subscriptions import TableSubscriptions
+from kahvehane_gateway.sockets.time_broadcast import TimeBroadcaster
+
+PING_EVERY = 20
+# A frame a little over the limit is refused with its cause. One far over is not even read.
+CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
+_SEND_BUFFER_BYTES = 64 * 1024
+
+
+@contextmanager
+def new_socket(request: web.Request) -> Iterator[web.WebSocketResponse]:
+    socket = web.WebSocketResponse(
+        heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
+    )
+    if not socket.can_prepare(request):
+        raise Refused("malformed", "this address takes a WebSocket")
+    try:
+        yield socket
+    finally:
+        # aiohttp's heartbeat ties the socket into a cycle, which would keep 15 KB until a full collection.
+        request.protocol._data_received_cb = None
+
+
+class TableSockets:
+    """The handler of /api/tables/{table}/socket."""
+
+    def __init__(
+        self, subscriptions: TableSubscriptions, times: TimeBroadcaster, registry: SocketRegistry
+    ) -> None:
+        self._subscriptions = subscriptions
+        self._times = times
+        self._registry = registry
+        self._batcher = CommandBatcher()
+
+    async def open(self, request: web.Request) -> web.WebSocketResponse:
+        context = await RequestContext.identified(request)
+        with new_socket(request) as socket:
+            await self._serve(context, socket)
+        return socket
+
+    async def _serve(self, context: RequestContext, socket: web.WebSocketResponse) -> None:
+        table = context.table
+        transport = context.require_connection()
+        bind_contextvars(table=str(table))
+        # Left alone, the system would buffer megabytes for a client that has stopped reading.
+        raw = transport.get_extra_info("socket")
+        raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        sender = SocketSender(socket, transport)
+
+        async def show_table() -> None:
+            await sender.show(context.view)
+
+        with self._registry.registered(OpenSocket(context, socket)), self._times.sending_to(sender, table):
+            async with self._subscriptions.subscribed(table, sender):
+                # Before the handshake, so that a table which does not exist is a plain 404.
+                await show_table()
+                use = context.socket_use(str(table), sender.seat)
+                with context.app.sockets.counted(use), suppress(ConnectionError):
+                    await socket.prepare(context.request)
+                    await SocketReceiver(context, sender, self._batcher).run(show_table)

@@ -1,0 +1,182 @@
+"""Sends the outbox to push services (RFC 8030), encrypted (RFC 8291) and signed (RFC 8292)."""
+
+import asyncio
+import hashlib
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from ipaddress import ip_address
+from typing import NamedTuple
+
+import aiohttp
+import structlog
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from msgspec import json
+from prometheus_client import Counter
+from py_vapid import Vapid
+from py_vapid.utils import b64urlencode
+from yarl import URL
+
+from kahvehane.api import Nothing
+from kahvehane.api.inbox import PushKey
+from kahvehane.bus import Bus
+from kahvehane.messages.lobby import PLAYERS
+from kahvehane.runtime.database import Database
+from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.runtime.settings import Settings
+from kahvehane_notify.subscriptions import encrypted, is_known
+
+POLL_EVERY = 1
+AT_ONCE = 50
+MAX_TRIES = 12  # the pauses double from 2 s, so about two hours
+LIFETIME = 24 * 3600
+_THROTTLED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.NOT_ACCEPTABLE)  # Microsoft's service says the second
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
+
+# A claim is a lease: if this replica dies in mid-send, another tries when it runs out.
+_CLAIM = """
+    WITH claimed AS (
+        UPDATE outbox SET due = now() + interval '30 seconds', tries = tries + 1
+        WHERE (notice, endpoint) IN (
+            SELECT notice, endpoint FROM outbox WHERE due <= now() ORDER BY due LIMIT %s
+            FOR UPDATE SKIP LOCKED
+        ) RETURNING notice, endpoint, tries
+    )
+    SELECT notice, endpoint, tries, p256dh, auth, kind, table_id, others, verdict, reason, read
+    FROM claimed JOIN subscriptions USING (endpoint) JOIN notices ON id = notice
+"""
+_LATER = "UPDATE outbox SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
+
+PUSHES = Counter("kahvehane_pushes_total", "Web Push messages, by how they went", ["result"])
+for _result in ("sent", "retried", "gone", "refused", "needless"):
+    PUSHES.labels(_result)
+
+log = structlog.get_logger()
+
+
+class _PushMessage(NamedTuple):
+    notice: int
+    endpoint: str
+    tries: int
+    p256dh: str
+    auth: str
+    kind: str
+    table: str
+    others: list[str]
+    verdict: str | None
+    reason: str | None
+    read: bool
+
+
+async def vapid_key(database: Database) -> Vapid:
+    """Made by whichever replica starts first."""
+    fresh = Vapid()
+    fresh.generate_keys()
+    await database.rows("INSERT INTO vapid_key (pem) VALUES (%s) ON CONFLICT DO NOTHING", fresh.private_pem())
+    [(pem,)] = await database.rows("SELECT pem FROM vapid_key")
+    return Vapid(Vapid.from_pem(pem).private_key, conf={"no-strict": True})
+
+
+class PushSender:
+    """The loop that sends queued pushes, and retries them."""
+
+    def __init__(self, database: Database, bus: Bus, settings: Settings, key: Vapid) -> None:
+        self._database = database
+        self._bus = bus
+        self._services = settings.push_services
+        self._contact = settings.push_contact or settings.public_url.rstrip("/") or "https://localhost"
+        self._key = key
+        if is_local(self._contact):
+            log.warning(
+                "Apple will refuse pushes to Safari: set push_contact or public_url to a public address",
+                contact=self._contact,
+            )
+
+    async def public_key(self, _call: Nothing) -> PushKey:
+        return PushKey(
+            b64urlencode(self._key.public_key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
+        )
+
+    async def keep_sending(self) -> None:
+        async with aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar()) as http:
+            while True:
+                claimed = await retry_on_outage(lambda: self._database.rows(_CLAIM, AT_ONCE))
+                await asyncio.gather(*(self._deliver(http, _PushMessage(*row)) for row in claimed))
+                if len(claimed) < AT_ONCE:
+                    await asyncio.sleep(POLL_EVERY)
+
+    async def _deliver(self, http: aiohttp.ClientSession, push: _PushMessage) -> None:
+        result = "needless"
+        pause = 0.0
+        if not push.read and is_known(push.endpoint, self._services):
+            result, pause = await self._send(http, push)
+        PUSHES.labels(result).inc()
+        await retry_on_outage(lambda: self._settle(push, result, pause))
+
+    async def _send(self, http: aiohttp.ClientSession, push: _PushMessage) -> tuple[str, float]:
+        others = await retry_on_outage(lambda: PLAYERS.ask(self._bus, push.others))
+        message = {
+            "kind": push.kind,
+            "table": push.table,
+            "verdict": push.verdict,
+            "names": [each.name for each in others],
+        }
+        if push.reason:
+            message["reason"] = push.reason
+        headers = self._key.sign(
+            {"aud": str(URL(push.endpoint).origin()), "sub": self._contact, "exp": int(time.time()) + 3600}
+        ) | {
+            "Content-Encoding": "aes128gcm",
+            "TTL": str(LIFETIME),
+            "Topic": hashlib.sha256(push.table.encode()).hexdigest()[
+                :32
+            ],  # newer word of a table replaces older
+        }
+        body = encrypted(json.encode(message), push.endpoint, push.p256dh, push.auth)
+        backoff = 2.0**push.tries
+        try:
+            async with http.post(
+                push.endpoint, data=body, headers=headers, allow_redirects=False
+            ) as response:
+                status = response.status
+                asked = response.headers.get("Retry-After", "")
+        except (aiohttp.ClientError, TimeoutError):
+            return "retried", backoff
+        if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            return "gone", 0
+        if status in _THROTTLED or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            return "retried", min(LIFETIME, max(backoff, seconds_until(asked)))
+        if status >= HTTPStatus.MULTIPLE_CHOICES:
+            log.warning("a push service refused a message", status=status, service=URL(push.endpoint).host)
+            return "refused", 0
+        return "sent", 0
+
+    async def _settle(self, push: _PushMessage, result: str, pause: float) -> None:
+        if result == "gone":
+            await self._database.rows("DELETE FROM subscriptions WHERE endpoint = %s", push.endpoint)
+        elif result == "retried" and push.tries < MAX_TRIES:
+            await self._database.rows(_LATER, pause, push.notice, push.endpoint)
+        else:
+            await self._database.rows(
+                "DELETE FROM outbox WHERE notice = %s AND endpoint = %s", push.notice, push.endpoint
+            )
+
+
+def is_local(contact: str) -> bool:
+    """Whether a mailto: or https: address names no public host."""
+    host = contact.rpartition("@")[2] if contact.startswith("mailto:") else URL(contact).host or ""
+    with suppress(ValueError):
+        return not ip_address(host).is_global
+    return "." not in host or host.lower().endswith((".localhost", ".local"))
+
+
+def seconds_until(retry_after: str) -> float:
+    """The header holds either seconds or a date."""
+    with suppress(ValueError):
+        return (
+            float(retry_after)
+            if retry_after.isdecimal()
+            else parsedate_to_datetime(retry_after).timestamp() - time.time()
+        )
+    return 0

@@ -1,0 +1,55 @@
+"""Announcing each table that has ended on the results stream."""
+
+from collections.abc import Sequence
+
+from kahvehane.bus import Bus
+from kahvehane.log.consumer import Delivery
+from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
+from kahvehane.log.snapshot import read_table
+from kahvehane.messages.lobby import REGISTERED_AT
+from kahvehane.runtime.settings import Settings
+from kahvehane.table.events import Ended
+
+_LEEWAY = 1000  # play time keeps step with the wall clock only roughly
+
+
+class ResultPublisher:
+    """A consumer that appends a result for each table that ends."""
+
+    def __init__(self, bus: Bus, settings: Settings) -> None:
+        self._bus = bus
+        self._results = ResultLog(bus)
+        self._terms = RewardSettings(
+            settings.reward_win,
+            settings.reward_finish,
+            settings.reward_daily_matches,
+            settings.reward_early_turns,
+            settings.timezone,
+        )
+
+    async def follow(self, batch: Sequence[Delivery]) -> None:
+        ended = [
+            (commit, read_table(commit), event.outcome)
+            for commit, events in batch
+            for event in events
+            if isinstance(event, Ended)
+        ]
+        if not ended:
+            return
+        since = await REGISTERED_AT.ask(
+            self._bus, [seat.player for _, table, _ in ended for seat in table.seats]
+        )
+        for commit, table, outcome in ended:
+            # As play began, or a guest could wait to see who is winning before choosing whether it counts.
+            began_at = commit.at - (0 if table.began is None else commit.time - table.began) + _LEEWAY
+            seats = tuple(
+                ResultSeat(
+                    seat.player, since.get(seat.player, began_at + 1) <= began_at, seat.computer, seat.absent
+                )
+                for seat in table.seats
+            )
+            await self._results.append(
+                Result(
+                    table.id, commit.at, table.setup, seats, outcome, table.turns, self._terms, table.restored
+                )
+            )

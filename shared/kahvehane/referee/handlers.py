@@ -1,0 +1,185 @@
+"""A referee's request handlers. Each passes one decision to the repository."""
+
+import structlog
+from msgspec import Raw, json
+from msgspec.structs import replace
+from structlog.contextvars import bind_contextvars
+
+from kahvehane.api.frames import View
+from kahvehane.calls import decoded
+from kahvehane.ids import TableId
+from kahvehane.log.receipts import cause_of, limit_leaving, version_made_by
+from kahvehane.messages.bots import YOUR_TURN
+from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
+from kahvehane.messages.referee import (
+    BotCommandRequest,
+    CommandRequest,
+    CommandResult,
+    OfferRematch,
+    Open,
+    SeatRequest,
+    Tick,
+    ViewRequest,
+    referee_of,
+)
+from kahvehane.playtime import PlayTime
+from kahvehane.referee.dice_batcher import DICE_TIMEOUT
+from kahvehane.referee.repository import Change, Decision, LoadedTable, TableRepository
+from kahvehane.runtime.service import Service
+from kahvehane.runtime.settings import game_settings
+from kahvehane.table import decide
+from kahvehane.table.commands import LifecycleCommand
+from kahvehane.table.draft import Draft
+from kahvehane.table.events import Opened, Revealed
+from kahvehane.table.game import AnyGame
+from kahvehane.table.timing import milliseconds
+from kahvehane.table.versions import under_newest_rules
+
+log = structlog.get_logger()
+
+
+async def referee(service: Service, *games: AnyGame) -> None:
+    """Make this service the referee of these rulesets."""
+    playtime = await service.playtime()
+    for game in games:
+        await _serve(service, game, Referee(service, game, playtime))
+
+
+async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:
+    calls = referee_of(game.name)
+    await service.serve(calls.open, handlers.open)
+    await service.serve(calls.sit, handlers.sit)
+    await service.serve(calls.decline, handlers.decline)
+    await service.serve(calls.withdraw, handlers.withdraw)
+    await service.serve(calls.command, handlers.command)
+    await service.serve(calls.bot_command, handlers.bot_command)
+    await service.serve(calls.tick, handlers.tick)
+    await service.serve(calls.offer_rematch, handlers.offer_rematch)
+    await service.serve(calls.view, handlers.view)
+    await service.answer_probes(handlers.probe, name=game.name)
+
+
+class Referee:
+    """The request handlers of one ruleset."""
+
+    def __init__(self, service: Service, game: AnyGame, playtime: PlayTime) -> None:
+        self._service = service
+        self._game = game
+        self._playtime = playtime
+        self._settings = game_settings(game)
+        self._tables = TableRepository(game, service.bus, playtime)
+        self._command = json.Decoder(LifecycleCommand | game.command_type).decode
+
+    async def probe(self) -> list[int]:
+        return await self._tables.log.stalled_shards()
+
+    async def open(self, call: Open) -> View:
+        table = _named(call.table)
+        setup = replace(
+            under_newest_rules(self._game, self._game.setup(call.options, self._settings, call.against)),
+            friendly=call.friendly,
+            listed=call.listed,
+            challenge=call.challenge,
+        )
+        promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_TIMEOUT)
+        now = self._playtime.now(table.clock)
+        settings = self._service.settings
+        waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
+        invited = (call.host,) if setup.practice else call.invited
+        opened = Opened(
+            call.table, setup, promise.commitment, promise.key, invited, now.time + milliseconds(waits)
+        )
+        draft = Draft.opening(self._game, opened, now)
+        for player in invited if call.paired else [call.host]:
+            draft.add(decide.sit(draft.table, player))
+        loaded = await self._tables.create(table, draft)
+        log.info("table opened")
+        return self._view(loaded, call.host)
+
+    async def sit(self, call: SeatRequest) -> View:
+        loaded, _ = await self._change(
+            call.table, lambda at: Change(decide.sit(at.table, call.player, call.avoid))
+        )
+        return self._view(loaded, call.player)
+
+    async def decline(self, call: SeatRequest) -> View:
+        loaded, _ = await self._change(call.table, lambda at: Change(decide.decline(at.table, call.player)))
+        return self._view(loaded, call.player)
+
+    async def withdraw(self, call: SeatRequest) -> CommandResult:
+        loaded, changed = await self._change(
+            call.table, lambda at: Change(decide.withdraw(self._game, at.table, at.state, call.player))
+        )
+        return CommandResult(loaded.version, changed)
+
+    async def command(self, call: CommandRequest) -> CommandResult:
+        bind_contextvars(command=call.id)
+        command = decoded(self._command, call.command)
+
+        def repeated(at: LoadedTable) -> int | None:
+            return version_made_by(at.receipts, decide.seat_held(at.table, call.player), call.id)
+
+        def decision(at: LoadedTable) -> Change:
+            if repeated(at):
+                return Change([])
+            seat = decide.seat_held(at.table, call.player)
+            events = decide.decide(self._game, at.table, at.state, seat, command)
+            limit_leaving(at.receipts, seat, events)
+            return Change(events, cause_of(at.table.setup, seat, call.id, command))
+
+        loaded, changed = await self._change(call.table, decision)
+        return CommandResult(repeated(loaded) or loaded.version, changed)
+
+    async def bot_command(self, call: BotCommandRequest) -> CommandResult:
+        """A bot has no use for the answer to a repeat, so it may as well be `stale`."""
+        bind_contextvars(command=call.id)
+        command = decoded(self._command, call.command)
+        loaded, changed = await self._change(
+            call.table,
+            lambda at: Change(decide.decide_for_computer(self._game, at.table, at.state, call.seat, command)),
+        )
+        return CommandResult(loaded.version, changed)
+
+    async def tick(self, call: Tick) -> CommandResult:
+        loaded, changed = await self._change(call.table, lambda _: Change([]), call.time)
+        return CommandResult(loaded.version, changed)
+
+    async def offer_rematch(self, call: OfferRematch) -> CommandResult:
+        loaded, changed = await self._change(
+            call.table,
+            lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table, call.replaces)),
+        )
+        return CommandResult(loaded.version, changed)
+
+    async def view(self, call: ViewRequest) -> View:
+        return self._view(await self._tables.read(_named(call.table)), call.player)
+
+    async def _change(self, table: str, decision: Decision, at_least: int = 0) -> tuple[LoadedTable, bool]:
+        loaded, changed = await self._tables.change(_named(table), decision, at_least)
+        if loaded.table.awaits_reveal:
+            # Nobody waits for this. If it fails, the ending's wake-up brings a tick that tries again.
+            self._service.spawn(self._reveal(table))
+        if (seat := decide.computer_to_act(self._game, loaded.table, loaded.state)) is not None:
+            # Each wake-up passes here too, so a bot is told again until it moves.
+            player = loaded.table.seats[seat].player
+            await YOUR_TURN.tell(self._service.bus, self._view(loaded, player))
+        return loaded, changed
+
+    async def _reveal(self, table: str) -> None:
+        seed = await REVEAL.ask(self._service.bus, table, DICE_TIMEOUT)
+        loaded, changed = await self._tables.change(
+            _named(table), lambda at: Change([Revealed(seed)] if at.table.awaits_reveal else [])
+        )
+        if changed and loaded.table.outcome:
+            log.info("table ended", reason=loaded.table.outcome.reason)
+
+    def _view(self, loaded: LoadedTable, player: str | None) -> View:
+        seat = loaded.table.seat_of(player)
+        sight = Raw(json.encode(self._game.view(loaded.state, seat)))
+        return View(loaded.version, seat, loaded.table, sight)
+
+
+def _named(table: str) -> TableId:
+    """Parse the id, and put it on every log line of this call."""
+    bind_contextvars(table=table)
+    return TableId.parse(table)

@@ -1,0 +1,145 @@
+"""The one path by which a table changes: read, decide, append, and start again if somebody else was first."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+import structlog
+
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId, no_such_table
+from kahvehane.log.receipts import Cause, Receipts, with_receipt
+from kahvehane.log.snapshot import commit_of
+from kahvehane.log.streams import Conflict
+from kahvehane.log.tables import TableLog
+from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.referee import metrics
+from kahvehane.referee.dice_batcher import DiceBatcher
+from kahvehane.refusal import Refused
+from kahvehane.table.decide import Events, due
+from kahvehane.table.draft import Draft
+from kahvehane.table.game import AnyGame
+from kahvehane.table.state import Table
+from kahvehane.table.timing import Moment
+
+CACHED_TABLES = 5000
+
+log = structlog.get_logger()
+
+
+class LoadedTable(NamedTuple):
+    """A table as of its last commit."""
+
+    sequence: int
+    version: int
+    time: int
+    table: Table
+    state: Any
+    receipts: Receipts
+
+
+class Change(NamedTuple):
+    events: Events
+    cause: Cause | None = None
+
+
+Decision = Callable[[LoadedTable], Change]
+
+
+class TableRepository:
+    """Loads tables from the log, with a cache, and appends their commits."""
+
+    def __init__(self, game: AnyGame, bus: Bus, playtime: PlayTime) -> None:
+        self._game = game
+        self._dice = DiceBatcher(bus)
+        metrics.start_at_zero(game.name)
+        self.log = TableLog(bus)
+        self._playtime = playtime
+        self._cache: OrderedDict[TableId, LoadedTable] = OrderedDict()
+        # A player sees a commit, and can answer it, before its writer sees the acknowledgement.
+        self._locks: WeakValueDictionary[TableId, asyncio.Lock] = WeakValueDictionary()
+
+    async def change(self, table: TableId, decision: Decision, at_least: int = 0) -> tuple[LoadedTable, bool]:
+        """Do what is due, then what `decision` says. Returns the table, and whether the decision changed it.
+
+        `at_least` is a play time known to have been reached.
+        """
+        async with self._locks.setdefault(table, asyncio.Lock()):
+            # Taken out of the cache, so that after any failure the next command reads the log.
+            cached = self._cache.pop(table, None)
+            while True:
+                before = cached or await self.read(table)
+                try:
+                    after, changed = await self._attempt(table, before, decision, at_least)
+                except Conflict:
+                    metrics.CONFLICTS.labels(self._game.name).inc()
+                except Refused:
+                    if not cached:
+                        raise
+                else:
+                    if changed or not cached:
+                        self._remember(table, after)
+                        return after, changed
+                # Compare-and-set guards only writes: "no" and "nothing to do" need the log's own word.
+                cached = None
+
+    async def create(self, table: TableId, draft: Draft) -> LoadedTable:
+        """Write a table's first commit, unless it has one."""
+        blank = LoadedTable(0, 0, 0, draft.table, draft.state, {})
+        try:
+            return await self._append(table, blank, draft, None)
+        except Conflict:
+            return await self.read(table)
+
+    async def read(self, table: TableId) -> LoadedTable:
+        head = await self.log.head(table)
+        if not head:
+            raise no_such_table()
+        if (cached := self._cache.get(table)) and cached.sequence == head.sequence:
+            return cached
+        snapshot = await self.log.snapshot_at(self._game, head.commit)
+        version = head.commit.version
+        time = head.commit.time
+        return LoadedTable(head.sequence, version, time, snapshot.table, snapshot.state, snapshot.receipts)
+
+    async def _attempt(
+        self, table: TableId, loaded: LoadedTable, decision: Decision, at_least: int
+    ) -> tuple[LoadedTable, bool]:
+        reading = self._playtime.now(table.clock)
+        now = Moment(max(reading.time, loaded.time, at_least), reading.stopped)
+        if events := due(self._game, loaded.table, loaded.state, now):
+            late = now.time - (loaded.table.deadline or 0)
+            loaded = await self._commit(table, loaded, Change(events), now)
+            if late >= 0:  # else it was a reminder
+                metrics.LATENESS.labels(self._game.name).observe(late / 1000)
+        change = decision(loaded)
+        if not change.events:
+            return loaded, False
+        return await self._commit(table, loaded, change, now), True
+
+    async def _commit(self, table: TableId, before: LoadedTable, change: Change, now: Moment) -> LoadedTable:
+        draft = Draft(self._game, before.table, before.state, now)
+        draft.add(change.events)
+        while draft.luck:
+            draft.receive(await self._dice.draw(draft.table, draft.luck))
+        return await self._append(table, before, draft, change.cause)
+
+    async def _append(
+        self, table: TableId, before: LoadedTable, draft: Draft, cause: Cause | None
+    ) -> LoadedTable:
+        version = before.version + 1
+        time = draft.now.time
+        receipts = with_receipt(before.receipts, cause, version)
+        commit = commit_of(draft, version, wall_time(), receipts, cause)
+        head = await self.log.append(table, commit, after=before.sequence)
+        metrics.count(draft)
+        log.debug("committed", version=version)
+        return LoadedTable(head.sequence, version, time, draft.table, draft.state, receipts)
+
+    def _remember(self, table: TableId, loaded: LoadedTable) -> None:
+        if loaded.table.seed is None:
+            self._cache[table] = loaded
+        if len(self._cache) > CACHED_TABLES:
+            self._cache.popitem(last=False)
