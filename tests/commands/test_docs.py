@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 
@@ -35,3 +37,30 @@ def test_every_route_and_setting_is_documented():
 
     assert {route for route in routes if not re.search(f"`{re.escape(route)}[`?]", API)} == set()
     assert {name for name in Settings.__struct_fields__ if f"`{name}`" not in running} == set()
+
+
+def headings_in(text):
+    return {
+        re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall("^#+ (.*)", text, re.M)
+    }
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
+)
+def test_every_link_leads_to_its_file_its_heading_and_the_name_that_it_shows(page):
+    broken = []
+    for words, target in re.findall(r"\[([^\]]*)\]\((?!https?:)([^)]+)\)", page.read_text()):
+        path, _, heading = target.partition("#")
+        file = page.parent / path if path else page
+        name = re.fullmatch(r"`(\w+)`", words)
+        if not file.is_file() or (heading and heading not in headings_in(file.read_text())):
+            broken.append(target)
+        elif (
+            name
+            and file.suffix != ".md"
+            and not re.search(rf"(class|def|interface) {name[1]}\b", file.read_text())
+        ):
+            broken.append(words)
+
+    assert broken == []

@@ -8,7 +8,7 @@ from kahvehane.messages.lobby import ChatPost, ChatQuery
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
-api = Endpoints(tag="company")  # generated clients know it by this name
+api = Endpoints("company")  # the OpenAPI tag by which generated clients know these routes
 
 
 @api("GET", "/tables/{table}/chat", query=("after",))
