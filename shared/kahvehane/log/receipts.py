@@ -6,7 +6,7 @@ from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready, RoundCommand, TurnCommand
 from kahvehane.table.decide import Events
 from kahvehane.table.events import Setup, StoodIn
-from kahvehane.table.versions import leaving_gains_nothing
+from kahvehane.table.versions import has_strict_leaving
 
 MAX_LEAVES = 20
 _MAX_KEPT = 3 * MAX_LEAVES
@@ -35,7 +35,7 @@ Receipts = dict[int, Receipt]
 
 def cause_of(setup: Setup, seat: int, command_id: str, command: Command) -> Cause:
     is_safe_when_late = isinstance(command, TurnCommand | RoundCommand | Ready | Contribute)
-    return Cause(seat, command_id, kept=leaving_gains_nothing(setup) and not is_safe_when_late)
+    return Cause(seat, command_id, kept=has_strict_leaving(setup) and not is_safe_when_late)
 
 
 def with_receipt(receipts: Receipts, cause: Cause | None, version: int) -> Receipts:

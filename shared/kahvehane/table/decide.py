@@ -35,7 +35,7 @@ from kahvehane.table.events import (
 from kahvehane.table.game import Act, AnyGame, Luck, Need, Rest
 from kahvehane.table.state import Table, Turn
 from kahvehane.table.timing import Moment
-from kahvehane.table.versions import leaving_gains_nothing
+from kahvehane.table.versions import has_strict_leaving
 
 HOST = 0
 Events = Sequence[Event]
@@ -126,7 +126,7 @@ def _decide(game: AnyGame, table: Table, state: Any, seat: int, command: Command
     if isinstance(command, TurnCommand):
         _require_turn(table, game.needs(state), seat, command)
     events = game.decide(state, seat, command)
-    if table.seats[seat].absent and leaving_gains_nothing(table.setup):
+    if table.seats[seat].absent and has_strict_leaving(table.setup):
         return [event for event in events if event != StoodIn(seat)]
     return events
 
@@ -148,7 +148,7 @@ def due(game: AnyGame, table: Table, state: Any, now: Moment) -> Events:
     return [Ended(Outcome("expired" if table.phase == "waiting" else "no_show"))]
 
 
-def follows(game: AnyGame, table: Table, state: Any, now: Moment) -> Events | Luck:
+def next_automatic_step(game: AnyGame, table: Table, state: Any, now: Moment) -> Events | Luck:
     """What happens next with nobody acting and no time passing."""
     match table.phase:
         case "waiting":
@@ -247,7 +247,7 @@ def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
 def _hand_over(table: Table, turn: Turn, now: Moment) -> Events:
     """A seat changes hands in mid-turn. The turn gets a new number, which makes a move under way stale."""
     charged = _charge(table, turn, now)
-    if not leaving_gains_nothing(table.setup):
+    if not has_strict_leaving(table.setup):
         return [charged]
     number = table.turns + 1
     if not table.awaits_computer:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from kahvehane.table.decide import Events, follows
+from kahvehane.table.decide import Events, next_automatic_step
 from kahvehane.table.events import Event, Opened, TurnBegan, is_lifecycle
 from kahvehane.table.game import AnyGame, Luck
 from kahvehane.table.state import Table, evolve, opened
@@ -44,7 +44,7 @@ class Draft:
             self.events += step
             self.table, self.state = fold(self.game, self.table, self.state, step)
             waits = isinstance(step[-1], TurnBegan)  # for its player
-            step = [] if waits else follows(self.game, self.table, self.state, self.now)
+            step = [] if waits else next_automatic_step(self.game, self.table, self.state, self.now)
         self.luck = step if isinstance(step, Luck) else None
 
     def receive(self, numbers: list[int]) -> None:

@@ -29,7 +29,7 @@ def knows_rules(game: AnyGame, setup: Setup) -> bool:
     return setup.rules <= rules_version(game) and setup.lifecycle <= LIFECYCLE
 
 
-def leaving_gains_nothing(setup: Setup) -> bool:
+def has_strict_leaving(setup: Setup) -> bool:
     """From version 2, a person who returns in mid-turn has what was left of it, and a repeat does nothing.
 
     In version 1 they got a full clock, and each `leave` was stored and took effect, a late copy too.

@@ -43,7 +43,7 @@ class Finding(Struct, frozen=True):
     detail: str
 
 
-class Choice(NamedTuple):
+class TableFilter(NamedTuple):
     """Which tables. The days are those on which a table opened."""
 
     since: date | None = None
@@ -56,7 +56,7 @@ class Audit:
     """One run of the audit."""
 
     def __init__(
-        self, bus: Bus, settings: Settings, choice: Choice, progress: Callable[[int], object]
+        self, bus: Bus, settings: Settings, choice: TableFilter, progress: Callable[[int], object]
     ) -> None:
         """`progress` hears of each commit twice: as it is read, and as it is checked."""
         self.tables = self.commits = 0
@@ -93,7 +93,9 @@ class Audit:
                     ):
                         yield finding
                     self._progress(len(stored))
-            async for at, detail in comparison.differences(self._choice == Choice(), self._choice.player):
+            async for at, detail in comparison.differences(
+                self._choice == TableFilter(), self._choice.player
+            ):
                 yield Finding("projection", at, detail)
         if (test := self.dice.pairs_test) and test.p < SUSPICIOUS_P:
             yield Finding("dice", None, f"fair dice are this uneven with a chance of {test.p:.1e}")

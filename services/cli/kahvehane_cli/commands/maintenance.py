@@ -31,10 +31,10 @@ def audit(
 
     Exits with 1 on a finding, and with 2 if the audit could not be made.
     """
-    from kahvehane_audit.log.audit import Choice
+    from kahvehane_audit.log.audit import TableFilter
     from kahvehane_cli.maintenance.auditing import run_audit
 
-    choice = Choice(since.date() if since else None, until.date() if until else None, player, table)
+    choice = TableFilter(since.date() if since else None, until.date() if until else None, player, table)
     try:
         sys.exit(bool(run(run_audit(data, choice, as_json))))
     except click.ClickException as error:
@@ -64,7 +64,7 @@ def rebuild(data: Path) -> None:
 
 
 @click.command()
-@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.Choice(CONSUMERS))
+@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.TableFilter(CONSUMERS))
 @SITE
 @click.option("--since", type=DAY, help="Only commits made on this day or later.")
 def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> None:

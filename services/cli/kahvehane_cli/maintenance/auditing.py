@@ -10,7 +10,7 @@ from kahvehane.api.fairness import DiceStatistics
 from kahvehane.ids import TableId
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane_audit.log.audit import Audit, Choice
+from kahvehane_audit.log.audit import Audit, TableFilter
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.maintenance import progress_bar
 from kahvehane_lobby.people.players import PlayerDirectory
@@ -18,7 +18,7 @@ from kahvehane_lobby.people.players import PlayerDirectory
 LISTED_IN_JSON = 10_000
 
 
-async def run_audit(data: Path, choice: Choice, as_json: bool) -> int:
+async def run_audit(data: Path, choice: TableFilter, as_json: bool) -> int:
     """Returns how many findings there are."""
     count = 0
     listed = []
@@ -50,7 +50,7 @@ async def run_audit(data: Path, choice: Choice, as_json: bool) -> int:
     return count
 
 
-async def _resolved(instance: Instance, choice: Choice) -> Choice:
+async def _resolved(instance: Instance, choice: TableFilter) -> TableFilter:
     """A filter that names nothing is a mistake, and must not pass for a clean audit."""
     if choice.table is not None and not await TableLog(instance.bus).head(TableId.parse(choice.table)):
         raise ClickException(f"there is no table {choice.table}")

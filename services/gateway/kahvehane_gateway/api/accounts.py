@@ -27,7 +27,7 @@ from kahvehane.messages import lobby, notify
 from kahvehane.messages.lobby import NamedToken, PasswordRequest
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
-from kahvehane_gateway.api.personal_data import gathered
+from kahvehane_gateway.api.personal_data import collect_personal_data
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.limits.addresses import THIS_MACHINE
 from kahvehane_gateway.limits.fair_queue import Busy
@@ -139,7 +139,7 @@ async def revoke_token(context: RequestContext) -> Nothing:
 @api("GET", "/me/data", allow_banned=True)
 async def data(context: RequestContext) -> dict[str, Any]:
     """All that the site holds about you."""
-    return await gathered(context)
+    return await collect_personal_data(context)
 
 
 @api("POST", "/me/erasure", allow_banned=True)

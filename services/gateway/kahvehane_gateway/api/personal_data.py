@@ -12,7 +12,7 @@ from kahvehane.messages.projections import PlayerQuery, TablesQuery
 from kahvehane_gateway.context import RequestContext
 
 
-async def gathered(context: RequestContext) -> dict[str, Any]:
+async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
     me = context.me.id
     context.app.limits.downloads.of(me).take_or_refuse()
     return {

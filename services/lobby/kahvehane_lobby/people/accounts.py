@@ -14,11 +14,18 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.people.guesses import guessing, no_guesses
+from kahvehane_lobby.people.guesses import delete_guesses, guessing
 from kahvehane_lobby.people.names import clean_name, key_of, name_taken, new_name, skeleton_of
 from kahvehane_lobby.people.passwords import Passwords, wrong_password
 from kahvehane_lobby.people.players import NEW_PLAYER, id_for, own_name
-from kahvehane_lobby.people.sessions import Sessions, hashed, new_session, no_session, no_sessions, sanctioned
+from kahvehane_lobby.people.sessions import (
+    Sessions,
+    delete_sessions,
+    hashed,
+    new_session,
+    no_session,
+    sanctioned,
+)
 
 _REGISTER = """
     UPDATE players SET password_hash = %s, recovery_hash = %s, registered_at = %s
@@ -141,9 +148,9 @@ class Accounts:
         async with self._database.transaction() as transaction:
             if await transaction.rows(_REKEY, *new, account.id, account.password_hash, account.recovery_hash):
                 await transaction.write(
-                    no_sessions(account.id),
+                    delete_sessions(account.id),
                     new_session(account.id, token),
-                    no_guesses(skeleton_of(account.name)),  # they were at the old password
+                    delete_guesses(skeleton_of(account.name)),  # they were at the old password
                 )
         await announce(self._bus, account.id, "access")
 

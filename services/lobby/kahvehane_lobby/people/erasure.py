@@ -12,10 +12,10 @@ from kahvehane.messages.referee import SeatRequest
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.people.guesses import no_guesses
+from kahvehane_lobby.people.guesses import delete_guesses
 from kahvehane_lobby.people.names import skeleton_of
 from kahvehane_lobby.people.passwords import wrong_password
-from kahvehane_lobby.people.sessions import no_sessions
+from kahvehane_lobby.people.sessions import delete_sessions
 from kahvehane_lobby.social.chat_log import purge_chat
 from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
@@ -62,8 +62,8 @@ class Erasure:
                 ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
                 ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
                 ("DELETE FROM seeks WHERE player = %s", [(player,)]),
-                no_guesses(skeleton_of(name)),
-                no_sessions(player),
+                delete_guesses(skeleton_of(name)),
+                delete_sessions(player),
             )
         await announce(self._bus, player, "access")
         with suppress(Unavailable, TimeoutError):  # `finish` does the rest

@@ -45,7 +45,7 @@ async def guessing(database: Database, name_key: str, call: PasswordRequest[Any]
         raise wrong
 
 
-def no_guesses(name_key: str) -> Batch:
+def delete_guesses(name_key: str) -> Batch:
     return "DELETE FROM guesses WHERE name_key = %s", [(name_key,)]
 
 

@@ -65,7 +65,7 @@ def no_session() -> Refused:
     return Refused("no_session", "this token belongs to nobody")
 
 
-def no_sessions(player: str) -> Batch:
+def delete_sessions(player: str) -> Batch:
     return "DELETE FROM sessions WHERE player = %s", [(player,)]
 
 
@@ -110,7 +110,7 @@ class Sessions:
         return await self.revoke(call.player, (_SIGN_OUT, [(call.player, hashed(call.body))]))
 
     async def sign_out_everywhere(self, player: str) -> Nothing:
-        return await self.revoke(player, no_sessions(player))
+        return await self.revoke(player, delete_sessions(player))
 
     async def tokens(self, player: str) -> Tokens:
         return Tokens([Token(*row) for row in await self._database.rows(_TOKENS, player)])

@@ -57,13 +57,13 @@ class Choice(Hand, frozen=True):
 def check_hand(hand: Hand) -> dict[str, Any]:
     indicator = hand.indicator
     tiles = hand.tiles
-    fetch_all = len(hand.tiles) == HAND
+    is_complete = len(hand.tiles) == HAND
     return {
-        "wins_by_groups": solver.wins_by_groups(indicator, tiles) if fetch_all else None,
-        "wins_by_pairs": solver.wins_by_pairs(indicator, tiles) if fetch_all else None,
+        "wins_by_groups": solver.wins_by_groups(indicator, tiles) if is_complete else None,
+        "wins_by_pairs": solver.wins_by_pairs(indicator, tiles) if is_complete else None,
         "max_grouped": sum(map(len, solver.in_groups(indicator, tiles))),
         "max_pairs": len(solver.in_pairs(indicator, tiles)),
-        "finishing_discards": None if fetch_all else list(solver.finishing_discards(indicator, tiles)),
+        "finishing_discards": None if is_complete else list(solver.finishing_discards(indicator, tiles)),
     }
 
 

@@ -14,7 +14,14 @@ from kahvehane.ids import TableId
 from kahvehane.log.results import Annulment, Result
 from kahvehane.runtime.database import Transaction
 from kahvehane_projections.rewards.queries import rewards_at
-from kahvehane_projections.rewards.rules import after, daily_limit_key, day_of, monday_of, pool_of, rewards_of
+from kahvehane_projections.rewards.rules import (
+    apply_share,
+    daily_limit_key,
+    day_of,
+    monday_of,
+    pool_of,
+    rewards_of,
+)
 
 _RESULT = "INSERT INTO results VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, NULL, %s)"
 _SHARE = """
@@ -117,7 +124,9 @@ class _LedgerBatch:
         counted = [share for share in rewards.shares if share.rating is not None]  # every seat, or none
         for n, share in enumerate(counted):
             standing = self._standings.get((share.player, pool), Standing())
-            self._standings[share.player, pool] = after(standing, share, feats[n] if feats else 0, times)
+            self._standings[share.player, pool] = apply_share(
+                standing, share, feats[n] if feats else 0, times
+            )
             if share.cekirdek:
                 cekirdek, wins = self._weeks.get((share.player, pool, week), (0, 0))
                 self._weeks[share.player, pool, week] = (

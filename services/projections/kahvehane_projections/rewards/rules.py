@@ -95,7 +95,7 @@ def elo_change(
     return round(k * surprise / len(opponents))
 
 
-def after(standing: Standing, share: Share, feats: int, times: int = 1) -> Standing:
+def apply_share(standing: Standing, share: Share, feats: int, times: int = 1) -> Standing:
     """With `times` -1, the share is taken back."""
     return Standing(
         rating=standing.rating + times * share.change,
