@@ -85,7 +85,7 @@ def up(
 
 
 @main.command()
-@click.argument("service", type=click.TableFilter(installed.service_names()))
+@click.argument("service", type=click.Choice(installed.service_names()))
 def serve(service: str) -> None:
     """Run one service, configured by KAHVEHANE_* environment variables.
 
@@ -113,7 +113,7 @@ def setup() -> None:
 
 @main.command()
 @click.option("--url", default="http://127.0.0.1:8000", help="The site to play on.")
-@click.option("--game", type=click.TableFilter(installed.game_names()), default="tavla", help="What to play.")
+@click.option("--game", type=click.Choice(installed.game_names()), default="tavla", help="What to play.")
 @click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
 @click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")
 @click.option("--seconds", type=Positive(86_400), default=10, help="How long to measure.")

@@ -64,7 +64,7 @@ def rebuild(data: Path) -> None:
 
 
 @click.command()
-@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.TableFilter(CONSUMERS))
+@click.argument("consumers", nargs=-1, metavar="[CONSUMER]...", type=click.Choice(CONSUMERS))
 @SITE
 @click.option("--since", type=DAY, help="Only commits made on this day or later.")
 def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> None:
