@@ -22,6 +22,7 @@ from kahvehane_okey.rules.events import (
     Showed,
     Took,
 )
+from kahvehane_okey.rules.felt import side_of
 from kahvehane_okey.rules.finishing import finish
 from kahvehane_okey.rules.state import State, evolve
 from kahvehane_okey.rules.tiles import Tile, okey_of
@@ -34,18 +35,22 @@ Events = Sequence[OkeyEvent | StoodIn]
 def needs(state: State) -> Need:
     felt = state.felt
     if felt.gave_up:
-        ranks = tuple(SEATS if seat == felt.gave_up.seat else 1 for seat in range(SEATS))
-        return Outcome(felt.gave_up.reason, ranks, felt.scores)
+        return forfeit(felt.gave_up, felt.partners, felt.scores)
     if felt.result:
         if not felt.scores:
-            won = [isinstance(felt.result, Finished) and felt.result.seat == seat for seat in range(SEATS)]
-            return Outcome("played", _ranks(won))
-        return Rest() if min(felt.scores) > 0 else Outcome("played", _ranks(felt.scores), felt.scores)
+            winners = side_of(felt.result.seat, felt.partners) if isinstance(felt.result, Finished) else ()
+            return Outcome("played", ranks_by([seat in winners for seat in range(SEATS)]))
+        return Rest() if min(felt.scores) > 0 else Outcome("played", ranks_by(felt.scores), felt.scores)
     if felt.first is None:
         return Luck("first", (SEATS,))
     if felt.mover is None:
         return Luck(f"deal:{felt.hand}", SHUFFLE_BOUNDS)
     return Act(felt.mover, step=int(felt.drawn))
+
+
+def forfeit(gave_up: GaveUp, partners: bool, scores: tuple[int, ...]) -> Outcome:
+    losers = side_of(gave_up.seat, partners)
+    return Outcome(gave_up.reason, ranks_by([seat not in losers for seat in range(SEATS)]), scores)
 
 
 def receive(state: State, numbers: Sequence[int]) -> list[OkeyEvent]:
@@ -135,5 +140,5 @@ def _show(state: State, seat: int) -> Events:
     return [Showed(seat)]
 
 
-def _ranks(merits: Sequence[int]) -> tuple[int, ...]:
+def ranks_by(merits: Sequence[int]) -> tuple[int, ...]:
     return tuple(1 + sum(other > own for other in merits) for own in merits)

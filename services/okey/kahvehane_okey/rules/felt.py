@@ -44,6 +44,8 @@ class Felt(Struct, frozen=True):
     shown: int | None = None
     result: Finished | HandDrawn | None = None
     gave_up: GaveUp | None = None
+    partners: bool = False
+    """Partners both show their team's score."""
 
     @property
     def offered(self) -> Tile | None:
@@ -67,6 +69,11 @@ def right_of(seat: int) -> int:
     return (seat + 1) % SEATS
 
 
+def side_of(seat: int, partners: bool) -> tuple[int, ...]:
+    """The seat, and its partner if it has one."""
+    return (seat, (seat + 2) % SEATS) if partners else (seat,)
+
+
 def changed(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
     return (*by_seat[:seat], value, *by_seat[seat + 1 :])
 
@@ -74,7 +81,7 @@ def changed(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
 def evolve(felt: Felt, event: PublicEvent) -> Felt:
     match event:
         case Cleared():
-            return Felt(felt.scores, felt.first, felt.hand + 1)
+            return Felt(felt.scores, felt.first, felt.hand + 1, partners=felt.partners)
         case FirstChosen(seat):
             return replace(felt, first=seat)
         case IndicatorTurned(_, starter, indicator):
@@ -88,14 +95,15 @@ def evolve(felt: Felt, event: PublicEvent) -> Felt:
             discards = changed(felt.discards, seat, (*felt.discards[seat], Thrown(tile)))
             return replace(felt, mover=right_of(seat), drawn=False, discards=discards)
         case Showed(seat):
-            return replace(felt, shown=seat, scores=_charged(felt.scores, seat, 1))
+            return replace(felt, shown=seat, scores=_charged(felt, seat, 1))
         case Finished(seat=seat, cost=cost):
-            return replace(felt, mover=None, result=event, scores=_charged(felt.scores, seat, cost))
+            return replace(felt, mover=None, result=event, scores=_charged(felt, seat, cost))
         case HandDrawn():
             return replace(felt, mover=None, result=event)
         case GaveUp():
             return replace(felt, mover=None, gave_up=event)
 
 
-def _charged(scores: tuple[int, ...], earner: int, cost: int) -> tuple[int, ...]:
-    return tuple(score if seat == earner else score - cost for seat, score in enumerate(scores))
+def _charged(felt: Felt, earner: int, cost: int) -> tuple[int, ...]:
+    spared = side_of(earner, felt.partners)
+    return tuple(score if seat in spared else score - cost for seat, score in enumerate(felt.scores))

@@ -33,8 +33,9 @@ class Okey:
     follow = staticmethod(follow)
 
     def start(self, setup: Setup) -> State:
-        points = read_options(setup.options, options.Options).points
-        return State(setup.practice, Felt(scores=(points,) * SEATS if points else ()))
+        chosen = read_options(setup.options, options.Options)
+        scores = (chosen.points,) * SEATS if chosen.points else ()
+        return State(setup.practice, Felt(scores, partners=chosen.partners))
 
     def begin(self, state: State) -> list[OkeyEvent]:
         return [Cleared()]
@@ -48,14 +49,18 @@ class Okey:
         return Sight(state.felt, seat, () if seat is None else state.racks[seat])
 
     def evidence(self, events: Sequence[OkeyEvent]) -> dict[str, Any]:
-        racks = [event.tiles for event in events if isinstance(event, Dealt)]
-        return {
-            "deals": [
-                {"first": e.starter, "indicator": e.indicator, "racks": racks[SEATS * e.hand :][:SEATS]}
-                for e in events
-                if isinstance(e, IndicatorTurned)
-            ]
-        }
+        return deals_in(events)
+
+
+def deals_in(events: Sequence[object]) -> dict[str, Any]:
+    racks = [event.tiles for event in events if isinstance(event, Dealt)]
+    return {
+        "deals": [
+            {"first": e.starter, "indicator": e.indicator, "racks": racks[SEATS * e.hand :][:SEATS]}
+            for e in events
+            if isinstance(e, IndicatorTurned)
+        ]
+    }
 
 
 OKEY: Game[State, Sight, OkeyEvent, OkeyCommand] = Okey()

@@ -7,12 +7,13 @@ from msgspec import Struct
 from kahvehane.table.events import Level, Setup
 from kahvehane.table.game import read_options, write_options
 from kahvehane.table.timing import Seconds, Timing, milliseconds
-from kahvehane_okey.rules.deal import SEATS
+from kahvehane_okey.rules.deal import PARTNERS_OPPOSITE, SEATS
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     points: Literal[0, 6, 10, 20] = 0
     """What everyone starts a scored match on; 0 for a single hand."""
+    partners: bool = False
 
 
 class OkeySettings(Struct, frozen=True):
@@ -23,6 +24,14 @@ class OkeySettings(Struct, frozen=True):
 
 
 def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None) -> Setup:
+    options = read_options(chosen, Options)
+    return setup_with(write_options(options, always=("points",)), options.partners, settings, against)
+
+
+def setup_with(
+    options: dict[str, Any], partners: bool, settings: OkeySettings, against: Level | None
+) -> Setup:
+    """Both rulesets have the same seats and clocks."""
     turn = milliseconds(settings.practice_turn_seconds if against else settings.turn_seconds)
     timing = Timing(
         turn=turn,
@@ -33,5 +42,5 @@ def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None)
         forced=0,
         refills=True,
     )
-    options = write_options(read_options(chosen, Options), always=("points",))
-    return Setup(SEATS, timing, options, level=against or "medium", practice=bool(against))
+    teams = PARTNERS_OPPOSITE if partners else ()
+    return Setup(SEATS, timing, options, level=against or "medium", practice=bool(against), teams=teams)

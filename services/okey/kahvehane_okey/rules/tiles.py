@@ -1,6 +1,7 @@
 """The 106 tiles. A tile is its name: a colour's letter and a number, or `f` for a false joker."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 Tile = str
 Tiles = tuple[Tile, ...]
@@ -20,6 +21,15 @@ def okey_of(indicator: Tile) -> Tile:
     return f"{indicator[0]}{int(indicator[1:]) % NUMBERS + 1}"
 
 
+def face_of(tile: Tile, okey: Tile) -> Tile:
+    """The colour and number that it counts as, unless it is wild."""
+    return okey if tile == FALSE_JOKER else tile
+
+
+def number_of(face: Tile) -> int:
+    return int(face[1:])
+
+
 def in_order(tiles: Iterable[Tile]) -> list[Tile]:
     return sorted(tiles, key=ORDER.__getitem__)
 
@@ -27,3 +37,7 @@ def in_order(tiles: Iterable[Tile]) -> list[Tile]:
 def without(tiles: Tiles, tile: Tile) -> Tiles:
     at = tiles.index(tile)
     return tiles[:at] + tiles[at + 1 :]
+
+
+def without_all(tiles: Tiles, others: Iterable[Tile]) -> Tiles:
+    return reduce(without, others, tiles)
