@@ -11,7 +11,12 @@ from tests.support.playing import match_between
 from tests.support.servers import outside_servers
 from tests.support.site import Site
 
-PATIENT_PEOPLE_QUICK_BOTS = {"tavla_rest_seconds": 600, "okey_rest_seconds": 600, "bot_pace_seconds": 0}
+PATIENT_PEOPLE_QUICK_BOTS = {
+    "tavla_rest_seconds": 600,
+    "okey_rest_seconds": 600,
+    "yuzbir_rest_seconds": 600,
+    "bot_pace_seconds": 0,
+}
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
 LONGEST = (
     "test_deadlines",

@@ -9,6 +9,7 @@ from kahvehane.log.fold import replay
 from kahvehane.record import recorded
 from kahvehane.table.commands import TurnCommand
 from kahvehane_okey.rules.events import Discarded
+from kahvehane_okey.rules.yuzbir.events import TileDiscarded
 
 
 def violations(history, logs, results, matches_counted):
@@ -59,7 +60,7 @@ def _at_table(table, known, commits):
             yield "changed roll" if is_roll else "forked", f"seat {seat} saw another version {version}"
     end = states[-1].table
     events = [each.event for commit in commits for each in recorded(game, commit).events]
-    played_for = any(isinstance(event, Discarded) and event.automatic for event in events)
+    played_for = any(isinstance(event, Discarded | TileDiscarded) and event.automatic for event in events)
     if played_for or (end.outcome and end.outcome.reason in ("timeout", "no_show")):
         yield "lost on time", "a player who never thinks for long ran out of time"
     if not end.seed:

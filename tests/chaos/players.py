@@ -15,11 +15,12 @@ from tests.chaos.history import Acknowledged, Seen
 THINK_SECONDS = 2
 # The game, how many people, and the computer's level if they play it alone.
 KINDS = [
-    *[("tavla", 2, None)] * 5,
+    *[("tavla", 2, None)] * 4,
     *[("tavla", 1, "medium")] * 2,
     ("okey", 4, None),
-    ("okey", 4, None),
+    ("yuzbir", 4, None),
     ("okey", 3, None),
+    ("yuzbir", 3, None),
 ]
 
 

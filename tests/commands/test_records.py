@@ -97,7 +97,7 @@ def test_an_okey_replay_from_one_seat_shows_no_other_rack(tmp_path):
     )
 
     assert (everything.count("14 tiles"), one_seat.count("14 tiles")) == (0, 3)
-    assert kahvehane("export", file, text=True).stderr == "Error: only tavla has a .mat form\n"
+    assert kahvehane("export", file, text=True).stderr == "Error: okey has no such file format\n"
 
 
 def test_a_katmerli_mars_is_exported_without_its_last_turn_and_as_two_points():

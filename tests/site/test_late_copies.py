@@ -141,6 +141,12 @@ async def tables(send, site, players, seats, **_):
     await join_again(same_answer=False)
     assert len(await site.events(table, "seated")) == 2
 
+    teams = await one.host("okey", {"partners": True})
+    _, move_again = await send(other, "PUT", "/tables/{table}/place", {"place": 2}, table=teams)
+    await other.choose_place(teams, 3)
+    await move_again(same_answer=False)
+    assert (await other.view(teams)).table.seats[1].place == 3
+
     await seats[0].send(ResignMatch())
     ended = seats[0].table.id
     offered, rematch_again = await send(one, "POST", "/tables/{table}/rematch", table=ended)

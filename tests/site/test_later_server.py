@@ -105,7 +105,7 @@ async def test_a_replica_that_is_too_old_leaves_a_call_to_an_upgraded_one(site):
 
         handler = lambda _: raising(NewerFormat)  # noqa: E731
         with pytest.raises(Unavailable):
-            await call.ask(bus, Nothing(), patience=0.5)
+            await call.ask(bus, Nothing(), max_wait=0.5)
 
         handler = lambda _: raising(ZeroDivisionError)  # noqa: E731
         with pytest.raises(Refused, match="internal"):

@@ -8,12 +8,14 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from kahvehane.signing import canonical, public_key
 from kahvehane_okey.rules import OKEY
+from kahvehane_okey.rules.yuzbir import YUZBIR
 from tests.support.finishes import match_with_a_finish
 from tests.support.offline_table import SIGNING_KEY, OfflineTable
 
 KEYS = [public_key(SIGNING_KEY)]
 TAVLA_RECORD = OfflineTable(length=3).play().revealed().record()
 OKEY_RECORD = OfflineTable(OKEY).play().revealed().record()
+YUZBIR_RECORD = OfflineTable(YUZBIR, hands=3).play().revealed().record()
 FINISHED_RECORD = match_with_a_finish(8).record()
 
 
@@ -154,6 +156,18 @@ def an_okey_winner(record):
     record["outcome"]["ranks"] = nth(record, "ended", 0)["outcome"]["ranks"] = [1, 2, 2, 2]
 
 
+def an_opening_that_is_too_small(record):
+    del nth(record, "laid", 0)["melds"][1:]
+
+
+def a_penalty(record):
+    nth(record, "discarded", 0)["penalty"] = "playable_discarded"
+
+
+def the_points_of_a_hand(record):
+    nth(record, "hand_scored", 0)["scores"][0]["points"] -= 1
+
+
 class Forgery(NamedTuple):
     sound: dict
     alter: Callable
@@ -200,4 +214,8 @@ FORGERIES = [
     Forgery(OKEY_RECORD, an_audience, "secrecy: piled was shown to 0", None),
     Forgery(OKEY_RECORD, an_okey_winner, "score: ended has outcome", "result"),
     Forgery(FINISHED_RECORD, the_cost_of_a_finish, "finished has cost", "move"),
+    Forgery(YUZBIR_RECORD, a_drawn_tile, "luck: received has tile", "draw 1"),
+    Forgery(YUZBIR_RECORD, an_opening_that_is_too_small, "move: an opening needs", "move"),
+    Forgery(YUZBIR_RECORD, a_penalty, "discarded has penalty", "move 1"),
+    Forgery(YUZBIR_RECORD, the_points_of_a_hand, "hand_scored has scores", "move"),
 ]

@@ -17,6 +17,7 @@ from kahvehane.table.timing import Moment
 from kahvehane.table.versions import under_newest_rules
 from kahvehane_dice.rules import commitment, draw
 from kahvehane_okey.bot.turn import next_command
+from kahvehane_okey.bot.yuzbir.turn import LEVELS, choose
 from kahvehane_okey.rules import OKEY, Leave, Take
 from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import TAVLA
@@ -96,6 +97,8 @@ class OfflineTable:
         if self.game.name == "tavla":
             random.seed(self.random.random())
             return random_play(self.state, turn)
+        if self.game.name == "yuzbir":
+            return choose(LEVELS["medium"], self.game.view(self.state, turn.seat), turn.number)
         if self.state.felt.offered and self.random.random() < 0.2:
             return Take(turn=turn.number)
         return plain_step(OKEY.view(self.state, turn.seat), turn)

@@ -51,12 +51,12 @@ async def play_plainly(seat):
 
 
 @asynccontextmanager
-async def seated(clients, table):
+async def seated(clients, table, game=OKEY):
     """Each client's seat at a table, once its first hand is dealt."""
     for client in clients:
         await client.join(table)
     async with AsyncExitStack() as stack:
-        seats = [await stack.enter_async_context(client.connect(table, OKEY)) for client in clients]
+        seats = [await stack.enter_async_context(client.connect(table, game)) for client in clients]
         for seat in seats:
             await seat.until(lambda seat=seat: seat.table.round)
         yield seats

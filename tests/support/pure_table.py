@@ -38,6 +38,9 @@ class PureTable:
     def sit(self, player):
         return self._commit(decide.sit(self.table, player))
 
+    def sit_at(self, player, place):
+        return self._commit(decide.sit_at(self.table, player, place))
+
     def begin(self):
         seats = range(len(self.table.invited) or self.table.setup.seats)
         for seat in seats:

@@ -4,12 +4,15 @@ import asyncio
 
 from playwright.async_api import expect
 
+from kahvehane_okey.rules.yuzbir import YUZBIR
 from kahvehane_tavla.rules import TAVLA
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, holding, play_plainly, seated
 from tests.support.people import by_post, rewards_of, visit, waiting_on
-from tests.support.planting import rewrite
+from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, match_between, play_out
 from tests.support.waiting import eventually
+from tests.support.yuzbir import CROWDED, OPENING, arranged
 
 
 async def stranger(arrive, site, member):
@@ -125,4 +128,33 @@ async def okey(arrive, site, member):
     yield "between hands", at
 
 
-LEGS = (stranger, friends, afterwards, okey)
+async def yuzbir(arrive, site, member):
+    people = [await member(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can")]
+    table = await people[0].host("yuzbir", {"partners": True})
+    at = await arrive(f"/t/{table}", people[1])
+    await expect(at["#join [data-place]"]).to_have_count(3)
+    yield "choosing a place", at
+    await at.page.goto("/help/yuzbir")
+    yield "help for 101", at
+    async with seated(people, table, YUZBIR):
+        await rewrite(site, table, lambda state: arranged(state, f"{OPENING} r4", laid=CROWDED), seat=0)
+    at = await arrive(f"/t/{table}", people[0])
+    await at.next_step()
+    await at.press("#by-groups")
+    yield "101", at
+    await at.press("#lay")
+    yield "preview of an opening", at
+    ended = await store(
+        site, OfflineTable(YUZBIR, 101, [each.id for each in people], FAR_AHEAD, hands=3).play().revealed()
+    )
+    await at.page.goto(f"/t/{ended}")
+    await expect(at["#ended"]).to_be_visible()
+    yield "result of 101", at
+    await at.press("#final-yazboz")
+    yield "score sheet", at
+    await at.page.goto(f"/t/{ended}/replay#20")
+    await expect(at["#turns button"].first).to_be_attached()
+    yield "101 replay", at
+
+
+LEGS = (stranger, friends, afterwards, okey, yuzbir)

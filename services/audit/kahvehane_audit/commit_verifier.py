@@ -23,6 +23,7 @@ from kahvehane.table.events import (
     Ended,
     Event,
     Opened,
+    PlaceChosen,
     Readied,
     RematchOffered,
     Restored,
@@ -150,6 +151,10 @@ class CommitVerifier:
             return due
         if not is_lifecycle(first) or isinstance(first, Returned | StoodIn):
             return self._move(events)
+        if isinstance(first, Seated) and len(events) > 1 and isinstance(events[1], PlaceChosen):
+            return decide.sit_at(table, first.player, events[1].place)
+        if isinstance(first, PlaceChosen) and 0 <= first.seat < len(table.seats):
+            return decide.sit_at(table, table.seats[first.seat].player, first.place)
         if isinstance(first, Seated):
             return self._order(HOST, Start()) if first.computer else decide.sit(table, first.player)
         if isinstance(first, Contributed):

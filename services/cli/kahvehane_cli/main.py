@@ -5,12 +5,13 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 from click.exceptions import NoArgsIsHelpError
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, NODES, Positive, maintenance, moderate, records, run
+from kahvehane_cli.commands import FOLDER, NODES, Positive, TableOption, maintenance, moderate, records, run
 
 
 @contextmanager
@@ -114,17 +115,32 @@ def setup() -> None:
 @main.command()
 @click.option("--url", default="http://127.0.0.1:8000", help="The site to play on.")
 @click.option("--game", type=click.Choice(installed.game_names()), default="tavla", help="What to play.")
+@click.option(
+    "--option",
+    "options",
+    type=TableOption(),
+    multiple=True,
+    help="An option of each table, such as partners=true. It can be repeated.",
+)
 @click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
 @click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")
 @click.option("--seconds", type=Positive(86_400), default=10, help="How long to measure.")
 @click.option("--records", type=FOLDER, help="Save each finished table's record here, as <id>.json.")
-def load(url: str, game: str, tables: int, think_ms: int, seconds: float, records: Path | None) -> None:
+def load(
+    url: str,
+    game: str,
+    options: tuple[tuple[str, Any], ...],
+    tables: int,
+    think_ms: int,
+    seconds: float,
+    records: Path | None,
+) -> None:
     """Play random legal matches through the public API, and print one line of JSON."""
     from msgspec import json
 
     from kahvehane_cli.load.run import measure
 
-    click.echo(json.encode(run(measure(url, game, tables, think_ms / 1000, seconds, records))))
+    click.echo(json.encode(run(measure(url, game, tables, think_ms / 1000, seconds, records, dict(options)))))
 
 
 for command in (

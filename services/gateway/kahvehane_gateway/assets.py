@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,14 +69,23 @@ def as_one_script(scripts: Iterable[str]) -> str:
     """The same code, comments and all, for a page that cannot import.
 
     Each game package's modules go in a block of their own, so that their names cannot clash with another's.
+    A ruleset's block lies inside those of its package's earlier rulesets, whose names it may use or hide.
     """
     modules = dict.fromkeys(module for script in scripts for module in imported_by(script))
     parts = []
     for folder in web_folders():
         own = [module for module in modules if static_files()[module].is_relative_to(folder)]
-        code = "\n".join(_IMPORT.sub("", text_of(module)) for module in own)
-        parts.append(code if folder == GATEWAY else f"{{\n{_EXPORT.sub('', code)}}}")
+        if folder == GATEWAY:
+            parts.append(_without_imports(own))
+            continue
+        rulesets = [list(group) for _, group in groupby(own, posixpath.dirname)]
+        parts += [f"{{\n{_EXPORT.sub('', _without_imports(each))}" for each in rulesets]
+        parts.append("}" * len(rulesets))
     return "\n".join(parts)
+
+
+def _without_imports(modules: Iterable[str]) -> str:
+    return "\n".join(_IMPORT.sub("", text_of(module)) for module in modules)
 
 
 async def serve(request: web.Request) -> web.Response:

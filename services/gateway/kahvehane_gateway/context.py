@@ -136,9 +136,9 @@ class RequestContext:
             return date.fromisoformat(self.request.query[name])
         raise Refused("malformed", f"{name} must be a date, such as 2026-12-21")
 
-    async def ask(self, call: Call[Q, A], question: Q) -> A:
+    async def ask(self, call: Call[Q, A], question: Q, max_wait: float = 5.0) -> A:
         async with self.app.limits.calls[call.subject].turn(self.caller):
-            return await call.ask(self.app.bus, question)
+            return await call.ask(self.app.bus, question, max_wait)
 
     async def ask_for_all(self, call: Call[Part, Page]) -> bytes:
         """A long document about the table in the path."""

@@ -14,7 +14,7 @@ from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.messages.projections import TablesQuery
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Opened, Seated
+from kahvehane.table.events import Ended, Filled, Opened, Seated
 from kahvehane.table.placings import placings_at
 
 PAGE = 20
@@ -35,6 +35,11 @@ _SEAT = """
     INSERT INTO seats VALUES (%s, %s, %s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
         seat = coalesce(excluded.seat, seats.seat), ended_at = coalesce(excluded.ended_at, seats.ended_at),
         verdict = coalesce(excluded.verdict, seats.verdict)
+"""
+# At a table with teams, the seat that a player has once it is full replaces this one.
+_SEATED = """
+    INSERT INTO seats VALUES (%s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
+        seat = coalesce(seats.seat, excluded.seat)
 """
 # The inner limit spares a veteran's front page a look at every table that they ever played at.
 _TABLES_OF = """
@@ -68,6 +73,7 @@ class TablesByPlayer:
         """A fact is set once, and the rest only by a higher version: neither order nor repeats matter."""
         opened = []
         ended = []
+        seated = []
         seats: list[tuple[Any, ...]] = []
         for commit, events in batch:
             for event in events:
@@ -80,7 +86,10 @@ class TablesByPlayer:
                         (commit.table, each, None, None, None) for each in event.invited if setup.challenge
                     ]
                 elif isinstance(event, Seated):
-                    seats.append((commit.table, event.player, event.seat, None, None))
+                    seated.append((commit.table, event.player, event.seat))
+                elif isinstance(event, Filled) and commit.reseats:
+                    players = [seat.player for seat in read_table(commit).seats]
+                    seats += [(commit.table, player, n, None, None) for n, player in enumerate(players)]
                 elif isinstance(event, Ended):
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
                     seats += _seats_at_the_end(commit)
@@ -88,6 +97,7 @@ class TablesByPlayer:
         await self._database.write(
             (_UPSERT_TABLES, [(json.encode(rows).decode(),)]),
             (_OPENED, opened),
+            (_SEATED, seated),
             (_SEAT, seats),
             (_ENDED, ended),
         )

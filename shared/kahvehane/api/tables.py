@@ -22,6 +22,10 @@ class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
     """The name of a registered player, for whom a seat is kept."""
 
 
+class Place(Struct, frozen=True, forbid_unknown_fields=True):
+    place: int
+
+
 class Seek(Struct, frozen=True, forbid_unknown_fields=True):
     id: RequestId
     game: str

@@ -17,7 +17,7 @@ from kahvehane.api.players import Credentials, Naming, Player, Session
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
 from kahvehane.api.social import Chat, Line, Say
-from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Seek, Seeking
+from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Place, Seek, Seeking
 from kahvehane.client.decoding import decode
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.ids import TableId
@@ -107,6 +107,10 @@ class Client:
 
     async def join(self, table: str) -> None:
         await self._call("POST", _path(table, "/seat"), View)
+
+    async def choose_place(self, table: str, place: int) -> None:
+        """At a waiting table with teams: sit down in this place, or move to it."""
+        await self._call("PUT", _path(table, "/place"), View, Place(place))
 
     async def rematch(self, table: str) -> str:
         """Sit at the table that follows an ended one, and return its id."""

@@ -37,6 +37,8 @@ class Commit(Struct, frozen=True, omit_defaults=True, gc=False):
     """The play time at which the referee next wants a tick."""
     snapshot: Raw
     cause: Cause | None = None
+    reseats: bool = False
+    """Players change places in it, so sockets get a new view instead of its events."""
 
 
 class NewerFormat(Exception):

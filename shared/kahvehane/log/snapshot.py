@@ -12,6 +12,7 @@ from msgspec import Raw, Struct, ValidationError, json
 from kahvehane.log.commit import Commit, entry, format_for, require_known_rules, wake_of
 from kahvehane.log.receipts import Cause, Receipts
 from kahvehane.table.draft import Draft
+from kahvehane.table.events import Filled, PlaceChosen
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 
@@ -50,6 +51,8 @@ def commit_of(draft: Draft, version: int, at: int, receipts: Receipts, cause: Ca
         wake=wake_of(draft.table, draft.now.time),
         snapshot=Raw(json.encode(snapshot_of(draft.game, draft.table, draft.state, receipts))),
         cause=cause,
+        reseats=bool(draft.table.setup.teams)
+        and any(isinstance(each, PlaceChosen | Filled) for each in draft.events),
     )
 
 

@@ -23,6 +23,7 @@ class Open(Struct, frozen=True):
     friendly: bool = False
     listed: bool = False
     challenge: bool = False
+    places: tuple[int, ...] = ()
 
 
 class ViewRequest(Struct, frozen=True):
@@ -35,6 +36,7 @@ class SeatRequest(Struct, frozen=True):
     player: str
     avoid: tuple[str, ...] = ()
     """The player must not be seated with any of these."""
+    place: int | None = None
 
 
 class OfferRematch(Struct, frozen=True):

@@ -32,6 +32,7 @@ from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
+from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
 
@@ -86,9 +87,8 @@ class Referee:
         settings = self._service.settings
         waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
         invited = (call.host,) if setup.practice else call.invited
-        opened = Opened(
-            call.table, setup, promise.commitment, promise.key, invited, now.time + milliseconds(waits)
-        )
+        deadline = now.time + milliseconds(waits)
+        opened = Opened(call.table, setup, promise.commitment, promise.key, invited, deadline, call.places)
         draft = Draft.opening(self._game, opened, now)
         for player in invited if call.paired else [call.host]:
             draft.add(decide.sit(draft.table, player))
@@ -97,9 +97,12 @@ class Referee:
         return self._view(loaded, call.host)
 
     async def sit(self, call: SeatRequest) -> View:
-        loaded, _ = await self._change(
-            call.table, lambda at: Change(decide.sit(at.table, call.player, call.avoid))
-        )
+        def seating(table: Table) -> decide.Events:
+            if call.place is None:
+                return decide.sit(table, call.player, call.avoid)
+            return decide.sit_at(table, call.player, call.place, call.avoid)
+
+        loaded, _ = await self._change(call.table, lambda at: Change(seating(at.table)))
         return self._view(loaded, call.player)
 
     async def decline(self, call: SeatRequest) -> View:

@@ -21,6 +21,7 @@ from kahvehane.table.events import (
     Event,
     Filled,
     Outcome,
+    PlaceChosen,
     Readied,
     RematchOffered,
     Reminded,
@@ -52,6 +53,22 @@ def sit(table: Table, player: str, avoid: Collection[str] = ()) -> Events:
     if table.invited and player not in table.invited:
         raise Refused("not_invited", "the seats are kept for other players")
     return [Seated(len(table.seats), player)]
+
+
+def sit_at(table: Table, player: str, place: int, avoid: Collection[str] = ()) -> Events:
+    """Sit down in this place of a table with teams, or move to it."""
+    seating = sit(table, player, avoid)
+    seat = len(table.seats) if seating else seat_held(table, player)
+    if not table.setup.teams:
+        raise Refused("no_teams", "places are chosen only at a table with teams")
+    if not seating and place == (table.seats[seat].place if table.phase == "waiting" else seat):
+        return []
+    # Otherwise a server that knew the contributions could try seatings until it liked the deal.
+    if table.phase != "waiting" or any(each.contribution for each in table.seats):
+        raise Refused("already_begun", "places can no longer change")
+    if seat == HOST or place not in table.places_for(player):
+        raise Refused("place_taken", f"place {place} is not free, and the host keeps place {HOST}")
+    return [*seating, PlaceChosen(seat, place)]
 
 
 def decline(table: Table, player: str) -> Events:

@@ -59,7 +59,7 @@ class Outcome(Struct, frozen=True):
     """How often each seat did something that its game counts on a profile, such as a mars."""
 
 
-class Opened(Event, frozen=True, tag="opened"):
+class Opened(Event, frozen=True, tag="opened", omit_defaults=True):
     table: str
     setup: Setup
     commitment: str
@@ -68,6 +68,8 @@ class Opened(Event, frozen=True, tag="opened"):
     invited: tuple[str, ...]
     """If there are any, only these players may sit, and the computer takes the seats that they leave over."""
     deadline: int
+    places: tuple[int, ...] = ()
+    """The place that is kept for each of `invited`, so that a rematch has the same teams."""
 
 
 class Seated(Event, frozen=True, tag="seated"):
@@ -76,7 +78,16 @@ class Seated(Event, frozen=True, tag="seated"):
     computer: bool = False
 
 
+class PlaceChosen(Event, frozen=True, tag="place_chosen"):
+    """Only while a table with teams is waiting. See `Seat.place`."""
+
+    seat: int
+    place: int
+
+
 class Filled(Event, frozen=True, tag="filled"):
+    """At a table with teams, each player moves to their place."""
+
     deadline: int
 
 
@@ -159,6 +170,7 @@ class RematchOffered(Event, frozen=True, tag="rematch_offered"):
 Lifecycle = (
     Opened
     | Seated
+    | PlaceChosen
     | Filled
     | Contributed
     | RoundBegan
@@ -178,5 +190,5 @@ _LIFECYCLE = frozenset(get_args(Lifecycle))
 
 
 def is_lifecycle(event: Event) -> TypeGuard[Lifecycle]:
-    """`isinstance` would try the sixteen in turn, for every event that is ever folded."""
+    """`isinstance` would try each type in turn, for every event that is ever folded."""
     return type(event) in _LIFECYCLE

@@ -12,6 +12,7 @@ from kahvehane.table.events import (
     Lifecycle,
     Opened,
     Outcome,
+    PlaceChosen,
     Readied,
     RematchOffered,
     Reminded,
@@ -36,6 +37,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     computer: bool = False
     contribution: str | None = None
     absent: bool = False
+    place: int | None = None
+    """While a table with teams is waiting: the seat that this player will have once it is full."""
 
     @property
     def held_by_computer(self) -> bool:
@@ -72,6 +75,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     """When the first turn did."""
     turn: Turn | None = None
     invited: tuple[str, ...] = ()
+    places: tuple[int, ...] = ()
     ready: tuple[int, ...] = ()
     outcome: Outcome | None = None
     seed: str | None = None
@@ -111,6 +115,14 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def contributions(self) -> list[str]:
         return [seat.contribution or "" for seat in self.seats]
 
+    def places_for(self, player: str) -> list[int]:
+        """Those that nobody else has, at a waiting table with teams. One that is kept for them is first."""
+        holders = dict(zip(self.invited, self.places, strict=False))
+        holders |= {seat.player: seat.place for seat in self.seats if seat.place is not None}
+        own = holders.pop(player, None)
+        free = [place for place in range(self.setup.seats) if place not in holders.values()]
+        return sorted(free, key=lambda place: place != own)
+
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
             if seat.player == player:
@@ -130,6 +142,7 @@ def opened(event: Opened) -> Table:
         turns=0,
         deadline=event.deadline,
         invited=event.invited,
+        places=event.places,
     )
 
 
@@ -148,9 +161,15 @@ def evolve(table: Table, event: Lifecycle) -> Table:
         case Seated(_, player, computer):
             # If the site contributed after a person, it could try values until it liked the dice.
             seat = Seat(player, table.setup.timing.reserve, computer, contribution="" if computer else None)
+            if table.setup.teams:
+                seat = replace(seat, place=table.places_for(player)[0])
             return replace(table, seats=(*table.seats, seat))
+        case PlaceChosen(number, place):
+            return replace(table, seats=_changed(table.seats, number, place=place))
         case Filled(deadline):
-            return replace(table, phase="contributing", deadline=deadline, invited=())
+            in_place = sorted(table.seats, key=lambda seat: seat.place or 0)
+            seats = tuple(replace(seat, place=None) for seat in in_place)
+            return replace(table, phase="contributing", seats=seats, deadline=deadline, invited=(), places=())
         case Contributed(number, contribution):
             return replace(table, seats=_changed(table.seats, number, contribution=contribution))
         case RoundBegan(number):

@@ -1,5 +1,6 @@
 """What the commands share. Each imports the rest when it runs, so `serve` loads only its own service."""
 
+import json
 import math
 import re
 import resource
@@ -57,3 +58,18 @@ def _allow_many_sockets() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     most = max(soft, 10_240) if hard == resource.RLIM_INFINITY else hard  # macOS says so, and grants less
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
+class TableOption(click.ParamType[tuple[str, Any]]):
+    """NAME=VALUE, where the value is JSON."""
+
+    name = "name=value"
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[str, Any]:
+        name, _, text = value.partition("=")
+        try:
+            return name, json.loads(text)
+        except ValueError:
+            self.fail(f"{value!r} is not a name, =, and a JSON value, such as partners=true", param, ctx)

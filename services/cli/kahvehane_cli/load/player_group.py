@@ -3,15 +3,18 @@
 import asyncio
 import random
 import time
-from contextlib import AsyncExitStack
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from kahvehane import installed
-from kahvehane.client import Client, LiveTable, Refused
+from kahvehane.client import Client, LiveTable, Ready, Refused
 from kahvehane.plugins.cli import RandomPlayer
 from kahvehane.table.state import Turn
 from kahvehane_cli.load.statistics import LoadStatistics
+
+_BETWEEN_ROUNDS = ("resting", "ended")
 
 
 def random_player_of(game: str) -> RandomPlayer:
@@ -25,11 +28,18 @@ class PlayerGroup:
     """The clients that play at one table of a load run."""
 
     def __init__(
-        self, clients: list[Client], game: str, think: float, statistics: LoadStatistics, records: Path | None
+        self,
+        clients: list[Client],
+        game: str,
+        think: float,
+        statistics: LoadStatistics,
+        records: Path | None,
+        options: Mapping[str, Any],
     ) -> None:
         self._clients = clients
         self._game = installed.game(game)
         self._player = random_player_of(game)
+        self._options = {**self._player.options, **options}
         self._think = think
         self._statistics = statistics
         self._records = records
@@ -54,7 +64,7 @@ class PlayerGroup:
 
     async def _play_game(self) -> None:
         host, *guests = self._clients
-        table = await host.host(self._game.name, self._player.options)
+        table = await host.host(self._game.name, self._options)
         for guest in guests:
             await guest.join(table)
         async with AsyncExitStack() as sockets:
@@ -99,5 +109,12 @@ class PlayerGroup:
 
 
 async def _all_see(seats: list[LiveTable[Any]], after_turn: int) -> None:
+    """The next turn or the end. Nobody waits out a rest."""
+    for seat in seats:
+        await seat.until(lambda at=seat: at.table.turns > after_turn or at.table.phase in _BETWEEN_ROUNDS)  # type: ignore[misc]
+    for seat in seats:
+        if seat.table.phase == "resting":
+            with suppress(Refused):  # the rest has run out
+                await seat.send(Ready(seat.table.round))
     for seat in seats:
         await seat.until(lambda at=seat: at.table.turns > after_turn or at.table.outcome)  # type: ignore[misc]

@@ -2,12 +2,14 @@
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
+from kahvehane import installed
 from kahvehane.client import Client
 from kahvehane.runtime.memory import keep_collecting
 from kahvehane_cli.load.player_group import PlayerGroup, random_player_of
@@ -20,15 +22,23 @@ STALLED_AFTER = 5
 
 
 async def measure(
-    url: str, game: str, tables: int, think: float, seconds: float, records: Path | None
+    url: str,
+    game: str,
+    tables: int,
+    think: float,
+    seconds: float,
+    records: Path | None,
+    options: Mapping[str, Any] = {},
 ) -> Report:
     random_player_of(game)
+    rules = installed.game(game)
+    rules.setup(dict(options), rules.settings_type(), None)  # a wrong option fails now, and once
     async with Client(url, patience=3) as scout:
         await scout.open_tables()  # a wrong address fails now, and once
     if records:
         records.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
     statistics = LoadStatistics()
-    async with crowd(url, game, tables, think, statistics, records):
+    async with crowd(url, game, tables, think, statistics, records, options):
         await asyncio.sleep(seconds)
     for error, times in statistics.errors.most_common(10):
         click.echo(f"{times} × {error}", err=True)
@@ -37,7 +47,13 @@ async def measure(
 
 @asynccontextmanager
 async def crowd(
-    url: str, game: str, tables: int, think: float, statistics: LoadStatistics, records: Path | None = None
+    url: str,
+    game: str,
+    tables: int,
+    think: float,
+    statistics: LoadStatistics,
+    records: Path | None = None,
+    options: Mapping[str, Any] = {},
 ) -> AsyncIterator[list[PlayerGroup]]:
     """Inside, every table is being played at, and `statistics` counts."""
     arrivals = asyncio.Semaphore(ARRIVING_AT_ONCE)
@@ -50,7 +66,7 @@ async def crowd(
             ]
             for seat, client in enumerate(clients):
                 await client.enter(f"Load {number}.{seat}")
-            group = PlayerGroup(clients, game, think, statistics, records)
+            group = PlayerGroup(clients, game, think, statistics, records, options)
             playing.append(asyncio.create_task(group.play_on()))
             await _wait([group.seated], SEATING_SECONDS)
             return group

@@ -5,7 +5,7 @@ from msgspec import Raw, json
 from kahvehane.api import Nothing, RequestId
 from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
-from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Placings, Seek, Seeking, TablesInPlay
+from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Place, Placings, Seek, Seeking, TablesInPlay
 from kahvehane.calls import decoded
 from kahvehane.messages import bots, lobby, projections
 from kahvehane.messages.projections import TablesQuery
@@ -15,6 +15,7 @@ from kahvehane.table.placings import placings_at
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
+_HINT_TIMEOUT = 20  # the computer thinks at a low priority, so a busy machine slows it first
 _request_id = json.Decoder(RequestId).decode
 
 api = Endpoints()
@@ -81,6 +82,12 @@ async def join(context: RequestContext) -> View:
     return await context.ask(lobby.JOIN, _sit(context))
 
 
+@api("PUT", "/tables/{table}/place")
+async def choose_place(context: RequestContext, body: Place) -> View:
+    """At a waiting table with teams: sit down in this place, or move to it."""
+    return await context.ask(lobby.JOIN, SeatRequest(str(context.table), context.me.id, place=body.place))
+
+
 @api("POST", "/tables/{table}/decline", idempotent=True)
 async def decline(context: RequestContext) -> View:
     """Close a table at which a seat is kept for you."""
@@ -96,7 +103,7 @@ async def rematch(context: RequestContext) -> View:
 async def hint(context: RequestContext) -> Hint:
     """What the computer would play in your place."""
     context.app.limits.hints.of(context.me.id).take_or_refuse()
-    return await context.ask(bots.HINT, await context.view())
+    return await context.ask(bots.HINT, await context.view(), _HINT_TIMEOUT)
 
 
 @api("POST", "/tables/{table}/review", anyone=True, idempotent=True)

@@ -33,6 +33,7 @@ class EncodedCommit:
 
     def __init__(self, commit: Commit) -> None:
         self.version = commit.version
+        self.reseats = commit.reseats
         self._commit = commit
         self._public = {each.to for each in commit.events} == {"all"}
         self._frames: dict[int | None, bytes] = {}
@@ -80,7 +81,7 @@ class SocketSender:
     def hear(self, commit: EncodedCommit) -> None:
         if self._held is not None:
             self._held.append(commit)
-        elif commit.version == self._version + 1:
+        elif commit.version == self._version + 1 and not commit.reseats:
             self._version = commit.version
             self.send(commit.frame_for(self.seat))
         elif commit.version > self._version:

@@ -62,7 +62,7 @@ class Rematches:
         return await self._host.join(SeatRequest(follows.id, call.player))
 
     async def _opening_after(self, old: Table, player: str) -> Open:
-        seat_held(old, player)
+        host_seat = seat_held(old, player)
         if not old.outcome:
             raise Refused("not_ended", "a rematch follows a table that has ended")
         if len(old.seats) < old.setup.seats:
@@ -73,6 +73,7 @@ class Rematches:
         if await self._blocks.blocked_either_way(player) & set(people):
             raise blocked()
         setup = old.setup
+        places = tuple((seat_held(old, each) - host_seat) % setup.seats for each in people)
         return Open(
             "",
             player,
@@ -82,6 +83,7 @@ class Rematches:
             friendly=setup.friendly,
             listed=setup.listed,
             challenge=setup.correspondence,  # at a live table the others are there to see it
+            places=places if setup.teams and not setup.practice else (),
         )
 
     async def _table_after(self, was_played: dict[str, bool], old: Table, opening: Open) -> Table:

@@ -7,10 +7,13 @@ from kahvehane.api.frames import View
 from kahvehane.plugins.bot import Strategy
 from kahvehane.table.commands import Command
 from kahvehane_okey.bot import turn
+from kahvehane_okey.bot.yuzbir import turn as yuzbir_turn
 
 
 class OkeyStrategy(Strategy):
     """The okey computer."""
+
+    choose = staticmethod(turn.next_command)
 
     async def start(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
@@ -19,4 +22,10 @@ class OkeyStrategy(Strategy):
         self._thread.shutdown(cancel_futures=True)
 
     async def next_command(self, view: View) -> Command:
-        return await asyncio.wrap_future(self._thread.submit(turn.next_command, view))
+        return await asyncio.wrap_future(self._thread.submit(self.choose, view))
+
+
+class YuzbirStrategy(OkeyStrategy):
+    """The computer for 101."""
+
+    choose = staticmethod(yuzbir_turn.next_command)

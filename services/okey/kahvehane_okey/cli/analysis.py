@@ -1,7 +1,7 @@
 """The questions that analysts' commands read, and their answers."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from kahvehane_okey.rules.tiles import FACES, HAND, ORDER, Tile, Tiles, without
 class Hand(Struct, frozen=True):
     indicator: Tile
     tiles: Tiles
+    size: ClassVar[int] = HAND
 
     def __post_init__(self) -> None:
         if self.indicator not in FACES:
@@ -22,8 +23,8 @@ class Hand(Struct, frozen=True):
                 f"the indicator cannot be {self.indicator!r}: it is a numbered tile, such as 'r7'"
             )
         self._require_possible(self.tiles)
-        if len(self.tiles) not in (HAND, HAND + 1):
-            raise ValueError(f"a hand has {HAND} or {HAND + 1} tiles, not {len(self.tiles)}")
+        if len(self.tiles) not in (self.size, self.size + 1):
+            raise ValueError(f"a hand has {self.size} or {self.size + 1} tiles, not {len(self.tiles)}")
 
     def _require_possible(self, tiles: Tiles) -> None:
         for tile, copies in Counter((self.indicator, *tiles)).items():

@@ -34,8 +34,8 @@ def draw(state: State, seat: int | None) -> Iterator[str]:
     """Every rack, or only that of `seat`."""
     felt = state.felt
     assert felt.indicator
-    indicator = _tiles([felt.indicator])
-    okey = _tiles([okey_of(felt.indicator)])
+    indicator = coloured([felt.indicator])
+    okey = coloured([okey_of(felt.indicator)])
     yield f"indicator {indicator}   okey {okey}   pile {felt.pile}"
     for n, rack in enumerate(state.racks):
         groups = in_groups(felt.indicator, rack)
@@ -43,10 +43,10 @@ def draw(state: State, seat: int | None) -> Iterator[str]:
         for tile in (tile for group in groups for tile in group):
             loose = without(loose, tile)
         in_order = sorted(loose, key=lambda tile: (tile[0], len(tile), tile))
-        shown = "   ".join(map(_tiles, (*groups, in_order))) if seat in (None, n) else f"{len(rack)} tiles"
+        shown = "   ".join(map(coloured, (*groups, in_order))) if seat in (None, n) else f"{len(rack)} tiles"
         yield f"{SEATS[n]}{f' ({felt.scores[n]})' if felt.scores else ''}: {shown}"
-        yield f"    discards: {_tiles(tile for tile, taken in felt.discards[n] if not taken)}"
+        yield f"    discards: {coloured(tile for tile, taken in felt.discards[n] if not taken)}"
 
 
-def _tiles(tiles: Iterable[Tile]) -> str:
+def coloured(tiles: Iterable[Tile]) -> str:
     return " ".join(click.style(tile, fg=_COLOURS.get(tile[0])) for tile in tiles)

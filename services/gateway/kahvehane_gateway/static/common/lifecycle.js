@@ -9,18 +9,26 @@ export function evolve(table, event) {
   const changed = (changes) => table.seats.map((seat, n) => (n === event.seat ? { ...seat, ...changes } : seat));
   switch (event.type) {
     case "opened": {
-      const { table: id, setup, commitment, key, invited, deadline } = event;
-      return { id, setup, commitment, key, phase: "waiting", seats: [], round: 0, turns: 0, deadline, invited };
+      const { table: id, setup, commitment, key, invited, places, deadline } = event;
+      const waiting = { seats: [], round: 0, turns: 0, deadline, invited, places };
+      return { id, setup, commitment, key, phase: "waiting", ...waiting };
     }
     case "seated": {
+      /** @type {Seat} */
       const seat = { player: event.player, reserve: table.setup.timing.reserve };
+      if (table.setup.teams?.length) seat.place = placesFor(table, event.player)[0];
       return {
         ...table,
         seats: [...table.seats, event.computer ? { ...seat, computer: true, contribution: "" } : seat],
       };
     }
-    case "filled":
-      return { ...table, phase: "contributing", deadline: event.deadline, invited: [] };
+    case "place_chosen":
+      return { ...table, seats: changed({ place: event.place }) };
+    case "filled": {
+      const inPlace = table.seats.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0));
+      const seats = inPlace.map(({ place: _, ...seat }) => seat);
+      return { ...table, phase: "contributing", seats, deadline: event.deadline, invited: [], places: [] };
+    }
     case "contributed":
       return { ...table, seats: changed({ contribution: event.contribution }) };
     case "round_began": {
@@ -60,4 +68,13 @@ export function evolve(table, event) {
     default:
       return null;
   }
+}
+
+/** Those that nobody else has. One that is kept for the player is first. @param {Table} table @param {string | null} player */
+export function placesFor({ setup, seats, invited = [], places = [] }, player) {
+  const holders = new Map(places.map((place, n) => [invited[n], place]));
+  for (const seat of seats) holders.set(seat.player, seat.place ?? 0);
+  const own = holders.get(player ?? "");
+  const free = [...Array(setup.seats).keys()].filter((place) => ![...holders.values()].includes(place));
+  return own === undefined ? free : [own, ...free];
 }

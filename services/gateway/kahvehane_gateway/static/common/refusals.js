@@ -53,6 +53,7 @@ export function wordsFor(code) {
     not_seated: t("You are not playing at this table."),
     not_your_turn: t("It is not your turn."),
     password_too_short: t("That password is too short."),
+    place_taken: t("Somebody else has that seat."),
     push_failed: t("The browser could not reach its push service."),
     push_forbidden: t("The browser does not allow this site to notify you. Change that in its settings."),
     rate_limited: t("Too many tries. Wait a moment."),

@@ -135,7 +135,8 @@ export class TableClient {
 
   /** @param {Table} table @param {number | null} seat */
   async #note(table, seat) {
-    if (seat === null || table.phase === "ended") return;
+    const mayMove = table.phase === "waiting" && !!table.setup.teams?.length;
+    if (seat === null || mayMove || table.phase === "ended") return;
     await noteTable(this.page.table, table, seat).catch(() =>
       notify(
         t("This browser stores nothing for the site, so it cannot take part in the dice. Allow site data, and reload."),
@@ -152,7 +153,7 @@ export class TableClient {
     if (this.table.outcome && !this.#askedForPlacings) this.#learnPlacings();
     // A live table must be full first: so a host who has walked away is a no-show, and loses nothing.
     const { phase, setup } = this.table;
-    const timely = phase === "contributing" || (phase === "waiting" && setup.correspondence);
+    const timely = phase === "contributing" || (phase === "waiting" && setup.correspondence && !setup.teams?.length);
     const owed = this.seat !== null && this.table.seats[this.seat].contribution === undefined;
     if (owed && timely && !this.#contributing) this.#contribute();
   }

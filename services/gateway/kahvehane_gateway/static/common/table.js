@@ -6,6 +6,7 @@ import { runClocks } from "./clocks.js";
 import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
 import { offerNextTable, readOwnEnding } from "./next-table.js";
+import { offerPlaces } from "./places.js";
 import { remember } from "./preferences.js";
 import { followRematch } from "./rematch.js";
 import { showRewards } from "./rewards.js";
@@ -21,6 +22,7 @@ export function startTablePage(makeGame) {
   const client = new TableClient(makeGame);
   runClocks(client);
   setUpSheets(client);
+  offerPlaces(client);
   followRematch(client);
   showUnratedNote(client);
   watchConnection(client);

@@ -27,6 +27,8 @@ interface Seat {
   computer?: boolean;
   absent?: boolean;
   contribution?: string;
+  /** While a table with teams is waiting: the seat that this player will have. */
+  place?: number;
 }
 interface Turn {
   number: number;
@@ -49,6 +51,7 @@ interface Table {
     correspondence?: boolean;
     challenge?: boolean;
     friendly?: boolean;
+    teams?: number[];
   };
   commitment: string;
   key: string;
@@ -60,6 +63,7 @@ interface Table {
   deadline?: number;
   turn?: Turn;
   invited?: string[];
+  places?: number[];
   ready?: number[];
   outcome?: Outcome;
   seed?: string;

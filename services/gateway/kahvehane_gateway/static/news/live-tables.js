@@ -6,7 +6,7 @@ import { t } from "../common/words.js";
 
 /** @param {LiveTable} table @returns {[string, string]} */
 function invitationTo({ game, begun, seat }) {
-  const name = game[0].toUpperCase() + game.slice(1);
+  const name = JSON.parse(byId("game-titles").textContent ?? "")[game] ?? game;
   if (begun) return [t("{game}: your match is going on.", { game: name }), t("Go back")];
   if (seat === null) return [t("{game}: you are challenged.", { game: name }), t("Answer")];
   return [t("{game}: your table is ready, and waits for you.", { game: name }), t("Sit down")];

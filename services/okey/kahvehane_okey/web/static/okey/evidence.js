@@ -7,10 +7,35 @@ import { nameOfTile } from "./tiles.js";
 
 /** @typedef {ReturnType<typeof deriveDeal>} Deal */
 
-/** @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @param {number} seat @returns {Findings} */
-export function checkDeals({ deals: listed = [] }, events, draw, seat) {
+/**
+ * @template {OpenFelt} F
+ * @typedef {object} Ruleset
+ * @property {number} rackSize
+ * @property {F} start
+ * @property {(sight: SightOf<F>, event: TableEvent) => SightOf<F>} follow
+ * @property {(sight: SightOf<F>) => Fact} fact
+ * @property {(event: TableEvent, rack: Tile[], felt: F) => boolean} holds whether the rack has the tiles that the event needs
+ */
+
+/** @type {Ruleset<Felt>} */
+export const CLASSIC = {
+  rackSize: 14,
+  start: newFelt({}),
+  follow: followSight,
+  fact: rackFact,
+  holds(event, rack, { indicator }) {
+    if (event.type === "showed") return rack.includes(indicator ?? "");
+    return event.type !== "finished" || `${event.groups.flat().sort()}` === `${lessOne(rack, event.tile).sort()}`;
+  },
+};
+
+/**
+ * @template {OpenFelt} F @param {Ruleset<F>} ruleset
+ * @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @param {number} seat @returns {Findings}
+ */
+export function checkDeals(ruleset, { deals: listed = [] }, events, draw, seat) {
   const hands = Math.max(listed.length, events.filter((event) => event.type === "cleared").length);
-  const deals = Array.from({ length: hands }, (_, hand) => deriveDeal(draw, hand));
+  const deals = Array.from({ length: hands }, (_, hand) => deriveDeal(draw, hand, ruleset.rackSize));
   const terms = (/** @type {Omit<Deal, "pile">} */ deal) => JSON.stringify([deal?.first, deal?.indicator, deal?.racks]);
   const misdealt = deals.findIndex((deal, hand) => terms(deal) !== terms(listed[hand]));
   /** @type {Fault | null} */
@@ -18,17 +43,20 @@ export function checkDeals({ deals: listed = [] }, events, draw, seat) {
 
   const facts = new Map();
   const draws = deals.map(() => 0);
-  const felt = newFelt(0);
-  /** @type {Sight[]} */
-  let sights = Array.from({ length: SEATS }, (_, each) => ({ felt, seat: each, rack: [] }));
+  /** @type {SightOf<F>[]} */
+  let sights = Array.from({ length: SEATS }, (_, each) => ({ felt: ruleset.start, seat: each, rack: [] }));
+  let previous = /** @type {TableEvent} */ ({});
   for (const event of events) {
-    const { hand } = sights[0].felt;
-    const kind = violation(event, sights, deals[hand], draws[hand]);
-    if (kind) fault ??= { kind, n: hand + 1 };
-    if (event.type === "received") draws[hand] += 1;
-    sights = sights.map((sight) => followSight(sight, event));
+    const { felt } = sights[0];
+    const rack = sights[event.seat]?.rack;
+    const isHeld = ruleset.holds(event, rack, felt);
+    const kind = isHeld ? violation(event, previous, felt, rack, deals[felt.hand], draws[felt.hand]) : "draw";
+    if (kind) fault ??= { kind, n: felt.hand + 1 };
+    if (event.type === "received") draws[felt.hand] += 1;
+    sights = sights.map((sight) => ruleset.follow(sight, event));
     // A tile is received just before its draw is announced, and the two are shown as one.
-    if (sights[seat].felt.mover !== null && event.type !== "received") facts.set(...rackFact(sights[seat]));
+    if (sights[seat].felt.mover !== null && event.type !== "received") facts.set(...ruleset.fact(sights[seat]));
+    previous = event;
   }
   const items = deals.map(({ indicator }, hand) => ({
     n: hand + 1,
@@ -39,14 +67,16 @@ export function checkDeals({ deals: listed = [] }, events, draw, seat) {
   return { seats: SEATS, fault, items, facts };
 }
 
-/** @param {TableEvent} event @param {Sight[]} sights @param {Deal} deal @param {number} drawn @returns {"deal" | "draw" | null} */
-function violation(event, sights, deal, drawn) {
-  const { felt } = sights[0];
+/**
+ * @param {TableEvent} event @param {TableEvent} previous @param {OpenFelt} felt @param {Tile[]} rack that of the event's seat
+ * @param {Deal} deal @param {number} drawn @returns {"deal" | "draw" | null}
+ */
+function violation(event, previous, felt, rack, deal, drawn) {
   const [gets, puts] = [false, true].map((holding) => felt.mover === event.seat && felt.drawn === holding);
-  const rack = sights[event.seat]?.rack;
+  if ((previous.type === "received") !== (event.type === "drew")) return "draw";
   switch (event.type) {
     case "cleared":
-      return felt.hand < 0 || felt.result ? null : "deal";
+      return felt.hand < 0 || (felt.indicator && felt.mover === null) ? null : "deal";
     case "dealt":
       return felt.indicator || `${event.tiles}` !== `${deal.racks[event.seat]}` ? "deal" : null;
     case "piled":
@@ -54,17 +84,15 @@ function violation(event, sights, deal, drawn) {
     case "indicator_turned":
       return !felt.indicator && event.indicator === deal.indicator && event.starter === deal.first ? null : "deal";
     case "received":
-      return gets && rack.length === 14 && event.tile === deal.pile[drawn] ? null : "draw";
+      return gets && event.tile === deal.pile[drawn] ? null : "draw";
     case "drew":
-      return gets && rack.length === 15 ? null : "draw";
+      return gets ? null : "draw";
     case "took":
-      return gets && rack.length === 14 && event.tile === felt.discards[leftOf(event.seat)].at(-1)?.[0] ? null : "draw";
+      return gets && event.tile === felt.discards[leftOf(event.seat)].at(-1)?.[0] ? null : "draw";
     case "discarded":
       return puts && rack.includes(event.tile) ? null : "draw";
-    case "showed":
-      return rack.includes(deal.indicator) ? null : "draw";
     case "finished":
-      return puts && `${event.groups.flat().sort()}` === `${lessOne(rack, event.tile).sort()}` ? null : "draw";
+      return puts ? null : "draw";
     default:
       return null;
   }

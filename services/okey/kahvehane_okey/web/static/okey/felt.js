@@ -13,12 +13,12 @@ import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
 /** @param {TableClient} client @param {number} seat */
 export const placeOfSeat = (client, seat) => (seat - (client.seat ?? 0) + SEATS) % SEATS;
 
-/** @param {TableClient} client @param {Felt} felt @param {string} step what the player is to do */
-export function drawFelt(client, felt, step) {
+/** @param {TableClient} client @param {OpenFelt} felt @param {number[]} scores @param {string} step what the player is to do */
+export function drawFelt(client, felt, scores, step) {
   const okey = okeyOf(felt.indicator ?? "r1");
   for (let seat = 0; seat < SEATS; seat++) {
     const place = placeOfSeat(client, seat);
-    drawPlate(byId(`plate-${place}`), client, felt, seat);
+    drawPlate(byId(`plate-${place}`), client, felt, seat, scores[seat]);
     const top = felt.discards[seat].findLast(([, taken]) => !taken)?.[0];
     const heap = byId(`heap-${place}`);
     const count = byId(`count-${place}`);
@@ -39,23 +39,26 @@ export function drawFelt(client, felt, step) {
   holdTile(byId("wild"), okey, okey);
 }
 
-/** @param {HTMLElement} plate @param {TableClient} client @param {Felt} felt @param {number} seat */
-function drawPlate(plate, client, felt, seat) {
+/** @param {HTMLElement} plate @param {TableClient} client @param {OpenFelt} felt @param {number} seat @param {number} [score] */
+function drawPlate(plate, client, felt, seat, score) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (plate.querySelector(name));
   const { computer, absent } = client.table.seats[seat] ?? {};
   const remark = computer ? levelName(client.table.setup) : client.isGuest(seat) ? t("guest") : "";
   plate.classList.toggle("to-move", felt.mover === seat);
   plate.classList.toggle("empty", seat >= client.table.seats.length);
   setText(part(".name"), client.nameOf(seat));
-  setText(part(".bot"), absent ? t("away · computer") : remark);
-  setText(part(".points"), felt.scores.length ? scoreText(felt.scores[seat]) : "");
+  const isPartner = !!client.table.setup.teams?.length && client.seat !== null && placeOfSeat(client, seat) === 2;
+  const remarks = [isPartner ? t("partner") : "", absent ? t("away · computer") : remark];
+  setText(part(".bot"), remarks.filter(Boolean).join(" · "));
+  plate.hidden = client.table.phase === "waiting" && !!client.table.setup.teams?.length; // places may yet change
+  setText(part(".points"), score === undefined ? "" : scoreText(score));
   part(".clock").dataset.clockOf = String(seat);
   const [offered, taken] = felt.discards[leftOf(seat)].at(-1) ?? [];
   part(".took").dataset.says = t("took");
   holdTile(part(".took"), taken ? offered : null, okeyOf(felt.indicator ?? "r1"));
 }
 
-/** @param {TableClient} client @param {Felt} felt @param {number} place */
+/** @param {TableClient} client @param {OpenFelt} felt @param {number} place */
 export function showHistory(client, felt, place) {
   const seat = (place + (client.seat ?? 0)) % SEATS;
   if (!felt.indicator || !felt.discards[seat].length) return;
@@ -82,5 +85,5 @@ export function fly(tile, from, to) {
   document.body.append(flying);
   const timing = { duration: 280, easing: "cubic-bezier(.3,.6,.3,1)" };
   flying.animate({ translate: [centre(from), centre(to)] }, timing).onfinish = () => flying.remove();
-  to.querySelector(":scope > .tile")?.animate({ opacity: [0, 0] }, timing);
+  to.querySelector(":scope > .tile:only-child")?.animate({ opacity: [0, 0] }, timing);
 }

@@ -1,12 +1,14 @@
 // Playing by keys. Slots, heaps and the pile are buttons, so Tab, Enter and a screen reader work too.
 
-import { ROW, SLOTS } from "./rack.js";
+/**
+ * @param {HTMLElement[]} slots @param {import("./base-hand.js").BaseHand<any>} hand
+ * @param {Record<string, () => unknown>} ownActions the ruleset's, by key
+ */
+export function handleKeys(slots, hand, ownActions) {
+  const { row } = hand.rack.shape;
+  /** @type {Record<string, number>} */
+  const steps = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row };
 
-/** @type {Record<string, number>} */
-const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: ROW, ArrowUp: -ROW };
-
-/** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand */
-export function handleKeys(slots, hand) {
   // The rack is one stop for Tab: wherever the focus last was.
   slots.forEach((slot, n) => {
     slot.tabIndex = n ? -1 : 0;
@@ -22,11 +24,9 @@ export function handleKeys(slots, hand) {
       d: () => hand.get("draw"),
       a: () => hand.get("take"),
       t: () => hand.discard(hand.rack.selected ?? (focused < 0 ? null : focused)),
-      b: () => hand.finish(hand.rack.selected),
-      s: () => hand.sort("groups"),
-      c: () => hand.sort("pairs"),
+      ...ownActions,
     };
-    if (event.key in STEPS) slots[focused < 0 ? 0 : (focused + STEPS[event.key] + SLOTS) % SLOTS].focus();
+    if (event.key in steps) slots[focused < 0 ? 0 : (focused + steps[event.key] + slots.length) % slots.length].focus();
     else if (event.key.toLowerCase() in actions) actions[event.key.toLowerCase()]();
     else return;
     event.preventDefault();

@@ -1,15 +1,16 @@
 // Which events the rules of okey allow, and the result that they lead to. The twin of the referee's `decide`.
 // Whether each tile was really dealt to its player is for evidence.js.
 
-import { followSight, mayShow, newFelt, SEATS } from "./sight.js";
+import { followSight, mayShow, newFelt, SEATS, sideOf } from "./sight.js";
 import { inGroups, inPairs } from "./solver.js";
 import { okeyOf } from "./tiles.js";
 
 const TURNS_A_HAND = 400;
+const EVERY_SEAT = [...Array(SEATS).keys()];
 
 /** @type {Rules<Felt>} */
 export const OKEY_RULES = {
-  start: (setup) => newFelt(setup.options.points),
+  start: (setup) => newFelt(setup.options),
   follow: (felt, event) => followSight({ felt, seat: null, rack: [] }, event).felt,
 
   allows(felt, event, table) {
@@ -54,15 +55,19 @@ function isFinish({ indicator }, { groups, tile, pairs, cost }) {
 }
 
 /** @param {Felt} felt @returns {Outcome | null} */
-function feltOutcome({ gave_up, result, scores }) {
-  const seats = [...Array(SEATS).keys()];
-  if (gave_up) {
-    const ranks = seats.map((seat) => (seat === gave_up.seat ? SEATS : 1));
-    return { reason: gave_up.reason, ranks, scores, feats: [] };
-  }
+function feltOutcome({ gave_up, result, scores, partners }) {
+  if (gave_up) return forfeit(gave_up, partners, scores);
   if (!result || (scores.length && Math.min(...scores) > 0)) return null;
-  const finisher = result.type === "finished" ? result.seat : null;
-  const merits = scores.length ? scores : seats.map((seat) => Number(seat === finisher));
-  const ranks = merits.map((own) => 1 + merits.filter((other) => other > own).length);
-  return { reason: "played", ranks, scores, feats: [] };
+  const winners = result.type === "finished" ? sideOf(result.seat, partners) : [];
+  const merits = scores.length ? scores : EVERY_SEAT.map((seat) => Number(winners.includes(seat)));
+  return { reason: "played", ranks: ranksBy(merits), scores, feats: [] };
 }
+
+/** @param {NonNullable<OpenFelt["gave_up"]>} gaveUp @param {boolean} partners @param {number[]} scores @returns {Outcome} */
+export function forfeit({ seat: loser, reason }, partners, scores) {
+  const merits = EVERY_SEAT.map((seat) => Number(!sideOf(loser, partners).includes(seat)));
+  return { reason, ranks: ranksBy(merits), scores, feats: [] };
+}
+
+/** @param {number[]} merits */
+export const ranksBy = (merits) => merits.map((own) => 1 + merits.filter((other) => other > own).length);

@@ -5,8 +5,12 @@ import { followPresses } from "../common/presses.js";
 
 const DOUBLE_TAP = 400;
 
-/** @param {HTMLElement[]} slots @param {import("./hand.js").Hand} hand @param {(place: number) => void} showHistory */
-export function handlePointer(slots, hand, showHistory) {
+/**
+ * @param {HTMLElement[]} slots @param {import("./base-hand.js").BaseHand<any>} hand
+ * @param {(place: number) => void} showHistory
+ * @param {(slot: number, under: Element[], x: number) => unknown} dropOnFelt
+ */
+export function handlePointer(slots, hand, showHistory, dropOnFelt) {
   const pile = byId("pile");
   const left = byId("heap-3");
   const sources = [...slots, pile, left];
@@ -39,8 +43,8 @@ export function handlePointer(slots, hand, showHistory) {
     return copy;
   }
 
-  /** @param {HTMLElement} source @param {string | undefined} tile @param {Element[]} under */
-  function drop(source, tile, under) {
+  /** @param {HTMLElement} source @param {string | undefined} tile @param {Element[]} under @param {number} x */
+  function drop(source, tile, under, x) {
     const from = slots.indexOf(source);
     const to = slots.findIndex((slot) => under.includes(slot));
     if (from < 0) {
@@ -49,7 +53,7 @@ export function handlePointer(slots, hand, showHistory) {
       return; // the clock ran out, and the server discarded it
     } else if (to >= 0) hand.move(from, to);
     else if (under.includes(byId("corner-0"))) hand.discard(from);
-    else if (under.includes(byId("middle"))) hand.finish(from);
+    else dropOnFelt(from, under, x);
   }
 
   followPresses(sources, (_, source) => {
@@ -72,7 +76,7 @@ export function handlePointer(slots, hand, showHistory) {
         if (!dragged) return;
         const under = document.elementsFromPoint(clientX, clientY);
         if (slipped && under.includes(source)) tap(source, timeStamp);
-        else drop(source, tile, under);
+        else drop(source, tile, under, clientX);
       },
     };
   });

@@ -3,34 +3,37 @@
 import { lessOne } from "./sight.js";
 import { inOrder } from "./solver.js";
 
-export const ROW = 12;
-export const SLOTS = 2 * ROW;
+/** @typedef {{row: number, rows: number}} RackShape */
 
-/** @param {number} slot */
-const rowOf = (slot) => Math.floor(slot / ROW);
+/** @type {RackShape} */
+const TWO_ROWS = { row: 12, rows: 2 };
+const DEALT_TO_A_ROW = 8;
 
 /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
-export function laidOut(groups, others) {
+export function laidOut(groups, others, { row: width, rows: height } = TWO_ROWS) {
   /** @type {(Tile | null)[][]} */
-  const rows = [[], []];
-  for (const group of groups) rows[rows[0].length + group.length <= ROW ? 0 : 1].push(...group, null);
-  const spill = Math.max(0, others.length - Math.max(0, ROW - rows[1].length));
-  const ends = [others.slice(0, spill), others.slice(spill)];
-  return rows.flatMap((row, n) => [
-    ...Array.from({ length: ROW - ends[n].length }, (_, slot) => row[slot] ?? null),
-    ...ends[n],
-  ]);
+  const rows = Array.from({ length: height }, () => []);
+  for (const group of groups) rows.find((row) => row.length + group.length <= width)?.push(...group, null);
+  const waiting = [...others];
+  for (const row of rows.toReversed()) {
+    const free = Math.max(0, width - row.length);
+    const end = waiting.splice(Math.max(0, waiting.length - free));
+    row.push(...Array(free - end.length).fill(null), ...end);
+  }
+  return rows.flatMap((row) => row.slice(0, width));
 }
 
 export class Rack {
-  /** @type {(Tile | null)[]} */ slots = Array(SLOTS).fill(null);
+  /** @type {(Tile | null)[]} */ slots;
   /** @type {number | null} */ selected = null;
   /** Where the last tile came to rest, until the rack is touched. @type {number | null} */ newest = null;
   #key;
   #hand = -1;
 
   /** @param {string} table */
-  constructor(table) {
+  constructor(table, shape = TWO_ROWS) {
+    this.shape = shape;
+    this.slots = Array(shape.row * shape.rows).fill(null);
     this.#key = `rack-${table}`;
     const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
     if (stored) [this.#hand, this.slots] = stored;
@@ -39,34 +42,44 @@ export class Rack {
   /**
    * Come to hold exactly these tiles, disturbing none that stay.
    * @param {number} hand @param {Tile[]} tiles @param {Tile} okey
-   * @param {number | null} [slot] where a tile that arrives should go, or which of two alike has left
+   * @param {number[]} [about] the slots that tiles have left, to tell two alike apart, or where one should arrive
    */
-  hold(hand, tiles, okey, slot = null) {
+  hold(hand, tiles, okey, about = []) {
     if (hand !== this.#hand) {
       this.#hand = hand;
       const sorted = inOrder(tiles, okey);
-      return this.layOut([sorted.slice(0, 8)], sorted.slice(8));
+      const upperRows = Array.from({ length: this.shape.rows - 1 }, () => sorted.splice(0, DEALT_TO_A_ROW));
+      return this.layOut(upperRows, sorted);
     }
     let arriving = tiles;
-    const order = [...this.slots.keys()].sort((a, b) => Number(a === slot) - Number(b === slot));
+    const order = [...this.slots.keys()].sort((a, b) => Number(about.includes(a)) - Number(about.includes(b)));
     for (const each of order) {
       const tile = this.slots[each];
       if (tile && arriving.includes(tile)) arriving = lessOne(arriving, tile);
-      else this.slots[each] = null;
+      else if (tile) this.slots[each] = this.newest = null;
     }
     for (const tile of arriving) {
-      this.newest = this.slots.lastIndexOf(null);
+      this.newest = this.slotFor(tile, okey);
       this.slots[this.newest] = tile;
-      if (slot !== null) this.#slideIn(this.newest, (this.newest = slot), 1);
+      if (about.length) this.#slideIn(this.newest, (this.newest = about[0]), 1);
     }
     if (this.selected !== null && !this.slots[this.selected]) this.selected = null;
-    if (tiles.length < 15) this.newest = null;
     this.#save();
+  }
+
+  /** Where a tile goes that was not dragged to a slot. @param {Tile} _tile @param {Tile} _okey */
+  slotFor(_tile, _okey) {
+    return this.slots.lastIndexOf(null);
+  }
+
+  /** @param {number} slot */
+  rowOf(slot) {
+    return Math.floor(slot / this.shape.row);
   }
 
   /** @param {number} from @param {number} to */
   move(from, to) {
-    const alongTheRow = rowOf(from) === rowOf(to);
+    const alongTheRow = this.rowOf(from) === this.rowOf(to);
     this.#slideIn(from, to, alongTheRow && from < to ? -1 : 1);
     this.selected = this.newest = null;
     this.#save();
@@ -74,7 +87,7 @@ export class Rack {
 
   /** @param {Tile[][]} groups @param {Tile[]} others */
   layOut(groups, others) {
-    this.slots = laidOut(groups, others);
+    this.slots = laidOut(groups, others, this.shape);
     this.selected = this.newest = null;
     this.#save();
   }
@@ -91,9 +104,9 @@ export class Rack {
     let carried = this.slots[from];
     this.slots[from] = null;
     const gapTowards = (/** @type {number} */ side) =>
-      this.slots.some((tile, slot) => !tile && rowOf(slot) === rowOf(to) && (slot - to) * side >= 0);
+      this.slots.some((tile, slot) => !tile && this.rowOf(slot) === this.rowOf(to) && (slot - to) * side >= 0);
     const step = gapTowards(way) || !gapTowards(-way) ? way : -way;
-    for (let slot = to; carried && rowOf(slot) === rowOf(to); slot += step) {
+    for (let slot = to; carried && this.rowOf(slot) === this.rowOf(to); slot += step) {
       [this.slots[slot], carried] = [carried, this.slots[slot]];
     }
     if (carried) this.slots[this.slots.lastIndexOf(null)] = carried; // the row was full, and its last tile fell off

@@ -6,13 +6,14 @@ import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { drawFelt, showHistory } from "./felt.js";
 import { laidOut } from "./rack.js";
+import { costWords, plainName, turnWords } from "./turn-words.js";
 import { followSight, lessOne, newFelt } from "./sight.js";
 import { inGroups, inOrder } from "./solver.js";
-import { drawTile, nameOfTile, okeyOf } from "./tiles.js";
+import { drawTile, okeyOf } from "./tiles.js";
 
 const record = await fetchRecord();
 /** @type {Sight[]} */
-const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options.points), seat, rack: [] }));
+const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
 /** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {ReplayAction[]} */
@@ -23,26 +24,15 @@ function actionsIn(event, _step, viewpoint) {
 
 /** @param {TableEvent} event @param {number | null} viewpoint */
 function wordsFor(event, viewpoint) {
-  const tile = event.tile && (event.tile === "f" ? t("false joker") : nameOfTile(event.tile));
   switch (event.type) {
-    case "received":
-      return viewpoint === null || viewpoint === event.seat ? t("drew {tile}", { tile }) : t("drew a tile");
-    case "took":
-      return t("took {tile}", { tile });
-    case "discarded":
-      return event.automatic
-        ? t("ran out of time, and {tile} was discarded", { tile })
-        : t("discarded {tile}", { tile });
     case "finished":
-      return [t("finished with {tile}", { tile }), howFinished(event)].filter(Boolean).join(" ");
+      return [t("finished with {tile}", { tile: plainName(event.tile) }), howFinished(event)].filter(Boolean).join(" ");
     case "showed":
       return t("showed the indicator's twin");
     case "hand_drawn":
       return t("The hand is a draw");
-    case "gave_up":
-      return event.reason === "timeout" ? t("ran out of time") : t("gave up");
     default:
-      return "";
+      return turnWords(event, viewpoint);
   }
 }
 
@@ -50,7 +40,7 @@ function wordsFor(event, viewpoint) {
 function howFinished({ pairs, cost }) {
   const how = [
     pairs ? t("By pairs.") : "",
-    record.setup.options.points ? t("The others lose {n} each.", { n: cost }) : "",
+    record.setup.options.points ? costWords(record.setup.options.partners, cost) : "",
   ];
   return how.some(Boolean) ? `(${how.filter(Boolean).join(" ")})` : "";
 }
@@ -77,7 +67,7 @@ function draw(n, viewpoint) {
     nameOf: (/** @type {number} */ each) => page.names[each],
     isGuest: () => false,
   };
-  drawFelt(seen, { ...felt, mover: seat }, "");
+  drawFelt(seen, { ...felt, mover: seat }, felt.scores, "");
   for (const place of [0, 1, 2, 3]) {
     byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => showHistory(seen, felt, place);
   }

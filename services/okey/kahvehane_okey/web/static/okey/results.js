@@ -5,39 +5,54 @@ import { together } from "../common/seats.js";
 import { forfeitWords } from "../common/sheets.js";
 import { scoreText, t } from "../common/words.js";
 import { drawGroups, okeyOf } from "./tiles.js";
+import { costWords } from "./turn-words.js";
 
 /** @typedef {import("../common/table-client.js").TableClient} TableClient */
 
 /** @param {TableClient} client @param {Felt} felt @returns {[string, string] | null} */
-export function handResult(client, { result, indicator, scores }) {
+export function handResult(client, { result, indicator, scores, partners }) {
   if (!result || !indicator) return null;
   if (result.type === "hand_drawn") return [t("The hand is a draw"), t("Nobody finished.")];
-  const name = client.nameOf(result.seat);
-  let title = result.seat === client.seat ? t("You finished!") : t("{name} finished", { name });
-  if (client.table.seats[result.seat].absent) title = t("The computer finished for {name}", { name });
   const how = [
     result.pairs ? t("By pairs.") : t("By sets and runs."),
     result.tile === okeyOf(indicator) ? t("With an okey put down!") : "",
-    scores.length ? t("The others lose {n} each.", { n: result.cost }) : "",
+    scores.length ? costWords(partners, result.cost) : "",
   ];
-  return [title, how.filter(Boolean).join(" ")];
+  return [finisherWords(client, result.seat), how.filter(Boolean).join(" ")];
+}
+
+/** @param {TableClient} client @param {number} seat */
+export function finisherWords(client, seat) {
+  const name = client.nameOf(seat);
+  if (client.table.seats[seat].absent) return t("The computer finished for {name}", { name });
+  return seat === client.seat ? t("You finished!") : t("{name} finished", { name });
 }
 
 /** @param {TableClient} client @param {Felt} felt @param {Outcome} outcome @param {Placing[]} placings @returns {string[]} */
 export function okeyResult(client, felt, { reason }, placings) {
-  if (felt.gave_up) return [t("The computer won"), forfeitWords(client, reason, felt.gave_up.seat)];
-  if (reason !== "played") return [t("The table has closed"), ""];
+  if (reason !== "played") return unfinishedWords(client, felt, reason);
   const [title, how] = handResult(client, felt) ?? ["", ""];
-  const winners = placings.flatMap(({ verdict }, seat) => (verdict === "won" ? [seat] : []));
+  const winners = winnersIn(placings);
   const finisher = felt.result?.type === "finished" ? [felt.result.seat] : [];
   if (!felt.scores.length && `${winners}` === `${finisher}`) return [title, how];
   return [winnersWords(client, winners), `${title} · ${how}`];
 }
 
+/** @param {TableClient} client @param {OpenFelt} felt @param {Outcome["reason"]} reason */
+export function unfinishedWords(client, { gave_up }, reason) {
+  return gave_up
+    ? [t("The computer won"), forfeitWords(client, reason, gave_up.seat)]
+    : [t("The table has closed"), ""];
+}
+
+/** @param {Placing[]} placings */
+export const winnersIn = (placings) => placings.flatMap(({ verdict }, seat) => (verdict === "won" ? [seat] : []));
+
 /** @param {TableClient} client @param {number[]} winners */
-function winnersWords(client, winners) {
+export function winnersWords(client, winners) {
   if (!winners.length) return t("Nobody won");
   if (winners.length === 1 && winners[0] === client.seat) return t("You won the match!");
+  if (client.table.setup.teams?.length && winners.includes(client.seat ?? -1)) return t("Your team won the match!");
   return t("{name} won the match", { name: together(winners.map((seat) => client.nameOf(seat))) });
 }
 

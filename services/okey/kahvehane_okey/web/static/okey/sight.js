@@ -19,9 +19,10 @@ export const OKEY_EVENTS = [
   "gave_up",
 ];
 
-/** @param {number} points what each starts a scored match on, or 0 @returns {Felt} */
-export const newFelt = (points) => ({
+/** @param {{points?: number, partners?: boolean}} options the table's @returns {Felt} */
+export const newFelt = ({ points = 0, partners = false }) => ({
   scores: points ? Array(SEATS).fill(points) : [],
+  partners,
   first: null,
   hand: -1,
   indicator: null,
@@ -36,6 +37,9 @@ export const newFelt = (points) => ({
 
 /** @param {number} seat */
 export const leftOf = (seat) => (seat + SEATS - 1) % SEATS;
+
+/** The seat, and its partner if it has one. @param {number} seat @param {boolean} partners */
+export const sideOf = (seat, partners) => (partners ? [seat, (seat + 2) % SEATS] : [seat]);
 
 /** @param {Tile[]} tiles @param {Tile} tile */
 export const lessOne = (tiles, tile) => tiles.filter((_, n) => n !== tiles.indexOf(tile));
@@ -57,12 +61,13 @@ export function followSight({ felt, seat, rack }, event) {
 }
 
 /** @param {Felt} felt @param {TableEvent} event @returns {Partial<Felt>} */
-function changesToFelt({ scores, first, hand, pile, discards }, event) {
+function changesToFelt({ scores, partners, first, hand, pile, discards }, event) {
   const { seat, tile } = event;
-  const charged = (/** @type {number} */ cost) => scores.map((score, n) => (n === seat ? score : score - cost));
+  const charged = (/** @type {number} */ cost) =>
+    scores.map((score, n) => (sideOf(seat, partners).includes(n) ? score : score - cost));
   switch (event.type) {
     case "cleared":
-      return { ...newFelt(0), scores, first, hand: hand + 1 };
+      return { ...newFelt({ partners }), scores, first, hand: hand + 1 };
     case "first_chosen":
       return { first: seat };
     case "indicator_turned":
@@ -90,8 +95,8 @@ function changesToFelt({ scores, first, hand, pile, discards }, event) {
   }
 }
 
-/** What is on show, for the verifier. @param {Sight} sight @returns {Fact} */
-export function rackFact({ felt, rack }) {
-  const when = `${felt.hand + 1}.${felt.discards.flat().length}.${felt.drawn ? 1 : 0}`;
+/** What is on show, for the verifier. @param {SightOf<OpenFelt>} sight @returns {Fact} */
+export function rackFact({ felt, rack }, step = Number(felt.drawn)) {
+  const when = `${felt.hand + 1}.${felt.discards.flat().length}.${step}`;
   return [when, `${felt.indicator} ${felt.mover} ${felt.pile} ${rack.toSorted()}`];
 }

@@ -10,9 +10,8 @@ interface Finish {
   cost: number;
 }
 
-/** What everyone at the table sees. */
-interface Felt {
-  scores: number[];
+/** What everyone at the table sees, in either ruleset. */
+interface OpenFelt {
   first: number | null;
   hand: number;
   indicator: Tile | null;
@@ -20,13 +19,20 @@ interface Felt {
   drawn: boolean;
   pile: number;
   discards: [tile: Tile, taken: boolean][][];
-  shown: number | null;
-  result: Finish | { type: "hand_drawn" } | null;
   gave_up: { seat: number; reason: "resigned" | "timeout" } | null;
 }
 
-interface Sight {
-  felt: Felt;
+interface Felt extends OpenFelt {
+  scores: number[];
+  partners: boolean;
+  shown: number | null;
+  result: Finish | { type: "hand_drawn" } | null;
+}
+
+interface SightOf<F> {
+  felt: F;
   seat: number | null;
   rack: Tile[];
 }
+
+type Sight = SightOf<Felt>;

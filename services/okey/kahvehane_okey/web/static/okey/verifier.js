@@ -2,7 +2,7 @@
 
 import { t, tn } from "../common/words.js";
 import { registerVerifier } from "../fairness/games.js";
-import { checkDeals } from "./evidence.js";
+import { checkDeals, CLASSIC } from "./evidence.js";
 import { OKEY_RULES } from "./legality.js";
 
 /** @type {LuckWords} */
@@ -28,4 +28,8 @@ export const DEAL_WORDS = {
   },
 };
 
-registerVerifier("okey", { checkLuck: checkDeals, rules: OKEY_RULES, words: DEAL_WORDS });
+registerVerifier("okey", {
+  checkLuck: (...parts) => checkDeals(CLASSIC, ...parts),
+  rules: OKEY_RULES,
+  words: DEAL_WORDS,
+});

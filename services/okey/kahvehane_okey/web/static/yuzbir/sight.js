@@ -1,0 +1,165 @@
+// How each event of 101 changes what a seat sees. The twin of the referee's `follow`.
+
+import { leftOf, lessOne, rackFact, SEATS, sideOf } from "../okey/sight.js";
+import { okeyOf } from "../okey/tiles.js";
+import { placeToSwap, pointsOf, sum, tilesIn } from "./melds.js";
+
+export const RACK = 21;
+const PILE = 20;
+const TO_OPEN = { melds: 101, pairs: 5 };
+const TILES_AT_AN_END = 2;
+
+export const YUZBIR_EVENTS = [
+  ...["cleared", "first_chosen", "piled", "dealt", "indicator_turned", "received", "drew", "took", "tile_returned"],
+  ...["laid", "laid_off", "swapped", "discarded", "racks_shown", "hand_scored", "hand_voided", "gave_up"],
+];
+
+/** @type {Pick<Felt101, "step" | "drawn" | "has_put_back" | "has_just_opened" | "laid_off">} */
+const NEW_TURN = { step: 0, drawn: false, has_put_back: false, has_just_opened: false, laid_off: [] };
+
+/** @param {Record<string, any>} options the table's @returns {Felt101} */
+export const newFelt = ({ hands = 1, katlamali = false, partners = false }) => ({
+  options: { hands, katlamali, partners },
+  sheet: [],
+  first: null,
+  hand: -1,
+  indicator: null,
+  pile: 0,
+  discards: [[], [], [], []],
+  melds: [],
+  owners: [],
+  openings: [null, null, null, null],
+  counts: [0, 0, 0, 0],
+  penalties: [[], [], [], []],
+  mover: null,
+  ...NEW_TURN,
+  taken: null,
+  racks_left: [],
+  result: null,
+  gave_up: null,
+});
+
+/** @param {OpenFelt} felt */
+export const okeyOn = (felt) => okeyOf(felt.indicator ?? "r1");
+
+/** By seat. Partners both have their team's. @param {Felt101} felt */
+export const totalsOn = ({ sheet, options, counts }) =>
+  counts.map((_, seat) =>
+    sum(sideOf(seat, options.partners).flatMap((own) => sheet.map((hand) => hand.scores[own].points))),
+  );
+
+/** @param {Felt101} felt @param {number} seat @param {Way} by */
+export function neededToOpen({ options, openings }, seat, by) {
+  const rivals = openings.filter((_, other) => options.katlamali && !sideOf(seat, options.partners).includes(other));
+  return Math.max(TO_OPEN[by], ...rivals.map((opening) => (opening?.by === by ? opening.size + 1 : 0)));
+}
+
+/** For a seat that has opened. @param {Felt101} felt @param {number} seat @param {Way} by */
+export const mayLay = ({ openings }, seat, by) =>
+  by === "pairs" ? openings.some((opening) => opening?.by === "pairs") : openings[seat]?.by === "melds";
+
+/** @param {Meld} meld @returns {Way} */
+export const wayOf = (meld) => (meld.kind === "pair" ? "pairs" : "melds");
+
+/** @param {Meld[]} melds @param {Tile} okey */
+export function openingOf(melds, okey) {
+  const by = wayOf(melds[0]);
+  return { by, size: by === "pairs" ? melds.length : pointsOf(melds, okey) };
+}
+
+/** @param {Felt101} felt @param {number} seat @param {Meld[]} melds all of one way */
+export function isEnoughToOpen(felt, seat, melds) {
+  if (!melds.length) return false;
+  const { by, size } = openingOf(melds, okeyOn(felt));
+  return size >= neededToOpen(felt, seat, by) || (by === "melds" && tilesIn(melds).length >= RACK);
+}
+
+/** @param {Felt101} felt @param {number} index @param {End} end */
+export const hasRoom = (felt, index, end) =>
+  felt.laid_off.filter((each) => each[0] === index && each[1] === end).length < TILES_AT_AN_END;
+
+/** What is on show, for the verifier. @param {Sight101} sight */
+export const factOf = (sight) => rackFact(sight, sight.felt.step);
+
+/** @param {Sight101} sight @param {TableEvent} event @returns {Sight101} */
+export function followSight({ felt, seat, rack }, event) {
+  const own = event.seat === seat;
+  if (event.type === "cleared") rack = [];
+  if (own && event.type === "dealt") rack = event.tiles;
+  if (own && ["received", "took"].includes(event.type)) rack = [...rack, event.tile];
+  if (own && ["tile_returned", "laid_off", "swapped", "discarded"].includes(event.type))
+    rack = lessOne(rack, event.tile);
+  if (own && event.type === "swapped") rack = [...rack, okeyOn(felt)];
+  if (own && event.type === "laid") rack = tilesIn(event.melds).reduce(lessOne, rack);
+  return { felt: { ...felt, ...changesToFelt(felt, event) }, seat, rack };
+}
+
+/** @param {Felt101} felt @param {TableEvent} event @returns {Partial<Felt101>} */
+function changesToFelt(felt, event) {
+  const { seat, tile } = event;
+  const { discards, counts, melds } = felt;
+  const stepped = (/** @type {number} */ gained, /** @type {Tile[]} */ putOnTable = []) => ({
+    step: felt.step + 1,
+    counts: counts.with(seat, counts[seat] + gained),
+    taken: putOnTable.includes(felt.taken ?? "") ? null : felt.taken,
+  });
+  const marking = (/** @type {boolean} */ taken) =>
+    discards.with(leftOf(seat), discards[leftOf(seat)].with(-1, [tile, taken]));
+  const meldWith = (/** @type {Tile[]} */ tiles) => melds.with(event.meld, { kind: melds[event.meld].kind, tiles });
+  switch (event.type) {
+    case "cleared":
+      return { ...newFelt(felt.options), sheet: felt.sheet, first: felt.first, hand: felt.hand + 1 };
+    case "first_chosen":
+      return { first: seat };
+    case "indicator_turned": {
+      const dealt = counts.map((_, each) => RACK + Number(each === event.starter));
+      return { indicator: event.indicator, mover: event.starter, drawn: true, pile: PILE, counts: dealt };
+    }
+    case "drew":
+      return { ...stepped(1), drawn: true, pile: felt.pile - 1 };
+    case "took":
+      return { ...stepped(1), drawn: true, taken: tile, discards: marking(true) };
+    case "tile_returned":
+      return { ...stepped(-1), drawn: false, taken: null, has_put_back: true, discards: marking(false) };
+    case "laid": {
+      const tiles = tilesIn(event.melds);
+      const opening = {
+        openings: felt.openings.with(seat, openingOf(event.melds, okeyOn(felt))),
+        has_just_opened: true,
+      };
+      return {
+        ...stepped(-tiles.length, tiles),
+        ...(felt.openings[seat] ? {} : opening),
+        melds: [...melds, ...event.melds],
+        owners: [...felt.owners, ...event.melds.map(() => seat)],
+      };
+    }
+    case "laid_off": {
+      const { tiles } = melds[event.meld];
+      const longer = event.end === "low" ? [tile, ...tiles] : [...tiles, tile];
+      return { ...stepped(-1, [tile]), melds: meldWith(longer), laid_off: [...felt.laid_off, [event.meld, event.end]] };
+    }
+    case "swapped": {
+      const meld = melds[event.meld];
+      return { ...stepped(0, [tile]), melds: meldWith(meld.tiles.with(placeToSwap(meld, tile, okeyOn(felt)), tile)) };
+    }
+    case "discarded":
+      return {
+        ...NEW_TURN,
+        mover: (seat + 1) % SEATS,
+        discards: discards.with(seat, [...discards[seat], [tile, false]]),
+        counts: counts.with(seat, counts[seat] - 1),
+        penalties: felt.penalties.with(seat, felt.penalties[seat].concat(event.penalty ?? [])),
+      };
+    case "racks_shown":
+      return { mover: null, racks_left: event.racks };
+    case "hand_scored":
+      return { result: "scored", sheet: [...felt.sheet, /** @type {HandScored} */ (event)] };
+    case "hand_voided":
+      return { mover: null, result: "void" };
+    case "gave_up":
+      return { mover: null, gave_up: { seat, reason: event.reason } };
+    default:
+      return {};
+  }
+}

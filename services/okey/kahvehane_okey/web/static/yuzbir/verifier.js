@@ -1,0 +1,29 @@
+// The part of 101 in the verifier.
+
+import { registerVerifier } from "../fairness/games.js";
+import { checkDeals } from "../okey/evidence.js";
+import { lessOne } from "../okey/sight.js";
+import { DEAL_WORDS } from "../okey/verifier.js";
+import { YUZBIR_RULES } from "./legality.js";
+import { tilesIn } from "./melds.js";
+import { factOf, followSight, newFelt, RACK } from "./sight.js";
+
+/** @type {import("../okey/evidence.js").Ruleset<Felt101>} */
+const YUZBIR = {
+  rackSize: RACK,
+  start: newFelt({}),
+  follow: followSight,
+  fact: factOf,
+  holds(event, rack) {
+    if (["tile_returned", "laid_off", "swapped"].includes(event.type)) return rack.includes(event.tile);
+    if (event.type !== "laid") return true;
+    const tiles = tilesIn(event.melds);
+    return tiles.reduce(lessOne, rack).length === rack.length - tiles.length;
+  },
+};
+
+registerVerifier("yuzbir", {
+  checkLuck: (...parts) => checkDeals(YUZBIR, ...parts),
+  rules: YUZBIR_RULES,
+  words: DEAL_WORDS,
+});
