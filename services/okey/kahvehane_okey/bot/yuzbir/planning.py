@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kahvehane_okey.bot.yuzbir.moves import (
     Move,
+    Policy,
     first_later_move,
     has_opened,
     later_moves,
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
 
 @lru_cache(64)
 def best_plan(sight: Sight101) -> Plan:
-    policies = [first_later_move, partial(first_later_move, spares_okey=True)]
+    policies: list[Policy] = [first_later_move, partial(first_later_move, spares_okey=True)]
     plans = [
         Plan(move, played_out(follow(sight, move), policy))
         for move in dict.fromkeys(_first_moves(sight))
