@@ -253,3 +253,16 @@ async def test_the_browsers_rules_accept_what_the_referee_does(person):
 
     assert all(f'"{kind}"' in json.dumps(records) for kind in ("swapped", "laid_off", "pair", "took"))
     assert faults == [None] * len(records)
+
+
+async def test_laying_off_spares_the_players_own_melds_and_a_tile_to_discard(to_move):
+    ayse, _ = await to_move("r8 k8 b8 k1 k13", laid={0: "r9 r10 r11, k2 k3 k4, k10 k11 k12"})
+    await ayse.press("#by-groups")
+
+    await ayse.press("#lay-off")
+    await expect(ayse["#rack .tile"]).to_have_count(4)
+    await ayse.next_step()
+    await ayse.press("#lay-off")
+
+    await expect(ayse["#notice"]).to_contain_text("İşlenecek boşta taşın yok")
+    await expect(ayse["#rack .in-meld"]).to_have_count(3)

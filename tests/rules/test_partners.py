@@ -4,6 +4,8 @@ import pytest
 
 from kahvehane.table import decide
 from kahvehane.table.commands import Contribute, Start
+from kahvehane.table.events import Outcome
+from kahvehane.table.placings import Placing, placings
 from kahvehane_okey.rules import OKEY, Finish, Show
 from tests.support.okey import GROUPS, INDICATOR, dealt
 from tests.support.pure_table import PureTable, refused
@@ -74,3 +76,12 @@ def test_showing_and_finishing_cost_the_other_team_once():
     bench.send(0, Finish(turn=1))
 
     assert bench.state.felt.scores == (6, 3, 6, 3)
+
+
+@pytest.mark.parametrize(
+    ("absent", "winners"), [((), [0, 2]), ((1,), [0, 2]), ((2,), [1, 3]), ((0, 2), [1, 3]), ((0, 1), [0, 2])]
+)
+def test_partners_share_a_placing_and_a_team_that_was_left_loses_to_a_whole_one(absent, winners):
+    placed = placings(Outcome("played", (1, 3, 1, 3)), [seat in absent for seat in range(4)], (0, 1, 0, 1))
+
+    assert placed == [Placing(1, "won") if seat in winners else Placing(3, "lost") for seat in range(4)]

@@ -18,12 +18,15 @@ class Placing(Struct, frozen=True):
 
 def placings_at(table: Table) -> list[Placing]:
     """By seat. Empty until the table has ended."""
-    return placings(table.outcome, [seat.absent for seat in table.seats]) if table.outcome else []
+    absent = [seat.absent for seat in table.seats]
+    return placings(table.outcome, absent, table.setup.teams) if table.outcome else []
 
 
-def placings(outcome: Outcome, absent: Sequence[bool]) -> list[Placing]:
+def placings(outcome: Outcome, absent: Sequence[bool], teams: Sequence[int] = ()) -> list[Placing]:
     if len(set(outcome.ranks)) < 2:
         return [Placing(1, "drawn" if outcome.ranks else "unplayed")] * len(absent)
+    if teams:
+        return _placings_of_teams(outcome, absent, teams)
     places = [(gone, 0 if gone else rank) for gone, rank in zip(absent, outcome.ranks, strict=True)]
     ranks = [1 + sum(other < own for other in places) for own in places]
 
@@ -34,3 +37,11 @@ def placings(outcome: Outcome, absent: Sequence[bool]) -> list[Placing]:
         return "won" if outcome.ranks[seat] == 1 or ranks.count(1) == 1 else "drawn"
 
     return [Placing(rank, verdict(seat)) for seat, rank in enumerate(ranks)]
+
+
+def _placings_of_teams(outcome: Outcome, absent: Sequence[bool], teams: Sequence[int]) -> list[Placing]:
+    """Partners share a placing, so a team that somebody has left ranks below every whole one."""
+    deserted = {team for team, gone in zip(teams, absent, strict=True) if gone}
+    places = [(team in deserted, rank) for team, rank in zip(teams, outcome.ranks, strict=True)]
+    ranks = [1 + sum(other < own for other in places) for own in places]
+    return [Placing(rank, "won" if rank == 1 else "lost") for rank in ranks]

@@ -71,7 +71,9 @@ export class Hand101 extends BaseHand {
         this.seat,
         groups.map(({ readings }) => readings[0]),
       );
-    return ways.map((way) => this.arranged(way)).find(opens) ?? [];
+    const holdsTaken = (/** @type {Arranged[]} */ groups) =>
+      !felt.taken || groups.some(({ readings }) => readings[0].tiles.includes(felt.taken ?? ""));
+    return ways.map((way) => this.arranged(way)).find((groups) => opens(groups) && holdsTaken(groups)) ?? [];
   }
 
   /** @param {"groups" | "pairs"} by */
@@ -99,7 +101,8 @@ export class Hand101 extends BaseHand {
 
   async putBack() {
     const { taken } = this.sight.felt;
-    if (taken && this.may("discard")) await this.send({ type: "put_back" }, [this.rack.newest ?? -1]);
+    if (taken && this.may("discard"))
+      await this.send({ type: "put_back" }, this.rack.newest === null ? [] : [this.rack.newest]);
   }
 
   /** @param {number | null} slot */
@@ -141,16 +144,17 @@ export class Hand101 extends BaseHand {
     await this.send(play ?? { type: "lay_off", tile, meld: index }, [slot]); // the referee says why not
   }
 
-  /** "İşle": the selected tile, or else all that can be, sparing okeys and at first the player's own melds. */
+  /** "İşle": the selected tile, or else all that can be, sparing okeys and the player's own melds. */
   async layOff() {
     if (!this.may("discard")) return;
     if (!this.hasOpened) return notify(wordsFor("not_opened"));
     const { selected, slots } = this.rack;
     const plain = [...slots.keys()].filter((slot) => slots[slot] && slots[slot] !== this.okey);
     const loose = plain.filter((slot) => !this.ready.some((group) => group.slots.includes(slot)));
-    const choices = [selected === null ? [] : [selected], loose, plain];
-    const plan = choices.map((each) => this.#planFor(each)).find((each) => each.length);
-    if (!plan) return notify(t("None of your tiles can be laid off."), 2500);
+    // One tile outside those melds must stay to be discarded, or they could not all be laid.
+    const spare = this.sight.rack.length - this.ready.flatMap((group) => group.slots).length - 1;
+    const plan = selected === null ? this.#planFor(loose, spare) : this.#planFor([selected], 1);
+    if (!plan.length) return notify(t("No loose tile can be laid off. One must stay to be discarded."), 2500);
     const turn = this.client.table.turn?.number;
     const { step } = this.sight.felt;
     for (const [n, { play, slot }] of plan.entries()) {
@@ -158,15 +162,18 @@ export class Hand101 extends BaseHand {
     }
   }
 
-  /** @param {number[]} slots @returns {{play: Play, slot: number}[]} */
-  #planFor(slots, sight = this.sight) {
+  /** @param {number[]} slots @param {number} spare how many may be laid off @returns {{play: Play, slot: number}[]} */
+  #planFor(slots, spare, sight = this.sight) {
     const isTaken = (/** @type {number} */ slot) => Number(this.rack.slots[slot] === sight.felt.taken);
     for (const slot of slots.toSorted((a, b) => isTaken(b) - isTaken(a))) {
       const [play] = playsOf(sight, this.rack.slots[slot] ?? "");
-      if (!play) continue;
+      if (!play || (play.type === "lay_off" && spare <= 0)) continue;
       const event = { ...play, type: play.type === "swap" ? "swapped" : "laid_off", seat: this.seat };
       const others = slots.filter((other) => other !== slot);
-      return [{ play, slot }, ...this.#planFor(others, followSight(sight, event))];
+      return [
+        { play, slot },
+        ...this.#planFor(others, spare - Number(play.type === "lay_off"), followSight(sight, event)),
+      ];
     }
     return [];
   }
@@ -184,6 +191,7 @@ export class Hand101 extends BaseHand {
       this.arranged("melds").map(({ readings }) => readings[0]),
       this.okey,
     );
+    if (arranged >= points || this.arranged("pairs").length >= pairs) return wordsFor("taken_tile_unused");
     const held = tn("{n} pair", "{n} pairs", this.arranged("pairs").length);
     return t("Opening needs {points} points or {pairs} pairs. You have arranged {arranged} points and {held}.", {
       points,

@@ -2,7 +2,7 @@
 
 import { inPairs } from "../okey/solver.js";
 import { COLOURS, FALSE_JOKER, okeyOf, placeOf } from "../okey/tiles.js";
-import { faceOf, numberOf, sum, tilesIn } from "./melds.js";
+import { faceOf, numberOf, tilesIn } from "./melds.js";
 
 const TILES_FIRST = 1000; // more than any rack's points
 
@@ -18,56 +18,69 @@ for (const colours of ["rkby", "kby", "rby", "rky", "rkb"]) {
   for (let n = 1; n <= 13; n++) SHAPES.push({ kind: "set", tiles: [...colours].map((colour) => colour + n) });
 }
 const SHAPES_WITH = Array.from({ length: 52 }, (_, place) =>
-  SHAPES.map((meld) => ({ meld, places: meld.tiles.map(placeOf), points: sum(meld.tiles.map(numberOf)) })).filter(
-    ({ places }) => places.includes(place),
-  ),
+  SHAPES.map((meld) => ({ meld, places: meld.tiles.map(placeOf) })).filter(({ places }) => places.includes(place)),
 );
 
-/** @typedef {{value: number, melds: Meld[]}} Found */
+/** @typedef {{loss: number, melds: Meld[] | null}} Found Without melds, the loss is at least this. */
 
-/** The melds of the highest value: their points, and `tileValue` for each tile. @param {Tile} indicator @param {Tile[]} tiles @param {boolean} keepOne */
-function search(indicator, tiles, keepOne, tileValue = 0) {
+/**
+ * The melds of the highest value: their points, and `tileValue` for each tile. It minimises what is lost, as the referee does.
+ * @param {Tile} indicator @param {Tile[]} tiles @param {boolean} keepOne
+ */
+function search(indicator, tiles, keepOne, tileValue = 0, limit = Infinity) {
   const okey = okeyOf(indicator);
+  const faces = tiles.filter((tile) => tile !== okey).map((tile) => faceOf(tile, okey));
   const counts = Array(52).fill(0);
-  for (const tile of tiles) if (tile !== okey) counts[placeOf(faceOf(tile, okey))] += 1;
+  for (const face of faces) counts[placeOf(face)] += 1;
+  const mostForAnOkey = Math.min(13, Math.max(...faces.map(numberOf), 1) + tiles.length - faces.length);
   /** @type {Map<string, Found>} */
   const known = new Map();
 
-  /** The lowest tile is left out, or lies in a shape. @param {number} okeys @param {boolean} mustKeep @returns {Found} */
-  function best(okeys, mustKeep) {
+  /** @param {number} okeys @param {boolean} mustKeep @param {number} below @returns {Found} */
+  function best(okeys, mustKeep, below) {
     const lowest = counts.findIndex(Boolean);
-    if (lowest < 0) return { value: mustKeep && !okeys ? -Infinity : 0, melds: [] };
-    const key = `${okeys}${mustKeep}${counts.join("")}`;
+    if (lowest < 0) return { loss: mustKeep && !okeys ? Infinity : okeys * (mostForAnOkey + tileValue), melds: [] };
+    const key = String.fromCharCode(okeys, Number(mustKeep), ...counts);
     let found = known.get(key);
-    if (found) return found;
-    found = without([lowest], okeys, false);
-    for (const { meld, places, points } of SHAPES_WITH[lowest]) {
-      const held = places.filter((place) => counts[place]);
-      const spare = okeys - (places.length - held.length);
-      if (spare < 0) continue;
-      const rest = without(held, spare, mustKeep);
-      const value = points + tileValue * places.length + rest.value;
-      if (value > found.value) found = { value, melds: [fromRack(meld, held), ...rest.melds] };
+    if (found && (found.melds || found.loss >= below)) return found;
+    found = { loss: below, melds: null };
+    for (const { loss, meld, held, spare } of stepsFrom(lowest, okeys)) {
+      if (loss >= found.loss) break;
+      for (const place of held) counts[place] -= 1;
+      const rest = best(spare, mustKeep && !!meld, found.loss - loss);
+      for (const place of held) counts[place] += 1;
+      if (rest.melds && loss + rest.loss < found.loss)
+        found = { loss: loss + rest.loss, melds: meld ? [fromRack(meld, held), ...rest.melds] : rest.melds };
     }
     known.set(key, found);
     return found;
   }
 
-  /** @param {number[]} places @param {number} okeys @param {boolean} mustKeep */
-  function without(places, okeys, mustKeep) {
-    for (const place of places) counts[place] -= 1;
-    const found = best(okeys, mustKeep);
-    for (const place of places) counts[place] += 1;
-    return found;
+  /** The lowest tile is left out, or lies in a shape. The cheapest come first. @param {number} lowest @param {number} okeys */
+  function stepsFrom(lowest, okeys) {
+    const numberAt = (/** @type {number} */ place) => (place % 13) + 1;
+    /** @type {{loss: number, meld?: Meld, held: number[], spare: number}[]} */
+    const steps = [{ loss: numberAt(lowest) + tileValue, held: [lowest], spare: okeys }];
+    for (const { meld, places } of SHAPES_WITH[lowest]) {
+      let spare = okeys;
+      let loss = 0;
+      for (const place of places) {
+        if (counts[place]) continue;
+        spare -= 1;
+        loss += mostForAnOkey - numberAt(place);
+      }
+      if (spare >= 0) steps.push({ loss, meld, held: places.filter((place) => counts[place]), spare });
+    }
+    return steps.sort((a, b) => a.loss - b.loss);
   }
 
   /** @param {Meld} shape @param {number[]} held @returns {Meld} */
-  function fromRack({ kind, tiles: faces }, held) {
+  function fromRack({ kind, tiles: shape }, held) {
     const real = (/** @type {Tile} */ face) => (face === okey ? FALSE_JOKER : face);
-    return { kind, tiles: faces.map((face) => (held.includes(placeOf(face)) ? real(face) : okey)) };
+    return { kind, tiles: shape.map((face) => (held.includes(placeOf(face)) ? real(face) : okey)) };
   }
 
-  return best(tiles.filter((tile) => tile === okey).length, keepOne).melds;
+  return best(tiles.length - faces.length, keepOne, limit).melds ?? [];
 }
 
 /** Those that are worth most. @param {Tile} indicator @param {Tile[]} tiles @param {boolean} keepOne to discard */
@@ -75,7 +88,7 @@ export const bestMelds = (indicator, tiles, keepOne) => search(indicator, tiles,
 
 /** Melds that hold all the tiles but one, if there are any. @param {Tile} indicator @param {Tile[]} tiles */
 export function finishingMelds(indicator, tiles) {
-  const melds = search(indicator, tiles, true, TILES_FIRST);
+  const melds = search(indicator, tiles, true, TILES_FIRST, 2 * TILES_FIRST);
   return tilesIn(melds).length === tiles.length - 1 ? melds : null;
 }
 
