@@ -67,7 +67,13 @@ async def measure(site: Site) -> None:
         async with aiohttp.ClientSession(
             site.url, cookies={"kahvehane_session": me.token}, raise_for_status=True
         ) as http:
-            for name, path in {"front page": "/", "profile": f"/p/{ids[1]}", "board": "/board"}.items():
+            for name, path in {
+                "front page": "/",
+                "profile": f"/p/{ids[1]}",
+                "week": "/board",
+                "year": "/board?period=year",
+                "ranking": "/ranking/tavla",
+            }.items():
                 took = []
                 for _ in range(REQUESTS + 1):
                     began = time.perf_counter()

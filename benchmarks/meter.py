@@ -29,7 +29,7 @@ def _processes(site: Site) -> list[tuple[str, psutil.Process]]:
     found = [("up", psutil.Process(site.process.pid))]
     for name, pid in site.pids().items():
         parent = psutil.Process(pid)
-        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.supervisor(recursive=True))]
+        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.children(recursive=True))]
     return found
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from kahvehane.bus import Bus
 
 EVERYONE = "everyone"
-Topic = Literal["open_tables", "inbox", "live_tables", "access"]
+Topic = Literal["open_tables", "inbox", "live_tables", "friendships", "community", "access"]
 
 
 def subject_for(player: str) -> str:

@@ -29,3 +29,15 @@ def clean_text(typed: str) -> str:
     if all(each in f" {_BLANK_LETTERS}" or unicodedata.category(each) == "Cf" for each in text):
         raise Refused("text_empty", "the line is empty")
     return text
+
+
+def clean_title(typed: str, longest: int) -> str:
+    """The name of a club or a tournament."""
+    title = tidied(typed)
+    if len(title) > longest:
+        raise Refused("name_too_long", f"this name has at most {longest} characters")
+    if not is_printable(title):
+        raise Refused("name_unprintable", "a name cannot hold control or invisible characters")
+    if not any(letter.isalnum() for letter in title):
+        raise Refused("name_empty", "a name needs a letter or a digit")
+    return title

@@ -47,7 +47,8 @@ async def person(site, browser):
             if client:
                 await context.add_cookies([{"name": "kahvehane_session", "value": client.token, "url": url}])
             page = await context.new_page()
-            await page.goto(path)
+            response = await page.goto(path)
+            assert not response or response.status != 500
             return Person(page, touch=device.get("has_touch", False))
 
         yield arrive

@@ -10,6 +10,7 @@ from kahvehane.client import Cancel, Client
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
+from tests.support.community import befriend, friends_of
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.pure_table import refused
 from tests.support.push import PushService
@@ -130,6 +131,38 @@ async def notifications(send, site, member, **_):
     assert len((await other.request("GET", "/api/me/data"))["push_subscriptions"]) == 1
 
 
+async def friends_and_clubs(send, member, **_):
+    one, other = await member(), await member()
+    _, ask_again = await send(one, "PUT", "/me/friends/{player}", player=other.id)
+    _, end_again = await send(one, "DELETE", "/me/friends/{player}", player=other.id)
+    await ask_again()
+    assert (await friends_of(other))["asking_me"] == []
+    await befriend(one, other)
+    await end_again()
+    assert (await friends_of(other))["friends"] == [one.id]
+    _, hide_again = await send(one, "PUT", "/me/privacy", {"appear_offline": True})
+    await one.request("PUT", "/api/me/privacy", {})
+    await hide_again()
+    assert not (await one.request("GET", "/api/me/privacy"))["appear_offline"]
+
+    founded, found_again = await send(one, "POST", "/clubs", {"id": "late", "name": one.name})
+    ids = {"club": founded["id"], "player": other.id}
+    steps = [
+        (one, "PUT", "/clubs/{club}", {"name": f"{one.name} 2", "joining": "open"}),
+        (one, "DELETE", "/clubs/{club}/invitation", None),
+        (one, "POST", "/clubs/{club}/invitation", None),
+        (other, "POST", "/clubs/{club}/members", {}),
+        (one, "PUT", "/clubs/{club}/members/{player}", {"role": "admin"}),
+        (one, "DELETE", "/clubs/{club}/members/{player}", None),
+    ]
+    copies = [(await send(*step, **ids))[1] for step in steps]
+    await other.request("POST", f"/api/clubs/{ids['club']}/members", {})
+    before = await one.request("PUT", f"/api/clubs/{ids['club']}", {"name": f"{one.name} 3"})
+    for copy in (found_again, *copies):
+        await copy()
+    assert await one.request("GET", f"/api/clubs/{ids['club']}") == before
+
+
 async def tables(send, site, players, seats, **_):
     one, other = players
     view, host_again = await send(one, "POST", "/tables", {"id": "once", "game": "okey"})
@@ -179,7 +212,7 @@ async def seeks(send, players, **_):
 async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
     send = Sender(site)
 
-    for story in (accounts, social, notifications, tables, seeks):
+    for story in (accounts, social, friends_and_clubs, notifications, tables, seeks):
         await story(send, site=site, member=member, players=players, seats=seats)
 
     assert send.routes == {(each.method, each.path) for each in ENDPOINTS if each.method != "GET"}

@@ -1,14 +1,6 @@
 """What takes days or dozens of matches to meet by hand, from the results stream to the API."""
 
-from datetime import datetime
-
-from tests.support.results import append, result
-
-DAY = 86_400_000
-
-
-def at(moment):
-    return int(1000 * datetime.fromisoformat(moment).timestamp())
+from tests.support.results import DAY, append, at, result
 
 
 async def test_the_daily_limit_and_the_board_both_turn_at_midnight_in_istanbul(site, members):

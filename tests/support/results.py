@@ -1,6 +1,7 @@
 """Results with no table behind them."""
 
 import secrets
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -11,6 +12,11 @@ from kahvehane.table.events import Outcome
 from tests.support.people import rewards_of
 
 TERMS = RewardSettings(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")
+DAY = 86_400_000
+
+
+def at(moment):
+    return int(1000 * datetime.fromisoformat(moment).timestamp())
 
 
 def result(ranks=(1, 2), players="abcd", reason="played", turns=50, at=0, seats=None, **setup):

@@ -79,10 +79,12 @@ class Site:
             self.process.send_signal(signal.SIGCONT)
 
     @asynccontextmanager
-    async def replica(self, service):
+    async def replica(self, service, **changed):
         """One more process of a service, while the block runs."""
         servers = {f"KAHVEHANE_{key.upper()}": self.addresses[key] for key in ("nats_url", "database_url")}
-        settings = {f"KAHVEHANE_{key.upper()}": str(value) for key, value in self._settings.items()}
+        settings = {
+            f"KAHVEHANE_{key.upper()}": str(value) for key, value in (self._settings | changed).items()
+        }
         process = await asyncio.create_subprocess_exec(
             KAHVEHANE, "serve", service, env=os.environ | settings | servers, stderr=subprocess.PIPE
         )
@@ -95,6 +97,13 @@ class Site:
             process.terminate()
             await process.wait()
         assert b"Traceback" not in await last_words
+
+    @asynccontextmanager
+    async def second_gateway(self):
+        """Gives its address."""
+        port = free_port()
+        async with self.replica("gateway", port=port):
+            yield f"http://127.0.0.1:{port}"
 
     async def let_pass(self, seconds):
         """Move play time on, as the clock service would have."""

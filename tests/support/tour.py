@@ -4,13 +4,16 @@ import asyncio
 
 from playwright.async_api import expect
 
+from kahvehane.playtime import wall_time
 from kahvehane_okey.rules.yuzbir import YUZBIR
 from kahvehane_tavla.rules import TAVLA
+from tests.support.community import befriend, found_club
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, holding, play_plainly, seated
 from tests.support.people import by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, match_between, play_out
+from tests.support.results import DAY, append, result
 from tests.support.waiting import eventually
 from tests.support.yuzbir import CROWDED, OPENING, arranged
 
@@ -157,4 +160,31 @@ async def yuzbir(arrive, site, member):
     yield "101 replay", at
 
 
-LEGS = (stranger, friends, afterwards, okey, yuzbir)
+async def community(arrive, site, member):
+    ayse, mehmet, zeynep, can = [await member(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can")]
+    await befriend(ayse, mehmet)
+    await zeynep.request("PUT", f"/api/me/friends/{ayse.id}")
+    club = await found_club(ayse, "request", [mehmet, can], name="Kadıköy Tavla Kulübü")
+    await ayse.request("PUT", f"/api/clubs/{club}/members/{mehmet.id}", {"role": "member"})
+    await ayse.request("POST", f"/api/clubs/{club}/invitation")
+    await mehmet.host("tavla", club=club)
+    await append(
+        site, ayse, [result(players=[ayse.id, mehmet.id], at=wall_time() - n * DAY) for n in range(10)]
+    )
+    await arrive("/friends", mehmet)
+    at = await arrive("/", ayse)
+    await expect(at["#friends-now .online"]).to_be_visible()
+    yield "friends on the front page", at
+    for name, path in {
+        "friends": "/friends?q=Can",
+        "clubs": "/clubs",
+        "a club": f"/c/{club}",
+        "a club's year": f"/board?period=year&club={club}",
+        "the ranking": "/ranking/tavla",
+    }.items():
+        await at.page.goto(path)
+        yield name, at
+    yield "a club, to a stranger", await arrive(f"/c/{club}", zeynep)
+
+
+LEGS = (stranger, friends, afterwards, okey, yuzbir, community)

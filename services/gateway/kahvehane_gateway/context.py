@@ -1,7 +1,7 @@
 """The context of a request: who sent it, and how its handler calls other services."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 
 from aiohttp import web
 
+from kahvehane.api import MAX_TEXT_LENGTH
 from kahvehane.api.frames import View
 from kahvehane.api.players import Player
 from kahvehane.bus import Bus
@@ -26,6 +27,7 @@ from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
 from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
+from kahvehane_gateway.sockets.presence import Presence
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -41,6 +43,7 @@ class AppContext:
     bus: Bus
     playtime: PlayTime
     sockets: SocketCounts
+    presence: Presence
     limits: Limits = field(default_factory=Limits)
 
 
@@ -135,6 +138,17 @@ class RequestContext:
         with suppress(ValueError):
             return date.fromisoformat(self.request.query[name])
         raise Refused("malformed", f"{name} must be a date, such as 2026-12-21")
+
+    def choice(self, name: str, allowed: Sequence[A]) -> A:
+        """The first is the default."""
+        text = self.request.query.get(name, allowed[0])
+        if text not in allowed:
+            raise Refused("malformed", f"{name} must be one of: {', '.join(map(str, allowed))}")
+        return allowed[allowed.index(text)]
+
+    def text(self, name: str) -> str:
+        """Made fit to be sent on, whatever bytes came."""
+        return self.request.query.get(name, "")[:MAX_TEXT_LENGTH].encode(errors="replace").decode()
 
     async def ask(self, call: Call[Q, A], question: Q, max_wait: float = 5.0) -> A:
         async with self.app.limits.calls[call.subject].turn(self.caller):

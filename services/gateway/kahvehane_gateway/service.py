@@ -3,6 +3,7 @@ from kahvehane.runtime.service import running
 from kahvehane_gateway.app import listening, make_app
 from kahvehane_gateway.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
+from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.subscriptions import TableSubscriptions
 from kahvehane_gateway.sockets.table_sockets import TableSockets
@@ -16,10 +17,14 @@ async def main() -> None:
         times = TimeBroadcaster(playtime)
         await subscriptions.watch_elections()
         registry = await SocketRegistry.start(service)
-        app_context = AppContext(service.settings, service.bus, playtime, SocketCounts(service.settings))
+        presence = await Presence.follow(service.bus)
+        counts = SocketCounts(service.settings)
+        app_context = AppContext(service.settings, service.bus, playtime, counts, presence)
         app = make_app(app_context, TableSockets(subscriptions, times, registry), registry)
         await service.use(listening(app, service.settings))
         await service.answer_probes()
         service.keep_running(times.keep_broadcasting)
         service.keep_running(keep_collecting)
         service.every(1, subscriptions.check_quiet_tables)
+        service.every(REPORT_EVERY, lambda: presence.report(registry.whereabouts()))
+        service.every(1, presence.update)

@@ -1,9 +1,12 @@
+from kahvehane.messages import community
 from kahvehane.messages import lobby as calls
-from kahvehane.runtime.database import database_of
+from kahvehane.runtime.database import Database, database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.service import running
+from kahvehane.runtime.service import Service, running
 from kahvehane_lobby.answers import SavedAnswers
+from kahvehane_lobby.clubs.changes import ClubChanges
+from kahvehane_lobby.clubs.queries import ClubQueries
 from kahvehane_lobby.people.accounts import Accounts
 from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
@@ -13,6 +16,7 @@ from kahvehane_lobby.people.sessions import Sessions
 from kahvehane_lobby.pruning import prune
 from kahvehane_lobby.social.blocks import Blocks
 from kahvehane_lobby.social.chat import TableChat
+from kahvehane_lobby.social.friends import Friendships
 from kahvehane_lobby.social.moderation import Moderation
 from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.listings import Listings
@@ -76,6 +80,8 @@ async def main() -> None:
         await serve(calls.STOP_SEEKING, pairing.stop)
         await serve(calls.CANCEL_SEEK, pairing.cancel)
 
+        await _serve_community(service, database, listings)
+
         answers = SavedAnswers(database)
         await serve(calls.FIND_ANSWER, answers.find)
         await serve(calls.SAVE_ANSWER, answers.save)
@@ -87,3 +93,23 @@ async def main() -> None:
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
         service.every(FINISH_EVERY, erasure.finish)
         service.every(PRUNE_EVERY, directory.restore_name_keys)
+
+
+async def _serve_community(service: Service, database: Database, listings: Listings) -> None:
+    friendships = Friendships(database, service.bus)
+    await service.serve(community.FIND_PLAYERS, friendships.find)
+    await service.serve(community.FRIENDS, friendships.listed)
+    await service.serve(community.BEFRIEND, friendships.befriend)
+    await service.serve(community.UNFRIEND, friendships.unfriend)
+    await service.serve(community.PRIVACY, friendships.privacy)
+    await service.serve(community.SET_PRIVACY, friendships.set_privacy)
+
+    queries = ClubQueries(database, listings)
+    changes = ClubChanges(database, service.bus)
+    await service.serve(community.FIND_CLUBS, queries.find)
+    await service.serve(community.CLUB, queries.club)
+    await service.serve(community.FOUND_CLUB, changes.found)
+    await service.serve(community.EDIT_CLUB, changes.edit)
+    await service.serve(community.JOIN_CLUB, changes.join)
+    await service.serve(community.CHANGE_ROLE, changes.change_role)
+    await service.serve(community.CHANGE_INVITATION, changes.change_invitation)

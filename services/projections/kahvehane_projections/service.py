@@ -11,6 +11,7 @@ from kahvehane_projections.gauges import COUNT_EVERY, update_gauges
 from kahvehane_projections.live_news import announce_live_tables
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
+from kahvehane_projections.rewards.boards import Boards
 from kahvehane_projections.rewards.ledger import Ledger
 from kahvehane_projections.rewards.queries import RewardQueries
 from kahvehane_projections.rewards.result_publisher import ResultPublisher
@@ -21,7 +22,8 @@ async def main() -> None:
         database = await database_of(service)
         bus = service.bus
         tables = TablesByPlayer(database)
-        rewards = RewardQueries(database, service.settings.timezone)
+        rewards = RewardQueries(database)
+        boards = Boards(database, service.settings)
         await service.serve(calls.TABLES_OF, tables.tables_of)
         await service.serve(calls.EVER_SEATED, tables.ever_seated)
         await service.serve(calls.IN_PLAY, tables.in_play)
@@ -36,7 +38,8 @@ async def main() -> None:
         await service.serve(calls.RATING, rewards.rating)
         await service.serve(calls.PROFILE, rewards.profile)
         await service.serve(calls.MATCHES, rewards.matches)
-        await service.serve(calls.BOARD, rewards.board)
+        await service.serve(calls.BOARD, boards.board)
+        await service.serve(calls.RANKING, boards.ranking)
         publisher = ResultPublisher(bus, service.settings)
         await service.consume(
             tables.follow, partial(announce_live_tables, bus), publisher.follow, dice.follow

@@ -76,6 +76,17 @@ class LiveTables(Frame, frozen=True, tag="live_tables"):
     tables: list[MyTable]
 
 
-NewsFrame = InboxChanged | TablesChanged | LiveTables | Rejected
+class FriendsChanged(Frame, frozen=True, tag="friends"):
+    """A friendship, a request, or a friend's presence has changed."""
+
+    online: dict[str, str | None]
+    """Each friend who is online, with the live table at which they sit."""
+
+
+class CommunityChanged(Frame, frozen=True, tag="community"):
+    """Something has changed in one of the player's clubs."""
+
+
+NewsFrame = InboxChanged | TablesChanged | LiveTables | FriendsChanged | CommunityChanged | Rejected
 ClientFrame = Send | Sync
 ServerFrame = View | Committed | Time | Accepted | Rejected | Said

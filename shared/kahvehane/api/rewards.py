@@ -1,4 +1,4 @@
-"""Elo, çekirdek and the weekly board."""
+"""Elo, çekirdek, boards and rankings."""
 
 from datetime import date
 from typing import Any, Literal
@@ -8,6 +8,9 @@ from msgspec import Struct
 from kahvehane.table.events import Reason
 
 FIRST_RATING = 1500
+PROVISIONAL_UNTIL = 10
+"""The number of counted matches at which a rating stops being provisional."""
+Period = Literal["week", "month", "year"]
 Why = Literal[
     "unplayed",
     "computer",
@@ -62,6 +65,7 @@ class Career(Struct, frozen=True):
     """How often they ranked above the asker, and below."""
     rating_before: int = FIRST_RATING
     """Before the first of `ratings`."""
+    provisional: bool = True
 
 
 class Profile(Struct, frozen=True):
@@ -92,13 +96,31 @@ class Place(Struct, frozen=True):
     cekirdek: int
     wins: int
     rating: int
+    provisional: bool = False
 
 
 class Board(Struct, frozen=True):
     game: str
     week: date
-    """Its Monday."""
+    """The first day of its period."""
     earlier: date | None
     later: date | None
     places: list[Place]
     mine: Place | None
+    period: Period = "week"
+
+
+class RankedPlayer(Struct, frozen=True):
+    rank: int
+    player: str
+    rating: int
+    wins: int
+    losses: int
+
+
+class Ranking(Struct, frozen=True):
+    """By Elo, of those who have played lately and whose rating is not provisional."""
+
+    game: str
+    places: list[RankedPlayer]
+    mine: RankedPlayer | None

@@ -1,8 +1,8 @@
 """Finding a table."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kahvehane.api import RequestId
 from kahvehane.api.players import Player
@@ -10,7 +10,7 @@ from kahvehane.table.events import Level, Outcome
 from kahvehane.table.placings import Placing, Verdict
 
 
-class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
+class OpenTable(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     id: RequestId
     game: str
     options: dict[str, Any] = {}
@@ -20,6 +20,10 @@ class OpenTable(Struct, frozen=True, forbid_unknown_fields=True):
     friendly: bool = False
     challenge: str | None = None
     """The name of a registered player, for whom a seat is kept."""
+    invite: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
+    """The same for several players. The computer takes the seats that are left."""
+    club: str | None = None
+    """Only the members of this club may sit down, and it is listed on the club's page."""
 
 
 class Place(Struct, frozen=True, forbid_unknown_fields=True):

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
@@ -88,10 +88,20 @@ class Client:
         against: Level | None = None,
         friendly: bool = False,
         challenge: str | None = None,
+        invite: Sequence[str] = (),
+        club: str | None = None,
     ) -> str:
         """Open a table, take its first seat and return its id."""
         request = OpenTable(
-            secrets.token_urlsafe(12), game, options or {}, listed, against, friendly, challenge
+            secrets.token_urlsafe(12),
+            game,
+            options or {},
+            listed,
+            against,
+            friendly,
+            challenge,
+            tuple(invite),
+            club,
         )
         return (await self._call("POST", "/api/tables", View, request)).table.id
 

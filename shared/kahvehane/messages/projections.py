@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kahvehane.api import Nothing
 from kahvehane.api.fairness import DiceStatistics, Keys
-from kahvehane.api.rewards import Board, PastMatches, Profile, Rewards
+from kahvehane.api.rewards import Board, PastMatches, Period, Profile, Ranking, Rewards
 from kahvehane.api.tables import MyTables, TablesInPlay
 from kahvehane.calls import Call
 from kahvehane.messages import PlayerRequest
@@ -30,6 +30,10 @@ class BoardQuery(Struct, frozen=True):
     asker: str | None
     hidden: list[str] = []
     """Players who hold no place."""
+    period: Period = "week"
+    only: list[str] | None = None
+    """A club's members."""
+    places: int = 50
 
 
 TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables)
@@ -45,3 +49,4 @@ RATING = Call("projections.rating", PlayerRequest[str], int)
 PROFILE = Call("projections.profile", PlayerQuery, Profile)
 MATCHES = Call("projections.matches", PlayerQuery, PastMatches)
 BOARD = Call("projections.board", BoardQuery, Board)
+RANKING = Call("projections.ranking", BoardQuery, Ranking)

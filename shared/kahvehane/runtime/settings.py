@@ -65,6 +65,7 @@ class Settings(Struct, frozen=True):
     reward_finish: Count = 2
     reward_daily_matches: Count = 5
     reward_early_turns: Count = 5
+    ranking_days: Annotated[int, Meta(ge=1, le=3650)] = 30
     timezone: str = "Europe/Istanbul"
     push_services: str = (
         "https://fcm.googleapis.com,https://jmt17.google.com,https://updates.push.services.mozilla.com,"

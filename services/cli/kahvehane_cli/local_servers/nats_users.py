@@ -31,9 +31,9 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         )
     match service:
         case "gateway":
-            asks = ["lobby.*", "notify.*", "projections.*", "bots.*", f"{_GET}.PLAYTIME"]
+            asks = ["lobby.*", "notify.*", "projections.*", "bots.*", "presence", f"{_GET}.PLAYTIME"]
             at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
-            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", LEADER_ELECTED]
+            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
             return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]

@@ -20,12 +20,12 @@ from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.settings import Settings, read
+from kahvehane.text import clean_text
 from kahvehane_cli.backups.restoring import needs_a_folder, opened, restore
 from kahvehane_cli.backups.saving import back_up, write_backup
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.maintenance import progress_bar
-from kahvehane_lobby.text import clean_text
 from kahvehane_projections.rebuild import rebuild
 
 PIPE = Path("-")

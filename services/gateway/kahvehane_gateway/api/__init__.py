@@ -7,11 +7,13 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import json
 
-from kahvehane_gateway.api import accounts, fairness, inbox, rewards, social, tables
+from kahvehane_gateway.api import accounts, boards, clubs, fairness, friends, inbox, rewards, social, tables
 from kahvehane_gateway.api.description import Schema, openapi, record_schema, socket_schema
 
 ENDPOINTS = [
-    endpoint for part in (accounts, tables, social, inbox, rewards, fairness) for endpoint in part.api
+    endpoint
+    for part in (accounts, tables, social, friends, clubs, inbox, rewards, boards, fairness)
+    for endpoint in part.api
 ]
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from inspect import getdoc
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Raw, json
 
 from kahvehane import installed
 from kahvehane.api.frames import ClientFrame, NewsFrame, ServerFrame
+from kahvehane.api.rewards import Period
 from kahvehane.ids import SPELLING
 from kahvehane.record import Record
 from kahvehane.refusal import Refusal
@@ -16,6 +17,7 @@ from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.events import Lifecycle
 from kahvehane_gateway.api.endpoints import Download, Endpoint
 from kahvehane_gateway.api.idempotency import HEADER, KEY_PATTERN
+from kahvehane_gateway.api.spreadsheets import SEPARATORS
 
 Schema = dict[str, Any]
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -26,6 +28,11 @@ _PARAMETERS: dict[str, Schema] = {
     "token": {"type": "string", "pattern": "^[0-9a-f]+$"},
     "game": {"enum": installed.rating_pools()},
     "week": {"type": "string", "format": "date"},
+    "period": {"enum": get_args(Period)},
+    "separator": {"enum": list(SEPARATORS)},
+    "club": {"type": "string", "pattern": "^[0-9a-f]+$"},
+    "invitation": {"type": "string"},
+    "q": {"type": "string"},
     "offset": _COUNT,
     "after": _COUNT,
     "id": {"type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$"},
@@ -93,7 +100,7 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
             for each in names
         ],
         "responses": {
-            str(endpoint.status): {"description": "CommandResult", "content": content(endpoint.answer)},
+            str(endpoint.status): {"description": "Done", "content": content(endpoint.answer)},
             "4XX": refused,
             "5XX": refused,
         },

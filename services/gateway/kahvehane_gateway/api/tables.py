@@ -41,7 +41,7 @@ async def my_tables(context: RequestContext) -> MyTables:
 @api("POST", "/tables", status=201, idempotent=True)
 async def host(context: RequestContext, body: OpenTable) -> View:
     """Open a table and take its first seat. The same `id` gives the same table."""
-    if body.challenge is not None:  # each notifies somebody
+    if body.challenge is not None or body.invite:  # each notifies somebody
         context.app.limits.challenges.of(context.me.id).take_or_refuse()
     return await context.ask_as_player(lobby.HOST, body)
 

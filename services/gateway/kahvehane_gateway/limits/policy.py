@@ -34,6 +34,7 @@ class Limits:
         self.hints = RateLimit(20, per_second=4)
         self.chat = RateLimit(5, per_second=1)
         self.challenges = RateLimit(5, per_second=1)
+        self.friend_requests = RateLimit(60, per_second=1)
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=10)

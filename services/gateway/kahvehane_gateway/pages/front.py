@@ -7,12 +7,13 @@ from typing import Any
 from aiohttp import web
 
 from kahvehane import installed
+from kahvehane.api.friends import Friends
 from kahvehane.api.tables import MyTables
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
 from kahvehane.refusal import Refused
-from kahvehane_gateway.api import tables
+from kahvehane_gateway.api import clubs, friends, tables
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_games
 
@@ -23,13 +24,14 @@ routes = web.RouteTableDef()
 async def home(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
     rival = request.query.get("challenge", "")
+    club = await clubs.club_called(context, context.text("club")) if context.text("club") else None
     lists = None
     with suppress(TimeoutError, Unavailable):  # play need not wait for the lists: the page fetches them again
         lists = await asyncio.wait_for(_lists(context), 0.5)
     games = [game for game in shown_games() if installed.has_bot(game)]
     reasons = await asyncio.gather(*(_why_away(context, game) for game in games))
     why_away = dict(zip(games, reasons, strict=True))
-    return render(context, "home.html", why_away=why_away, rival=rival, lists=lists)
+    return render(context, "home.html", why_away=why_away, rival=rival, lists=lists, club=club)
 
 
 @routes.get("/lists")
@@ -56,8 +58,8 @@ async def _why_away(context: RequestContext, game: str) -> str | None:
 
 
 async def _lists(context: RequestContext) -> dict[str, Any]:
-    waiting, playing, mine = await asyncio.gather(
-        tables.open_tables(context), tables.in_play(context), _mine(context)
+    waiting, playing, mine, own_friends = await asyncio.gather(
+        tables.open_tables(context), tables.in_play(context), _mine(context), _friends(context)
     )
     me = context.visitor_id
     own = {each.table for each in mine.tables}
@@ -70,6 +72,7 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
         "offered": offered,
         "in_play": in_play,
         "mine": mine,
+        "friends": own_friends,
         "offset": context.number("offset"),
         "people": people,
         "me": me,
@@ -79,3 +82,8 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
 
 async def _mine(context: RequestContext) -> MyTables:
     return await tables.my_tables(context) if context.visitor else MyTables([], None)
+
+
+async def _friends(context: RequestContext) -> Friends:
+    is_member = context.visitor and context.visitor.registered
+    return await friends.friends(context) if is_member else Friends([], [], [])

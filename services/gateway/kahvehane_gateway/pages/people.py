@@ -1,12 +1,13 @@
-"""A player's own pages, anyone's profile, and the weekly board."""
+"""A player's own pages, anyone's profile, and the boards."""
 
 import asyncio
 
 from aiohttp import web
 
 from kahvehane.api.inbox import Inbox
+from kahvehane.api.rewards import Board, Ranking
 from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
-from kahvehane_gateway.api import accounts, inbox, rewards, social
+from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, social
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_pools
 
@@ -52,6 +53,7 @@ async def profile(request: web.Request) -> web.Response:
         offset=context.number("offset"),
         people=await context.players(player for match in history.matches for player in match.players),
         blocked=[each.id for each in (await social.blocks(context)).players] if context.visitor else [],
+        friends=await friends.friends(context) if context.visitor else None,
     )
 
 
@@ -59,6 +61,19 @@ async def profile(request: web.Request) -> web.Response:
 @routes.get("/board/{game}")
 async def board(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
-    week = await rewards.board_of(context, request.match_info.get("game") or shown_pools()[0])
-    people = await context.players(place.player for place in (*week.places, week.mine) if place)
-    return render(context, "board.html", board=week, people=people)
+    found = await boards.board_of(context, request.match_info.get("game") or shown_pools()[0])
+    return await _board_page(context, "board.html", found)
+
+
+@routes.get("/ranking/{game}")
+async def ranking(request: web.Request) -> web.Response:
+    context = await RequestContext.identified(request)
+    return await _board_page(
+        context, "ranking.html", await boards.ranking_of(context, request.match_info["game"])
+    )
+
+
+async def _board_page(context: RequestContext, name: str, found: Board | Ranking) -> web.Response:
+    people = await context.players(place.player for place in (*found.places, found.mine) if place)
+    club = await clubs.club_called(context, context.text("club")) if context.text("club") else None
+    return render(context, name, board=found, people=people, club=club)

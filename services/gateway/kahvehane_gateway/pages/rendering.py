@@ -14,6 +14,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from kahvehane import installed
 from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
+from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
+from kahvehane.api.rewards import PROVISIONAL_UNTIL
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
@@ -69,6 +71,13 @@ def shown_pools() -> list[str]:
     return list(dict.fromkeys([*map(installed.rating_pool, shown_games()), *installed.rating_pools()]))
 
 
+@cache
+def _seats_of(name: str) -> int:
+    """With its default options."""
+    game = installed.game(name)
+    return game.setup({}, game_settings(game), None).seats
+
+
 def template(request: web.Request, name: str) -> Template:
     return _templates(languages.language_of(request)).get_template(name)
 
@@ -101,6 +110,13 @@ def _templates(language: str) -> Environment:
         sunday = min(monday, date.max - timedelta(days=6)) + timedelta(days=6)
         return format_interval(monday, sunday, "yMMMd", locale=locale)
 
+    def period(first: date, length: str) -> str:
+        return (
+            week(first)
+            if length == "week"
+            else format_date(first, {"month": "LLLL y", "year": "y"}[length], locale)
+        )
+
     def moment(milliseconds: int, timezone: str) -> str:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
         return format_datetime(when, "d MMMM y HH:mm (z)", locale=locale)
@@ -119,7 +135,7 @@ def _templates(language: str) -> Environment:
         "percent": percent,
         "ago": ago,
         "duration": duration,
-        "week": week,
+        "period": period,
         "day": day,
         "moment": moment,
     }
@@ -132,10 +148,13 @@ def _templates(language: str) -> Environment:
         "words_of": partial(exports_of, templates, "words"),
         "home_of": partial(exports_of, templates, "home"),
         "settings_of": cache(lambda game: game_settings(installed.game(game))),
+        "seats_of": _seats_of,
         "has_bot": installed.has_bot,
         "has_template": has_template,
         "static_files": assets.static_files(),
         "max_name_length": MAX_NAME_LENGTH,
+        "max_club_name_length": MAX_CLUB_NAME_LENGTH,
+        "provisional_until": PROVISIONAL_UNTIL,
         "max_text_length": MAX_TEXT_LENGTH,
         "min_password_length": MIN_PASSWORD_LENGTH,
     }

@@ -1,17 +1,18 @@
-"""The news socket. It updates the unread count, the strip of live tables and the front page's lists."""
+"""The news socket. It updates the unread count, the strip of live tables, and the lists on a page."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from aiohttp import web
 from msgspec import json
 
-from kahvehane.api.frames import InboxChanged, LiveTables, NewsFrame, TablesChanged
+from kahvehane.api.frames import CommunityChanged, InboxChanged, LiveTables, NewsFrame, TablesChanged
 from kahvehane.ids import TableId
 from kahvehane.messages.notify import INBOX
 from kahvehane.messages.projections import TABLES_OF, TablesQuery
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.sockets.friend_watch import FriendWatch
 from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import new_socket
 
@@ -31,21 +32,30 @@ class NewsSockets:
             "inbox": context.visitor,
             "live_tables": context.visitor and "live_tables" in request.query,
             "open_tables": "open_tables" in request.query,
+            "friends": context.visitor and "friends" in request.query,
+            "community": context.visitor and "community" in request.query,
         }
         changed = {topic: asyncio.Event() for topic in wanted if wanted[topic]}
+        friends = FriendWatch(context, lambda: hear("friends"))
 
         def hear(topic: str) -> None:
-            if topic in changed:
+            if topic == "friendships":
+                friends.friends_changed()
+            elif topic in changed:
                 changed[topic].set()
 
         with (
             new_socket(request) as socket,
             context.app.sockets.counted(context.socket_use()),
             self._registry.registered(OpenSocket(context, socket, hear)),
+            closing(friends),
             suppress(ConnectionError),
         ):
             await socket.prepare(request)
-            tasks = [asyncio.create_task(_keep_sending(context, socket, *each)) for each in changed.items()]
+            tasks = [
+                asyncio.create_task(_keep_sending(context, friends, socket, *each))
+                for each in changed.items()
+            ]
             try:
                 await socket.receive()  # there is nothing for a client to say
             finally:
@@ -55,18 +65,26 @@ class NewsSockets:
 
 
 async def _keep_sending(
-    context: RequestContext, socket: web.WebSocketResponse, topic: str, changed: asyncio.Event
+    context: RequestContext,
+    friends: FriendWatch,
+    socket: web.WebSocketResponse,
+    topic: str,
+    changed: asyncio.Event,
 ) -> None:
     with suppress(ConnectionError):
         while True:
             changed.clear()
-            frame = await retry_on_outage(lambda: _frame_about(context, topic))
+            frame = await retry_on_outage(lambda: _frame_about(context, friends, topic))
             await socket.send_str(json.encode(frame).decode())
             await asyncio.sleep(_AT_MOST_EVERY)
             await changed.wait()
 
 
-async def _frame_about(context: RequestContext, topic: str) -> NewsFrame:
+async def _frame_about(context: RequestContext, friends: FriendWatch, topic: str) -> NewsFrame:
+    if topic == "friends":
+        return await friends.frame()
+    if topic == "community":
+        return CommunityChanged()
     if topic == "inbox":
         return InboxChanged((await context.ask(INBOX, context.me.id)).unread)
     if topic == "live_tables":

@@ -16,6 +16,7 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.sockets.presence import Whereabouts
 
 PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
 _SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")
@@ -26,6 +27,8 @@ class OpenSocket(NamedTuple):
     socket: web.WebSocketResponse
     hear: Callable[[str], None] | None = None
     """Given each topic of news for this player, or for everyone."""
+    seated_at: Callable[[], str | None] | None = None
+    """The live table at which the player sits, if this is its socket."""
 
 
 class SocketRegistry:
@@ -54,6 +57,15 @@ class SocketRegistry:
             if not self._by_player[player]:
                 del self._by_player[player]
 
+    def whereabouts(self) -> Whereabouts:
+        """Of the registered players whose sockets are here."""
+        found: Whereabouts = {}
+        for each in self._everyone():
+            player = each.context.visitor
+            if player and player.registered and not found.get(player.id):
+                found[player.id] = each.seated_at() if each.seated_at else None
+        return found
+
     async def close(self) -> None:
         open_now = (each.socket for each in self._everyone() if each.socket.prepared)
         await asyncio.gather(
@@ -68,7 +80,7 @@ class SocketRegistry:
         )
 
     def _catch_up(self) -> None:
-        for topic in ("access", "inbox", "live_tables", "open_tables"):
+        for topic in ("access", "inbox", "live_tables", "open_tables", "friendships", "community"):
             self._forward(topic, self._everyone())
 
     def _forward(self, topic: str, open_sockets: list[OpenSocket]) -> None:
@@ -79,7 +91,7 @@ class SocketRegistry:
                 open_socket.hear(topic)
 
     async def _check(self, open_sockets: list[OpenSocket]) -> None:
-        for context, socket, _ in open_sockets:
+        for context, socket, *_ in open_sockets:
             if context.visitor and (refusal := await _refusal_of(context)):
                 with suppress(ConnectionError, RuntimeError, TimeoutError):  # it has gone, or is not yet open
                     async with asyncio.timeout(1):

@@ -66,7 +66,11 @@ class TableSockets:
         async def show_table() -> None:
             await sender.show(context.view)
 
-        with self._registry.registered(OpenSocket(context, socket)), self._times.sending_to(sender, table):
+        def seated_at() -> str | None:
+            return str(table) if sender.seat is not None and table.kind != "correspondence" else None
+
+        registered = self._registry.registered(OpenSocket(context, socket, seated_at=seated_at))
+        with registered, self._times.sending_to(sender, table):
             async with self._subscriptions.subscribed(table, sender):
                 # Before the handshake, so that a table which does not exist is a plain 404.
                 await show_table()

@@ -12,6 +12,7 @@ from kahvehane.messages.referee import SeatRequest
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
+from kahvehane_lobby.clubs.roles import leave_every_club
 from kahvehane_lobby.people.guesses import delete_guesses
 from kahvehane_lobby.people.names import skeleton_of
 from kahvehane_lobby.people.passwords import wrong_password
@@ -33,6 +34,7 @@ _EMPTY = """
         recovery_hash = NULL, confirmed_hash = NULL, erased_at = now()
     WHERE id = %s
 """
+_END_FRIENDSHIPS = "DELETE FROM friend_requests WHERE player = %s OR friend = %s RETURNING friend"
 _UNFINISHED = """
     SELECT id FROM players
     WHERE name = '' AND NOT erasure_finished AND coalesce(erased_at < now() - interval '10 seconds', true)
@@ -57,6 +59,8 @@ class Erasure:
             if not (confirmed := await transaction.rows(_CONFIRMED, player)):
                 raise wrong_password()
             [(name,)] = confirmed
+            await leave_every_club(transaction, player)
+            unfriended = await transaction.rows(_END_FRIENDSHIPS, player, player)
             await transaction.write(
                 (_EMPTY, [(player,)]),
                 ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
@@ -66,6 +70,8 @@ class Erasure:
                 delete_sessions(player),
             )
         await announce(self._bus, player, "access")
+        for (friend,) in unfriended:
+            await announce(self._bus, friend, "friendships")
         with suppress(Unavailable, TimeoutError):  # `finish` does the rest
             await asyncio.wait_for(self._clear_up(player), _ANSWER_WITHIN)
         return Nothing()

@@ -7,9 +7,10 @@ from confusable_homoglyphs import categories, confusables
 
 from kahvehane.api import MAX_NAME_LENGTH
 from kahvehane.refusal import Refused
-from kahvehane_lobby.text import is_printable, tidied
+from kahvehane.text import is_printable, tidied
 
 _TURKISH_CAPITALS = str.maketrans("İI", "iı")
+_WITHOUT_TURKISH = str.maketrans("çğıöşüâîû", "cgiosuaiu")
 _STROKES_AND_RINGS = str.maketrans("ıl10", "iiio")
 _UNSEEN = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # marks that draw nothing
 # Digits, Cyrillic and Greek that pass for the letters of the words below.
@@ -42,6 +43,11 @@ def key_of(name: str) -> str:
     """The same for names that differ only in case, as Turkish has it, in spacing, or in encoding."""
     plain = unicodedata.normalize("NFKC", _UNSEEN.sub("", name))
     return " ".join(plain.translate(_TURKISH_CAPITALS).casefold().replace("i\u0307", "i").split())
+
+
+def search_key_of(text: str) -> str:
+    """The same with or without Turkish letters. The index players_by_plain_name must agree."""
+    return key_of(text.replace("\0", "")).translate(_WITHOUT_TURKISH)
 
 
 def skeleton_of(name: str) -> str:

@@ -11,6 +11,12 @@ _HELD = """
             SELECT jsonb_agg(jsonb_build_object('label', label, 'since', to_timestamp(created_at / 1000)))
             FROM sessions WHERE player = id
         ),
+        'appear_offline', appear_offline, 'challenges_from', challenges_from,
+        'friends_and_requests', ARRAY(SELECT friend FROM friend_requests WHERE player = id),
+        'clubs', (
+            SELECT coalesce(jsonb_agg(jsonb_build_object('club', club, 'role', role, 'since', since)), '[]')
+            FROM club_members WHERE player = id
+        ),
         'blocked', ARRAY(SELECT blocked FROM blocks WHERE player = id),
         'reports', (
             SELECT coalesce(jsonb_agg(jsonb_build_object('player', accused, 'reason', reason)), '[]')

@@ -15,7 +15,7 @@ from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.table.timing import milliseconds
-from kahvehane_lobby.text import clean_text
+from kahvehane.text import clean_text
 
 MAX_TOKENS = 10
 
@@ -48,6 +48,15 @@ def hashed(secret: str) -> bytes:
 def new_session(player: str, token: str, label: str | None = None) -> Batch:
     statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
     return statement, [(hashed(token), player, label, wall_time())]
+
+
+async def lock_registered(transaction: Transaction, player: str) -> None:
+    """As `lock_player`, for what a guest cannot do."""
+    await lock_player(transaction, player)
+    if not await transaction.rows(
+        "SELECT 1 FROM players WHERE id = %s AND registered_at IS NOT NULL", player
+    ):
+        raise Refused("not_registered", "this is for registered players")
 
 
 async def lock_player(transaction: Transaction, player: str) -> None:

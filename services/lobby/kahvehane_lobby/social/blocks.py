@@ -4,10 +4,12 @@ from kahvehane.api import Nothing
 from kahvehane.api.players import Players
 from kahvehane.bus import Bus
 from kahvehane.messages import PlayerRequest
+from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player
+from kahvehane_lobby.social.friends import end_friendship
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
 
 MAX_BLOCKS = 500
@@ -32,7 +34,9 @@ class Blocks:
             [(made,)] = await transaction.rows("SELECT count(*) FROM blocks WHERE player = %s", call.player)
             if made > MAX_BLOCKS:
                 raise Refused("too_many_blocks", f"a player may block {MAX_BLOCKS} others")
+            await end_friendship(transaction, call.player, call.body)
         for host, rival in ((call.player, call.body), (call.body, call.player)):
+            await announce(self._bus, host, "friendships")
             await withdraw_tables(self._database, self._bus, host, inviting=rival)
         return Nothing()
 

@@ -13,9 +13,9 @@ from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
+from kahvehane.text import clean_text
 from kahvehane_lobby.people.sessions import no_session, sanctioned
 from kahvehane_lobby.social.chat_log import ChatLog, Said, purge_chat
-from kahvehane_lobby.text import clean_text
 
 PAGE = 200
 

@@ -11,11 +11,11 @@ from kahvehane.messages.lobby import Report, Sanction
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database
+from kahvehane.text import clean_text
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import Sessions, lock_player
 from kahvehane_lobby.social.chat import TableChat
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
-from kahvehane_lobby.text import clean_text
 
 MAX_OPEN_REPORTS = 20
 LINES_ATTACHED = 50

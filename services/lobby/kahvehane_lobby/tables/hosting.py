@@ -13,9 +13,11 @@ from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
+from kahvehane_lobby.clubs.roles import require_member
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.social.blocks import Blocks
+from kahvehane_lobby.social.friends import require_accepts_challenge
 from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, fresh_id, open_table, referee_at, setup_of
 from kahvehane_lobby.tables.withdrawing import withdraw_table
 
@@ -33,8 +35,8 @@ _UNPLAYED_TABLES = """
 """
 _SHUT_OUT = "SELECT name = '', banned_until > now() FROM players WHERE id = %s"
 _RESERVE = """
-    INSERT INTO hosted (table_id, request, host, game, listed, invited, follows_play)
-    VALUES (%s, %s, %s, %s, %s, %s, %s)
+    INSERT INTO hosted (table_id, request, host, game, listed, invited, follows_play, club)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s)
     ON CONFLICT (request) DO UPDATE SET request = excluded.request
     RETURNING table_id
 """
@@ -56,29 +58,44 @@ class TableHost:
     async def host(self, call: PlayerRequest[OpenTable]) -> View:
         body = call.body
         setup = setup_of(body.game, body.options, body.against)
-        listed = body.listed and not body.against
+        listed = body.listed and not (body.against or body.club)
         opening = Open("", call.player, body.options, body.against, friendly=body.friendly, listed=listed)
-        if body.challenge is not None:
+        if names := [*([] if body.challenge is None else [body.challenge]), *body.invite]:
             if body.against:
                 raise Refused("bad_options", "a table is against the computer or a challenge, and not both")
-            rival = await self._rival(call.player, body.challenge)
-            opening = replace(opening, invited=(call.player, rival), challenge=True)
-        return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening)
+            if len(names) >= setup.seats:
+                raise Refused("bad_options", f"this table has room for {setup.seats - 1} besides you")
+            rivals = dict.fromkeys([await self._rival(call.player, name) for name in names])
+            opening = replace(opening, invited=(call.player, *rivals), challenge=True)
+        if body.club is not None:
+            for player in opening.invited or [call.player]:
+                await require_member(self._database, body.club, player)
+        return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
     async def join(self, call: SeatRequest) -> View:
+        query = "SELECT club FROM hosted WHERE table_id = %s AND waiting AND club IS NOT NULL"
+        for (club,) in await self._database.rows(query, call.table):
+            await require_member(self._database, club, call.player)
         sit = replace(call, avoid=tuple(await self._blocks.blocked_either_way(call.player)))
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
     async def _rival(self, host: str, name: str) -> str:
-        rival = (await self._directory.called(name)).id
-        if rival == host:
+        rival = await self._directory.called(name)
+        if rival.id == host:
             raise Refused("yourself", "a player cannot challenge themselves")
-        if rival in await self._blocks.blocked_either_way(host):
+        if rival.id in await self._blocks.blocked_either_way(host):
             raise blocked()
-        return rival
+        await require_accepts_challenge(self._database, rival, host)
+        return rival.id
 
     async def open_once(
-        self, request: str, game: str, setup: Setup, opening: Open, follows_play: bool = False
+        self,
+        request: str,
+        game: str,
+        setup: Setup,
+        opening: Open,
+        follows_play: bool = False,
+        club: str | None = None,
     ) -> View:
         """A request opens the same table however often it is made."""
         if setup.practice:
@@ -89,7 +106,7 @@ class TableHost:
         async with self._database.transaction() as transaction:
             await lock_player(transaction, host)  # so that the counts are right
             [(table,)] = await transaction.rows(
-                _RESERVE, fresh, request, host, game, on_offer, list(opening.invited), follows_play
+                _RESERVE, fresh, request, host, game, on_offer, list(opening.invited), follows_play, club
             )
             if table == fresh:
                 await self._require_room(transaction, host, request)

@@ -1,6 +1,7 @@
 """The list of open tables, kept from lifecycle events."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from psycopg.types.json import Jsonb
 
@@ -13,18 +14,21 @@ from kahvehane.log.snapshot import read_table
 from kahvehane.news import EVERYONE, announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Filled, Opened, Seated
+from kahvehane_lobby.clubs.roles import tell_members
 
 SHOWN = 50
 
-_ON_OFFER = """
+_WAITING = """
     SELECT table_id, game, options, id, name, registered_at IS NOT NULL, seats - seated, friendly
     FROM hosted JOIN players ON id = host
-    WHERE waiting AND listed AND seats IS NOT NULL AND name <> '' AND banned_until < now()
+    WHERE waiting AND seats IS NOT NULL AND name <> '' AND banned_until < now()
       AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((host, %s), (%s, host)))
       AND (table_id LIKE '%%-correspondence-%%'
            OR NOT EXISTS (SELECT FROM live_tables WHERE players @> ARRAY[host] AND ended_at IS NULL))
-    ORDER BY hosted.created_at DESC LIMIT %s
 """
+_ON_OFFER = f"{_WAITING} AND listed ORDER BY hosted.created_at DESC LIMIT %s"
+_OF_CLUB = f"{_WAITING} AND club = %s AND invited = '{{}}' ORDER BY hosted.created_at DESC LIMIT %s"
+_CLUBS_OF = "SELECT DISTINCT club FROM hosted WHERE club IS NOT NULL AND table_id = ANY(%s)"
 _LIVE = """
     INSERT INTO live_tables VALUES (%s, %s, CASE WHEN %s THEN now() END)
     ON CONFLICT (table_id) DO UPDATE SET ended_at = coalesce(live_tables.ended_at, excluded.ended_at)
@@ -75,6 +79,8 @@ class Listings:
         hosts = [player for _, players, _ in live for player in players]
         if changed and await self._database.rows(_ANY_LISTED, changed, hosts):
             await announce(self._bus, EVERYONE, "open_tables")
+        if changed and (clubs := await self._database.rows(_CLUBS_OF, changed)):
+            await tell_members(self._database, self._bus, [club for (club,) in clubs])
 
     async def forget(self) -> None:
         """All that was learned from events, before following a log that may lack some of them."""
@@ -84,10 +90,14 @@ class Listings:
         await self._database.rows("DELETE FROM live_tables")
 
     async def on_offer(self, player: str) -> OpenTables:
-        rows = await self._database.rows(_ON_OFFER, player, player, SHOWN)
-        return OpenTables(
-            [
-                Listing(table, game, options, Player(*host), free, friendly)
-                for table, game, options, *host, free, friendly in rows
-            ]
-        )
+        return OpenTables(_listings(await self._database.rows(_ON_OFFER, player, player, SHOWN)))
+
+    async def of_club(self, club: str, player: str) -> list[Listing]:
+        return _listings(await self._database.rows(_OF_CLUB, player, player, club, SHOWN))
+
+
+def _listings(rows: list[tuple[Any, ...]]) -> list[Listing]:
+    return [
+        Listing(table, game, options, Player(*host), free, friendly)
+        for table, game, options, *host, free, friendly in rows
+    ]

@@ -1,31 +1,27 @@
-"""Reading the ledger: a table's rewards, a player's profile and matches, and a week's board."""
+"""Reading the ledger: a table's rewards, and a player's profile and matches."""
 
 from datetime import date
 
 from kahvehane import installed
 from kahvehane.api.rewards import (
     FIRST_RATING,
-    Board,
+    PROVISIONAL_UNTIL,
     Career,
     PastMatch,
     PastMatches,
-    Place,
     Profile,
     Rewards,
     Share,
     Standing,
 )
 from kahvehane.messages import PlayerRequest
-from kahvehane.messages.projections import BoardQuery, PlayerQuery
-from kahvehane.playtime import wall_time
+from kahvehane.messages.projections import PlayerQuery
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane_projections.rewards.rules import day_of, monday_of
 
 PAGE = 20
 GRAPHED_MATCHES = 100
 GRAPHED_WEEKS = 12
-PLACES = 50
 
 _SHARES = """
     SELECT player, rank, won, rating, change, cekirdek FROM shares
@@ -45,23 +41,6 @@ _MATCHES = """
     FROM (SELECT * FROM shares WHERE player = %s ORDER BY sequence DESC LIMIT %s OFFSET %s) AS theirs
     JOIN results USING (sequence) ORDER BY sequence DESC
 """
-_LEADERS = """
-    SELECT rank() OVER (ORDER BY top.cekirdek DESC), player, top.cekirdek, top.wins, rating
-    FROM (SELECT * FROM weeks WHERE game = %s AND week = %s AND player <> ALL(%s)
-          ORDER BY cekirdek DESC, wins DESC, player LIMIT %s) AS top
-    JOIN standings USING (player, game) ORDER BY top.cekirdek DESC, top.wins DESC, player
-"""
-_PLACE = """
-    SELECT 1 + (SELECT count(*) FROM weeks
-                WHERE game = mine.game AND week = mine.week AND cekirdek > mine.cekirdek
-                  AND player <> ALL(%s)),
-           player, mine.cekirdek, mine.wins, rating
-    FROM weeks AS mine JOIN standings USING (player, game) WHERE player = %s AND game = %s AND week = %s
-"""
-_NEIGHBOURS = """
-    SELECT (SELECT max(week) FROM weeks WHERE game = %s AND week < %s),
-           (SELECT min(week) FROM weeks WHERE game = %s AND week > %s)
-"""
 
 
 async def rewards_at(source: Database | Transaction, table: str) -> Rewards:
@@ -74,10 +53,9 @@ async def rewards_at(source: Database | Transaction, table: str) -> Rewards:
 class RewardQueries:
     """Handlers that read the ledger."""
 
-    def __init__(self, database: Database, timezone: str) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
         self._rows = database.rows
-        self._timezone = timezone
 
     async def rewards(self, table: str) -> Rewards:
         return await rewards_at(self._database, table)
@@ -96,22 +74,6 @@ class RewardQueries:
         matches = [PastMatch(*row[:8], share=Share(*row[8:])) for row in rows[:PAGE]]  # type: ignore[misc]
         return PastMatches(matches, call.offset + PAGE if len(rows) > PAGE else None)
 
-    async def board(self, call: BoardQuery) -> Board:
-        this_week = monday_of(day_of(wall_time(), self._timezone))
-        game = call.game
-        week = monday_of(call.day) if call.day else this_week
-        places = [Place(*row) for row in await self._rows(_LEADERS, game, week, call.hidden, PLACES)]
-        mine = [Place(*row) for row in await self._rows(_PLACE, call.hidden, call.asker, game, week)]
-        [(earlier, later)] = await self._rows(_NEIGHBOURS, game, week, game, week)
-        return Board(
-            game,
-            week,
-            earlier,
-            later or (this_week if week < this_week else None),
-            places,
-            mine[0] if mine else None,
-        )
-
     async def _career(self, player: str, game: str, asker: str | None) -> Career:
         standing = await self._rows(_STANDING, player, game)
         if not standing:
@@ -126,4 +88,5 @@ class RewardQueries:
             weeks[::-1],
             (above.get(player, 0), above.get(asker, 0)),
             ratings[-1][2] if ratings else FIRST_RATING,
+            provisional=len(ratings) < PROVISIONAL_UNTIL,
         )

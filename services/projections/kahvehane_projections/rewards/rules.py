@@ -56,7 +56,7 @@ def rewards_of(result: Result, standings: Sequence[Standing], earlier_today: int
     if not outcome.ranks:
         return Rewards(why, [])
     drawn = len(set(outcome.ranks)) == 1
-    placed = placings(outcome, [seat.absent for seat in result.seats])
+    placed = placings(outcome, [seat.absent for seat in result.seats], result.setup.teams)
     ranks = [each.rank for each in placed]
     counts = why is None
     if counts and drawn:

@@ -13,8 +13,12 @@ export const computerName = (setup, seat) =>
 export const together = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);
 
 /** Why the ranking is not that of the scores, if it is not. @param {Table} table @param {(seat: number) => string} nameOf */
-export function absenceWords({ seats, outcome }, nameOf) {
+export function absenceWords({ seats, outcome, setup }, nameOf) {
   const absent = seats.flatMap((seat, n) => (seat.absent ? [nameOf(n)] : []));
   if (!absent.length || new Set(outcome?.ranks).size < 2) return "";
+  if (setup.teams?.length)
+    return t("{names} left the table. A team that somebody has left loses to a whole one.", {
+      names: together(absent),
+    });
   return t("{names} left the table, and so came last whatever the score.", { names: together(absent) });
 }

@@ -4,7 +4,8 @@ import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
 import { byId, inputById } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
-import { keepListsFresh } from "./lists.js";
+import { wireActions } from "../community/actions.js";
+import { keepFresh } from "../news/refreshing.js";
 import { seek } from "./seeking.js";
 
 /** @param {object} request */
@@ -41,7 +42,8 @@ addEventListener("pageshow", showChosenGame); // Back restores the choice, and f
 showChosenGame();
 
 onSubmit(hosting, async () => {
-  const { game, who, rival, friendly } = Object.fromEntries(new FormData(hosting));
+  const { game, who, rival, friendly, club } = Object.fromEntries(new FormData(hosting));
+  const others = new FormData(hosting).getAll(`invite-${game}`).filter((name) => String(name).trim());
   if (who === "rival" && !String(rival).trim()) throw new Refused("no_rival");
   await ensurePlayerName(inputById("name"), t("Guest"));
   const options = optionsIn(hosting, `${game}.`);
@@ -51,6 +53,8 @@ onSubmit(hosting, async () => {
     listed: who === "anyone",
     friendly: !!friendly,
     challenge: who === "rival" ? rival : null,
+    invite: who === "rival" ? others : [],
+    club: who === "club" ? club : null,
   });
 });
 
@@ -68,4 +72,6 @@ for (const form of document.forms) {
   });
 }
 
-keepListsFresh();
+const wireLists = () => wireActions(refreshLists);
+const refreshLists = keepFresh(byId("lists"), `/lists${location.search}`, wireLists);
+wireLists();

@@ -43,5 +43,6 @@ async function stayConnected(path) {
   }
 }
 
-if (document.getElementById("lists")) stayConnected("/api/news?live_tables&open_tables");
+if (document.getElementById("lists")) stayConnected("/api/news?live_tables&open_tables&friends&community");
+else if (document.querySelector("[data-live]")) stayConnected("/api/news?live_tables&friends&community");
 else if (document.getElementById("bell")) stayConnected("/api/news?live_tables");

@@ -8,7 +8,7 @@ interface LiveTable {
 type NewsFrame =
   | { type: "inbox"; unread: number }
   | { type: "live_tables"; tables: LiveTable[] }
-  | { type: "open_tables" }
+  | { type: "open_tables" | "friends" | "community" }
   | { type: "refused" };
 
 /** The service worker's words, which the server puts before it. */

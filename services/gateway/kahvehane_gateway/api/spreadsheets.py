@@ -1,0 +1,29 @@
+"""CSV that a spreadsheet opens safely, with a double click."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from kahvehane_gateway.api.endpoints import Download
+from kahvehane_gateway.context import RequestContext
+
+SEPARATORS = {"comma": ",", "semicolon": ";"}
+"""Excel expects a semicolon wherever the decimal mark is a comma, as in Turkey."""
+_BEGIN_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def as_csv(
+    context: RequestContext, name: str, header: Sequence[str], rows: Iterable[Sequence[str | int]]
+) -> Download:
+    text = io.StringIO()
+    delimiter = SEPARATORS[context.choice("separator", list(SEPARATORS))]
+    # Every text is quoted, so that no reader splits a name at the other separator.
+    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_as_text(cell) for cell in row] for row in (header, *rows))
+    return Download(
+        f"{name}.csv", text.getvalue().encode("utf-8-sig")
+    )  # without the mark, Excel guesses wrong
+
+
+def _as_text(cell: str | int) -> str | int:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_BEGIN_A_FORMULA) else cell

@@ -1,0 +1,46 @@
+// Forms that name a route of the API in `data-route`. Their fields, and `data-body`, are the request's body.
+
+import { call, onSubmit, randomHex } from "../common/api.js";
+
+/** @type {WeakSet<HTMLFormElement>} */
+const wired = new WeakSet();
+
+/** @param {HTMLFormElement} form */
+function bodyOf(form) {
+  const body = JSON.parse(form.dataset.body ?? "{}");
+  if (body.id === null) body.id = randomHex(12);
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+    if (field.type === "radio" && !field.checked) continue;
+    body[field.name] = field.type === "checkbox" ? field.checked : field.value;
+  }
+  return body;
+}
+
+/** Put the answer's values into an address such as "/t/{table.id}". @param {string} address @param {any} answer */
+const filledIn = (address, answer) =>
+  address.replace(/\{([\w.]+)\}/g, (_, /** @type {string} */ path) =>
+    path.split(".").reduce((part, key) => part[key], answer),
+  );
+
+/** @param {() => unknown} done called after a change that leads to no other page */
+export function wireActions(done) {
+  for (const form of document.forms) {
+    const { route, then, ask, onChange } = form.dataset;
+    if (!route || wired.has(form)) continue;
+    wired.add(form);
+    const [method, path] = route.split(" ");
+    if (onChange !== undefined) form.onchange = () => form.requestSubmit();
+    onSubmit(form, async () => {
+      if (ask && !confirm(ask)) return;
+      const fields = () => JSON.stringify([...new FormData(form)]);
+      let answer;
+      // A box may be ticked while the last is being saved.
+      for (let sent = ""; sent !== fields() && (!sent || onChange !== undefined);) {
+        sent = fields();
+        answer = await call(method, path, bodyOf(form));
+      }
+      if (then) location.assign(filledIn(then, answer));
+      else await done();
+    });
+  }
+}

@@ -1,0 +1,133 @@
+"""Founding and editing a club, joining and leaving it."""
+
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from psycopg.errors import UniqueViolation
+
+from kahvehane.api import Nothing
+from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH, MAX_CLUBS, MAX_MEMBERS, ClubDetails, NewClub
+from kahvehane.bus import Bus
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.community import ClubEdit, ClubQuery, InvitationChange, RoleChange
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.text import clean_text, clean_title
+from kahvehane_lobby.clubs.roles import lock_as_admin, lock_club, no_such_club, role_in, tell_members
+from kahvehane_lobby.people.names import search_key_of
+from kahvehane_lobby.people.sessions import lock_registered
+
+_FOUND = """
+    INSERT INTO clubs (name, name_key, description, joining, id) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (id) DO NOTHING RETURNING id
+"""
+_EDIT = "UPDATE clubs SET name = %s, name_key = %s, description = %s, joining = %s WHERE id = %s"
+_JOIN = """
+    INSERT INTO club_members VALUES (%s, %s, %s)
+    ON CONFLICT (club, player) DO UPDATE SET role = excluded.role WHERE club_members.role = 'applicant'
+"""
+_SET_ROLE = "UPDATE club_members SET role = %s WHERE club = %s AND player = %s RETURNING role"
+_COUNTS = """
+    SELECT count(*) FILTER (WHERE role = 'admin'), count(*) FILTER (WHERE role <> 'applicant'),
+           count(*) FILTER (WHERE role = 'applicant')
+    FROM club_members WHERE club = %s
+"""
+
+
+def _columns_of(details: ClubDetails) -> tuple[str, str, str, str]:
+    name = clean_title(details.name, MAX_CLUB_NAME_LENGTH)
+    description = clean_text(details.description) if details.description.strip() else ""
+    return name, search_key_of(name), description, details.joining
+
+
+class ClubChanges:
+    """Handlers that change a club."""
+
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def found(self, call: PlayerRequest[NewClub]) -> str:
+        club = hashlib.sha256(f"club|{call.player}|{call.body.id}".encode()).hexdigest()[:16]
+        async with self._changing(club) as transaction:
+            await lock_registered(transaction, call.player)
+            if await transaction.rows(_FOUND, *_columns_of(call.body), club):
+                await _add(transaction, club, call.player, "admin")
+        return club
+
+    async def edit(self, call: PlayerRequest[ClubEdit]) -> Nothing:
+        club = call.body.club
+        async with self._changing(club) as transaction:
+            await lock_as_admin(transaction, club, call.player)
+            await transaction.rows(_EDIT, *_columns_of(call.body.details), club)
+        return Nothing()
+
+    async def change_invitation(self, call: PlayerRequest[InvitationChange]) -> Nothing:
+        club = call.body.club
+        async with self._changing(club) as transaction:
+            await lock_as_admin(transaction, club, call.player)
+            await transaction.rows(
+                "UPDATE clubs SET invitation = %s WHERE id = %s", call.body.invitation, club
+            )
+        return Nothing()
+
+    async def join(self, call: ClubQuery) -> Nothing:
+        assert call.asker
+        async with self._changing(call.club) as transaction:
+            await lock_registered(transaction, call.asker)
+            await lock_club(transaction, call.club)
+            if await role_in(transaction, call.club, call.asker) in ("admin", "member"):
+                return Nothing()
+            query = "SELECT joining, invitation FROM clubs WHERE id = %s"
+            [(joining, invitation)] = await transaction.rows(query, call.club)
+            if call.invitation and call.invitation != invitation:
+                raise Refused("invitation_revoked", "this invitation link is no longer valid")
+            if joining == "invitation" and not call.invitation:
+                raise no_such_club()
+            is_let_in = joining == "open" or call.invitation
+            await _add(transaction, call.club, call.asker, "member" if is_let_in else "applicant")
+        return Nothing()
+
+    async def change_role(self, call: PlayerRequest[RoleChange]) -> Nothing:
+        """An admin may change anyone's, and anyone may leave."""
+        change = call.body
+        async with self._changing(change.club) as transaction:
+            if change.player == call.player and change.role is None:
+                await transaction.rows("SELECT FROM clubs WHERE id = %s FOR NO KEY UPDATE", change.club)
+            else:
+                await lock_as_admin(transaction, change.club, call.player)
+            if change.role is None:
+                statement = "DELETE FROM club_members WHERE club = %s AND player = %s"
+                await transaction.rows(statement, change.club, change.player)
+            elif not await transaction.rows(_SET_ROLE, change.role, change.club, change.player):
+                raise Refused("no_such_player", "this player has not asked to join the club")
+        return Nothing()
+
+    @asynccontextmanager
+    async def _changing(self, club: str) -> AsyncIterator[Transaction]:
+        try:
+            async with self._database.transaction() as transaction:
+                yield transaction
+                await _keep_sound(transaction, club)
+        except UniqueViolation:
+            raise Refused("club_name_taken", "another club has this name") from None
+        await tell_members(self._database, self._bus, [club])
+
+
+async def _add(transaction: Transaction, club: str, player: str, role: str) -> None:
+    await transaction.rows(_JOIN, club, player, role)
+    [(clubs,)] = await transaction.rows("SELECT count(*) FROM club_members WHERE player = %s", player)
+    if clubs > MAX_CLUBS:
+        raise Refused("too_many_clubs", f"a player may be in {MAX_CLUBS} clubs")
+
+
+async def _keep_sound(transaction: Transaction, club: str) -> None:
+    """A club has an admin and is within its limits. It closes when its last member leaves."""
+    [(admins, members, applicants)] = await transaction.rows(_COUNTS, club)
+    if not members:
+        await transaction.rows("DELETE FROM clubs WHERE id = %s", club)
+    elif not admins:
+        raise Refused("last_admin", "make another member an admin first")
+    elif max(members, applicants) > MAX_MEMBERS:
+        raise Refused("club_full", f"a club may have {MAX_MEMBERS} members, and as many applicants")

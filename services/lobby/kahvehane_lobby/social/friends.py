@@ -1,0 +1,115 @@
+"""Finding players, friendships, and who may see or challenge a player."""
+
+from kahvehane.api import Nothing
+from kahvehane.api.friends import MAX_FRIENDS, Friend, Friends, Privacy
+from kahvehane.api.players import Player, Players
+from kahvehane.bus import Bus
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.community import FriendList, Search
+from kahvehane.news import announce
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.table.decide import blocked
+from kahvehane_lobby.people.names import search_key_of
+from kahvehane_lobby.people.sessions import lock_registered
+
+FOUND_AT_MOST = 20
+
+_PLAIN_NAME = "translate(name_key, 'çğıöşüâîû', 'cgiosuaiu') COLLATE \"C\""
+_FIND = f"""
+    SELECT id, name, true FROM players
+    WHERE {_PLAIN_NAME} >= %s AND {_PLAIN_NAME} < %s || chr(1114111) AND banned_until < now()
+      AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((id, %s), (%s, id)))
+    ORDER BY {_PLAIN_NAME} LIMIT %s
+"""
+# Anyone may ask, so only the newest requests from others are listed.
+_LISTED = """
+    SELECT id, name, appear_offline, mine.at IS NOT NULL, theirs.at IS NOT NULL
+    FROM (SELECT friend AS id, at FROM friend_requests WHERE player = %s) AS mine
+    FULL JOIN (SELECT player AS id, at FROM friend_requests WHERE friend = %s) AS theirs USING (id)
+    JOIN players USING (id) ORDER BY mine.at IS NULL, theirs.at DESC LIMIT %s
+"""
+_ASK = "INSERT INTO friend_requests VALUES (%s, %s) ON CONFLICT DO NOTHING"
+_END = "DELETE FROM friend_requests WHERE (player, friend) IN ((%s, %s), (%s, %s))"
+_IS_BLOCKED = "SELECT 1 FROM blocks WHERE (player, blocked) IN ((%s, %s), (%s, %s))"
+_ACCEPTS_CHALLENGE = """
+    SELECT 1 FROM players WHERE id = %s AND (challenges_from = 'anyone' OR challenges_from = 'friends'
+        AND 2 = (SELECT count(*) FROM friend_requests WHERE (player, friend) IN ((id, %s), (%s, id))))
+"""
+
+
+async def end_friendship(transaction: Transaction, one: str, other: str) -> None:
+    """And any request, either way."""
+    await transaction.rows(_END, one, other, other, one)
+
+
+async def require_accepts_challenge(database: Database, rival: Player, challenger: str) -> None:
+    if not await database.rows(_ACCEPTS_CHALLENGE, rival.id, challenger, challenger):
+        raise Refused("no_challenges", f"{rival.name} takes no challenges from you")
+
+
+class Friendships:
+    """Handlers for friends."""
+
+    def __init__(self, database: Database, bus: Bus) -> None:
+        self._database = database
+        self._bus = bus
+
+    async def find(self, call: Search) -> Players:
+        if not (start := search_key_of(call.text)):
+            return Players([])
+        rows = await self._database.rows(_FIND, start, start, call.asker, call.asker, FOUND_AT_MOST)
+        return Players([Player(*row) for row in rows])
+
+    async def listed(self, player: str) -> FriendList:
+        listed = FriendList(Friends([], [], []), set())
+        for other, name, is_hidden, i_asked, they_asked in await self._database.rows(
+            _LISTED, player, player, 2 * MAX_FRIENDS
+        ):
+            if is_hidden:
+                listed.hidden.add(other)
+            if i_asked and they_asked:
+                listed.friends.friends.append(Friend(Player(other, name, True)))
+            else:
+                requests = listed.friends.asked_by_me if i_asked else listed.friends.asking_me
+                requests.append(Player(other, name, True))
+        return listed
+
+    async def befriend(self, call: PlayerRequest[str]) -> Nothing:
+        """Ask, or accept."""
+        me = call.player
+        other = call.body
+        if me == other:
+            raise Refused("yourself", "a player cannot befriend themselves")
+        async with self._database.transaction() as transaction:
+            for each in sorted((me, other)):  # so that neither a block nor an erasure slips in between
+                await lock_registered(transaction, each)
+            if await transaction.rows(_IS_BLOCKED, me, other, other, me):
+                raise blocked()
+            await transaction.rows(_ASK, me, other)
+            [(asked,)] = await transaction.rows("SELECT count(*) FROM friend_requests WHERE player = %s", me)
+            if asked > MAX_FRIENDS:
+                raise Refused("too_many_friends", f"a player may have {MAX_FRIENDS} friends and requests")
+        return await self._tell(me, other)
+
+    async def unfriend(self, call: PlayerRequest[str]) -> Nothing:
+        async with self._database.transaction() as transaction:
+            await end_friendship(transaction, call.player, call.body)
+        return await self._tell(call.player, call.body)
+
+    async def privacy(self, player: str) -> Privacy:
+        query = "SELECT appear_offline, challenges_from FROM players WHERE id = %s"
+        [row] = await self._database.rows(query, player)
+        return Privacy(*row)
+
+    async def set_privacy(self, call: PlayerRequest[Privacy]) -> Privacy:
+        statement = "UPDATE players SET appear_offline = %s, challenges_from = %s WHERE id = %s"
+        await self._database.rows(statement, call.body.appear_offline, call.body.challenges_from, call.player)
+        friends = (await self.listed(call.player)).friends.friends
+        await self._tell(*(friend.player.id for friend in friends))
+        return call.body
+
+    async def _tell(self, *players: str) -> Nothing:
+        for player in players:
+            await announce(self._bus, player, "friendships")
+        return Nothing()

@@ -1,0 +1,27 @@
+"""Friends and clubs, through the API."""
+
+import secrets
+
+
+async def befriend(one, other):
+    await one.request("PUT", f"/api/me/friends/{other.id}")
+    await other.request("PUT", f"/api/me/friends/{one.id}")
+
+
+async def friends_of(client):
+    listed = await client.request("GET", "/api/me/friends")
+    return {kind: [each.get("player", each)["id"] for each in listed[kind]] for kind in listed}
+
+
+async def found_club(admin, joining="open", members=(), name="Kulüp"):
+    """Returns its id."""
+    details = {"id": secrets.token_hex(8), "name": f"{name} {secrets.token_hex(3)}", "joining": joining}
+    club = (await admin.request("POST", "/api/clubs", details))["id"]
+    for member in members:
+        await member.request("POST", f"/api/clubs/{club}/members", {})
+    return club
+
+
+async def roles_in(club, asker):
+    members = (await asker.request("GET", f"/api/clubs/{club}"))["members"]
+    return {member["player"]["id"]: member["role"] for member in members}
