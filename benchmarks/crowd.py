@@ -103,7 +103,7 @@ async def open_correspondence(bus: Bus, count: int) -> None:
             )
             for player in players:
                 command = Raw(json.encode(Contribute(secrets.token_hex(32))))
-                await referee.order.ask(bus, CommandRequest(table, player, "first", command), 30)
+                await referee.command.ask(bus, CommandRequest(table, player, "first", command), 30)
 
     await asyncio.gather(*(keep_opening() for _ in range(50)))
     await lag(bus)

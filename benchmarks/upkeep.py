@@ -12,7 +12,7 @@ from msgspec import json
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.provision import provide_streams
-from kahvehane.log.results import Party, Result, ResultLog
+from kahvehane.log.results import Result, ResultLog, ResultSeat
 from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.instance import instance_at
@@ -41,7 +41,7 @@ async def fill(data: Path, matches: int) -> int:
             for each in table.commits:
                 await bus.jetstream.publish(subject_of(TableId.parse(each.table)), json.encode(each))
             end = table.table
-            seats = tuple(Party(seat.player, registered=True) for seat in end.seats)
+            seats = tuple(ResultSeat(seat.player, registered=True) for seat in end.seats)
             await ResultLog(bus).append(Result(end.id, DAWN, end.setup, seats, end.outcome, end.turns, TERMS))
 
         for first in range(0, matches, AT_ONCE):
