@@ -98,6 +98,11 @@ services:
     command: [serve, notify]
     environment: *with-database
     secrets: [{ source: nats-notify, target: nats-password }, database-url]
+  tournaments:
+    <<: *service
+    command: [serve, tournaments]
+    environment: *with-database
+    secrets: [{ source: nats-tournaments, target: nats-password }, database-url]
   projections:
     <<: *service
     command: [serve, projections]
@@ -194,6 +199,7 @@ secrets:
   nats-bots: { file: secrets/nats-bots }
   nats-notify: { file: secrets/nats-notify }
   nats-projections: { file: secrets/nats-projections }
+  nats-tournaments: { file: secrets/nats-tournaments }
 
 volumes:
   nats-0:

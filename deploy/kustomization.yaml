@@ -16,6 +16,7 @@ resources:
   - kubernetes/services/bots
   - kubernetes/services/notify
   - kubernetes/services/projections
+  - kubernetes/services/tournaments
 
 configMapGenerator:
   - name: nats
@@ -43,4 +44,5 @@ secretGenerator:
   - { name: clock, files: [nats-password=secrets/nats-clock, secrets/database-url] }
   - { name: bots, files: [nats-password=secrets/nats-bots, secrets/database-url] }
   - { name: notify, files: [nats-password=secrets/nats-notify, secrets/database-url] }
+  - { name: tournaments, files: [nats-password=secrets/nats-tournaments, secrets/database-url] }
   - { name: projections, files: [nats-password=secrets/nats-projections, secrets/database-url, secrets/signing-keys] }

@@ -151,6 +151,14 @@ DASHBOARDS = {
             panel("Notices a minute", "short", {"{{kind}}": f"60 * {rate('notices_total', 'kind')}"}),
             panel("Pushes a minute", "short", {"{{result}}": f"60 * {rate('pushes_total', 'result')}"}),
         ],
+        [
+            panel("Tournaments under way", "short", {"active": "max(kahvehane_tournaments_active)"}),
+            panel(
+                "Tournament events a minute",
+                "short",
+                {"{{type}}": f"60 * {rate('tournament_events_total', 'type')}"},
+            ),
+        ],
     ],
 }
 

@@ -163,7 +163,7 @@ class CommitVerifier:
         if isinstance(first, Readied):
             return self._order(first.seat, Ready(table.round))
         if isinstance(first, Ended) and first.outcome.reason == "cancelled":
-            return self._order(HOST, Cancel())
+            return decide.call_off(table) or self._order(HOST, Cancel())
         if isinstance(first, Ended) and first.outcome.reason == "declined":
             return decide.decline(
                 table, next((each for each in table.invited if table.seat_of(each) is None), "")
@@ -205,7 +205,17 @@ def _is_setup_of(game: AnyGame, setup: Setup) -> bool:
     if usual.options | setup.options != usual.options:
         return False
     # Times are the operator's to set, the versions the referee's, and the rest of these the host's.
-    chosen = ("options", "timing", "rules", "lifecycle", "rating_pool", "friendly", "listed", "challenge")
+    chosen = (
+        "options",
+        "timing",
+        "rules",
+        "lifecycle",
+        "rating_pool",
+        "friendly",
+        "listed",
+        "challenge",
+        "tournament",
+    )
     return replace(usual, **{name: getattr(setup, name) for name in chosen}) == setup
 
 

@@ -6,7 +6,23 @@ from msgspec import json, to_builtins
 
 from kahvehane.table.events import Event, Filled, RestBegan, Revealed, TimeCharged, TurnBegan
 
-Kind = Literal["order", "setup", "seed", "luck", "move", "clock", "score", "secrecy", "summary", "signature"]
+Kind = Literal[
+    "order",
+    "setup",
+    "seed",
+    "luck",
+    "move",
+    "clock",
+    "score",
+    "secrecy",
+    "summary",
+    "signature",
+    "entry",
+    "draw",
+    "pairing",
+    "result",
+    "ranking",
+]
 _ABOUT_THE_SCORE = {"outcome", "points", "cost", "how"}
 _LONGEST = 120
 

@@ -8,7 +8,7 @@ from msgspec import DecodeError, Struct, ValidationError, json, to_builtins
 
 from kahvehane import installed
 from kahvehane.log.commit import NewerFormat, require_known_rules
-from kahvehane.record import RECORD_FORMAT, Record, build_record, decode_record
+from kahvehane.record import RECORD_FORMAT, Record, Signature, build_record, decode_record
 from kahvehane.signing import is_valid_signature
 from kahvehane.table.events import Event, Revealed, Setup
 from kahvehane_audit.commit_verifier import CommitVerifier
@@ -70,7 +70,7 @@ def verify(data: bytes, keys: Collection[str] | None = None) -> Verdict:
     try:
         turns = check_play(record)
         if keys is not None:
-            _check_origin(record, json.decode(data.removeprefix(BOM_UTF8)), keys)
+            check_origin(record.signature, json.decode(data.removeprefix(BOM_UTF8)), keys)
     except Fault as found:
         turns = turns or found.turn
         fault = found
@@ -122,10 +122,10 @@ def _narrowed(where: str, given: Any, wanted: Any) -> tuple[str, Any, Any]:
     return where, given, wanted
 
 
-def _check_origin(record: Record[Event], document: dict[str, Any], keys: Collection[str]) -> None:
-    if not record.signature:
+def check_origin(signature: Signature | None, document: dict[str, Any], keys: Collection[str]) -> None:
+    if not signature:
         raise Fault("signature", "the record is not signed")
-    if record.signature.key not in [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]:
-        raise Fault("signature", f"it names another key, {shown(record.signature.key)}")
-    if not is_valid_signature(record.signature, document):
+    if signature.key not in [key.lower() for key in ([keys] if isinstance(keys, str) else keys)]:
+        raise Fault("signature", f"it names another key, {shown(signature.key)}")
+    if not is_valid_signature(signature, document):
         raise Fault("signature", "this is not what the site signed")

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -125,6 +126,12 @@ def setup() -> None:
 @click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
 @click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")
 @click.option("--seconds", type=Positive(86_400), default=10, help="How long to measure.")
+@click.option(
+    "--tournament",
+    type=click.Choice(["knockout", "round-robin", "swiss"]),
+    help="Play one whole tournament of this format instead, with no thinking time.",
+)
+@click.option("--players", type=click.IntRange(4, 256), default=8, help="The players of the tournament.")
 @click.option("--records", type=FOLDER, help="Save each finished table's record here, as <id>.json.")
 def load(
     url: str,
@@ -133,13 +140,21 @@ def load(
     tables: int,
     think_ms: int,
     seconds: float,
+    tournament: str | None,
+    players: int,
     records: Path | None,
 ) -> None:
     """Play random legal matches through the public API, and print one line of JSON."""
     from msgspec import json
 
     from kahvehane_cli.load.run import measure
+    from kahvehane_cli.load.tournament import TournamentRun
 
+    if tournament:
+        chosen: Any = tournament.replace("-", "_")
+        report = run(TournamentRun(url, game, dict(options)).play(chosen, players, records))
+        click.echo(json.encode(report))
+        sys.exit(0 if report.finished else 1)
     click.echo(json.encode(run(measure(url, game, tables, think_ms / 1000, seconds, records, dict(options)))))
 
 

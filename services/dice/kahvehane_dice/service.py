@@ -3,9 +3,11 @@ from pathlib import Path
 from kahvehane import installed
 from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, Commitment, Draws
+from kahvehane.log.tournaments import TournamentLog
+from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, REVEAL_TOURNAMENT, Commitment, Draws
 from kahvehane.refusal import Refused
 from kahvehane.runtime.service import running
+from kahvehane.tournament.events import Cancelled, Created, Finished, Revealed
 from kahvehane_dice import rules
 from kahvehane_dice.keyring import Keyring
 
@@ -13,9 +15,10 @@ from kahvehane_dice.keyring import Keyring
 class Dice:
     """The dice service's request handlers."""
 
-    def __init__(self, keyring: Keyring, log: TableLog) -> None:
+    def __init__(self, keyring: Keyring, log: TableLog, tournaments: TournamentLog) -> None:
         self._keyring = keyring
         self._log = log
+        self._tournaments = tournaments
 
     async def commit(self, table: str) -> Commitment:
         key = self._keyring.current
@@ -44,11 +47,22 @@ class Dice:
             raise Refused("not_ended", "a seed is revealed only when its table has ended")
         return self._keyring.seed(table.key, table.id).hex()
 
+    async def reveal_tournament(self, tournament: str) -> str:
+        created = (await self._tournaments.first(tournament)).events[0]
+        assert isinstance(created, Created)
+        if not isinstance(
+            (await self._tournaments.last(tournament)).events[-1], Finished | Cancelled | Revealed
+        ):
+            raise Refused("not_ended", "a seed is revealed only when its tournament has ended")
+        return self._keyring.seed(created.key, tournament).hex()
+
 
 async def main() -> None:
     async with running("dice") as service:
-        dice = Dice(Keyring(Path(service.settings.required("dice_key_file"))), TableLog(service.bus))
+        keyring = Keyring(Path(service.settings.required("dice_key_file")))
+        dice = Dice(keyring, TableLog(service.bus), TournamentLog(service.bus))
         await service.serve(COMMIT_TO_SEED, dice.commit)
         await service.serve(DRAW, dice.draw)
         await service.serve(REVEAL, dice.reveal)
+        await service.serve(REVEAL_TOURNAMENT, dice.reveal_tournament)
         await service.answer_probes()

@@ -39,6 +39,7 @@ async def main() -> None:
         await serve(calls.CREATE_GUEST, directory.create_guest)
         await serve(calls.RENAME, directory.rename)
         await serve(calls.PLAYERS, directory.named)
+        await serve(calls.PLAYER_CALLED, directory.called)
         await serve(calls.REGISTERED_AT, directory.registered_at)
         await serve(calls.AUTHENTICATE, sessions.authenticate)
         await serve(calls.SIGN_OUT, sessions.sign_out)

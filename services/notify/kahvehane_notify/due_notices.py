@@ -28,6 +28,8 @@ def due_notices(table: Table) -> Iterator[DueNotice]:
     elif table.phase == "waiting":
         if setup.challenge:
             yield from (DueNotice(each, "challenge") for each in table.awaited)
+    elif setup.tournament and table.phase == "contributing":
+        yield from (DueNotice(each, "turn") for each in table.awaited)
     elif setup.correspondence or setup.challenge:
         if table.seats[HOST].contribution is None:
             yield DueNotice(table.seats[HOST].player, "turn")

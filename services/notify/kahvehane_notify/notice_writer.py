@@ -16,7 +16,15 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.lifetimes import NOTICE, SEEN_ENDING
-from kahvehane.table.events import Ended, Filled, Opened, RematchOffered, Revealed, Seated
+from kahvehane.table.events import (
+    Ended,
+    Filled,
+    Opened,
+    RematchOffered,
+    Revealed,
+    RoundBegan,
+    Seated,
+)
 from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
 from kahvehane_notify.due_notices import due_notices, others_at
@@ -86,11 +94,13 @@ def _may_cause_notices(delivery: Delivery) -> bool:
     commit, events = delivery
     if TableId.parse(commit.table).kind == "correspondence":
         return not events or any(not isinstance(event, Revealed | RematchOffered) for event in events)
-    return bool(events) and any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
+    is_news = any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
+    return is_news or RoundBegan(1) in events
 
 
 def _can_have_notices(table: Table) -> bool:
-    return table.setup.correspondence or table.setup.challenge or any(due_notices(table))
+    setup = table.setup
+    return setup.correspondence or setup.challenge or bool(setup.tournament) or any(due_notices(table))
 
 
 async def _bring_up_to_date(

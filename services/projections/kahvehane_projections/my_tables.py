@@ -29,7 +29,10 @@ _UPSERT_TABLES = """
         revealed = excluded.revealed, deadline = excluded.deadline
     WHERE excluded.version > tables.version
 """
-_OPENED = "UPDATE tables SET options = %s, against = %s, on_show = %s, opened_at = %s WHERE table_id = %s"
+_OPENED = """
+    UPDATE tables SET options = %s, against = %s, on_show = %s, opened_at = %s, tournament = %s
+    WHERE table_id = %s
+"""
 _ENDED = "UPDATE tables SET outcome = %s WHERE table_id = %s"
 _SEAT = """
     INSERT INTO seats VALUES (%s, %s, %s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
@@ -46,7 +49,8 @@ _TABLES_OF = """
     SELECT table_id, options, opened_at, against,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
            seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict,
-           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player)
+           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player),
+           tournament
     FROM (
         SELECT * FROM seats WHERE player = %s AND ended_at IS NULL
         UNION ALL
@@ -81,7 +85,16 @@ class TablesByPlayer:
                     setup = event.setup
                     against = setup.level if setup.practice else None
                     on_show = setup.listed and setup.kind == "live"
-                    opened.append((Jsonb(setup.options), against, on_show, commit.at, commit.table))
+                    opened.append(
+                        (
+                            Jsonb(setup.options),
+                            against,
+                            on_show,
+                            commit.at,
+                            setup.tournament or None,
+                            commit.table,
+                        )
+                    )
                     seats += [
                         (commit.table, each, None, None, None) for each in event.invited if setup.challenge
                     ]

@@ -8,6 +8,7 @@ from kahvehane.api.fairness import Keys
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.tables import TableLog
+from kahvehane.log.tournaments import TournamentLog
 from kahvehane.messages.lobby import PLAYERS
 from kahvehane.paging import PAGE_BYTES, Page, Part
 from kahvehane.plugins.formats import no_export
@@ -15,6 +16,8 @@ from kahvehane.record import decode_record, record_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.signing import public_key, signed
+from kahvehane.tournament.events import Cancelled, Finished, Revealed
+from kahvehane.tournament_record import TOURNAMENT_RECORD_FORMAT, TournamentCommit, TournamentRecord
 
 
 class Records:
@@ -39,6 +42,21 @@ class Records:
             )
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
+
+    async def of_tournament(self, call: Part) -> Page:
+        """Made afresh, since few are asked for."""
+        log = TournamentLog(self._bus)
+        last = (await log.last(call.table)).events[-1]
+        if isinstance(last, Finished | Cancelled):
+            raise Unavailable(f"the seed of {call.table} is about to be revealed")
+        if not isinstance(last, Revealed):
+            raise Refused("not_ended", "a tournament has a record once it has ended")
+        commits = [
+            TournamentCommit(each.version, each.at, each.events) async for _, each in log.after(0, call.table)
+        ]
+        record = signed(TournamentRecord(TOURNAMENT_RECORD_FORMAT, call.table, commits), self._keys[-1])
+        data = json.encode(record)[call.offset :]
+        return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
 
     async def export(self, call: Part) -> Page:
         """Made afresh, since it has names, which can change or be erased."""

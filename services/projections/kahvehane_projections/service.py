@@ -1,6 +1,7 @@
 from functools import partial
 from pathlib import Path
 
+from kahvehane.log.results import EVERY_RESULT
 from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.keys import read_keys
@@ -31,6 +32,7 @@ async def main() -> None:
         records = Records(database, bus, keys)
         dice = DiceCount(database, bus)
         await service.serve(calls.RECORD, records.part)
+        await service.serve(calls.TOURNAMENT_RECORD, records.of_tournament)
         await service.serve(calls.EXPORT, records.export)
         await service.serve(calls.KEYS, records.public_keys)
         await service.serve(calls.DICE, lambda _: dice_statistics(database))
@@ -46,4 +48,4 @@ async def main() -> None:
         )
         service.every(PRUNE_EVERY, dice.prune)
         service.every(COUNT_EVERY, lambda: update_gauges(database))
-        service.keep_running(Ledger(database, bus).keep_folding)
+        await service.follow(Ledger(database, bus).catch_up, after=EVERY_RESULT, at_least_every=5, rest=0.5)

@@ -89,6 +89,7 @@ class MyTable(Struct, frozen=True):
     verdict: Verdict | None
     challenged: list[str]
     """Those who were challenged to it, and have not sat down."""
+    tournament: str | None = None
 
 
 class MyTables(Struct, frozen=True):

@@ -18,6 +18,7 @@ from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
 from kahvehane.api.social import Chat, Line, Say
 from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Place, Seek, Seeking
+from kahvehane.api.tournaments import Entry, TournamentView
 from kahvehane.client.decoding import decode
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.ids import TableId
@@ -159,6 +160,28 @@ class Client:
 
     async def chat(self, table: str, after: int = 0) -> list[Line]:
         return (await self._call("GET", _path(table, f"/chat?after={after}"), Chat)).lines
+
+    async def organise(self, name: str, game: str, starts_at: int, **plan: Any) -> TournamentView:
+        """`plan` holds any other fields of a new tournament. `starts_at` is in milliseconds since 1970."""
+        request = {
+            "id": secrets.token_urlsafe(12),
+            "name": name,
+            "game": game,
+            "starts_at": starts_at,
+            **plan,
+        }
+        return await self._call("POST", "/api/tournaments", TournamentView, request)
+
+    async def tournament(self, tournament: str) -> TournamentView:
+        return await self._call("GET", f"/api/tournaments/{quote(tournament, safe='')}", TournamentView)
+
+    async def enter_tournament(self, tournament: str, partner: str | None = None) -> None:
+        """With a fresh contribution to its draw."""
+        entry = Entry(secrets.token_hex(32), partner)
+        await self._call("PUT", f"/api/tournaments/{quote(tournament, safe='')}/entry", object, entry)
+
+    async def tournament_record(self, tournament: str) -> bytes:
+        return await self._fetch("GET", f"/api/tournaments/{quote(tournament, safe='')}/record")
 
     async def request(self, method: str, path: str, body: object = None) -> Any:
         """Any route of the API, with plain JSON values in and out."""

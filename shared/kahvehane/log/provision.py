@@ -11,6 +11,7 @@ from kahvehane.log.streams import (
     CHAT_KEPT_SECONDS,
     CHAT_STREAM,
     RESULT_STREAM,
+    TOURNAMENT_STREAM,
     live,
     stream_of,
 )
@@ -51,6 +52,7 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
             for n in range(shards)
         ),
         StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),
+        StreamConfig(name=TOURNAMENT_STREAM, subjects=["tournament.>"], deny_delete=True, deny_purge=True),
         StreamConfig(
             name=CHAT_STREAM,
             subjects=["chat.>"],

@@ -25,3 +25,4 @@ class Draws(Struct, frozen=True):
 COMMIT_TO_SEED = Call("dice.commit", str, Commitment)
 DRAW = Call("dice.draw", Draws, list[list[int]])
 REVEAL = Call("dice.reveal", str, str)
+REVEAL_TOURNAMENT = Call("dice.reveal_tournament", str, str)

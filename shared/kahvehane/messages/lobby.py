@@ -88,6 +88,7 @@ CREATE_GUEST = Call("lobby.enter", NamedToken, Player)
 RENAME = Call("lobby.rename", PlayerRequest[str], Player)
 AUTHENTICATE = Call("lobby.who_holds", str, TokenHolder)
 PLAYERS = Call("lobby.players", list[str], list[Player])
+PLAYER_CALLED = Call("lobby.player_called", str, Player)
 REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
 
 REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player)

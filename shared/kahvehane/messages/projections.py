@@ -41,6 +41,7 @@ EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
 """Those of these players whom any table names."""
 IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
 RECORD = Call("projections.record", Part, Page)
+TOURNAMENT_RECORD = Call("projections.tournament_record", Part, Page)
 EXPORT = Call("projections.mat", Part, Page)
 KEYS = Call("projections.keys", Nothing, Keys)
 DICE = Call("projections.dice", Nothing, DiceStatistics)

@@ -24,6 +24,7 @@ class Open(Struct, frozen=True):
     listed: bool = False
     challenge: bool = False
     places: tuple[int, ...] = ()
+    tournament: str = ""
 
 
 class ViewRequest(Struct, frozen=True):
@@ -79,6 +80,9 @@ class RefereeCalls:
 
     def __init__(self, game: str) -> None:
         self.open = Call(f"referee.{game}.open", Open, View)
+        # A referee from before tournaments does not answer these two.
+        self.open_match = Call(f"referee.{game}.open_match", Open, View)
+        self.call_off = Call(f"referee.{game}.call_off", str, CommandResult)
         self.sit = Call(f"referee.{game}.sit", SeatRequest, View)
         self.decline = Call(f"referee.{game}.decline", SeatRequest, View)
         self.withdraw = Call(f"referee.{game}.withdraw", SeatRequest, CommandResult)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 import click
 
+from kahvehane.api.frames import View
 from kahvehane.plugins.replay_steps import Step
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Level
@@ -24,6 +25,8 @@ class RandomPlayer(NamedTuple):
     usual_turns: int
     choose: Callable[[Any, Turn], Command]
     """From the seat's view to a legal command."""
+    choose_well: Callable[[View], Command] | None = None
+    """For a tournament, if random play would never end its matches."""
 
 
 class TerminalReplay(NamedTuple):

@@ -49,6 +49,8 @@ async def referee(service: Service, *games: AnyGame) -> None:
 async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:
     calls = referee_of(game.name)
     await service.serve(calls.open, handlers.open)
+    await service.serve(calls.open_match, handlers.open)
+    await service.serve(calls.call_off, handlers.call_off)
     await service.serve(calls.sit, handlers.sit)
     await service.serve(calls.decline, handlers.decline)
     await service.serve(calls.withdraw, handlers.withdraw)
@@ -81,7 +83,11 @@ class Referee:
             friendly=call.friendly,
             listed=call.listed,
             challenge=call.challenge,
+            tournament=call.tournament,
         )
+        if call.tournament and not setup.correspondence:
+            no_show = milliseconds(self._service.settings.tournament_no_show_seconds)
+            setup = replace(setup, timing=replace(setup.timing, no_show=no_show))
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_TIMEOUT)
         now = self._playtime.now(table.clock)
         settings = self._service.settings
@@ -113,6 +119,10 @@ class Referee:
         loaded, changed = await self._change(
             call.table, lambda at: Change(decide.withdraw(self._game, at.table, at.state, call.player))
         )
+        return CommandResult(loaded.version, changed)
+
+    async def call_off(self, table: str) -> CommandResult:
+        loaded, changed = await self._change(table, lambda at: Change(decide.call_off(at.table)))
         return CommandResult(loaded.version, changed)
 
     async def command(self, call: CommandRequest) -> CommandResult:

@@ -15,8 +15,10 @@ from nats.aio.subscription import Subscription
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import SERVED, Call
+from kahvehane.log.commit import NewerFormat
 from kahvehane.log.consumer import Handler, chain_handlers, consume, dispatch_commits
 from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import live
 from kahvehane.messages import Health, catch_up_of, probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.logs import configure_logs
@@ -56,6 +58,32 @@ class Service:
                 await retry_on_outage(job)
                 await asyncio.sleep(seconds)
 
+        self.keep_running(loop)
+
+    async def follow(
+        self, job: Callable[[], Awaitable[None]], after: str, at_least_every: float, rest: float
+    ) -> None:
+        """Run `job` whenever a message is stored on the subject `after`, and now and then anyway.
+
+        It rests in between, so that on a busy site one run serves many messages.
+        """
+        stored = asyncio.Event()
+
+        async def hear(_message: Msg) -> None:
+            stored.set()
+
+        async def loop() -> None:
+            while True:
+                stored.clear()
+                try:
+                    await retry_on_outage(job)
+                except NewerFormat as newer:
+                    log.warning("left for an upgraded replica", subject=after, cause=str(newer))
+                await asyncio.sleep(rest)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(stored.wait(), at_least_every)
+
+        await self.bus.connection.subscribe(live(after), cb=hear)
         self.keep_running(loop)
 
     async def playtime(self) -> PlayTime:

@@ -52,6 +52,9 @@ class Settings(Struct, frozen=True):
     log_megabytes: Annotated[float, Meta(gt=0, le=100_000)] = 20
     open_table_seconds: Seconds = 15 * 60
     open_correspondence_seconds: Seconds = 7 * 24 * 3600
+    tournament_check_in_seconds: Seconds = 10 * 60
+    tournament_no_show_seconds: Seconds = 2 * 60
+    tournament_schedule: str = "[]"
     pairing_seconds: Seconds = 20
     bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
     bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2

@@ -87,9 +87,15 @@ def withdraw(game: AnyGame, table: Table, state: Any, player: str) -> Events:
     if seat is None:
         return decline(table, player)
     if not table.round:
-        return [Ended(Outcome("cancelled"))]
+        others_can_play = table.setup.tournament and _sides_at(table) > 2
+        return [] if others_can_play else [Ended(Outcome("cancelled"))]
     leave = getattr(game, "leave_command", None)
     return decide(game, table, state, seat, leave) if leave and not table.seats[seat].absent else []
+
+
+def call_off(table: Table) -> Events:
+    """Its tournament has no more use for it."""
+    return [Ended(Outcome("cancelled"))] if table.setup.tournament and not table.outcome else []
 
 
 def computer_to_act(game: AnyGame, table: Table, state: Any) -> int | None:
@@ -162,6 +168,8 @@ def due(game: AnyGame, table: Table, state: Any, now: Moment) -> Events:
         return game.expire(state, table.turn.seat)
     if table.phase == "resting":
         return _next_round(game, table, state)
+    if table.setup.tournament and (stand_ins := _stand_in_for_no_shows(table)):
+        return stand_ins
     return [Ended(Outcome("expired" if table.phase == "waiting" else "no_show"))]
 
 
@@ -198,6 +206,8 @@ def _decide_lifecycle(table: Table, seat: int, command: LifecycleCommand) -> Eve
                 raise Refused("stale", f"the table is not resting after round {after}")
             return [] if seat in table.ready else [Readied(seat)]
         case Cancel():
+            if table.setup.tournament:
+                raise Refused("tournament_table", "a tournament's table cannot be closed; withdraw instead")
             if seat != HOST:
                 raise Refused("not_host", "only the host can close the table")
             if table.round:
@@ -213,6 +223,23 @@ def _decide_lifecycle(table: Table, seat: int, command: LifecycleCommand) -> Eve
             return _seat_computers(table)
         case Return():
             return []
+
+
+def _teams_at(table: Table) -> Sequence[int]:
+    return table.setup.teams or range(table.setup.seats)
+
+
+def _sides_at(table: Table) -> int:
+    return len(set(_teams_at(table)))
+
+
+def _stand_in_for_no_shows(table: Table) -> Events:
+    """A tournament's table is played if two sides have come. The site contributes nothing for the rest."""
+    came = {team for team, seat in zip(_teams_at(table), table.seats, strict=False) if seat.contribution}
+    if len(came) < 2 or not table.setup.level:
+        return []
+    missing = [n for n, seat in enumerate(table.seats) if seat.contribution is None]
+    return [event for n in missing for event in (StoodIn(n), Contributed(n, ""))]
 
 
 def _seat_computers(table: Table) -> Events:

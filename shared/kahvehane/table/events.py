@@ -40,6 +40,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """By seat, if seats form teams. The game's outcome gives partners the same rank."""
     rating_pool: str = ""
     """If it is not the ruleset's own name."""
+    tournament: str = ""
+    """The id of the one that it is a match of."""
 
     @property
     def kind(self) -> str:

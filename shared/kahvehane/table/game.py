@@ -58,6 +58,7 @@ class Game(Protocol[S, V, E, C]):
 
     - `rating_pool`: the name under which its results are rated. The default is `name`.
     - `leave_command`: it is sent for a player who is erased.
+    - `tournament_options(options)`: the options as a tournament plays them, if those differ.
     - `asked(state)`: the seat whose answer is awaited out of turn, or None.
     - `dice`: a `DiceRolls`, so that its rolls count in the site's statistics.
     - `rules_version` (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters`

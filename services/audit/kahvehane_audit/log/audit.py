@@ -27,6 +27,7 @@ from kahvehane_audit.faults import Fault
 from kahvehane_audit.log.projections import AUDIT, ProjectionComparison
 from kahvehane_audit.log.spool import CommitSpool
 from kahvehane_audit.log.tables import BadSnapshot, examine
+from kahvehane_audit.log.tournaments import faults_in_tournaments
 from kahvehane_projections.dice import statistics_of
 from kahvehane_projections.rebuild import SCHEMA, ShadowProjections, scratch
 from kahvehane_projections.rewards.rules import day_of
@@ -37,7 +38,16 @@ SUSPICIOUS_P = 1e-6
 
 class Finding(Struct, frozen=True):
     kind: Literal[
-        "unreadable", "rules", "snapshot", "stuck", "unrevealed", "result", "record", "projection", "dice"
+        "unreadable",
+        "rules",
+        "snapshot",
+        "stuck",
+        "unrevealed",
+        "result",
+        "record",
+        "projection",
+        "dice",
+        "tournament",
     ]
     table: str | None
     detail: str
@@ -97,6 +107,9 @@ class Audit:
                 self._choice == TableFilter(), self._choice.player
             ):
                 yield Finding("projection", at, detail)
+        if self._choice == TableFilter():
+            async for tournament, detail in faults_in_tournaments(self._bus):
+                yield Finding("tournament", None, f"{tournament}: {detail}")
         if (test := self.dice.pairs_test) and test.p < SUSPICIOUS_P:
             yield Finding("dice", None, f"fair dice are this uneven with a chance of {test.p:.1e}")
 

@@ -16,8 +16,8 @@ from psycopg import sql
 from kahvehane.bus import Bus
 from kahvehane.log.commit import FORMAT
 from kahvehane.log.pull import scan
-from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, stream_of
+from kahvehane.log.shards import shards_of, stream_names
+from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, TOURNAMENT_STREAM, stream_of
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.keys import read_keys
@@ -92,7 +92,12 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
         read_keys(path, file.removesuffix("-keys"))  # better to fail now than after the long part
     # What follows from a table is copied before the tables: so no result or notice lacks its table.
     schemas = {name: await _save_schema(archive, settings.database_url, name) for name in ("notify", "bots")}
-    streams = {RESULT_STREAM: await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)}
+    streams = {}
+    if TOURNAMENT_STREAM in await stream_names(bus):  # the first release had none
+        streams[TOURNAMENT_STREAM] = await _save_stream(
+            archive, bus, TOURNAMENT_STREAM, "tournament.>", progress
+        )
+    streams[RESULT_STREAM] = await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)
     streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
     beat = (await PlayTime.follow(bus)).beat
     for shard in await shards_of(bus):

@@ -26,6 +26,8 @@ _KEY = re.compile("[0-9a-fA-F]{64}")
 def verify(files: tuple[str, ...], key: str | None) -> None:
     """Check records: the seed, every roll and deal, every move, the clocks and the result.
 
+    For a tournament's record: the draw, pairings and ranking, and each result whose table's record is given.
+
     Prints a line for each, which names its first fault. Exits with 0 if all are sound, 1 if one is not,
     and 2 if one cannot be read.
     """

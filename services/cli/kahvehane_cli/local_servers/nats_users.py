@@ -14,7 +14,7 @@ ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
 _CONSUMER = "$JS.API.CONSUMER"
 # A stream's name is one token, so "the streams of tables" has to be spelled as "all but the others".
-_NOT_TABLES = ["CHAT", "RESULTS"]
+_NOT_TABLES = ["CHAT", "RESULTS", "TOURNAMENTS"]
 
 
 def _own(service: str) -> tuple[list[str], list[str], list[str]]:
@@ -31,23 +31,37 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         )
     match service:
         case "gateway":
-            asks = ["lobby.*", "notify.*", "projections.*", "bots.*", "presence", f"{_GET}.PLAYTIME"]
+            asks = [
+                "lobby.*",
+                "notify.*",
+                "projections.*",
+                "bots.*",
+                "tournaments.*",
+                "presence",
+                f"{_GET}.PLAYTIME",
+            ]
             at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
             return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
-            asks = ["bots.can_play", "notify.forget"]
+            asks = ["bots.can_play", "notify.forget", "tournaments.withdraw_everywhere"]
             asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
             return (
                 ["referee.*.*", "news.*", *asks, *chat],
-                ["referee.*.bot_order", "referee.*.tick"],
+                ["referee.*.bot_order", "referee.*.tick", "referee.*.open_match", "referee.*.call_off"],
                 ["lobby.*"],
             )
         case "bots":
             return ["referee.*.bot_order", "projections.record"], [], ["bots.*"]
         case "dice":
-            return [f"{_GET}.*"], [f"{_GET}.{each}" for each in _NOT_TABLES], ["dice.*"]
+            return [f"{_GET}.*"], [f"{_GET}.CHAT", f"{_GET}.RESULTS"], ["dice.*"]
+        case "tournaments":
+            reads = [f"{_GET}.{each}" for each in ("TOURNAMENTS", "RESULTS", "PLAYTIME")]
+            asks = ["dice.commit", "dice.draw", "dice.reveal_tournament", "projections.record"]
+            asks += ["referee.*.open_match", "referee.*.call_off", "referee.*.withdraw"]
+            hears = ["tournaments.*", "live.tournament.>", "live.result.>", "live.playtime"]
+            return ["tournament.>", "news.*", *reads, *asks], [], hears
         case "clock":
             return ["playtime", f"{_GET}.PLAYTIME", "probe.*", "referee.*.tick"], [], ["live.playtime"]
         case "notify":

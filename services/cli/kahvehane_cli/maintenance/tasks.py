@@ -19,6 +19,7 @@ from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
+from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.settings import Settings, read
 from kahvehane.text import clean_text
 from kahvehane_cli.backups.restoring import needs_a_folder, opened, restore
@@ -27,6 +28,7 @@ from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.maintenance import progress_bar
 from kahvehane_projections.rebuild import rebuild
+from kahvehane_tournaments import index
 
 PIPE = Path("-")
 _TOO_FEW_NODES = (10005, 10074)
@@ -50,6 +52,8 @@ async def run_rebuild(data: Path) -> None:
         began = time.monotonic()
         with progress_bar("Rebuilding", sum((await TableLog(bus).lengths()).values())) as progress:
             done = await rebuild(settings.database_url, bus, progress)
+        async with database(settings.database_url, "tournaments", migrations_of("tournaments")) as store:
+            await index.forget(store)
         click.echo(f"Rebuilt from {done.commits} commits in {time.monotonic() - began:.1f} s.")
     if done.failed:
         click.echo(f"{done.failed} could not be used; `kahvehane audit` names them.", err=True)

@@ -9,6 +9,7 @@ from kahvehane.bus import Bus, Unavailable
 from kahvehane.messages.notify import FORGET
 from kahvehane.messages.projections import TABLES_OF, TablesQuery
 from kahvehane.messages.referee import SeatRequest
+from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
@@ -88,6 +89,7 @@ class Erasure:
     async def _clear_up(self, player: str) -> None:
         await purge_chat(self._bus, player)
         await FORGET.ask(self._bus, player)
+        await WITHDRAW_EVERYWHERE.ask(self._bus, player)
         for table in await self._unended_tables(player):
             with suppress(Refused):  # it never opened
                 await referee_at(table).withdraw.ask(self._bus, SeatRequest(table, player), REFEREE_TIMEOUT)

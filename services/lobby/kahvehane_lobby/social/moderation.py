@@ -8,6 +8,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.streams import chat_subject
 from kahvehane.messages import PlayerRequest
 from kahvehane.messages.lobby import Report, Sanction
+from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database
@@ -93,4 +94,5 @@ class Moderation:
         )
         if call.measure == "ban":
             await withdraw_tables(self._database, self._bus, player.id)
+            await WITHDRAW_EVERYWHERE.ask(self._bus, player.id)
         return player

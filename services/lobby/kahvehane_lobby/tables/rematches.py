@@ -63,6 +63,8 @@ class Rematches:
 
     async def _opening_after(self, old: Table, player: str) -> Open:
         host_seat = seat_held(old, player)
+        if old.setup.tournament:
+            raise Refused("tournament_table", "a tournament's table has no rematch")
         if not old.outcome:
             raise Refused("not_ended", "a rematch follows a table that has ended")
         if len(old.seats) < old.setup.seats:

@@ -5,6 +5,7 @@ import random
 from kahvehane.plugins.cli import RandomPlayer
 from kahvehane.table.commands import Command
 from kahvehane.table.state import Turn
+from kahvehane_okey.bot.turn import next_command
 from kahvehane_okey.rules import Discard, Draw, Finish, Sight, Take, finishing_discards
 
 
@@ -17,4 +18,6 @@ def random_step(sight: Sight, turn: Turn) -> Command:
     return Discard(random.choice(sight.rack), turn=turn.number)
 
 
-RANDOM_PLAYER = RandomPlayer(seats=4, options={}, usual_turns=60, choose=random_step)
+RANDOM_PLAYER = RandomPlayer(
+    seats=4, options={}, usual_turns=60, choose=random_step, choose_well=next_command
+)

@@ -32,6 +32,10 @@ class Okey:
     evolve = staticmethod(evolve)
     follow = staticmethod(follow)
 
+    def tournament_options(self, chosen: dict[str, Any]) -> dict[str, Any]:
+        """A single hand would leave three players tied."""
+        return chosen | {"points": chosen.get("points") or 6}
+
     def start(self, setup: Setup) -> State:
         chosen = read_options(setup.options, options.Options)
         scores = (chosen.points,) * SEATS if chosen.points else ()

@@ -42,9 +42,13 @@ class ResultPublisher:
         for commit, table, outcome in ended:
             # As play began, or a guest could wait to see who is winning before choosing whether it counts.
             began_at = commit.at - (0 if table.began is None else commit.time - table.began) + _LEEWAY
+            # A seat that began with the computer has no contribution, even if it was a no-show's.
             seats = tuple(
                 ResultSeat(
-                    seat.player, since.get(seat.player, began_at + 1) <= began_at, seat.computer, seat.absent
+                    seat.player,
+                    since.get(seat.player, began_at + 1) <= began_at,
+                    seat.contribution == "",
+                    seat.absent,
                 )
                 for seat in table.seats
             )

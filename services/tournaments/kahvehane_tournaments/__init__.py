@@ -1,0 +1,1 @@
+"""The tournaments service. See docs/tournaments.md."""

@@ -1,0 +1,67 @@
+"""From an organiser's plan to a tournament's first event."""
+
+import hashlib
+from base64 import b32encode
+
+from kahvehane import installed
+from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH, Plan
+from kahvehane.bus import Bus
+from kahvehane.ids import RANDOM_BYTES
+from kahvehane.log.shards import shards_of
+from kahvehane.messages.dice import COMMIT_TO_SEED
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import game_settings
+from kahvehane.text import clean_title
+from kahvehane.tournament.decide import MAX_PLAYERS, MIN_PLAYERS
+from kahvehane.tournament.events import Created, Terms
+from kahvehane.tournament.formats import by_tables, round_robin
+
+
+def id_for(request: str) -> str:
+    """The same for every copy of a request."""
+    digest = hashlib.sha256(f"tournament|{request}".encode()).digest()
+    return b32encode(digest[:RANDOM_BYTES]).decode().rstrip("=").lower()
+
+
+def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None, shards: int) -> Terms:
+    if plan.game not in installed.game_names():
+        raise Refused("no_such_game", f"the games here are: {', '.join(installed.game_names())}")
+    game = installed.game(plan.game)
+    options = game.tournament_options(plan.options) if hasattr(game, "tournament_options") else plan.options
+    setup = game.setup(options, game_settings(game), None)
+    side_size = setup.seats // len(set(setup.teams or range(setup.seats)))
+    most = round_robin.MAX_PLAYERS if plan.format == "round_robin" else MAX_PLAYERS
+    if not MIN_PLAYERS <= (plan.max_players or most) <= most:
+        raise Refused("bad_player_limit", f"this format takes from {MIN_PLAYERS} to {most} players")
+    if setup.seats > 2 and (plan.format != "knockout" or setup.correspondence):
+        raise Refused("bad_format", "a game for more than two is played as a live knockout")
+    terms = Terms(
+        name=clean_title(plan.name, MAX_TOURNAMENT_NAME_LENGTH),
+        organiser=organiser,
+        game=plan.game,
+        options=setup.options,
+        format=plan.format,
+        starts_at=starts_at,
+        max_players=plan.max_players or most,
+        listed=plan.listed and not club,
+        friendly=plan.friendly,
+        third_place=plan.third_place and plan.format == "knockout",
+        rounds=plan.rounds if plan.format == "swiss" else None,
+        club=club,
+        seats=setup.seats,
+        side_size=side_size,
+        kind=setup.kind,
+        shards=shards,
+    )
+    can_shrink = setup.level and setup.seats >= 2 * by_tables.GO_ON and side_size == 1
+    if side_size > 2 or (terms.is_by_tables and not can_shrink):
+        raise Refused("bad_format", "no format suits this game's seats")
+    return terms
+
+
+async def first_event(
+    bus: Bus, tournament_id: str, plan: Plan, organiser: str | None, starts_at: int, club: str | None = None
+) -> Created:
+    terms = terms_of(plan, organiser, starts_at, club, len(await shards_of(bus)))
+    promise = await COMMIT_TO_SEED.ask(bus, tournament_id)
+    return Created(tournament_id, terms, promise.commitment, promise.key)

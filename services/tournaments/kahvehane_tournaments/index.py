@@ -1,0 +1,133 @@
+"""Lists of tournaments, folded from their stream."""
+
+from typing import Any
+
+from msgspec import convert, to_builtins
+from psycopg.types.json import Jsonb
+
+from kahvehane.api.tournaments import Tournaments, TournamentSummary
+from kahvehane.messages.tournaments import ListQuery
+from kahvehane.playtime import wall_time
+from kahvehane.runtime.database import Database
+from kahvehane.tournament.events import Terms
+from kahvehane.tournament.state import Tournament
+from kahvehane_tournaments.repository import Loaded, TournamentRepository
+
+SHOWN = 50
+TROPHIES = 3
+_RECENT = 7 * 24 * 3600 * 1000
+
+_UPSERT = """
+    INSERT INTO tournaments VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (id) DO UPDATE
+    SET version = excluded.version, phase = excluded.phase, players = excluded.players,
+        revealed = excluded.revealed
+    WHERE excluded.version > tournaments.version RETURNING id
+"""
+_ENTRANTS = "INSERT INTO entrants SELECT %s, * FROM unnest(%s::text[], %s::boolean[], %s::integer[])"
+_SUMMARY = """
+    terms, phase, players, player IS NOT NULL, coalesce(checked_in, false), trophy
+    FROM tournaments LEFT JOIN entrants ON tournament = id AND player = %s
+"""
+_LIST = f"""
+    SELECT id, {_SUMMARY}
+    WHERE (NOT revealed OR starts_at > %s)
+      AND CASE WHEN %s::text IS NULL THEN listed OR player IS NOT NULL OR organiser = %s ELSE club = %s END
+    ORDER BY revealed, player IS NULL, abs(starts_at - %s) LIMIT %s
+"""
+_TROPHIES = f"""
+    SELECT CASE WHEN listed THEN id END, {_SUMMARY} WHERE trophy IS NOT NULL ORDER BY starts_at DESC LIMIT %s
+"""
+_ENTERED = (
+    f"SELECT id, {_SUMMARY} WHERE player IS NOT NULL OR organiser = %s ORDER BY starts_at DESC LIMIT 1500"
+)
+_UNFINISHED_WITH = (
+    "SELECT id FROM tournaments JOIN entrants ON tournament = id WHERE player = %s AND NOT revealed"
+)
+
+
+async def forget(database: Database) -> None:
+    """The service then makes the index again."""
+    await database.write(
+        ("UPDATE positions SET tournaments = 0", [()]),
+        ("DELETE FROM tournaments", [()]),
+        ("DELETE FROM entrants", [()]),
+    )
+
+
+def trophies_in(tournament: Tournament) -> dict[str, int]:
+    """The first three, unless they withdrew or won nothing but byes and forfeits."""
+    played = {
+        side
+        for match in tournament.matches.values()
+        if match.result and match.result.how != "bye"
+        for side in match.in_order
+    }
+    return {
+        player: standing.rank
+        for standing in tournament.ranking
+        if standing.rank <= TROPHIES and standing.side in played and not tournament.is_out(standing.side)
+        for player in tournament.sides[standing.side]
+    }
+
+
+class TournamentIndex:
+    """A projection of tournaments and their entrants."""
+
+    def __init__(self, database: Database, repository: TournamentRepository) -> None:
+        self._database = database
+        self._repository = repository
+
+    async def catch_up(self) -> None:
+        [(position,)] = await self._database.rows("SELECT tournaments FROM positions")
+        changed = {
+            commit.tournament: sequence async for sequence, commit in self._repository.log.after(position)
+        }
+        for tournament_id in changed:
+            await self._store(await self._repository.read(tournament_id))
+        if changed:
+            statement = "UPDATE positions SET tournaments = %s WHERE tournaments = %s"
+            await self._database.rows(statement, max(changed.values()), position)
+
+    async def active(self, until: int) -> list[str]:
+        """Those that have begun and still need work, or are due to begin by this time."""
+        query = "SELECT id FROM tournaments WHERE NOT revealed AND (phase <> 'entering' OR starts_at <= %s)"
+        return [each for (each,) in await self._database.rows(query, until)]
+
+    async def unfinished_of(self, organiser: str) -> int:
+        await self.catch_up()
+        query = "SELECT 1 FROM tournaments WHERE organiser = %s AND phase NOT IN ('finished', 'cancelled')"
+        return len(await self._database.rows(query, organiser))
+
+    async def unfinished_with(self, player: str) -> list[str]:
+        await self.catch_up()
+        return [each for (each,) in await self._database.rows(_UNFINISHED_WITH, player)]
+
+    async def listed(self, call: ListQuery) -> Tournaments:
+        now = wall_time()
+        filters = (now - _RECENT, call.club, call.player, call.club)
+        return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
+
+    async def trophies(self, player: str) -> Tournaments:
+        return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
+
+    async def entered_by(self, player: str) -> Tournaments:
+        return _summaries(await self._database.rows(_ENTERED, player, player))
+
+    async def _store(self, loaded: Loaded) -> None:
+        tournament = loaded.tournament
+        terms = tournament.terms
+        entrants = tournament.entrants
+        trophies = trophies_in(tournament)
+        changing = (loaded.version, Jsonb(to_builtins(terms)), tournament.phase, len(entrants))
+        fixed = (terms.organiser, terms.club, terms.listed, terms.starts_at)
+        async with self._database.transaction() as transaction:
+            if await transaction.rows(_UPSERT, tournament.id, *changing, *fixed, tournament.seed is not None):
+                await transaction.rows("DELETE FROM entrants WHERE tournament = %s", tournament.id)
+                checked_in = [entrant.checked_in for entrant in entrants.values()]
+                await transaction.rows(
+                    _ENTRANTS, tournament.id, list(entrants), checked_in, list(map(trophies.get, entrants))
+                )
+
+
+def _summaries(rows: list[tuple[Any, ...]]) -> Tournaments:
+    return Tournaments([TournamentSummary(each, convert(terms, Terms), *rest) for each, terms, *rest in rows])

@@ -1,0 +1,59 @@
+"""The operator's repeating tournaments. Each is created a day ahead, under an id that its date gives."""
+
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from msgspec import DecodeError, Meta, json
+
+from kahvehane.api.tournaments import Plan
+from kahvehane.bus import Bus
+from kahvehane.refusal import Refused
+from kahvehane.runtime.settings import BadSetting, Settings
+from kahvehane_tournaments.creating import first_event, id_for, terms_of
+from kahvehane_tournaments.repository import TournamentRepository
+
+AHEAD = timedelta(days=1)
+
+
+class Repeating(Plan, frozen=True, kw_only=True):
+    at: Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$")]
+    days: tuple[Annotated[int, Meta(ge=1, le=7)], ...] = ()
+    """Monday is 1. Without any, it is every day."""
+
+
+def read_schedule(text: str) -> list[Repeating]:
+    try:
+        schedule = json.decode(text, type=list[Repeating])
+        for plan in schedule:
+            terms_of(plan, None, 0, None, 1)
+    except (DecodeError, Refused) as fault:
+        raise BadSetting(f"the setting tournament_schedule is wrong: {fault}") from None
+    return schedule
+
+
+def starts_within_a_day(plan: Repeating, now: datetime) -> Iterator[datetime]:
+    for day in (now.date(), now.date() + AHEAD):
+        start = datetime.combine(day, time.fromisoformat(plan.at), now.tzinfo)
+        if now < start <= now + AHEAD and (not plan.days or day.isoweekday() in plan.days):
+            yield start
+
+
+class Schedule:
+    """Creates what the setting `tournament_schedule` asks for."""
+
+    def __init__(self, bus: Bus, settings: Settings, repository: TournamentRepository) -> None:
+        self._bus = bus
+        self._repository = repository
+        self._plans = read_schedule(settings.tournament_schedule)
+        self._zone = ZoneInfo(settings.timezone)
+
+    async def create_due(self) -> None:
+        for plan in self._plans:
+            for start in starts_within_a_day(plan, datetime.now(self._zone)):
+                tournament_id = id_for(f"{plan.name}|{plan.game}|{start.isoformat()}")
+                starts_at = 1000 * int(start.timestamp())
+                await self._repository.create(
+                    await first_event(self._bus, tournament_id, plan, None, starts_at)
+                )

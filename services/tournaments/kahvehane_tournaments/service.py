@@ -1,0 +1,39 @@
+from kahvehane.log.results import EVERY_RESULT
+from kahvehane.log.tournaments import EVERY_TOURNAMENT
+from kahvehane.messages import tournaments as calls
+from kahvehane.runtime.database import database_of
+from kahvehane.runtime.service import running
+from kahvehane_tournaments.director import Director
+from kahvehane_tournaments.handlers import Handlers
+from kahvehane_tournaments.index import TournamentIndex
+from kahvehane_tournaments.repository import TournamentRepository
+from kahvehane_tournaments.results import ResultFollower
+from kahvehane_tournaments.schedule import Schedule
+
+
+async def main() -> None:
+    async with running("tournaments") as service:
+        database = await database_of(service)
+        bus = service.bus
+        repository = TournamentRepository(bus)
+        index = TournamentIndex(database, repository)
+        handlers = Handlers(bus, repository, index)
+        await service.serve(calls.CREATE, handlers.create)
+        await service.serve(calls.VIEW, handlers.view)
+        await service.serve(calls.ENTER, handlers.enter)
+        await service.serve(calls.CHECK_IN, handlers.check_in)
+        await service.serve(calls.WITHDRAW, handlers.withdraw)
+        await service.serve(calls.WITHDRAW_EVERYWHERE, handlers.withdraw_everywhere)
+        await service.serve(calls.START, handlers.start)
+        await service.serve(calls.REMOVE, handlers.remove)
+        await service.serve(calls.AWARD, handlers.award)
+        await service.serve(calls.CANCEL, handlers.cancel)
+        await service.serve(calls.LIST, index.listed)
+        await service.serve(calls.TROPHIES, index.trophies)
+        await service.serve(calls.ENTERED_BY, index.entered_by)
+
+        director = Director(bus, service.settings, await service.playtime(), repository, index)
+        results = ResultFollower(database, bus, repository)
+        await service.follow(director.look_after_all, after=EVERY_TOURNAMENT, at_least_every=1, rest=0.1)
+        await service.follow(results.catch_up, after=EVERY_RESULT, at_least_every=5, rest=0.5)
+        service.every(60, Schedule(bus, service.settings, repository).create_due)

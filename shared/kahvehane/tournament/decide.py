@@ -1,0 +1,153 @@
+"""What each request causes in a tournament, and what then follows by itself."""
+
+from collections.abc import Sequence
+
+from kahvehane.refusal import Refused
+from kahvehane.table.game import Luck
+from kahvehane.tournament.events import (
+    Cancelled,
+    CheckedIn,
+    Decided,
+    Drawn,
+    Entered,
+    Finished,
+    Removed,
+    Started,
+    TournamentEvent,
+    Withdrew,
+)
+from kahvehane.tournament.formats import by_tables, rules_of, standings
+from kahvehane.tournament.state import Match, Tournament, ready_sides
+
+MIN_PLAYERS = 4
+MAX_PLAYERS = 256
+Events = Sequence[TournamentEvent]
+
+
+def enter(tournament: Tournament, player: str, contribution: str, partner: str | None) -> Events:
+    if known := tournament.entrants.get(player):
+        if (known.contribution, known.partner) == (contribution, partner):
+            return []
+        raise Refused("already_entered", "you have entered this tournament already")
+    _require_not_begun(tournament)
+    if len(tournament.entrants) >= tournament.terms.max_players:
+        raise Refused("tournament_full", f"it has its {tournament.terms.max_players} players")
+    if tournament.terms.side_size == 1 and partner:
+        raise Refused("no_teams", "this tournament is played without partners")
+    if tournament.terms.side_size > 1 and partner in (None, player):
+        raise Refused("partner_needed", "name your partner, who must then enter and name you")
+    return [Entered(player, contribution, partner)]
+
+
+def check_in(tournament: Tournament, player: str) -> Events:
+    _require_entrant(tournament, player)
+    if tournament.entrants[player].checked_in:
+        return []
+    _require_not_begun(tournament)
+    if tournament.phase != "checking_in":
+        raise Refused("too_early", "check-in has not opened")
+    return [CheckedIn(player)]
+
+
+def withdraw(tournament: Tournament, player: str) -> Events:
+    is_in = player in tournament.entrants and player not in tournament.withdrawn
+    return [Withdrew(player)] if is_in and not tournament.is_over else []
+
+
+def start_on_time(tournament: Tournament) -> Events:
+    _require_not_begun(tournament)
+    return [Started()] if _has_enough(tournament) else [Cancelled()]
+
+
+def start_early(tournament: Tournament, reason: str) -> Events:
+    if tournament.phase == "playing":
+        return []
+    _require_not_begun(tournament)
+    if not _has_enough(tournament):
+        raise Refused("too_few_players", f"it needs {MIN_PLAYERS} players who are ready")
+    return [Started(reason)]
+
+
+def remove(tournament: Tournament, player: str, reason: str) -> Events:
+    _require_not_over(tournament)
+    if tournament.has_begun and tournament.terms.organiser in tournament.entrants:
+        raise Refused("organiser_plays", "an organiser who plays can remove nobody once it has begun")
+    return [Removed(player, reason)] if withdraw(tournament, player) else []
+
+
+def award(tournament: Tournament, number: int, place: int, winners: Sequence[str], reason: str) -> Events:
+    """`winners` names a player of each side that goes on, the best first. The others forfeit."""
+    _require_not_over(tournament)
+    match = tournament.matches.get((number, place))
+    if not match:
+        raise Refused("no_such_match", f"round {number} has no match {place}")
+    if tournament.terms.organiser in tournament.seating(match):
+        raise Refused("organiser_plays", "an organiser cannot award their own match")
+    side_of = {player: side for side in match.sides for player in tournament.sides[side]}
+    chosen = [side_of.get(player) for player in winners]
+    most = len(match.sides) if tournament.terms.is_by_tables else 1
+    if None in chosen or len(set(chosen)) < len(chosen) or not 1 <= len(chosen) <= most:
+        raise Refused("not_in_match", f"name from 1 to {most} different sides of this match")
+    ranks = tuple(chosen.index(side) + 1 if side in chosen else None for side in match.sides)
+    awarded = Decided(number, place, "awarded", ranks, reason=reason)
+    if match.result not in (None, awarded):
+        raise Refused("already_decided", "this match has its result")
+    return [] if match.result else [awarded]
+
+
+def cancel(tournament: Tournament, reason: str) -> Events:
+    if tournament.phase == "cancelled":
+        return []
+    _require_not_over(tournament)
+    return [Cancelled(reason)]
+
+
+def next_automatic_step(tournament: Tournament) -> Events | Luck:
+    if tournament.phase != "playing":
+        return []
+    if not tournament.sides:
+        return Luck("draw", tuple(range(len(ready_sides(tournament)), 1, -1)))
+    if paired := rules_of(tournament.terms).pairings(tournament):
+        return paired
+    return [] if tournament.unfinished else [Finished(standings(tournament))]
+
+
+def without_play(tournament: Tournament, match: Match) -> Events:
+    """For a match that has just been paired: its result, if it needs no table."""
+    is_qualifier = tournament.terms.is_by_tables and not by_tables.is_final(tournament, match.round)
+    ranks = tuple(None if tournament.is_out(side) else 1 for side in match.sides)
+    if ranks.count(1) > (by_tables.GO_ON if is_qualifier else 1):
+        return []
+    return [Decided(match.round, match.place, "forfeit" if None in ranks else "bye", ranks)]
+
+
+def receive(tournament: Tournament, numbers: Sequence[int]) -> Events:
+    """A Fisher-Yates shuffle of the sides, from the end."""
+    sides = ready_sides(tournament)
+    for last, chosen in zip(range(len(sides) - 1, 0, -1), numbers, strict=True):
+        sides[last], sides[chosen] = sides[chosen], sides[last]
+    return [Drawn(tuple(sides))]
+
+
+def contributions_to(tournament: Tournament) -> list[str]:
+    return [entrant.contribution for entrant in tournament.entrants.values()]
+
+
+def _has_enough(tournament: Tournament) -> bool:
+    return len(ready_sides(tournament)) * tournament.terms.side_size >= MIN_PLAYERS
+
+
+def _require_entrant(tournament: Tournament, player: str) -> None:
+    if player not in tournament.entrants:
+        raise Refused("not_entered", "you have not entered this tournament")
+
+
+def _require_not_begun(tournament: Tournament) -> None:
+    _require_not_over(tournament)
+    if tournament.has_begun:
+        raise Refused("already_begun", "the tournament has begun")
+
+
+def _require_not_over(tournament: Tournament) -> None:
+    if tournament.is_over:
+        raise Refused("tournament_over", f"the tournament is {tournament.phase}")

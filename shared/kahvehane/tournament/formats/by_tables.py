@@ -1,0 +1,36 @@
+"""Knockout by tables, for games of more than two sides. The better two of each table go on."""
+
+from math import ceil
+
+from kahvehane.tournament.events import Paired
+from kahvehane.tournament.state import Tournament
+
+GO_ON = 2
+
+
+def pairings(tournament: Tournament) -> list[Paired]:
+    last = tournament.in_round(tournament.last_round)
+    if tournament.unfinished or len(last) == 1:
+        return []
+    through = (
+        [side for match in last for side in match.in_order[:GO_ON]] if last else range(len(tournament.sides))
+    )
+    playing = sorted(side for side in through if not tournament.is_out(side))
+    tables = ceil(len(playing) / tournament.terms.seats)
+    return [
+        Paired(tournament.last_round + 1, place, tuple(playing[place::tables])) for place in range(tables)
+    ]
+
+
+def is_final(tournament: Tournament, number: int) -> bool:
+    return (number, 1) not in tournament.matches
+
+
+def merits(tournament: Tournament) -> list[tuple[int, ...]]:
+    """The last round that a side played in, and its place at that table."""
+    found: list[tuple[int, ...]] = [(0, 0)] * len(tournament.sides)
+    for match in tournament.matches.values():
+        order = match.in_order
+        for side in match.sides:
+            found[side] = (match.round, tournament.terms.seats - order.index(side) if side in order else 0)
+    return found
