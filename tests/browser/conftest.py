@@ -37,6 +37,10 @@ async def person(site, browser):
         ):
             errors.append(message.text)
 
+    def note_crash(response):
+        if response.status == 500 and response.request.is_navigation_request():
+            errors.append(f"{response.url} failed on the server")
+
     async with AsyncExitStack() as contexts:
 
         async def arrive(path="/", device=DESKTOP, client=None, url=site.url, browser=browser, **options):
@@ -44,11 +48,11 @@ async def person(site, browser):
             contexts.push_async_callback(context.close)
             context.on("weberror", lambda failure: errors.append(failure.error.stack))
             context.on("console", note)
+            context.on("response", note_crash)
             if client:
                 await context.add_cookies([{"name": "kahvehane_session", "value": client.token, "url": url}])
             page = await context.new_page()
-            response = await page.goto(path)
-            assert not response or response.status != 500
+            await page.goto(path)
             return Person(page, touch=device.get("has_touch", False))
 
         yield arrive

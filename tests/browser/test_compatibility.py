@@ -27,7 +27,7 @@ FOLLOW = """async (text) => {
     const { game, seat, events } = JSON.parse(text);
     const { length, points } = events[0].setup.options;
     const [follow, known] = game === "tavla" ? [followMatch, TAVLA_EVENTS] : [followSight, OKEY_EVENTS];
-    let view = game === "tavla" ? newMatch(length) : { felt: newFelt(points), seat, rack: [] };
+    let view = game === "tavla" ? newMatch(length) : { felt: newFelt({ points }), seat, rack: [] };
     let table = {};
     return JSON.stringify(events.map((event) => {
         const changed = evolve(table, event);

@@ -22,6 +22,7 @@ SERIOUS_VIOLATIONS = """async () => {
 }"""
 
 
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("leg", LEGS)
 async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_phone(
     site, member, person, leg

@@ -16,6 +16,7 @@ from tests.chaos.faults import Saboteur, schedule
 from tests.chaos.history import History
 from tests.chaos.players import KINDS, Party
 from tests.chaos.stored import WIND_DOWN_SECONDS, what_is_stored
+from tests.chaos.tournaments import keep_holding
 from tests.support.people import PASSWORD
 from tests.support.site import Site, kahvehane
 
@@ -38,6 +39,7 @@ async def play_through_faults(site, tables, count, seed):
             stack.callback(playing[-1].cancel)
             if n % 10 == 9 or n == tables - 1:
                 await asyncio.wait_for(party.seated.wait(), 30)
+        holding = asyncio.create_task(keep_holding(site.url, over))
         saboteur = Saboteur(site, chance)
         for way, victim in schedule(chance, count):
             for fault in await saboteur.strike(way, victim):
@@ -46,6 +48,7 @@ async def play_through_faults(site, tables, count, seed):
                     len(faults), fault.way, fault.victim, f"{recovery(history, fault)[0]:.1f} s", flush=True
                 )
         over.set()
+        history.errors += await holding
         done, waiting = await asyncio.wait(playing, timeout=WIND_DOWN_SECONDS)
         history.errors += [repr(each.exception()) for each in done if each.exception()]
         history.errors += ["a table's players are still waiting"] * len(waiting)

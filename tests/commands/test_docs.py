@@ -9,8 +9,7 @@ from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 
 ROOT = Path(__file__).parents[2]
-API = (ROOT / "docs/api.md").read_text()
-YUZBIR = (ROOT / "docs/yuzbir.md").read_text()
+API = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("api", "yuzbir", "tournaments"))
 RECORDS = (ROOT / "docs/records.md").read_text()
 
 
@@ -29,9 +28,7 @@ def test_every_refusal_command_and_event_is_documented():
     names = set(re.findall(r'(?:Refus(?:ed|al)\(\s*|tag=)"(\w+)"', source))
 
     assert len(names) > 50
-    assert {
-        name for name in names if f"`{name}`" not in API + RECORDS + YUZBIR and f'"{name}"' not in API
-    } == set()
+    assert {name for name in names if f"`{name}`" not in API + RECORDS and f'"{name}"' not in API} == set()
 
 
 def test_every_route_and_setting_is_documented():

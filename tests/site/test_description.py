@@ -32,7 +32,12 @@ async def test_the_document_is_valid_and_says_which_routes_need_a_token(site, pl
     for method, path, operation in operations:
         if "requestBody" not in operation:
             url = site.url + path.format(
-                table=seats[0].table.id, player=players[0].id, token="0", game="okey"
+                table=seats[0].table.id,
+                player=players[0].id,
+                token="0",
+                game="okey",
+                club="0",
+                tournament="a" * 20,
             )
             async with aiohttp.request(method, url) as response:
                 assert (response.status == 401) == ({} not in operation["security"]), (method, path)

@@ -14,6 +14,7 @@ from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.okey import play_plainly, seated
 from tests.support.playing import a_play, by_turn, play_turn
 from tests.support.site import KAHVEHANE, Site, children_of, is_alive
+from tests.support.tournaments import act, organised, players_of, resign_to, until
 from tests.support.waiting import eventually
 
 
@@ -156,3 +157,30 @@ async def test_without_its_engine_the_tavla_computer_is_away_and_says_why(site, 
     broken.unlink()
     with site.without("bots"):
         pass
+
+
+@pytest.mark.parametrize("victim", ["tournaments", "tavla", "nats"])
+async def test_a_tournament_goes_on_after_a_kill_with_no_table_twice_and_no_forfeit(
+    site, member, guest, victim
+):
+    organiser = await member()
+    people = {each.id: each for each in [await guest() for _ in range(4)]}
+    tournament = await organised(organiser, people.values())
+
+    async def kill():
+        with site.without(victim):
+            pass
+        await eventually(site.is_ready)
+
+    await act(organiser, tournament, "start")
+    for count in (2, 3):
+        await kill()
+        view = await until(organiser, tournament, lambda view, count=count: len(view.matches) == count)
+        for match in (each for each in view.matches if not each.result):
+            await resign_to(*map(people.get, players_of(view, match)), match.table)
+    await kill()
+    view = await until(organiser, tournament, lambda view: view.seed)
+
+    assert [match.result.how for match in view.matches] == ["played"] * 3
+    champion = people[view.sides[view.standings[0].side][0]]
+    assert [each.tournament for each in (await champion.my_tables()).tables] == [tournament] * 2

@@ -7,6 +7,7 @@ from functools import partial
 import aiohttp
 
 from kahvehane.client import Cancel, Client
+from kahvehane.playtime import wall_time
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
@@ -14,6 +15,7 @@ from tests.support.community import befriend, friends_of
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.pure_table import refused
 from tests.support.push import PushService
+from tests.support.tournaments import until
 from tests.support.waiting import eventually
 
 
@@ -163,6 +165,41 @@ async def friends_and_clubs(send, member, **_):
     assert await one.request("GET", f"/api/clubs/{ids['club']}") == before
 
 
+async def tournaments(send, member, **_):
+    organiser, *others = [await member() for _ in range(5)]
+    plan = {"id": "late", "name": "Geç", "game": "tavla", "starts_at": wall_time() + 500_000, "listed": False}
+    made, create_again = await send(organiser, "POST", "/tournaments", plan)
+    tournament = made["id"]
+
+    async def post(client, method, route, body=None):
+        return (
+            await send(client, method, f"/tournaments/{{tournament}}/{route}", body, tournament=tournament)
+        )[1]
+
+    await until(organiser, tournament, lambda view: view.phase == "checking_in")
+    copies = [await post(organiser, "PUT", "entry", {"contribution": "0" * 64})]
+    await organiser.request("DELETE", f"/api/tournaments/{tournament}/entry")
+    copies += [await post(others[0], "DELETE", "entry")]
+    copies += [await post(organiser, "POST", "removals", {"player": others[1].id, "reason": "a"})]
+    for other in others:
+        await other.enter_tournament(tournament)
+    copies += [await post(others[0], "POST", "check-in")]
+    for copy in copies:
+        await copy()
+    assert [each.player for each in (await organiser.tournament(tournament)).entrants] == [
+        each.id for each in others
+    ]
+    copies = [await post(organiser, "POST", "start", {"reason": "b"})]
+    winners = list((await organiser.tournament(tournament)).sides[0])
+    copies += [
+        await post(organiser, "POST", "awards", {"round": 1, "place": 0, "winners": winners, "reason": "c"})
+    ]
+    copies += [await post(organiser, "POST", "cancellation", {"reason": "d"})]
+    for copy in copies:
+        await copy()
+    assert [act["reason"] for act in (await create_again(same_answer=False))["acts"]] == ["b", "c", "d"]
+
+
 async def tables(send, site, players, seats, **_):
     one, other = players
     view, host_again = await send(one, "POST", "/tables", {"id": "once", "game": "okey"})
@@ -212,7 +249,7 @@ async def seeks(send, players, **_):
 async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
     send = Sender(site)
 
-    for story in (accounts, social, friends_and_clubs, notifications, tables, seeks):
+    for story in (accounts, social, friends_and_clubs, tournaments, notifications, tables, seeks):
         await story(send, site=site, member=member, players=players, seats=seats)
 
     assert send.routes == {(each.method, each.path) for each in ENDPOINTS if each.method != "GET"}

@@ -45,4 +45,5 @@ async def test_okey_is_rated_as_three_pairs_at_a_third_each(site, guest):
     assert {each["game"]: each["standing"]["rating"] for each in profile["careers"]} == {
         "okey": 1498,
         "tavla": 1500,
+        "yuzbir": 1500,
     }

@@ -103,6 +103,6 @@ async def test_two_replicas_folding_at_once_count_each_result_once_and_as_the_si
     async with site.bus() as bus, site.fresh_schema("projections") as store:
         await asyncio.gather(Ledger(store, bus).catch_up(), Ledger(store, bus).catch_up())
 
-        assert [await RewardQueries(store, "UTC").rewards(each.table) for each in results] == expected
+        assert [await RewardQueries(store).rewards(each.table) for each in results] == expected
         [(total,)] = await store.rows("SELECT sum(cekirdek) FROM standings WHERE player = ANY(%s)", people)
         assert total == sum(share.cekirdek for each in expected for share in each.shares)

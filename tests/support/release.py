@@ -77,7 +77,9 @@ def _connection(url):
 
 
 def holds(value, expected):
-    """A later version may add fields."""
+    """A later version may add fields, and after a player's careers those of new games."""
+    if isinstance(expected, dict) and "careers" in expected:
+        value = value | {"careers": value["careers"][: len(expected["careers"])]}
     if isinstance(expected, dict):
         return all(key in value and holds(value[key], each) for key, each in expected.items())
     if isinstance(expected, list):

@@ -14,6 +14,7 @@ from tests.support.people import by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, match_between, play_out
 from tests.support.results import DAY, append, result
+from tests.support.tournaments import act, organised
 from tests.support.waiting import eventually
 from tests.support.yuzbir import CROWDED, OPENING, arranged
 
@@ -187,4 +188,23 @@ async def community(arrive, site, member):
     yield "a club, to a stranger", await arrive(f"/c/{club}", zeynep)
 
 
-LEGS = (stranger, friends, afterwards, okey, yuzbir, community)
+async def tournaments(arrive, site, member):
+    organiser = await member("Ayşe")
+    names = ("Mehmet", "Zeynep", "Abdurrahmangazi", "Elif", "Can")
+    entrants = [await member(name) for name in names]
+    knockout = await organised(organiser, entrants, name="Cuma Gecesi Kupası", third_place=True, listed=False)
+    at = await arrive("/tournaments", organiser)
+    yield "tournaments", at
+    for suffix in ("", "/wall"):
+        await at.page.goto(f"/tournaments/{knockout}{suffix}")
+        yield f"before a tournament{suffix}", at
+    swiss = await organised(organiser, entrants, format="swiss", listed=False)
+    for tournament in (knockout, swiss):
+        await act(organiser, tournament, "start")
+        for suffix in ("", "/wall"):
+            await at.page.goto(f"/tournaments/{tournament}{suffix}")
+            yield f"during a tournament{suffix}", at
+        await act(organiser, tournament, "cancellation")
+
+
+LEGS = (stranger, friends, afterwards, okey, yuzbir, community, tournaments)

@@ -126,6 +126,10 @@ class RequestContext:
         referee_of(table.game)  # refuses a game that is not played here
         return table
 
+    @property
+    def origin(self) -> str:
+        return self.app.settings.public_url.rstrip("/") or f"{self.request.scheme}://{self.request.host}"
+
     def number(self, name: str) -> int:
         text = self.request.query.get(name, "0")
         if not (text.isdecimal() and len(text) <= 15):
@@ -154,10 +158,10 @@ class RequestContext:
         async with self.app.limits.calls[call.subject].turn(self.caller):
             return await call.ask(self.app.bus, question, max_wait)
 
-    async def ask_for_all(self, call: Call[Part, Page]) -> bytes:
-        """A long document about the table in the path."""
+    async def ask_for_all(self, call: Call[Part, Page], subject: str = "") -> bytes:
+        """A long document about `subject`, or else about the table in the path."""
         async with self.app.limits.calls[call.subject].turn(self.caller):
-            return await fetch_all(call, self.app.bus, str(self.table))
+            return await fetch_all(call, self.app.bus, subject or str(self.table))
 
     def socket_use(self, table: str | None = None, seat: int | None = None) -> SocketUse:
         return SocketUse(self.visitor_id, self.caller.address, table, is_seated=seat is not None)

@@ -7,12 +7,23 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import json
 
-from kahvehane_gateway.api import accounts, boards, clubs, fairness, friends, inbox, rewards, social, tables
+from kahvehane_gateway.api import (
+    accounts,
+    boards,
+    clubs,
+    fairness,
+    friends,
+    inbox,
+    rewards,
+    social,
+    tables,
+    tournaments,
+)
 from kahvehane_gateway.api.description import Schema, openapi, record_schema, socket_schema
 
 ENDPOINTS = [
     endpoint
-    for part in (accounts, tables, social, friends, clubs, inbox, rewards, boards, fairness)
+    for part in (accounts, tables, social, friends, clubs, tournaments, inbox, rewards, boards, fairness)
     for endpoint in part.api
 ]
 

@@ -27,6 +27,7 @@ _PARAMETERS: dict[str, Schema] = {
     "player": {"type": "string", "pattern": "^[A-Za-z0-9]+$"},
     "token": {"type": "string", "pattern": "^[0-9a-f]+$"},
     "game": {"enum": installed.rating_pools()},
+    "tournament": {"type": "string", "pattern": "^[a-z2-7]{20}$"},
     "week": {"type": "string", "format": "date"},
     "period": {"enum": get_args(Period)},
     "separator": {"enum": list(SEPARATORS)},
@@ -82,7 +83,7 @@ def record_schema() -> Schema:
 def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
     def content(kind: Any) -> Schema:
         if kind is Download:
-            return {"text/plain": {"schema": {"type": "string"}}}
+            return {"text/*": {"schema": {"type": "string"}}}
         return {"application/json": {"schema": schema_of[kind]}}
 
     name = endpoint.handler.__name__

@@ -25,6 +25,7 @@ class Download:
 
     name: str
     text: bytes
+    content_type: str = "text/plain"
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Endpoint:
         if isinstance(answer, Download):
             saved_as = {"Content-Disposition": f'attachment; filename="{answer.name}"'}
             return web.Response(
-                body=answer.text, content_type="text/plain", charset="utf-8", headers=saved_as
+                body=answer.text, content_type=answer.content_type, charset="utf-8", headers=saved_as
             )
         data = json.encode(answer)
         response = web.Response(body=data, status=self.status, content_type="application/json")

@@ -20,9 +20,8 @@ def as_csv(
     # Every text is quoted, so that no reader splits a name at the other separator.
     writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([_as_text(cell) for cell in row] for row in (header, *rows))
-    return Download(
-        f"{name}.csv", text.getvalue().encode("utf-8-sig")
-    )  # without the mark, Excel guesses wrong
+    data = text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding wrongly
+    return Download(f"{name}.csv", data, "text/csv")
 
 
 def _as_text(cell: str | int) -> str | int:

@@ -35,6 +35,8 @@ class Limits:
         self.chat = RateLimit(5, per_second=1)
         self.challenges = RateLimit(5, per_second=1)
         self.friend_requests = RateLimit(60, per_second=1)
+        self.new_tournaments = RateLimit(30, per_second=1 / 60)
+        self.entries = RateLimit(20, per_second=0.1)
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=10)

@@ -2,9 +2,11 @@
 
 from aiohttp import web
 
+from kahvehane.messages.tournaments import LIST, ListQuery
 from kahvehane_gateway.api import clubs, friends
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render
+from kahvehane_gateway.pages.tournaments import if_available
 
 routes = web.RouteTableDef()
 
@@ -36,4 +38,5 @@ async def club_page(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
     invitation = request.match_info.get("invitation", "")
     club = await clubs.club_called(context, request.match_info["club"], invitation)
-    return render(context, "community/club.html", club=club, invitation=invitation)
+    events = await if_available(context, LIST, ListQuery(context.visitor_id, club.id)) if club.members else []
+    return render(context, "community/club.html", club=club, tournaments=events, invitation=invitation)

@@ -9,13 +9,19 @@ from aiohttp import web
 from kahvehane import installed
 from kahvehane.api.friends import Friends
 from kahvehane.api.tables import MyTables
+from kahvehane.api.tournaments import TournamentSummary
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
+from kahvehane.messages.tournaments import LIST, ListQuery
+from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api import clubs, friends, tables
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_games
+from kahvehane_gateway.pages.tournaments import if_available
+
+_A_DAY = 24 * 3600 * 1000
 
 routes = web.RouteTableDef()
 
@@ -58,8 +64,12 @@ async def _why_away(context: RequestContext, game: str) -> str | None:
 
 
 async def _lists(context: RequestContext) -> dict[str, Any]:
-    waiting, playing, mine, own_friends = await asyncio.gather(
-        tables.open_tables(context), tables.in_play(context), _mine(context), _friends(context)
+    waiting, playing, mine, own_friends, events = await asyncio.gather(
+        tables.open_tables(context),
+        tables.in_play(context),
+        _mine(context),
+        _friends(context),
+        if_available(context, LIST, ListQuery(context.visitor_id)),
     )
     me = context.visitor_id
     own = {each.table for each in mine.tables}
@@ -72,6 +82,7 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
         "offered": offered,
         "in_play": in_play,
         "mine": mine,
+        "tournaments": [each for each in events if _is_news(each)],
         "friends": own_friends,
         "offset": context.number("offset"),
         "people": people,
@@ -87,3 +98,11 @@ async def _mine(context: RequestContext) -> MyTables:
 async def _friends(context: RequestContext) -> Friends:
     is_member = context.visitor and context.visitor.registered
     return await friends.friends(context) if is_member else Friends([], [], [])
+
+
+def _is_news(tournament: TournamentSummary) -> bool:
+    """A cancellation is, to those who had entered."""
+    is_near = abs(tournament.terms.starts_at - wall_time()) < _A_DAY
+    if tournament.phase == "cancelled":
+        return is_near and tournament.entered
+    return tournament.phase != "finished" and (is_near or tournament.entered)

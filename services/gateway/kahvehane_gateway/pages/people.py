@@ -7,9 +7,11 @@ from aiohttp import web
 from kahvehane.api.inbox import Inbox
 from kahvehane.api.rewards import Board, Ranking
 from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
+from kahvehane.messages.tournaments import TROPHIES
 from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, social
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_pools
+from kahvehane_gateway.pages.tournaments import if_available
 
 routes = web.RouteTableDef()
 
@@ -50,6 +52,7 @@ async def profile(request: web.Request) -> web.Response:
         player=player,
         careers={career.game: career for career in profile.careers},
         history=history,
+        trophies=await if_available(context, TROPHIES, player.id),
         offset=context.number("offset"),
         people=await context.players(player for match in history.matches for player in match.players),
         blocked=[each.id for each in (await social.blocks(context)).players] if context.visitor else [],

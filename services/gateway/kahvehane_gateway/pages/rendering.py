@@ -16,9 +16,11 @@ from kahvehane import installed
 from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
 from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
 from kahvehane.api.rewards import PROVISIONAL_UNTIL
+from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
+from kahvehane.tournament.state import Match
 from kahvehane_gateway import assets, languages
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.game_templates import exports_of
@@ -121,6 +123,10 @@ def _templates(language: str) -> Environment:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
         return format_datetime(when, "d MMMM y HH:mm (z)", locale=locale)
 
+    def start(milliseconds: int, timezone: str) -> str:
+        when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
+        return format_datetime(when, "d MMM EEE HH:mm", locale=locale)
+
     def day(when: date) -> str:
         return format_date(when, "d MMM", locale=locale)
 
@@ -137,6 +143,9 @@ def _templates(language: str) -> Environment:
         "duration": duration,
         "period": period,
         "day": day,
+        "winner": lambda match: Match(match.round, match.place, match.sides, match.result).winner,
+        "name_in": lambda player, people: people[player].name if player in people else "",
+        "start": start,
         "moment": moment,
     }
     templates.globals |= {
@@ -154,6 +163,7 @@ def _templates(language: str) -> Environment:
         "static_files": assets.static_files(),
         "max_name_length": MAX_NAME_LENGTH,
         "max_club_name_length": MAX_CLUB_NAME_LENGTH,
+        "max_tournament_name_length": MAX_TOURNAMENT_NAME_LENGTH,
         "provisional_until": PROVISIONAL_UNTIL,
         "max_text_length": MAX_TEXT_LENGTH,
         "min_password_length": MIN_PASSWORD_LENGTH,

@@ -84,6 +84,7 @@ export function wordsFor(code) {
     too_many_tables: t("You have too many tables waiting. Close one first."),
     too_many_tokens: t("You have too many tokens. Revoke one first."),
     too_slow: t("Your connection is too slow just now. Please try again."),
+    tournament_table: t("A tournament's table cannot be closed or played again."),
     unavailable: t("The coffeehouse cannot be reached just now. Please try again."),
     unknown_push_service: t("This site does not send to your browser's push service."),
     wrong_password: document.getElementById("sign-in")

@@ -109,7 +109,7 @@ function drawEnding(client) {
   const erased = table.seats.some(({ player }) => client.page.people[player]?.name === "");
   const [headline, detail, score = ""] = ranks.length
     ? client.game.tableResult(table.outcome, client.placings)
-    : unplayedWords(reason, erased);
+    : unplayedWords(reason, erased, !!table.setup.tournament);
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
   setText(byId("ending-score"), score);
@@ -118,11 +118,13 @@ function drawEnding(client) {
     byId("ending-absence"),
     absenceWords(table, (each) => client.nameOf(each)),
   );
-  byId("rematch").hidden = seat === null || erased || table.seats.length < table.setup.seats;
+  byId("rematch").hidden =
+    seat === null || erased || !!table.setup.tournament || table.seats.length < table.setup.seats;
 }
 
-/** @param {Outcome["reason"]} reason @param {boolean} erased @returns {string[]} */
-function unplayedWords(reason, erased) {
+/** @param {Outcome["reason"]} reason @param {boolean} erased @param {boolean} inTournament @returns {string[]} */
+function unplayedWords(reason, erased, inTournament) {
+  if (inTournament) return [t("The match was not played out"), t("The tournament's page shows its result.")];
   if (erased) return [t("The table has closed"), t("One of its players has erased their account.")];
   if (reason === "no_show")
     return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];

@@ -52,6 +52,7 @@ interface Table {
     challenge?: boolean;
     friendly?: boolean;
     teams?: number[];
+    tournament?: string;
   };
   commitment: string;
   key: string;

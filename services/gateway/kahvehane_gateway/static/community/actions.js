@@ -5,13 +5,14 @@ import { call, onSubmit, randomHex } from "../common/api.js";
 /** @type {WeakSet<HTMLFormElement>} */
 const wired = new WeakSet();
 
-/** @param {HTMLFormElement} form */
+/** The value of a `data-merge` field is JSON, with several of the body's members. @param {HTMLFormElement} form */
 function bodyOf(form) {
   const body = JSON.parse(form.dataset.body ?? "{}");
   if (body.id === null) body.id = randomHex(12);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
     if (field.type === "radio" && !field.checked) continue;
-    body[field.name] = field.type === "checkbox" ? field.checked : field.value;
+    if ("merge" in field.dataset) Object.assign(body, JSON.parse(field.value));
+    else body[field.name] = field.type === "checkbox" ? field.checked : field.value;
   }
   return body;
 }
@@ -40,7 +41,7 @@ export function wireActions(done) {
         answer = await call(method, path, bodyOf(form));
       }
       if (then) location.assign(filledIn(then, answer));
-      else await done();
+      else if (onChange === undefined) await done();
     });
   }
 }

@@ -54,7 +54,7 @@ export function noteTable(id, table, seat) {
     if (seat !== notes.seat) notes.reseated = true;
     const accepted = table.seats[notes.seat]?.contribution;
     const beforePlay = table.round === 0 && !notes.shown.length;
-    if (beforePlay && accepted !== undefined && accepted !== notes.contribution) notes.elsewhere = true;
+    if (beforePlay && accepted && accepted !== notes.contribution) notes.elsewhere = true;
     return notes;
   });
 }

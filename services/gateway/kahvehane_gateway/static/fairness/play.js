@@ -30,7 +30,8 @@ function faultInEnding(record, table, earned) {
   const unbroken = record.commits.every((commit, n) => commit.version === n + 1);
   if (!unbroken || !table.outcome || !table.seed) return { kind: "cut" };
   const unplayed = { reason: table.outcome.reason, ranks: [], scores: [], feats: [] };
-  const due = canonical(table.round ? earned : unplayed);
+  const wasCalledOff = !!table.setup.tournament && table.outcome.reason === "cancelled";
+  const due = canonical(table.round && !wasCalledOff ? earned : unplayed);
   if (canonical(table.outcome) !== due || canonical(record.outcome) !== due) return { kind: "result" };
   const { fairness } = record;
   const stated = [record.table, fairness.table, fairness.commitment, fairness.seed, record.setup, record.seats];

@@ -2,6 +2,7 @@
 
 import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
 import { byId, inputById } from "../common/dom.js";
+import { followChosenGame, optionsIn } from "../common/game-options.js";
 import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { wireActions } from "../community/actions.js";
@@ -14,32 +15,8 @@ async function host(request) {
   location.assign(`/t/${view.table.id}`);
 }
 
-/** An input's value is JSON, or else plain text. @param {string} text */
-function optionValue(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
-/** The inputs whose names begin with `prefix`. @param {HTMLFormElement} form */
-function optionsIn(form, prefix = "") {
-  const fields = [...new FormData(form)].filter(([name]) => name.startsWith(prefix));
-  return Object.fromEntries(fields.map(([name, text]) => [name.slice(prefix.length), optionValue(String(text))]));
-}
-
 const hosting = /** @type {HTMLFormElement} */ (byId("host"));
-
-function showChosenGame() {
-  const game = new FormData(hosting).get("game");
-  for (const part of hosting.querySelectorAll("[data-for-game]")) {
-    part.toggleAttribute("hidden", part.getAttribute("data-for-game") !== game);
-  }
-}
-hosting.addEventListener("change", showChosenGame);
-addEventListener("pageshow", showChosenGame); // Back restores the choice, and fires no change
-showChosenGame();
+followChosenGame(hosting);
 
 onSubmit(hosting, async () => {
   const { game, who, rival, friendly, club } = Object.fromEntries(new FormData(hosting));

@@ -44,5 +44,5 @@ async function stayConnected(path) {
 }
 
 if (document.getElementById("lists")) stayConnected("/api/news?live_tables&open_tables&friends&community");
-else if (document.querySelector("[data-live]")) stayConnected("/api/news?live_tables&friends&community");
+else if (document.querySelector(".site [data-live]")) stayConnected("/api/news?live_tables&friends&community");
 else if (document.getElementById("bell")) stayConnected("/api/news?live_tables");

@@ -12,6 +12,14 @@ function invitationTo({ game, begun, seat }) {
   return [t("{game}: your table is ready, and waits for you.", { game: name }), t("Sit down")];
 }
 
+/** Once for each table, and never away from a game that is being played. @param {LiveTable} table @param {LiveTable[]} tables */
+function mayLeadTo(table, tables) {
+  const isPlaying = tables.some((each) => each.begun && location.pathname === `/t/${each.table}`);
+  if (isPlaying || document.hidden || sessionStorage.getItem("led-to") === table.table) return false;
+  sessionStorage.setItem("led-to", table.table);
+  return true;
+}
+
 /** @type {Set<string>} */
 const dismissed = new Set();
 
@@ -19,6 +27,7 @@ const dismissed = new Set();
 export function showLiveTables(tables) {
   const keyOf = (/** @type {LiveTable} */ each) => `${each.table} ${each.begun} ${each.seat}`;
   const next = tables.find((each) => location.pathname !== `/t/${each.table}` && !dismissed.has(keyOf(each)));
+  if (next?.tournament && !next.begun && mayLeadTo(next, tables)) return location.assign(`/t/${next.table}`);
   const strip = byId("live-table");
   strip.hidden = !next;
   setTitlePart("waiting", next && !next.begun ? `● ${t("A table waits for you")} · ` : "");

@@ -1,10 +1,15 @@
 // A part of a page that the server renders again: as soon as there is news, and now and then anyway.
 
 import { sleep } from "../common/timing.js";
+import { localiseTimes } from "../common/times.js";
 import { onNews } from "./feed.js";
 
 const AT_MOST_EVERY = 700;
-const AT_LEAST_EVERY = 8000;
+const USUALLY_EVERY = 8000;
+
+/** For a part that is cut out of its whole page. @param {string} page */
+export const livePartOf = (page) =>
+  new DOMParser().parseFromString(page, "text/html").querySelector("[data-live]")?.innerHTML;
 
 /**
  * Returns a function that refreshes it at once, even under the player's hand.
@@ -14,7 +19,9 @@ const AT_LEAST_EVERY = 8000;
 export function keepFresh(part, address, changed, markupIn = (text) => text) {
   let shown = "";
   let latest = 0;
-  const isInUse = () => !!part.querySelector(":focus-visible, :active, input:focus, [aria-busy=true]");
+  const isInUse = () => !!part.querySelector(":focus-visible, :active, :is(input, select):focus, [aria-busy=true]");
+  const fields = () => /** @type {NodeListOf<HTMLInputElement>} */ (part.querySelectorAll("input[type=text]"));
+  const holdsTyping = () => [...fields()].some((field) => !field.readOnly && field.value !== field.defaultValue);
 
   /** @param {boolean} force */
   async function refresh(force) {
@@ -24,9 +31,14 @@ export function keepFresh(part, address, changed, markupIn = (text) => text) {
       () => null,
     );
     const fresh = (text !== null && markupIn(text)) || shown;
-    if (fresh === shown || number !== latest || (!force && isInUse())) return;
+    if (fresh === shown || number !== latest || (!force && (isInUse() || holdsTyping()))) return;
     const opened = [...part.querySelectorAll("details[open]")].map((details) => details.id);
+    const scrolled = [...part.querySelectorAll("[id]")]
+      .filter((each) => each.scrollLeft)
+      .map(({ id, scrollLeft }) => ({ id, scrollLeft }));
     part.innerHTML = shown = fresh; // the server has escaped people's text
+    for (const { id, scrollLeft } of scrolled) document.getElementById(id)?.scrollTo(scrollLeft, 0);
+    localiseTimes();
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
     changed();
   }
@@ -38,10 +50,14 @@ export function keepFresh(part, address, changed, markupIn = (text) => text) {
     for (;;) {
       const news = new Promise((resolve) => (wake = () => resolve(null)));
       if (!document.hidden && !isInUse()) await refresh(false);
-      await Promise.all([sleep(AT_MOST_EVERY), Promise.race([news, sleep(AT_LEAST_EVERY)])]);
+      await Promise.all([
+        sleep(AT_MOST_EVERY),
+        Promise.race([news, sleep(Number(part.getAttribute("data-every")) || USUALLY_EVERY)]),
+      ]);
     }
   }
 
+  localiseTimes();
   follow();
   return () => refresh(true);
 }

@@ -3,6 +3,8 @@ interface LiveTable {
   game: string;
   begun: boolean;
   seat: number | null;
+  my_turn: boolean;
+  tournament: string | null;
 }
 
 type NewsFrame =

@@ -1,0 +1,38 @@
+// The form for a new tournament.
+
+import { call, onSubmit, randomHex } from "../common/api.js";
+import { followChosenGame, optionsIn } from "../common/game-options.js";
+import "./refusals.js";
+
+const HALF_AN_HOUR = 30 * 60_000;
+const form = /** @type {HTMLFormElement | null} */ (document.getElementById("organise"));
+
+/** The first full half hour that leaves time to enter, as a `datetime-local` value. */
+function suggestedStart() {
+  const start = new Date(Math.ceil(Date.now() / HALF_AN_HOUR + 0.5) * HALF_AN_HOUR);
+  return new Date(start.getTime() - 60_000 * start.getTimezoneOffset()).toISOString().slice(0, 16);
+}
+
+if (form) {
+  followChosenGame(form);
+  /** @type {HTMLInputElement} */ (form.elements.namedItem("start")).value ||= suggestedStart();
+  onSubmit(form, async () => {
+    const fields = Object.fromEntries(new FormData(form));
+    const { game } = fields;
+    const made = await call("POST", "/api/tournaments", {
+      id: randomHex(12),
+      name: fields.name,
+      game,
+      options: optionsIn(form, `${game}.`),
+      format: fields[`format-${game}`] ?? "knockout",
+      third_place: !!fields[`third-place-${game}`],
+      rounds: Number(fields[`rounds-${game}`]) || null,
+      starts_at: new Date(String(fields.start)).getTime(),
+      max_players: Number(fields.limit),
+      listed: !!fields.listed,
+      friendly: !!fields.friendly,
+      club: fields.club ?? null,
+    });
+    location.assign(`/tournaments/${made.id}`);
+  });
+}

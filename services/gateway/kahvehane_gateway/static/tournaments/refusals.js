@@ -1,0 +1,19 @@
+// What the refusals about tournaments say.
+
+import { addRefusalWords } from "../common/refusals.js";
+import { t } from "../common/words.js";
+
+addRefusalWords({
+  already_begun: t("The tournament has begun."),
+  already_decided: t("That match has its result."),
+  already_entered: t("You have entered already."),
+  bad_format: t("That format does not suit this game."),
+  bad_player_limit: t("A tournament takes 4 to 256 players, and a round robin at most 12."),
+  bad_start: t("The start must lie ahead, by at most a year."),
+  organiser_plays: t("An organiser who plays cannot do that."),
+  partner_needed: t("Name your partner."),
+  too_few_players: t("It needs four players who are ready."),
+  too_many_tournaments: t("You organise too many tournaments already."),
+  tournament_full: t("This tournament is full."),
+  tournament_over: t("This tournament is over."),
+});

@@ -1,0 +1,118 @@
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browsing import PHONE
+from tests.support.forgeries import KEYS
+from tests.support.pure_tournament import FORMATS, PureTournament, events_in
+from tests.support.tournaments import until
+from tests.support.waiting import eventually
+
+AT_A_TABLE = re.compile("/t/")
+VERDICTS = """async (text) => {
+    const { verdictOn } = await import("/static/tournaments/verify.js");
+    const [records, keys] = JSON.parse(text);
+    return records.map((record) => verdictOn(record.tournament, record, null, keys).words);
+}"""
+
+
+async def test_the_browser_checks_the_draw_and_the_ranking_of_every_format(person):
+    runs = [
+        PureTournament(size, size, **plan).start().play_out(forfeits=0.1)
+        for plan in FORMATS.values()
+        for size in (6, 11)
+    ]
+    records = [run.record() for run in runs]
+    redrawn, reranked = runs[0].record(), runs[0].record()
+    events_in(redrawn, "drawn")[0]["sides"].reverse()
+    events_in(reranked, "finished")[0]["ranking"][-1]["rank"] = 1
+
+    words = await (await person("/help")).page.evaluate(
+        VERDICTS, json.dumps([[*records, redrawn, reranked], KEYS])
+    )
+
+    assert [each.split(":")[0] for each in words[:-2]] == ["Evet"] * len(records)
+    assert (words[-2][:11], words[-1][:15]) == ("Hayır: kura", "Hayır: sıralama")
+
+
+@pytest.mark.timeout(400)
+async def test_a_club_holds_a_knockout_of_five_with_a_no_show_and_a_withdrawal(site, member, person):
+    clients = [await member(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can", "Elif")]
+    organiser = await person("/clubs", client=clients[0], reduced_motion="reduce")
+    await organiser["#found-club [name=name]"].fill(clients[0].name)
+    await organiser.press("#found-club .primary")
+    await organiser.press("[data-route^=POST][data-route$=invitation] button")
+    await expect(organiser[".link-to-copy input"]).to_have_value(re.compile("^http"))
+    link = await organiser[".link-to-copy input"].input_value()
+    await organiser.press("#new-tournament")
+    await organiser["#organise [name=name]"].fill("Cuma gecesi")
+    await organiser.press("#organise .primary")
+    await organiser.press("#enter button")
+    await expect(organiser[".entrants li"]).to_have_count(1)
+    tournament = organiser.page.url.rpartition("/")[2]
+    browsers = {clients[0].id: organiser}
+    for client in clients[1:]:
+        at = browsers[client.id] = await person(link, PHONE, client, reduced_motion="reduce")
+        await at.press("#joining .primary")
+        await at.press("#club-tournaments a")
+        await at.press("#enter button")
+        await expect(at["#own-state"]).to_contain_text("Kaydın tamam")
+    no_show, leaver = clients[3:]
+    await browsers.pop(no_show.id).page.close()
+    await browsers[leaver.id].page.goto("about:blank")
+    await browsers[clients[1].id].page.goto("/board")
+
+    await organiser.press("#start-early summary")
+    await organiser["#start-early [name=reason]"].fill("Herkes burada")
+    await organiser.press("#start-early button")
+    await until(leaver, tournament, lambda view: view.sides)
+    await leaver.request("DELETE", f"/api/tournaments/{tournament}/entry")
+    done = set()
+    while not (
+        view := await until(leaver, tournament, lambda view: view.seed or open_matches(view, done))
+    ).seed:
+        for match in open_matches(view, done):
+            done.add(match.table)
+            present = [
+                browsers[each]
+                for side in match.sides
+                for each in view.sides[side]
+                if each not in (no_show.id, leaver.id)
+            ]
+            await play_at(
+                site, match.table, present, lasts=no_show.id in [view.sides[side][0] for side in match.sides]
+            )
+
+    await organiser.page.goto(f"/tournaments/{tournament}")
+    assert view.sides[view.standings[0].side][0] in [each.id for each in clients[:3]]
+    await expect(organiser["#bracket"]).to_contain_text("hükmen")
+    await expect(organiser["#acts"]).to_contain_text("Herkes burada")
+    await organiser.press("#verify button")
+    await expect(organiser["#verdict-text"]).to_contain_text(re.compile("Evet.*senin katkından"))
+
+
+def open_matches(view, done):
+    return [match for match in view.matches if not match.result and match.table not in done]
+
+
+async def play_at(site, table, present, lasts):
+    """Nobody looks for the table. If both come one resigns, and otherwise the wait for the other passes."""
+    if len(present) == 2 or lasts:
+        for at in present:
+            await expect(at.page).to_have_url(re.compile(table))
+    if len(present) == 2:
+        await expect(present[1][".die"].first).to_be_attached()
+        await present[1].press("#open-menu")
+        await present[1].press("#resign-match")
+        await present[1].press("#question-yes")
+        await expect(present[0]["#to-tournament"]).to_be_visible()
+    elif lasts:
+        await eventually(lambda: has_contributions(site, table, len(present)))
+        await site.let_pass(121)
+
+
+async def has_contributions(site, table, count):
+    history = await site.history(table)
+    return history and len(await site.events(table, "contributed")) >= count

@@ -1,0 +1,24 @@
+import json
+
+import pytest
+
+from tests.support.site import kahvehane
+
+
+@pytest.mark.parametrize(
+    ("flags", "tables"),
+    [
+        ("--tournament=swiss --players=5", range(6, 9)),
+        ("--tournament=knockout --players=5 --game=yuzbir", [2]),
+        ("--tournament=knockout --players=4 --game=yuzbir --option=partners=true", [1]),
+    ],
+)
+def test_a_whole_tournament_is_played_and_its_records_verify_together(site, tmp_path, flags, tables):
+    done = kahvehane("load", "--url", site.url, "--records", tmp_path, *flags.split(), text=True)
+
+    report = json.loads(done.stdout.splitlines()[-1])
+    verified = kahvehane("verify", *tmp_path.iterdir(), text=True)
+    assert (report["finished"], report["errors"], report["tables"] in tables) == (True, 0, True), done.stderr
+    assert f"--players={len(set(report['ranking']))}" in flags
+    assert verified.returncode == 0
+    assert f"{report['tables']} of {report['tables']} results held" in verified.stdout

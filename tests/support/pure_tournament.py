@@ -1,0 +1,85 @@
+"""A tournament with no servers: the service's own decisions, with results in the test's hands."""
+
+import random
+
+from msgspec import json
+
+from kahvehane.api.tournaments import Plan
+from kahvehane.signing import signed
+from kahvehane.tournament import decide
+from kahvehane.tournament.draft import Draft
+from kahvehane.tournament.events import Created, Decided, Revealed
+from kahvehane.tournament.state import created
+from kahvehane.tournament_record import TournamentCommit, TournamentRecord
+from kahvehane_dice.rules import commitment, draw
+from kahvehane_tournaments.creating import terms_of
+from tests.support.offline_table import SIGNING_KEY
+
+
+class PureTournament:
+    """Its players are "0", "1" and so on, and each even one is the next one's partner if pairs enter."""
+
+    def __init__(self, players, seed=0, game="tavla", organiser="organiser", **plan):
+        self.random = random.Random(seed)
+        self._seed = self.random.randbytes(32)
+        terms = terms_of(Plan(name="Test", game=game, **plan), organiser, 0, None, 1)
+        first = Created("a" * 20, terms, commitment(self._seed), "key")
+        self.state, self.commits = created(first), []
+        self.commit([first])
+        for n in range(players):
+            partner = str(n ^ 1) if terms.side_size == 2 else None
+            self.do(decide.enter, str(n), self.random.randbytes(32).hex(), partner)
+
+    def do(self, decision, *arguments):
+        self.commit(decision(self.state, *arguments))
+        return self
+
+    def start(self):
+        return self.do(decide.start_on_time)
+
+    def play_one(self, forfeits=0.0):
+        match = self.random.choice(self.state.unfinished)
+        came = [
+            side for side in match.sides if not self.state.is_out(side) and self.random.random() >= forfeits
+        ]
+        self.random.shuffle(came)
+        ranks = tuple(came.index(side) + 1 if side in came else None for side in match.sides)
+        scores = (
+            tuple(5 if rank == 1 else self.random.randrange(5) for rank in ranks) if len(came) > 1 else ()
+        )
+        self.commit(
+            [Decided(match.round, match.place, "played" if scores else "forfeit", ranks, scores, "0" * 64)]
+        )
+
+    def play_out(self, forfeits=0.0):
+        while not self.state.is_over:
+            self.play_one(forfeits)
+        return self
+
+    def record(self):
+        if not self.state.seed:
+            self.commit([Revealed(self._seed.hex())])
+        return json.decode(json.encode(signed(TournamentRecord(1, self.state.id, self.commits), SIGNING_KEY)))
+
+    def commit(self, events):
+        draft = Draft(self.state)
+        draft.add(events)
+        if luck := draft.luck:
+            contributions = decide.contributions_to(draft.tournament)
+            draft.receive(draw(self._seed, self.state.id, contributions, luck.label, luck.bounds))
+        self.state = draft.tournament
+        if draft.events:
+            self.commits.append(TournamentCommit(len(self.commits) + 1, 0, draft.events))
+
+
+FORMATS = {
+    "knockout": {"third_place": True},
+    "round_robin": {"format": "round_robin"},
+    "swiss": {"format": "swiss"},
+    "by_tables": {"game": "okey"},
+    "pairs": {"game": "yuzbir", "options": {"partners": True}},
+}
+
+
+def events_in(record, kind):
+    return [event for commit in record["commits"] for event in commit["events"] if event["type"] == kind]
