@@ -73,7 +73,7 @@ async def who_may(cluster):
         ("publish", "$JS.API.CONSUMER.DELETE.TABLES_0.clock", set()),
         ("subscribe", TAVLA_TABLE, set()),
         ("subscribe", f"live.{TAVLA_TABLE}", {"gateway"}),
-        ("publish", "dice.draw", {"tavla", "okey"}),
+        ("publish", "dice.draw", {"tavla", "tournaments", "okey"}),
         ("subscribe", "dice.draw", {"dice"}),
         ("publish", "referee.okey.view", {"gateway", "lobby"}),
         ("publish", "referee.okey.bot_order", {"bots"}),
