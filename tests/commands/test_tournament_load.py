@@ -8,7 +8,7 @@ from tests.support.site import kahvehane
 @pytest.mark.parametrize(
     ("flags", "tables"),
     [
-        ("--tournament=swiss --players=5", range(6, 9)),
+        ("--tournament=swiss --players=5", [8]),
         ("--tournament=knockout --players=5 --game=yuzbir", [2]),
         ("--tournament=knockout --players=4 --game=yuzbir --option=partners=true", [1]),
     ],

@@ -103,9 +103,18 @@ def test_in_a_swiss_equal_scores_meet_and_a_bye_is_a_win():
             if side != best.side
         ]
         assert len(mixed) == len(winners) % 2
-        assert size < 9 or state.last_round == ceil(log2(size)) + 1
+        assert state.last_round == min(size - 1, ceil(log2(size)) + 1)
         assert wins.total() - wins[None] == state.last_round * ceil(size / 2)
         assert (best.wins, best.tiebreaks) == (max(wins.values()), (sum(wins[side] for side in opponents),))
+
+
+@pytest.mark.parametrize(("size", "rounds"), [(5, 4), (6, 4), (6, 5), (8, 7)])
+def test_a_small_swiss_never_pairs_itself_into_a_corner(size, rounds):
+    runs = [
+        PureTournament(size, seed, format="swiss", rounds=rounds).start().play_out() for seed in range(20)
+    ]
+
+    assert {run.state.last_round for run in runs} == {rounds}
 
 
 def test_a_swiss_has_fewer_rounds_than_players():

@@ -40,6 +40,7 @@ def test_bad_entries_are_refused():
     for run, player, code in [
         (PureTournament(4), "0", "already_entered"),
         (PureTournament(4, max_players=4), "new", "tournament_full"),
+        (PureTournament(4).do(decide.remove, "0", "Rude"), "0", "removed"),
         (PureTournament(4).start(), "new", "already_begun"),
         (PureTournament(4, game="okey", options={"partners": True}), "new", "partner_needed"),
     ]:

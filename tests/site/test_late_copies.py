@@ -180,7 +180,7 @@ async def tournaments(send, member, **_):
     copies = [await post(organiser, "PUT", "entry", {"contribution": "0" * 64})]
     await organiser.request("DELETE", f"/api/tournaments/{tournament}/entry")
     copies += [await post(others[0], "DELETE", "entry")]
-    copies += [await post(organiser, "POST", "removals", {"player": others[1].id, "reason": "a"})]
+    copies += [await post(organiser, "POST", "removals", {"player": organiser.id, "reason": "a"})]
     for other in others:
         await other.enter_tournament(tournament)
     copies += [await post(others[0], "POST", "check-in")]

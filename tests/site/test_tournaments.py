@@ -13,6 +13,7 @@ from tests.support.community import found_club
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.pure_table import refused
 from tests.support.pure_tournament import events_in
+from tests.support.site import kahvehane
 from tests.support.tournaments import act, opened, organised, players_of, resign_to, until
 from tests.support.waiting import eventually
 
@@ -137,3 +138,13 @@ async def test_the_calendar_file_keeps_a_name_as_text(site, member):
         [event] = Calendar.from_ical(await response.text()).walk("VEVENT")
 
     assert (response.content_type, event["summary"][:8]) == ("text/calendar", "Kış; a,b")
+
+
+async def test_a_ban_withdraws_a_player(site, members):
+    organiser, banned = members
+    tournament = await organised(organiser, members, listed=False)
+
+    assert kahvehane("moderate", "ban", banned.id, "--data", site.data).returncode == 0
+
+    view = await until(organiser, tournament, lambda view: len(view.entrants) == 1)
+    assert view.entrants[0].player == organiser.id

@@ -76,6 +76,8 @@ def check_commits(commits: Sequence[TournamentCommit], tables: Mapping[str, byte
     ):
         raise Fault("order", "the tournament does not begin with its creation")
     seed = _seed_of(first, commits[-1].events[-1])
+    if first.terms.side_size > 2 or (first.terms.is_by_tables and first.terms.seats < 4):
+        raise Fault("setup", "no format suits these seats")
     tournament = created(first)
     for version, commit in enumerate(commits, 1):
         if commit.version != version:
@@ -151,7 +153,9 @@ def _decided(tournament: Tournament, event: Decided, tables: Mapping[str, bytes]
     if table := tables.get(tournament.table_of(match)):
         return [result_of(tournament, match, ending_in(table))]
     is_well_formed = (
-        event.record and event.how in ("played", "forfeit") and len(event.scores) in (0, len(match.sides))
+        re.fullmatch("[0-9a-f]{64}", event.record or "")
+        and event.how in ("played", "forfeit")
+        and len(event.scores) in (0, len(match.sides))
     )
     return [event] if is_well_formed else []
 

@@ -93,6 +93,7 @@ async def main() -> None:
         await service.consume(listings.follow)
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
         service.every(FINISH_EVERY, erasure.finish)
+        service.every(FINISH_EVERY, moderation.finish_bans)
         service.every(PRUNE_EVERY, directory.restore_name_keys)
 
 

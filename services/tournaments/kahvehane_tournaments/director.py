@@ -4,6 +4,7 @@ Every step can be repeated, so any replica may take it, and a new process simply
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -31,6 +32,7 @@ from kahvehane_tournaments.repository import TournamentRepository
 
 GRACE_SECONDS = 60
 """After an outage of this service, so long is left for checking in, if the check-in is that long."""
+_OUTAGE_SECONDS = 10
 _TABLES_AT_ONCE = 16
 
 ACTIVE = Gauge("kahvehane_tournaments_active", "Tournaments that are checking in or being played")
@@ -55,7 +57,8 @@ class Director:
         self._index = index
         self._check_in = milliseconds(settings.tournament_check_in_seconds)
         self._grace = min(self._check_in, milliseconds(GRACE_SECONDS))
-        self._grace_ends = time.monotonic() + self._grace / 1000
+        self._grace_ends = 0.0
+        self._last_look = -math.inf
         self._done: dict[str, set[object]] = {}
         self._room = asyncio.Semaphore(_TABLES_AT_ONCE)
 
@@ -63,6 +66,9 @@ class Director:
         """One tournament's trouble, such as an outage of its game's referee, stops no other."""
         await self._index.catch_up()
         active = await self._index.active(until=wall_time() + self._check_in)
+        if time.monotonic() > self._last_look + _OUTAGE_SECONDS:
+            self._grace_ends = time.monotonic() + self._grace / 1000
+        self._last_look = time.monotonic()
         ACTIVE.set(len(active))
         self._done = {each: self._done.get(each, set()) for each in active}
         outcomes = await asyncio.gather(*map(self._look_after, active), return_exceptions=True)

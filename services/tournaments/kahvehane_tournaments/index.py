@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import convert, to_builtins
+from msgspec.structs import replace
 from psycopg.types.json import Jsonb
 
 from kahvehane.api.tournaments import Tournaments, TournamentSummary
@@ -55,7 +56,7 @@ async def forget(database: Database) -> None:
 
 
 def trophies_in(tournament: Tournament) -> dict[str, int]:
-    """The first three, unless they withdrew or won nothing but byes and forfeits."""
+    """The first three, unless they withdrew or never came to a table."""
     played = {
         side
         for match in tournament.matches.values()
@@ -108,7 +109,11 @@ class TournamentIndex:
         return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
 
     async def trophies(self, player: str) -> Tournaments:
-        return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
+        """Anyone may ask, so the club and the organiser stay out of it."""
+        found = _summaries(await self._database.rows(_TROPHIES, player, SHOWN)).tournaments
+        return Tournaments(
+            [replace(each, terms=replace(each.terms, club=None, organiser=None)) for each in found]
+        )
 
     async def entered_by(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_ENTERED, player, player))

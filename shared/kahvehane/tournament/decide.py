@@ -30,11 +30,13 @@ def enter(tournament: Tournament, player: str, contribution: str, partner: str |
             return []
         raise Refused("already_entered", "you have entered this tournament already")
     _require_not_begun(tournament)
+    if any(isinstance(act, Removed) and act.player == player for act in tournament.acts):
+        raise Refused("removed", "the organiser has removed you from this tournament")
     if len(tournament.entrants) >= tournament.terms.max_players:
         raise Refused("tournament_full", f"it has its {tournament.terms.max_players} players")
     if tournament.terms.side_size == 1 and partner:
         raise Refused("no_teams", "this tournament is played without partners")
-    if tournament.terms.side_size > 1 and partner in (None, player):
+    if tournament.terms.side_size > 1 and partner in (None, "", player):
         raise Refused("partner_needed", "name your partner, who must then enter and name you")
     return [Entered(player, contribution, partner)]
 

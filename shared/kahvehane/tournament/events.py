@@ -1,9 +1,10 @@
 """What happens in a tournament. Tags and field names are stored for good."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+Positive = Annotated[int, Meta(ge=1, le=1000)]
 Format = Literal["knockout", "round_robin", "swiss"]
 Side = tuple[str, ...]
 """A player, or two partners."""
@@ -25,10 +26,10 @@ class Terms(Struct, frozen=True):
     rounds: int | None
     club: str | None
     # What follows from the game and the site.
-    seats: int
-    side_size: int
+    seats: Positive
+    side_size: Positive
     kind: str
-    shards: int
+    shards: Positive
 
     @property
     def is_by_tables(self) -> bool:

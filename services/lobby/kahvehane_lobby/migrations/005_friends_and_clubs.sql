@@ -32,5 +32,9 @@ CREATE TABLE club_members (
 );
 CREATE INDEX club_members_by_player ON club_members (player);
 
+-- From a ban until every tournament has been told of it.
+ALTER TABLE players ADD ban_unfinished boolean NOT NULL DEFAULT false;
+CREATE INDEX bans_unfinished ON players (id) WHERE ban_unfinished;
+
 ALTER TABLE hosted ADD club text;
 CREATE INDEX hosted_by_club ON hosted (club) WHERE waiting AND club IS NOT NULL;

@@ -36,7 +36,11 @@ _OPEN = """
     ORDER BY number LIMIT %s
 """
 _MUTE = "UPDATE players SET muted_until = coalesce(now() + %s * interval '1 day', 'infinity') WHERE id = %s"
-_BAN = "UPDATE players SET banned_until = coalesce(now() + %s * interval '1 day', 'infinity') WHERE id = %s"
+_BAN = """
+    UPDATE players SET banned_until = coalesce(now() + %s * interval '1 day', 'infinity'),
+        ban_unfinished = true
+    WHERE id = %s
+"""
 _PARDON = "UPDATE players SET muted_until = '-infinity', banned_until = '-infinity' WHERE id = %s"
 
 
@@ -94,5 +98,10 @@ class Moderation:
         )
         if call.measure == "ban":
             await withdraw_tables(self._database, self._bus, player.id)
-            await WITHDRAW_EVERYWHERE.ask(self._bus, player.id)
         return player
+
+    async def finish_bans(self) -> None:
+        """In the background, so that a ban needs no tournaments service at that moment."""
+        for (player,) in await self._database.rows("SELECT id FROM players WHERE ban_unfinished"):
+            await WITHDRAW_EVERYWHERE.ask(self._bus, player)
+            await self._database.rows("UPDATE players SET ban_unfinished = false WHERE id = %s", player)

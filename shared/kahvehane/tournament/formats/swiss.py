@@ -2,13 +2,16 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.formats.knockout import rounds_for
 from kahvehane.tournament.state import Tournament
 
+Pair = tuple[int, int]
 _BYE = -1  # a side that has fewer wins than any other
+_SMALL_FIELD = 8
 _TIEBREAK_BYTES = 5
 _ABOVE_ALL_TIEBREAKS = 2**48  # more than the sum of 128 of them
 _ABOVE_ALL_GAPS = 2**17  # more than the square of any gap in wins
@@ -38,7 +41,8 @@ def pairings(tournament: Tournament) -> list[Paired]:
         for one, other in combinations(nodes, 2)
         if frozenset((one, other)) not in met
     }
-    pairs = _best_matching(nodes, weights)
+    rounds_after = rounds_of(tournament) - number
+    pairs = _best_that_leaves_room(nodes, weights, rounds_after) or _best_matching(nodes, weights)
     if 2 * len(pairs) < len(nodes):
         return []
     pairs.sort(key=lambda pair: (_BYE in pair, -wins[pair[0]] - wins[pair[1]], pair))
@@ -69,7 +73,30 @@ def _weight(gap: int, tiebreak: int) -> int:
     return (_ABOVE_ALL_GAPS - gap**2) * _ABOVE_ALL_TIEBREAKS + tiebreak
 
 
-def _best_matching(nodes: list[int], weights: dict[tuple[int, int], int]) -> list[tuple[int, int]]:
+def _best_that_leaves_room(nodes: list[int], weights: dict[Pair, int], rounds_after: int) -> list[Pair]:
+    """In a small field the best matching can leave a later round with none, so all are tried in turn."""
+    if len(nodes) > _SMALL_FIELD:
+        return []
+    best_first = sorted(_matchings(nodes, weights), key=lambda pairs: -sum(weights[pair] for pair in pairs))
+    return next((pairs for pairs in best_first if _has_room(nodes, weights.keys() - pairs, rounds_after)), [])
+
+
+def _has_room(nodes: list[int], allowed: set[Pair], rounds: int) -> bool:
+    return not rounds or any(
+        _has_room(nodes, allowed - set(pairs), rounds - 1) for pairs in _matchings(nodes, allowed)
+    )
+
+
+def _matchings(nodes: list[int], allowed: Collection[Pair]) -> Iterator[list[Pair]]:
+    if not nodes:
+        yield []
+    for other in nodes[1:]:
+        if (nodes[0], other) in allowed:
+            for rest in _matchings([node for node in nodes[1:] if node != other], allowed):
+                yield [(nodes[0], other), *rest]
+
+
+def _best_matching(nodes: list[int], weights: dict[Pair, int]) -> list[Pair]:
     import rustworkx  # slow to load, and most processes that read tournaments never pair one
 
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()

@@ -19,7 +19,8 @@ async function enter(form) {
   const known = notes();
   const own = known?.player === player && known ? known : { player, commitment, contribution: randomHex(32) };
   localStorage.setItem(NOTES, JSON.stringify(own));
-  const partner = new FormData(form).get("partner");
+  const fields = new FormData(form);
+  const partner = fields.get("partner") || fields.get("asking");
   await call("PUT", `/api/tournaments/${tournament}/entry`, { contribution: own.contribution, partner });
   location.reload(); // they may have become a guest, whose news the page must now follow
 }

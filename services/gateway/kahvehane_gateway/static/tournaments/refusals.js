@@ -12,6 +12,7 @@ addRefusalWords({
   bad_start: t("The start must lie ahead, by at most a year."),
   organiser_plays: t("An organiser who plays cannot do that."),
   partner_needed: t("Name your partner."),
+  removed: t("The organiser has removed you from this tournament."),
   too_few_players: t("It needs four players who are ready."),
   too_many_tournaments: t("You organise too many tournaments already."),
   tournament_full: t("This tournament is full."),

@@ -86,7 +86,12 @@ function faultIn(id, record, notes, keys) {
 /** @param {string} id @param {any} record @param {TournamentNotes | null} notes @param {string[]} keys */
 export function verdictOn(id, record, notes, keys) {
   const fault = faultIn(id, record, notes, keys);
-  const sound = notes
+  /** @type {TableEvent[]} */
+  const events = record.commits.flatMap((/** @type {{events: TableEvent[]}} */ commit) => commit.events);
+  const wasDrawn = events.some(({ type }) => type === "drawn");
+  if (!fault && !wasDrawn) return { isSound: true, words: t("It was cancelled before any draw was made.") };
+  const { playing } = fieldOf(events, events[0].terms.side_size);
+  const sound = playing.some((entry) => entry.contribution === notes?.contribution)
     ? t("Yes: the draw follows from the committed seed and your own contribution, and the ranking from the results.")
     : t("Yes: the draw follows from the committed seed, and the ranking from the results.");
   return { isSound: !fault, words: fault ?? sound };
