@@ -13,6 +13,7 @@ from tests.support.site import Site
 
 PATIENT_PEOPLE_QUICK_BOTS = {
     "tavla_rest_seconds": 600,
+    "backgammon_rest_seconds": 600,
     "okey_rest_seconds": 600,
     "yuzbir_rest_seconds": 600,
     "bot_pace_seconds": 0,

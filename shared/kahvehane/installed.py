@@ -1,6 +1,6 @@
 """The services and games of this installation, as its entry points declare them.
 
-A game has up to five parts, each in a group of its own and under the ruleset's name. A host loads only
+A game has up to six parts, each in a group of its own and under the ruleset's name. A host loads only
 the part that it needs. `kahvehane.plugins` says what each part is.
 """
 
@@ -14,6 +14,7 @@ from kahvehane.table.game import AnyGame
 if TYPE_CHECKING:
     from kahvehane.plugins.bot import Strategy
     from kahvehane.plugins.cli import CliPart
+    from kahvehane.plugins.coach import Coach
     from kahvehane.plugins.formats import ExportFormat
     from kahvehane.plugins.web import WebPart
 
@@ -70,6 +71,15 @@ def has_bot(game_name: str) -> bool:
 
 def strategies() -> "dict[str, type[Strategy]]":
     return _loaded("bots")
+
+
+def coach_names() -> list[str]:
+    """This loads no coach."""
+    return list(_declared("coaches"))
+
+
+def coaches() -> "dict[str, type[Coach]]":
+    return _loaded("coaches")
 
 
 def web_parts() -> "dict[str, WebPart]":

@@ -171,7 +171,7 @@ async def test_a_challenge_rings_the_bell_and_markup_stays_text_from_there_to_th
     await expect(at["#bell .unread"]).to_have_text("1")
     await at.press("#bell")
     await expect(at[".notice p"]).to_have_text(f"{host.name} sana meydan okuyor.")
-    await expect(at.page).to_have_title("Bildirimler · Kahvehane")
+    await expect(at.page).to_have_title("● Masa seni bekliyor · Bildirimler · Kahvehane")
     await at.press(".notice")
     await at.press("#decline")
     await expect(at["#host"]).to_be_visible()

@@ -15,6 +15,7 @@ from kahvehane.table.events import is_lifecycle
 from kahvehane.table.state import opened
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import ResignMatch
+from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.forgeries import KEYS
 from tests.support.new_records import new_records
 from tests.support.offline_table import OfflineTable
@@ -22,12 +23,14 @@ from tests.support.release import EXPECTED, STORED, logs, records
 
 FOLLOW = """async (text) => {
     const { evolve } = await import("/static/common/lifecycle.js");
-    const { followMatch, newMatch, TAVLA_EVENTS } = await import("/static/tavla/match.js");
+    const { TAVLA } = await import("/static/tavla/match.js");
+    const { BACKGAMMON } = await import("/static/backgammon/match.js");
     const { followSight, newFelt, OKEY_EVENTS } = await import("/static/okey/sight.js");
     const { game, seat, events } = JSON.parse(text);
     const { length, points } = events[0].setup.options;
-    const [follow, known] = game === "tavla" ? [followMatch, TAVLA_EVENTS] : [followSight, OKEY_EVENTS];
-    let view = game === "tavla" ? newMatch(length) : { felt: newFelt({ points }), seat, rack: [] };
+    const ruleset = { tavla: TAVLA, backgammon: BACKGAMMON }[game];
+    const [follow, known] = ruleset ? [ruleset.follow, ruleset.events] : [followSight, OKEY_EVENTS];
+    let view = ruleset ? ruleset.start(length) : { felt: newFelt({ points }), seat, rack: [] };
     let table = {};
     return JSON.stringify(events.map((event) => {
         const changed = evolve(table, event);
@@ -42,7 +45,8 @@ def recorded_games():
     returned = OfflineTable(OKEY).play(turns=3)
     for command in (Leave(), Return()):
         returned.send(returned.table.turn.seat, command)
-    for commits in (*logs().values(), returned.commits):
+    with_the_cube = [OfflineTable(BACKGAMMON, seed, length=7).play().commits for seed in range(4)]
+    for commits in (*logs().values(), returned.commits, *with_the_cube):
         yield commits[0].table.split("-")[1], [each.event for commit in commits for each in commit.events]
     for record in new_records().values():
         events = [each["event"] for commit in record["commits"] for each in commit["events"]]

@@ -5,11 +5,20 @@ import json
 from playwright.async_api import expect
 
 from kahvehane_audit import verify
-from tests.support.forgeries import FORGERIES, KEYS, OKEY_RECORD, TAVLA_RECORD, YUZBIR_RECORD, a_die
+from tests.support.forgeries import (
+    CUBE_RECORD,
+    FORGERIES,
+    KEYS,
+    OKEY_RECORD,
+    TAVLA_RECORD,
+    YUZBIR_RECORD,
+    a_die,
+)
 
 FAULT = """async (text) => {
     const { verify } = await import("/static/fairness/verify.js");
-    await Promise.all(["tavla", "okey", "yuzbir"].map((game) => import(`/static/${game}/verifier.js`)));
+    const games = ["tavla", "backgammon", "okey", "yuzbir"];
+    await Promise.all(games.map((game) => import(`/static/${game}/verifier.js`)));
     const [record, keys] = JSON.parse(text);
     const { fault } = verify(record, null, keys);
     return fault && `${fault.kind} ${fault.n ?? ""}`;
@@ -28,7 +37,7 @@ async def test_both_verifiers_refuse_every_forgery_and_the_browser_most_even_if_
         assert str(await fault(forgery.record())).startswith(forgery.kind or "signature"), name
         if forgery.kind:
             assert str(await fault(forgery.signed_by_the_site())).startswith(forgery.kind), name
-    for record in (TAVLA_RECORD, OKEY_RECORD, YUZBIR_RECORD):
+    for record in (TAVLA_RECORD, CUBE_RECORD, OKEY_RECORD, YUZBIR_RECORD):
         assert await fault(record) is None
         assert await fault(record, keys=["0" * 64]) == "key "
         assert await fault({key: value for key, value in record.items() if key != "signature"}) == "unsigned "

@@ -69,21 +69,16 @@ async def test_a_club_holds_a_knockout_of_five_with_a_no_show_and_a_withdrawal(s
     await organiser.press("#start-early button")
     await until(leaver, tournament, lambda view: view.sides)
     await leaver.request("DELETE", f"/api/tournaments/{tournament}/entry")
-    done = set()
-    while not (
-        view := await until(leaver, tournament, lambda view: view.seed or open_matches(view, done))
-    ).seed:
-        for match in open_matches(view, done):
-            done.add(match.table)
-            present = [
-                browsers[each]
-                for side in match.sides
-                for each in view.sides[side]
-                if each not in (no_show.id, leaver.id)
-            ]
-            await play_at(
-                site, match.table, present, lasts=no_show.id in [view.sides[side][0] for side in match.sides]
-            )
+    while not (view := await until(leaver, tournament, lambda view: view.seed or open_matches(view))).seed:
+        players = {
+            match.table: {each for side in match.sides for each in view.sides[side]}
+            for match in open_matches(view)
+        }
+        # Waiting out the no-show moves every clock on, so that match comes when no other is open.
+        table = min(players, key=lambda each: no_show.id in players[each])
+        present = [browsers[each] for each in players[table] - {no_show.id, leaver.id}]
+        await play_at(site, table, present, lasts=no_show.id in players[table] and len(present) == 1)
+        await until(leaver, tournament, lambda view, done=table: done not in tables_of(open_matches(view)))
 
     await organiser.page.goto(f"/tournaments/{tournament}")
     assert view.sides[view.standings[0].side][0] in [each.id for each in clients[:3]]
@@ -93,8 +88,12 @@ async def test_a_club_holds_a_knockout_of_five_with_a_no_show_and_a_withdrawal(s
     await expect(organiser["#verdict-text"]).to_contain_text(re.compile("Evet.*senin katkından"))
 
 
-def open_matches(view, done):
-    return [match for match in view.matches if not match.result and match.table not in done]
+def open_matches(view):
+    return [match for match in view.matches if not match.result]
+
+
+def tables_of(matches):
+    return [match.table for match in matches]
 
 
 async def play_at(site, table, present, lasts):

@@ -15,8 +15,10 @@ from tests.chaos.history import Acknowledged, Seen
 THINK_SECONDS = 2
 # The game, how many people, and the computer's level if they play it alone.
 KINDS = [
-    *[("tavla", 2, None)] * 4,
-    *[("tavla", 1, "medium")] * 2,
+    *[("tavla", 2, None)] * 3,
+    ("backgammon", 2, None),
+    ("tavla", 1, "medium"),
+    ("backgammon", 1, "medium"),
     ("okey", 4, None),
     ("yuzbir", 4, None),
     ("okey", 3, None),
@@ -28,6 +30,7 @@ class Party:
     def __init__(self, kind, people, history, chance, over):
         self._game, self._against = installed.game(kind[0]), kind[2]
         self._people, self._history, self._chance, self._over = people, history, chance, over
+        self._is_for_two = kind[0] in ("tavla", "backgammon")
         self.seated = asyncio.Event()
 
     async def play_on(self):
@@ -62,9 +65,7 @@ class Party:
             self.seated.set()
             while turn := seats[0].table.turn:
                 known.seen += [Seen(each.version, each.seat, each.game) for each in seats]
-                if self._over.is_set() or (
-                    self._game.name == "tavla" and turn.number >= (give_up_at or 10**9)
-                ):
+                if self._over.is_set() or (self._is_for_two and turn.number >= (give_up_at or 10**9)):
                     await self._leave(seats)
                     break
                 await asyncio.sleep(0 if turn.forced else THINK_SECONDS * self._chance.uniform(0.5, 1.5))
@@ -89,9 +90,9 @@ class Party:
         self._history.waits.append((began, time.monotonic()))
 
     async def _leave(self, seats):
-        for seat in seats[: 1 if self._game.name == "tavla" else 4]:
+        for seat in seats[: 1 if self._is_for_two else 4]:
             with suppress(Refused):  # a bot finished first
-                await seat.send(ResignMatch() if self._game.name == "tavla" else Leave())
+                await seat.send(ResignMatch() if self._is_for_two else Leave())
 
 
 async def _all_see(seats, turn):

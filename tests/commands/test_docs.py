@@ -9,7 +9,9 @@ from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 
 ROOT = Path(__file__).parents[2]
-API = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("api", "yuzbir", "tournaments"))
+API = "".join(
+    (ROOT / f"docs/{page}.md").read_text() for page in ("api", "yuzbir", "backgammon", "coach", "tournaments")
+)
 RECORDS = (ROOT / "docs/records.md").read_text()
 
 

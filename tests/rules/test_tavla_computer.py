@@ -34,7 +34,9 @@ def game_between(levels, seed):
 
 
 def reviewed(bench):
-    return review_of([review_turn(engine(), turn) for turn in turns_of(1, bench.log)], bench.table.outcome, 1)
+    return review_of(
+        [review_turn(engine(), turn) for turn in turns_of(Match(1), bench.log)], bench.table.outcome, 1
+    )
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -95,7 +97,7 @@ def test_the_search_grows_shallower_the_longer_a_question_has_waited():
 
 
 def test_the_luck_of_a_turns_21_rolls_averages_to_zero():
-    for turn in list(turns_of(1, game_between(["hard", "easy"], seed=3).log))[1::9]:
+    for turn in list(turns_of(Match(1), game_between(["hard", "easy"], seed=3).log))[1::9]:
         luck = luck_of_rolls(engine(), turn)
 
         assert len(luck) == 21

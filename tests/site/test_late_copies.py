@@ -11,7 +11,9 @@ from kahvehane.playtime import wall_time
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
+from kahvehane_tavla.rules.board import START
 from tests.support.community import befriend, friends_of
+from tests.support.mat import TWO_GAMES, reviewed_import
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.pure_table import refused
 from tests.support.push import PushService
@@ -246,10 +248,32 @@ async def seeks(send, players, **_):
     await one.request("DELETE", "/api/me/seek?id=second")
 
 
+async def coach(send, member, **_):
+    one = await member()
+    await send(one, "POST", "/tavla/analysis", {"position": {"mover": START, "opponent": START}})
+    kept, import_again = await send(one, "POST", "/tavla/imports", {"text": TWO_GAMES})
+    _, share_again = await send(one, "PUT", "/tavla/imports/{id}", {"shared": True}, id=kept["id"])
+    await send(one, "PUT", "/tavla/imports/{id}", {"shared": False}, id=kept["id"])
+    await share_again()
+    assert (await one.request("GET", "/api/tavla/imports"))["imports"] == [kept]
+
+    await send(one, "POST", "/tavla/imports/{id}/review", id=kept["id"])
+    await reviewed_import(one, kept["id"])
+    practice, add_again = await send(one, "POST", "/tavla/practice", {"match": kept["id"], "seat": 0})
+    problem = practice["problems"][0]
+    _, answer_again = await send(one, "POST", "/tavla/practice/{id}", problem["played"], id=problem["id"])
+    await answer_again()
+    assert (await add_again(same_answer=False))["problems"] == practice["problems"][1:]
+
+    await send(one, "DELETE", "/tavla/imports/{id}", id=kept["id"])
+    await import_again()
+    assert await one.request("GET", "/api/tavla/imports") == {"imports": []}
+
+
 async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
     send = Sender(site)
 
-    for story in (accounts, social, friends_and_clubs, tournaments, notifications, tables, seeks):
+    for story in (accounts, social, friends_and_clubs, tournaments, notifications, tables, seeks, coach):
         await story(send, site=site, member=member, players=players, seats=seats)
 
     assert send.routes == {(each.method, each.path) for each in ENDPOINTS if each.method != "GET"}

@@ -247,7 +247,7 @@ async def test_the_ledger_leaves_a_later_result_to_an_upgraded_replica_and_then_
     await rewards_of(members[0], await resigned(members))
     async with site.bus() as bus:
         later = await write_after(bus, "result.later", 0, json.dumps({"format": RESULT_FORMAT + 1}).encode())
-    await eventually(lambda: "result left for an upgraded replica" in site.logs()["projections"])
+    await eventually(lambda: "left for an upgraded replica" in site.logs()["projections"])
 
     run_sql(site, f"UPDATE projections.position SET sequence = {later}")  # as that replica would
 

@@ -46,4 +46,5 @@ async def test_okey_is_rated_as_three_pairs_at_a_third_each(site, guest):
         "okey": 1498,
         "tavla": 1500,
         "yuzbir": 1500,
+        "backgammon": 1500,
     }

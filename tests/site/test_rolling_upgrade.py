@@ -31,6 +31,7 @@ SETTINGS = {
     "reward_daily_matches": 10_000,
     "max_open_tables": 50,
 }
+RELEASED_SERVICES = ["bots", "clock", "dice", "gateway", "lobby", "notify", "okey", "projections", "tavla"]
 
 
 class SiteOfReplicas(Site):
@@ -78,6 +79,8 @@ async def roll(site, old, history):
             await old_referee_meets_a_new_table(site, service)
         old[service].terminate()
         assert await ended(old[service]) == 0
+    for service in set(installed.service_names()) - set(old):
+        await site.serve([KAHVEHANE], service, "new")
     opened = len(history.tables)
     await eventually(lambda: len(history.tables) > opened, seconds=90)
 
@@ -95,7 +98,7 @@ async def test_no_move_is_lost_and_no_player_sees_an_error(tmp_path, monkeypatch
         await site.start_servers()
         stack.push_async_callback(lambda: site.supervisor.stop(first=list(site.addresses["metrics"])))
         await site.operate(release.kahvehane, "provision")
-        services = installed.service_names()
+        services = RELEASED_SERVICES
         started = await asyncio.gather(*(site.serve(release.kahvehane, each, "old") for each in services))
         await eventually(site.is_ready)
         people = [await stack.enter_async_context(Client(site.url)) for _ in range(4)]

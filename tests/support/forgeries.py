@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from kahvehane.signing import canonical, public_key
 from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR
+from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.finishes import match_with_a_finish
 from tests.support.offline_table import SIGNING_KEY, OfflineTable
 
@@ -16,6 +17,7 @@ KEYS = [public_key(SIGNING_KEY)]
 TAVLA_RECORD = OfflineTable(length=3).play().revealed().record()
 OKEY_RECORD = OfflineTable(OKEY).play().revealed().record()
 YUZBIR_RECORD = OfflineTable(YUZBIR, hands=3).play().revealed().record()
+CUBE_RECORD = OfflineTable(BACKGAMMON, 1, length=11).play().revealed().record()
 FINISHED_RECORD = match_with_a_finish(8).record()
 
 
@@ -168,6 +170,23 @@ def the_points_of_a_hand(record):
     nth(record, "hand_scored", 0)["scores"][0]["points"] -= 1
 
 
+def the_cubes_value(record):
+    nth(record, "doubled", 0)["value"] = 4
+
+
+def the_taker(record):
+    nth(record, "double_taken", 0)["seat"] ^= 1
+
+
+def the_price_of_a_drop(record):
+    next(event for _, event in found(record, "game_won") if event["how"] == "dropped")["points"] += 1
+
+
+def a_roll_with_no_choice(record):
+    commit, _ = found(record, "roll_chosen")[0]
+    del commit["events"][0]
+
+
 class Forgery(NamedTuple):
     sound: dict
     alter: Callable
@@ -208,6 +227,11 @@ FORGERIES = [
     Forgery(TAVLA_RECORD, the_listed_rolls, "summary: fairness.rolls[2][0]", "roll"),
     Forgery(TAVLA_RECORD, the_stated_outcome, "summary: outcome.scores is", "result"),
     Forgery(TAVLA_RECORD, a_player_in_the_heading, "summary: seats", "summary"),
+    Forgery(CUBE_RECORD, a_die, "luck: rolled has dice", "roll"),
+    Forgery(CUBE_RECORD, the_cubes_value, "doubled has value", "move"),
+    Forgery(CUBE_RECORD, the_taker, "move: it is seat", "move"),
+    Forgery(CUBE_RECORD, the_price_of_a_drop, "score: game_won has points", "move"),
+    Forgery(CUBE_RECORD, a_roll_with_no_choice, "turn 2: ", "move 2"),
     Forgery(OKEY_RECORD, a_dealt_tile, "turn 1: luck: dealt has tiles", "deal 1"),
     Forgery(OKEY_RECORD, a_drawn_tile, "luck: received has tile", "draw 1"),
     Forgery(OKEY_RECORD, a_discard, "turn 1: move: that tile is not on your rack", "draw 1"),

@@ -19,7 +19,7 @@ from kahvehane_dice.rules import commitment, draw
 from kahvehane_okey.bot.turn import next_command
 from kahvehane_okey.bot.yuzbir.turn import LEVELS, choose
 from kahvehane_okey.rules import OKEY, Leave, Take
-from kahvehane_tavla.cli.random_player import random_play
+from kahvehane_tavla.cli.random_player import random_command, random_play
 from kahvehane_tavla.rules import TAVLA
 from tests.support.okey import plain_step
 
@@ -97,6 +97,9 @@ class OfflineTable:
         if self.game.name == "tavla":
             random.seed(self.random.random())
             return random_play(self.state, turn)
+        if self.game.name == "backgammon":
+            random.seed(self.random.random())
+            return random_command(self.state, turn)
         if self.game.name == "yuzbir":
             return choose(LEVELS["medium"], self.game.view(self.state, turn.seat), turn.number)
         if self.state.felt.offered and self.random.random() < 0.2:

@@ -9,18 +9,19 @@ import aiohttp
 from msgspec import to_builtins
 
 from kahvehane.table.commands import Contribute
-from kahvehane_tavla.cli.random_player import random_play
+from kahvehane_tavla.cli.random_player import random_command, random_play
 from kahvehane_tavla.rules import TAVLA
+from kahvehane_tavla.rules.backgammon import CubeMatch
 
 
 @asynccontextmanager
-async def match_between(host, guest, **options):
+async def match_between(host, guest, game=TAVLA, **options):
     """Both seats of a match, at its first turn."""
-    table = await host.host("tavla", options)
-    async with host.connect(table, TAVLA, contribute=False) as white:
+    table = await host.host(game.name, options)
+    async with host.connect(table, game, contribute=False) as white:
         await white.send(Contribute(secrets.token_hex(32)))
         await guest.join(table)
-        async with guest.connect(table, TAVLA) as black:
+        async with guest.connect(table, game) as black:
             for seat in (white, black):
                 await seat.until(lambda seat=seat: seat.table.round)
             yield white, black
@@ -33,7 +34,8 @@ def by_turn(seats):
 
 
 def a_play(seat):
-    return random_play(seat.game, seat.table.turn)
+    choose = random_command if isinstance(seat.game, CubeMatch) else random_play
+    return choose(seat.game, seat.table.turn)
 
 
 async def play_turn(seats):

@@ -6,13 +6,15 @@ from playwright.async_api import expect
 
 from kahvehane.playtime import wall_time
 from kahvehane_okey.rules.yuzbir import YUZBIR
-from kahvehane_tavla.rules import TAVLA
+from kahvehane_tavla.rules import TAVLA, ResignMatch
+from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.community import befriend, found_club
+from tests.support.mat import imported
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, holding, play_plainly, seated
 from tests.support.people import by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite, store
-from tests.support.playing import a_play, match_between, play_out
+from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn
 from tests.support.results import DAY, append, result
 from tests.support.tournaments import act, organised
 from tests.support.waiting import eventually
@@ -207,4 +209,52 @@ async def tournaments(arrive, site, member):
         await act(organiser, tournament, "cancellation")
 
 
-LEGS = (stranger, friends, afterwards, okey, yuzbir, community, tournaments)
+async def cube_and_coach(arrive, site, member):
+    ayse, mehmet = await member("Ayşe"), await member("Mehmet")
+    for seed in (181, 182):
+        played = OfflineTable(BACKGAMMON, seed, [ayse.id, mehmet.id], FAR_AHEAD, length=7).play(turns=14)
+        played.send(1, ResignMatch())
+        ended = await store(site, played.revealed())
+        await ayse.review(ended)
+    async with match_between(ayse, mehmet, BACKGAMMON, length=7) as seats:
+        await play_turn(seats)
+        doubler, taker = by_turn(seats)
+        table = doubler.table.id
+        at = await arrive(f"/t/{table}", (ayse, mehmet)[doubler.seat])
+        await expect(at["#double"]).to_be_visible()
+        yield "roll or double", at
+        await at.press("#double")
+        at = await arrive(f"/t/{table}", (ayse, mehmet)[taker.seat])
+        await expect(at["#take"]).to_be_visible()
+        yield "doubled", at
+        await at.press("#take")
+        await expect(at[".die"].first).to_be_visible()
+        yield "owning the cube", at
+        await doubler.send(ResignMatch())
+    which = await imported(ayse)
+    at = await arrive("/help/backgammon", ayse)
+    yield "help for the cube", at
+    for name, path, ready in [
+        ("the study room", "/tavla/study", "#imports li"),
+        ("an error rate", f"/p/{ayse.id}", "#error-rate svg"),
+        ("an imported replay", f"/tavla/imports/{which}#4", "#turns button"),
+        ("an imported review", f"/tavla/imports/{which}/review", "#review"),
+        ("the analysis board", "/tavla/analysis", ".results"),
+        (
+            "a cube analysis",
+            "/tavla/analysis#XGID=-b----E-C---eE---c-e----B-:1:1:1:00:0:2:0:7:10",
+            ".verdict",
+        ),
+        ("practice", "/tavla/practice", "#question"),
+    ]:
+        await at.page.goto(path)
+        await expect(at[ready].first).to_be_visible()
+        yield name, at
+    while sources := await at.points("source"):
+        await at.point(sources[0]).dispatch_event("click")
+    await at.press("#answers button:visible >> nth=-1")
+    await expect(at["#judged"]).to_be_visible()
+    yield "a judged attempt", at
+
+
+LEGS = (stranger, friends, afterwards, okey, yuzbir, community, tournaments, cube_and_coach)

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, LiteralString
+from typing import Literal, LiteralString, get_args
 
 import structlog
 from msgspec import json
@@ -16,7 +16,8 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.messages.projections import RECORD
 from kahvehane.paging import PAGE_BYTES, Page, Part, fetch_all
-from kahvehane.plugins.bot import Reviewer, Strategy
+from kahvehane.plugins.bot import Strategy
+from kahvehane.plugins.coach import ReviewJob
 from kahvehane.record import Record, decode_record
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
@@ -24,29 +25,35 @@ from kahvehane.runtime.lifetimes import FAILED_REVIEW
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.events import Event
+from kahvehane_bots.coaches import Coaches
 
 TURNS_AT_ONCE = 8
 POLL_EVERY = 2
 MAX_TRIES = 3
 MAX_WAITING = 200
 LONG_FROM_TURNS = 1000
-"""Long matches have a queue of their own, which takes turns with the other at the workers."""
+
+Lane = Literal["short", "long", "imported"]
+"""Each has a queue of its own, and they take turns at the workers."""
 
 _UNCLAIMED = "body IS NULL AND (touched_at IS NULL OR touched_at < now() - interval '10 seconds')"
-_IS_LONG = f"(turns >= {LONG_FROM_TURNS})"
+_LANE = f"""(CASE
+    WHEN strpos(table_id, ':') > 0 THEN 'imported' WHEN turns >= {LONG_FROM_TURNS} THEN 'long' ELSE 'short'
+END)"""
 _CLAIM = f"""
     UPDATE reviews SET touched_at = now(), tries = tries + 1 WHERE table_id = (
-        SELECT table_id FROM reviews WHERE {_UNCLAIMED} AND tries < %s AND {_IS_LONG} = %s
+        SELECT table_id FROM reviews WHERE {_UNCLAIMED} AND tries < %s AND {_LANE} = %s
         ORDER BY asked_at LIMIT 1 FOR UPDATE SKIP LOCKED
     ) RETURNING table_id
 """
 _PROGRESS = f"""
     SELECT {_UNCLAIMED} AND tries >= %s, body IS NOT NULL AND NOT has_shares, body IS NOT NULL, done, turns,
            (SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND asked_at < mine.asked_at
-            AND {_IS_LONG} = (mine.turns >= {LONG_FROM_TURNS}))
-    FROM reviews AS mine WHERE table_id = %s
+            AND {_LANE} = mine.lane)
+    FROM (SELECT *, {_LANE} AS lane FROM reviews WHERE table_id = %s) AS mine
 """
-_WAITING = f"SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND {_IS_LONG} = %s"
+_WAITING = f"SELECT count(*) FROM reviews WHERE body IS NULL AND tries < %s AND {_LANE} = %s"
+_WAITING_AMONG = "SELECT table_id FROM reviews WHERE body IS NULL AND tries < %s AND table_id = ANY(%s)"
 _PART = """
     SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM reviews
     WHERE table_id = %s AND body IS NOT NULL
@@ -66,36 +73,41 @@ def _run_all(steps: set[Callable[[], None]]) -> None:
         step()
 
 
+def _is_imported(subject: str) -> bool:
+    return ":" in subject
+
+
+def _lane_of(subject: str, job: ReviewJob) -> Lane:
+    if _is_imported(subject):
+        return "imported"
+    return "long" if len(job.turns) >= LONG_FROM_TURNS else "short"
+
+
 class ReviewQueue:
-    """Takes requests for reviews, makes them, and serves them."""
+    """Takes requests for reviews, makes them, and serves them. `Reviews` says what a subject is."""
 
     def __init__(
-        self, database: Database, bus: Bus, strategies: Mapping[str, Strategy], workers: Workers
+        self,
+        database: Database,
+        bus: Bus,
+        strategies: Mapping[str, Strategy],
+        coaches: Coaches,
+        workers: Workers,
     ) -> None:
         self._database = database
         self._bus = bus
         self._strategies = strategies
+        self._coaches = coaches
         self._workers = workers
-        self._asked = {is_long: asyncio.Event() for is_long in (False, True)}
+        self._asked = {lane: asyncio.Event() for lane in get_args(Lane)}
         self._under_way = 0
 
-    async def ask(self, table: str) -> ReviewProgress:
-        while not (found := await self._database.rows(_PROGRESS, MAX_TRIES, MAX_TRIES, table)):
-            _, turns = await self._read(table)
-            await self._strategies[TableId.parse(table).game].require_available()
-            is_long = len(turns) >= LONG_FROM_TURNS
-            [(waiting,)] = await self._database.rows(_WAITING, MAX_TRIES, is_long)
-            if waiting >= MAX_WAITING:
-                raise Refused("busy", f"{MAX_WAITING} reviews are waiting; send the same request again")
-            await self._database.rows(
-                "INSERT INTO reviews (table_id, turns) VALUES (%s, %s) ON CONFLICT DO NOTHING",
-                table,
-                len(turns),
-            )
-            self._asked[is_long].set()
+    async def ask(self, subject: str) -> ReviewProgress:
+        while not (found := await self._database.rows(_PROGRESS, MAX_TRIES, MAX_TRIES, subject)):
+            await self._enqueue(subject)
         [(has_failed, lacks_shares, *progress)] = found
         if lacks_shares:
-            await self._add_up_again(table)
+            await self._store(subject, *await self._read(subject), (await self.finished(subject)).turns)
         if has_failed:
             raise Refused("review_failed", "this match could not be reviewed; it can be tried again tomorrow")
         return ReviewProgress(*progress)
@@ -103,83 +115,115 @@ class ReviewQueue:
     async def part(self, call: Part) -> Page:
         found = await self._database.rows(_PART, call.offset, PAGE_BYTES, call.table)
         if not found:
-            raise Refused("no_review", "ask for the review with a POST, until it is ready")
+            raise _not_ready()
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
 
-    async def keep_reviewing(self) -> None:
-        await asyncio.gather(self._work_through_queue(is_long=False), self._work_through_queue(is_long=True))
+    async def finished(self, subject: str) -> Review:
+        query = "SELECT body FROM reviews WHERE table_id = %s AND body IS NOT NULL"
+        if not (found := await self._database.rows(query, subject)):
+            raise _not_ready()
+        return json.decode(found[0][0], type=Review)
 
-    async def _work_through_queue(self, is_long: bool) -> None:
-        asked = self._asked[is_long]
-        while True:
-            asked.clear()
-            for (table,) in await retry_on_outage(lambda: self._database.rows(_CLAIM, MAX_TRIES, is_long)):
-                asked.set()
-                await self._try_review(table)
-            if not (self._under_way or any(each.is_set() for each in self._asked.values())):
-                self._workers.shut_down()  # each holds 100 MB
-            with suppress(TimeoutError):
-                await asyncio.wait_for(asked.wait(), POLL_EVERY)
+    async def waiting_among(self, subjects: list[str]) -> list[str]:
+        return [subject for (subject,) in await self._database.rows(_WAITING_AMONG, MAX_TRIES, subjects)]
 
-    async def _try_review(self, table: str) -> None:
-        self._under_way += 1
-        try:
-            await self._review(table)
-        except Exception as fault:
-            log.exception("review failed", table=table, cause=repr(fault))
-            await self._update(table, "touched_at = NULL")
-        finally:
-            self._under_way -= 1
+    async def delete(self, subjects: list[str]) -> None:
+        await self._database.rows("DELETE FROM reviews WHERE table_id = ANY(%s)", subjects)
 
     async def prune(self) -> None:
         """A review that failed is forgotten, so that it can be asked for again."""
         failed = f"{_UNCLAIMED} AND tries >= %s AND asked_at < now() - %s"
         await self._database.prune("reviews", failed, MAX_TRIES, FAILED_REVIEW)
 
-    async def _review(self, table: str) -> None:
-        """Outages are waited out, so that they use up no try."""
-        record, turns = await retry_on_outage(lambda: self._read(table))
-        batches = deque(turns[n : n + TURNS_AT_ONCE] for n in range(0, len(turns), TURNS_AT_ONCE))
-        jobs: deque[asyncio.Task[list[ReviewedTurn]]] = deque()
-        reviewed: list[ReviewedTurn] = []
-        review_turns = self._reviewer(table).review_turns
+    async def keep_reviewing(self) -> None:
+        await asyncio.gather(*map(self._work_through_queue, self._asked))
+
+    async def _enqueue(self, subject: str) -> None:
+        job, record = await self._read(subject)
+        if record:
+            await self._strategies[record.game].require_available()
+        lane = _lane_of(subject, job)
+        [(waiting,)] = await self._database.rows(_WAITING, MAX_TRIES, lane)
+        if waiting >= MAX_WAITING:
+            raise Refused("busy", f"{MAX_WAITING} reviews are waiting; send the same request again")
+        statement = "INSERT INTO reviews (table_id, turns) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+        await self._database.rows(statement, subject, len(job.turns))
+        self._asked[lane].set()
+
+    async def _work_through_queue(self, lane: Lane) -> None:
+        asked = self._asked[lane]
+        while True:
+            asked.clear()
+            for (subject,) in await retry_on_outage(lambda: self._database.rows(_CLAIM, MAX_TRIES, lane)):
+                asked.set()
+                await self._try_review(subject)
+            if not (self._under_way or any(each.is_set() for each in self._asked.values())):
+                self._workers.shut_down()  # each holds 100 MB
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asked.wait(), POLL_EVERY)
+
+    async def _try_review(self, subject: str) -> None:
+        self._under_way += 1
         try:
-            while batches or jobs:
-                # Just enough to keep the workers busy, so that the other queue's jobs get their turn.
-                while batches and len(jobs) <= self._workers.count:
-                    jobs.append(asyncio.create_task(self._workers.run(review_turns, batches.popleft())))
-                reviewed += await jobs.popleft()
-                await self._update(table, "done = greatest(done, %s), touched_at = now()", len(reviewed))
+            await self._review(subject)
+        except Exception as fault:
+            log.exception("review failed", table=subject, cause=repr(fault))
+            await self._update(subject, "touched_at = NULL")
         finally:
-            for job in jobs:
-                job.cancel()
-        await self._store(record, reviewed)
+            self._under_way -= 1
 
-    async def _add_up_again(self, table: str) -> None:
-        record, _ = await self._read(table)
-        [(body,)] = await self._database.rows("SELECT body FROM reviews WHERE table_id = %s", table)
-        await self._store(record, json.decode(body, type=Review).turns)
+    async def _review(self, subject: str) -> None:
+        """Outages are waited out, so that they use up no try."""
+        job, record = await retry_on_outage(lambda: self._read(subject))
+        batches = deque(job.turns[n : n + TURNS_AT_ONCE] for n in range(0, len(job.turns), TURNS_AT_ONCE))
+        running: deque[asyncio.Task[list[ReviewedTurn]]] = deque()
+        reviewed: list[ReviewedTurn] = []
+        try:
+            while batches or running:
+                # Just enough to keep the workers busy, so that the other queues' jobs get their turn.
+                while batches and len(running) <= self._workers.count:
+                    running.append(
+                        asyncio.create_task(self._workers.run(job.review_turns, batches.popleft()))
+                    )
+                reviewed += await running.popleft()
+                if not await self._update(
+                    subject, "done = greatest(done, %s), touched_at = now()", len(reviewed)
+                ):
+                    return  # its match has been deleted
+        finally:
+            for task in running:
+                task.cancel()
+        await self._store(subject, job, record, reviewed)
 
-    async def _store(self, record: Record[Event], turns: list[ReviewedTurn]) -> None:
-        review = self._reviewer(record.table).summarize(record, turns)
-        await self._update(record.table, "body = %s, has_shares = true", json.encode(review))
+    async def _store(
+        self, subject: str, job: ReviewJob, record: Record[Event] | None, turns: list[ReviewedTurn]
+    ) -> None:
+        review = job.summarize(turns)
+        if record:
+            await retry_on_outage(lambda: self._coaches.reviewed(record, review))
+        await self._update(subject, "body = %s, has_shares = true", json.encode(review))
 
-    async def _update(self, table: str, changes: LiteralString, *values: object) -> None:
-        statement = f"UPDATE reviews SET {changes} WHERE table_id = %s"
-        await retry_on_outage(lambda: self._database.rows(statement, *values, table))
+    async def _update(self, subject: str, changes: LiteralString, *values: object) -> bool:
+        """Returns whether the review is still wanted."""
+        statement = f"UPDATE reviews SET {changes} WHERE table_id = %s RETURNING 1"
+        return bool(await retry_on_outage(lambda: self._database.rows(statement, *values, subject)))
 
-    def _reviewer(self, table: str) -> Reviewer:
-        strategy = self._strategies.get(TableId.parse(table).game)
-        if not (strategy and strategy.reviewer):
-            raise Refused("no_review", "this game's matches are not reviewed")
-        return strategy.reviewer
-
-    async def _read(self, table: str) -> tuple[Record[Event], Sequence[Any]]:
+    async def _read(self, subject: str) -> tuple[ReviewJob, Record[Event] | None]:
         """There is no record until a table has ended, so nothing live is ever analysed."""
-        reviewer = self._reviewer(table)
-        data = await fetch_all(RECORD, self._bus, table)
-        record = await asyncio.to_thread(decode_record, installed.game(TableId.parse(table).game), data)
+        if _is_imported(subject):
+            return await self._coaches.review_job(subject), None
+        game = TableId.parse(subject).game
+        reviewer = self._strategies[game].reviewer if game in self._strategies else None
+        if not reviewer:
+            raise Refused("no_review", "this game's matches are not reviewed")
+        data = await fetch_all(RECORD, self._bus, subject)
+        record = await asyncio.to_thread(decode_record, installed.game(game), data)
         if not (record.outcome and record.outcome.ranks):
             raise Refused("no_review", "nothing was played at this table")
-        return record, await asyncio.to_thread(reviewer.turns_of, record)
+        turns = await asyncio.to_thread(reviewer.turns_of, record)
+        return ReviewJob(turns, reviewer.review_turns, partial(reviewer.summarize, record)), record
+
+
+def _not_ready() -> Refused:
+    return Refused("no_review", "ask for the review with a POST, until it is ready")

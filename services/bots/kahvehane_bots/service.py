@@ -8,6 +8,7 @@ from kahvehane.runtime.database import database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane.runtime.settings import Settings
+from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.player import Bot
 from kahvehane_bots.reviews import ReviewQueue, review_workers
 
@@ -22,7 +23,11 @@ async def main() -> None:
         await service.serve(calls.HINT, bot.hint)
 
         workers = await service.use(review_workers(settings.bot_workers, strategies))
-        reviews = ReviewQueue(await database_of(service), service.bus, strategies, workers)
+        coaches = Coaches()
+        reviews = ReviewQueue(await database_of(service), service.bus, strategies, coaches, workers)
+        await coaches.start(service, reviews)
+        await service.serve(calls.COACHING_DATA, coaches.data_of)
+        await service.serve(calls.FORGET_COACHING, coaches.forget)
         await service.serve(calls.ASK_FOR_REVIEW, reviews.ask)
         await service.serve(calls.REVIEW, reviews.part)
         service.every(PRUNE_EVERY, reviews.prune)

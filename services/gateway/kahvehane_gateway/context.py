@@ -1,6 +1,7 @@
 """The context of a request: who sent it, and how its handler calls other services."""
 
 import asyncio
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -129,6 +130,11 @@ class RequestContext:
     @property
     def origin(self) -> str:
         return self.app.settings.public_url.rstrip("/") or f"{self.request.scheme}://{self.request.host}"
+
+    def path_part(self, name: str) -> str:
+        if not re.fullmatch("[A-Za-z0-9_-]{1,64}", text := self.request.match_info[name]):
+            raise web.HTTPNotFound
+        return text
 
     def number(self, name: str) -> int:
         text = self.request.query.get(name, "0")

@@ -13,7 +13,6 @@ from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.limits.fair_queue import Busy
-from kahvehane_gateway.parsing import too_large
 
 REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
 for code in ("unavailable", "busy", "disk_full", "internal"):  # alerts need their rate from the first one
@@ -25,6 +24,7 @@ _STATUS = {
         "malformed",
         "too_deep",
         "bad_options",
+        "bad_match_file",
         "bad_start",
         "bad_format",
         "bad_player_limit",
@@ -48,6 +48,7 @@ _STATUS = {
         "not_seated",
         "not_invited",
         "no_hints",
+        "analysis_closed",
         "not_registered",
         "no_challenges",
         "members_only",
@@ -83,6 +84,8 @@ _STATUS = {
         "too_many_clubs",
         "too_many_tournaments",
         "too_many_reports",
+        "too_many_imports",
+        "too_many_reviews",
         "too_many_sockets",
         "too_many_spectators",
     ),
@@ -121,8 +124,6 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         except web.HTTPMethodNotAllowed as error:
             headers["Allow"] = ", ".join(sorted(error.allowed_methods))
             refusal = Refusal("bad_method", f"this address takes {headers['Allow']}")
-        except web.HTTPRequestEntityTooLarge:
-            refusal = too_large().refusal
         REFUSALS.labels(refusal.code).inc()
         if request.path.startswith("/api/"):
             response = web.Response(body=json.encode(refusal), content_type="application/json")

@@ -18,9 +18,9 @@ _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _DEPTH = {b"[": 1, b"{": 1, b"]": -1, b"}": -1}
 
 
-def parse(decode: Callable[[Any], T], data: bytes) -> T:
-    if len(data) > MAX_FRAME_BYTES:
-        raise too_large()
+def parse(decode: Callable[[Any], T], data: bytes, max_bytes: int = MAX_FRAME_BYTES) -> T:
+    if len(data) > max_bytes:
+        raise too_large(max_bytes)
     if data.count(b"[") + data.count(b"{") > MAX_NESTING:  # few frames need the closer look
         depths = accumulate(_DEPTH.get(token, 0) for token in _STRING_OR_BRACKET.findall(data))
         if max(depths) > MAX_NESTING:
@@ -28,15 +28,17 @@ def parse(decode: Callable[[Any], T], data: bytes) -> T:
     return decoded(decode, data)
 
 
-async def read_body(request: web.Request, seconds: float) -> bytes:
+async def read_body(request: web.Request, seconds: float, max_bytes: int) -> bytes:
     try:
         async with asyncio.timeout(seconds):
-            return await request.read()
+            return await request.clone(client_max_size=max_bytes).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large(max_bytes) from None
     except TimeoutError:
         raise Refused("too_slow", f"a request's body must arrive within {seconds:g} s") from None
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
         raise Refused("malformed", "the request's body was cut short, or its framing is broken") from None
 
 
-def too_large() -> Refused:
-    return Refused("too_large", f"a frame or request body may have {MAX_FRAME_BYTES} bytes")
+def too_large(max_bytes: int = MAX_FRAME_BYTES) -> Refused:
+    return Refused("too_large", f"this frame or request body may have {max_bytes} bytes")

@@ -1,6 +1,7 @@
 """Deleting the lobby's rows when their lifetimes are over."""
 
 from kahvehane.bus import Bus
+from kahvehane.messages.bots import FORGET_COACHING
 from kahvehane.messages.notify import FORGET
 from kahvehane.messages.projections import EVER_SEATED
 from kahvehane.runtime import lifetimes
@@ -47,3 +48,4 @@ async def _prune_guests(database: Database, bus: Bus, guests: list[str]) -> None
         )
     for guest in gone:
         await FORGET.ask(bus, guest)
+        await FORGET_COACHING.ask(bus, guest)

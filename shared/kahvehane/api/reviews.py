@@ -7,13 +7,16 @@ from msgspec import Struct
 Moves = tuple[tuple[int, int], ...]
 Size = Literal["slip", "mistake", "blunder"]
 DecidedBy = Literal["luck", "skill", "both", "forfeit"]
+CubeAction = Literal["roll", "double", "take", "drop"]
 
 
-class Hint(Struct, frozen=True):
+class Hint(Struct, frozen=True, omit_defaults=True):
     turn: int
     moves: Moves
     win: float
     """The chance of winning this game after these moves."""
+    cube: CubeAction | None = None
+    """In place of moves, when the cube is what has to be decided."""
 
 
 class ReviewProgress(Struct, frozen=True):
@@ -24,7 +27,23 @@ class ReviewProgress(Struct, frozen=True):
     """How many other reviews come first."""
 
 
-class ReviewedTurn(Struct, frozen=True):
+class CubeState(Struct, frozen=True):
+    value: int
+    owner: int | None
+    crawford: bool
+
+
+class CubeDecision(Struct, frozen=True):
+    chosen: CubeAction
+    best: CubeAction
+    no_double: float
+    """The doubler's equity if they roll. A dropped double is worth 1."""
+    double_taken: float
+
+
+class ReviewedTurn(Struct, frozen=True, omit_defaults=True):
+    """A play, or a decision about the cube."""
+
     game: int
     score: tuple[int, int]
     sides: tuple[tuple[int, ...], tuple[int, ...]]
@@ -45,6 +64,10 @@ class ReviewedTurn(Struct, frozen=True):
     better_rolls: int
     chances: float
     """Seat 0's chance of the match, after the play."""
+    cube: CubeState | None = None
+    """Only in a game with the cube."""
+    cube_decision: CubeDecision | None = None
+    """Then there are no moves, and the dice are 0 and 0."""
 
 
 class ReviewedSeat(Struct, frozen=True):
@@ -71,4 +94,4 @@ class Review(Struct, frozen=True):
     seats: tuple[ReviewedSeat, ReviewedSeat]
     turns: list[ReviewedTurn]
     shares: Shares | None = None
-    """None in a review of the first release, until it is asked for again."""
+    """None for a part of a match. A review of the first release gains them when it is next asked for."""

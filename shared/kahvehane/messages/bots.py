@@ -1,5 +1,7 @@
 """Calls that the bots service answers."""
 
+from typing import Any
+
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint, ReviewProgress
@@ -13,3 +15,6 @@ CAN_PLAY = Call("bots.can_play", str, Nothing)
 HINT = Call("bots.hint", View, Hint)
 ASK_FOR_REVIEW = Call("bots.ask_for_review", str, ReviewProgress)
 REVIEW = Call("bots.review", Part, Page)
+COACHING_DATA = Call("bots.coaching_data", str, dict[str, Any])
+"""What the coaches hold about a player."""
+FORGET_COACHING = Call("bots.forget", str, Nothing)

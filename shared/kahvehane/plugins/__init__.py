@@ -3,6 +3,7 @@
 | Module    | Entry point group   | Loaded by                        |
 | --------- | ------------------- | -------------------------------- |
 | `bot`     | `kahvehane.bots`    | the bots service                 |
+| `coach`   | `kahvehane.coaches` | the bots service                 |
 | `web`     | `kahvehane.web`     | the gateway                      |
 | `formats` | `kahvehane.formats` | the gateway, projections and CLI |
 | `cli`     | `kahvehane.cli`     | the command line                 |

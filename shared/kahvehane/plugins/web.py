@@ -1,25 +1,72 @@
 """A game's pages."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import View
 from kahvehane.api.players import Player
+from kahvehane.calls import Call
+from kahvehane.paging import Page as Piece
+from kahvehane.paging import Part
+
+Q = TypeVar("Q")
+A = TypeVar("A")
 
 
-class TableRequest(Protocol):
+class Request(Protocol):
+    """A request for one of a game's own pages or routes."""
+
+    @property
+    def visitor_id(self) -> str | None: ...
+
+    @property
+    def me(self) -> Player:
+        """Refuses a stranger."""
+
+    def path_part(self, name: str) -> str:
+        """What stands for `{name}` in the path. It is an id, of letters, digits, `-` and `_`."""
+
+    async def ask(self, call: Call[Q, A], question: Q, max_wait: float = 5.0) -> A: ...
+
+    async def ask_for_all(self, call: Call[Part, Piece], subject: str = "") -> bytes: ...
+
+    async def players(self, ids: Iterable[str]) -> dict[str, Player]: ...
+
+
+class TableRequest(Request, Protocol):
     """A request for a page about one table."""
 
     async def view(self) -> View:
         """The table as the visitor may see it."""
 
-    async def players(self, ids: Iterable[str]) -> dict[str, Player]: ...
-
 
 class Page(NamedTuple):
     template: str
     values: Mapping[str, Any]
+
+
+class Rate(NamedTuple):
+    burst: int
+    per_second: float
+
+
+class Route(NamedTuple):
+    """A route under /api. The handler takes a `Request`, and perhaps a body. Its types describe it."""
+
+    method: str
+    path: str
+    handler: Callable[..., Awaitable[Any]]
+    status: int = 200
+    anyone: bool = False
+    idempotent: bool = False
+    """It is safe however late a copy of it comes."""
+    holds: Any = None
+    """The type in an answer that is `Raw`."""
+    max_bytes: int = MAX_FRAME_BYTES
+    rate: Rate | None = None
+    """For each player, and for each address of a stranger."""
 
 
 class WebPart(NamedTuple):
@@ -29,3 +76,8 @@ class WebPart(NamedTuple):
     """Games with a lower one come first on every page."""
     table_pages: Mapping[str, Callable[[TableRequest], Awaitable[Page]]] = {}
     """The game's own routes, by the last part of /t/{table}/<name>."""
+    pages: Mapping[str, Callable[[Request], Awaitable[Page]]] = {}
+    """By path. Each should begin with the game's name."""
+    routes: Sequence[Route] = ()
+    profile: Callable[[Request, Player], Awaitable[Page]] | None = None
+    """A part of each player's profile. It is left out if it takes over half a second."""

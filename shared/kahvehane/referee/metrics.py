@@ -34,7 +34,7 @@ def count(draft: Draft) -> None:
     game = draft.game.name
     _commits(game).inc()
     for event in draft.events:
-        if isinstance(event, TimeCharged):
+        if isinstance(event, TimeCharged) and not event.paused:
             _turns(game).inc()
         elif isinstance(event, Ended):
             ENDINGS.labels(game, event.outcome.reason).inc()

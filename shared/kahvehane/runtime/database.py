@@ -172,11 +172,11 @@ async def connect_directly(url: str) -> Connection:
     return await AsyncConnection.connect(url, **_CONNECTION)
 
 
-async def database_of(service: Service, connections: int = _POOL_SIZE) -> Database:
-    """The schema named after the service, migrated from the `migrations` folder of its package."""
+async def database_of(service: Service, connections: int = _POOL_SIZE, schema: str = "") -> Database:
+    """By default the schema named after the service. It is migrated from its package's `migrations`."""
     url = service.settings.required("database_url")
-    migrations = migrations_of(service.name)
-    return await service.use(database(url, service.name, migrations, STATEMENT_DEADLINE, connections))
+    schema = schema or service.name
+    return await service.use(database(url, schema, migrations_of(schema), STATEMENT_DEADLINE, connections))
 
 
 def migrations_of(service: str) -> dict[str, bytes]:

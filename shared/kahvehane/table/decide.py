@@ -25,17 +25,15 @@ from kahvehane.table.events import (
     Readied,
     RematchOffered,
     Reminded,
-    RestBegan,
     Returned,
     RoundBegan,
     Seated,
     StoodIn,
-    TimeCharged,
-    TurnBegan,
 )
-from kahvehane.table.game import Act, AnyGame, Luck, Need, Rest
-from kahvehane.table.state import Table, Turn
+from kahvehane.table.game import Act, AnyGame, Luck, Need
+from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
+from kahvehane.table.turns import meet
 from kahvehane.table.versions import has_strict_leaving
 
 HOST = 0
@@ -184,7 +182,7 @@ def next_automatic_step(game: AnyGame, table: Table, state: Any, now: Moment) ->
             all_in = all(seat.contribution is not None for seat in table.seats)
             return _next_round(game, table, state) if all_in else []
         case "playing":
-            return _meet(game.needs(state), table, now)
+            return meet(game.needs(state), table, now)
         case "resting":
             if isinstance(need := game.needs(state), Outcome):
                 return [Ended(need)]
@@ -264,53 +262,3 @@ def _require_turn(table: Table, need: Need, seat: int, command: TurnCommand) -> 
 
 def _next_round(game: AnyGame, table: Table, state: Any) -> Events:
     return [RoundBegan(table.round + 1), *game.begin(state)]
-
-
-def _meet(need: Need, table: Table, now: Moment) -> Events | Luck:
-    if turn := table.turn:
-        if isinstance(need, Luck) and need.mid_turn:
-            return need
-        if not (isinstance(need, Act) and need.seat == turn.seat):
-            return [_charge(table, turn, now)]
-        same_hands = table.seats[turn.seat].held_by_computer == table.awaits_computer
-        return [] if same_hands else _hand_over(table, turn, now)
-    timing = table.setup.timing
-    match need:
-        case Luck():
-            return need
-        case Act(seat, _, forced):
-            allowed = timing.forced if forced else timing.allowed(table.seats[seat].reserve)
-            deadline = None if table.seats[seat].held_by_computer else now.time + allowed
-            return [TurnBegan(table.turns + 1, seat, now.time, deadline, now.stopped, forced)]
-        case Rest():
-            return [RestBegan(now.time + timing.rest)]
-        case Outcome():
-            return [Ended(need)]
-
-
-def _hand_over(table: Table, turn: Turn, now: Moment) -> Events:
-    """A seat changes hands in mid-turn. The turn gets a new number, which makes a move under way stale."""
-    charged = _charge(table, turn, now)
-    if not has_strict_leaving(table.setup):
-        return [charged]
-    number = table.turns + 1
-    if not table.awaits_computer:
-        return [
-            charged,
-            TurnBegan(number, turn.seat, now.time, None, now.stopped, turn.forced, table.deadline),
-        ]
-    timing = table.setup.timing
-    allowed = timing.forced if turn.forced else timing.allowed(charged.reserve)
-    deadline = max(now.time, turn.owner_deadline or turn.began + allowed)
-    # It counts as begun so long ago that a whole turn's time ends at the deadline, and so clocks read true.
-    return [charged, TurnBegan(number, turn.seat, deadline - allowed, deadline, now.stopped, turn.forced)]
-
-
-def _charge(table: Table, turn: Turn, now: Moment) -> TimeCharged:
-    timing = table.setup.timing
-    reserve = table.seats[turn.seat].reserve
-    if turn.forced or table.awaits_computer:
-        return TimeCharged(turn.seat, 0, reserve + timing.increment, stopped=0)
-    used = min(now.time - turn.began, timing.allowed(reserve))
-    stopped = max(0, now.stopped - turn.stopped)
-    return TimeCharged(turn.seat, used, timing.reserve_after(reserve, used), stopped)

@@ -119,13 +119,15 @@ class TurnBegan(Event, frozen=True, tag="turn_began", omit_defaults=True):
     """The computer has taken over in mid-turn. This is the deadline that the seat's owner had."""
 
 
-class TimeCharged(Event, frozen=True, tag="time_charged"):
+class TimeCharged(Event, frozen=True, tag="time_charged", omit_defaults=True):
     """The turn is over. `stopped` is how long an outage held the clock during it."""
 
     seat: int
     used: int
     reserve: int
     stopped: int
+    paused: bool = False
+    """The seat's next turn is the rest of this one."""
 
 
 class Reminded(Event, frozen=True, tag="reminded"):

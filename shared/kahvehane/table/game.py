@@ -28,6 +28,8 @@ class Act(Struct, frozen=True, gc=False):
     seat: int
     step: int = 0
     forced: bool = False
+    interrupts: bool = False
+    """A turn under way is paused for this one. That seat's next turn has only the time that was left."""
 
 
 class Rest(Struct, frozen=True, gc=False):

@@ -39,6 +39,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     absent: bool = False
     place: int | None = None
     """While a table with teams is waiting: the seat that this player will have once it is full."""
+    spent: int = 0
+    """While its turn is paused: the time that the turn has used."""
 
     @property
     def held_by_computer(self) -> bool:
@@ -153,8 +155,8 @@ def evolve(table: Table, event: Lifecycle) -> Table:
             return replace(
                 table, began=began if number == 1 else table.began, turns=number, turn=turn, deadline=deadline
             )
-        case TimeCharged(number, _, reserve):
-            seats = _changed(table.seats, number, reserve=reserve)
+        case TimeCharged(number, used, reserve, _, paused):
+            seats = _changed(table.seats, number, reserve=reserve, spent=used if paused else 0)
             return replace(table, seats=seats, turn=None, deadline=None)
         case Opened():
             return opened(event)
@@ -174,7 +176,7 @@ def evolve(table: Table, event: Lifecycle) -> Table:
             return replace(table, seats=_changed(table.seats, number, contribution=contribution))
         case RoundBegan(number):
             timing = table.setup.timing
-            seats = table.seats
+            seats = tuple(replace(seat, spent=0) for seat in table.seats)
             if timing.refills:
                 seats = tuple(replace(seat, reserve=timing.reserve) for seat in seats)
             return replace(table, phase="playing", round=number, seats=seats, deadline=None, ready=())

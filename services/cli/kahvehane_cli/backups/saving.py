@@ -12,7 +12,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec import json
 from psycopg import sql
+from psycopg.errors import UndefinedTable
 
+from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.log.commit import FORMAT
 from kahvehane.log.pull import scan
@@ -92,6 +94,9 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
         read_keys(path, file.removesuffix("-keys"))  # better to fail now than after the long part
     # What follows from a table is copied before the tables: so no result or notice lacks its table.
     schemas = {name: await _save_schema(archive, settings.database_url, name) for name in ("notify", "bots")}
+    for name in installed.coach_names():
+        with suppress(UndefinedTable):  # the first release had none
+            schemas[name] = await _save_schema(archive, settings.database_url, name)
     streams = {}
     if TOURNAMENT_STREAM in await stream_names(bus):  # the first release had none
         streams[TOURNAMENT_STREAM] = await _save_stream(

@@ -42,10 +42,14 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             ]
             at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
-            return [*asks, *at_tables], ["lobby.sanction", "lobby.reports", "bots.your_turn"], hears
+            return (
+                [*asks, *at_tables],
+                ["lobby.sanction", "lobby.reports", "bots.your_turn", "bots.forget"],
+                hears,
+            )
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
-            asks = ["bots.can_play", "notify.forget", "tournaments.withdraw_everywhere"]
+            asks = ["bots.can_play", "bots.forget", "notify.forget", "tournaments.withdraw_everywhere"]
             asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
             return (
                 ["referee.*.*", "news.*", *asks, *chat],
@@ -53,7 +57,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 ["lobby.*"],
             )
         case "bots":
-            return ["referee.*.bot_order", "projections.record"], [], ["bots.*"]
+            return ["referee.*.bot_order", "projections.record", "lobby.players"], [], ["bots.*"]
         case "dice":
             return [f"{_GET}.*"], [f"{_GET}.CHAT", f"{_GET}.RESULTS"], ["dice.*"]
         case "tournaments":

@@ -13,6 +13,7 @@ from kahvehane_gateway.api import (
     clubs,
     fairness,
     friends,
+    games,
     inbox,
     rewards,
     social,
@@ -23,7 +24,19 @@ from kahvehane_gateway.api.description import Schema, openapi, record_schema, so
 
 ENDPOINTS = [
     endpoint
-    for part in (accounts, tables, social, friends, clubs, tournaments, inbox, rewards, boards, fairness)
+    for part in (
+        accounts,
+        tables,
+        social,
+        friends,
+        clubs,
+        tournaments,
+        inbox,
+        rewards,
+        boards,
+        fairness,
+        games,
+    )
     for endpoint in part.api
 ]
 

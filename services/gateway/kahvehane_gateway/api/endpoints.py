@@ -9,10 +9,12 @@ from typing import Any, TypeVar, get_type_hints
 from aiohttp import web
 from msgspec import Raw, json
 
+from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.idempotency import KeyedRequest, SavedAnswer
 from kahvehane_gateway.context import RequestContext
-from kahvehane_gateway.limits.token_bucket import rate_limited
+from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
 from kahvehane_gateway.parsing import parse, read_body
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
@@ -44,6 +46,8 @@ class Endpoint:
     ends_session: bool
     takes_key: bool
     tag: str
+    max_bytes: int
+    rate: Rate | None
 
     @cached_property
     def _decode(self) -> Callable[[bytes], Any]:
@@ -53,8 +57,11 @@ class Endpoint:
         context = RequestContext(request)
         if self.method == "GET":
             await context.identify(self.allow_banned)
+            self._count(context)
             return self._response(context, await self.handler(context))
-        body = await read_body(request, context.app.settings.idle_seconds) if self.body else b""
+        body = (
+            await read_body(request, context.app.settings.idle_seconds, self.max_bytes) if self.body else b""
+        )
         async with context.app.limits.change_by(context.token) if context.token else nullcontext():
             return self._response(context, await self._change_once(context, body))
 
@@ -78,13 +85,19 @@ class Endpoint:
         refusals = context.app.limits.refused_requests.of(context.me.id) if context.visitor else None
         if refusals and refusals.is_empty:
             raise rate_limited()
+        self._count(context)
         try:
-            arguments = [parse(self._decode, body)] if self.body else []
+            arguments = [parse(self._decode, body, self.max_bytes)] if self.body else []
             return await self.handler(context, *arguments)
         except Refused:
             if refusals:
                 refusals.take()
             raise
+
+    def _count(self, context: RequestContext) -> None:
+        if self.rate:
+            limit = context.app.limits.by_route.setdefault(self.handler.__name__, RateLimit(*self.rate))
+            limit.of(context.visitor_id or context.caller.address).take_or_refuse()
 
     def _response(self, context: RequestContext, answer: Any) -> web.Response:
         if isinstance(answer, Download):
@@ -119,6 +132,8 @@ class Endpoints(list[Endpoint]):
         ends_session: bool = False,
         idempotent: bool = False,
         holds: Any = None,
+        max_bytes: int = MAX_FRAME_BYTES,
+        rate: Rate | None = None,
     ) -> Callable[[F], F]:
         """Unless told, only reading outside /me is for `anyone`. `holds` is the type in a `Raw` answer.
 
@@ -144,6 +159,8 @@ class Endpoints(list[Endpoint]):
                     ends_session,
                     takes_key=method != "GET" and not idempotent,
                     tag=self._tag or handler.__module__.rpartition(".")[2],
+                    max_bytes=max_bytes,
+                    rate=rate,
                 )
             )
             return handler

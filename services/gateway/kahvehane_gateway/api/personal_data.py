@@ -7,7 +7,7 @@ from kahvehane.api.inbox import Notice
 from kahvehane.api.rewards import PastMatch
 from kahvehane.api.social import Line
 from kahvehane.api.tables import MyTable
-from kahvehane.messages import lobby, notify, projections, tournaments
+from kahvehane.messages import bots, lobby, notify, projections, tournaments
 from kahvehane.messages.projections import PlayerQuery, TablesQuery
 from kahvehane_gateway.context import RequestContext
 
@@ -24,6 +24,7 @@ async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
         "matches": [each async for each in _matches(context)],
         "tables": [each async for each in _tables(context)],
         "tournaments": (await context.ask(tournaments.ENTERED_BY, me)).tournaments,
+        "coaching": await context.ask(bots.COACHING_DATA, me),
         "chat": [each async for each in _lines(context)],
     }
 

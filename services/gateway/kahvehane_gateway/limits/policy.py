@@ -40,6 +40,8 @@ class Limits:
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=10)
+        self.by_route: dict[str, RateLimit] = {}
+        """Those that the games' own routes ask for."""
 
         self.admission = FairQueue(8, WAITING_FROM_AN_ADDRESS, max_seconds=5)
         """How many requests begin in one pass of the event loop, which moves and probes share with them."""

@@ -1,5 +1,7 @@
 """Pages, rendered on the server. Whatever moves on them is in static/."""
 
-from kahvehane_gateway.pages import community, front, people, site, tables, tournaments
+from kahvehane_gateway.pages import community, front, games, people, site, tables, tournaments
 
-ROUTES = [route for part in (front, tables, people, community, tournaments, site) for route in part.routes]
+ROUTES = [
+    route for part in (front, tables, people, community, tournaments, site, games) for route in part.routes
+]

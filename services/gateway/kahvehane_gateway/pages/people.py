@@ -10,6 +10,7 @@ from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
 from kahvehane.messages.tournaments import TROPHIES
 from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, social
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.pages.games import profile_parts
 from kahvehane_gateway.pages.rendering import render, shown_pools
 from kahvehane_gateway.pages.tournaments import if_available
 
@@ -52,6 +53,7 @@ async def profile(request: web.Request) -> web.Response:
         player=player,
         careers={career.game: career for career in profile.careers},
         history=history,
+        game_parts=await profile_parts(context, player),
         trophies=await if_available(context, TROPHIES, player.id),
         offset=context.number("offset"),
         people=await context.players(player for match in history.matches for player in match.players),

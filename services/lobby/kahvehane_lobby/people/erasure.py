@@ -6,6 +6,7 @@ from datetime import date
 
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.messages.bots import FORGET_COACHING
 from kahvehane.messages.notify import FORGET
 from kahvehane.messages.projections import TABLES_OF, TablesQuery
 from kahvehane.messages.referee import SeatRequest
@@ -93,6 +94,7 @@ class Erasure:
         for table in await self._unended_tables(player):
             with suppress(Refused):  # it never opened
                 await referee_at(table).withdraw.ask(self._bus, SeatRequest(table, player), REFEREE_TIMEOUT)
+        await FORGET_COACHING.ask(self._bus, player)
 
     async def _unended_tables(self, player: str) -> set[str]:
         tables = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}

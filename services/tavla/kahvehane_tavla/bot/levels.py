@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.evaluator import Depth
 from kahvehane_tavla.bot.search import Candidate, PlayRanker
-from kahvehane_tavla.rules.board import BAR, HOME, Board
+from kahvehane_tavla.rules.board import BAR, HOME, Board, in_contact, rearmost_opponent
 from kahvehane_tavla.rules.plays import Dice
 
 
@@ -38,7 +38,7 @@ def choose(level: Level, ranker: PlayRanker, board: Board, dice: Dice, depth: De
     settings = LEVEL_SETTINGS[level]
     candidates = ranker.candidates(board, dice)
     best = candidates[0]
-    if not _in_contact(board) or not any(best.board.mover):
+    if not in_contact(board) or not any(best.board.mover):
         return best  # any mistake in a plain race looks like a fault in the program
     # When the game is as good as over all plays are near in worth, and a fixed blur would play at random.
     blur = min(settings.blur, 2 * (best.equity - candidates[-1].equity))
@@ -50,15 +50,6 @@ def choose(level: Level, ranker: PlayRanker, board: Board, dice: Dice, depth: De
 
 
 def _appeal(settings: LevelSettings, board: Board) -> float:
-    exposed = board.mover[_rearmost_opponent(board) : BAR - 1].count(1)
+    exposed = board.mover[rearmost_opponent(board) : BAR - 1].count(1)
     stragglers = sum(board.mover[24 - HOME :])
     return settings.greed * board.opponent[BAR - 1] - settings.fear * exposed - settings.haste * stragglers
-
-
-def _in_contact(board: Board) -> bool:
-    return any(board.mover[_rearmost_opponent(board) :])
-
-
-def _rearmost_opponent(board: Board) -> int:
-    """As the mover numbers the points; 0 for the bar."""
-    return next(point for point in range(BAR) if board.opponent[24 - point])

@@ -1,11 +1,13 @@
 """Adding the turns up: who was luckier, who played better, what was given up, and which of these decided."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
 
 from kahvehane.api.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
 from kahvehane.table.events import Outcome
+from kahvehane_tavla.bot.cube_stakes import cube_match_chance
 from kahvehane_tavla.bot.stakes import match_chance
 
 NOTICEABLE = 0.02
@@ -13,6 +15,7 @@ STILL_OPEN = 0.25
 
 
 def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> Review:
+    turns = _without_obvious_rolls(turns)
     winner = outcome.ranks.index(1)
     won = _summed(turns, winner)
     lost = _summed(turns, 1 - winner)
@@ -29,22 +32,42 @@ def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> Revie
     return Review(winner, decided_by, (lost, won) if winner else (won, lost), turns, shares)
 
 
+def review_of_a_part(turns: list[ReviewedTurn], leader: int) -> Review:
+    """Of games that do not make up a whole match, so that nothing can be said to have decided it."""
+    turns = _without_obvious_rolls(turns)
+    return Review(leader, "both", (_summed(turns, 0), _summed(turns, 1)), turns)
+
+
+def _without_obvious_rolls(turns: list[ReviewedTurn]) -> list[ReviewedTurn]:
+    return [turn for turn in turns if not turn.cube_decision or turn.choices > 1]
+
+
 def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> list[float]:
     """What the winner gained with no move made: before each game that has turns, and after the last turn.
 
     A game that is played out leaves the chances where the next begins, so this is only what was given up.
     """
     winner = outcome.ranks.index(1)
+    has_cube = any(turn.cube for turn in turns)
+
+    def chances_at(score: Sequence[int], earlier: Sequence[int]) -> float:
+        mine = length - score[winner]
+        theirs = length - score[1 - winner]
+        if has_cube:
+            return cube_match_chance(mine, theirs, is_crawford=max(earlier) < length - 1)
+        return match_chance(mine, theirs)
+
     gains = []
     chances = 0.5
+    score = (0, 0)
     for _, grouped in groupby(turns, key=lambda turn: turn.game):
         game = list(grouped)
+        gains.append(chances_at(game[0].score, earlier=score) - chances)
         score = game[0].score
-        gains.append(match_chance(length - score[winner], length - score[1 - winner]) - chances)
         chances = 1 - game[-1].chances if winner else game[-1].chances
-    if outcome.reason == "timeout" and outcome.scores != (turns[-1].score if turns else (0, 0)):
+    if outcome.reason == "timeout" and outcome.scores != score:
         # The flag fell before a move of the last game was made.
-        at_its_start = match_chance(length - outcome.scores[winner], length - outcome.scores[1 - winner])
+        at_its_start = chances_at(outcome.scores, earlier=score)
         gains.append(at_its_start - chances)
         chances = at_its_start
     return [*gains, 1 - chances]
@@ -60,12 +83,13 @@ def _decided_by(shares: Shares) -> DecidedBy:
 
 def _summed(turns: list[ReviewedTurn], seat: int) -> ReviewedSeat:
     own = [turn for turn in turns if turn.seat == seat]
+    rolls = [turn for turn in own if not turn.cube_decision]
     decisions = sum(turn.choices > 1 for turn in own)
     return ReviewedSeat(
         decisions=decisions,
         mean_loss=round(sum(turn.loss for turn in own) / max(1, decisions), 4),
         cost=round(sum(turn.cost for turn in own), 4),
         luck=round(sum(turn.luck for turn in own), 4),
-        doubles=sum(turn.dice[0] == turn.dice[1] for turn in own),
-        doubles_expected=round(sum(not turn.opening for turn in own) / 6, 1),
+        doubles=sum(turn.dice[0] == turn.dice[1] for turn in rolls),
+        doubles_expected=round(sum(not turn.opening for turn in rolls) / 6, 1),
     )

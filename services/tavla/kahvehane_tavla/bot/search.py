@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kahvehane_tavla.bot.cube_stakes import AnyStakes
 from kahvehane_tavla.bot.evaluator import Chances, Depth, Evaluator
-from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
+from kahvehane_tavla.bot.stakes import NO_MATCH
 from kahvehane_tavla.rules import Board, plays
 from kahvehane_tavla.rules.plays import Dice, Moves
 
@@ -24,7 +25,7 @@ class Candidate(NamedTuple):
 
 class PlayRanker(NamedTuple):
     evaluator: Evaluator
-    stakes: Stakes
+    stakes: AnyStakes
 
     def candidates(self, board: Board, dice: Dice) -> list[Candidate]:
         """Every play at a glance, the best first. A roll that cannot be played has one, of no moves."""

@@ -57,5 +57,9 @@ class Stakes(NamedTuple):
         """On a scale where a plain win is 1 and a plain loss -1, so that errors compare across scores."""
         return (self.expected(chances) - self.loss) / self.point - 1
 
+    def outlook(self, chances: Chances) -> float:
+        """What a review's graph shows."""
+        return self.expected(chances)
+
 
 NO_MATCH = Stakes(mars=2, win=1, loss=-1, marsed=-2)

@@ -8,6 +8,7 @@ from typing import TypeVar
 import structlog
 from prometheus_client import Counter
 
+from kahvehane import installed
 from kahvehane.api.frames import View
 from kahvehane.api.reviews import Hint, Review, ReviewedTurn
 from kahvehane.bus import Unavailable
@@ -18,9 +19,9 @@ from kahvehane.runtime.workers import Workers
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
 from kahvehane_tavla.bot import turn
-from kahvehane_tavla.bot.evaluator import Depth, NoEngine, engine, warm_up
+from kahvehane_tavla.bot.evaluator import Depth, NoEngine, load_engine, warm_up
 from kahvehane_tavla.bot.review_summary import review_of
-from kahvehane_tavla.bot.review_turns import Turn, review_turns, turns_of
+from kahvehane_tavla.bot.review_turns import CubeTurn, Turn, review_turns, turns_of
 
 T = TypeVar("T")
 _FULL_DEPTH_WITHIN = 0.4
@@ -37,8 +38,8 @@ def depth_after(waited: float) -> Depth:
     return 3 if waited < _FULL_DEPTH_WITHIN else 2 if waited < _ANY_DEPTH_WITHIN else 1
 
 
-def _turns_in(record: Record[Event]) -> list[Turn]:
-    return list(turns_of(record.setup.options["length"], record.events()))
+def _turns_in(record: Record[Event]) -> list[Turn | CubeTurn]:
+    return list(turns_of(installed.game(record.game).start(record.setup), record.events()))
 
 
 def _summarize(record: Record[Event], turns: list[ReviewedTurn]) -> Review:
@@ -86,13 +87,9 @@ class TavlaStrategy(Strategy):
     async def _try_engine(self) -> str | None:
         """Why it cannot be used, if it cannot."""
         try:
-            await self._workers.run(_load)
+            await self._workers.run(load_engine)
         except (NoEngine, Unavailable) as fault:
             why = str(fault) if isinstance(fault, NoEngine) else "the engine bgsage crashed as it was loaded"
             log.error("the tavla computer is away", cause=why)
             return why
         return None
-
-
-def _load() -> None:
-    engine()

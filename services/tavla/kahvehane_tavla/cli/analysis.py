@@ -1,20 +1,32 @@
 """The questions that analysts' commands read, and their answers."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from kahvehane.table.events import Level
+from kahvehane_tavla.api.analysis import (
+    Counts,
+    CubeValue,
+    Die,
+    Points,
+    Position,
+    require_possible,
+    require_unfinished,
+)
+from kahvehane_tavla.api.imports import MAX_FILE_BYTES
+from kahvehane_tavla.bot.cube import choose_action
+from kahvehane_tavla.bot.cube_stakes import MONEY, CubeStakes
 from kahvehane_tavla.bot.evaluator import Evaluator
 from kahvehane_tavla.bot.levels import choose
 from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
+from kahvehane_tavla.formats.mat_reader import read_mat
+from kahvehane_tavla.formats.mat_text import MatFault
 from kahvehane_tavla.rules import Board, plays
-from kahvehane_tavla.rules.board import BAR, CHECKERS
-
-Die = Annotated[int, Meta(ge=1, le=6)]
-Points = Annotated[int, Meta(ge=1, le=25)]
-Counts = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=BAR, max_length=BAR)]
+from kahvehane_tavla.rules.backgammon.events import Doubled
+from kahvehane_tavla.rules.events import GameWon, OpeningRolled, Rolled
 
 
 class Question(Struct, frozen=True):
@@ -23,12 +35,7 @@ class Question(Struct, frozen=True):
     dice: tuple[Die, Die]
 
     def __post_init__(self) -> None:
-        for name, side in (("mover", self.mover), ("opponent", self.opponent)):
-            if sum(side) > CHECKERS:
-                raise ValueError(f"the {name} has {sum(side)} checkers, and a side has at most {CHECKERS}")
-        for point in range(1, BAR):
-            if self.mover[point - 1] and self.opponent[24 - point]:
-                raise ValueError(f"both sides have checkers on the mover's point {point}")
+        require_possible(self.mover, self.opponent)
 
 
 class Decision(Question, frozen=True):
@@ -36,9 +43,18 @@ class Decision(Question, frozen=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, side in (("mover", self.mover), ("opponent", self.opponent)):
-            if not any(side):
-                raise ValueError(f"the {name} has no checker left, so the game is over")
+        require_unfinished(self.mover, self.opponent)
+
+
+class CubeQuestion(Struct, frozen=True):
+    mover: Counts
+    opponent: Counts
+    away: tuple[Points, Points] | None = None
+    cube: CubeValue = 1
+    owner: Literal["mover"] | None = None
+
+    def __post_init__(self) -> None:
+        Position(self.mover, self.opponent, cube=self.cube)  # which refuses what cannot be
 
 
 def choose_at(level: Level, evaluator: Evaluator, decision: Decision) -> dict[str, Any]:
@@ -48,3 +64,33 @@ def choose_at(level: Level, evaluator: Evaluator, decision: Decision) -> dict[st
 
 def list_plays(question: Question) -> dict[str, Any]:
     return {"results": sorted(plays(Board(question.mover, question.opponent), question.dice))}
+
+
+def decide_cube(question: CubeQuestion) -> dict[str, Any]:
+    board = Board(question.mover, question.opponent)
+    stakes = CubeStakes(question.away or MONEY, question.cube, question.owner)
+    return {
+        "double": stakes.may_double and choose_action("hard", board, stakes, answering=False) == "double",
+        "take": choose_action("hard", board, stakes, answering=True) == "take",
+    }
+
+
+def summary_of(file: Path) -> dict[str, Any]:
+    try:
+        with file.open(encoding="utf-8-sig", errors="replace") as opened:
+            match, faults = read_mat(opened.read(MAX_FILE_BYTES + 1))
+    except MatFault as fault:
+        return {"error": str(fault)}
+    except OSError as fault:
+        return {"error": fault.strerror}
+    if faults:
+        return {"error": str(faults[0])}
+    events = [event for game in match.games for event in game.events]
+    wins = [event for event in events if isinstance(event, GameWon)]
+    return {
+        "length": match.length,
+        "games": len(match.games),
+        "score": [sum(win.points for win in wins if win.seat == seat) for seat in (0, 1)],
+        "rolls": sum(isinstance(event, OpeningRolled | Rolled) for event in events),
+        "doubles": sum(isinstance(event, Doubled) for event in events),
+    }

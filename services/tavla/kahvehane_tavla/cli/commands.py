@@ -1,15 +1,25 @@
 """Commands for analysts."""
 
 import sys
+from pathlib import Path
 
 import click
 from click import ClickException
+from msgspec import json
 
 from kahvehane.plugins.cli import LEVEL_OPTION
 from kahvehane.plugins.json_lines import answer_lines
 from kahvehane.table.events import Level
-from kahvehane_tavla.bot.evaluator import NoEngine, engine
-from kahvehane_tavla.cli.analysis import Decision, Question, choose_at, list_plays
+from kahvehane_tavla.bot.evaluator import Evaluator, NoEngine, engine
+from kahvehane_tavla.cli.analysis import (
+    CubeQuestion,
+    Decision,
+    Question,
+    choose_at,
+    decide_cube,
+    list_plays,
+    summary_of,
+)
 
 
 @click.group()
@@ -35,8 +45,39 @@ def choose_play(level: Level) -> None:
     Reads the same lines as "plays", and writes "id" and the "result" that it chooses. With "away", the
     points that the mover and the opponent still need, it plays for that match score.
     """
+    evaluator = _engine()
+    sys.exit(answer_lines(Decision, lambda decision: choose_at(level, evaluator, decision)))
+
+
+@tavla.command()
+def cube() -> None:
+    """Say whether the hard computer would double, and whether it would take.
+
+    Reads JSON Lines with "id", "mover", "opponent", "away", "cube" and "owner" ("mover" or null), and writes
+    "id", "double" and "take". The mover is about to roll, and it is not the Crawford game.
+    """
+    _engine()
+    sys.exit(answer_lines(CubeQuestion, decide_cube))
+
+
+@tavla.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+def read(files: tuple[Path, ...]) -> None:
+    """Read .mat files, and hold every play in them to the rules.
+
+    Writes a line of JSON for each: "file", "length", "games", "score", "rolls" and "doubles", or "file"
+    and "error". Exits with 1 if any had an error.
+    """
+    status = 0
+    for file in files:
+        summary = summary_of(file)
+        status |= "error" in summary
+        click.echo(json.encode({"file": click.format_filename(file.name), **summary}))
+    sys.exit(status)
+
+
+def _engine() -> Evaluator:
     try:
-        evaluator = engine()
+        return engine()
     except NoEngine as fault:
         raise ClickException(str(fault)) from None
-    sys.exit(answer_lines(Decision, lambda decision: choose_at(level, evaluator, decision)))

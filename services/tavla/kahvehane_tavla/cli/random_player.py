@@ -3,8 +3,13 @@
 import random
 
 from kahvehane.plugins.cli import RandomPlayer
+from kahvehane.table.commands import Command
 from kahvehane.table.state import Turn
 from kahvehane_tavla.rules import Match, Move, Play, plays
+from kahvehane_tavla.rules.backgammon import CubeMatch, Double, DropDouble, RollDice, TakeDouble
+
+_DOUBLE_RATE = 0.1
+_DROP_RATE = 0.25
 
 
 def random_play(match: Match, turn: Turn) -> Play:
@@ -22,4 +27,14 @@ def random_play(match: Match, turn: Turn) -> Play:
     return Play(tuple(moves), turn=turn.number)
 
 
+def random_command(match: CubeMatch, turn: Turn) -> Command:
+    if match.awaits_answer:
+        return DropDouble(turn=turn.number) if random.random() < _DROP_RATE else TakeDouble(turn=turn.number)
+    if match.awaits_choice:
+        return Double(turn=turn.number) if random.random() < _DOUBLE_RATE else RollDice(turn=turn.number)
+    return random_play(match, turn)
+
+
 RANDOM_PLAYER = RandomPlayer(seats=2, options={"length": 1}, usual_turns=80, choose=random_play)
+# The shortest match in which anybody may double.
+CUBE_PLAYER = RandomPlayer(seats=2, options={"length": 2}, usual_turns=80, choose=random_command)

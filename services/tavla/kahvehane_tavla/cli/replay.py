@@ -4,18 +4,34 @@ from collections.abc import Iterator
 
 from kahvehane.plugins.replay_steps import Step
 from kahvehane_tavla.rules import Match
+from kahvehane_tavla.rules.backgammon import CubeMatch
+from kahvehane_tavla.rules.backgammon.events import (
+    Doubled,
+    DoubleDropped,
+    DoubleTaken,
+    MultipleOffered,
+    RollChosen,
+)
 from kahvehane_tavla.rules.board import BAR, borne_off
-from kahvehane_tavla.rules.events import Forfeited, GameWon, OfferDeclined, Played, ResignationOffered
+from kahvehane_tavla.rules.events import Forfeited, GameWon, OfferDeclined, Played, ResignationOffered, Rolled
 
 SEATS = ("White (O)", "Black (X)")
 _SHOWN = 5
 
 
 def describe(step: Step, _seat: int | None) -> Iterator[str]:
-    if step.turn:
+    if step.turn and step.before.dice:
         yield "-".join(map(str, step.before.dice))
     for event in step.events:
-        if isinstance(event, Played):
+        if isinstance(event, Rolled) and RollChosen(event.seat) in step.events:
+            yield "-".join(map(str, event.dice))
+        elif isinstance(event, Doubled):
+            yield f"doubles to {event.value}"
+        elif isinstance(event, DoubleTaken | DoubleDropped):
+            yield "takes" if isinstance(event, DoubleTaken) else "drops"
+        elif isinstance(event, MultipleOffered):
+            yield f"{SEATS[event.seat]} offers {event.multiple} times the cube"
+        elif isinstance(event, Played):
             moves = (
                 f"{'bar' if point == BAR else point}/{point - die if point > die else 'off'}"
                 for point, die in event.moves
@@ -63,3 +79,6 @@ def draw(match: Match, seat: int | None) -> Iterator[str]:
     yield from (rule, line([str(point) for point in bottom], " "))
     for n, side in enumerate(match.sides):
         yield f"{SEATS[n]}: score {match.score[n]}/{match.length}, bar {side[BAR - 1]}, off {borne_off(side)}"
+    if isinstance(match, CubeMatch):
+        owner = "in the middle" if match.owner is None else f"owned by {SEATS[match.owner]}"
+        yield "Crawford game" if match.crawford else f"Cube: {match.cube}, {owner}"

@@ -1,17 +1,21 @@
-"""A tavla match as a Jellyfish `.mat` file, in the shape that GNU Backgammon scores as tavla does."""
+"""Writing a match as a Jellyfish `.mat` file, in a shape that GNU Backgammon gives the same scores."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from kahvehane import installed
 from kahvehane.record import Record
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Event
 from kahvehane_tavla.rules import Match
-from kahvehane_tavla.rules.board import BAR, borne_off
-from kahvehane_tavla.rules.events import Forfeited, GameBegan, GameWon, Played, TavlaEvent
-from kahvehane_tavla.rules.match import evolve
+from kahvehane_tavla.rules.backgammon import CubeMatch
+from kahvehane_tavla.rules.backgammon.events import Doubled, DoubleDropped, DoubleTaken
+from kahvehane_tavla.rules.backgammon.match import evolve_either
+from kahvehane_tavla.rules.board import BAR
+from kahvehane_tavla.rules.decide import price_of_resigning
+from kahvehane_tavla.rules.events import Forfeited, GameBegan, GameWon, Played
 
 COLOURS = ("White", "Black")
 _COLUMN = 33
@@ -24,12 +28,15 @@ class _Game:
     turns: list[tuple[int, str]] = field(default_factory=list)
     won: tuple[int, int] | None = None
     """The seat, and its points."""
+    hidden_play: str = ""
+    """Other programs would score a Turkish katmerli mars as 3, so its last play is in a comment."""
 
 
 def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
     if not (record.outcome and record.outcome.ranks):
         raise Refused("no_export", "nothing was played at this table")
-    length = record.setup.options["length"]
+    start = installed.game(record.game).start(record.setup)
+    crawford, cube_limit = ("On", 1024) if isinstance(start, CubeMatch) else ("Off", 1)
     called = _harmless(names)
     played_on = datetime.fromtimestamp(record.commits[0].at // 1000, UTC)
     lines = [
@@ -37,38 +44,42 @@ def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
         f'; [Match ID "{record.table}"]',
         f'; [EventDate "{played_on:%Y.%m.%d}"]',
     ]
-    lines += ['; [Variation "Backgammon"]', '; [Crawford "Off"]', '; [CubeLimit "1"]']
+    lines += ['; [Variation "Backgammon"]', f'; [Crawford "{crawford}"]', f'; [CubeLimit "{cube_limit}"]']
     for event in record.events():
         if isinstance(event, Forfeited):
             how = "ran out of time" if event.reason == "timeout" else "resigned"
             lines.append(
                 f"; {called[event.seat]} {how}, and lost the match. Any game in play is written as resigned."
             )
-    lines += ["", f" {length} point match"]
-    for number, game in enumerate(_games(length, record.events()), 1):
+    lines += ["", f" {start.length} point match"]
+    for number, game in enumerate(_games(start, record.events()), 1):
         lines += ["", f" Game {number}", *_written(game, called)]
     return "\n".join(lines) + "\n"
 
 
-def _games(length: int, events: list[Event]) -> list[_Game]:
-    match = Match(length)
+def _games(match: Match, events: list[Event]) -> list[_Game]:
     games: list[_Game] = []
     for event in events:
         if isinstance(event, GameBegan):
             games.append(_Game(match.score))
         elif isinstance(event, Played):
             games[-1].turns.append((event.seat, _play(match, event)))
+        elif isinstance(event, Doubled):
+            games[-1].turns.append((event.seat, f" Doubles => {event.value}"))
+        elif isinstance(event, DoubleTaken | DoubleDropped):
+            games[-1].turns.append((event.seat, " Takes" if isinstance(event, DoubleTaken) else " Drops"))
         elif isinstance(event, GameWon):
             games[-1].won = (event.seat, event.points)
-            if event.how == "katmerli_mars":  # played out, it would be scored as 3
-                games[-1].turns.pop()
+            if event.how == "katmerli_mars" and not isinstance(match, CubeMatch):
+                _, games[-1].hidden_play = games[-1].turns.pop()
         elif isinstance(event, Forfeited) and not match.won:
-            games[-1].won = (1 - event.seat, 1 if borne_off(match.sides[event.seat]) else 2)
+            games[-1].won = (1 - event.seat, price_of_resigning(match, event.seat))
+            if isinstance(match, CubeMatch) and match.awaits_answer:  # a file has no unanswered double
+                games[-1].turns.pop()
         if games and games[-1].won and not games[-1].turns:  # a game with no roll in it would be dropped
             assert match.mover is not None
             games[-1].turns.append((match.mover, _play(match, Played(match.mover, ()))))
-        if isinstance(event, TavlaEvent):
-            match = evolve(match, event)
+        match = evolve_either(match, event)
     return games
 
 
@@ -92,6 +103,8 @@ def _written(game: _Game, names: Sequence[str]) -> Iterator[str]:
     for n in range(0, len(cells), 2):
         yield f"{n // 2 + 1:3}) {cells[n]:<{_COLUMN}}{''.join(cells[n + 1 : n + 2])}".rstrip()
     seat, points = game.won
+    if game.hidden_play:
+        yield f'; [Last play {seat + 1} "{game.hidden_play}"]'
     yield f"{' ' * (6 + seat * (_COLUMN - 1))}Wins {points} point{'s' * (points > 1)}"
 
 

@@ -62,6 +62,22 @@ def borne_off(side: Side) -> int:
     return CHECKERS - sum(side)
 
 
-def stranded(side: Side) -> bool:
-    """Whether a checker is on the bar or in the other side's home."""
-    return any(side[24 - HOME :])
+def pips(side: Side) -> int:
+    return sum(point * count for point, count in enumerate(side, 1))
+
+
+def multiple_lost(side: Side) -> int:
+    """If the game ended now: 1 for a plain loss, 2 for a mars, and 3 for a katmerli mars."""
+    if borne_off(side):
+        return 1
+    return 3 if any(side[24 - HOME :]) else 2
+
+
+def in_contact(board: Board) -> bool:
+    """Whether a checker can still be hit."""
+    return any(board.mover[rearmost_opponent(board) :])
+
+
+def rearmost_opponent(board: Board) -> int:
+    """As the mover numbers the points; 0 for the bar."""
+    return next(point for point in range(BAR) if board.opponent[24 - point])

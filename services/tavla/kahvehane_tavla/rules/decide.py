@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Outcome, Reason, StoodIn
 from kahvehane.table.game import Act, Luck, Need, Rest
-from kahvehane_tavla.rules.board import Board, borne_off, stranded
+from kahvehane_tavla.rules.board import Board, borne_off, multiple_lost
 from kahvehane_tavla.rules.commands import (
     AnswerOffer,
     OfferResignation,
@@ -23,11 +23,13 @@ from kahvehane_tavla.rules.events import (
     ResignationOffered,
     Rolled,
     TavlaEvent,
+    Win,
 )
 from kahvehane_tavla.rules.match import Match
 from kahvehane_tavla.rules.plays import can_play, check
 
 MAX_OFFERS = 3
+_WINS: dict[int, Win] = {1: "single", 2: "mars", 3: "katmerli_mars"}
 
 
 def needs(match: Match) -> Need:
@@ -42,7 +44,7 @@ def needs(match: Match) -> Need:
     return Act(match.mover, forced=not can_play(match.board(match.mover), match.dice))
 
 
-def receive(match: Match, numbers: Sequence[int]) -> list[TavlaEvent]:
+def receive(match: Match, numbers: Sequence[int]) -> Sequence[OpeningRolled | Rolled]:
     dice = (numbers[0] + 1, numbers[1] + 1)
     return [
         OpeningRolled(match.rolls, dice) if match.mover is None else Rolled(match.rolls, match.mover, dice)
@@ -53,14 +55,15 @@ def decide(match: Match, seat: int, command: TavlaCommand) -> list[TavlaEvent]:
     match command:
         case Play(moves=moves):
             assert match.dice, "the lifecycle lets a play through only in its turn"
-            return [Played(seat, moves), *_ending(check(match.board(seat), match.dice, moves), seat)]
+            reached = check(match.board(seat), match.dice, moves)
+            return [Played(seat, moves), *played_out(match, reached, seat)]
         case ResignGame():
-            return [GameWon(1 - seat, 1 if borne_off(match.sides[seat]) else 2, "resigned")]
+            return [GameWon(1 - seat, price_of_resigning(match, seat), "resigned")]
         case OfferResignation(number=number):
-            return _offer(match, seat, number)
+            require_offer_allowed(match, seat, number)
+            return [ResignationOffered(seat)]
         case AnswerOffer(number=number, accept=accept):
-            if match.offer != 1 - seat or number != match.offers[1 - seat]:
-                raise Refused("stale", f"the opponent's offer {number} is not open")
+            require_open_offer(match, seat, number)
             return [GameWon(seat, 1, "resigned") if accept else OfferDeclined(seat)]
         case ResignMatch():
             return [Forfeited(seat, "resigned")]
@@ -95,25 +98,32 @@ def command_behind(
             return seat, ResignMatch()
 
 
-def _ending(reached: Board, seat: int) -> list[TavlaEvent]:
-    winner, loser = reached
-    if any(winner):
+def played_out(match: Match, reached: Board, seat: int) -> list[GameWon]:
+    """The end of the game, if the seat's play has borne off its last checker."""
+    if any(reached.mover):
         return []
-    if borne_off(loser):
-        return [GameWon(seat, 1, "single")]
-    return [GameWon(seat, 2, "katmerli_mars" if stranded(loser) else "mars")]
+    multiple = multiple_lost(reached.opponent)
+    return [GameWon(seat, match.points_for(multiple), _WINS[multiple])]
 
 
-def _offer(match: Match, seat: int, number: int) -> list[TavlaEvent]:
+def price_of_resigning(match: Match, seat: int) -> int:
+    return match.points_for(multiple_lost(match.sides[seat]))
+
+
+def require_open_offer(match: Match, seat: int, number: int) -> None:
+    if match.offer != 1 - seat or number != match.offers[1 - seat]:
+        raise Refused("stale", f"the opponent's offer {number} is not open")
+
+
+def require_offer_allowed(match: Match, seat: int, number: int) -> None:
     if number != match.offers[seat] + 1:
         raise Refused("stale", f"your next offer in this game is number {match.offers[seat] + 1}")
     if match.offer is not None:
         raise Refused("offer_open", "an offer already awaits its answer")
     if borne_off(match.sides[seat]):
-        raise Refused("offer_needless", "with a checker borne off, resigning costs only 1 point")
+        raise Refused("offer_needless", "with a checker borne off, resigning costs no more than an offer")
     if number > MAX_OFFERS:
         raise Refused("too_many_offers", f"a player may offer {MAX_OFFERS} times in a game")
-    return [ResignationOffered(seat)]
 
 
 def _outcome(match: Match, winner: int, reason: Reason) -> Outcome:

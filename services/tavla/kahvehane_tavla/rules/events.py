@@ -5,7 +5,8 @@ from typing import Literal
 from kahvehane.table.events import Event
 from kahvehane_tavla.rules.plays import Dice, Moves
 
-Win = Literal["single", "mars", "katmerli_mars", "resigned"]
+Win = Literal["single", "mars", "katmerli_mars", "resigned", "dropped"]
+"""Only a game with the cube can be dropped."""
 
 
 class GameBegan(Event, frozen=True, tag="game_began"):

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kahvehane.table.events import Setup
+from kahvehane.table.events import Event, Setup
 from kahvehane.table.game import Audience, DiceRolls, Game, read_options
 from kahvehane_tavla.rules import decide, options
 from kahvehane_tavla.rules.commands import ResignMatch, TavlaCommand
 from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
 from kahvehane_tavla.rules.match import Match, evolve
+
+
+def rolls_in(events: Sequence[Event]) -> dict[str, Any]:
+    return {"rolls": [event.dice for event in events if isinstance(event, OpeningRolled | Rolled)]}
 
 
 class Tavla:
@@ -27,6 +31,7 @@ class Tavla:
     command_behind = staticmethod(decide.command_behind)
     decide = staticmethod(decide.decide)
     evolve = follow = staticmethod(evolve)
+    evidence = staticmethod(rolls_in)
 
     def start(self, setup: Setup) -> Match:
         return Match(read_options(setup.options, options.Options).length)
@@ -34,7 +39,8 @@ class Tavla:
     def begin(self, match: Match) -> list[TavlaEvent]:
         return [GameBegan()]
 
-    def asked(self, match: Match) -> int | None:
+    @staticmethod
+    def asked(match: Match) -> int | None:
         return None if match.offer is None else 1 - match.offer
 
     def audience(self, event: TavlaEvent) -> Audience:
@@ -42,9 +48,6 @@ class Tavla:
 
     def view(self, match: Match, seat: int | None) -> Match:
         return match
-
-    def evidence(self, events: Sequence[TavlaEvent]) -> dict[str, Any]:
-        return {"rolls": [event.dice for event in events if isinstance(event, OpeningRolled | Rolled)]}
 
 
 TAVLA: Game[Match, Match, TavlaEvent, TavlaCommand] = Tavla()

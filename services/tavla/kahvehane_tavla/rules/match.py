@@ -20,6 +20,7 @@ from kahvehane_tavla.rules.events import (
 from kahvehane_tavla.rules.plays import Dice
 
 T = TypeVar("T")
+M = TypeVar("M", bound="Match")
 
 
 class Match(Struct, frozen=True):
@@ -43,13 +44,17 @@ class Match(Struct, frozen=True):
     def board(self, seat: int) -> Board:
         return Board(self.sides[seat], self.sides[1 - seat])
 
+    def points_for(self, multiple: int) -> int:
+        """What a win of this multiple scores. A katmerli mars is worth no more than a mars."""
+        return min(multiple, 2)
 
-def evolve(match: Match, event: TavlaEvent) -> Match:
+
+def evolve(match: M, event: TavlaEvent) -> M:
     match event:
         case Rolled(roll, _, dice):
             return replace(match, rolls=roll + 1, dice=dice)
         case GameBegan():
-            return Match(match.length, match.score, match.rolls, match.marses)
+            return type(match)(match.length, match.score, match.rolls, match.marses)
         case OpeningRolled(roll, (first, second)) if first != second:
             return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=event.dice)
         case OpeningRolled(roll):

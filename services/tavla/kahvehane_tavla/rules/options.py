@@ -1,8 +1,8 @@
 """What the host chooses, and what the operator does."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Level, Setup
@@ -10,23 +10,36 @@ from kahvehane.table.game import read_options, write_options
 from kahvehane.table.timing import Seconds, Timing, milliseconds
 
 DAY = 24 * 3600
+USUAL_LENGTH = 5
+
+Clock = Literal["standard", "3+2", "5+5", "10+10", "1d", "3d"]
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    length: Literal[1, 3, 5] = 5
-    clock: Literal["standard", "3+2", "5+5", "10+10", "1d", "3d"] = "standard"
+    length: Literal[1, 3, 5, 7, 9, 11] = 5
+    clock: Clock = "standard"
+
+
+class CubeOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    length: Annotated[int, Meta(ge=1, le=25)] = 5
+    clock: Clock = "standard"
 
 
 class TavlaSettings(Struct, frozen=True):
     turn_seconds: Seconds = 60
     reserve_seconds: Seconds = 120
+    reserve_seconds_a_point: Annotated[float, Meta(ge=0, le=1e6)] = 30
+    """For each point of a match's length past 5."""
     rest_seconds: Seconds = 8
     pass_seconds: Seconds = 4
     practice_turn_seconds: Seconds = 600
 
 
 def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None) -> Setup:
-    options = read_options(chosen, Options)
+    return setup_of(read_options(chosen, Options), settings, against)
+
+
+def setup_of(options: Options | CubeOptions, settings: TavlaSettings, against: Level | None) -> Setup:
     by_days = options.clock in ("1d", "3d")
     if against:
         if options.clock != "standard":
@@ -36,7 +49,8 @@ def setup(chosen: dict[str, Any], settings: TavlaSettings, against: Level | None
         increment = 0
     elif options.clock == "standard":
         turn = settings.turn_seconds
-        reserve = settings.reserve_seconds
+        further_points = max(0, options.length - USUAL_LENGTH)
+        reserve = settings.reserve_seconds + further_points * settings.reserve_seconds_a_point
         increment = 0
     elif by_days:
         turn = int(options.clock[:-1]) * DAY

@@ -1,14 +1,17 @@
-"""Tavla's pages."""
+"""Tavla's pages and routes."""
 
 from pathlib import Path
 
-from kahvehane.plugins.web import Page, TableRequest, WebPart
+from kahvehane.plugins.web import WebPart
+from kahvehane_tavla.web.pages import PAGES, error_rate_part, review_page
+from kahvehane_tavla.web.routes import ROUTES
 
-
-async def review_page(request: TableRequest) -> Page:
-    view = await request.view()
-    people = await request.players(seat.player for seat in view.table.seats)
-    return Page("tavla/review.html", {"table": view.table, "seat": view.seat, "people": people})
-
-
-WEB = WebPart(Path(__file__).parent, position=10, table_pages={"review": review_page})
+WEB = WebPart(
+    Path(__file__).parent,
+    position=10,
+    table_pages={"review": review_page},
+    pages=PAGES,
+    routes=ROUTES,
+    profile=error_rate_part,
+)
+BACKGAMMON_WEB = WebPart(Path(__file__).parent, position=40, table_pages={"review": review_page})

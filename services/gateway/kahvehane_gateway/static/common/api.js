@@ -25,6 +25,7 @@ export async function call(method, path, body) {
     if (response?.ok && answer !== undefined) return answer;
     if (response && !response.ok && response.status <= 500) {
       const refused = new Refused(response.headers.get("Kahvehane-Refusal") ?? "internal", answer?.until);
+      refused.facts = answer?.facts ?? {};
       refused.wasRepeated = tries > 0;
       throw refused;
     }

@@ -20,7 +20,8 @@ function face(milliseconds) {
 function reading(table, seat, now) {
   const { turn, setup } = table;
   const running = turn?.seat === seat && !turn.forced && table.deadline !== undefined;
-  const used = running ? Math.max(0, now - turn.began) : 0;
+  const spent = Math.min(table.seats[seat]?.spent ?? 0, setup.timing.turn);
+  const used = running ? Math.max(0, now - turn.began) : spent;
   const reserve = (table.seats[seat]?.reserve ?? setup.timing.reserve) - Math.max(0, used - setup.timing.turn);
   const flagged = table.outcome?.reason === "timeout" && table.outcome.ranks[seat] > 1;
   return { running, free: flagged ? 0 : Math.max(0, setup.timing.turn - used), reserve };

@@ -33,7 +33,7 @@ export function evolve(table, event) {
       return { ...table, seats: changed({ contribution: event.contribution }) };
     case "round_began": {
       const { reserve, refills } = table.setup.timing;
-      const seats = refills ? table.seats.map((seat) => ({ ...seat, reserve })) : table.seats;
+      const seats = table.seats.map(({ spent: _, ...seat }) => (refills ? { ...seat, reserve } : seat));
       return { ...table, phase: "playing", round: event.round, seats, deadline: undefined, ready: [] };
     }
     case "turn_began": {
@@ -46,8 +46,10 @@ export function evolve(table, event) {
         deadline: deadline ?? undefined,
       };
     }
-    case "time_charged":
-      return { ...table, seats: changed({ reserve: event.reserve }), turn: undefined, deadline: undefined };
+    case "time_charged": {
+      const seats = changed({ reserve: event.reserve, spent: event.paused ? event.used : undefined });
+      return { ...table, seats, turn: undefined, deadline: undefined };
+    }
     case "reminded":
       return { ...table, turn: table.turn && { ...table.turn, reminded: true } };
     case "stood_in":

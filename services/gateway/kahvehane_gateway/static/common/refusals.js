@@ -5,6 +5,7 @@ import { t } from "./words.js";
 export class Refused extends Error {
   /** An earlier try of the same request went unanswered, and may have taken effect. */
   wasRepeated = false;
+  /** @type {Record<string, any>} */ facts = {};
 
   /** @param {string} code @param {number} [until] when a mute or a ban ends */
   constructor(code, until) {

@@ -29,6 +29,8 @@ interface Seat {
   contribution?: string;
   /** While a table with teams is waiting: the seat that this player will have. */
   place?: number;
+  /** While its turn is paused: the time that the turn has used. */
+  spent?: number;
 }
 interface Turn {
   number: number;

@@ -13,12 +13,12 @@ const AUTOPLAY_EVERY = 1300;
 /** @type {{table: string, near: number, names: string[], placings: Placing[]}} */
 export const page = JSON.parse(byId("page").textContent ?? "");
 
-/** It says what is wrong, and tries again until it has it. @returns {Promise<TableRecord>} */
-export async function fetchRecord() {
+/** It says what is wrong, and tries again until it has it. @returns {Promise<any>} */
+export async function fetchRecord(path = `/api/tables/${page.table}/record`) {
   const slow = setTimeout(() => setText(byId("now"), t("The record is not coming. Trying again…")), 3000);
   for (;;) {
     try {
-      return await call("GET", `/api/tables/${page.table}/record`);
+      return await call("GET", path);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       setText(byId("now"), `${t("The record could not be loaded.")} ${error.message}`);
@@ -143,14 +143,15 @@ export class ReplayControls {
         "",
         element("small", "", String(n)),
         what,
-        element("time", "", took(step.used)),
+        element("time", "", step.used === null ? "" : took(step.used)),
       ));
       row.onclick = () => this.#choose(n);
       row.tabIndex = -1; // the arrow keys do this, and hundreds of stops would bury the links
       const begins = n === 1 || round !== this.#steps[earlier].table.round;
       return [...(begins ? [element("li", "round", this.#view.roundName(round))] : []), element("li", "", row)];
     });
-    const result = describeResult(this.#steps[this.#steps.length - 1].table, page.placings, page.names);
+    const result =
+      this.#view.result ?? describeResult(this.#steps[this.#steps.length - 1].table, page.placings, page.names);
     byId("turns").replaceChildren(...items, element("li", "round", result));
   }
 }

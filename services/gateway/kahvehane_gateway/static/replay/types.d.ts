@@ -2,8 +2,8 @@ interface Step<S> {
   seat: number;
   /** The computer played it for a person who had left. */
   standIn: boolean;
-  /** Milliseconds. */
-  used: number;
+  /** Milliseconds, if they are known. */
+  used: number | null;
   table: Table;
   /** The game's own, and people leaving and returning. */
   events: TableEvent[];
@@ -21,6 +21,8 @@ interface ReplayAction {
 interface ReplayView<S> {
   /** For a game with secrets: the name of the viewpoint that sees everything. */
   wholeView?: string;
+  /** For a match that was played at no table here. */
+  result?: string;
   roundName(round: number): string;
   actionsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): ReplayAction[];
   draw(n: number, viewpoint: number | null, animated: boolean): void;

@@ -4,6 +4,7 @@ import { drawn, element, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { arrowsOf } from "./arrows.js";
 import { Checkers } from "./checkers.js";
+import { Cube } from "./cube.js";
 import { Dice } from "./dice.js";
 import { Geometry, put } from "./geometry.js";
 import { BAR, borneOff, landing, OFF, START } from "./rules.js";
@@ -17,6 +18,7 @@ import { woodwork } from "./artwork.js";
  * @property {Match["last"]} last the play to mark
  * @property {number[]} sources the near side's points that can move
  * @property {number[]} landings the near side's points to light up
+ * @property {import("./cube.js").CubeShown | null} [cube]
  * @property {number} [numberedFor] the seat whose numbers the points bear, if not the near one
  * @property {import("./arrows.js").Sketch[]} [sketches] plays to draw as arrows
  */
@@ -43,6 +45,7 @@ export class Board {
     const numbers = Object.assign(element("div", "layer", ...this.#numbers), { ariaHidden: "true" });
     this.root.append(this.#wood, numbers, this.#marks, pieces, this.#arrows, ...this.points);
     this.checkers = new Checkers(pieces);
+    this.cube = new Cube(this.root);
     this.dice = new Dice(this.root);
     room.append(this.root);
     this.geometry = this.#measure();
@@ -84,6 +87,7 @@ export class Board {
     this.#numbers.forEach((label, n) => setText(label, String(numberedFor === near ? n + 1 : 24 - n)));
     this.#arrows.replaceChildren(...sketches.flatMap((each) => arrowsOf(each, this.geometry, near)));
     this.checkers.arrange(sides, this.geometry, near);
+    this.cube.show(scene.cube ?? null, this.geometry, near);
     this.dice.show(thrown, this.geometry, near);
     for (const point of sources) this.checkers.stack(near, point).at(-1)?.classList.add("movable");
     this.#marks.replaceChildren(

@@ -11,15 +11,19 @@ export function checkRolls(fairness, events, draw) {
   const items = [];
   const facts = new Map();
   let match = newMatch(1);
+  let turns = 0;
+  let isInTurn = false;
   for (const event of events) {
     match = followMatch(match, event);
+    if (event.type === "turn_began") turns = event.turn;
+    if (event.type === "turn_began" || event.type === "time_charged") isInTurn = event.type === "turn_began";
+    if (isInTurn && match.dice) facts.set(...turnFact(turns, match));
     if (!("dice" in event)) continue;
-    const turn = facts.size + 1;
     const derived = deriveRoll(draw, items.length);
     const wrong = [event.dice, listed[items.length] ?? []].find((dice) => `${dice}` !== `${derived}`);
     const text = wrong ? `${wrong.join("-")} ≠ ${derived.join("-")}` : writtenRoll(derived);
-    items.push({ n: turn, seat: match.mover, text, right: !wrong });
-    if (match.dice) facts.set(...turnFact(turn, match));
+    // A roll comes in mid-turn after a choice not to double, and otherwise just before its turn.
+    items.push({ n: isInTurn ? turns : turns + 1, seat: match.mover, text, right: !wrong });
   }
   const wrong = items.find((item) => !item.right);
   /** @type {Fault | null} */

@@ -70,6 +70,12 @@ export class Geometry {
     return this.pixels(HALVES[homeward ? 1 : 0] + HALF / 2, this.depth / 2);
   }
 
+  /** The cube lies between the trays, or at its owner's end of the bar. @param {boolean | null} nearOwns */
+  cube(nearOwns) {
+    if (nearOwns === null) return this.pixels(TRAY.u + TRAY.width / 2, this.depth / 2);
+    return this.pixels(FRAME + HALF + SPINE / 2, nearOwns ? this.depth - FRAME - 12 : FRAME + 12);
+  }
+
   /** @param {boolean} near @param {number} point */
   #column(near, point) {
     if (point === BAR) {

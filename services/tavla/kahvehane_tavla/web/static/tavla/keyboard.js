@@ -5,8 +5,9 @@ import { byId } from "../common/dom.js";
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
-/** @param {import("./board.js").Board} board @param {import("./hand.js").Hand} hand */
-export function handleKeys(board, hand) {
+/** @param {import("./board.js").Board} board @param {import("./hand.js").Hand} hand
+ * @param {() => Promise<void>} [advise] */
+export function handleKeys(board, hand, advise) {
   const focused = () => board.points.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
 
   /** Put the focus on whatever comes next: a checker that can move, or the confirmation. */
@@ -36,7 +37,7 @@ export function handleKeys(board, hand) {
     if (key in STEPS) board.points[sources.at(at < 0 ? 0 : (at + STEPS[key]) % sources.length) ?? -1]?.focus();
     else if (/^[1-6]$/.test(key)) hand.tap(focused(), Number(key));
     else if (key === "Backspace" || key === "z") hand.undo();
-    else if (key === "h" && !byId("advise").hidden) hand.advise().then(refocus);
+    else if (key === "h" && advise && !byId("advise").hidden) advise().then(refocus);
     else if (key === "x") hand.swap();
     else if (key === "Enter" && !sources.length && (event.target === document.body || focused() >= 0)) hand.confirm();
     else return;

@@ -1,7 +1,7 @@
 // Which events the rules of tavla allow, and the result that they lead to. The twin of the referee's `decide`.
 
-import { followMatch, newMatch, seenBy } from "./match.js";
-import { after, borneOff, CHECKERS, diceOf, obstacle, plays, without } from "./rules.js";
+import { followMatch, newMatch, pointsFor, seenBy } from "./match.js";
+import { after, borneOff, CHECKERS, diceOf, multipleLost, obstacle, plays, without } from "./rules.js";
 
 const OFFERS_A_GAME = 3;
 
@@ -14,7 +14,7 @@ export const TAVLA_RULES = {
     const { mover, dice, sides, won, offer } = match;
     const { seat } = event;
     if (matchOutcome(match)) return false;
-    const ending = won ? null : gameEnding(sides);
+    const ending = won ? null : gameEnding(match);
     if (ending) return event.type === "game_won" && `${[seat, event.points, event.how]}` === `${ending}`;
     switch (event.type) {
       case "game_began":
@@ -30,8 +30,8 @@ export const TAVLA_RULES = {
       case "offer_declined":
         return offer === 1 - seat;
       case "game_won": {
-        const price = borneOff(sides[1 - seat]) ? 1 : 2;
-        const accepted = offer === 1 - seat && event.points === 1;
+        const price = pointsFor(match, multipleLost(sides[1 - seat]));
+        const accepted = offer === 1 - seat && event.points === pointsFor(match, match.offered ?? 1);
         return !won && event.how === "resigned" && (event.points === price || accepted);
       }
       case "forfeited":
@@ -57,14 +57,13 @@ function isLegalPlay(start, roll, moves) {
   return ends.length ? ends.some((end) => `${end.position}` === `${position}`) : !moves.length;
 }
 
-/** The winner, the points and how, once a side has borne off its last checker. @param {Side[]} sides */
-function gameEnding(sides) {
+/** The winner, the points and how, once a side has borne off its last checker. @param {Match} match */
+function gameEnding(match) {
+  const { sides } = match;
   const winner = sides.findIndex((side) => borneOff(side) === CHECKERS);
   if (winner < 0) return null;
-  const loser = sides[1 - winner];
-  if (borneOff(loser)) return [winner, 1, "single"];
-  const stranded = loser.slice(18).some(Boolean); // in the winner's home, or on the bar
-  return [winner, 2, stranded ? "katmerli_mars" : "mars"];
+  const multiple = multipleLost(sides[1 - winner]);
+  return [winner, pointsFor(match, multiple), ["single", "mars", "katmerli_mars"][multiple - 1]];
 }
 
 /** @param {Match} match @returns {Outcome | null} */

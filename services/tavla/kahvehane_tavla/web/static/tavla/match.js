@@ -5,7 +5,7 @@ import { after, START } from "./rules.js";
 /** Turn a pair by seat into this seat's and the other's, or back. @param {Side[]} pair @param {number} seat @returns {Position} */
 export const seenBy = (pair, seat) => [pair[seat], pair[1 - seat]];
 
-export const TAVLA_EVENTS = [
+const TAVLA_EVENTS = [
   "game_began",
   "opening_rolled",
   "rolled",
@@ -66,6 +66,12 @@ export function followMatch(match, event) {
       return match;
   }
 }
+
+/** @type {Ruleset} */
+export const TAVLA = { events: TAVLA_EVENTS, start: newMatch, follow: followMatch };
+
+/** What a win of this multiple scores. @param {Match} match @param {number} multiple */
+export const pointsFor = ({ cube }, multiple) => (cube ? cube * multiple : Math.min(multiple, 2));
 
 /**
  * What was on show in a turn, for the verifier. The position is part of it, so that a server cannot pass off

@@ -12,6 +12,10 @@ export const written = (moves) => moves.map((move) => `${spot(move[0])}/${spot(l
 /** The higher die first, as on the board. @param {number[]} dice */
 export const writtenRoll = (dice) => `${Math.max(...dice)}-${Math.min(...dice)}`;
 
+/** @param {CubeAction} action */
+export const cubeActionName = (action) =>
+  ({ roll: t("No double"), double: t("Double"), take: t("Take"), drop: t("Pass") })[action];
+
 /** What follows a score: "/3". Nothing once the match is won, as a mars can take a score past its length. @param {Match} match @param {number} seat */
 export const outOf = ({ score, length }, seat) => (score[seat] < length ? `/${length}` : "");
 
@@ -23,5 +27,6 @@ export function howWon(won) {
     mars: t("Mars! {points}", { points }),
     katmerli_mars: t("Katmerli mars! {points}", { points }),
     resigned: t("By resignation, {points}", { points }),
+    dropped: t("The double was passed, {points}", { points }),
   }[won.how];
 }

@@ -10,8 +10,9 @@ import { BAR, pips } from "./rules.js";
 /** @typedef {import("../common/table-client.js").TableClient} TableClient */
 /** @typedef {import("./staging.js").Staging} Staging */
 
-/** @param {TableClient} client @param {Match} match @param {Side[]} sides as shown @param {Staging | null} staging */
-export function drawPanel(client, match, sides, staging) {
+/** @param {TableClient} client @param {Match} match @param {Side[]} sides as shown @param {Staging | null} staging
+ * @param {[string, string]} words */
+export function drawPanel(client, match, sides, staging, [status, hint]) {
   const near = client.seat ?? 0;
   for (const [id, seat] of Object.entries({ near, far: 1 - near })) {
     const card = byId(id);
@@ -25,19 +26,20 @@ export function drawPanel(client, match, sides, staging) {
     part(".guest").hidden = !client.isGuest(seat);
     setText(part(".pips b"), String(pips(sides[seat])));
   }
-  const [status, hint] = statusWords(client, match, staging);
   setText(byId("status"), status);
   setText(byId("hint"), hint);
   inputById("undo").disabled = !staging?.moves.length || staging.sent;
   inputById("confirm").disabled = !staging?.complete || staging.sent;
   byId("advise").hidden = !client.table.setup.practice;
-  inputById("advise").disabled = !staging || staging.sent || !!client.table.turn?.forced;
+  const { turn } = client.table;
+  const mayAsk = match.dice ? staging?.sent === false : turn?.seat === client.seat;
+  inputById("advise").disabled = !mayAsk || !!turn?.forced;
   byId("controls").dataset.turn = staging && !staging.sent ? String(staging.turn) : "";
   byId("buttons").hidden = client.seat === null;
 }
 
 /** @param {TableClient} client @param {Match} match @param {Staging | null} staging @returns {[string, string]} */
-function statusWords(client, match, staging) {
+export function statusWords(client, match, staging) {
   const { turn, phase, setup } = client.table;
   if (phase !== "playing") return [tn("Match to {n} point", "Match to {n} points", match.length), clockWords(setup)];
   if (match.mover === null)

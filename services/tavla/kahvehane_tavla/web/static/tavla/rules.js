@@ -11,6 +11,12 @@ export const START = [0, 0, 0, 0, 0, 5, 0, 3, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0
 /** @param {Side} side */
 export const borneOff = (side) => side.reduce((left, count) => left - count, CHECKERS);
 
+/** If the game ended now: 1 for a plain loss, 2 for a mars, and 3 for a katmerli mars. @param {Side} side */
+export function multipleLost(side) {
+  if (borneOff(side)) return 1;
+  return side.slice(18).some(Boolean) ? 3 : 2; // in the winner's home, or on the bar
+}
+
 /** @param {Side} side */
 export const pips = (side) => side.reduce((sum, count, index) => sum + count * (index + 1), 0);
 

@@ -16,6 +16,24 @@ interface Match {
   last: { seat: number; moves: Move[] } | null;
   offer: number | null;
   offers: number[];
-  won: { seat: number; points: number; how: "single" | "mars" | "katmerli_mars" | "resigned" } | null;
+  won: { seat: number; points: number; how: "single" | "mars" | "katmerli_mars" | "resigned" | "dropped" } | null;
   forfeited: { seat: number; reason: "resigned" | "timeout" } | null;
+  /** Only a game with the cube has this and the rest. */
+  cube?: number;
+  owner?: number | null;
+  crawford?: boolean;
+  choice?: "rolled" | "doubled" | "taken" | null;
+  offered?: number;
 }
+
+/** Tavla, or tavla with the cube. */
+interface Ruleset {
+  events: string[];
+  start(length: number): Match;
+  follow(match: Match, event: TableEvent): Match;
+}
+
+type CubeAction = "roll" | "double" | "take" | "drop";
+
+/** All that an analysis needs of a match. With no match, the length is 0. */
+type Situation = Pick<Match, "length" | "score" | "sides" | "dice" | "cube" | "owner" | "crawford"> & { mover: number };

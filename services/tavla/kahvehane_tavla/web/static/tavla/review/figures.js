@@ -19,3 +19,12 @@ export const decimal = (number) => number.toLocaleString(language, { maximumFrac
 
 /** @param {NonNullable<ReviewedTurn["size"]>} size */
 export const sizeName = (size) => ({ slip: t("Slip"), mistake: t("Mistake"), blunder: t("Blunder") })[size];
+
+/** @param {number} number */
+export const equity = (number) =>
+  number
+    .toLocaleString(language, { minimumFractionDigits: 3, maximumFractionDigits: 3, signDisplay: "exceptZero" })
+    .replace("-", "−");
+
+/** Luck or a mistake's cost: a share of a match, or points if there is none. @param {number} worth @param {number} length */
+export const stake = (worth, length, digits = 0) => (length ? gain(worth, digits) : equity(worth));

@@ -1,49 +1,57 @@
 // The review's page: it waits for the review, then lets any turn be looked at on the board.
 
-import { call } from "../../common/api.js";
 import { showInAddress } from "../../common/address.js";
 import { byId, inputById, setText } from "../../common/dom.js";
-import { sleep } from "../../common/timing.js";
 import { Refused } from "../../common/refusals.js";
 import { t, tn } from "../../common/words.js";
 import { Board } from "../board.js";
 import { seenBy } from "../match.js";
-import { written } from "../notation.js";
-import { diceOf } from "../rules.js";
-import { gain, percent, sizeName } from "./figures.js";
+import { cubeActionName, written } from "../notation.js";
+import "../refusals.js";
+import { sceneAt } from "../study/scene.js";
+import { analysisLink } from "../study/xgid.js";
+import { percent, sizeName, stake } from "./figures.js";
 import { Graph } from "./graph.js";
+import { awaitReview, isAnswer, replayAddress, situationOf } from "./source.js";
 import { drawSeat, drawVerdict } from "./summary.js";
 
-/** @type {{table: string, near: number, names: string[]}} */
-const { table, near, names } = JSON.parse(byId("page").textContent ?? "");
+/** @type {{near: number, names: string[], length: number, source: ReviewSource}} */
+const { near, names, length, source } = JSON.parse(byId("page").textContent ?? "");
 
-/** @returns {Promise<Review>} */
-async function awaitReview() {
-  const path = `/api/tables/${table}/review`;
-  for (;;) {
-    const { ready, done, turns, ahead } = await call("POST", path);
-    if (ready) return call("GET", path);
-    Object.assign(byId("progress"), { max: turns || 1, value: done });
-    const queued = tn("{n} other match comes first.", "{n} other matches come first.", ahead);
-    setText(byId("progress-words"), ahead && !done ? queued : t("{done} of {turns} turns", { done, turns }));
-    await sleep(300);
-  }
+/** @param {number} seat */
+const practiceLink = (seat) =>
+  `/tavla/practice?${new URLSearchParams({ ...source, seat: `${seat}`, length: `${length}` })}`;
+
+/** @param {ReviewProgress} progress */
+function showProgress({ done, turns, ahead }) {
+  Object.assign(byId("progress"), { max: turns || 1, value: done });
+  const queued = tn("{n} other match comes first.", "{n} other matches come first.", ahead);
+  setText(byId("progress-words"), ahead && !done ? queued : t("{done} of {turns} turns", { done, turns }));
+}
+
+/** @param {ReviewedTurn} turn */
+function headline(turn) {
+  const name = names[turn.seat];
+  if (!turn.cube_decision) return t("{name} rolled {dice}", { name, dice: turn.dice.join("-") });
+  return isAnswer(turn) ? t("{name} was doubled", { name }) : t("{name} could double", { name });
 }
 
 /** @param {ReviewedTurn} turn @param {number} n @param {number} count */
 function describe(turn, n, count) {
-  const { game, score, seat, dice, moves, best, size, choices } = turn;
+  const { game, score, moves, best, size, choices, cube_decision: cube } = turn;
   const standing = `${score[near]}–${score[1 - near]}`;
   setText(byId("place"), t("Turn {n} of {count} · game {game} · {standing}", { n: n + 1, count, game, standing }));
-  setText(byId("roll"), t("{name} rolled {dice}", { name: names[seat], dice: dice.join("-") }));
-  setText(byId("luck"), gain(turn.luck, 1));
+  setText(byId("roll"), headline(turn));
+  byId("luck-row").hidden = !!cube;
+  setText(byId("luck"), stake(turn.luck, length, 1));
   const rank = { rank: turn.better_rolls + 1, rolls: turn.opening ? 15 : 21 };
   setText(byId("rank"), t("roll {rank} of {rolls}, best first", rank));
-  setText(byId("played"), written(moves) || t("cannot move"));
-  setText(byId("better"), written(best));
+  setText(byId("played"), cube ? cubeActionName(cube.chosen) : written(moves) || t("cannot move"));
+  setText(byId("better-label"), cube ? t("Better") : t("Better, in green on the board"));
+  setText(byId("better"), cube ? cubeActionName(cube.best) : written(best));
   byId("better-row").hidden = !turn.loss;
   const fine = choices === 1 ? t("Forced") : turn.loss ? t("Good") : t("Best play");
-  setText(byId("size"), size ? `${sizeName(size)} ${gain(-turn.cost, 1)}` : fine);
+  setText(byId("size"), size ? `${sizeName(size)} ${stake(-turn.cost, length, 1)}` : fine);
   byId("size").className = `size ${size ?? "fine"}`;
   setText(byId("chances"), percent(near ? 1 - turn.chances : turn.chances));
 }
@@ -53,6 +61,7 @@ function show(review) {
   const { turns } = review;
   const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
   const graph = new Graph(byId("graph"), turns, near, go);
+  const plays = turns.flatMap((turn, n) => (turn.cube_decision ? [] : [n]));
   let at = 0;
 
   /** @param {number} n */
@@ -61,24 +70,18 @@ function show(review) {
     const turn = turns[at];
     const { sides, seat, moves, best, loss, size } = turn;
     const from = seenBy(sides, seat);
-    const dice = diceOf(turn.dice);
     /** @type {import("../arrows.js").Sketch[]} */
     const sketches = [{ kind: size ? "worse" : "plain", seat, from, moves }];
     if (loss) sketches.push({ kind: "better", seat, from, moves: best });
-    board.jumpTo({
-      sides,
-      near,
-      thrown: { dice, unused: dice, seat },
-      last: null,
-      sources: [],
-      landings: [],
-      sketches,
-      numberedFor: seat,
-    });
+    const situation = situationOf(turn, length);
+    board.jumpTo({ ...sceneAt(situation, near, isAnswer(turn)), sketches });
     describe(turn, at, turns.length);
     graph.pointAt(at);
     showInAddress(at + 1);
-    byId("replay-link").setAttribute("href", `/t/${table}/replay#play-${at + 1}`);
+    const playsSoFar = plays.filter((each) => each <= at).length;
+    byId("replay-link").setAttribute("href", `${replayAddress(source)}#play-${playsSoFar}`);
+    byId("analysis-link").setAttribute("href", analysisLink(situation));
+    Object.assign(byId("retry-link"), { hidden: !size, href: `${practiceLink(seat)}#${at + 1}` });
     inputById("earlier").disabled = at === 0;
     inputById("later").disabled = at === turns.length - 1;
     for (const row of document.querySelectorAll("[data-turn]"))
@@ -86,19 +89,20 @@ function show(review) {
   }
 
   drawVerdict(review, names);
-  for (const seat of [0, 1]) drawSeat(review, seat, go);
+  for (const seat of [0, 1]) drawSeat(review, seat, { length, go, practice: practiceLink(seat) });
   byId("earlier").onclick = () => go(at - 1);
   byId("later").onclick = () => go(at + 1);
   addEventListener("keydown", ({ key, altKey }) => {
     if (!altKey && (key === "ArrowLeft" || key === "ArrowRight")) go(key === "ArrowLeft" ? at - 1 : at + 1);
   });
   const ownCosts = turns.map((turn) => (turn.seat === near ? turn.cost : 0));
-  const addressed = parseInt(location.hash.slice(1));
-  go(addressed ? addressed - 1 : ownCosts.indexOf(Math.max(...ownCosts)));
+  const [, isPlay, number] = location.hash.match(/^#(play-)?([1-9]\d*)/) ?? [];
+  if (!number) go(ownCosts.indexOf(Math.max(...ownCosts)));
+  else go(isPlay ? (plays[Number(number) - 1] ?? 0) : Number(number) - 1);
 }
 
 try {
-  const review = await awaitReview();
+  const review = await awaitReview(source, showProgress);
   if (!review.turns.length) throw new Refused("no_review");
   byId("making").hidden = true;
   byId("review").hidden = false;

@@ -2,11 +2,12 @@
 
 import { byId, element, setText } from "../../common/dom.js";
 import { t } from "../../common/words.js";
-import { written } from "../notation.js";
-import { decimal, gain, percent, sizeName } from "./figures.js";
+import { cubeActionName, written } from "../notation.js";
+import { decimal, gain, percent, sizeName, stake } from "./figures.js";
 
 /** @param {Review} review @param {string[]} names */
 export function drawVerdict({ winner, decided_by, shares }, names) {
+  if (!shares) return setText(byId("verdict"), t("Match review"));
   const headline = {
     luck: t("The dice decided this one"),
     skill: t("The better play won"),
@@ -33,12 +34,14 @@ export function drawVerdict({ winner, decided_by, shares }, names) {
   );
 }
 
-/** @param {Review} review @param {number} seat @param {(n: number) => void} go */
-export function drawSeat({ seats, turns }, seat, go) {
+/** @param {Review} review @param {number} seat
+ * @param {{length: number, go: (n: number) => void, practice: string}} page */
+export function drawSeat({ seats, turns }, seat, { length, go, practice }) {
   const part = (/** @type {string} */ name) => /** @type {Element} */ (byId(`seat-${seat}`).querySelector(name));
-  const { luck, cost, doubles, doubles_expected } = seats[seat];
-  setText(part(".luck"), gain(luck));
-  setText(part(".cost"), percent(cost));
+  const { luck, cost, mean_loss, doubles, doubles_expected } = seats[seat];
+  setText(part(".luck"), stake(luck, length));
+  setText(part(".cost"), length ? percent(cost) : decimal(cost));
+  setText(part(".pr"), decimal(500 * mean_loss));
   setText(part(".doubles"), String(doubles));
   setText(part(".expected"), decimal(doubles_expected));
   const mistakes = [...turns.entries()].filter(([, turn]) => turn.seat === seat && turn.size);
@@ -49,8 +52,8 @@ export function drawSeat({ seats, turns }, seat, go) {
         "button",
         "",
         element("span", `size ${turn.size}`, turn.size ? sizeName(turn.size) : ""),
-        element("span", "play", element("b", "", turn.dice.join("-")), ` ${written(turn.moves)}`),
-        element("span", "", gain(-turn.cost, 1)),
+        element("span", "play", ...whatWasDone(turn)),
+        element("span", "", stake(-turn.cost, length, 1)),
       );
       button.dataset.turn = String(n);
       button.onclick = () => {
@@ -59,5 +62,14 @@ export function drawSeat({ seats, turns }, seat, go) {
       };
       return element("li", "", button);
     });
+  part(".again").toggleAttribute("hidden", !rows.length);
+  part(".again a").setAttribute("href", practice);
   part(".mistakes").append(...(rows.length ? rows : [element("li", "small", t("No mistakes worth the name."))]));
+}
+
+/** @param {ReviewedTurn} turn */
+function whatWasDone({ dice, moves, cube_decision: cube }) {
+  return cube
+    ? [element("b", "", cubeActionName(cube.chosen))]
+    : [element("b", "", dice.join("-")), ` ${written(moves)}`];
 }

@@ -16,6 +16,19 @@ interface ReviewedTurn {
   luck: number;
   better_rolls: number;
   chances: number;
+  cube?: { value: number; owner: number | null; crawford: boolean };
+  cube_decision?: { chosen: CubeAction; best: CubeAction; no_double: number; double_taken: number };
+}
+interface ReviewProgress {
+  ready: boolean;
+  done: number;
+  turns: number;
+  ahead: number;
+}
+/** One of the two is given. */
+interface ReviewSource {
+  table?: string;
+  import?: string;
 }
 interface ReviewedSeat {
   decisions: number;
@@ -30,5 +43,5 @@ interface Review {
   decided_by: "luck" | "skill" | "both" | "forfeit";
   seats: ReviewedSeat[];
   turns: ReviewedTurn[];
-  shares: { luck: number; play: number; resignations: number; timeout: number };
+  shares: { luck: number; play: number; resignations: number; timeout: number } | null;
 }

@@ -1,0 +1,59 @@
+"""The queue in front of the analysis board's engine."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+from kahvehane.refusal import Refused
+from kahvehane.runtime.workers import Workers
+from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest
+from kahvehane_tavla.bot.analysis import analyse, require_fitting
+from kahvehane_tavla.bot.evaluator import NoEngine, load_engine, warm_up
+
+T = TypeVar("T")
+MAX_WAITING = 30
+_IDLE_SECONDS = 600
+
+
+class Analyst:
+    """One worker process of its own, below the computer players in priority, so that no game waits for it."""
+
+    def __init__(self) -> None:
+        self._worker = Workers(1, niceness=10, prepare=warm_up)
+        self._waiting = 0
+        self._idle: asyncio.TimerHandle | None = None
+        self._has_engine = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._worker.shut_down()
+
+    async def analyse(self, request: AnalysisRequest) -> Analysis:
+        if request.attempt:
+            require_fitting(request.position, request.attempt)
+        await self.require_engine()
+        return await self.run(analyse, request.position, request.attempt)
+
+    async def require_engine(self) -> None:
+        if self._has_engine:
+            return
+        try:
+            await self.run(load_engine)
+        except NoEngine as fault:
+            raise Refused("no_computer", str(fault)) from None
+        self._has_engine = True
+
+    async def run(self, job: Callable[..., T], *arguments: object) -> T:
+        if self._waiting >= MAX_WAITING:
+            raise Refused("busy", f"{MAX_WAITING} questions are waiting; send the same request again")
+        if self._idle:
+            self._idle.cancel()
+        self._waiting += 1
+        try:
+            return await self._worker.run(job, *arguments)
+        finally:
+            self._waiting -= 1
+            if not self._waiting:  # the process holds 100 MB
+                self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._worker.shut_down)

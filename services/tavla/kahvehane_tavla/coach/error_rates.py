@@ -1,0 +1,51 @@
+"""How much a player lost by errors in each of their latest reviewed matches."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from msgspec import convert, to_builtins
+from psycopg.types.json import Jsonb
+
+from kahvehane.runtime.database import Database
+from kahvehane_tavla.api.practice import ErrorHistory, MatchErrors, Phase, PhaseErrors
+
+SHOWN = 50
+MAX_KEPT = 1000
+
+_ADD = "INSERT INTO match_errors VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+_TRIM = """
+    DELETE FROM match_errors WHERE (player, table_id) IN (
+        SELECT player, table_id FROM match_errors WHERE player = %s ORDER BY ended_at DESC OFFSET %s
+    )
+"""
+_LATEST = "SELECT ended_at, phases FROM match_errors WHERE player = %s ORDER BY ended_at DESC LIMIT %s"
+
+
+class ErrorRates:
+    """The rows behind a profile's PR."""
+
+    def __init__(self, database: Database, timezone: str) -> None:
+        self._database = database
+        self._zone = ZoneInfo(timezone)
+
+    async def add(
+        self, player: str, table: str, ended_at: datetime, phases: dict[Phase, PhaseErrors]
+    ) -> None:
+        if phases:
+            row = (player, table, ended_at, Jsonb(to_builtins(phases)))
+            await self._database.write((_ADD, [row]), (_TRIM, [(player, MAX_KEPT)]))
+
+    async def history(self, player: str) -> ErrorHistory:
+        return ErrorHistory(await self._latest(player, SHOWN))
+
+    async def all_of(self, player: str) -> list[MatchErrors]:
+        return await self._latest(player, MAX_KEPT)
+
+    async def forget(self, player: str) -> None:
+        await self._database.rows("DELETE FROM match_errors WHERE player = %s", player)
+
+    async def _latest(self, player: str, count: int) -> list[MatchErrors]:
+        return [
+            MatchErrors(ended_at.astimezone(self._zone).date(), convert(phases, dict[Phase, PhaseErrors]))
+            for ended_at, phases in reversed(await self._database.rows(_LATEST, player, count))
+        ]

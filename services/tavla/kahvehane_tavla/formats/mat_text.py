@@ -1,0 +1,150 @@
+"""The text of a `.mat` file, split into games and actions. Whether they are legal is not asked here."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from kahvehane_tavla.rules.board import BAR
+
+Why = Literal[
+    "not_a_match",
+    "unreadable",
+    "illegal_play",
+    "out_of_turn",
+    "illegal_double",
+    "beaver",
+    "wrong_result",
+    "wrong_score",
+    "unfinished",
+    "too_long",
+]
+Kind = Literal["roll", "double", "take", "drop", "wins", "beaver", "unreadable"]
+
+LONGEST_LINE = 500
+_RIGHT_COLUMN_FROM = 20
+_LENGTH = re.compile(r"\s*(\d{1,2})\s+point\s+match\b", re.I)
+_CUBE_LIMIT = re.compile(r'\s*;\s*\[\s*cube\s*limit\s+"(\d{1,9})"', re.I)
+_CRAWFORD_OFF = re.compile(r'\s*;\s*\[\s*crawford\s+"off"', re.I)
+_HIDDEN_PLAY = re.compile(r'\s*;\s*\[Last play ([12]) "([1-6][1-6]:[^"]*)"')  # see mat.py
+_GAME = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
+_SCORES = re.compile(r"(.*?):\s*(\d{1,9})\s+(.*):\s*(\d{1,9})\s*$")
+_LINE_NUMBER = re.compile(r"\s*\d+\)")
+_COMMENT = re.compile(r"[;#].*")
+_ACTION = re.compile(
+    r"""(?<![\w/])(?:
+        (?P<roll>[1-6][1-6]:)
+      | (?P<double>doubles\b(?:\s*=>\s*\d+)?)
+      | (?P<take>(?:takes|accepts)\b)
+      | (?P<drop>(?:drops|passes|rejects)\b)
+      | (?P<beaver>(?:beavers|raccoons)\b(?:\s*=>\s*\d+)?)
+      | (?P<loses>resigns\b|loss?es\s+\d+\s+points?)
+      | (?P<wins>wins\s+(?P<points>\d{1,18})\s+points?(?:\s+and\s+the\s+match)?)
+    )""",
+    re.I | re.X,
+)
+_NO_MOVES = re.compile(r"\?*|can(?:not|'t) move", re.I)
+_PATH = re.compile(r"((?:(?:bar|\d{1,2})\*?/)+(?:off|\d{1,2}))\*?(?:\(([1-4])\))?\*?", re.I)
+_SPOTS = {"bar": BAR, "off": 0}
+
+
+class MatFault(Exception):
+    """`why` is a stable code, and the message is English."""
+
+    def __init__(self, why: Why, detail: str, line: int, game: int | None = None) -> None:
+        super().__init__(f"line {line}: {detail}" if game is None else f"game {game}, line {line}: {detail}")
+        self.why = why
+        self.line = line
+        self.game = game
+
+
+class Action(NamedTuple):
+    line: int
+    seat: int
+    kind: Kind
+    text: str
+    points: int = 0
+
+
+@dataclass
+class GameText:
+    number: int
+    line: int
+    names: tuple[str, str] | None = None
+    score: tuple[int, int] = (0, 0)
+    actions: list[Action] = field(default_factory=list)
+
+
+@dataclass
+class MatchText:
+    length: int | None = None
+    cube_limit: int | None = None
+    has_crawford: bool = True
+    games: list[GameText] = field(default_factory=list)
+
+
+def split_match(text: str) -> MatchText:
+    """Raises a `MatFault` only if there is no match at all."""
+    match = MatchText()
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        _add_line(match, number, line.lstrip("\ufeff")[:LONGEST_LINE].expandtabs())
+    if match.length is None:
+        raise MatFault("not_a_match", 'no line says how long the match is, as "7 point match" does', 1)
+    if not match.games:
+        raise MatFault("not_a_match", 'no game begins with a line such as "Game 1"', 1)
+    return match
+
+
+def _add_line(match: MatchText, number: int, line: str) -> None:
+    if found := _CUBE_LIMIT.match(line):
+        match.cube_limit = int(found[1])
+    elif _CRAWFORD_OFF.match(line):
+        match.has_crawford = False
+    elif match.games and (found := _HIDDEN_PLAY.match(line)):
+        match.games[-1].actions.append(Action(number, int(found[1]) - 1, "roll", found[2]))
+    elif not _COMMENT.sub("", line).strip():
+        return
+    elif found := _GAME.match(_COMMENT.sub("", line)):
+        match.games.append(GameText(int(found[1]), number))
+    elif not match.games:
+        if found := _LENGTH.match(line):
+            match.length = int(found[1])
+    elif not match.games[-1].names and (found := _SCORES.match(line)):
+        match.games[-1].names = (found[1].strip(), found[3].strip())
+        match.games[-1].score = (int(found[2]), int(found[4]))
+    else:
+        match.games[-1].actions += _actions_in(number, _COMMENT.sub("", line))
+
+
+def _actions_in(number: int, line: str) -> list[Action]:
+    label = _LINE_NUMBER.match(line)
+    begins = label.end() if label else 0
+    found = list(_ACTION.finditer(line, begins))
+    ends = [*(each.start() for each in found), len(line)]
+    if line[begins : ends[0]].strip():
+        return [Action(number, 0, "unreadable", line.strip())]
+    actions = []
+    for n, each in enumerate(found):
+        seat = int(n > 0 or each.start() >= _RIGHT_COLUMN_FROM)
+        text = line[each.start() : ends[n + 1]].strip()
+        kinds: list[Kind] = ["roll", "double", "take", "drop", "beaver", "wins"]
+        # A resignation is no action of its own: the "Wins" beside it says all.
+        actions += [
+            Action(number, seat, kind, text, int(each["points"] or 0)) for kind in kinds if each[kind]
+        ]
+    return actions
+
+
+def hops_in(moves: str) -> list[tuple[int, int]] | None:
+    """From where to where each checker goes: "24/18*/13 6/off(2)" has four hops. None if it is no play."""
+    if _NO_MOVES.fullmatch(moves.strip()):
+        return []
+    hops: list[tuple[int, int]] = []
+    for word in moves.replace(",", " ").replace(" (", "(").split():
+        if not (found := _PATH.fullmatch(word)):
+            return None
+        spots = [
+            _SPOTS[each] if each in _SPOTS else int(each) for each in re.findall(r"\w+", found[1].lower())
+        ]
+        hops += list(pairwise(spots)) * int(found[2] or 1)
+    return hops if all(0 <= end < start <= BAR for start, end in hops) else None

@@ -1,0 +1,113 @@
+// A match, step by step, on the live table's board.
+
+import { byId, setText } from "../common/dom.js";
+import { t, tn } from "../common/words.js";
+import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
+import { stepsOf } from "../replay/steps.js";
+import { Board } from "./board.js";
+import { cubeOf } from "./cube.js";
+import { pointsFor, seenBy } from "./match.js";
+import { howWon, outOf, written, writtenRoll } from "./notation.js";
+import { diceOf, pips } from "./rules.js";
+import { analysisLink } from "./study/xgid.js";
+
+/** @param {Step<Match>} step */
+const playIn = (step) => step.events.find((event) => event.type === "played");
+
+/** After a choice not to double, the roll comes within the step. @param {Step<Match>} step @returns {number[] | null} */
+function diceIn({ before, events }) {
+  const choice = events.findIndex((event) => event.type === "roll_chosen");
+  return before.dice ?? (choice < 0 ? null : events[choice + 1].dice);
+}
+
+/** @param {TableEvent} event @param {Step<Match>} step @returns {ReplayAction[]} */
+function actionsIn(event, step) {
+  const { seat } = event;
+  const roll = writtenRoll(diceIn(step) ?? []);
+  switch (event.type) {
+    case "played":
+      return [{ seat, text: `${roll}: ${written(event.moves) || t("cannot move")}` }];
+    case "roll_chosen":
+      return playIn(step) ? [] : [{ seat, text: t("rolled {roll}", { roll }) }];
+    case "doubled":
+      return [{ seat, text: t("doubled to {value}", { value: event.value }) }];
+    case "double_taken":
+      return [{ seat, text: t("took the double") }];
+    case "double_dropped":
+      return [{ seat, text: t("passed the double") }];
+    case "game_won": {
+      const won = { seat, text: `${t("won the game")} (${howWon(/** @type {any} */ (event))})` };
+      return event.how === "resigned" ? [{ seat: 1 - seat, text: t("resigned the game") }, won] : [won];
+    }
+    case "forfeited":
+      return [{ seat, text: event.reason === "timeout" ? t("ran out of time") : t("resigned the match") }];
+    case "resignation_offered":
+      return [
+        { seat, text: tn("offered {n} point", "offered {n} points", pointsFor(step.after, event.multiple ?? 1)) },
+      ];
+    case "offer_declined":
+      return [{ seat, text: t("declined the offer") }];
+    default:
+      return [];
+  }
+}
+
+/** @param {Step<Match>} step @param {number} near @returns {import("./board.js").Scene} */
+function sceneOf(step, near) {
+  const { seat, before, after } = step;
+  const played = playIn(step);
+  const roll = diceIn(step);
+  return {
+    sides: after.sides,
+    near,
+    thrown: roll && { dice: diceOf(roll), unused: diceOf(roll), seat },
+    cube: cubeOf(after),
+    last: null,
+    sources: [],
+    landings: [],
+    sketches: played ? [{ kind: "plain", seat, from: seenBy(before.sides, seat), moves: played.moves }] : [],
+    numberedFor: seat,
+  };
+}
+
+/** @param {Match} match @param {number} near */
+function drawSides(match, near) {
+  for (const [id, seat] of Object.entries({ near, far: 1 - near })) {
+    const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (byId(id).querySelector(name));
+    part(".swatch").className = `swatch seat-${seat}`;
+    setText(part("bdi"), page.names[seat]);
+    setText(part(".pips"), String(pips(match.sides[seat])));
+    setText(part("b"), `${match.score[seat]}${outOf(match, seat)}`);
+  }
+}
+
+/** @param {Step<Match>[]} steps @param {string} review the address of its review @param {string} [result] */
+export function showReplay(steps, review, result) {
+  const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+  const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
+
+  /** @param {number} n @param {number | null} viewpoint @param {boolean} animated */
+  function draw(n, viewpoint, animated) {
+    const step = steps[n];
+    const scene = sceneOf(step, viewpoint ?? 0);
+    if (animated) board.draw(scene);
+    else board.jumpTo(scene);
+    drawSides(step.after, scene.near);
+    // A replay and a review number their steps differently, and both can count the plays.
+    const playsSoFar = plays.filter((each) => each <= n).length;
+    byId("review-link").setAttribute("href", `${review}#play-${Math.max(1, playsSoFar)}`);
+    const situation = { ...step.before, mover: step.before.mover ?? step.seat, dice: diceIn(step) };
+    byId("analysis-link").setAttribute("href", analysisLink(situation));
+  }
+
+  if (location.hash.startsWith("#play-")) {
+    history.replaceState(null, "", `#${plays[parseInt(location.hash.slice(6)) - 1] ?? 0}`);
+  }
+  new ReplayControls(steps, { roundName: (n) => t("Game {n}", { n }), actionsIn, draw, result });
+}
+
+/** @param {Ruleset} ruleset */
+export async function replayTable(ruleset) {
+  const record = await fetchRecord();
+  showReplay(stepsOf(record, ruleset.start(record.setup.options.length), ruleset.follow), `/t/${page.table}/review`);
+}

@@ -1,0 +1,39 @@
+// Where a review comes from: a table, or an imported match.
+
+import { call } from "../../common/api.js";
+import { sleep } from "../../common/timing.js";
+
+/** @param {ReviewSource} source */
+export const replayAddress = (source) =>
+  source.table ? `/t/${source.table}/replay` : `/tavla/imports/${source.import}`;
+
+/** @param {ReviewSource} source @param {(progress: ReviewProgress) => void} onProgress @returns {Promise<Review>} */
+export async function awaitReview(source, onProgress) {
+  const path = source.table
+    ? `/api/tables/${encodeURIComponent(source.table)}/review`
+    : `/api/tavla/imports/${encodeURIComponent(source.import ?? "")}/review`;
+  for (;;) {
+    const progress = await call("POST", path);
+    if (progress.ready) return call("GET", path);
+    onProgress(progress);
+    await sleep(300);
+  }
+}
+
+/** @param {ReviewedTurn} turn */
+export const isAnswer = (turn) => ["take", "drop"].includes(turn.cube_decision?.chosen ?? "");
+
+/** What the player had before them. @param {ReviewedTurn} turn @param {number} length @returns {Situation} */
+export function situationOf(turn, length) {
+  const { score, sides, seat, cube } = turn;
+  return {
+    length,
+    score,
+    sides,
+    mover: isAnswer(turn) ? 1 - seat : seat,
+    dice: turn.cube_decision ? null : turn.dice,
+    cube: cube?.value,
+    owner: cube?.owner,
+    crawford: cube?.crawford,
+  };
+}

@@ -1,0 +1,45 @@
+// The replay of a match that was played elsewhere.
+
+import { BACKGAMMON } from "../../backgammon/match.js";
+import { t } from "../../common/words.js";
+import { fetchRecord, page } from "../../replay/controls.js";
+import { TAVLA } from "../match.js";
+import { showReplay } from "../replay-view.js";
+
+/** Each of these ends a step. */
+const DECISIONS = ["played", "doubled", "double_taken", "double_dropped"];
+
+/** In the shape of a table's steps, where a roll with no choice before it belongs to the step before.
+ * @param {ImportedMatch} imported @param {ImportedMatch["games"][number]} game */
+function stepsIn(imported, game) {
+  const ruleset = imported.game === "tavla" ? TAVLA : BACKGAMMON;
+  const table = /** @type {Table} */ ({ round: game.number });
+  /** @type {Step<Match>[]} */ const steps = [];
+  /** @type {TableEvent[]} */ let events = [];
+  /** @type {Match} */ let match = { ...ruleset.start(imported.length), score: game.score, crawford: game.crawford };
+  let before = match;
+  for (const event of game.events) {
+    if (!events.length) before = match;
+    match = ruleset.follow(match, event);
+    const last = steps.at(-1);
+    if (event.type === "game_won" && last) {
+      last.events.push(event);
+      last.after = match;
+    } else if (events.length || !("dice" in event)) {
+      events.push(event);
+    }
+    if (DECISIONS.includes(event.type)) {
+      steps.push({ seat: event.seat, standIn: false, used: null, table, events, before, after: match });
+      events = [];
+    }
+  }
+  const opening = { seat: 0, standIn: false, used: null, table, events, before, after: match };
+  return steps.length ? steps : [opening];
+}
+
+/** @type {ImportedMatch} */
+const imported = await fetchRecord(`/api/tavla/imports/${page.table}`);
+const steps = imported.games.flatMap((game) => stepsIn(imported, game));
+const start = { ...steps[0], events: [], after: steps[0].before };
+const result = t("Final score: {score}", { score: imported.score.join(" – ") });
+showReplay([start, ...steps], `${location.pathname}/review`, result);

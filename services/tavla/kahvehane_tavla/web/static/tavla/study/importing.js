@@ -1,0 +1,77 @@
+// The study room's form for bringing a match.
+
+import { call, ensurePlayerName, onSubmit } from "../../common/api.js";
+import { byId, inputById, setText } from "../../common/dom.js";
+import { Refused } from "../../common/refusals.js";
+import { t, tn } from "../../common/words.js";
+import "../refusals.js";
+
+const form = byId("import");
+const text = inputById("match-text");
+const picker = inputById("match-file");
+const alert = byId("import-fault");
+const MAX_BYTES = Number(form.dataset.maxBytes);
+
+const tooLong = () => t("A file may have {n} KB and 3,000 rolls.", { n: MAX_BYTES / 1024 });
+
+/** @param {Record<string, any>} facts */
+function faultWords({ why, line, game }) {
+  if (why === "not_a_match") return t("This is no .mat file: it has no match length, or no game.");
+  if (why === "too_long") return tooLong();
+  /** @type {Record<string, string>} */
+  const words = {
+    unreadable: t("this cannot be read."),
+    illegal_play: t("this play is not legal."),
+    out_of_turn: t("this comes out of turn."),
+    illegal_double: t("this cube action is not allowed."),
+    beaver: t("beavers are not played here."),
+    wrong_result: t("this result does not follow from the game."),
+    wrong_score: t("this score does not follow from the games before it."),
+    unfinished: t("the game stops before anybody has won it."),
+  };
+  return `${t("Game {game}, line {line}:", { game, line })} ${words[why]}`;
+}
+
+/** @param {Record<string, any>} facts */
+function showFault(facts) {
+  const sound = facts.sound_games;
+  setText(alert, faultWords(facts));
+  setText(byId("faulty-line"), facts.game === null ? "" : (text.value.split("\n")[facts.line - 1] ?? "").trim());
+  setText(byId("sound-games"), tn("Review the {n} sound game", "Review the {n} sound games", sound));
+  byId("sound-games").hidden = !sound;
+}
+
+function clearFault() {
+  setText(alert, "");
+  setText(byId("faulty-line"), "");
+  byId("sound-games").hidden = true;
+}
+
+picker.onchange = () => {
+  const [file] = picker.files ?? [];
+  picker.value = ""; // so that the same file, mended, can be chosen again
+  clearFault();
+  if (!file) return;
+  if (file.size > MAX_BYTES) return setText(alert, tooLong());
+  const reader = new FileReader();
+  reader.onload = () => {
+    text.value = String(reader.result);
+    /** @type {HTMLFormElement} */ (form).requestSubmit();
+  };
+  reader.readAsText(file);
+};
+text.oninput = clearFault;
+
+onSubmit(form, async ({ submitter }) => {
+  clearFault();
+  if (new Blob([text.value]).size > MAX_BYTES) return setText(alert, tooLong());
+  await ensurePlayerName(inputById("name"), t("Guest"));
+  try {
+    const body = { text: text.value, sound_games_only: submitter === byId("sound-games") };
+    const { id } = await call("POST", "/api/tavla/imports", body);
+    location.assign(`/tavla/imports/${id}/review`);
+  } catch (error) {
+    if (!(error instanceof Refused && error.code === "bad_match_file")) throw error;
+    showFault(error.facts);
+  }
+});
