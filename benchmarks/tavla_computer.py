@@ -54,7 +54,7 @@ async def replies(site: Site) -> None:
 
 
 async def review(site: Site) -> None:
-    """Of the first match between two orta players that lasts long enough."""
+    """Of the first five-point match between two orta players that lasts long enough."""
     ranker = PlayRanker(engine(), NO_MATCH)
 
     async def play(seat: LiveTable[Match]) -> None:

@@ -10,9 +10,11 @@ from tests.support.mat import TWO_GAMES, imported
 READ_ID = """async (text) => {
     const { fromGnubgId } = await import("/static/tavla/study/gnubg-id.js");
     const { fromXgid, toXgid } = await import("/static/tavla/study/xgid.js");
-    return toXgid(fromXgid(text) ?? fromGnubgId(text));
+    const { asked } = await import("/static/tavla/study/situation.js");
+    const situation = fromXgid(text) ?? fromGnubgId(text);
+    return { xgid: toXgid(situation), for_mover: asked(situation) };
 }"""
-# GNU Backgammon 1.07 gave each id after `set xgid`.
+# GNU Backgammon 1.07 gave each id after `set xgid`, which may swap the players to put the mover below.
 SAME_POSITIONS = [
     ("XGID=-b----E-C---eE---c-e----B-:0:0:1:52:0:0:0:7:10", "4HPwATDgc/ABMA:cInqAAAAAAAE"),
     ("XGID=aB-BBBB-----a-----bbcbb-aA:1:1:1:63:2:4:0:9:10", "2W4DAaDZNgAAAg:UQkvAUAAEAAE"),
@@ -102,7 +104,9 @@ async def test_a_position_is_set_up_by_taps_and_its_link_opens_the_same(person):
 async def test_a_gnubg_id_and_an_xgid_of_one_position_read_alike(person):
     at = await person("/tavla/analysis")
     for xgid, gnubg_id in SAME_POSITIONS:
-        assert [await at.page.evaluate(READ_ID, each) for each in (xgid, gnubg_id)] == [xgid, xgid]
+        from_xg, from_gnubg = [await at.page.evaluate(READ_ID, each) for each in (xgid, gnubg_id)]
+        assert from_xg["xgid"] == xgid
+        assert from_gnubg["for_mover"] == from_xg["for_mover"]
 
     for text, why in [("merhaba", "ne bir XGID"), ("XGID=-PP" + "-" * 23 + ":0:0:1:00:0:0:0:0:10", "15'ten")]:
         await at["#position-id"].fill(text)

@@ -47,6 +47,19 @@ def test_make_secrets_writes_the_domain_where_compose_reads_it_even_for_an_older
     assert all((tmp_path / secret["file"]).exists() for secret in COMPOSE["secrets"].values())
 
 
+def test_make_secrets_adds_a_new_services_password_to_an_older_deployment_and_changes_no_other(tmp_path):
+    secrets = tmp_path / "secrets"
+    subprocess.run([DEPLOY / "make-secrets", secrets], check=True, capture_output=True)
+    (secrets / "nats-tournaments").unlink()
+    older = re.sub("TOURNAMENTS_PASSWORD.*\n", "", (secrets / "passwords.conf").read_text())
+    (secrets / "passwords.conf").write_text(older)
+
+    subprocess.run([DEPLOY / "make-secrets", secrets], capture_output=True)
+
+    password = (secrets / "nats-tournaments").read_text()
+    assert (secrets / "passwords.conf").read_text() == f'{older}TOURNAMENTS_PASSWORD: "{password}"\n'
+
+
 def test_the_shipped_nats_is_the_one_that_is_tested_and_is_restarted_as_up_would():
     for name in ("compose.yaml", "kubernetes/servers.yaml"):
         text = (DEPLOY / name).read_text()

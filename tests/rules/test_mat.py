@@ -1,5 +1,7 @@
 """Reading .mat files: our own, and as other programs and people write them."""
 
+import re
+
 import pytest
 
 from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_ROLLS
@@ -107,6 +109,12 @@ def test_a_file_as_people_save_it_reads_the_same_as_a_clean_one(clean, saved):
     match, faults = read_mat(TWO_GAMES.replace(clean, saved))
 
     assert (faults, positions_in(match)) == ([], positions_in(CLEAN))
+
+
+def test_a_drop_in_the_left_column_has_its_result_beside_it_or_gnubg_would_score_it_twice():
+    written = exported(OfflineTable(BACKGAMMON, seed=8, length=3).play(turns=8).play().revealed())
+
+    assert re.search(r"\)  Drops +Wins 2 points\n", written)
 
 
 def test_a_hop_of_two_dice_hits_only_where_it_says():

@@ -115,7 +115,7 @@ def test_a_review_judges_the_cube_and_each_error_can_be_practised_as_it_was():
 
 
 def test_the_shares_of_a_cube_match_that_is_played_out_are_luck_and_play_alone():
-    played = OfflineTable(BACKGAMMON, seed=3, length=3).play().revealed()
+    played = OfflineTable(BACKGAMMON, seed=1, length=3).play().revealed()
     turns = review_turns(list(turns_of(CubeMatch(3), record_in(played).events())))
 
     review = review_of(turns, played.table.outcome, 3)

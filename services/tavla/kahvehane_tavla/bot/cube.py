@@ -48,9 +48,8 @@ class CubeEquities(NamedTuple):
     def best(self, answering: bool) -> CubeAction:
         if answering:
             return "take" if self.double_taken <= DROPPED else "drop"
-        # A game that is certainly won is ended at once, if playing on can bring no more.
-        cashes = self.double_taken > DROPPED and self.no_double < DROPPED + _NOISE
-        return "double" if cashes or self.doubled > self.no_double else "roll"
+        # In a tie it doubles: a won game then ends at once, and a trailer does not wait after Crawford.
+        return "double" if self.doubled > self.no_double - _NOISE else "roll"
 
     def loss(self, action: CubeAction) -> float:
         return abs(self.after(self.best(is_answer(action))) - self.after(action))

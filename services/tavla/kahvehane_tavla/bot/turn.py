@@ -14,7 +14,7 @@ from kahvehane_tavla.bot.search import Candidate, PlayRanker
 from kahvehane_tavla.rules import AnswerOffer, Board, Match, Play
 from kahvehane_tavla.rules.backgammon import BACKGAMMON, CubeMatch, Double, DropDouble, RollDice, TakeDouble
 
-_COMMANDS: dict[CubeAction, type[TurnCommand]] = {
+CUBE_COMMANDS: dict[CubeAction, type[TurnCommand]] = {
     "roll": RollDice,
     "double": Double,
     "take": TakeDouble,
@@ -32,7 +32,7 @@ def next_command(view: View, depth: Depth) -> Command:
         return AnswerOffer(table.round, match.offers[match.offer], accept)
     if isinstance(match, CubeMatch) and not match.dice:
         action = cube.choose_action(table.setup.level, *_cube_question(match), depth)
-        return _COMMANDS[action](turn=table.turn.number)
+        return CUBE_COMMANDS[action](turn=table.turn.number)
     return Play(_choose(table.setup.level, match, depth).moves, turn=table.turn.number)
 
 

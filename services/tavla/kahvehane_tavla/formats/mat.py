@@ -19,6 +19,7 @@ from kahvehane_tavla.rules.events import Forfeited, GameBegan, GameWon, Played
 
 COLOURS = ("White", "Black")
 _COLUMN = 33
+_DROPS = " Drops"
 _NAME_BYTES = 27  # GNU Backgammon reads no file with a name of over 31
 
 
@@ -67,7 +68,7 @@ def _games(match: Match, events: list[Event]) -> list[_Game]:
         elif isinstance(event, Doubled):
             games[-1].turns.append((event.seat, f" Doubles => {event.value}"))
         elif isinstance(event, DoubleTaken | DoubleDropped):
-            games[-1].turns.append((event.seat, " Takes" if isinstance(event, DoubleTaken) else " Drops"))
+            games[-1].turns.append((event.seat, " Takes" if isinstance(event, DoubleTaken) else _DROPS))
         elif isinstance(event, GameWon):
             games[-1].won = (event.seat, event.points)
             if event.how == "katmerli_mars" and not isinstance(match, CubeMatch):
@@ -100,12 +101,18 @@ def _written(game: _Game, names: Sequence[str]) -> Iterator[str]:
     assert game.won
     yield f" {f'{names[0]} : {game.score[0]}':<{_COLUMN + 3}} {names[1]} : {game.score[1]}"
     cells = [""] * (game.turns[0][0] if game.turns else 0) + [text for _, text in game.turns]
+    seat, points = game.won
+    result = f"Wins {points} point{'s' * (points > 1)}"
+    # GNU Backgammon scores a game twice if the left column's drop has its result on the next line.
+    shares_a_line = seat == 1 and cells[-1] == _DROPS
+    if shares_a_line:
+        cells.append(result)
     for n in range(0, len(cells), 2):
         yield f"{n // 2 + 1:3}) {cells[n]:<{_COLUMN}}{''.join(cells[n + 1 : n + 2])}".rstrip()
-    seat, points = game.won
     if game.hidden_play:
         yield f'; [Last play {seat + 1} "{game.hidden_play}"]'
-    yield f"{' ' * (6 + seat * (_COLUMN - 1))}Wins {points} point{'s' * (points > 1)}"
+    if not shares_a_line:
+        yield " " * (6 + seat * (_COLUMN - 1)) + result
 
 
 def _harmless(names: Sequence[str]) -> list[str]:

@@ -5,11 +5,16 @@ import { inputById } from "./dom.js";
 /** @param {string} name */
 export const prefers = (name) => inputById(`prefer-${name}`).checked;
 
+/** For a page that may not have the checkbox. @param {string} name @param {boolean} [byDefault] */
+export function storedPreference(name, byDefault = false) {
+  const stored = localStorage.getItem(`prefer-${name}`);
+  return stored ? stored === "yes" : byDefault;
+}
+
 /** @param {string} name @param {() => void} [changed] */
 export function remember(name, changed) {
   const box = inputById(`prefer-${name}`);
-  const stored = localStorage.getItem(box.id);
-  if (stored) box.checked = stored === "yes";
+  box.checked = storedPreference(name, box.checked);
   box.addEventListener("change", () => {
     localStorage.setItem(box.id, box.checked ? "yes" : "no");
     changed?.();

@@ -1,6 +1,6 @@
 // Wood on wood, made on the spot: there are no sound files.
 
-import { prefers } from "./preferences.js";
+import { storedPreference } from "./preferences.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
@@ -46,5 +46,5 @@ const SOUNDS = {
 
 /** @param {keyof typeof SOUNDS} name */
 export function sound(name) {
-  if (audio?.state === "running" && prefers("sound")) SOUNDS[name](audio);
+  if (audio?.state === "running" && storedPreference("sound", true)) SOUNDS[name](audio);
 }

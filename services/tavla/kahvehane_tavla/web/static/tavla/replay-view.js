@@ -1,6 +1,7 @@
 // A match, step by step, on the live table's board.
 
 import { byId, setText } from "../common/dom.js";
+import { storedPreference } from "../common/preferences.js";
 import { t, tn } from "../common/words.js";
 import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
@@ -83,7 +84,7 @@ function drawSides(match, near) {
 
 /** @param {Step<Match>[]} steps @param {string} review the address of its review @param {string} [result] */
 export function showReplay(steps, review, result) {
-  const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+  const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
 
   /** @param {number} n @param {number | null} viewpoint @param {boolean} animated */

@@ -2,6 +2,7 @@
 
 import { showInAddress } from "../../common/address.js";
 import { byId, inputById, setText } from "../../common/dom.js";
+import { storedPreference } from "../../common/preferences.js";
 import { Refused } from "../../common/refusals.js";
 import { t, tn } from "../../common/words.js";
 import { Board } from "../board.js";
@@ -59,7 +60,7 @@ function describe(turn, n, count) {
 /** @param {Review} review */
 function show(review) {
   const { turns } = review;
-  const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+  const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const graph = new Graph(byId("graph"), turns, near, go);
   const plays = turns.flatMap((turn, n) => (turn.cube_decision ? [] : [n]));
   let at = 0;

@@ -3,6 +3,7 @@
 import { showInAddress } from "../../common/address.js";
 import { call } from "../../common/api.js";
 import { byId, copyText, element, inputById, setText } from "../../common/dom.js";
+import { storedPreference } from "../../common/preferences.js";
 import { Refused } from "../../common/refusals.js";
 import { t } from "../../common/words.js";
 import { Board } from "../board.js";
@@ -18,7 +19,7 @@ import { analysisLink, fromXgid, toXgid } from "./xgid.js";
 
 const ASK_AFTER = 500;
 
-const board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+const board = new Board(byId("room"), () => storedPreference("mirrored"));
 /** @type {Situation} */
 let situation = { sides: [START, START], mover: 0, dice: [3, 1], length: 0, score: [0, 0] };
 let near = 0;

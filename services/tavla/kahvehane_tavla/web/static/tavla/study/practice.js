@@ -1,6 +1,7 @@
 // Trying errors again on the board, one after another.
 
 import { byId, element, inputById, setText } from "../../common/dom.js";
+import { storedPreference } from "../../common/preferences.js";
 import { Refused } from "../../common/refusals.js";
 import { t } from "../../common/words.js";
 import { Board } from "../board.js";
@@ -29,7 +30,7 @@ function circumstances({ length, score, cube, crawford }, seat) {
 }
 
 class Practice {
-  #board = new Board(byId("room"), () => localStorage.getItem("prefer-mirrored") === "yes");
+  #board = new Board(byId("room"), () => storedPreference("mirrored"));
   #hand = new Hand(
     () => this.#draw(),
     (staging) => this.#answer({ moves: staging.moves }),
@@ -121,7 +122,7 @@ class Practice {
   /** @param {Attempt} attempt @param {Analysis} analysis */
   #showJudgement(attempt, analysis) {
     const { loss, size, right } = /** @type {NonNullable<Analysis["attempt"]>} */ (analysis.attempt);
-    const { situation, played } = this.#exercise;
+    const { situation, played, answering } = this.#exercise;
     const seat = this.#seat;
     const from = seenBy(situation.sides, seat);
     /** @param {Move[]} moves @param {boolean} isBest */
@@ -138,7 +139,8 @@ class Practice {
     const mark = element("span", `size ${size ?? (right ? "fine" : "slip")}`, word);
     byId("judgement").replaceChildren(mark, " ", element("b", "", inWords(attempt)), " ", cost);
     setText(byId("back-then"), t("In the match: {play}", { play: inWords(played) }));
-    byId("results").replaceChildren(...resultsOf(analysis, showPlay));
+    const whose = answering ? [element("p", "small", t("As your opponent, who doubled, sees it:"))] : [];
+    byId("results").replaceChildren(...whose, ...resultsOf(analysis, showPlay));
     showPlay(analysis.plays[0]?.moves ?? [], true);
   }
 }
