@@ -66,7 +66,7 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--positions", default=2500)
+@click.option("--positions", default=4500)
 def decisions(positions: int) -> None:
     """What each level loses on close decisions, in thousandths of a point."""
     sample = random.Random(1)
