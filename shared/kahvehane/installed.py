@@ -56,7 +56,9 @@ def games_refereed_by(service_name: str) -> list[str]:
 
 @cache
 def rating_pools() -> tuple[str, ...]:
-    return tuple(sorted({rating_pool(name) for name in game_names()}))
+    """Those named after their referee come first, so that the first release's keep their places in a list."""
+    pools = {rating_pool(name) for name in game_names()}
+    return tuple(sorted(pools, key=lambda pool: (pool not in service_names(), pool)))
 
 
 def rating_pool(game_name: str) -> str:

@@ -112,7 +112,7 @@ async def test_a_correspondence_match_with_the_two_never_online_together(person,
         await at.page.close()
 
     at = await arrive(people[0], "/")
-    await at["#host [value='3d']"].check()
+    await at["#host [name='tavla.clock'][value='3d']"].check()
     await at.press("#host .primary")
     await expect(at["#invitation"]).to_have_value(re.compile("/t/"))
     table = at.page.url.rpartition("/")[2]

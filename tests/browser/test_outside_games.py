@@ -85,7 +85,7 @@ async def test_pig_is_on_the_front_page_and_is_played_rated_replayed_and_verifie
     site, members, person, run, tmp_path
 ):
     host = await person("/", client=members[0])
-    await expect(host[".game h2"]).to_have_text(["Tavla", "Okey", "101 Okey", "Pig"])
+    await expect(host[".game h2"]).to_have_text(["Tavla", "Okey", "101 Okey", "Vidolu", "Pig"])
     await host["[name=game][value=pig]"].check()
     await expect(host["[name='tavla.length'] >> nth=0"]).to_be_hidden()
     await host.press("#host .primary")

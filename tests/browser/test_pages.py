@@ -45,7 +45,7 @@ async def test_turkish_comes_first_and_english_by_a_switch(person):
     await visitor.press("#host .primary")
     await expect(visitor["#host [role=alert]"]).to_have_text("A name needs a letter or a digit.")
     await visitor["#name"].fill("Deniz")
-    await visitor.page.get_by_label("3+2").check()
+    await visitor.page.get_by_role("radio", name="3+2").check()
     await visitor.press("#host .primary")
     await expect(visitor["#controls .words"]).to_have_text("Match to 5 pointsFischer clock, 3+2")
     await expect(visitor["#near .reserve span"]).to_have_text("3:00")

@@ -49,4 +49,4 @@ async def test_the_front_page_keeps_its_words_whole_at_320_pixels(person):
     assert await at["header .me"].evaluate("link => link.scrollWidth <= link.clientWidth")
     assert await at.page.evaluate("document.documentElement.scrollWidth") == 320
     await expect(at["#okey .choices span"]).to_have_text(["Tek el", "6 sayı", "10 sayı", "20 sayı"])
-    await expect(at[".game a[href^='/help/']"]).to_have_count(3)
+    await expect(at[".game a[href^='/help/']"]).to_have_count(4)

@@ -35,7 +35,7 @@ async def play_to_the_end(person, chance):
 async def test_two_friends_play_a_match_verify_the_dice_and_ask_for_a_rematch(person):
     ayse = await person("/", reduced_motion="reduce")
     await ayse["#name"].fill("Ayşe")
-    await ayse["#host"].get_by_label("1 sayı").check()
+    await ayse["#host"].get_by_role("radio", name="1", exact=True).check()
     await ayse.page.get_by_role("button", name="Masayı kur").click()
     await expect(ayse["#invitation"]).to_have_value(re.compile("/t/"))
     mehmet = await person(await ayse["#invitation"].input_value(), PHONE, reduced_motion="reduce")

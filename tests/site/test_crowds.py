@@ -13,6 +13,7 @@ import pytest
 from kahvehane.client import Cancel, Client, Refused
 from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
+from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.reviews import ReviewQueue
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST
 from kahvehane_tavla.bot.evaluator import warm_up
@@ -293,7 +294,7 @@ async def test_the_review_of_a_very_long_match_holds_up_no_other(site, players):
     short = await store(site, short.revealed())
     workers = Workers(1, niceness=19, prepare=warm_up)
     async with site.bus() as bus, site.fresh_schema("bots") as reviews, workers:
-        queue = ReviewQueue(reviews, bus, {"tavla": TavlaStrategy(Settings())}, workers)
+        queue = ReviewQueue(reviews, bus, {"tavla": TavlaStrategy(Settings())}, Coaches(), workers)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 5000)", long)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 10)", short)
         assert (await queue.ask(short)).ahead == 0

@@ -214,9 +214,16 @@ async def test_each_length_is_allowed_to_its_limit_and_refused_beyond(guest, mem
 async def test_each_count_holds_when_far_more_are_asked_for_at_once(site, member, request_for, limit, code):
     one = await member()
     async with Client(site.url) as door:
-        others = [(await door.enter("Misafir")).id for _ in range(limit + 60)]
-    for other in others[: limit - 2]:
-        await one.request(*request_for(other))
+        others = [
+            each.id for each in await asyncio.gather(*(door.enter("Misafir") for _ in range(limit + 60)))
+        ]
+    at_once = asyncio.Semaphore(4)
+
+    async def ask_about(other):
+        async with at_once:
+            await one.request(*request_for(other))
+
+    await asyncio.gather(*map(ask_about, others[: limit - 2]))
 
     answers = await asyncio.gather(
         *(one.request(*request_for(each)) for each in others[limit - 2 :]), return_exceptions=True

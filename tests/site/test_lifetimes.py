@@ -13,6 +13,7 @@ from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
+from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.reviews import MAX_TRIES, ReviewQueue
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.pruning import prune
@@ -146,7 +147,7 @@ async def test_a_review_that_always_fails_is_given_up_and_forgotten_after_a_day(
     table = ended[0].commit.table
     dying = Workers(1, niceness=0, prepare=partial(os._exit, 1))
     async with site.bus() as bus, site.fresh_schema("bots") as store, dying:
-        queue = ReviewQueue(store, bus, {"tavla": TavlaStrategy(Settings())}, dying)
+        queue = ReviewQueue(store, bus, {"tavla": TavlaStrategy(Settings())}, Coaches(), dying)
         await store.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 1)", table)
         reviewing = asyncio.create_task(queue.keep_reviewing())
         try:

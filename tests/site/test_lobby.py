@@ -81,7 +81,7 @@ async def test_a_repeated_open_yields_the_same_table(site, players):
 async def test_five_tables_may_wait_and_closing_one_makes_room(guest):
     host = await guest()
     with refused("bad_options"):
-        await host.host("tavla", {"length": 7})
+        await host.host("tavla", {"length": 4})
     with refused("no_such_game"):
         await host.host("satranç")
     results = await asyncio.gather(*(host.host("tavla") for _ in range(8)), return_exceptions=True)

@@ -4,6 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
+
+from playwright.async_api import Error as PlaywrightError
 
 SHELL = "chromium-headless-shell"
 CHROMIUM_NAMES = [
@@ -42,7 +45,11 @@ def firefox():
 async def launch_chromium(playwright, whole=False):
     """The shell opens a context for a tenth of the whole browser's work, but shows no notifications."""
     shell = not whole and "CHROMIUM" not in os.environ and shutil.which(SHELL)
-    return await playwright.chromium.launch(executable_path=shell or chromium(), args=OPTIONS)
+    launch = partial(playwright.chromium.launch, executable_path=shell or chromium(), args=OPTIONS)
+    try:
+        return await launch()
+    except PlaywrightError:  # on a busy machine, Chromium now and then crashes as it starts
+        return await launch()
 
 
 def provide():

@@ -46,7 +46,8 @@ def arranged(state, rack, seat=0, laid=None, offered=None, **changes):
         counts=tuple(map(len, racks)),
         discards=changed(state.felt.discards, left_of(seat), (Thrown(offered),) if offered else ()),
     )
-    return replace(state, felt=replace(felt, **changes), racks=racks)
+    pile = sorted(state.pile, key=lambda tile: tile in racks[seat])  # so that nobody draws a third copy
+    return replace(state, felt=replace(felt, **changes), racks=racks, pile=tuple(pile))
 
 
 class Bench(PureTable):

@@ -35,11 +35,9 @@ export function startTablePage(makeGame) {
   readOwnEnding(client);
   if (document.getElementById("prefer-onward")) offerNextTable(client);
   if (document.getElementById("chat")) new Chat(client);
-  let moment = "";
   client.watch(() => {
-    const { round, phase } = client.table;
-    if (moment !== `${round}/${phase}`) dialogById("question").close(); // it was about something that is over
-    moment = `${round}/${phase}`;
+    const question = dialogById("question");
+    if (question.dataset.askedIn !== stageOf(client)) question.close(); // it was about something that is over
     for (const link of document.querySelectorAll(".claim-seat")) link.toggleAttribute("hidden", !mayHoldASeat(client));
     const mine = client.latest.turn?.seat === client.seat && client.latest.deadline !== undefined;
     setTitlePart("turn", mine ? `● ${t("Your turn")} · ` : "");
@@ -52,9 +50,16 @@ function mayHoldASeat({ seat, table, page }) {
   return seat === null && !table.outcome && table.seats.some(({ player }) => page.people[player]?.registered);
 }
 
-/** Ask before something that cannot be undone. @param {string} question @param {string} yes @returns {Promise<boolean>} */
-export function confirmed(question, yes) {
+/** @param {TableClient} client */
+const stageOf = ({ table }) => `${table.round}/${table.phase}`;
+
+/**
+ * Ask before something that cannot be undone.
+ * @param {TableClient} client @param {string} question @param {string} yes @returns {Promise<boolean>}
+ */
+export function confirmed(client, question, yes) {
   const dialog = dialogById("question");
+  dialog.dataset.askedIn = stageOf(client);
   setText(byId("question-text"), question);
   setText(byId("question-yes"), yes);
   dialog.returnValue = "";

@@ -76,7 +76,7 @@ export class BaseHand {
     if (slot === null || !tile) return notify(t("Choose a tile first."), 2000);
     const moment = this.moment;
     const warning = this.warningBefore(tile);
-    if (warning && !(await confirmed(...warning))) return;
+    if (warning && !(await confirmed(this.client, ...warning))) return;
     if (moment === this.moment) await this.send({ type: "discard", tile }, [slot]);
   }
 

@@ -114,7 +114,7 @@ export class BasePage {
       ? t("Give up, and leave the table?")
       : t("The computer will play for you until you come back. Leave?");
     const left =
-      (await confirmed(question, byId("leave").textContent ?? "")) &&
+      (await confirmed(this.client, question, byId("leave").textContent ?? "")) &&
       (await this.client.sendCommand({ type: "leave" }));
     if (left && !practice) location.assign("/");
   }

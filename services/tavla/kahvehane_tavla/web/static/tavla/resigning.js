@@ -31,7 +31,7 @@ export function drawResigning(client, match) {
     button.hidden = !shown;
     button.onclick = async () => {
       dialogById("menu").close();
-      if (await confirmed(question, button.textContent ?? "")) await client.sendCommand(command);
+      if (await confirmed(client, question, button.textContent ?? "")) await client.sendCommand(command);
     };
   }
 
