@@ -32,7 +32,11 @@ LONGEST = (
 FOLDERS = ("browser", "site", "commands", "rules")
 
 # Every site that a test starts inherits these.
-os.environ |= {"KAHVEHANE_PASSWORD_MEGABYTES": "1", "KAHVEHANE_BOT_WORKERS": "1"}
+os.environ |= {
+    "KAHVEHANE_PASSWORD_MEGABYTES": "1",
+    "KAHVEHANE_BOT_WORKERS": "1",
+    "KAHVEHANE_REVIEW_NICENESS": "0",  # other tests would starve a review
+}
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 

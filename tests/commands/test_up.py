@@ -115,19 +115,22 @@ def test_serving_one_service_imports_no_other():
 
 @pytest.mark.parametrize("game", installed.game_names())
 def test_load_plays_whole_games_and_saves_their_records(site, tmp_path, game):
-    done = kahvehane(
+    command = [
         "load",
         "--url",
         site.url,
         f"--game={game}",
         "--tables=4",
         "--think-ms=0",
-        "--seconds=5",
         "--records",
         tmp_path,
-    )
+    ]
 
-    report = json.loads(done.stdout)
+    for seconds in (3, 10, 40):  # on a busy machine, a short run may finish no game
+        report = json.loads(kahvehane(*command, f"--seconds={seconds}").stdout)
+        if report["games_finished"] or report["errors"] or report["stalled_tables"]:
+            break
+
     assert list(report) == [
         "turns",
         "turns_per_s",

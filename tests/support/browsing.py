@@ -37,6 +37,9 @@ class Person:
         return self[f".checker.seat-{seat}[data-at='{point}']"]
 
     async def press(self, selector):
+        """A page that has only just arrived gets the time to run its scripts."""
+        await self[selector].wait_for(state="attached")
+        await self.page.wait_for_load_state("domcontentloaded")
         await (self[selector].tap() if self.touch else self[selector].click())
 
     async def press_twice(self, selector):

@@ -23,6 +23,7 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.lifetimes import FAILED_REVIEW
 from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.events import Event
 from kahvehane_bots.coaches import Coaches
@@ -62,10 +63,10 @@ _PART = """
 log = structlog.get_logger()
 
 
-def review_workers(count: int, strategies: Mapping[str, Strategy]) -> Workers:
-    """They have the lowest priority, so that no game waits for a review."""
+def review_workers(settings: Settings, strategies: Mapping[str, Strategy]) -> Workers:
+    """They have a low priority, so that no game waits for a review."""
     steps = {each.reviewer.prepare_worker for each in strategies.values() if each.reviewer}
-    return Workers(count, niceness=19, prepare=partial(_run_all, steps))
+    return Workers(settings.bot_workers, settings.review_niceness, prepare=partial(_run_all, steps))
 
 
 def _run_all(steps: set[Callable[[], None]]) -> None:

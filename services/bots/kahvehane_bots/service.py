@@ -22,7 +22,7 @@ async def main() -> None:
         await service.serve(calls.CAN_PLAY, bot.can_play)
         await service.serve(calls.HINT, bot.hint)
 
-        workers = await service.use(review_workers(settings.bot_workers, strategies))
+        workers = await service.use(review_workers(settings, strategies))
         coaches = Coaches()
         reviews = ReviewQueue(await database_of(service), service.bus, strategies, coaches, workers)
         await coaches.start(service, reviews)

@@ -58,6 +58,7 @@ class Settings(Struct, frozen=True):
     pairing_seconds: Seconds = 20
     bot_pace_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.9
     bot_workers: Annotated[int, Meta(ge=1, le=256)] = 2
+    review_niceness: Annotated[int, Meta(ge=0, le=19)] = 19
     password_megabytes: Annotated[int, Meta(ge=1, le=4096)] = 64
     max_open_tables: Annotated[int, Meta(ge=1)] = 5
     max_unplayed_tables: Annotated[int, Meta(ge=1)] = 60

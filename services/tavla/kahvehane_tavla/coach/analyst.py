@@ -18,8 +18,8 @@ _IDLE_SECONDS = 600
 class Analyst:
     """One worker process of its own, below the computer players in priority, so that no game waits for it."""
 
-    def __init__(self) -> None:
-        self._worker = Workers(1, niceness=10, prepare=warm_up)
+    def __init__(self, niceness: int) -> None:
+        self._worker = Workers(1, niceness, prepare=warm_up)
         self._waiting = 0
         self._idle: asyncio.TimerHandle | None = None
         self._has_engine = False

@@ -23,7 +23,7 @@ class TavlaCoach(Coach):
 
     async def start(self) -> None:
         service = self.service
-        analyst = await service.use(Analyst())
+        analyst = await service.use(Analyst(niceness=service.settings.review_niceness // 2))
         self._imports = ImportStore(self.database, self.reviews, analyst)
         self._practice = PracticeStore(self.database, analyst, service.settings.timezone)
         self._rates = ErrorRates(self.database, service.settings.timezone)
