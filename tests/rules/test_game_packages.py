@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from kahvehane import installed
+from kahvehane.table.events import Revealed
+from tests.support.pure_table import PureTable
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,3 +51,10 @@ def test_a_host_loads_no_bot_and_no_engine(service):
 
     assert "kahvehane_tavla.web" in loaded
     assert [name for name in loaded if re.match(r"bgsage|kahvehane_\w+\.(bot|cli)\b", name)] == []
+
+
+@pytest.mark.parametrize("game", map(installed.game, installed.game_names()), ids=lambda game: game.name)
+def test_no_command_is_behind_an_event_of_the_lifecycle_that_a_forger_puts_first(game):
+    bench = PureTable(game).begin()
+
+    assert game.command_behind(Revealed("00" * 32), bench.state, 1, 1) is None

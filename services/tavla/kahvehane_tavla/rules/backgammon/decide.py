@@ -96,7 +96,9 @@ def expire(match: CubeMatch, seat: int) -> list[CubeEvent]:
 def command_behind(
     event: CubeEvent | StoodIn, match: CubeMatch, round_: int, turn: int
 ) -> tuple[int, CubeCommand] | None:
-    if isinstance(event, GameBegan | OpeningRolled | Rolled | StoodIn) or event.seat not in (0, 1):
+    if not isinstance(event, CubeEvent) or isinstance(event, GameBegan | OpeningRolled | Rolled):
+        return None
+    if event.seat not in (0, 1):
         return None
     seat = event.seat
     other = 1 - event.seat
