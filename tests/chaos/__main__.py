@@ -15,7 +15,7 @@ from tests.chaos.checker import violations
 from tests.chaos.faults import Saboteur, schedule
 from tests.chaos.history import History
 from tests.chaos.players import KINDS, Party
-from tests.chaos.stored import WIND_DOWN_SECONDS, what_is_stored
+from tests.chaos.stored import WIND_DOWN_SECONDS, guests_of, what_is_stored
 from tests.chaos.tournaments import keep_holding
 from tests.support.people import PASSWORD
 from tests.support.site import Site, kahvehane
@@ -92,7 +92,8 @@ def main(tables, count, seed, keep):
         Site(keep or Path(folder, "data"), flags=["--replicas=2", "--nats-nodes=3"], **settings) as site,
     ):
         history, faults = uvloop.run(play_through_faults(site, tables, count, seed))
-        found = list(violations(history, *uvloop.run(what_is_stored(site))))
+        stored = uvloop.run(what_is_stored(site))
+        found = list(violations(history, *stored, uvloop.run(guests_of(site))))
         audit = kahvehane("audit", "--data", site.data, text=True)
     found += [("error", f"{times} × {error}") for error, times in Counter(history.errors).items()]
     found += [("audit", audit.stdout + audit.stderr)] if audit.returncode else []

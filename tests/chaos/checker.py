@@ -12,7 +12,7 @@ from kahvehane_okey.rules.events import Discarded
 from kahvehane_okey.rules.yuzbir.events import TileDiscarded
 
 
-def violations(history, logs, results, matches_counted):
+def violations(history, logs, results, matches_counted, guests=frozenset()):
     """`logs` goes by table, `results` is the stream, and `matches_counted` goes by player and game."""
     for table, known in history.tables.items():
         for kind, detail in _at_table(table, known, logs.get(table, [])):
@@ -28,6 +28,7 @@ def violations(history, logs, results, matches_counted):
         (seat.player, "tavla")
         for result in {each.table: each for each in results}.values()
         if "-tavla-live-" in result.table and result.outcome.ranks
+        if guests.isdisjoint(seat.player for seat in result.seats)  # a match with a guest does not count
         for seat in result.seats
     )
     for key in played.keys() | matches_counted.keys():

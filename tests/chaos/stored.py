@@ -31,3 +31,10 @@ async def what_is_stored(site):
             results += (await ResultLog(bus).after(len(results), length)).values()
         counted = await store.rows("SELECT player, game, wins + losses FROM standings WHERE game = 'tavla'")
     return logs, results, {(player, game): matches for player, game, matches in counted}
+
+
+async def guests_of(site):
+    async with site.schema("lobby") as store:
+        return {
+            player for (player,) in await store.rows("SELECT id FROM players WHERE registered_at IS NULL")
+        }
