@@ -53,8 +53,9 @@ def test_a_host_loads_no_bot_and_no_engine(service):
     assert [name for name in loaded if re.match(r"bgsage|kahvehane_\w+\.(bot|cli)\b", name)] == []
 
 
-@pytest.mark.parametrize("game", map(installed.game, installed.game_names()), ids=lambda game: game.name)
-def test_no_command_is_behind_an_event_of_the_lifecycle_that_a_forger_puts_first(game):
+@pytest.mark.parametrize("name", installed.game_names())
+def test_no_command_is_behind_an_event_of_the_lifecycle_that_a_forger_puts_first(name):
+    game = installed.game(name)
     bench = PureTable(game).begin()
 
     assert game.command_behind(Revealed("00" * 32), bench.state, 1, 1) is None
