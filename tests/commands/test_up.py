@@ -14,7 +14,7 @@ from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.local_servers.nats import start_nats
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_cli.local_servers.postgres import start_postgres
-from kahvehane_cli.local_servers.supervisor import Supervisor
+from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor
 from tests.support.playing import match_between, play_out, play_turn
 from tests.support.site import Site, is_alive, kahvehane
 from tests.support.waiting import eventually
@@ -72,6 +72,17 @@ def test_a_data_folder_in_use_gets_one_line(site):
 )
 def test_a_bad_setting_gets_one_line(tmp_path, setting, cause):
     assert cause in the_one_line(kahvehane("up", "--port", free_port(), "--data", tmp_path, "--set", setting))
+
+
+async def test_a_child_that_keeps_failing_is_named_however_slowly_it_starts(tmp_path, monkeypatch):
+    monkeypatch.setattr("kahvehane_cli.local_servers.supervisor._STEADY_AFTER", 0)
+    supervisor = Supervisor(await DataFolder.take(tmp_path))
+    try:
+        supervisor.supervise(ChildProcess("broken", ["false"], os.environ))
+
+        assert await supervisor.failing == "broken"
+    finally:
+        await supervisor.stop(first=())
 
 
 async def test_given_servers_are_used_in_place_of_private_ones(tmp_path):

@@ -115,7 +115,7 @@ async def _start_and_serve(
         )
     finally:
         provisioning.cancel()
-    supervisor.announce = True
+    supervisor.is_ready = True
     click.echo(f"Kahvehane is open at {settings.public_url or url}")
     if settings.host == "127.0.0.1" and not settings.public_url:
         click.echo(

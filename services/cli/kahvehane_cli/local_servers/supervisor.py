@@ -48,10 +48,10 @@ class Supervisor:
         )
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._tasks: list[asyncio.Task[None]] = []
-        self.announce = False
-        """Whether to say so when a child is started again."""
+        self.is_ready = False
+        """Set it once the children have all started. From then on, a restart is announced."""
         self.failing: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-        """The name of the first child to die three times running, each just after its start."""
+        """The name of the first child to die three times running, before it was under way."""
 
     def supervise(self, child: ChildProcess) -> None:
         self.run_alongside(self._restart_when_it_ends(child, self.start(child)))
@@ -93,13 +93,13 @@ class Supervisor:
         while True:
             started = time.monotonic()
             status = await ended(process)
-            # A child that was killed did not fail by itself, however young it was.
-            false_starts = (
-                false_starts + 1 if status >= 0 and time.monotonic() - started < _STEADY_AFTER else 0
-            )
+            was_killed = status < 0
+            # Its age alone would not do, because on a busy machine even a start that fails takes long.
+            was_under_way = self.is_ready and time.monotonic() - started >= _STEADY_AFTER
+            false_starts = 0 if was_killed or was_under_way else false_starts + 1
             if false_starts >= 3 and not self.failing.done():
                 self.failing.set_result(child.name)
-            if self.announce:
+            if self.is_ready:
                 click.echo(f"{child.name} ended with status {status}; starting it again", err=True)
             await asyncio.sleep(min(0.25 * false_starts, 5))
             process = self.start(child)
