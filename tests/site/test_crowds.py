@@ -292,7 +292,7 @@ async def test_the_review_of_a_very_long_match_holds_up_no_other(site, players):
     short = OfflineTable(TAVLA, 2, people, FAR_AHEAD).play(turns=10)
     short.send(0, ResignMatch())
     short = await store(site, short.revealed())
-    workers = Workers(1, niceness=19, prepare=warm_up)
+    workers = Workers(1, niceness=0, prepare=warm_up)
     async with site.bus() as bus, site.fresh_schema("bots") as reviews, workers:
         queue = ReviewQueue(reviews, bus, {"tavla": TavlaStrategy(Settings())}, Coaches(), workers)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 5000)", long)
