@@ -50,7 +50,7 @@ lock: $(BIN)/uv ## Pin the dependencies of pyproject.toml again
 catalogues: .venv/run.done ## Bring the Turkish catalogues in step with the pages and scripts
 	$(BIN)/python -m kahvehane_gateway.extract
 
-dashboards: .venv/run.done ## Write what deploy/ generates: Grafana's dashboards and NATS's users
+dashboards: .venv/test.done ## Write what deploy/ generates: Grafana's dashboards and NATS's users
 	$(BIN)/python deploy/grafana/dashboards.py
 	$(BIN)/kahvehane nats-users > deploy/nats/users.conf
 

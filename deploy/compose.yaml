@@ -66,8 +66,10 @@ services:
   lobby:
     <<: *service
     command: [serve, lobby]
-    environment: *with-database
-    secrets: [{ source: nats-lobby, target: nats-password }, database-url]
+    environment:
+      <<: *with-database
+      KAHVEHANE_ADDRESS_KEY_FILE: /run/secrets/address-key
+    secrets: [{ source: nats-lobby, target: nats-password }, database-url, address-key]
   tavla:
     <<: *service
     command: [serve, tavla]
@@ -187,6 +189,7 @@ secrets:
   database-url: { file: secrets/database-url }
   dice-keys: { file: secrets/dice-keys }
   signing-keys: { file: secrets/signing-keys }
+  address-key: { file: secrets/address-key }
   postgres-password: { file: secrets/postgres-password }
   grafana-password: { file: secrets/grafana-password }
   nats-admin: { file: secrets/nats-admin }

@@ -37,7 +37,7 @@ secretGenerator:
   - { name: admin, files: [nats-password=secrets/nats-admin, secrets/database-url] }
   - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }
   - { name: gateway, files: [nats-password=secrets/nats-gateway] }
-  - { name: lobby, files: [nats-password=secrets/nats-lobby, secrets/database-url] }
+  - { name: lobby, files: [nats-password=secrets/nats-lobby, secrets/database-url, secrets/address-key] }
   - { name: tavla, files: [nats-password=secrets/nats-tavla] }
   - { name: okey, files: [nats-password=secrets/nats-okey] }
   - { name: dice, files: [nats-password=secrets/nats-dice, secrets/dice-keys] }

@@ -1,13 +1,25 @@
-"""`make dashboards`: write dashboards/*.json. Edit this file, and not those."""
+"""`make dashboards`: write dashboards/*.json with Grafana's Foundation SDK. Edit this file, and not those."""
 
-import json
+from itertools import count
 from pathlib import Path
-from typing import Any
+
+from grafana_foundation_sdk.builders import bargauge, common, prometheus, timeseries
+from grafana_foundation_sdk.builders import stat as stat_panel
+from grafana_foundation_sdk.builders.dashboard import Dashboard, DashboardLink, FieldColor
+from grafana_foundation_sdk.cog.encoder import JSONEncoder
+from grafana_foundation_sdk.models import dashboard as model
+from grafana_foundation_sdk.models.common import (
+    LegendDisplayMode,
+    LegendPlacement,
+    SortOrder,
+    TooltipDisplayMode,
+    VizOrientation,
+)
 
 FOLDER = Path(__file__).parent / "dashboards"
-SOURCE = {"type": "prometheus", "uid": "prometheus"}
+SOURCE = model.DataSourceRef("prometheus", "prometheus")
 REPLICA = "{{service}} {{instance}}"
-Panel = dict[str, Any]
+Panel = timeseries.Panel | stat_panel.Panel | bargauge.Panel
 
 
 def rate(metric: str, by: str = "") -> str:
@@ -18,29 +30,39 @@ def quantile(share: float, metric: str, by: str = "", only: str = "") -> str:
     return f"histogram_quantile({share}, {rate(f'{metric}_bucket{only}', f'le, {by}'.rstrip(', '))})"
 
 
-def panel(title: str, unit: str, queries: dict[str, str], kind: str = "timeseries") -> Panel:
+def _filled(empty: Panel, title: str, unit: str, queries: dict[str, str]) -> Panel:
     """`queries` goes by legend."""
-    targets = [
-        {"refId": chr(ord("A") + n), "expr": query, "legendFormat": legend, "instant": kind != "timeseries"}
-        for n, (legend, query) in enumerate(queries.items())
-    ]
-    defaults = {"unit": unit, "min": 0, "color": {"mode": "palette-classic"}}
-    return {
-        "type": kind,
-        "title": title,
-        "datasource": SOURCE,
-        "targets": targets,
-        "fieldConfig": {"defaults": defaults, "overrides": []},
-    }
+    colours = FieldColor().mode(model.FieldColorModeId.PALETTE_CLASSIC)
+    filled = empty.title(title).datasource(SOURCE).unit(unit).min(0).color_scheme(colours)
+    for n, (legend, expression) in enumerate(queries.items()):
+        query = prometheus.Dataquery().ref_id(chr(ord("A") + n)).expr(expression).legend_format(legend)
+        filled.with_target(query.range() if isinstance(empty, timeseries.Panel) else query.instant())
+    return filled
+
+
+def panel(title: str, unit: str, queries: dict[str, str]) -> Panel:
+    legend = common.VizLegendOptions().show_legend(True).display_mode(LegendDisplayMode.LIST)
+    tooltip = common.VizTooltipOptions().mode(TooltipDisplayMode.MULTI).sort(SortOrder.DESCENDING)
+    empty = timeseries.Panel().height(8).legend(legend.placement(LegendPlacement.BOTTOM)).tooltip(tooltip)
+    return _filled(empty, title, unit, queries)
+
+
+def bars(title: str, unit: str, queries: dict[str, str]) -> Panel:
+    empty = bargauge.Panel().height(8).orientation(VizOrientation.HORIZONTAL).reduce_options(_the_value_now())
+    return _filled(empty, title, unit, queries)
 
 
 def stat(title: str, unit: str, query: str) -> Panel:
-    """It shows the value now. By default Grafana would show the last that there was, however long ago."""
-    shown = panel(title, unit, {title: query}, "stat")
-    shown["options"] = {"reduceOptions": {"calcs": ["last"]}}
-    missing = {"match": "null+nan", "result": {"text": "No data", "color": "red"}}
-    shown["fieldConfig"]["defaults"]["mappings"] = [{"type": "special", "options": missing}]
-    return shown
+    missing = model.DashboardSpecialValueMapOptions(
+        model.SpecialValueMatch.NULL_AND_NAN, model.ValueMappingResult(text="No data", color="red")
+    )
+    empty = stat_panel.Panel().height(4).reduce_options(_the_value_now())
+    return _filled(empty.mappings([model.SpecialValueMap(missing)]), title, unit, {title: query})
+
+
+def _the_value_now() -> common.ReduceDataOptions:
+    """By default Grafana would show the last that there was, however long ago."""
+    return common.ReduceDataOptions().calcs(["last"])
 
 
 def latencies(metric: str) -> dict[str, str]:
@@ -48,7 +70,7 @@ def latencies(metric: str) -> dict[str, str]:
 
 
 _WORK = '{call!~"probe.*"}'
-DASHBOARDS = {
+DASHBOARDS: dict[str, list[list[Panel]]] = {
     "Overview": [
         [
             stat("Players online", "short", "sum(kahvehane_players)"),
@@ -125,9 +147,7 @@ DASHBOARDS = {
                 "short",
                 {"{{game}} {{reason}}": f"60 * {rate('endings_total', 'game, reason')}"},
             ),
-            panel(
-                "Dice: each face", "short", {"{{face}}": "max by (face) (kahvehane_dice_faces)"}, "bargauge"
-            ),
+            bars("Dice: each face", "short", {"{{face}}": "max by (face) (kahvehane_dice_faces)"}),
         ],
         [
             panel("Lateness of flags and other deadlines", "s", latencies("deadline_lateness_seconds")),
@@ -168,32 +188,14 @@ def rendered() -> dict[str, str]:
     files = {}
     for title, rows in DASHBOARDS.items():
         name = title.lower().replace(" ", "-")
-        top = 0
-        panels: list[Panel] = []
+        others = DashboardLink("Kahvehane").type(model.DashboardLinkType.DASHBOARDS).tags(["kahvehane"])
+        dashboard = Dashboard(title).uid(f"kahvehane-{name}").tags(["kahvehane"]).link(others.keep_time(True))
+        dashboard.refresh("10s").time("now-1h", "now").tooltip(model.DashboardCursorSync.CROSSHAIR)
+        ids = count(1)
         for row in rows:
-            width = 24 // len(row)
-            height = 4 if row[0]["type"] == "stat" else 8
-            for n, each in enumerate(row):
-                panels.append(
-                    {
-                        "id": len(panels) + 1,
-                        "gridPos": {"x": n * width, "y": top, "w": width, "h": height},
-                        **each,
-                    }
-                )
-            top += height
-        dashboard = {
-            "uid": f"kahvehane-{name}",
-            "title": title,
-            "tags": ["kahvehane"],
-            "links": [{"type": "dashboards", "tags": ["kahvehane"], "keepTime": True}],
-            "schemaVersion": 39,
-            "refresh": "10s",
-            "time": {"from": "now-1h", "to": "now"},
-            "graphTooltip": 1,
-            "panels": panels,
-        }
-        files[f"{name}.json"] = json.dumps(dashboard, indent=1) + "\n"
+            for each in row:
+                dashboard.with_panel(each.id(next(ids)).span(24 // len(row)))
+        files[f"{name}.json"] = JSONEncoder(sort_keys=True, indent=1).encode(dashboard.build()) + "\n"
     return files
 
 

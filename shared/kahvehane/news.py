@@ -5,7 +5,9 @@ from typing import Literal
 from kahvehane.bus import Bus
 
 EVERYONE = "everyone"
-Topic = Literal["open_tables", "inbox", "live_tables", "friendships", "community", "access"]
+Topic = Literal[
+    "open_tables", "inbox", "live_tables", "my_tables", "friendships", "community", "moderation", "access"
+]
 
 
 def subject_for(player: str) -> str:

@@ -38,8 +38,10 @@ class Heartbeat(Struct, frozen=True, omit_defaults=True):
     lags: dict[str, Lag] = {}
 
     def moment(self, clock: str, age: int = 0) -> Moment:
+        """An outage that is still under way counts as stopped time too, so it falls in its own turn."""
         lag = self.lags.get(clock, _NO_LAG)
-        return Moment(self.time - lag.behind + min(age, lag.reach), self.stopped + lag.behind)
+        ran = min(age, lag.reach)
+        return Moment(self.time - lag.behind + ran, self.stopped + lag.behind + age - ran)
 
     def runs(self, clock: str, age: int) -> bool:
         return age < self.lags.get(clock, _NO_LAG).reach
@@ -73,6 +75,7 @@ class PlayTime:
         self._sequence = 0
         self._since = _monotonic()
         self._heard = False
+        self._had_a_gap = False
 
     @classmethod
     async def follow(cls, bus: Bus) -> Self:
@@ -101,6 +104,13 @@ class PlayTime:
     def now(self, clock: str) -> Moment:
         return self._beat.moment(clock, self.age)
 
+    async def checked_now(self, clock: str) -> Moment:
+        """For a decision. A process that was frozen wakes to old beats, so after a gap it reads the last."""
+        if self._had_a_gap or self.age >= REACH:
+            await self.catch_up()
+            self._had_a_gap = False
+        return self.now(clock)
+
     async def catch_up(self) -> None:
         stored = await read_last(self._bus, BEAT_STREAM, BEAT_SUBJECT)
         if stored and stored.seq > self._sequence:
@@ -119,6 +129,7 @@ class PlayTime:
         self._heard = True
         sequence = int((message.headers or {})["Nats-Sequence"])
         if sequence > self._sequence:
+            self._had_a_gap |= self.age >= REACH
             self._adopt(sequence, json.decode(message.data, type=Heartbeat), _monotonic())
 
     def _adopt(self, sequence: int, beat: Heartbeat, since: int) -> None:

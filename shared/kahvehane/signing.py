@@ -2,10 +2,10 @@
 
 from typing import Any, TypeVar
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Struct, json
 from msgspec.structs import replace
+from nacl.exceptions import BadSignatureError
+from nacl.signing import SigningKey, VerifyKey
 
 from kahvehane.record import Signature
 
@@ -18,19 +18,19 @@ def canonical(document: dict[str, Any]) -> bytes:
 
 
 def public_key(secret: bytes) -> str:
-    return Ed25519PrivateKey.from_private_bytes(secret).public_key().public_bytes_raw().hex()
+    return bytes(SigningKey(secret).verify_key).hex()
 
 
 def signed(record: R, secret: bytes) -> R:
     """For a table's record, or a tournament's."""
-    value = Ed25519PrivateKey.from_private_bytes(secret).sign(canonical(json.decode(json.encode(record))))
+    value = SigningKey(secret).sign(canonical(json.decode(json.encode(record)))).signature
     return replace(record, signature=Signature(public_key(secret), value.hex()))
 
 
 def is_valid_signature(signature: Signature, document: dict[str, Any]) -> bool:
     try:
-        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(signature.key))
-        key.verify(bytes.fromhex(signature.value), canonical(document))
-    except (InvalidSignature, ValueError):
+        key = VerifyKey(bytes.fromhex(signature.key))
+        key.verify(canonical(document), bytes.fromhex(signature.value))
+    except (BadSignatureError, ValueError):
         return False
     return True

@@ -1,4 +1,5 @@
 import json
+from urllib.request import urlopen
 
 import pytest
 
@@ -23,3 +24,9 @@ def test_a_whole_tournament_is_played_and_its_records_verify_together(site, tmp_
     assert f"--players={len(set(report['ranking']))}" in flags
     assert verified.returncode == 0
     assert f"{report['tables']} of {report['tables']} results held" in verified.stdout
+    download = tmp_path / "all.jsonl"
+    with urlopen(f"{site.url}/api/tournaments/{report['tournament']}/records") as response:
+        download.write_bytes(response.read())
+    assert sorted(download.read_bytes().splitlines()) == sorted(
+        each.read_bytes() for each in tmp_path.glob("*.json")
+    )

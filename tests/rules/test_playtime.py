@@ -17,7 +17,7 @@ def after(*stalled, beat=None):
 def test_a_stalled_clock_stops_within_two_seconds_while_the_others_run():
     beat = after(*[[TAVLA]] * 10)
 
-    assert (beat.moment(TAVLA, 500), beat.runs(TAVLA, 0)) == (Moment(REACH, stopped=8000), False)
+    assert (beat.moment(TAVLA, 500), beat.runs(TAVLA, 0)) == (Moment(REACH, stopped=8500), False)
     assert (beat.moment(OKEY, 500), beat.runs(OKEY, 500)) == (Moment(10_500, stopped=0), True)
 
 
@@ -37,6 +37,10 @@ def test_an_outage_of_the_whole_site_stops_every_clock_and_is_counted_once():
     assert (beat.moment(TAVLA), beat.moment(OKEY)) == (Moment(2000, 11_000), Moment(5000, 8000))
 
 
+def test_an_outage_counts_before_any_beat_has_told_of_it():
+    assert after([]).moment(TAVLA, age=14_000) == Moment(1000 + REACH, stopped=14_000 - REACH)
+
+
 def test_no_clock_jumps_at_a_beat():
     beat = Heartbeat(0, 0, 0)
     for age, stalled in [
@@ -49,5 +53,5 @@ def test_no_clock_jumps_at_a_beat():
     ]:
         following = beat.following(age, stalled, at=0)
         for clock in (TAVLA, OKEY):
-            assert following.moment(clock).time == beat.moment(clock, age).time
+            assert following.moment(clock) == beat.moment(clock, age)
         beat = following

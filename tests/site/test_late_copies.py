@@ -14,6 +14,7 @@ from kahvehane_tavla.rules import ResignMatch
 from kahvehane_tavla.rules.board import START
 from tests.support.community import befriend, friends_of
 from tests.support.mat import TWO_GAMES, reviewed_import
+from tests.support.moderation import appointed
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.pure_table import refused
 from tests.support.push import PushService
@@ -270,10 +271,42 @@ async def coach(send, member, **_):
     assert await one.request("GET", "/api/tavla/imports") == {"imports": []}
 
 
+async def moderation(send, site, member, **_):
+    moderator = await appointed(site, await member())
+    player = await member()
+    route = "/moderation/players/{player}/acts"
+    _, ban_again = await send(moderator, "POST", route, {"measure": "ban", "reason": "a"}, player=player.id)
+    await send(moderator, "POST", route, {"measure": "pardon", "reason": "b"}, player=player.id)
+    await ban_again()
+    pardon, ban = (await player.request("GET", "/api/me/moderation"))["acts"]
+    _, see_again = await send(player, "POST", "/me/moderation/seen", {"number": ban["number"]})
+    await see_again()
+    assert (await player.request("GET", "/api/me/moderation"))["acts"] == [pardon, ban | {"seen": True}]
+
+    made, invite_again = await send(moderator, "POST", "/moderation/invitations", {"label": "Ali"})
+    await send(moderator, "DELETE", "/moderation/invitations/{id}", id=made["id"])
+    await invite_again()
+    assert made not in (await moderator.request("GET", "/api/moderation/invitations"))["invitations"]
+
+    _, declare_again = await send(player, "PUT", "/me/bot")
+    await player.host("tavla")
+    await declare_again()
+
+
 async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
     send = Sender(site)
 
-    for story in (accounts, social, friends_and_clubs, tournaments, notifications, tables, seeks, coach):
+    for story in (
+        accounts,
+        social,
+        friends_and_clubs,
+        tournaments,
+        notifications,
+        tables,
+        seeks,
+        coach,
+        moderation,
+    ):
         await story(send, site=site, member=member, players=players, seats=seats)
 
     assert send.routes == {(each.method, each.path) for each in ENDPOINTS if each.method != "GET"}

@@ -41,7 +41,7 @@ class Site:
     def __init__(self, data, command=(KAHVEHANE,), flags=(), **settings):
         self.data = data
         self._settings = settings
-        self.port = free_port()
+        self.port = int(settings.get("port") or free_port())
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [*command, "up", "--port", str(self.port), "--data", data, *flags]
         self._command += [f"--set={key}={value}" for key, value in settings.items()]
@@ -58,7 +58,7 @@ class Site:
             self._command, stdout=subprocess.PIPE, text=True, cwd=self.data.parent
         )
         self.greeting = self.process.stdout.readline()
-        assert self.url in self.greeting, "the site did not start"
+        assert self._settings.get("public_url", self.url) in self.greeting, "the site did not start"
         self.addresses = json.loads((self.data / "run/instance.json").read_text())
 
     def stop(self, how=signal.SIGINT):

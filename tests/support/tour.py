@@ -4,15 +4,18 @@ import asyncio
 
 from playwright.async_api import expect
 
+from kahvehane.client import Client
 from kahvehane.playtime import wall_time
+from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.community import befriend, found_club
 from tests.support.mat import imported
+from tests.support.moderation import appointed, registered_from
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, holding, play_plainly, seated
-from tests.support.people import by_post, rewards_of, visit, waiting_on
+from tests.support.people import SUFFIXES, by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn
 from tests.support.results import DAY, append, result
@@ -257,4 +260,45 @@ async def cube_and_coach(arrive, site, member):
     yield "a judged attempt", at
 
 
-LEGS = (stranger, friends, afterwards, okey, yuzbir, community, tournaments, cube_and_coach)
+async def moderation(arrive, site, member):
+    moderator = await appointed(site, await member("Hakem"))
+    farmer, puppet = [await registered_from(site, "198.51.100.7", name) for name in ("Kurnaz", "Kukla")]
+    honest, *others = [await member(name) for name in ("Abdurrahmangazi", "Elif", "Can")]
+    now = wall_time()
+    thrown = [result(players=[farmer.id, puppet.id], reason="resigned", turns=2, at=now) for _ in range(3)]
+    await append(site, honest, [*thrown, result(players=[farmer.id, honest.id], at=now)])
+    seed = next(SUFFIXES) + 190_000
+    hand = OfflineTable(OKEY, seed, [farmer.id, puppet.id, *(each.id for each in others)], FAR_AHEAD).play()
+    await rewards_of(honest, await store(site, hand.revealed()))
+    async with Client(site.url, farmer.token) as rude, match_between(honest, rude) as seats:
+        table = seats[0].table.id
+        for _ in range(3):
+            await play_turn(seats)
+        await rude.say(table, "zar tutuyorsun sen")
+    await honest.request(
+        "POST", "/api/reports", {"player": farmer.id, "table": table, "reason": "Hakaret ediyor"}
+    )
+
+    at = await arrive("/moderation", moderator)
+    yield "moderation", at
+    await at.page.goto(f"/moderation/players/{farmer.id}")
+    await at.press("#mute summary")
+    await at["#mute [name=reason]"].fill("Masada hakaret")
+    yield "a player's evidence", at
+    await at.press("#mute .primary")
+    await expect(at["#standing .urgent"]).to_be_visible()
+    await at.page.goto(f"/moderation?q={site.url}/t/{table}")
+    await expect(at["#entries"]).to_be_visible()
+    yield "a timeline", at
+    at = await arrive("/privacy", farmer)
+    await expect(at["#bell .unread"]).to_have_text("1")
+    yield "privacy", at
+    await at.press("#bell")
+    await expect(at["#acts-on-me"]).to_contain_text("Masada hakaret")
+    await expect(at["#bell .unread"]).to_have_text("")
+    yield "told of a decision", at
+    invitation = await moderator.request("POST", "/api/moderation/invitations", {"label": "Yeni"})
+    yield "invited", await arrive(f"/join/{invitation['id']}")
+
+
+LEGS = (stranger, friends, afterwards, okey, yuzbir, community, tournaments, cube_and_coach, moderation)

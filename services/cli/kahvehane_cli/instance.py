@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import nats.errors
 from click import ClickException
-from msgspec import json
 from msgspec.structs import replace
 from psycopg import OperationalError
 
@@ -20,7 +19,13 @@ from kahvehane.runtime.database import NewerSchema, connect_directly
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import Settings, read
-from kahvehane_cli.local_servers.folder import ADDRESSES, KEY_FILES, Addresses, DataFolder, command_lock
+from kahvehane_cli.local_servers.folder import (
+    KEY_FILES,
+    Addresses,
+    DataFolder,
+    command_lock,
+    published_addresses,
+)
 from kahvehane_cli.local_servers.nats import start_nats
 from kahvehane_cli.local_servers.nats_users import ADMIN
 from kahvehane_cli.local_servers.postgres import start_postgres
@@ -77,8 +82,7 @@ async def _servers_of(data: Path, settings: Settings, new: int) -> AsyncIterator
                 async with _own_servers(data, settings, new) as own:
                     yield own
                 return
-            if (data / ADDRESSES).exists():
-                published = json.decode((data / ADDRESSES).read_bytes(), type=Addresses)
+            if published := published_addresses(data):
                 break
         await asyncio.sleep(0.1)  # `up` is still starting them
     yield published

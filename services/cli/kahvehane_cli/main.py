@@ -12,7 +12,18 @@ import click
 from click.exceptions import NoArgsIsHelpError
 
 from kahvehane import installed
-from kahvehane_cli.commands import FOLDER, NODES, Positive, TableOption, maintenance, moderate, records, run
+from kahvehane_cli.commands import (
+    FOLDER,
+    NODES,
+    Positive,
+    TableOption,
+    maintenance,
+    moderate,
+    records,
+    run,
+    server,
+)
+from kahvehane_cli.verify_command import verify
 
 
 @contextmanager
@@ -159,7 +170,7 @@ def load(
 
 
 for command in (
-    records.verify,
+    verify,
     records.replay,
     records.export,
     maintenance.audit,
@@ -170,6 +181,10 @@ for command in (
     maintenance.restore,
     maintenance.provision,
     maintenance.nats_users,
+    maintenance.inspect,
     moderate.moderate,
+    server.server_files,
+    server.nightly_backup,
+    server.doctor,
 ):
     main.add_command(command)

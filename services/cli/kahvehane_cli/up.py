@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
@@ -38,7 +39,7 @@ START_TIMEOUT = 120
 
 
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
-    settings = _apply(overrides)
+    settings = apply_overrides(overrides)
     async with command_lock(data):
         folder = await DataFolder.take(data)
     require_no_unfinished_restore(folder.path)
@@ -57,7 +58,7 @@ async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nod
         )
 
 
-def _apply(overrides: Sequence[str]) -> Settings:
+def apply_overrides(overrides: Sequence[str]) -> Settings:
     """Put `--set` values into the environment, which children inherit, and check every setting now."""
     games = [installed.game(name) for name in installed.game_names()]
     known = [field.name for kind in (Settings, ProgramSettings) for field in structs.fields(kind)]
@@ -93,6 +94,8 @@ async def _start_and_serve(
         }
         if cluster:
             own["nats_url"] = cluster.url_for(service)
+        if service == "lobby" and not settings.address_key:
+            own["address_key_file"] = str(folder.secret_file("address-key"))
         if service in KEY_FILES:
             setting, file = KEY_FILES[service]
             own[setting] = getattr(settings, setting) or str(folder.secret_file(file))
@@ -101,7 +104,9 @@ async def _start_and_serve(
         supervisor.supervise(ChildProcess(name, [sys.executable, sys.argv[0], "serve", service], environment))
         metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
     url = _url(settings.host, settings.port)
-    folder.publish(Addresses(url, settings.nats_url, database_url, metrics))
+    folder.publish(
+        Addresses(url, settings.nats_url, database_url, metrics, settings.public_url, version("kahvehane"))
+    )
 
     provisioning = asyncio.create_task(
         _provision(settings, len(cluster.ports) if cluster else nats_nodes or 1)

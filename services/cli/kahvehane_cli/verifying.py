@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import click
 from msgspec import DecodeError, Struct, json
@@ -25,13 +27,43 @@ class _Cover(Struct):
     tournament: str | None = None
 
 
-def verdicts_on(files: Sequence[str], keys: list[str] | None) -> Iterator[tuple[int, str]]:
-    """For each in turn, an exit status and the words for it."""
-    if len(files) < MANY or "-" in files:
-        yield from (_verdict_on(keys, files, file) for file in files)
+class _Source(NamedTuple):
+    """A file, or one line of a file."""
+
+    name: str
+    file: str
+    offset: int | None = None
+
+    def read(self) -> bytes:
+        if self.offset is None:
+            return read_file(self.file).removeprefix(BOM_UTF8)
+        with Path(self.file).open("rb") as opened:
+            opened.seek(self.offset)
+            return opened.readline().removeprefix(BOM_UTF8)
+
+
+def verdicts_on(files: Sequence[str], keys: list[str] | None) -> Iterator[tuple[str, int, str]]:
+    """For each record in turn: its name, an exit status, and the words for it."""
+    sources = [source for file in files for source in _sources_in(file)]
+    judge = partial(_verdict_on, keys, sources)
+    if len(sources) < MANY or "-" in files:
+        yield from map(judge, sources)
     else:
         with ProcessPoolExecutor() as pool:
-            yield from pool.map(partial(_verdict_on, keys, files), files, chunksize=4)
+            yield from pool.map(judge, sources, chunksize=max(4, len(sources) // 100))
+
+
+def _sources_in(file: str) -> list[_Source]:
+    """A file that cannot be read, or has no lines, is one source, which then gets the refusal."""
+    sources = []
+    if file.lower().endswith((".jsonl", ".ndjson")):
+        with suppress(OSError), Path(file).open("rb") as opened:
+            offset = 0
+            for number, line in enumerate(opened, 1):
+                if line.removeprefix(BOM_UTF8).strip():
+                    sources.append(_Source(f"{file}:{number}", file, offset))
+                offset += len(line)
+    return sources or [_Source(file, file)]
 
 
 def read_file(file: str) -> bytes:
@@ -47,18 +79,19 @@ def _cover_of(data: bytes) -> _Cover:
         return _Cover()
 
 
-def _verdict_on(keys: list[str] | None, files: Sequence[str], file: str) -> tuple[int, str]:
+def _verdict_on(keys: list[str] | None, sources: Sequence[_Source], source: _Source) -> tuple[str, int, str]:
     try:
-        data = read_file(file).removeprefix(BOM_UTF8)
-        found = (
-            _about_tournament(data, keys, files) if _cover_of(data).tournament else _about_table(data, keys)
-        )
+        data = source.read()
+        is_tournament = _cover_of(data).tournament
+        found = _about_tournament(data, keys, sources) if is_tournament else _about_table(data, keys)
     except (Unreadable, OSError) as fault:
-        return UNREADABLE, f"unreadable: {getattr(fault, 'strerror', fault)}"
+        return source.name, UNREADABLE, f"unreadable: {getattr(fault, 'strerror', fault)}"
     except Fault as fault:
-        return NOT_SOUND, f"NOT SOUND: {fault}"
+        return source.name, NOT_SOUND, f"NOT SOUND: {fault}"
+    except ModuleNotFoundError as missing:  # the light installation leaves out the library for Swiss pairings
+        return source.name, UNREADABLE, f"not checked: first run `pip install {missing.name}`"
     origin = "its origin was not checked (no --key)" if keys is None else "signed by that key"
-    return SOUND, f"sound: {found}; {origin}"
+    return source.name, SOUND, f"sound: {found}; {origin}"
 
 
 def _about_table(data: bytes, keys: list[str] | None) -> str:
@@ -68,12 +101,12 @@ def _about_table(data: bytes, keys: list[str] | None) -> str:
     return f"{verdict.turns} turn{'s' * (verdict.turns != 1)}"
 
 
-def _about_tournament(data: bytes, keys: list[str] | None, files: Sequence[str]) -> str:
-    """The other files may be its tables' records. Each of those gets a line of its own too."""
+def _about_tournament(data: bytes, keys: list[str] | None, sources: Sequence[_Source]) -> str:
+    """The other sources may be its tables' records. Each of those gets a line of its own too."""
     tables = {}
-    for file in set(files) - {"-"}:
+    for source in set(sources) - {_Source("-", "-")}:
         with suppress(OSError, Unreadable):
-            other = read_file(file).removeprefix(BOM_UTF8)
+            other = source.read()
             if _cover_of(other).table and (record := read_record(other)).outcome:
                 tables[record.table] = other
     at_tables, checked = verify_tournament(data, keys, tables)

@@ -16,6 +16,9 @@ class Keyring:
         self._keys = {_name(key): key for key in keys}
         self.current = _name(keys[-1])
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._keys
+
     def seed(self, key: str, table: str) -> bytes:
         if key not in self._keys:  # another replica may have it, or the operator may put it back
             raise Unavailable(f"the dice key {key} is not in the key file")

@@ -8,6 +8,7 @@ from aiohttp import web
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.runtime.settings import Settings
 from kahvehane_gateway import api, assets, pages
+from kahvehane_gateway.access import require_membership, require_moderator
 from kahvehane_gateway.context import APP_CONTEXT, AppContext
 from kahvehane_gateway.middleware import add_safety_headers, admit_in_turn, answer_refusals, check_origin
 from kahvehane_gateway.pages.rendering import refusal_page
@@ -25,16 +26,14 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
             else web.Response(status=503, text="not ready\n")
         )
 
-    app = web.Application(
-        middlewares=[
-            answer_refusals(refusal_page),
-            admit_in_turn,
-            check_origin(app_context.settings.public_url),
-        ],
-        client_max_size=MAX_FRAME_BYTES,
-    )
+    settings = app_context.settings
+    middlewares = [answer_refusals(refusal_page), admit_in_turn, check_origin(settings.public_url)]
+    if settings.access == "members":
+        middlewares.append(require_membership)
+    app = web.Application(middlewares=[*middlewares, require_moderator], client_max_size=MAX_FRAME_BYTES)
     app[APP_CONTEXT] = app_context
     app.on_response_prepare.append(add_safety_headers)
+    app.on_shutdown.append(lambda _app: tables.recorder.stop())
     app.on_shutdown.append(lambda _app: registry.close())
     app.add_routes(pages.ROUTES)
     app.add_routes(api.ROUTES)

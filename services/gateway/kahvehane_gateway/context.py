@@ -1,7 +1,9 @@
 """The context of a request: who sent it, and how its handler calls other services."""
 
 import asyncio
+import hashlib
 import re
+import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,7 +20,7 @@ from kahvehane.bus import Bus
 from kahvehane.calls import Call
 from kahvehane.ids import TableId
 from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import AUTHENTICATE, PLAYERS
+from kahvehane.messages.lobby import AUTHENTICATE, PLAYERS, TokenHolder
 from kahvehane.messages.referee import ViewRequest, referee_of
 from kahvehane.paging import Page, Part, fetch_all
 from kahvehane.playtime import PlayTime
@@ -58,6 +60,7 @@ class RequestContext:
         self.request = request
         self.app = request.app[APP_CONTEXT]
         self.visitor: Player | None = None
+        self.is_moderator = False
         self.new_token: str | None = None
         """Set it to change the session cookie; "" clears it."""
         self.secret_id: str | None = None
@@ -75,7 +78,9 @@ class RequestContext:
         With `allow_expired`, a token that has ended makes a stranger.
         """
         try:
-            self.visitor = await self.token_holder(allow_banned)
+            if holder := await self.token_holder(allow_banned):
+                self.visitor = holder.player
+                self.is_moderator = holder.is_moderator
         except Refused as refused:
             if not (allow_expired and refused.code == "no_session"):
                 raise
@@ -97,7 +102,7 @@ class RequestContext:
     def caller(self) -> Caller:
         return Caller(self.token, address_of(self.request, self.app.settings.proxy_hops))
 
-    async def token_holder(self, allow_banned: bool = False) -> Player | None:
+    async def token_holder(self, allow_banned: bool = False) -> TokenHolder | None:
         """A forgotten cookie makes a stranger; a program with a wrong token is told."""
         if not self.token:
             return None
@@ -109,7 +114,7 @@ class RequestContext:
             return None
         if holder.ban and not allow_banned:
             raise holder.ban.raised()
-        return holder.player
+        return holder
 
     @property
     def me(self) -> Player:
@@ -120,6 +125,11 @@ class RequestContext:
     @property
     def visitor_id(self) -> str | None:
         return self.visitor.id if self.visitor else None
+
+    @cached_property
+    def request_id(self) -> str:
+        """For a service that must know a copy of this request when it sees one. It gives no secret away."""
+        return hashlib.sha256((self.secret_id or secrets.token_hex()).encode()).hexdigest()[:24]
 
     @property
     def table(self) -> TableId:

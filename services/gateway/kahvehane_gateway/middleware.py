@@ -45,6 +45,10 @@ _STATUS = {
     401: ("no_session", "wrong_password", "wrong_recovery_code"),
     403: (
         "bad_origin",
+        "moderators_only",
+        "operator_only",
+        "invitation_needed",
+        "no_bots",
         "not_seated",
         "not_invited",
         "no_hints",
@@ -85,6 +89,7 @@ _STATUS = {
         "too_many_tournaments",
         "too_many_reports",
         "too_many_imports",
+        "too_many_invitations",
         "too_many_reviews",
         "too_many_sockets",
         "too_many_spectators",

@@ -1,9 +1,11 @@
 from kahvehane.runtime.memory import keep_collecting
 from kahvehane.runtime.service import running
 from kahvehane_gateway.app import listening, make_app
+from kahvehane_gateway.branding import branding
 from kahvehane_gateway.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
 from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
+from kahvehane_gateway.sockets.recorder import SocketRecorder
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.subscriptions import TableSubscriptions
 from kahvehane_gateway.sockets.table_sockets import TableSockets
@@ -11,6 +13,7 @@ from kahvehane_gateway.sockets.time_broadcast import TimeBroadcaster
 
 
 async def main() -> None:
+    branding()  # so that a bad file stops the start, and not a page
     async with running("gateway") as service:
         playtime = await service.playtime()
         subscriptions = TableSubscriptions(service.bus)
@@ -20,7 +23,8 @@ async def main() -> None:
         presence = await Presence.follow(service.bus)
         counts = SocketCounts(service.settings)
         app_context = AppContext(service.settings, service.bus, playtime, counts, presence)
-        app = make_app(app_context, TableSockets(subscriptions, times, registry), registry)
+        recorder = SocketRecorder(service.bus)
+        app = make_app(app_context, TableSockets(subscriptions, times, registry, recorder), registry)
         await service.use(listening(app, service.settings))
         await service.answer_probes()
         service.keep_running(times.keep_broadcasting)
@@ -28,3 +32,4 @@ async def main() -> None:
         service.every(1, subscriptions.check_quiet_tables)
         service.every(REPORT_EVERY, lambda: presence.report(registry.whereabouts()))
         service.every(1, presence.update)
+        service.every(1, recorder.report)

@@ -4,16 +4,19 @@ from kahvehane.bus import Bus
 from kahvehane.messages.bots import FORGET_COACHING
 from kahvehane.messages.notify import FORGET
 from kahvehane.messages.projections import EVER_SEATED
+from kahvehane.playtime import wall_time
 from kahvehane.runtime import lifetimes
 from kahvehane.runtime.database import Database
+from kahvehane.table.timing import milliseconds
 
 _GUESTS_AT_ONCE = 200
 
-# A guest whom an open report or a request for a table names is kept for as long as that is.
+# A guest whom an open report, an act or a request for a table names is kept for as long as that is.
 _IS_IDLE_GUEST = """
     registered_at IS NULL AND NOT has_played AND created_at < now() - %s
     AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %s)
     AND NOT EXISTS (SELECT FROM reports WHERE id IN (reporter, accused))
+    AND NOT EXISTS (SELECT FROM acts WHERE player = id)
     AND NOT EXISTS (SELECT FROM hosted WHERE host = id AND waiting)
 """
 _IDLE_FOR = (lifetimes.IDLE_GUEST, lifetimes.IDLE_GUEST)
@@ -25,6 +28,10 @@ async def prune(database: Database, bus: Bus) -> None:
     await database.prune("answers", "at < now() - %s", lifetimes.SAVED_ANSWER)
     await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
     await database.prune("live_tables", "ended_at < now() - %s", lifetimes.ENDED_TABLE)
+    oldest_event = wall_time() - milliseconds(lifetimes.SOCKET_EVENT.total_seconds())
+    await database.prune("socket_events", "at < %s", oldest_event)
+    await database.prune("gateways", "seen_at < now() - %s", lifetimes.SOCKET_EVENT)
+    await database.prune("invitations", "expires_at < %s", wall_time())
     spent = "(NOT waiting OR seats IS NULL) AND created_at < now() - %s"
     await database.prune("hosted", spent, lifetimes.TABLE_REQUEST)
     idle = f"SELECT id FROM players WHERE {_IS_IDLE_GUEST} LIMIT %s"

@@ -1,4 +1,6 @@
-from kahvehane.messages import community
+import structlog
+
+from kahvehane.messages import community, moderation
 from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import Database, database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
@@ -7,7 +9,13 @@ from kahvehane.runtime.service import Service, running
 from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.clubs.changes import ClubChanges
 from kahvehane_lobby.clubs.queries import ClubQueries
+from kahvehane_lobby.moderation.acts import Moderation
+from kahvehane_lobby.moderation.history import ActHistory
+from kahvehane_lobby.moderation.invitations import SiteInvitations
+from kahvehane_lobby.moderation.reports import Reports
 from kahvehane_lobby.people.accounts import Accounts
+from kahvehane_lobby.people.addresses import Addresses
+from kahvehane_lobby.people.bots import BotAccounts
 from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
 from kahvehane_lobby.people.personal_data import PersonalData
@@ -17,11 +25,13 @@ from kahvehane_lobby.pruning import prune
 from kahvehane_lobby.social.blocks import Blocks
 from kahvehane_lobby.social.chat import TableChat
 from kahvehane_lobby.social.friends import Friendships
-from kahvehane_lobby.social.moderation import Moderation
 from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
+from kahvehane_lobby.tables.socket_events import SocketEvents
+
+log = structlog.get_logger()
 
 
 async def main() -> None:
@@ -30,9 +40,14 @@ async def main() -> None:
         bus = service.bus
         serve = service.serve
 
-        directory = PlayerDirectory(database)
+        if not service.settings.address_key:
+            log.warning("address_key is not set, so other replicas and restarts hash addresses differently")
+        addresses = Addresses(database, service.settings)
+        directory = PlayerDirectory(database, addresses)
         sessions = Sessions(database, bus)
-        accounts = Accounts(database, bus, sessions, Passwords(service.settings.password_megabytes))
+        passwords = Passwords(service.settings.password_megabytes)
+        accounts = Accounts(database, bus, sessions, passwords, addresses)
+        bots = BotAccounts(database, bus, directory)
         data = PersonalData(database)
         erasure = Erasure(database, bus)
         await retry_on_outage(directory.restore_name_keys)  # before any name is taken
@@ -55,20 +70,20 @@ async def main() -> None:
         await serve(calls.CONFIRM, accounts.confirm_erasure)
         await serve(calls.ACCOUNT_DATA, data.held)
         await serve(calls.ERASE, erasure.erase)
-        await serve(calls.ERASED_SINCE, erasure.accounts_erased_since)
+        await serve(calls.OFF_THE_BOARDS, directory.off_the_boards)
+        await serve(calls.DECLARE_BOT, bots.declare)
+        await serve(calls.BOT_SINCE, bots.since)
 
         blocks = Blocks(database, bus, directory)
         chat = TableChat(database, bus)
-        moderation = Moderation(database, bus, directory, sessions, chat)
         await serve(calls.BLOCKS, blocks.listed)
         await serve(calls.BLOCK, blocks.block)
         await serve(calls.UNBLOCK, blocks.unblock)
         await serve(calls.POST_CHAT, chat.post_line)
         await serve(calls.READ_CHAT, chat.read_lines)
         await serve(calls.CHAT_OF_PLAYER, chat.lines_of_player)
-        await serve(calls.REPORT_PLAYER, moderation.report_player)
-        await serve(calls.REPORTS, moderation.reports)
-        await serve(calls.SANCTION, moderation.sanction)
+
+        await _serve_moderation(service, database, directory, chat, addresses)
 
         host = TableHost(database, bus, directory, blocks, service.settings)
         listings = Listings(database, bus)
@@ -80,6 +95,10 @@ async def main() -> None:
         await serve(calls.SEEK, pairing.seek)
         await serve(calls.STOP_SEEKING, pairing.stop)
         await serve(calls.CANCEL_SEEK, pairing.cancel)
+
+        socket_events = SocketEvents(database)
+        await serve(calls.REPORT_SOCKETS, socket_events.note)
+        await serve(calls.SOCKET_EVENTS, socket_events.at_table)
 
         await _serve_community(service, database, listings)
 
@@ -93,8 +112,32 @@ async def main() -> None:
         await service.consume(listings.follow)
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
         service.every(FINISH_EVERY, erasure.finish)
-        service.every(FINISH_EVERY, moderation.finish_bans)
+        service.every(PRUNE_EVERY, addresses.prune)
         service.every(PRUNE_EVERY, directory.restore_name_keys)
+
+
+async def _serve_moderation(
+    service: Service, database: Database, directory: PlayerDirectory, chat: TableChat, addresses: Addresses
+) -> None:
+    reports = Reports(database, directory, chat)
+    history = ActHistory(database, service.bus, directory, reports, addresses)
+    acts = Moderation(database, service.bus, directory, history)
+    await service.serve(calls.REPORT_PLAYER, reports.report_player)
+    await service.serve(moderation.REPORTS, reports.after)
+    await service.serve(moderation.OPERATORS_ACT, acts.as_operator)
+    await service.serve(moderation.MODERATORS_ACT, acts.as_moderator)
+    await service.serve(moderation.ACTS, history.newest)
+    await service.serve(moderation.ACTS_ON, history.told_to)
+    await service.serve(moderation.MARK_SEEN, history.mark_seen)
+    await service.serve(moderation.ACCOUNT_FACTS, history.account_facts)
+    service.every(FINISH_EVERY, acts.finish)
+    service.every(FINISH_EVERY, acts.finish_bans)
+
+    invitations = SiteInvitations(database)
+    await service.serve(moderation.INVITE, invitations.make)
+    await service.serve(moderation.INVITATIONS, invitations.valid)
+    await service.serve(moderation.CHECK_INVITATION, invitations.check)
+    await service.serve(moderation.REVOKE_INVITATION, invitations.revoke)
 
 
 async def _serve_community(service: Service, database: Database, listings: Listings) -> None:

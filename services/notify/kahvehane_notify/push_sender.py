@@ -120,7 +120,7 @@ class PushSender:
             "kind": push.kind,
             "table": push.table,
             "verdict": push.verdict,
-            "names": [each.name for each in others],
+            "names": [each.labelled_name for each in others],
         }
         if push.reason:
             message["reason"] = push.reason

@@ -1,4 +1,4 @@
-"""Telling players when a live table of theirs opens, fills, begins or ends, so that any page can show it."""
+"""Telling players when a table of theirs opens, fills, begins or ends, so that any page or bot can know."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,20 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_table
-from kahvehane.news import announce
+from kahvehane.news import Topic, announce
 from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated
 
 
-async def announce_live_tables(bus: Bus, batch: Sequence[Delivery]) -> None:
-    players: set[str] = set()
+async def announce_tables(bus: Bus, batch: Sequence[Delivery]) -> None:
+    """At a correspondence table, every turn is news."""
+    due: set[tuple[str, Topic]] = set()
     for commit, events in batch:
-        is_news = any(isinstance(each, Opened | Seated | Filled | RoundBegan | Ended) for each in events)
-        if is_news and TableId.parse(commit.table).kind == "live":
+        is_milestone = any(isinstance(each, Opened | Seated | Filled | RoundBegan | Ended) for each in events)
+        kind = TableId.parse(commit.table).kind
+        if is_milestone or kind == "correspondence":
             table = read_table(commit)
-            players.update(table.invited, (seat.player for seat in table.seats if not seat.computer))
-    for player in players:
-        await announce(bus, player, "live_tables")
+            players = [*table.invited, *(seat.player for seat in table.seats if not seat.computer)]
+            topic: Topic = "live_tables" if kind == "live" else "my_tables"
+            due.update((player, topic) for player in players)
+    for player, topic in due:
+        await announce(bus, player, topic)

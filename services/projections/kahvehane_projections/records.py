@@ -68,7 +68,7 @@ class Records:
         if record.game not in installed.export_formats():
             raise no_export(record.game)
         names = {
-            each.id: each.name
+            each.id: each.labelled_name
             for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
         }
         text = installed.export_formats()[record.game].write(

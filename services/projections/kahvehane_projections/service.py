@@ -9,13 +9,16 @@ from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_projections.dice import DiceCount, dice_statistics
 from kahvehane_projections.gauges import COUNT_EVERY, update_gauges
-from kahvehane_projections.live_news import announce_live_tables
+from kahvehane_projections.live_news import announce_tables
 from kahvehane_projections.my_tables import TablesByPlayer
 from kahvehane_projections.records import Records
+from kahvehane_projections.rewards.annulments import Annulments
 from kahvehane_projections.rewards.boards import Boards
 from kahvehane_projections.rewards.ledger import Ledger
 from kahvehane_projections.rewards.queries import RewardQueries
 from kahvehane_projections.rewards.result_publisher import ResultPublisher
+from kahvehane_projections.rewards.wins import wins_of
+from kahvehane_projections.timelines import read_end_of_timeline
 
 
 async def main() -> None:
@@ -42,10 +45,12 @@ async def main() -> None:
         await service.serve(calls.MATCHES, rewards.matches)
         await service.serve(calls.BOARD, boards.board)
         await service.serve(calls.RANKING, boards.ranking)
+        await service.serve(calls.RECORDED_TABLES, rewards.recorded_tables)
+        await service.serve(calls.WINS, partial(wins_of, database, bus))
+        await service.serve(calls.ANNUL, Annulments(database, bus).annul_some)
+        await service.serve(calls.TIMELINE, partial(read_end_of_timeline, bus))
         publisher = ResultPublisher(bus, service.settings)
-        await service.consume(
-            tables.follow, partial(announce_live_tables, bus), publisher.follow, dice.follow
-        )
+        await service.consume(tables.follow, partial(announce_tables, bus), publisher.follow, dice.follow)
         service.every(PRUNE_EVERY, dice.prune)
         service.every(COUNT_EVERY, lambda: update_gauges(database))
         await service.follow(Ledger(database, bus).catch_up, after=EVERY_RESULT, at_least_every=5, rest=0.5)

@@ -76,6 +76,17 @@ class LiveTables(Frame, frozen=True, tag="live_tables"):
     tables: list[MyTable]
 
 
+class UnendedTables(Frame, frozen=True, tag="my_tables"):
+    """Every table that has not ended, at which this player sits or to which they are challenged."""
+
+    tables: list[MyTable]
+
+
+class ModerationChanged(Frame, frozen=True, tag="moderation"):
+    unseen: int
+    """Moderators' acts on this player that they have not seen."""
+
+
 class FriendsChanged(Frame, frozen=True, tag="friends"):
     """A friendship, a request, or a friend's presence has changed."""
 
@@ -87,6 +98,15 @@ class CommunityChanged(Frame, frozen=True, tag="community"):
     """Something has changed in one of the player's clubs."""
 
 
-NewsFrame = InboxChanged | TablesChanged | LiveTables | FriendsChanged | CommunityChanged | Rejected
+NewsFrame = (
+    InboxChanged
+    | TablesChanged
+    | LiveTables
+    | UnendedTables
+    | ModerationChanged
+    | FriendsChanged
+    | CommunityChanged
+    | Rejected
+)
 ClientFrame = Send | Sync
 ServerFrame = View | Committed | Time | Accepted | Rejected | Said

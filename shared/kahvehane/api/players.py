@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from kahvehane.api import RequestId
+
 SecretRequestId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+(?!\n)$", min_length=32, max_length=64)]
 """Random, and as secret as a password. A request that is sent again with it gets the same answer."""
 
@@ -13,6 +15,13 @@ class Player(Struct, frozen=True):
     name: str
     """Empty once the player has been erased."""
     registered: bool = False
+    bot: bool = False
+    """The account has declared that a program plays it."""
+
+    @property
+    def labelled_name(self) -> str:
+        """Nobody can forge the label, because no name may hold the word "bot"."""
+        return f"BOT {self.name}" if self.bot and self.name else self.name
 
 
 class Players(Struct, frozen=True):
@@ -35,8 +44,10 @@ class Credentials(Struct, frozen=True, forbid_unknown_fields=True):
     password: str
 
 
-class Registration(Credentials, frozen=True):
+class Registration(Credentials, frozen=True, omit_defaults=True):
     id: SecretRequestId | None = None
+    invitation: RequestId | None = None
+    """Needed unless the site is open to all."""
 
 
 class Recovery(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

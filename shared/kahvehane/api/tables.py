@@ -30,10 +30,12 @@ class Place(Struct, frozen=True, forbid_unknown_fields=True):
     place: int
 
 
-class Seek(Struct, frozen=True, forbid_unknown_fields=True):
+class Seek(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     id: RequestId
     game: str
     options: dict[str, Any] = {}
+    with_bots: bool = False
+    """A bot account will do as an opponent."""
 
 
 class Seeking(Struct, frozen=True):

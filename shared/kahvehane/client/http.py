@@ -4,7 +4,8 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -13,13 +14,14 @@ from msgspec import Struct, json
 
 from kahvehane.api.frames import View
 from kahvehane.api.inbox import Inbox
-from kahvehane.api.players import Credentials, Naming, Player, Session
+from kahvehane.api.players import Credentials, Naming, Player, Players, Registration, Session
 from kahvehane.api.reviews import Hint, Review, ReviewProgress
 from kahvehane.api.rewards import Rewards
 from kahvehane.api.social import Chat, Line, Say
 from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Place, Seek, Seeking
 from kahvehane.api.tournaments import Entry, TournamentView
 from kahvehane.client.decoding import decode
+from kahvehane.client.news import TableNews, table_news
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
 from kahvehane.ids import TableId
 from kahvehane.refusal import Refusal, Refused
@@ -58,9 +60,9 @@ class Client:
         """Become a new guest. Keep `token` to come back as the same one."""
         return (await self._admit("/api/guests", Naming(name))).player
 
-    async def register(self, name: str, password: str) -> Session:
+    async def register(self, name: str, password: str, invitation: str | None = None) -> Session:
         """Make an account, which keeps a guest's tables. The answer has its `recovery_code`."""
-        return await self._admit("/api/accounts", Credentials(name, password))
+        return await self._admit("/api/accounts", Registration(name, password, invitation=invitation))
 
     async def sign_in(self, name: str, password: str) -> Player:
         return (await self._admit("/api/sessions", Credentials(name, password))).player
@@ -73,6 +75,20 @@ class Client:
 
     async def player(self, player: str) -> Player:
         return await self._call("GET", f"/api/players/{quote(player, safe='')}", Player)
+
+    async def find_players(self, name: str) -> list[Player]:
+        """Registered players whose names begin so, in any case and with or without Turkish letters."""
+        return (await self._call("GET", f"/api/players?q={quote(name, safe='')}", Players)).players
+
+    async def become_bot(self) -> Player:
+        """Declare, for good, that a program plays this account."""
+        return await self._call("PUT", "/api/me/bot", Player)
+
+    async def table_news(self) -> AsyncIterator[TableNews]:
+        """Each challenge to you, and each table of yours that starts, once. Those that stand come first."""
+        await self.me()  # the socket would be silent for a stranger
+        async for news in table_news(lambda: self._dial("/api/news?my_tables"), self._patience):
+            yield news
 
     async def open_tables(self) -> list[Listing]:
         return (await self._call("GET", "/api/tables", OpenTables)).tables
@@ -106,9 +122,9 @@ class Client:
         )
         return (await self._call("POST", "/api/tables", View, request)).table.id
 
-    async def pair(self, game: str, options: dict[str, Any] | None = None) -> str:
+    async def pair(self, game: str, options: dict[str, Any] | None = None, *, with_bots: bool = False) -> str:
         """Wait for opponents near your rating, and return the id of the table that you are seated at."""
-        seek = Seek(secrets.token_urlsafe(12), game, options or {})
+        seek = Seek(secrets.token_urlsafe(12), game, options or {}, with_bots)
         while not (table := (await self._call("PUT", "/api/me/seek", Seeking, seek)).table):  # noqa: ASYNC110
             await asyncio.sleep(1)
         return table
@@ -183,6 +199,14 @@ class Client:
     async def tournament_record(self, tournament: str) -> bytes:
         return await self._fetch("GET", f"/api/tournaments/{quote(tournament, safe='')}/record")
 
+    def records(self, player: str) -> AsyncIterator[bytes]:
+        """The JSON record of each of a player's matches that you may see, the oldest first."""
+        return self._lines(f"/api/players/{quote(player, safe='')}/records")
+
+    def tournament_records(self, tournament: str) -> AsyncIterator[bytes]:
+        """The record of a tournament that has ended, and then those of its tables."""
+        return self._lines(f"/api/tournaments/{quote(tournament, safe='')}/records")
+
     async def request(self, method: str, path: str, body: object = None) -> Any:
         """Any route of the API, with plain JSON values in and out."""
         return await self._call(method, path, object, body)
@@ -194,12 +218,7 @@ class Client:
         """Follow a table. Unless told not to, a seated player contributes to its dice when it is full."""
         if TableId.parse(table).game != game.name:
             raise Refused("no_such_game", f"{table} is not a table of {game.name}")
-        url = self.url + _path(table, "/socket")
-        live = LiveTable(
-            lambda: self._http.ws_connect(url, headers=self._headers(), heartbeat=_SILENCE),
-            game,
-            self._patience,
-        )
+        live = LiveTable(lambda: self._dial(_path(table, "/socket")), game, self._patience)
         async with live.following(contribute):
             yield live
 
@@ -213,6 +232,32 @@ class Client:
             return await self._admit(path, body)
         self.token = session.token
         return session
+
+    async def _dial(self, path: str) -> aiohttp.ClientWebSocketResponse:
+        return await self._http.ws_connect(self.url + path, headers=self._headers(), heartbeat=_SILENCE)
+
+    async def _lines(self, path: str) -> AsyncIterator[bytes]:
+        """A download that breaks off goes on from the next line."""
+        count = 0
+        give_up = time.monotonic() + self._patience
+        while time.monotonic() < give_up:
+            with suppress(aiohttp.ClientError, TimeoutError):
+                async with self._http.get(
+                    f"{self.url}{path}?offset={count}", headers=self._headers()
+                ) as response:
+                    if response.status != HTTPStatus.TOO_MANY_REQUESTS:
+                        await _raise_refusal(response)
+                    response.raise_for_status()
+                    unfinished = b""
+                    async for chunk in response.content.iter_any():
+                        *lines, unfinished = (unfinished + chunk).split(b"\n")
+                        for line in lines:
+                            count += 1
+                            yield line
+                            give_up = time.monotonic() + self._patience
+                    return
+            await asyncio.sleep(RETRY_AFTER)
+        raise ConnectionError(f"{self.url} broke off the download after {count} records")
 
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
@@ -231,12 +276,10 @@ class Client:
                 async with self._http.request(
                     method, self.url + path, data=body, headers=headers
                 ) as response:
+                    await _raise_refusal(response)
                     data = await response.read()
                 if response.ok:
                     return data
-                if response.status <= 500 and response.content_type == "application/json":
-                    refusal = json.decode(data, type=Refusal)
-                    raise refusal.raised()
                 trouble = f"HTTP {response.status}"
                 is_busy = response.headers.get("Kahvehane-Refusal") == "busy"
             except (aiohttp.ClientError, TimeoutError) as error:
@@ -244,6 +287,12 @@ class Client:
             if time.monotonic() - began >= self._patience * (_LONGER_IN_A_CROWD if is_busy else 1):
                 raise ConnectionError(f"{self.url} is not answering as Kahvehane does: {trouble}")
             await asyncio.sleep(RETRY_AFTER)
+
+
+async def _raise_refusal(response: aiohttp.ClientResponse) -> None:
+    """If the response is one. An outage is not."""
+    if 400 <= response.status <= 500 and response.content_type == "application/json":
+        raise json.decode(await response.read(), type=Refusal).raised()
 
 
 def _path(table: str, rest: str = "") -> str:

@@ -4,8 +4,8 @@ import asyncio
 import random
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 import aiohttp
@@ -23,6 +23,28 @@ V = TypeVar("V")
 RETRY_AFTER = 0.25
 _LONGEST_PAUSE = 1.0
 _PASSING = ("unavailable", "disk_full", "rate_limited")
+
+
+async def redialling(
+    dial: Callable[[], Awaitable[aiohttp.ClientWebSocketResponse]], patience: float
+) -> AsyncGenerator[aiohttp.ClientWebSocketResponse]:
+    """A new socket each time that the last has ended. Raises `ConnectionError` after `patience` seconds."""
+    give_up = time.monotonic() + patience
+    pause = RETRY_AFTER
+    while time.monotonic() < give_up:
+        try:
+            socket = await dial()
+        except (aiohttp.ClientError, TimeoutError) as error:
+            if isinstance(error, aiohttp.WSServerHandshakeError) and error.status < 500:
+                code = dict(error.headers or ()).get("Kahvehane-Refusal", "malformed")
+                raise Refused(code, "the server would not open the socket") from None
+        else:
+            yield socket
+            give_up = time.monotonic() + patience
+            pause = RETRY_AFTER
+        await asyncio.sleep(pause * random.uniform(0.5, 1.5))  # so that a crowd spreads out
+        pause = min(2 * pause, _LONGEST_PAUSE)
+    raise ConnectionError("the socket would not open")
 
 
 class LiveTable(Generic[V]):
@@ -115,24 +137,12 @@ class LiveTable(Generic[V]):
             await self.send(Contribute(secrets.token_hex(32)))
 
     async def _stay_connected(self) -> None:
-        give_up = time.monotonic() + self._patience
-        pause = RETRY_AFTER
-        while time.monotonic() < give_up:
-            try:
-                self._socket = await self._dial()
-            except (aiohttp.ClientError, TimeoutError) as error:
-                if isinstance(error, aiohttp.WSServerHandshakeError) and error.status < 500:
-                    code = dict(error.headers or ()).get("Kahvehane-Refusal", "malformed")
-                    raise Refused(code, "the server would not open the table's socket") from None
-            else:
+        async with aclosing(redialling(self._dial, self._patience)) as sockets:
+            async for socket in sockets:
+                self._socket = socket
                 with suppress(TimeoutError):
-                    async with self._socket:
-                        await self._listen(self._socket)
-                give_up = time.monotonic() + self._patience
-                pause = RETRY_AFTER
-            await asyncio.sleep(pause * random.uniform(0.5, 1.5))  # so that a crowd spreads out
-            pause = min(2 * pause, _LONGEST_PAUSE)
-        raise ConnectionError("the table's socket would not open")
+                    async with socket:
+                        await self._listen(socket)
 
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         self._syncing = True  # a view comes first

@@ -102,9 +102,13 @@ def wake_of(table: Table, time: int) -> int | None:
     return time + REMIND_BOTS_AFTER if table.awaits_computer else table.reminder or table.deadline
 
 
+def tag_of(event: Raw) -> str:
+    return _tag(event).type
+
+
 def tagged(commit: Commit, tags: Container[str]) -> list[Raw]:
     """The commit's events of these types, still encoded."""
-    return [each.event for each in commit.events if _tag(each.event).type in tags]
+    return [each.event for each in commit.events if tag_of(each.event) in tags]
 
 
 def milestones(commit: Commit) -> list[Lifecycle]:

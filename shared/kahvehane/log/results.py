@@ -33,6 +33,8 @@ class ResultSeat(Struct, frozen=True, omit_defaults=True):
     registered: bool = False
     computer: bool = False
     absent: bool = False
+    bot: bool = False
+    """A bot account, and not the site's own computer."""
 
 
 class Result(Struct, frozen=True, tag="result"):

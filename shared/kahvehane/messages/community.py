@@ -13,6 +13,7 @@ from kahvehane.messages import PlayerRequest
 class Search(Struct, frozen=True):
     text: str
     asker: str | None
+    with_banned: bool = False
 
 
 class FriendList(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Calls that the lobby service answers."""
 
 from datetime import date
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, field
 
@@ -23,8 +23,11 @@ from kahvehane.calls import Call
 from kahvehane.messages import PlayerRequest
 from kahvehane.messages.referee import SeatRequest
 from kahvehane.refusal import Refusal
+from kahvehane.timeline import SocketEvent
 
 T = TypeVar("T")
+THIS_MACHINE = "loopback"
+"""The address of a request from the gateway's own machine."""
 
 
 class PasswordRequest(Struct, Generic[T], frozen=True):
@@ -35,11 +38,14 @@ class PasswordRequest(Struct, Generic[T], frozen=True):
     address: str
     token: str
     recovery_code: str
+    invitation: str | None = None
+    """For a registration that needs one."""
 
 
 class TokenHolder(Struct, frozen=True):
     player: Player
     ban: Refusal | None
+    is_moderator: bool = False
 
 
 class NamedToken(Struct, frozen=True):
@@ -47,6 +53,7 @@ class NamedToken(Struct, frozen=True):
     token: str
     session: str = ""
     """The token that the asker came with, if the new one depends on it."""
+    address: str = ""
 
 
 class SealedAnswer(Struct, frozen=True):
@@ -67,21 +74,11 @@ class ChatPost(Struct, frozen=True):
     say: Say
 
 
-class Report(Struct, frozen=True):
-    number: int
-    at: int
-    reporter: Player
-    accused: Player
-    table: str | None
-    reason: str
-    lines: list[str]
+class SocketReport(Struct, frozen=True):
+    """It also tells that this gateway is still alive."""
 
-
-class Sanction(Struct, frozen=True):
-    player: str
-    """An id, or a registered name."""
-    measure: Literal["mute", "ban", "pardon"]
-    days: float | None
+    gateway: str
+    events: list[SocketEvent]
 
 
 CREATE_GUEST = Call("lobby.enter", NamedToken, Player)
@@ -90,6 +87,8 @@ AUTHENTICATE = Call("lobby.who_holds", str, TokenHolder)
 PLAYERS = Call("lobby.players", list[str], list[Player])
 PLAYER_CALLED = Call("lobby.player_called", str, Player)
 REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
+BOT_SINCE = Call("lobby.bot_since", list[str], dict[str, int])
+DECLARE_BOT = Call("lobby.declare_bot", str, Player)
 
 REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player)
 SIGN_IN = Call("lobby.sign_in", PasswordRequest[Credentials], Player)
@@ -98,7 +97,8 @@ CHANGE_PASSWORD = Call("lobby.change_password", PasswordRequest[PasswordChange],
 RENEW_RECOVERY_CODE = Call("lobby.renew_recovery_code", PasswordRequest[Confirmation], Nothing)
 CONFIRM = Call("lobby.confirm", PasswordRequest[Confirmation], Nothing)
 ERASE = Call("lobby.erase", str, Nothing)
-ERASED_SINCE = Call("lobby.erased_since", date, list[str])
+OFF_THE_BOARDS = Call("lobby.erased_since", date, list[str])
+"""Banned players, bots, and whoever was erased on this day or later."""
 ACCOUNT_DATA = Call("lobby.account_data", str, dict[str, Any])
 
 SIGN_OUT = Call("lobby.sign_out", PlayerRequest[str], Nothing)
@@ -127,6 +127,6 @@ BLOCKS = Call("lobby.blocks", str, Players)
 BLOCK = Call("lobby.block", PlayerRequest[str], Nothing)
 UNBLOCK = Call("lobby.unblock", PlayerRequest[str], Nothing)
 REPORT_PLAYER = Call("lobby.complain", PlayerRequest[Complaint], Nothing)
-REPORTS = Call("lobby.reports", int, list[Report])
-"""The next few open ones, after this number."""
-SANCTION = Call("lobby.sanction", Sanction, Player)
+
+REPORT_SOCKETS = Call("lobby.report_sockets", SocketReport, Nothing)
+SOCKET_EVENTS = Call("lobby.socket_events", str, list[SocketEvent])

@@ -1,13 +1,16 @@
 """Calls that the projections service answers."""
 
+from collections.abc import Awaitable, Callable
 from datetime import date
 
 from msgspec import Struct
 
 from kahvehane.api import Nothing
 from kahvehane.api.fairness import DiceStatistics, Keys
+from kahvehane.api.moderation import Wins
 from kahvehane.api.rewards import Board, PastMatches, Period, Profile, Ranking, Rewards
-from kahvehane.api.tables import MyTables, TablesInPlay
+from kahvehane.api.tables import MyTable, MyTables, TablesInPlay
+from kahvehane.api.timeline import Timeline
 from kahvehane.calls import Call
 from kahvehane.messages import PlayerRequest
 from kahvehane.paging import Page, Part
@@ -36,6 +39,15 @@ class BoardQuery(Struct, frozen=True):
     places: int = 50
 
 
+class AnnulmentRequest(Struct, frozen=True):
+    player: str
+    reason: str
+    at: int
+    """Matches that ended later are left alone."""
+    table: str | None
+    """Without it, every match that the player gained by."""
+
+
 TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables)
 EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
 """Those of these players whom any table names."""
@@ -51,3 +63,21 @@ PROFILE = Call("projections.profile", PlayerQuery, Profile)
 MATCHES = Call("projections.matches", PlayerQuery, PastMatches)
 BOARD = Call("projections.board", BoardQuery, Board)
 RANKING = Call("projections.ranking", BoardQuery, Ranking)
+WINS = Call("projections.wins", str, Wins)
+RECORDED_TABLES = Call("projections.recorded_tables", PlayerQuery, list[str])
+"""The next few of a player's ended tables that the asker may see, the oldest first."""
+TIMELINE = Call("projections.timeline", str, Timeline)
+ANNUL = Call("projections.annul", AnnulmentRequest, int)
+"""It annuls a few at a time, and says how many. Call it again until that is 0."""
+
+
+async def unended_tables(
+    ask: Callable[[Call[TablesQuery, MyTables], TablesQuery], Awaitable[MyTables]], player: str
+) -> list[MyTable]:
+    tables: list[MyTable] = []
+    offset: int | None = 0
+    while offset is not None and not any(each.outcome for each in tables):  # those that have ended come last
+        page = await ask(TABLES_OF, TablesQuery(player, offset))
+        tables += page.tables
+        offset = page.next_offset
+    return [each for each in tables if not each.outcome]

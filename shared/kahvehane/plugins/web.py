@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import View
 from kahvehane.api.players import Player
+from kahvehane.api.rewards import PastMatch
 from kahvehane.calls import Call
 from kahvehane.paging import Page as Piece
 from kahvehane.paging import Part
@@ -81,3 +82,5 @@ class WebPart(NamedTuple):
     routes: Sequence[Route] = ()
     profile: Callable[[Request, Player], Awaitable[Page]] | None = None
     """A part of each player's profile. It is left out if it takes over half a second."""
+    evidence: Callable[[Request, Player, list[PastMatch]], Awaitable[Page]] | None = None
+    """A part of the moderators' page about a player, given the latest matches. Its values must be JSON."""

@@ -89,7 +89,7 @@ class Referee:
             no_show = milliseconds(self._service.settings.tournament_no_show_seconds)
             setup = replace(setup, timing=replace(setup.timing, no_show=no_show))
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_TIMEOUT)
-        now = self._playtime.now(table.clock)
+        now = await self._playtime.checked_now(table.clock)
         settings = self._service.settings
         waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
         invited = (call.host,) if setup.practice else call.invited

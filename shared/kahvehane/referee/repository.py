@@ -107,7 +107,7 @@ class TableRepository:
     async def _attempt(
         self, table: TableId, loaded: LoadedTable, decision: Decision, at_least: int
     ) -> tuple[LoadedTable, bool]:
-        reading = self._playtime.now(table.clock)
+        reading = await self._playtime.checked_now(table.clock)
         now = Moment(max(reading.time, loaded.time, at_least), reading.stopped)
         if events := due(self._game, loaded.table, loaded.state, now):
             late = now.time - (loaded.table.deadline or 0)

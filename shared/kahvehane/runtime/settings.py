@@ -46,6 +46,18 @@ class Settings(Struct, frozen=True):
         ),
     ] = ""
     proxy_hops: Count = 0
+    access: Literal["open", "invitation", "members"] = "open"
+    site_name: Annotated[str, Meta(min_length=1, max_length=40)] = "Kahvehane"
+    site_colour: Annotated[
+        str, Meta(pattern=r"^(#[0-9a-fA-F]{6})?$", description="a colour such as #1d3557")
+    ] = ""
+    site_notice: Annotated[str, Meta(max_length=300)] = ""
+    site_contact: Annotated[str, Meta(max_length=200)] = ""
+    logo_file: str = ""
+    privacy_file: str = ""
+    terms_file: str = ""
+    address_key: str = ""
+    address_days: Annotated[int, Meta(ge=1, le=3650)] = 30
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"

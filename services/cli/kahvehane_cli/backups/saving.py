@@ -37,7 +37,7 @@ from kahvehane_cli.instance import Instance
 from kahvehane_cli.local_servers.folder import KEY_FILES
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
-_PASSING = ["migrations", "outbox", "seeks", "guesses", "answers"]
+_PASSING = ["migrations", "outbox", "seeks", "guesses", "answers", "addresses", "socket_events", "gateways"]
 _TABLES = """
     SELECT relname, ARRAY(
         SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped

@@ -55,6 +55,20 @@ def annul(table: str, data: Path, reason: str) -> None:
 
 
 @click.command()
+@click.argument("table", type=table_id)
+@SITE
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def inspect(table: str, data: Path, as_json: bool) -> None:
+    """Show a table's timeline: each command, clock, outage and connection. The table may be in play.
+
+    It ends with the facts about each turn that ran out of time. TABLE is an id or a link.
+    """
+    from kahvehane_cli.maintenance.inspecting import run_inspect
+
+    run(run_inspect(data, table, as_json))
+
+
+@click.command()
 @SITE
 def rebuild(data: Path) -> None:
     """Make every projection again from the log, and change over to them at once."""

@@ -1,23 +1,42 @@
 """`kahvehane moderate`: its commands and their options."""
 
 from pathlib import Path
-from typing import Literal
 
 import click
 
+from kahvehane.api.moderation import MAX_INVITATION_USES, Measure
 from kahvehane_cli.commands import SITE, Positive, run
 
+PLAYER = click.argument("player")
 DAYS = click.option("--days", type=Positive(36_500), help="For this long, not for good.")
+REASON = click.option("--reason", default="", help="Why. It is kept, and the player is told.")
+AS_JSON = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 
 
 @click.group()
 def moderate() -> None:
-    """Read players' reports, and act on them. PLAYER is an id, or a registered name."""
+    """Appoint moderators, or moderate. PLAYER is an id, or a registered name."""
+
+
+@moderate.command()
+@PLAYER
+@SITE
+def appoint(player: str, data: Path) -> None:
+    """Make a registered player a moderator, who then works at /moderation."""
+    _act(data, player, "appoint")
+
+
+@moderate.command()
+@PLAYER
+@SITE
+def unappoint(player: str, data: Path) -> None:
+    """Make a moderator an ordinary player again."""
+    _act(data, player, "unappoint")
 
 
 @moderate.command()
 @SITE
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+@AS_JSON
 def reports(data: Path, as_json: bool) -> None:
     """List the open reports, with what the accused said at the table."""
     from kahvehane_cli.moderation import list_reports
@@ -26,33 +45,69 @@ def reports(data: Path, as_json: bool) -> None:
 
 
 @moderate.command()
-@click.argument("player")
+@SITE
+@AS_JSON
+def log(data: Path, as_json: bool) -> None:
+    """List what moderators and the operator have done, the newest first."""
+    from kahvehane_cli.moderation import list_acts
+
+    run(list_acts(data, as_json))
+
+
+@moderate.command()
+@PLAYER
 @SITE
 @DAYS
-def mute(player: str, data: Path, days: float | None) -> None:
+@REASON
+def mute(player: str, data: Path, days: float | None, reason: str) -> None:
     """Keep a player from chatting."""
-    _sanction(data, player, "mute", days)
+    _act(data, player, "mute", reason, days)
 
 
 @moderate.command()
-@click.argument("player")
+@PLAYER
 @SITE
 @DAYS
-def ban(player: str, data: Path, days: float | None) -> None:
-    """Shut a player out, and close their open sockets."""
-    _sanction(data, player, "ban", days)
+@REASON
+def ban(player: str, data: Path, days: float | None, reason: str) -> None:
+    """Shut a player out, close their open sockets, and take them off the boards."""
+    _act(data, player, "ban", reason, days)
 
 
 @moderate.command()
-@click.argument("player")
+@PLAYER
 @SITE
-def pardon(player: str, data: Path) -> None:
+@REASON
+def pardon(player: str, data: Path, reason: str) -> None:
     """Lift a mute or a ban, or dismiss the reports on a player."""
-    _sanction(data, player, "pardon", None)
+    _act(data, player, "pardon", reason)
 
 
-def _sanction(data: Path, player: str, measure: Literal["mute", "ban", "pardon"], days: float | None) -> None:
-    from kahvehane.messages.lobby import Sanction
-    from kahvehane_cli.moderation import sanction
+@moderate.command()
+@PLAYER
+@SITE
+@click.option(
+    "--reason", required=True, help="Why. It is kept for good and shown at each table, so name nobody."
+)
+def annul_all(player: str, data: Path, reason: str) -> None:
+    """Annul every match that a player gained by."""
+    _act(data, player, "annul_all", reason)
 
-    run(sanction(data, Sanction(player, measure, days)))
+
+@moderate.command()
+@SITE
+@click.option("--label", default="From the command line", help="Whom it is for.")
+@click.option("--uses", type=click.IntRange(1, MAX_INVITATION_USES), default=1, help="How many can register.")
+@click.option("--days", type=Positive(36_500), default=14, help="How long it is valid.")
+def invite(data: Path, label: str, uses: int, days: float) -> None:
+    """Print a link by which people can register at a site that is not open to all."""
+    from kahvehane.api.moderation import NewInvitation
+    from kahvehane_cli.moderation import make_invitation
+
+    run(make_invitation(data, NewInvitation(label, uses, days)))
+
+
+def _act(data: Path, player: str, measure: Measure, reason: str = "", days: float | None = None) -> None:
+    from kahvehane_cli.moderation import act_on
+
+    run(act_on(data, player, measure, reason, days))

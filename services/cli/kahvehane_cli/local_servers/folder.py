@@ -28,6 +28,9 @@ class Addresses(Struct, frozen=True):
     nats_url: str
     database_url: str
     metrics: dict[str, str]
+    public_url: str = ""
+    version: str = ""
+    """Of Kahvehane."""
 
 
 class DataFolder:
@@ -95,6 +98,13 @@ class DataFolder:
             for name, url in addresses.metrics.items()
         ]
         write_private(self.path / "run/targets.json", json.format(json.encode(targets)))  # for Prometheus
+
+
+def published_addresses(path: Path) -> Addresses | None:
+    """None unless `up` is running in this folder."""
+    if (path / ADDRESSES).exists() and DataFolder.is_in_use(path):
+        return json.decode((path / ADDRESSES).read_bytes(), type=Addresses)
+    return None
 
 
 @asynccontextmanager

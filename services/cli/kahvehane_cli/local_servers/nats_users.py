@@ -44,13 +44,14 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
             return (
                 [*asks, *at_tables],
-                ["lobby.sanction", "lobby.reports", "bots.your_turn", "bots.forget"],
+                ["lobby.sanction", "projections.annul", "bots.your_turn", "bots.forget"],
                 hears,
             )
         case "lobby":
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
             asks = ["bots.can_play", "bots.forget", "notify.forget", "tournaments.withdraw_everywhere"]
             asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
+            asks += ["projections.rewards", "projections.annul"]
             return (
                 ["referee.*.*", "news.*", *asks, *chat],
                 ["referee.*.bot_order", "referee.*.tick", "referee.*.open_match", "referee.*.call_off"],
@@ -86,7 +87,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             ]
             no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
             return (
-                [*reads, "result.>", "news.*", "lobby.players", "lobby.registered_at"],
+                [*reads, "result.>", "news.*", "lobby.players", "lobby.registered_at", "lobby.bot_since"],
                 [*others, *no_chat],
                 ["projections.*", "live.result.>"],
             )

@@ -35,6 +35,7 @@ class RequiredProgram(NamedTuple):
     """With apt."""
     download: Callable[[Path], None] | None = None
     """From its makers, where apt has none that is new enough."""
+    version_option: str = "--version"
 
 
 class Program(NamedTuple):
@@ -113,7 +114,7 @@ def _find(
         if (path := shutil.which(wanted.name, path=folder)) is None:
             continue
         said = subprocess.run(
-            [path, "--version"], env=os.environ | environment, capture_output=True, text=True
+            [path, wanted.version_option], env=os.environ | environment, capture_output=True, text=True
         )
         number = re.search(r"\d+(\.\d+)+", said.stdout)
         version = tuple(map(int, number[0].split("."))) if number else ()

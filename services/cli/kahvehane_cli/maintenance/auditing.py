@@ -13,6 +13,7 @@ from kahvehane.runtime.database import database, migrations_of
 from kahvehane_audit.log.audit import Audit, TableFilter
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.maintenance import progress_bar
+from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_lobby.people.players import PlayerDirectory
 
 LISTED_IN_JSON = 10_000
@@ -59,7 +60,8 @@ async def _resolved(instance: Instance, choice: TableFilter) -> TableFilter:
     if choice.player is None:
         return choice
     async with database(instance.settings.database_url, "lobby", migrations_of("lobby")) as store:
-        return choice._replace(player=(await PlayerDirectory(store).by_id_or_name(choice.player)).id)
+        directory = PlayerDirectory(store, Addresses(store, instance.settings))
+        return choice._replace(player=(await directory.by_id_or_name(choice.player)).id)
 
 
 def _about(dice: DiceStatistics) -> str:

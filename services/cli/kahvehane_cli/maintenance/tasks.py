@@ -22,6 +22,7 @@ from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.settings import Settings, read
 from kahvehane.text import clean_text
+from kahvehane_cli.backups.last_backup import LastBackup, note_backup
 from kahvehane_cli.backups.restoring import needs_a_folder, opened, restore
 from kahvehane_cli.backups.saving import back_up, write_backup
 from kahvehane_cli.instance import instance_at
@@ -69,6 +70,7 @@ async def run_backup(data: Path, file: Path) -> None:
                 manifest = await write_backup(instance, sys.stdout.buffer, progress)
             else:
                 manifest = await back_up(instance, file, progress)
+    note_backup(data, LastBackup(manifest.made_at, was_restored=False))
     place = "standard output" if is_piped else file
     messages = sum(manifest.streams.values())
     click.echo(f"Saved {messages} messages, the accounts and the keys to {place}.", err=is_piped)

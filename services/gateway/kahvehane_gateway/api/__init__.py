@@ -15,6 +15,8 @@ from kahvehane_gateway.api import (
     friends,
     games,
     inbox,
+    moderation,
+    record_downloads,
     rewards,
     social,
     tables,
@@ -35,6 +37,8 @@ ENDPOINTS = [
         rewards,
         boards,
         fairness,
+        record_downloads,
+        moderation,
         games,
     )
     for endpoint in part.api

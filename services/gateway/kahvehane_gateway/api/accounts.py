@@ -24,12 +24,11 @@ from kahvehane.api.players import (
 )
 from kahvehane.calls import Call
 from kahvehane.messages import lobby, notify
-from kahvehane.messages.lobby import NamedToken, PasswordRequest
+from kahvehane.messages.lobby import THIS_MACHINE, NamedToken, PasswordRequest
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.api.personal_data import collect_personal_data
 from kahvehane_gateway.context import RequestContext
-from kahvehane_gateway.limits.addresses import THIS_MACHINE
 from kahvehane_gateway.limits.fair_queue import Busy
 
 T = TypeVar("T")
@@ -43,9 +42,12 @@ api = Endpoints()
 @api("POST", "/guests", status=201, anyone=True)
 async def enter(context: RequestContext, body: Naming) -> Session:
     """Become a new guest."""
+    if context.app.settings.access != "open":
+        raise _invitation_needed()
     _count_new_player(context)
     token = context.new_token = _new_token(context)
-    return Session(await context.ask(lobby.CREATE_GUEST, NamedToken(body.name, token)), token)
+    request = NamedToken(body.name, token, address=context.caller.address)
+    return Session(await context.ask(lobby.CREATE_GUEST, request), token)
 
 
 @api("GET", "/me")
@@ -59,6 +61,12 @@ async def rename(context: RequestContext, body: Naming) -> Player:
     return await context.ask_as_player(lobby.RENAME, body.name)
 
 
+@api("PUT", "/me/bot", idempotent=True)
+async def declare_bot(context: RequestContext) -> Player:
+    """Declare, for good, that a program plays this account."""
+    return await context.ask(lobby.DECLARE_BOT, context.me.id)
+
+
 @api("GET", "/players/{player}")
 async def player(context: RequestContext) -> Player:
     return await context.named_player()
@@ -69,6 +77,10 @@ async def register(context: RequestContext, body: Registration) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
     _count_new_player(context)
     request = _password_request(context, Credentials(body.name, body.password), body.id)
+    if context.app.settings.access != "open":
+        if not body.invitation:
+            raise _invitation_needed()
+        request = replace(request, invitation=body.invitation)
     return await _admit(context, lobby.REGISTER, request, with_code=True)
 
 
@@ -168,6 +180,10 @@ async def _ask_with_password(
     async with context.app.limits.passwords.turn(context.caller):
         context.require_connection()
         return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
+
+
+def _invitation_needed() -> Refused:
+    return Refused("invitation_needed", "this site takes new players by invitation, and has no guests")
 
 
 def _count_new_player(context: RequestContext) -> None:

@@ -78,5 +78,5 @@ async def _query(context: RequestContext, pool: str, since: date, places: int) -
         members = [each.player.id for each in club.members if each.role != "applicant"]
         if not members:
             raise Refused("members_only", "a club's board is for its members")
-    erased = await context.ask(lobby.ERASED_SINCE, since)
-    return BoardQuery(pool, None, context.visitor_id, erased, only=members, places=places)
+    hidden = await context.ask(lobby.OFF_THE_BOARDS, since)
+    return BoardQuery(pool, None, context.visitor_id, hidden, only=members, places=places)

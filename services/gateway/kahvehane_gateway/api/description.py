@@ -15,7 +15,7 @@ from kahvehane.record import Record
 from kahvehane.refusal import Refusal
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.events import Lifecycle
-from kahvehane_gateway.api.endpoints import Download, Endpoint
+from kahvehane_gateway.api.endpoints import Download, Endpoint, JsonLines
 from kahvehane_gateway.api.idempotency import HEADER, KEY_PATTERN
 from kahvehane_gateway.api.spreadsheets import SEPARATORS
 
@@ -42,7 +42,12 @@ _PARAMETERS: dict[str, Schema] = {
 
 
 def openapi(endpoints: Sequence[Endpoint]) -> Schema:
-    kinds = [kind for each in endpoints for kind in (each.body, each.answer) if kind not in (None, Download)]
+    kinds = [
+        kind
+        for each in endpoints
+        for kind in (each.body, each.answer)
+        if kind not in (None, Download, JsonLines)
+    ]
     schemas, components = _describe([Refusal, *kinds], "#/components/schemas/")
     schema_of = dict(zip([Refusal, *kinds], schemas, strict=True))
     paths: dict[str, Schema] = {}
@@ -84,6 +89,8 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema]) -> Schema:
     def content(kind: Any) -> Schema:
         if kind is Download:
             return {"text/*": {"schema": {"type": "string"}}}
+        if kind is JsonLines:
+            return {"application/x-ndjson": {}}
         return {"application/json": {"schema": schema_of[kind]}}
 
     name = endpoint.handler.__name__

@@ -1,6 +1,6 @@
 """An endpoint is a typed function: its second argument, if any, is the body, and it returns the answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,12 @@ from aiohttp import web
 from msgspec import Raw, json
 
 from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.bus import Unavailable
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.idempotency import KeyedRequest, SavedAnswer
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.limits.fair_queue import Busy
 from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
 from kahvehane_gateway.parsing import parse, read_body
 
@@ -28,6 +30,29 @@ class Download:
     name: str
     text: bytes
     content_type: str = "text/plain"
+
+
+@dataclass(frozen=True)
+class JsonLines:
+    """An answer that is sent while it is made."""
+
+    name: str
+    lines: AsyncIterator[bytes]
+
+    async def send(self, request: web.Request) -> web.StreamResponse:
+        line = await anext(self.lines, None)  # until then, a refusal can still be sent
+        response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{self.name}"'})
+        response.content_type = "application/x-ndjson"
+        response.enable_compression()
+        try:
+            await response.prepare(request)
+            while line is not None and request.method == "GET":
+                await response.write(line + b"\n")
+                line = await anext(self.lines, None)
+        except (Busy, ConnectionError, Refused, Unavailable):
+            if request.transport:
+                request.transport.abort()  # so that the client cannot take a part for the whole
+        return response
 
 
 @dataclass(frozen=True)
@@ -53,12 +78,17 @@ class Endpoint:
     def _decode(self) -> Callable[[bytes], Any]:
         return json.Decoder(self.body).decode
 
-    async def serve(self, request: web.Request) -> web.Response:
+    async def serve(self, request: web.Request) -> web.StreamResponse:
         context = RequestContext(request)
         if self.method == "GET":
             await context.identify(self.allow_banned)
             self._count(context)
-            return self._response(context, await self.handler(context))
+            answer = await self.handler(context)
+            return (
+                await answer.send(request)
+                if isinstance(answer, JsonLines)
+                else self._response(context, answer)
+            )
         body = (
             await read_body(request, context.app.settings.idle_seconds, self.max_bytes) if self.body else b""
         )

@@ -7,7 +7,7 @@ from kahvehane.api.inbox import Notice
 from kahvehane.api.rewards import PastMatch
 from kahvehane.api.social import Line
 from kahvehane.api.tables import MyTable
-from kahvehane.messages import bots, lobby, notify, projections, tournaments
+from kahvehane.messages import bots, lobby, moderation, notify, projections, tournaments
 from kahvehane.messages.projections import PlayerQuery, TablesQuery
 from kahvehane_gateway.context import RequestContext
 
@@ -17,6 +17,7 @@ async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
     context.app.limits.downloads.of(me).take_or_refuse()
     return {
         "account": await context.ask(lobby.ACCOUNT_DATA, me),
+        "moderation": (await context.ask(moderation.ACTS_ON, me)).acts,
         "notifications": await context.ask(notify.NOTIFICATION_SETTINGS, me),
         "push_subscriptions": await context.ask(notify.SUBSCRIPTIONS, me),
         "inbox": await _notices(context),

@@ -44,5 +44,5 @@ async def unblock(context: RequestContext) -> Nothing:
 
 @api("POST", "/reports", status=201)
 async def report(context: RequestContext, body: Complaint) -> Nothing:
-    """Tell the operator about a player."""
+    """Tell the moderators about a player."""
     return await context.ask_as_player(lobby.REPORT_PLAYER, body)

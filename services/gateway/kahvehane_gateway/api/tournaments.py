@@ -56,6 +56,8 @@ async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
     found = await tournament(context)
     if found.terms.club:
         await _require_role(context, found.terms.club, "admin", "member")
+    if context.me.bot and not await _is_organised_by_a_bot(context, found):
+        raise Refused("no_bots", "a bot may enter only a tournament that a bot has organised")
     if body.partner and body.partner not in (entrant.player for entrant in found.entrants):
         body = replace(body, partner=(await context.ask(lobby.PLAYER_CALLED, body.partner)).id)
     context.app.limits.entries.of(context.me.id).take_or_refuse()
@@ -107,7 +109,12 @@ async def results_as_csv(context: RequestContext) -> Download:
         found.terms.format, ()
     )
     rows: list[list[str | int]] = [
-        [standing.rank, people[player].name if player in people else "", standing.wins, *standing.tiebreaks]
+        [
+            standing.rank,
+            people[player].labelled_name if player in people else "",
+            standing.wins,
+            *standing.tiebreaks,
+        ]
         for standing in found.standings
         for player in found.sides[standing.side]
     ]
@@ -144,6 +151,11 @@ def _in_path(context: RequestContext) -> str:
 
 async def _ask(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
     return await context.ask(call, Request(_in_path(context), context.me.id, body))
+
+
+async def _is_organised_by_a_bot(context: RequestContext, found: TournamentView) -> bool:
+    organiser = found.terms.organiser
+    return bool(organiser and (await context.players([organiser]))[organiser].bot)
 
 
 async def _require_role(context: RequestContext, club: str, *roles: str) -> None:

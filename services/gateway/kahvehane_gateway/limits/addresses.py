@@ -5,7 +5,7 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from aiohttp import web
 
-THIS_MACHINE = "loopback"
+from kahvehane.messages.lobby import THIS_MACHINE
 
 
 def address_of(request: web.Request, proxy_hops: int) -> str:

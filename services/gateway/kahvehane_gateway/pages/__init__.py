@@ -1,7 +1,19 @@
 """Pages, rendered on the server. Whatever moves on them is in static/."""
 
-from kahvehane_gateway.pages import community, front, games, people, site, tables, tournaments
+from kahvehane_gateway.pages import (
+    community,
+    front,
+    games,
+    identity,
+    moderation,
+    people,
+    site,
+    tables,
+    tournaments,
+)
 
 ROUTES = [
-    route for part in (front, tables, people, community, tournaments, site, games) for route in part.routes
+    route
+    for part in (front, tables, people, community, tournaments, moderation, site, identity, games)
+    for route in part.routes
 ]

@@ -6,11 +6,13 @@ from aiohttp import web
 
 from kahvehane.api.inbox import Inbox
 from kahvehane.api.rewards import Board, Ranking
+from kahvehane.messages.moderation import CHECK_INVITATION
 from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
 from kahvehane.messages.tournaments import TROPHIES
-from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, social
+from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, moderation, social
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.games import profile_parts
+from kahvehane_gateway.pages.identity import KEPT_DAYS
 from kahvehane_gateway.pages.rendering import render, shown_pools
 from kahvehane_gateway.pages.tournaments import if_available
 
@@ -33,12 +35,23 @@ async def account(request: web.Request) -> web.Response:
     )
 
 
+@routes.get("/join/{code}")
+async def join(request: web.Request) -> web.Response:
+    context = await RequestContext.identified(request, allow_banned=True)
+    if context.visitor and context.visitor.registered:
+        raise web.HTTPSeeOther("/")
+    code = context.path_part("code")
+    await context.ask(CHECK_INVITATION, code)
+    return render(context, "account/join.html", code=code, kept_days=KEPT_DAYS)
+
+
 @routes.get("/inbox")
 async def notices(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
     mine = await inbox.inbox(context) if context.visitor else Inbox(0, [])
     people = await context.players(player for notice in mine.notices for player in notice.others)
-    return render(context, "inbox.html", inbox=mine, people=people)
+    acts = (await moderation.acts_on_me(context)).acts if context.visitor else []
+    return render(context, "inbox.html", inbox=mine, people=people, acts=acts)
 
 
 @routes.get("/p/{player}")

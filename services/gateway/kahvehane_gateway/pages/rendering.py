@@ -22,6 +22,7 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
 from kahvehane.tournament.state import Match
 from kahvehane_gateway import assets, languages
+from kahvehane_gateway.branding import branding
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.game_templates import exports_of
 from kahvehane_gateway.web_folders import web_folders
@@ -33,6 +34,7 @@ def render(context: RequestContext, name: str, **values: Any) -> web.Response:
         address=context.request.rel_url.raw_path_qs,
         settings=context.app.settings,
         me=context.visitor,
+        is_moderator=context.is_moderator,
         **values,
     )
     response = web.Response(text=text, content_type="text/html")
@@ -46,16 +48,15 @@ async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
     context = RequestContext(request)
     if refusal.code != "unavailable":
         with suppress(Refused, Unavailable):
-            context.visitor = await context.token_holder()
-    return render(context, "refusal.html", code=refusal.code, until=refusal.until)
+            await context.identify()
+    return render(context, "refusal.html", code=refusal.code, until=refusal.until, facts=refusal.facts)
 
 
 @cache
 def _busy_page(language: str) -> str:
     """Rendered once, since thousands may need it in the same moment."""
-    return (
-        _templates(language).get_template("refusal.html").render(path="/", address="/", me=None, code="busy")
-    )
+    page = _templates(language).get_template("refusal.html")
+    return page.render(path="/", address="/", me=None, is_moderator=False, code="busy")
 
 
 @cache
@@ -127,6 +128,10 @@ def _templates(language: str) -> Environment:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
         return format_datetime(when, "d MMM EEE HH:mm", locale=locale)
 
+    def time_of_day(milliseconds: int, timezone: str) -> str:
+        when = datetime.fromtimestamp(milliseconds // 100 / 10, ZoneInfo(timezone))
+        return format_datetime(when, "HH:mm:ss.S", locale=locale)
+
     def day(when: date) -> str:
         return format_date(when, "d MMM", locale=locale)
 
@@ -144,11 +149,14 @@ def _templates(language: str) -> Environment:
         "period": period,
         "day": day,
         "winner": lambda match: Match(match.round, match.place, match.sides, match.result).winner,
-        "name_in": lambda player, people: people[player].name if player in people else "",
+        "name_in": lambda player, people: people[player].labelled_name if player in people else "",
         "start": start,
         "moment": moment,
+        "time_of_day": time_of_day,
+        "seconds": lambda milliseconds: number(milliseconds / 1000, 1),
     }
     templates.globals |= {
+        "site": branding(),
         "language": language,
         "languages": languages.LANGUAGES,
         "script_messages": languages.for_scripts(language),

@@ -25,7 +25,7 @@ async def table(request: web.Request) -> web.Response:
         "table": table.id,
         "me": context.visitor_id,
         "people": {
-            key: {"name": each.name, "registered": each.registered}
+            key: {"name": each.name, "registered": each.registered, "bot": each.bot}
             for key, each in (
                 await context.players([*(seat.player for seat in table.seats), *table.invited])
             ).items()

@@ -6,10 +6,19 @@ from contextlib import closing, suppress
 from aiohttp import web
 from msgspec import json
 
-from kahvehane.api.frames import CommunityChanged, InboxChanged, LiveTables, NewsFrame, TablesChanged
+from kahvehane.api.frames import (
+    CommunityChanged,
+    InboxChanged,
+    LiveTables,
+    ModerationChanged,
+    NewsFrame,
+    TablesChanged,
+    UnendedTables,
+)
 from kahvehane.ids import TableId
+from kahvehane.messages.moderation import ACTS_ON
 from kahvehane.messages.notify import INBOX
-from kahvehane.messages.projections import TABLES_OF, TablesQuery
+from kahvehane.messages.projections import TABLES_OF, TablesQuery, unended_tables
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.friend_watch import FriendWatch
@@ -31,6 +40,8 @@ class NewsSockets:
         wanted = {
             "inbox": context.visitor,
             "live_tables": context.visitor and "live_tables" in request.query,
+            "my_tables": context.visitor and "my_tables" in request.query,
+            "moderation": context.visitor and "moderation" in request.query,
             "open_tables": "open_tables" in request.query,
             "friends": context.visitor and "friends" in request.query,
             "community": context.visitor and "community" in request.query,
@@ -43,6 +54,8 @@ class NewsSockets:
                 friends.friends_changed()
             elif topic in changed:
                 changed[topic].set()
+            if topic == "live_tables":
+                hear("my_tables")
 
         with (
             new_socket(request) as socket,
@@ -87,6 +100,11 @@ async def _frame_about(context: RequestContext, friends: FriendWatch, topic: str
         return CommunityChanged()
     if topic == "inbox":
         return InboxChanged((await context.ask(INBOX, context.me.id)).unread)
+    if topic == "moderation":
+        acts = (await context.ask(ACTS_ON, context.me.id)).acts
+        return ModerationChanged(sum(not act.seen for act in acts))
+    if topic == "my_tables":
+        return UnendedTables(await unended_tables(context.ask, context.me.id))
     if topic == "live_tables":
         mine = (await context.ask(TABLES_OF, TablesQuery(context.me.id))).tables
         live = [each for each in mine if TableId.parse(each.table).kind == "live" and not each.outcome]

@@ -20,9 +20,11 @@ from kahvehane_gateway.limits.token_bucket import rate_limited
 from kahvehane_gateway.middleware import REFUSALS, UNAVAILABLE
 from kahvehane_gateway.parsing import parse
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
+from kahvehane_gateway.sockets.recorder import RecordedSocket
 from kahvehane_gateway.sockets.sender import SocketSender
 
 _ASK_AGAIN_AFTER = 0.1
+_ENDS = (WSMsgType.CLOSE, WSMsgType.CLOSING, WSMsgType.CLOSED)
 _frame = json.Decoder(ClientFrame).decode
 
 MOVES = Histogram(
@@ -38,7 +40,10 @@ log = structlog.get_logger()
 class SocketReceiver:
     """Reads one socket's frames and answers them."""
 
-    def __init__(self, context: RequestContext, sender: SocketSender, batcher: CommandBatcher) -> None:
+    def __init__(
+        self, context: RequestContext, sender: SocketSender, batcher: CommandBatcher, recorded: RecordedSocket
+    ) -> None:
+        self._recorded = recorded
         self._context = context
         self._batcher = batcher
         self._table = str(context.table)
@@ -49,14 +54,18 @@ class SocketReceiver:
         self._limit_key = context.visitor_id or f"a stranger's socket {secrets.token_hex(8)}"
 
     async def run(self, show_table: Callable[[], Awaitable[None]]) -> None:
+        self._recorded.opened()
         self._sender.begin()
         showing = asyncio.create_task(self._keep_showing(show_table))
         try:
-            async for message in self._sender.socket:
+            while (message := await self._sender.socket.receive()).type not in _ENDS:
                 if message.type is not WSMsgType.ERROR:
                     await self._answer(message)
                     await asyncio.sleep(0)  # a flood of frames must leave room for other sockets
+            if message.type is WSMsgType.CLOSE:
+                self._recorded.end("closed")
         finally:
+            self._recorded.end("lost")
             showing.cancel()
 
     async def _keep_showing(self, show_table: Callable[[], Awaitable[None]]) -> None:
@@ -122,4 +131,6 @@ class SocketReceiver:
     def _refuse(self, key: str | None, refusal: Refusal) -> None:
         log.debug("refused", command=key, code=refusal.code)
         REFUSALS.labels(refusal.code).inc()
+        if key:
+            self._recorded.refused(refusal.code)
         self._sender.send_frame(Rejected(key, refusal.code, refusal.detail))

@@ -80,7 +80,15 @@ class SocketRegistry:
         )
 
     def _catch_up(self) -> None:
-        for topic in ("access", "inbox", "live_tables", "open_tables", "friendships", "community"):
+        for topic in (
+            "access",
+            "inbox",
+            "live_tables",
+            "open_tables",
+            "friendships",
+            "community",
+            "moderation",
+        ):
             self._forward(topic, self._everyone())
 
     def _forward(self, topic: str, open_sockets: list[OpenSocket]) -> None:

@@ -8,10 +8,12 @@ from aiohttp import web
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.api.frames import View
 from kahvehane.refusal import Refused
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.receiver import SocketReceiver
+from kahvehane_gateway.sockets.recorder import RecordedSocket, SocketRecorder
 from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
 from kahvehane_gateway.sockets.sender import SocketSender
 from kahvehane_gateway.sockets.subscriptions import TableSubscriptions
@@ -41,8 +43,13 @@ class TableSockets:
     """The handler of /api/tables/{table}/socket."""
 
     def __init__(
-        self, subscriptions: TableSubscriptions, times: TimeBroadcaster, registry: SocketRegistry
+        self,
+        subscriptions: TableSubscriptions,
+        times: TimeBroadcaster,
+        registry: SocketRegistry,
+        recorder: SocketRecorder,
     ) -> None:
+        self.recorder = recorder
         self._subscriptions = subscriptions
         self._times = times
         self._registry = registry
@@ -62,9 +69,15 @@ class TableSockets:
         raw = transport.get_extra_info("socket")
         raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
         sender = SocketSender(socket, transport)
+        recorded = RecordedSocket(self.recorder, str(table), context.visitor_id)
+
+        async def fetch_view() -> View:
+            view = await context.view()
+            recorded.saw(view)
+            return view
 
         async def show_table() -> None:
-            await sender.show(context.view)
+            await sender.show(fetch_view)
 
         def seated_at() -> str | None:
             return str(table) if sender.seat is not None and table.kind != "correspondence" else None
@@ -77,4 +90,4 @@ class TableSockets:
                 use = context.socket_use(str(table), sender.seat)
                 with context.app.sockets.counted(use), suppress(ConnectionError):
                     await socket.prepare(context.request)
-                    await SocketReceiver(context, sender, self._batcher).run(show_table)
+                    await SocketReceiver(context, sender, self._batcher, recorded).run(show_table)

@@ -8,6 +8,7 @@ from kahvehane.messages.community import ClubQuery, ClubView, Search
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.clubs.roles import no_such_club
 from kahvehane_lobby.people.names import search_key_of
+from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 from kahvehane_lobby.tables.listings import Listings
 
 SHOWN = 50
@@ -21,8 +22,8 @@ _FIND = f"""
     SELECT {_SUMMARY} WHERE (joining <> 'invitation' OR mine.role IS NOT NULL) AND strpos(name_key, %s) > 0
     ORDER BY mine.role IS NULL, size DESC, name_key LIMIT %s
 """
-_MEMBERS = """
-    SELECT id, name, role, appear_offline FROM club_members JOIN players ON id = player
+_MEMBERS = f"""
+    SELECT {PLAYER_COLUMNS}, role, appear_offline FROM club_members JOIN players ON id = player
     WHERE club = %s AND (role <> 'applicant' OR %s) ORDER BY role, name_key
 """
 
@@ -55,10 +56,10 @@ class ClubQueries:
         rows = await self._database.rows(_MEMBERS, call.club, is_admin)
         whole = replace(
             club,
-            members=[Member(Player(player, name, True), role) for player, name, role, _ in rows],
+            members=[Member(Player(*player), role) for *player, role, _ in rows],
             tables=await self._listings.of_club(call.club, call.asker),
             invitation=invitation if is_admin else None,
         )
         return ClubView(
-            whole, {player for player, _, role, is_hidden in rows if is_hidden or role == "applicant"}
+            whole, {player for player, *_, role, is_hidden in rows if is_hidden or role == "applicant"}
         )

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple
 
 from psycopg.errors import UniqueViolation
@@ -14,6 +15,8 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
+from kahvehane_lobby.moderation.invitations import use_invitation
+from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_lobby.people.guesses import delete_guesses, guessing
 from kahvehane_lobby.people.names import clean_name, key_of, name_taken, new_name, skeleton_of
 from kahvehane_lobby.people.passwords import Passwords, wrong_password
@@ -38,7 +41,7 @@ _ACCOUNT = """
 _BY_ID = f"{_ACCOUNT} AND id = %s"
 # Accounts from before skeletons were kept may share one. The name as it was typed comes first.
 _BY_NAME = f"""
-    {_ACCOUNT} AND (name_key = %s OR skeleton = %s)
+    {_ACCOUNT} AND (name_key = %s OR %s IN (skeleton, former_skeleton))
     ORDER BY name = %s DESC, name_key = %s DESC NULLS LAST, registered_at LIMIT 4
 """
 # Only if the account is still as it was when its secret was checked: so a code works once.
@@ -61,7 +64,10 @@ class _Account(NamedTuple):
 class Accounts:
     """Handlers for requests that involve a password."""
 
-    def __init__(self, database: Database, bus: Bus, sessions: Sessions, passwords: Passwords) -> None:
+    def __init__(
+        self, database: Database, bus: Bus, sessions: Sessions, passwords: Passwords, addresses: Addresses
+    ) -> None:
+        self._addresses = addresses
         self._passwords = passwords
         self._database = database
         self._bus = bus
@@ -78,15 +84,19 @@ class Accounts:
             async with self._database.transaction() as transaction:
                 await transaction.rows(NEW_PLAYER, player.id, player.name)
                 if await transaction.rows(_REGISTER, password_hash, code_hash, wall_time(), player.id):
+                    if call.invitation is not None:
+                        await use_invitation(transaction, call.invitation)
                     await own_name(transaction, player.id, player.name)
-                    await transaction.write(new_session(player.id, call.token))
+                    await transaction.write(
+                        new_session(player.id, call.token), self._addresses.noted(player.id, call.address)
+                    )
         except UniqueViolation:
             raise name_taken() from None
         return await self._admitted(call, Refused("already_registered", "this player has an account"))
 
     async def sign_in(self, call: PasswordRequest[Credentials]) -> Player:
         name = clean_name(call.body.name)
-        async with guessing(self._database, skeleton_of(name), call):
+        async with self._guessing(skeleton_of(name), call):
             account = await self._opened_by(name, call.body.password)
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
@@ -100,7 +110,7 @@ class Accounts:
         name = clean_name(call.body.name)
         code_hash = _code_hash(call.body.recovery_code)
         # Counted apart, since whoever needs the code has often just used up their guesses at the password.
-        async with guessing(self._database, f"\tcode of {skeleton_of(name)}", call):
+        async with self._guessing(f"\tcode of {skeleton_of(name)}", call):
             accounts = await self._accounts_called(name)
             account = next(
                 (each for each in accounts if hmac.compare_digest(each.recovery_hash, code_hash)), None
@@ -137,10 +147,13 @@ class Accounts:
         account = await self._account(call.player)
         if not account:
             raise Refused("not_registered", "a guest has no password")
-        async with guessing(self._database, skeleton_of(account.name), call):
+        async with self._guessing(skeleton_of(account.name), call):
             if not await self._passwords.matches(account.password_hash, password):
                 raise wrong_password()
         return account
+
+    def _guessing(self, name_key: str, call: PasswordRequest[Any]) -> AbstractAsyncContextManager[None]:
+        return guessing(self._database, name_key, self._addresses.hashed(call.address), call.token)
 
     async def _start_afresh(self, account: _Account, token: str, password: str, recovery_hash: bytes) -> None:
         """Whoever else had got in is put out, with any token that they made."""

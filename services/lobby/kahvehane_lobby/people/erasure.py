@@ -2,13 +2,12 @@
 
 import asyncio
 from contextlib import suppress
-from datetime import date
 
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.messages.bots import FORGET_COACHING
 from kahvehane.messages.notify import FORGET
-from kahvehane.messages.projections import TABLES_OF, TablesQuery
+from kahvehane.messages.projections import unended_tables
 from kahvehane.messages.referee import SeatRequest
 from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
 from kahvehane.news import announce
@@ -24,7 +23,6 @@ from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 FINISH_EVERY = 10
 _ANSWER_WITHIN = 3
-_MOST_HIDDEN = 20_000  # their ids fit in one message
 
 # They may have registered, or changed their password, since they were asked for it.
 _CONFIRMED = """
@@ -33,7 +31,8 @@ _CONFIRMED = """
 """
 _EMPTY = """
     UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
-        recovery_hash = NULL, confirmed_hash = NULL, erased_at = now()
+        recovery_hash = NULL, confirmed_hash = NULL, former_skeleton = NULL, is_moderator = false,
+        erased_at = now()
     WHERE id = %s
 """
 _END_FRIENDSHIPS = "DELETE FROM friend_requests WHERE player = %s OR friend = %s RETURNING friend"
@@ -43,10 +42,6 @@ _UNFINISHED = """
 """
 _FINISH = "UPDATE players SET erasure_finished = true, erased_at = coalesce(erased_at, now()) WHERE id = %s"
 _WAITING_TABLES = "SELECT table_id FROM hosted WHERE waiting AND (host = %s OR %s = ANY(invited))"
-_ERASED_SINCE = """
-    SELECT id FROM players WHERE name = '' AND registered_at IS NOT NULL AND erased_at >= %s
-    ORDER BY erased_at LIMIT %s
-"""
 
 
 class Erasure:
@@ -68,6 +63,8 @@ class Erasure:
                 ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
                 ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
                 ("DELETE FROM seeks WHERE player = %s", [(player,)]),
+                ("DELETE FROM addresses WHERE player = %s", [(player,)]),
+                ("UPDATE acts SET old_name = NULL WHERE player = %s", [(player,)]),
                 delete_guesses(skeleton_of(name)),
                 delete_sessions(player),
             )
@@ -84,10 +81,8 @@ class Erasure:
             await self._clear_up(player)
             await self._database.rows(_FINISH, player)
 
-    async def accounts_erased_since(self, day: date) -> list[str]:
-        return [player for (player,) in await self._database.rows(_ERASED_SINCE, day, _MOST_HIDDEN)]
-
     async def _clear_up(self, player: str) -> None:
+        await self._database.rows("DELETE FROM socket_events WHERE player = %s", player)
         await purge_chat(self._bus, player)
         await FORGET.ask(self._bus, player)
         await WITHDRAW_EVERYWHERE.ask(self._bus, player)
@@ -97,12 +92,6 @@ class Erasure:
         await FORGET_COACHING.ask(self._bus, player)
 
     async def _unended_tables(self, player: str) -> set[str]:
-        tables = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
-        offset: int | None = 0
-        while offset is not None:
-            page = await TABLES_OF.ask(self._bus, TablesQuery(player, offset))
-            tables |= {each.table for each in page.tables if not each.outcome}
-            offset = (
-                None if any(each.outcome for each in page.tables) else page.next_offset
-            )  # ended come last
-        return tables
+        waiting = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
+        known = await unended_tables(lambda call, query: call.ask(self._bus, query), player)
+        return waiting | {each.table for each in known}

@@ -2,9 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
-from kahvehane.messages.lobby import PasswordRequest
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.runtime.lifetimes import WRONG_GUESS
@@ -24,12 +22,12 @@ _WRONG = """
 
 
 @asynccontextmanager
-async def guessing(database: Database, name_key: str, call: PasswordRequest[Any]) -> AsyncIterator[None]:
-    """The block checks a guess, and refuses it if it is wrong.
+async def guessing(database: Database, name_key: str, address: str, token: str) -> AsyncIterator[None]:
+    """The block checks a guess, and refuses it if it is wrong. `address` is a hash.
 
     The limit is checked again afterwards, for right and wrong alike, so guessing in parallel tells nothing.
     """
-    await _require_guesses_left(database, name_key, call.address)
+    await _require_guesses_left(database, name_key, address)
     wrong = None
     try:
         yield
@@ -37,10 +35,10 @@ async def guessing(database: Database, name_key: str, call: PasswordRequest[Any]
         wrong = refused
     async with database.transaction() as transaction:
         await transaction.advisory_lock(f"guesses at {name_key}")
-        await transaction.advisory_lock(f"guesses from {call.address}")
-        await _require_guesses_left(transaction, name_key, call.address)
+        await transaction.advisory_lock(f"guesses from {address}")
+        await _require_guesses_left(transaction, name_key, address)
         if wrong:
-            await transaction.rows(_WRONG, name_key, call.address, hashed(call.token))
+            await transaction.rows(_WRONG, name_key, address, hashed(token))
     if wrong:
         raise wrong
 

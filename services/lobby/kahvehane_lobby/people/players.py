@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from datetime import date
 
 from psycopg.errors import UniqueViolation
 
@@ -10,24 +11,33 @@ from kahvehane.messages import PlayerRequest
 from kahvehane.messages.lobby import NamedToken
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_lobby.people.names import key_of, key_to_own, name_taken, new_name, skeleton_of
-from kahvehane_lobby.people.sessions import hashed, lock_player, new_session
+from kahvehane_lobby.people.sessions import PLAYER_COLUMNS, hashed, lock_player, new_session
 
 NEW_PLAYER = "INSERT INTO players (id, name) VALUES (%s, %s) ON CONFLICT DO NOTHING"
 _IS_REGISTERED = "SELECT registered_at IS NOT NULL FROM players WHERE id = %s"
+_WAS_TAKEN_AWAY = "SELECT 1 FROM players WHERE id = %s AND former_skeleton = %s"
 _OWN_NAME = "UPDATE players SET name = %s, name_key = %s, skeleton = %s WHERE id = %s"
 # A player whose name collided with another's before skeletons were kept may go on using it.
 _TAKEN = """
     SELECT 1 FROM players WHERE id <> %s AND (name_key = %s OR skeleton = %s)
     AND NOT EXISTS (SELECT FROM players WHERE id = %s AND skeleton = %s)
 """
-_CALLED = """
-    SELECT id, name, true FROM players WHERE name_key = %s OR skeleton = %s
+_CALLED = f"""
+    SELECT {PLAYER_COLUMNS} FROM players WHERE name_key = %s OR skeleton = %s
     ORDER BY name_key = %s DESC NULLS LAST, registered_at LIMIT 1
 """
 _WITHOUT_KEYS = """
     SELECT id, name FROM players WHERE password_hash IS NOT NULL AND (name_key IS NULL OR skeleton IS NULL)
 """
+_OFF_THE_BOARDS = """
+    SELECT id FROM players WHERE registered_at IS NOT NULL AND (
+        (banned_until > now() AND banned_until > '-infinity') OR bot_since IS NOT NULL
+        OR (name = '' AND erased_at >= %s)
+    ) ORDER BY banned_until DESC, erased_at LIMIT %s
+"""
+_MOST_OFF_THE_BOARDS = 20_000  # their ids fit in one message
 _RESTORE_SKELETON = "UPDATE players SET skeleton = %s WHERE id = %s AND name = %s"
 _RESTORE_KEY = "UPDATE players SET name_key = %s WHERE id = %s AND name = %s AND name_key IS NULL"
 
@@ -44,31 +54,26 @@ def no_such_player() -> Refused:
 class PlayerDirectory:
     """Creates guests, renames players and looks them up."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, addresses: Addresses) -> None:
         self._database = database
+        self._addresses = addresses
 
     async def create_guest(self, call: NamedToken) -> Player:
         player = Player(id_for(call.token), new_name(call.name))
         await _require_free(self._database, player.id, player.name)
         await self._database.write(
-            (NEW_PLAYER, [(player.id, player.name)]), new_session(player.id, call.token)
+            (NEW_PLAYER, [(player.id, player.name)]),
+            new_session(player.id, call.token),
+            self._addresses.noted(player.id, call.address),
         )
         return player
 
     async def rename(self, call: PlayerRequest[str]) -> Player:
         name = new_name(call.body)
-        try:
-            async with self._database.transaction() as transaction:
-                await lock_player(transaction, call.player)  # or they might register between these two
-                [(registered,)] = await transaction.rows(_IS_REGISTERED, call.player)
-                if registered:
-                    await own_name(transaction, call.player, name)
-                else:
-                    await _require_free(transaction, call.player, name)
-                    await transaction.rows("UPDATE players SET name = %s WHERE id = %s", name, call.player)
-        except UniqueViolation:
-            raise name_taken() from None
-        return Player(call.player, name, registered)
+        async with self._database.transaction() as transaction:
+            await lock_player(transaction, call.player)
+            await set_name(transaction, call.player, name)
+        return await self.one(call.player)
 
     async def restore_name_keys(self) -> None:
         """Format 1 kept no skeletons, and a rename during registration could leave an account with no key.
@@ -81,7 +86,7 @@ class PlayerDirectory:
                 await self._database.rows(_RESTORE_KEY, key_of(name), player, name)
 
     async def named(self, ids: list[str]) -> list[Player]:
-        query = "SELECT id, name, registered_at IS NOT NULL FROM players WHERE id = ANY(%s)"
+        query = f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = ANY(%s)"
         return [Player(*row) for row in await self._database.rows(query, ids)]
 
     async def one(self, player: str) -> Player:
@@ -102,9 +107,26 @@ class PlayerDirectory:
         except Refused:
             return await self.called(text)
 
+    async def off_the_boards(self, erased_since: date) -> list[str]:
+        rows = await self._database.rows(_OFF_THE_BOARDS, erased_since, _MOST_OFF_THE_BOARDS)
+        return [player for (player,) in rows]
+
     async def registered_at(self, ids: list[str]) -> dict[str, int]:
         query = "SELECT id, registered_at FROM players WHERE id = ANY(%s) AND registered_at IS NOT NULL"
         return dict(await self._database.rows(query, ids))
+
+
+async def set_name(transaction: Transaction, player: str, name: str) -> None:
+    """The caller holds the player's lock, or they might register meanwhile."""
+    [(registered,)] = await transaction.rows(_IS_REGISTERED, player)
+    try:
+        if registered:
+            await own_name(transaction, player, name)
+        else:
+            await _require_free(transaction, player, name)
+            await transaction.rows("UPDATE players SET name = %s WHERE id = %s", name, player)
+    except UniqueViolation:
+        raise name_taken() from None
 
 
 async def own_name(transaction: Transaction, player: str, name: str) -> None:
@@ -119,3 +141,5 @@ async def _require_free(source: Database | Transaction, player: str, name: str) 
     skeleton = skeleton_of(name)
     if await source.rows(_TAKEN, player, key_of(name), skeleton, player, skeleton):
         raise name_taken()
+    if await source.rows(_WAS_TAKEN_AWAY, player, skeleton):
+        raise Refused("name_reserved", "a moderator has taken this name away")

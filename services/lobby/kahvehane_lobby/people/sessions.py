@@ -18,9 +18,11 @@ from kahvehane.table.timing import milliseconds
 from kahvehane.text import clean_text
 
 MAX_TOKENS = 10
+PLAYER_COLUMNS = "id, name, registered_at IS NOT NULL, bot_since IS NOT NULL"
+"""The fields of a `Player`."""
 
-_HOLDER = """
-    SELECT id, name, registered_at IS NOT NULL, banned_until > now(),
+_HOLDER = f"""
+    SELECT {PLAYER_COLUMNS}, is_moderator, banned_until > now(), ban_reason,
            nullif(nullif(banned_until, 'infinity'), '-infinity'),
            used_at < now() - interval '1 day'
     FROM sessions JOIN players ON id = player WHERE token_hash = %s
@@ -78,12 +80,13 @@ def delete_sessions(player: str) -> Batch:
     return "DELETE FROM sessions WHERE player = %s", [(player,)]
 
 
-def sanctioned(code: Literal["banned", "muted"], until: datetime | None = None) -> Refused:
-    detail = f"an operator has {code} this player"
+def sanctioned(code: Literal["banned", "muted"], until: datetime | None = None, reason: str = "") -> Refused:
+    detail = f"a moderator has {code} this player"
+    facts = {"reason": reason} if reason else {}
     if not until:
-        return Refused(code, detail)
+        return Refused(code, detail, facts=facts)
     when = f"{until.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-    return Refused(code, f"{detail} until {when}", milliseconds(until.timestamp()))
+    return Refused(code, f"{detail} until {when}", milliseconds(until.timestamp()), facts)
 
 
 class Sessions:
@@ -106,13 +109,14 @@ class Sessions:
         raise no_session()
 
     async def _find(self, token: str) -> TokenHolder | None:
-        for *player, is_banned, until, is_first_use_today in await self._database.rows(
+        for *player, is_moderator, is_banned, reason, until, is_first_use_today in await self._database.rows(
             _HOLDER, hashed(token)
         ):
             if is_first_use_today:
                 with suppress(Unavailable):  # a database that only reads still recognises players
                     await self._database.rows(_USED, hashed(token))
-            return TokenHolder(Player(*player), sanctioned("banned", until).refusal if is_banned else None)
+            ban = sanctioned("banned", until, reason).refusal if is_banned else None
+            return TokenHolder(Player(*player), ban, is_moderator)
         return None
 
     async def sign_out(self, call: PlayerRequest[str]) -> Nothing:

@@ -19,7 +19,9 @@ from kahvehane_lobby.social.chat_log import ChatLog, Said, purge_chat
 
 PAGE = 200
 
-_MUTED = "SELECT nullif(muted_until, 'infinity') FROM players WHERE id = %s AND muted_until > now()"
+_MUTED = (
+    "SELECT nullif(muted_until, 'infinity'), mute_reason FROM players WHERE id = %s AND muted_until > now()"
+)
 _ERASED_OR_BLOCKED = """
     SELECT id FROM players WHERE id = ANY(%s)
     AND (name = '' OR EXISTS (SELECT FROM blocks WHERE player = %s AND blocked = id))
@@ -44,8 +46,8 @@ class TableChat:
             self._bus, ViewRequest(table, call.player)
         )
         seat_held(view.table, call.player)
-        for (until,) in await self._database.rows(_MUTED, call.player):
-            raise sanctioned("muted", until)
+        for until, reason in await self._database.rows(_MUTED, call.player):
+            raise sanctioned("muted", until, reason)
         line = await self._log.append_once(Said(say.id, table, call.player, wall_time(), text, say.phrase))
         # An erasure may have purged their lines just before this one was stored.
         if await self._database.rows("SELECT 1 FROM players WHERE id = %s AND name = ''", call.player):

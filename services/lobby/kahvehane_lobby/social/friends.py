@@ -11,20 +11,20 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.decide import blocked
 from kahvehane_lobby.people.names import search_key_of
-from kahvehane_lobby.people.sessions import lock_registered
+from kahvehane_lobby.people.sessions import PLAYER_COLUMNS, lock_registered
 
 FOUND_AT_MOST = 20
 
 _PLAIN_NAME = "translate(name_key, 'çğıöşüâîû', 'cgiosuaiu') COLLATE \"C\""
 _FIND = f"""
-    SELECT id, name, true FROM players
-    WHERE {_PLAIN_NAME} >= %s AND {_PLAIN_NAME} < %s || chr(1114111) AND banned_until < now()
+    SELECT {PLAYER_COLUMNS} FROM players
+    WHERE {_PLAIN_NAME} >= %s AND {_PLAIN_NAME} < %s || chr(1114111) AND (%s OR banned_until < now())
       AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((id, %s), (%s, id)))
     ORDER BY {_PLAIN_NAME} LIMIT %s
 """
 # Anyone may ask, so only the newest requests from others are listed.
-_LISTED = """
-    SELECT id, name, appear_offline, mine.at IS NOT NULL, theirs.at IS NOT NULL
+_LISTED = f"""
+    SELECT {PLAYER_COLUMNS}, appear_offline, mine.at IS NOT NULL, theirs.at IS NOT NULL
     FROM (SELECT friend AS id, at FROM friend_requests WHERE player = %s) AS mine
     FULL JOIN (SELECT player AS id, at FROM friend_requests WHERE friend = %s) AS theirs USING (id)
     JOIN players USING (id) ORDER BY mine.at IS NULL, theirs.at DESC LIMIT %s
@@ -58,21 +58,24 @@ class Friendships:
     async def find(self, call: Search) -> Players:
         if not (start := search_key_of(call.text)):
             return Players([])
-        rows = await self._database.rows(_FIND, start, start, call.asker, call.asker, FOUND_AT_MOST)
+        rows = await self._database.rows(
+            _FIND, start, start, call.with_banned, call.asker, call.asker, FOUND_AT_MOST
+        )
         return Players([Player(*row) for row in rows])
 
     async def listed(self, player: str) -> FriendList:
         listed = FriendList(Friends([], [], []), set())
-        for other, name, is_hidden, i_asked, they_asked in await self._database.rows(
+        for *columns, is_hidden, i_asked, they_asked in await self._database.rows(
             _LISTED, player, player, 2 * MAX_FRIENDS
         ):
+            other = Player(*columns)
             if is_hidden:
-                listed.hidden.add(other)
+                listed.hidden.add(other.id)
             if i_asked and they_asked:
-                listed.friends.friends.append(Friend(Player(other, name, True)))
+                listed.friends.friends.append(Friend(other))
             else:
                 requests = listed.friends.asked_by_me if i_asked else listed.friends.asking_me
-                requests.append(Player(other, name, True))
+                requests.append(other)
         return listed
 
     async def befriend(self, call: PlayerRequest[str]) -> Nothing:

@@ -33,6 +33,13 @@ _UNPLAYED_TABLES = """
     WHERE host = %s AND NOT played_out AND request <> %s AND created_at > now() - interval '1 hour'
       AND (NOT waiting OR table_id LIKE '%%-practice-%%')
 """
+# Whoever gives a bot a private table's link, or challenges it, has asked for it.
+_WHO_MAY_SIT = """
+    SELECT club, guest.bot_since IS NOT NULL AND hosts.bot_since IS NULL
+                 AND (listed OR (club IS NOT NULL AND invited = '{}'))
+    FROM hosted JOIN players AS hosts ON hosts.id = host JOIN players AS guest ON guest.id = %s
+    WHERE table_id = %s AND waiting
+"""
 _SHUT_OUT = "SELECT name = '', banned_until > now() FROM players WHERE id = %s"
 _RESERVE = """
     INSERT INTO hosted (table_id, request, host, game, listed, invited, follows_play, club)
@@ -73,9 +80,11 @@ class TableHost:
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
     async def join(self, call: SeatRequest) -> View:
-        query = "SELECT club FROM hosted WHERE table_id = %s AND waiting AND club IS NOT NULL"
-        for (club,) in await self._database.rows(query, call.table):
-            await require_member(self._database, club, call.player)
+        for club, is_unasked_bot in await self._database.rows(_WHO_MAY_SIT, call.player, call.table):
+            if club is not None:
+                await require_member(self._database, club, call.player)
+            if is_unasked_bot:
+                raise Refused("no_bots", "a bot may not sit down at a table that a person offers to anyone")
         sit = replace(call, avoid=tuple(await self._blocks.blocked_either_way(call.player)))
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 

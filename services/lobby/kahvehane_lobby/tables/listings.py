@@ -15,11 +15,12 @@ from kahvehane.news import EVERYONE, announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Filled, Opened, Seated
 from kahvehane_lobby.clubs.roles import tell_members
+from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 
 SHOWN = 50
 
-_WAITING = """
-    SELECT table_id, game, options, id, name, registered_at IS NOT NULL, seats - seated, friendly
+_WAITING = f"""
+    SELECT table_id, game, options, {PLAYER_COLUMNS}, seats - seated, friendly
     FROM hosted JOIN players ON id = host
     WHERE waiting AND seats IS NOT NULL AND name <> '' AND banned_until < now()
       AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((host, %s), (%s, host)))

@@ -20,11 +20,11 @@ FIRST_REACH = 100
 REACH_A_SECOND = 25
 
 _BEGIN = """
-    INSERT INTO seeks (player, request, game, options, rating) VALUES (%s, %s, %s, %s, %s)
+    INSERT INTO seeks (player, request, game, options, rating, with_bots) VALUES (%s, %s, %s, %s, %s, %s)
     ON CONFLICT (player) DO UPDATE SET
         request = excluded.request, game = excluded.game, options = excluded.options,
         rating = excluded.rating, since = now(), seen_at = now(), table_id = NULL, party = NULL,
-        replaced = (seeks.request || seeks.replaced)[:100]
+        with_bots = excluded.with_bots, replaced = (seeks.request || seeks.replaced)[:100]
     WHERE seeks.request <> excluded.request AND excluded.request <> ALL(seeks.replaced)
 """
 # A stopped search keeps its row, so that a late copy of its request cannot start it again.
@@ -47,10 +47,10 @@ _STILL_HERE = """
 _SEEKERS = """
     SELECT player, rating, extract(epoch FROM now() - since)::float,
            ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player),
-           extract(epoch FROM now() - seen_at)::float
-    FROM seeks
+           extract(epoch FROM now() - seen_at)::float, bot_since IS NOT NULL, with_bots
+    FROM seeks JOIN players ON id = player
     WHERE game = %s AND options = %s AND table_id IS NULL AND seen_at > now() - interval '4 seconds'
-    ORDER BY since FOR UPDATE
+    ORDER BY since FOR UPDATE OF seeks
 """
 
 
@@ -61,14 +61,19 @@ class Seeker(NamedTuple):
     blocked: list[str]
     unseen: float = 0
     """Seconds since they last asked."""
+    is_bot: bool = False
+    with_bots: bool = False
+
+    def accepts(self, other: "Seeker") -> bool:
+        return other.player not in self.blocked and (self.is_bot or self.with_bots or not other.is_bot)
 
 
 def suits(one: Seeker, other: Seeker) -> bool:
     reach = FIRST_REACH + REACH_A_SECOND * max(one.waited, other.waited)
-    at_peace = one.player not in other.blocked and other.player not in one.blocked
+    are_willing = one.accepts(other) and other.accepts(one)
     # Each must have asked since the other came, or they may have closed the tab before that.
     both_here = one.unseen <= other.waited and other.unseen <= one.waited
-    return both_here and at_peace and abs(one.rating - other.rating) <= reach
+    return both_here and are_willing and abs(one.rating - other.rating) <= reach
 
 
 def party_for(me: Seeker, others: Iterable[Seeker], seats: int) -> list[Seeker]:
@@ -100,7 +105,9 @@ class Pairing:
             rating = await RATING.ask(self._bus, PlayerRequest(me, body.game))
             async with self._database.transaction() as transaction:
                 await lock_player(transaction, me)
-                await transaction.rows(_BEGIN, me, body.id, body.game, Jsonb(setup.options), rating)
+                await transaction.rows(
+                    _BEGIN, me, body.id, body.game, Jsonb(setup.options), rating, body.with_bots
+                )
         async with self._database.transaction() as transaction:
             await transaction.advisory_lock(f"pairing for {body.game}")
             found = await transaction.rows(_STILL_HERE, me, body.id, body.game)

@@ -20,6 +20,7 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 
 PAGE = 20
+TABLES_AT_ONCE = 200
 GRAPHED_MATCHES = 100
 GRAPHED_WEEKS = 12
 
@@ -40,6 +41,12 @@ _MATCHES = """
            player, rank, won, rating, change, cekirdek
     FROM (SELECT * FROM shares WHERE player = %s ORDER BY sequence DESC LIMIT %s OFFSET %s) AS theirs
     JOIN results USING (sequence) ORDER BY sequence DESC
+"""
+_RECORDED = """
+    SELECT table_id FROM seats JOIN results USING (table_id)
+    WHERE player = %s AND seat IS NOT NULL AND why IS DISTINCT FROM 'unplayed'
+      AND (listed OR %s = ANY(players))
+    ORDER BY sequence LIMIT %s OFFSET %s
 """
 
 
@@ -73,6 +80,10 @@ class RewardQueries:
         rows = await self._rows(_MATCHES, call.asker, call.player, PAGE + 1, call.offset)
         matches = [PastMatch(*row[:8], share=Share(*row[8:])) for row in rows[:PAGE]]  # type: ignore[misc]
         return PastMatches(matches, call.offset + PAGE if len(rows) > PAGE else None)
+
+    async def recorded_tables(self, call: PlayerQuery) -> list[str]:
+        rows = await self._rows(_RECORDED, call.player, call.asker, TABLES_AT_ONCE, call.offset)
+        return [table for (table,) in rows]
 
     async def _career(self, player: str, game: str, asker: str | None) -> Career:
         standing = await self._rows(_STANDING, player, game)

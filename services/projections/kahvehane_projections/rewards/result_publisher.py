@@ -6,7 +6,7 @@ from kahvehane.bus import Bus
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
 from kahvehane.log.snapshot import read_table
-from kahvehane.messages.lobby import REGISTERED_AT
+from kahvehane.messages.lobby import BOT_SINCE, REGISTERED_AT
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Ended
 
@@ -36,9 +36,9 @@ class ResultPublisher:
         ]
         if not ended:
             return
-        since = await REGISTERED_AT.ask(
-            self._bus, [seat.player for _, table, _ in ended for seat in table.seats]
-        )
+        players = [seat.player for _, table, _ in ended for seat in table.seats]
+        since = await REGISTERED_AT.ask(self._bus, players)
+        bot_since = await BOT_SINCE.ask(self._bus, list(since)) if since else {}
         for commit, table, outcome in ended:
             # As play began, or a guest could wait to see who is winning before choosing whether it counts.
             began_at = commit.at - (0 if table.began is None else commit.time - table.began) + _LEEWAY
@@ -49,6 +49,7 @@ class ResultPublisher:
                     since.get(seat.player, began_at + 1) <= began_at,
                     seat.contribution == "",
                     seat.absent,
+                    bot_since.get(seat.player, began_at + 1) <= began_at,
                 )
                 for seat in table.seats
             )

@@ -30,7 +30,7 @@ def pool_of(result: Result) -> str:
 def why_unrated(result: Result) -> Why | None:
     if not result.outcome.ranks:
         return "unplayed"
-    if any(seat.computer for seat in result.seats):
+    if any(seat.computer or seat.bot for seat in result.seats):
         return "computer"
     if result.restored:
         return "restored"

@@ -8,7 +8,7 @@ from kahvehane.calls import Call
 from kahvehane.messages import PlayerRequest
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest, Attempt
 from kahvehane_tavla.api.imports import Import, Imports, NewImport
-from kahvehane_tavla.api.practice import ErrorHistory, ImportedSeat, Practice
+from kahvehane_tavla.api.practice import ErrorHistory, ImportedSeat, Practice, SiteErrors
 
 
 class ImportQuery(Struct, frozen=True):
@@ -35,3 +35,4 @@ PRACTICE = Call("bots.tavla_practice", str, Practice)
 PRACTISE_IMPORT = Call("bots.tavla_practise_import", PlayerRequest[ImportedSeat], Practice)
 ANSWER = Call("bots.tavla_answer", PlayerRequest[tuple[str, Attempt]], Analysis)
 ERROR_HISTORY = Call("bots.tavla_error_history", str, ErrorHistory)
+SITE_ERRORS = Call("bots.tavla_site_errors", Nothing, SiteErrors)

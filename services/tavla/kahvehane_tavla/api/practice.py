@@ -52,6 +52,14 @@ class ErrorHistory(Struct, frozen=True):
     """The latest reviewed matches that were played on this site, the oldest first."""
 
 
+class SiteErrors(Struct, frozen=True):
+    """PRs in the site's latest reviewed matches. None where there are none."""
+
+    people: float | None
+    computer: dict[str, float | None]
+    """By level."""
+
+
 def performance_rating(errors: list[PhaseErrors]) -> float | None:
     """PR: 500 times the mean equity lost in a decision."""
     decisions = sum(each.decisions for each in errors)

@@ -12,7 +12,7 @@ from kahvehane.table.events import Event
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.practice import ImportedSeat, Practice
 from kahvehane_tavla.coach.analyst import Analyst
-from kahvehane_tavla.coach.error_rates import ErrorRates
+from kahvehane_tavla.coach.error_rates import ErrorRates, computer_at
 from kahvehane_tavla.coach.imports import ImportStore
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
 from kahvehane_tavla.coach.practice import PracticeStore
@@ -39,6 +39,7 @@ class TavlaCoach(Coach):
         await service.serve(calls.PRACTISE_IMPORT, self._practise_import)
         await service.serve(calls.ANSWER, self._practice.answer)
         await service.serve(calls.ERROR_HISTORY, self._rates.history)
+        await service.serve(calls.SITE_ERRORS, self._rates.of_site)
 
     async def review_job(self, match: str) -> ReviewJob:
         return await self._imports.review_job(match)
@@ -49,9 +50,12 @@ class TavlaCoach(Coach):
         ended_at = datetime.fromtimestamp(record.commits[-1].at / 1000, UTC)
         length = record.setup.options["length"]
         for seat, player in enumerate(each.player for each in record.seats):
-            if player in unerased:
+            errors = errors_by_phase(review.turns, seat)
+            if record.seats[seat].computer and record.setup.level:
+                await self._rates.add(computer_at(record.setup.level), record.table, ended_at, errors)
+            elif player in unerased:
                 await self._practice.add(player, problems_of(review.turns, seat, length))
-                await self._rates.add(player, record.table, ended_at, errors_by_phase(review.turns, seat))
+                await self._rates.add(player, record.table, ended_at, errors)
 
     async def data_of(self, player: str) -> dict[str, Any]:
         return {

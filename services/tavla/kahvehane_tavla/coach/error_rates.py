@@ -1,13 +1,23 @@
 """How much a player lost by errors in each of their latest reviewed matches."""
 
 from datetime import datetime
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 from msgspec import convert, to_builtins
 from psycopg.types.json import Jsonb
 
+from kahvehane.api import Nothing
 from kahvehane.runtime.database import Database
-from kahvehane_tavla.api.practice import ErrorHistory, MatchErrors, Phase, PhaseErrors
+from kahvehane.table.events import Level
+from kahvehane_tavla.api.practice import (
+    ErrorHistory,
+    MatchErrors,
+    Phase,
+    PhaseErrors,
+    SiteErrors,
+    performance_rating,
+)
 
 SHOWN = 50
 MAX_KEPT = 1000
@@ -19,6 +29,14 @@ _TRIM = """
     )
 """
 _LATEST = "SELECT ended_at, phases FROM match_errors WHERE player = %s ORDER BY ended_at DESC LIMIT %s"
+_OF_PEOPLE = (
+    "SELECT phases FROM match_errors WHERE player NOT LIKE 'computer-%%' ORDER BY ended_at DESC LIMIT %s"
+)
+
+
+def computer_at(level: Level) -> str:
+    """The player under whom the computer's own errors are kept."""
+    return f"computer-{level}"
 
 
 class ErrorRates:
@@ -37,6 +55,17 @@ class ErrorRates:
 
     async def history(self, player: str) -> ErrorHistory:
         return ErrorHistory(await self._latest(player, SHOWN))
+
+    async def of_site(self, _call: Nothing) -> SiteErrors:
+        rows = await self._database.rows(_OF_PEOPLE, MAX_KEPT)
+        people = [each for (phases,) in rows for each in convert(phases, dict[Phase, PhaseErrors]).values()]
+        computer = {}
+        for level in get_args(Level):
+            matches = await self._latest(computer_at(level), SHOWN)
+            computer[level] = performance_rating(
+                [each for match in matches for each in match.phases.values()]
+            )
+        return SiteErrors(performance_rating(people), computer)
 
     async def all_of(self, player: str) -> list[MatchErrors]:
         return await self._latest(player, MAX_KEPT)

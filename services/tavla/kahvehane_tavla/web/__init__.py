@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kahvehane.plugins.web import WebPart
-from kahvehane_tavla.web.pages import PAGES, error_rate_part, review_page
+from kahvehane_tavla.web.pages import PAGES, error_rate_evidence, error_rate_part, review_page
 from kahvehane_tavla.web.routes import ROUTES
 
 WEB = WebPart(
@@ -13,5 +13,6 @@ WEB = WebPart(
     pages=PAGES,
     routes=ROUTES,
     profile=error_rate_part,
+    evidence=error_rate_evidence,
 )
 BACKGAMMON_WEB = WebPart(Path(__file__).parent, position=40, table_pages={"review": review_page})

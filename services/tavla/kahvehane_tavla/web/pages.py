@@ -2,7 +2,9 @@
 
 from typing import Any, get_args
 
+from kahvehane.api import Nothing
 from kahvehane.api.players import Player
+from kahvehane.api.rewards import PastMatch
 from kahvehane.plugins.web import Page, Request, TableRequest
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_IMPORTS
@@ -55,6 +57,20 @@ async def error_rate_part(request: Request, player: Player) -> Page:
         "earlier": _ratings(matches[:-RECENT_MATCHES]),
     }
     return Page("tavla/error_rate.html", values)
+
+
+async def error_rate_evidence(request: Request, player: Player, matches: list[PastMatch]) -> Page:
+    reviewed = (await request.ask(calls.ERROR_HISTORY, player.id)).matches
+    site = await request.ask(calls.SITE_ERRORS, Nothing())
+    played = [each for each in matches if each.game in ("tavla", "backgammon") and each.reason == "played"]
+    values = {
+        "error_rate": _ratings(reviewed)["all"],
+        "reviewed_matches": len(reviewed),
+        "site_error_rate": site.people,
+        "computer_error_rates": site.computer,
+        "latest_tables": [each.table for each in played[:RECENT_MATCHES]],
+    }
+    return Page("tavla/evidence.html", values)
 
 
 def _ratings(matches: list[MatchErrors]) -> dict[str, float | None]:

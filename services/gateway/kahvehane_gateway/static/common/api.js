@@ -24,8 +24,11 @@ export async function call(method, path, body) {
     const answer = await response?.json().catch(() => undefined); // the connection can break in mid-answer too
     if (response?.ok && answer !== undefined) return answer;
     if (response && !response.ok && response.status <= 500) {
-      const refused = new Refused(response.headers.get("Kahvehane-Refusal") ?? "internal", answer?.until);
-      refused.facts = answer?.facts ?? {};
+      const refused = new Refused(
+        response.headers.get("Kahvehane-Refusal") ?? "internal",
+        answer?.until,
+        answer?.facts,
+      );
       refused.wasRepeated = tries > 0;
       throw refused;
     }

@@ -28,3 +28,14 @@ addEventListener("click", dropStrayTap, { capture: true });
 for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[href^='/language/']"))) {
   link.onclick = () => void (link.hash = location.hash);
 }
+
+// The operator's notice can be closed where it takes room from a table. It stays closed there until it changes.
+const notice = document.querySelector(".at-table > #site-notice");
+if (notice instanceof HTMLElement) {
+  const text = notice.textContent ?? "";
+  notice.hidden = sessionStorage.getItem("closed-notice") === text;
+  notice.onclick = () => {
+    sessionStorage.setItem("closed-notice", text);
+    notice.hidden = true;
+  };
+}

@@ -5,15 +5,18 @@ import { t } from "./words.js";
 export class Refused extends Error {
   /** An earlier try of the same request went unanswered, and may have taken effect. */
   wasRepeated = false;
-  /** @type {Record<string, any>} */ facts = {};
 
-  /** @param {string} code @param {number} [until] when a mute or a ban ends */
-  constructor(code, until) {
+  /** @param {string} code @param {number} [until] when a mute or a ban ends @param {Record<string, any>} [facts] */
+  constructor(code, until, facts = {}) {
     const time = new Date(until ?? 0).toLocaleString(document.documentElement.lang, {
       dateStyle: "long",
       timeStyle: "short",
     });
-    super(until ? `${wordsFor(code)} ${t("It ends on {time}.", { time })}` : wordsFor(code));
+    const ending = until && t("It ends on {time}.", { time });
+    const why =
+      ["muted", "banned"].includes(code) && facts.reason && t("The reason: {reason}", { reason: facts.reason });
+    super([wordsFor(code), ending, why].filter(Boolean).join(" "));
+    this.facts = facts;
     this.code = code;
   }
 }
@@ -29,25 +32,30 @@ export function wordsFor(code) {
   /** @type {Record<string, string>} */
   const words = {
     admins_only: t("Only the club's admins can do that."),
+    already_annulled: t("This match has been annulled already."),
     already_begun: t("The match has already begun."),
     already_registered: t("You are registered already. Please reload the page."),
     bad_origin: t("This page was opened at an address that the site does not expect."),
-    banned: t("An operator has banned this account."),
+    banned: t("A moderator has banned this account."),
     blocked: t("One of you has blocked the other."),
     busy: t("The coffeehouse is very crowded just now. Please try again."),
     club_name_taken: t("Another club has that name."),
     club_full: t("This club is full."),
+    has_tables: t("Finish or close your tables first."),
     internal: t("Something went wrong on our side. Nothing was changed."),
+    invitation_needed: t("This site is by invitation. Sign in, or ask a moderator for a link."),
     invitation_revoked: t("This invitation link is no longer valid. Ask for a new one."),
     last_admin: t("Make another member an admin first."),
     members_only: t("This is for the club's members only."),
-    muted: t("An operator has muted you."),
+    moderators_only: t("This is for moderators."),
+    muted: t("A moderator has muted you."),
     name_confusable: t("A name cannot mix Latin letters with look-alikes from another alphabet."),
     name_empty: t("A name needs a letter or a digit."),
     name_reserved: t("That name is kept for the site's own use. Please choose another."),
     name_taken: t("A registered player has that name, or one that looks like it. Choose another, or sign in."),
     name_too_long: t("That name is too long."),
     name_unprintable: t("A name cannot hold invisible characters."),
+    no_bots: t("A bot can play only with those who ask for it."),
     no_challenges: t("That player takes no challenges from you."),
     no_computer: t("The computer cannot play or review this game on this site just now."),
     no_opponent: t("There is nobody to play again."),
@@ -62,6 +70,7 @@ export function wordsFor(code) {
     not_registered: t("This is for registered players."),
     not_seated: t("You are not playing at this table."),
     not_your_turn: t("It is not your turn."),
+    operator_only: t("Only the operator can act on a moderator."),
     password_too_short: t("That password is too short."),
     place_taken: t("Somebody else has that seat."),
     push_failed: t("The browser could not reach its push service."),
@@ -79,9 +88,10 @@ export function wordsFor(code) {
     too_many_clubs: t("You cannot be in any more clubs."),
     too_many_friends: t("You cannot have any more friends and requests."),
     too_many_guesses: t("Too many wrong tries. Try again in a quarter of an hour."),
+    too_many_invitations: t("There are too many invitations. Revoke one first."),
     too_many_leaves: t("You have left this table too often to hand your seat over again."),
     too_many_new_tables: t("You have opened too many tables in the last hour. Play at one of them, or wait a while."),
-    too_many_reports: t("Your earlier reports are still waiting for an operator."),
+    too_many_reports: t("Your earlier reports are still waiting for a moderator."),
     too_many_tables: t("You have too many tables waiting. Close one first."),
     too_many_tokens: t("You have too many tokens. Revoke one first."),
     too_slow: t("Your connection is too slow just now. Please try again."),

@@ -34,7 +34,7 @@ function draw(client, { why, shares, note }) {
     daily_limit: t("Not counted: you have played each other enough for one day."),
     early_resignation: t("No çekirdek: it was resigned in its first turns."),
     restored: t("Not counted: the table was restored from a backup."),
-    annulled: t("Annulled by an operator: {note}", { note: note ?? "" }),
+    annulled: t("Annulled by a moderator: {note}", { note: note ?? "" }),
     draw: t("A draw leaves Elo as it was."),
   };
   const shown = shares.filter(

@@ -22,3 +22,6 @@ export function absenceWords({ seats, outcome, setup }, nameOf) {
     });
   return t("{names} left the table, and so came last whatever the score.", { names: together(absent) });
 }
+
+/** A bot account is labelled wherever it is named. @param {{name: string, bot?: boolean}} player */
+export const labelledName = ({ name, bot }) => (bot && name ? `BOT ${name}` : name);

@@ -8,7 +8,7 @@ import { evolve } from "./lifecycle.js";
 import { notify } from "./notices.js";
 import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
-import { computerName } from "./seats.js";
+import { computerName, labelledName } from "./seats.js";
 import { t } from "./words.js";
 
 export class TableClient {
@@ -60,7 +60,7 @@ export class TableClient {
 
   /** @param {string} player */
   called(player) {
-    return (this.page.people[player]?.name ?? "…") || t("Erased player");
+    return labelledName(this.page.people[player] ?? { name: "…" }) || t("Erased player");
   }
 
   /** @param {() => void} view called after every change */

@@ -114,7 +114,7 @@ type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
 interface TablePage {
   table: string;
   me: string | null;
-  people: Record<string, { name: string; registered?: boolean }>;
+  people: Record<string, { name: string; registered?: boolean; bot?: boolean }>;
   publicUrl: string;
 }
 

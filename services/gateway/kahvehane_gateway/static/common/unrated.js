@@ -12,6 +12,7 @@ function whyUnrated(client) {
   if (setup.practice) return "";
   if (setup.friendly) return t("Unrated: this is a friendly.");
   if (seats.some((seat) => seat.computer)) return t("Unrated: the computer has a seat.");
+  if (seats.some((seat) => client.page.people[seat.player]?.bot)) return t("Unrated: a bot is playing.");
   return seats.some((_, n) => client.isGuest(n)) ? t("Unrated: a guest is playing.") : "";
 }
 

@@ -23,16 +23,26 @@ const filledIn = (address, answer) =>
     path.split(".").reduce((part, key) => part[key], answer),
   );
 
+/**
+ * For a form with `data-each`: one request for each value, which stands for `{each}` in the path.
+ * @param {HTMLFormElement} form @param {string} method @param {string} path @param {string[]} values @param {string} words
+ */
+async function sendForEach(form, method, path, values, words) {
+  for (const each of values) await call(method, filledIn(path, { each }));
+  form.replaceWith(Object.assign(document.createElement("p"), { role: "status", textContent: words }));
+}
+
 /** @param {() => unknown} done called after a change that leads to no other page */
 export function wireActions(done) {
   for (const form of document.forms) {
-    const { route, then, ask, onChange } = form.dataset;
+    const { route, then, ask, onChange, each, done: whenDone } = form.dataset;
     if (!route || wired.has(form)) continue;
     wired.add(form);
     const [method, path] = route.split(" ");
     if (onChange !== undefined) form.onchange = () => form.requestSubmit();
     onSubmit(form, async () => {
       if (ask && !confirm(ask)) return;
+      if (each) return sendForEach(form, method, path, JSON.parse(each), whenDone ?? "");
       const fields = () => JSON.stringify([...new FormData(form)]);
       let answer;
       // A box may be ticked while the last is being saved.

@@ -3,6 +3,7 @@
 import { call, randomHex } from "../common/api.js";
 import { byId, dialogById, inputById, setText } from "../common/dom.js";
 import { sleep } from "../common/timing.js";
+import { labelledName } from "../common/seats.js";
 import { t } from "../common/words.js";
 
 const ASK_EVERY = 1000;
@@ -52,5 +53,5 @@ async function offerOpenTable(game, options) {
       each.game === game && link(each) && wanted.every(([key, value]) => each.options[key] === value),
   );
   Object.assign(inputById("open-seat"), { hidden: !open, value: open?.table ?? "" });
-  setText(byId("open-seat"), open ? t("{name} is waiting at an open table", { name: open.host.name }) : "");
+  setText(byId("open-seat"), open ? t("{name} is waiting at an open table", { name: labelledName(open.host) }) : "");
 }

@@ -7,8 +7,8 @@ import { showLiveTables } from "./live-tables.js";
 
 /** @type {((frame: NewsFrame) => void)[]} */
 const listeners = [];
-/** @type {NewsFrame | undefined} */
-let inbox;
+/** The latest frames that the bell counts, by type. @type {Map<string, {frame: NewsFrame, count: number}>} */
+const counted = new Map();
 let isReloadSuspended = false;
 
 /** From now on the page sees to its own reloading. */
@@ -17,17 +17,22 @@ export const suspendReload = () => (isReloadSuspended = true);
 /** @param {(frame: NewsFrame) => void} listener */
 export function onNews(listener) {
   listeners.push(listener);
-  if (inbox) listener(inbox); // it may have come before the listener's script
+  for (const { frame } of counted.values()) listener(frame); // it may have come before the listener's script
+}
+
+/** @param {NewsFrame} frame @param {number} count */
+function showCount(frame, count) {
+  counted.set(frame.type, { frame, count });
+  const total = [...counted.values()].reduce((sum, each) => sum + each.count, 0);
+  for (const badge of document.querySelectorAll(".unread")) setText(badge, total ? String(total) : "");
+  setTitlePart("unread", total ? `(${total}) ` : "");
 }
 
 /** @param {NewsFrame} frame */
 function hear(frame) {
   if (frame.type === "refused" && !isReloadSuspended) location.reload(); // signed out, or banned
-  if (frame.type === "inbox") {
-    inbox = frame;
-    for (const badge of document.querySelectorAll(".unread")) setText(badge, frame.unread ? String(frame.unread) : "");
-    setTitlePart("unread", frame.unread ? `(${frame.unread}) ` : "");
-  }
+  if (frame.type === "inbox") showCount(frame, frame.unread);
+  if (frame.type === "moderation") showCount(frame, frame.unseen);
   if (frame.type === "live_tables") showLiveTables(frame.tables);
   for (const listener of listeners) listener(frame);
 }
@@ -43,6 +48,7 @@ async function stayConnected(path) {
   }
 }
 
-if (document.getElementById("lists")) stayConnected("/api/news?live_tables&open_tables&friends&community");
-else if (document.querySelector(".site [data-live]")) stayConnected("/api/news?live_tables&friends&community");
-else if (document.getElementById("bell")) stayConnected("/api/news?live_tables");
+if (document.getElementById("lists")) stayConnected("/api/news?moderation&live_tables&open_tables&friends&community");
+else if (document.querySelector(".site [data-live]"))
+  stayConnected("/api/news?moderation&live_tables&friends&community");
+else if (document.getElementById("bell")) stayConnected("/api/news?moderation&live_tables");

@@ -9,6 +9,7 @@ interface LiveTable {
 
 type NewsFrame =
   | { type: "inbox"; unread: number }
+  | { type: "moderation"; unseen: number }
   | { type: "live_tables"; tables: LiveTable[] }
   | { type: "open_tables" | "friends" | "community" }
   | { type: "refused" };

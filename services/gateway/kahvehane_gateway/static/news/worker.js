@@ -9,8 +9,8 @@ worker.addEventListener("push", (/** @type {any} */ event) => {
   const others = names.map((name) => name || WORDS.erased).join(", ");
   const about = reason === "declined" ? reason : (verdict ?? kind);
   const body = WORDS[names.length ? about : "alone"].replace("{name}", () => others);
-  const icon = "/static/common/icon-192.png";
-  event.waitUntil(worker.registration.showNotification("Kahvehane", { body, icon, tag: table, renotify: true }));
+  const { site, icon } = WORDS;
+  event.waitUntil(worker.registration.showNotification(site, { body, icon, tag: table, renotify: true }));
 });
 
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {

@@ -1,0 +1,56 @@
+"""`kahvehane server-files`."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+import click
+from click import ClickException
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from kahvehane.runtime.settings import variable
+from kahvehane_cli.up import apply_overrides
+
+_HIDDEN_FROM_THE_SERVICE = ("/home", "/root", "/tmp", "/var/tmp")
+
+
+async def write_server_files(domain: str, out: Path, port: int, overrides: Sequence[str], keep: int) -> None:
+    chosen = [f"public_url=https://{domain}", "proxy_hops=1", f"port={port}", *overrides]
+    port = apply_overrides(chosen).port
+    settings = {variable(key): value for key, _, value in (each.partition("=") for each in chosen)}
+    if any(not value.isprintable() for value in settings.values()):
+        raise ClickException("a setting in this file must be on one line, without control characters")
+    program = Path(sys.argv[0]).absolute()  # noqa: ASYNC240
+    _write(out, domain=domain, port=port, settings=settings, keep=keep, program=str(program))
+    click.echo(
+        f"Wrote the files for https://{domain} to {out}. Read them, and then run: sudo sh {out}/install.sh"
+    )
+    for path in (program, Path(sys.executable).resolve()):  # noqa: ASYNC240
+        if any(map(path.is_relative_to, _HIDDEN_FROM_THE_SERVICE)):
+            click.echo(
+                f"The service may not read {path}. Install Kahvehane in /opt/kahvehane with the system's "
+                "Python, and write the files again.",
+                err=True,
+            )
+
+
+def _write(out: Path, **values: object) -> None:
+    templates = Environment(
+        loader=PackageLoader("kahvehane_cli.server"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["shell"] = shlex.quote
+    templates.filters["quoted"] = _double_quoted
+    out.mkdir(parents=True, exist_ok=True)
+    for template in (files("kahvehane_cli.server") / "templates").iterdir():
+        if not template.name.startswith("_"):
+            (out / template.name).write_text(templates.get_template(template.name).render(values), "utf-8")
+
+
+def _double_quoted(text: str) -> str:
+    """systemd's environment files and the shell both read this as `text`."""
+    return '"' + "".join(f"\\{each}" if each in '"\\$`' else each for each in text) + '"'

@@ -1,0 +1,60 @@
+"""Who may reach which routes: a members-only site's members, and its moderators."""
+
+from urllib.parse import urlencode
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from kahvehane.refusal import Refused
+from kahvehane_gateway.context import RequestContext
+
+MODERATORS_PREFIXES = ("/moderation", "/api/moderation")
+# Signing in, all that its page needs, and the health check.
+FOR_STRANGERS = {
+    "/account",
+    "/api/accounts",
+    "/api/recovery",
+    "/api/sessions",
+    "/join/{code}",
+    "/language/{code}",
+    "/logo",
+    "/readyz",
+    "/site.css",
+    "/site.webmanifest",
+    "/static/{path}",
+}
+# A guest from when the site was open can still take their data, erase it, and leave.
+FOR_GUESTS = {"/api/me/data", "/api/me/erasure", "/api/me/session"}
+
+
+def route_of(request: web.Request) -> str:
+    """As it was declared, however the address was spelled. It is empty if no route matches."""
+    resource = request.match_info.route.resource
+    return resource.canonical if resource else ""
+
+
+@web.middleware
+async def require_membership(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if (route := route_of(request)) not in FOR_STRANGERS:
+        visitor = (await RequestContext.identified(request, allow_banned=True)).visitor
+        if not (visitor and (visitor.registered or route in FOR_GUESTS)):
+            raise _sign_in_first(request)
+    return await handler(request)
+
+
+@web.middleware
+async def require_moderator(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """It goes by the path, so that a new route cannot forget it."""
+    if route_of(request).startswith(MODERATORS_PREFIXES):
+        context = await RequestContext.identified(request)
+        if not context.visitor:
+            raise _sign_in_first(request)
+        if not context.is_moderator:
+            raise Refused("moderators_only", "this is for the site's moderators")
+    return await handler(request)
+
+
+def _sign_in_first(request: web.Request) -> Exception:
+    if request.path.startswith("/api/"):
+        return Refused("no_session", "sign in first: POST /api/sessions")
+    return web.HTTPSeeOther(f"/account?{urlencode({'back': request.rel_url.raw_path})}")

@@ -1,0 +1,132 @@
+"""Routes for moderators, which `access.py` closes to everyone else, and what a player is told."""
+
+import asyncio
+from contextlib import suppress
+
+from kahvehane import installed
+from kahvehane.api import Nothing
+from kahvehane.api.moderation import (
+    Act,
+    Acts,
+    ActsOnMe,
+    Invitation,
+    Invitations,
+    NewAct,
+    NewInvitation,
+    PlayerEvidence,
+    Reports,
+    Seen,
+)
+from kahvehane.api.players import Player, Players
+from kahvehane.api.rewards import PastMatch
+from kahvehane.api.timeline import Timeline
+from kahvehane.bus import Unavailable
+from kahvehane.messages import community, lobby, moderation, projections
+from kahvehane.messages.community import Search
+from kahvehane.messages.moderation import ActRequest, InvitationRequest
+from kahvehane.messages.projections import PlayerQuery
+from kahvehane.plugins.web import Page
+from kahvehane.timeline import with_sockets
+from kahvehane_gateway.api.endpoints import Endpoints
+from kahvehane_gateway.context import RequestContext
+
+MATCHES_READ = 100
+_GAME_EVIDENCE_WITHIN = 10
+
+api = Endpoints()
+
+
+@api("GET", "/me/moderation", allow_banned=True)
+async def acts_on_me(context: RequestContext) -> ActsOnMe:
+    """What moderators have done to your account, the newest first."""
+    return await context.ask(moderation.ACTS_ON, context.me.id)
+
+
+@api("POST", "/me/moderation/seen", idempotent=True)
+async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
+    return await context.ask_as_player(moderation.MARK_SEEN, body.number)
+
+
+@api("GET", "/moderation/reports", query=("after",), anyone=False)
+async def open_reports(context: RequestContext) -> Reports:
+    """The next ten after this number, the oldest first."""
+    return Reports(await context.ask(moderation.REPORTS, context.number("after")))
+
+
+@api("GET", "/moderation/acts", query=("offset",), anyone=False)
+async def moderators_acts(context: RequestContext) -> Acts:
+    return await context.ask(moderation.ACTS, context.number("offset"))
+
+
+@api("GET", "/moderation/players", query=("q",), anyone=False)
+async def find_any_players(context: RequestContext) -> Players:
+    """By the start of a registered name, or by id. Banned players are found too."""
+    text = context.text("q").strip()
+    by_id = await context.players([text] if text.isalnum() else [])
+    by_name = await context.ask(community.FIND_PLAYERS, Search(text, None, with_banned=True))
+    return Players([*by_id.values(), *by_name.players])
+
+
+@api("GET", "/moderation/players/{player}", anyone=False)
+async def player_evidence(context: RequestContext) -> PlayerEvidence:
+    """What a judgement needs. It is for a person to weigh."""
+    evidence, _ = await evidence_about(context, await context.named_player())
+    return evidence
+
+
+@api("POST", "/moderation/players/{player}/acts", status=201)
+async def moderate(context: RequestContext, body: NewAct) -> Act:
+    player = await context.named_player()
+    request = ActRequest(
+        context.request_id, player.id, body.measure, body.reason, body.days, body.name, body.table
+    )
+    return await context.ask_as_player(moderation.MODERATORS_ACT, request)
+
+
+@api("GET", "/moderation/tables/{table}", anyone=False)
+async def table_timeline(context: RequestContext) -> Timeline:
+    table = str(context.table)
+    from_log = await context.ask(projections.TIMELINE, table)
+    return with_sockets(from_log, await context.ask(lobby.SOCKET_EVENTS, table))
+
+
+@api("GET", "/moderation/invitations", anyone=False)
+async def site_invitations(context: RequestContext) -> Invitations:
+    """Those that can still be used."""
+    return await context.ask(moderation.INVITATIONS, Nothing())
+
+
+@api("POST", "/moderation/invitations", status=201)
+async def invite_to_site(context: RequestContext, body: NewInvitation) -> Invitation:
+    return await context.ask(moderation.INVITE, InvitationRequest(context.request_id, body, context.me.id))
+
+
+@api("DELETE", "/moderation/invitations/{id}", idempotent=True)
+async def revoke_site_invitation(context: RequestContext) -> Nothing:
+    return await context.ask(moderation.REVOKE_INVITATION, context.path_part("id"))
+
+
+async def evidence_about(context: RequestContext, player: Player) -> tuple[PlayerEvidence, list[Page]]:
+    """With the games' own parts, as they are to be shown."""
+    account = await context.ask(moderation.ACCOUNT_FACTS, player.id)
+    wins = await context.ask(projections.WINS, player.id)
+    matches = await _latest_matches(context, player)
+    parts = {}
+    for name, game in installed.web_parts().items():
+        if game.evidence:
+            with suppress(Unavailable, TimeoutError):
+                making = game.evidence(context, player, matches)
+                parts[name] = await asyncio.wait_for(making, _GAME_EVIDENCE_WITHIN)
+    figures = {name: dict(part.values) for name, part in parts.items()}
+    return PlayerEvidence(account, wins, matches, figures), list(parts.values())
+
+
+async def _latest_matches(context: RequestContext, player: Player) -> list[PastMatch]:
+    """As the player sees them, so private tables are named."""
+    matches: list[PastMatch] = []
+    offset: int | None = 0
+    while offset is not None and offset < MATCHES_READ:
+        page = await context.ask(projections.MATCHES, PlayerQuery(player.id, player.id, offset))
+        matches += page.matches
+        offset = page.next_offset
+    return matches

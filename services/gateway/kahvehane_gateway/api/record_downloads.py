@@ -1,0 +1,55 @@
+"""Many records in one download, as JSON Lines. Each is fetched only when the client has read the last."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from kahvehane.messages import projections
+from kahvehane.messages.projections import PlayerQuery
+from kahvehane.plugins.web import Rate
+from kahvehane.refusal import Refused
+from kahvehane_gateway.api import tournaments
+from kahvehane_gateway.api.endpoints import Endpoints, JsonLines
+from kahvehane_gateway.context import RequestContext
+
+_DOWNLOADS = Rate(burst=20, per_second=0.2)
+
+api = Endpoints("fairness")
+
+
+@api("GET", "/players/{player}/records", query=("offset",), rate=_DOWNLOADS)
+async def player_records(context: RequestContext) -> JsonLines:
+    """The records of the player's matches, the oldest first. A private table's goes only to its players."""
+    player = await context.named_player()
+    first = context.number("offset")
+
+    async def records() -> AsyncIterator[bytes]:
+        offset = first
+        query = projections.RECORDED_TABLES
+        while tables := await context.ask(query, PlayerQuery(player.id, context.visitor_id, offset)):
+            offset += len(tables)
+            for table in tables:
+                yield await context.ask_for_all(projections.RECORD, table)
+
+    return JsonLines(f"player-{player.id}.jsonl", records())
+
+
+@api("GET", "/tournaments/{tournament}/records", query=("offset",), rate=_DOWNLOADS)
+async def tournament_records(context: RequestContext) -> JsonLines:
+    """The record of one that has ended, and then those of its tables."""
+    found = await tournaments.tournament(context)
+    first = context.number("offset")
+
+    async def every_record() -> AsyncIterator[bytes]:
+        yield await context.ask_for_all(projections.TOURNAMENT_RECORD, found.id)
+        for table in filter(None, (match.table for match in found.matches)):
+            with suppress(Refused):  # its match was decided before the table opened
+                yield await context.ask_for_all(projections.RECORD, table)
+
+    async def records() -> AsyncIterator[bytes]:
+        passed = 0
+        async for record in every_record():
+            passed += 1
+            if passed > first:
+                yield record
+
+    return JsonLines(f"tournament-{found.id}.jsonl", records())

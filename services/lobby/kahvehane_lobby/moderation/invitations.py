@@ -1,0 +1,63 @@
+"""Invitations to a site that is not open to all."""
+
+from kahvehane.api import Nothing
+from kahvehane.api.moderation import Invitation, Invitations
+from kahvehane.messages.moderation import InvitationRequest
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.table.timing import milliseconds
+from kahvehane.text import clean_text
+
+MAX_INVITATIONS = 500
+
+_IS_VALID = "used < uses AND expires_at > %s"
+_COLUMNS = "code, label, uses, used, expires_at"
+_MAKE = f"""
+    INSERT INTO invitations (code, label, moderator, uses, expires_at) VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (code) DO UPDATE SET code = excluded.code RETURNING {_COLUMNS}
+"""
+_VALID = f"SELECT {_COLUMNS} FROM invitations WHERE {_IS_VALID} ORDER BY expires_at DESC"
+_CHECK = f"SELECT 1 FROM invitations WHERE code = %s AND {_IS_VALID}"
+_USE = f"UPDATE invitations SET used = used + 1 WHERE code = %s AND {_IS_VALID} RETURNING 1"
+
+
+async def use_invitation(transaction: Transaction, code: str) -> None:
+    if not await transaction.rows(_USE, code, wall_time()):
+        raise _not_valid()
+
+
+class SiteInvitations:
+    """Handlers for invitations."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def make(self, call: InvitationRequest) -> Invitation:
+        label = clean_text(call.terms.label)
+        expires_at = wall_time() + milliseconds(call.terms.days * 24 * 3600)
+        async with self._database.transaction() as transaction:
+            await transaction.advisory_lock("invitations")
+            [row] = await transaction.rows(
+                _MAKE, call.code, label, call.moderator, call.terms.uses, expires_at
+            )
+            if len(await transaction.rows(_VALID, wall_time())) > MAX_INVITATIONS:
+                raise Refused("too_many_invitations", f"a site may have {MAX_INVITATIONS} valid invitations")
+        return Invitation(*row)
+
+    async def valid(self, _call: Nothing) -> Invitations:
+        return Invitations([Invitation(*row) for row in await self._database.rows(_VALID, wall_time())])
+
+    async def check(self, code: str) -> Nothing:
+        if not await self._database.rows(_CHECK, code, wall_time()):
+            raise _not_valid()
+        return Nothing()
+
+    async def revoke(self, code: str) -> Nothing:
+        """The row stays until it expires, so that a late copy of its request cannot make it again."""
+        await self._database.rows("UPDATE invitations SET uses = used WHERE code = %s", code)
+        return Nothing()
+
+
+def _not_valid() -> Refused:
+    return Refused("invitation_revoked", "this invitation has been used up or revoked, or has expired")

@@ -1,0 +1,45 @@
+"""Network addresses. They are stored only as hashes, under a key that the database does not hold."""
+
+import hmac
+import secrets
+from datetime import timedelta
+
+from kahvehane.api.players import Player
+from kahvehane.messages.lobby import THIS_MACHINE
+from kahvehane.runtime.database import Batch, Database
+from kahvehane.runtime.settings import Settings
+from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
+
+SHOWN = 50
+
+_NOTE = "INSERT INTO addresses VALUES (%s, %s) ON CONFLICT (player, hash) DO UPDATE SET at = now()"
+_SAME_ADDRESS = f"""
+    SELECT {PLAYER_COLUMNS} FROM players WHERE name <> '' AND id IN (
+        SELECT theirs.player FROM addresses AS mine JOIN addresses AS theirs USING (hash)
+        WHERE mine.player = %s AND theirs.player <> mine.player AND least(mine.at, theirs.at) > now() - %s
+    ) ORDER BY registered_at IS NULL, created_at DESC LIMIT %s
+"""
+
+
+class Addresses:
+    """Hashes addresses, and remembers which players were made from each."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._key = settings.address_key.encode() or secrets.token_bytes(32)
+        self._kept_for = timedelta(days=settings.address_days)
+
+    def hashed(self, address: str) -> str:
+        return hmac.digest(self._key, address.encode(), "sha256")[:16].hex()
+
+    def noted(self, player: str, address: str) -> Batch:
+        """Behind a proxy that is not trusted everybody comes from this machine, so that tells nothing."""
+        return _NOTE, [] if address in ("", THIS_MACHINE) else [(player, self.hashed(address))]
+
+    async def shared_with(self, player: str) -> list[Player]:
+        return [
+            Player(*row) for row in await self._database.rows(_SAME_ADDRESS, player, self._kept_for, SHOWN)
+        ]
+
+    async def prune(self) -> None:
+        await self._database.prune("addresses", "at < now() - %s", self._kept_for)

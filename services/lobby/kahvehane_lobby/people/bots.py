@@ -1,0 +1,36 @@
+"""Accounts that a program plays."""
+
+from kahvehane.api.players import Player
+from kahvehane.bus import Bus
+from kahvehane.messages.projections import unended_tables
+from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
+from kahvehane_lobby.people.players import PlayerDirectory
+from kahvehane_lobby.people.sessions import lock_registered
+
+
+class BotAccounts:
+    """Handlers for bot accounts."""
+
+    def __init__(self, database: Database, bus: Bus, directory: PlayerDirectory) -> None:
+        self._database = database
+        self._bus = bus
+        self._directory = directory
+
+    async def declare(self, player: str) -> Player:
+        """It is for good, or an account could use an engine and then return to the boards."""
+        if not (await self._directory.one(player)).bot:
+            if await unended_tables(lambda call, query: call.ask(self._bus, query), player):
+                raise Refused("has_tables", "finish or close your tables first: nobody there asked for a bot")
+            await WITHDRAW_EVERYWHERE.ask(self._bus, player)
+            async with self._database.transaction() as transaction:
+                await lock_registered(transaction, player)
+                statement = "UPDATE players SET bot_since = coalesce(bot_since, %s) WHERE id = %s"
+                await transaction.rows(statement, wall_time(), player)
+        return await self._directory.one(player)
+
+    async def since(self, ids: list[str]) -> dict[str, int]:
+        query = "SELECT id, bot_since FROM players WHERE id = ANY(%s) AND bot_since IS NOT NULL"
+        return dict(await self._database.rows(query, ids))

@@ -1,0 +1,46 @@
+"""What the gateways noted of seated players' sockets, for a table's timeline."""
+
+from msgspec import json
+
+from kahvehane.api import Nothing
+from kahvehane.messages.lobby import SocketReport
+from kahvehane.runtime.database import Database
+from kahvehane.timeline import SocketEvent
+
+SHOWN = 2000
+
+_NOTE = """
+    WITH alive AS (INSERT INTO gateways VALUES (%s, now()) ON CONFLICT (id) DO UPDATE SET seen_at = now())
+    INSERT INTO socket_events
+    SELECT noted->>0, noted->>1, noted->>2, (noted->>3)::bigint, noted->>4, noted->>5, %s
+    FROM json_array_elements(%s::json) AS noted ON CONFLICT DO NOTHING
+"""
+# With each event comes the last sign of life of its gateway, if that has since fallen silent.
+_AT_TABLE = """
+    SELECT table_id, player, socket, at, kind, code, (1000 * extract(epoch FROM seen_at))::bigint
+    FROM socket_events LEFT JOIN gateways ON id = gateway AND seen_at < now() - interval '15 seconds'
+    WHERE table_id = %s ORDER BY at DESC, kind = 'connected', kind = 'refused' LIMIT %s
+"""
+
+
+class SocketEvents:
+    """Handlers for storing and reading socket events."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def note(self, call: SocketReport) -> Nothing:
+        await self._database.rows(_NOTE, call.gateway, call.gateway, json.encode(call.events).decode())
+        return Nothing()
+
+    async def at_table(self, table: str) -> list[SocketEvent]:
+        events = []
+        cut_off = {}
+        for *columns, silent_since in reversed(await self._database.rows(_AT_TABLE, table, SHOWN)):
+            event = SocketEvent(*columns)
+            events.append(event)
+            if event.kind == "connected" and silent_since:
+                at = max(event.at, silent_since)
+                cut_off[event.socket] = SocketEvent(table, event.player, event.socket, at, "gateway_stopped")
+        ended = {event.socket for event in events if event.kind not in ("connected", "refused")}
+        return events + [event for socket, event in cut_off.items() if socket not in ended]

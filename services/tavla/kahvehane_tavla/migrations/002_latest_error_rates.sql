@@ -1,0 +1,1 @@
+CREATE INDEX match_errors_by_age ON match_errors (ended_at);

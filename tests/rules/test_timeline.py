@@ -1,0 +1,65 @@
+"""What a timeline says of a turn that ran out, of outages, and of connections."""
+
+from msgspec import json
+
+from kahvehane.log.snapshot import commit_of
+from kahvehane.table import decide
+from kahvehane.table.draft import Draft
+from kahvehane.table.timing import Moment
+from kahvehane.timeline import SocketEvent, timeline_of, with_sockets
+from kahvehane_okey.rules import OKEY
+from kahvehane_tavla.rules import TAVLA
+from tests.support.offline_table import OfflineTable
+
+
+def lost_on_time(stopped):
+    """A match whose fourth turn runs out, with an outage in it. Also its mover, and when the turn began."""
+    played = OfflineTable(TAVLA, 1, ["a", "b"]).play(turns=3)
+    table = played.table
+    began_at = played.commits[-1].at
+    now = Moment(table.deadline, table.turn.stopped + stopped)
+    draft = Draft(TAVLA, table, played.state, now)
+    draft.add(decide.due(TAVLA, table, played.state, now))
+    flag = commit_of(draft, len(played.commits) + 1, began_at + 180_000 + stopped, {}, None)
+    return timeline_of([*played.commits, flag], 10**9, 0), table.turn, began_at
+
+
+def test_a_loss_on_time_comes_with_its_allowance_and_its_outage():
+    timeline, turn, began_at = lost_on_time(stopped=12_000)
+
+    [timeout] = timeline.timeouts
+    assert (timeout.turn, timeout.seat, timeout.began_at) == (turn.number, turn.seat, began_at)
+    assert (timeout.allowed_ms, timeout.stopped_ms, timeline.stopped_ms) == (180_000, 12_000, 12_000)
+    assert [(each.kind, each.turn) for each in timeline.entries[-2:]] == [
+        ("outage", turn.number),
+        ("automatic", turn.number),
+    ]
+
+
+def test_two_tabs_count_once_and_a_late_move_is_measured():
+    timeline, turn, began = lost_on_time(stopped=0)
+    player = timeline.players[turn.seat]
+    seen = [
+        ("one", -5_000, "connected"),
+        ("two", 10_000, "connected"),
+        ("one", 20_000, "closed"),
+        ("two", 30_000, "lost"),
+        ("three", 179_000, "connected"),
+        ("three", 180_400, "refused"),
+    ]
+
+    events = [SocketEvent(timeline.table, player, socket, began + at, kind) for socket, at, kind in seen]
+    [timeout] = with_sockets(timeline, events).timeouts
+
+    assert (timeout.connected_ms, timeout.late_by_ms) == (31_000, 400)
+    assert with_sockets(timeline, []).timeouts[0].connected_ms is None
+
+
+def test_a_live_table_counts_the_outage_under_way_and_shows_no_tile():
+    played = OfflineTable(OKEY, 2, list("abcd")).play(turns=6)
+
+    timeline = timeline_of(played.commits, played.table.turn.stopped + 4000, played.commits[-1].at + 5000)
+
+    assert (timeline.stopped_ms, timeline.timeouts, timeline.entries[-1].kind) == (4000, [], "outage")
+    assert {"discarded"} <= {tag for each in timeline.entries for tag in each.events}
+    assert not any(word in json.encode(timeline) for word in (b"tile", b"dealt", b"received"))

@@ -1,0 +1,36 @@
+"""Moderators, and what they do."""
+
+import secrets
+
+import aiohttp
+
+from kahvehane.client import Client
+from kahvehane.messages.moderation import OPERATORS_ACT, ActRequest
+from tests.support.people import PASSWORD, SUFFIXES
+
+
+async def appointed(site, client):
+    async with site.bus() as bus:
+        await OPERATORS_ACT.ask(bus, ActRequest(secrets.token_hex(8), client.id, "appoint", ""))
+    return client
+
+
+async def act_on(moderator, player, measure, reason="kurallara aykırı", **details):
+    body = {"measure": measure, "reason": reason, **details}
+    return await moderator.request("POST", f"/api/moderation/players/{player.id}/acts", body)
+
+
+async def evidence_on(moderator, player):
+    return await moderator.request("GET", f"/api/moderation/players/{player.id}")
+
+
+async def registered_from(site, address, name="Komşu"):
+    """A closed client, which has only an id, a name and a token."""
+    body = {"name": f"{name} {next(SUFFIXES)}", "password": PASSWORD}
+    headers = {"X-Forwarded-For": address}
+    async with aiohttp.request("POST", f"{site.url}/api/accounts", json=body, headers=headers) as response:
+        session = await response.json()
+    async with Client(site.url, session["token"]) as client:
+        client.id = session["player"]["id"]
+        client.name = body["name"]
+    return client
