@@ -10,7 +10,8 @@ from kahvehane_gateway.api import ENDPOINTS
 
 ROOT = Path(__file__).parents[2]
 API = "".join(
-    (ROOT / f"docs/{page}.md").read_text() for page in ("api", "yuzbir", "backgammon", "coach", "tournaments")
+    (ROOT / f"docs/{page}.md").read_text()
+    for page in ("api", "yuzbir", "backgammon", "coach", "tournaments", "moderation", "bots")
 )
 RECORDS = (ROOT / "docs/records.md").read_text()
 
