@@ -13,6 +13,8 @@ RUN uv pip install --constraints requirements/run.txt .
 FROM python:3.12-slim
 COPY --from=build /opt/kahvehane /opt/kahvehane
 ENV PATH=/opt/kahvehane/bin:$PATH KAHVEHANE_HOST=0.0.0.0 KAHVEHANE_METRICS_HOST=0.0.0.0 KAHVEHANE_METRICS_PORT=9100
+# A new volume takes its owner from here.
+RUN install -d -o 65532 -g 65532 /archive
 USER 65532:65532
 EXPOSE 8000 9100
 ENTRYPOINT ["kahvehane"]

@@ -11,6 +11,10 @@ x-with-database: &with-database
   <<: *settings
   KAHVEHANE_DATABASE_URL_FILE: /run/secrets/database-url
 
+x-with-archive: &with-archive
+  <<: *with-database
+  KAHVEHANE_ARCHIVE_URL: /archive
+
 x-service: &service
   image: kahvehane
   pull_policy: never
@@ -48,8 +52,9 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile }
     command: [provision, --nats-nodes, "3"]
     restart: on-failure
+    volumes: ["archive:/archive"]
     environment:
-      <<: *with-database
+      <<: *with-archive
       KAHVEHANE_DICE_KEY_FILE: /run/secrets/dice-keys
       KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
     secrets: [{ source: nats-admin, target: nats-password }, database-url, dice-keys, signing-keys]
@@ -108,10 +113,20 @@ services:
   projections:
     <<: *service
     command: [serve, projections]
+    volumes: ["archive:/archive:ro"]
     environment:
-      <<: *with-database
+      <<: *with-archive
       KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
     secrets: [{ source: nats-projections, target: nats-password }, database-url, signing-keys]
+  # It is the operator's command, because no service may delete from the log.
+  archiver:
+    <<: *service
+    command: [archive, --repeat]
+    deploy: { replicas: 1 }
+    healthcheck: { disable: true }
+    volumes: ["archive:/archive"]
+    environment: *with-archive
+    secrets: [{ source: nats-admin, target: nats-password }, database-url]
 
   nats-0:
     <<: *nats
@@ -205,6 +220,7 @@ secrets:
   nats-tournaments: { file: secrets/nats-tournaments }
 
 volumes:
+  archive:
   nats-0:
   nats-1:
   nats-2:

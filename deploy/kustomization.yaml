@@ -6,6 +6,7 @@ resources:
   - kubernetes/servers.yaml
   - kubernetes/provision.yaml
   - kubernetes/admin.yaml
+  - kubernetes/archiver.yaml
   - kubernetes/entrance.yaml
   - kubernetes/services/gateway
   - kubernetes/services/lobby

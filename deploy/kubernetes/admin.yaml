@@ -16,7 +16,7 @@ spec:
         - name: admin
           image: kahvehane
           command: [sleep, infinity]
-          envFrom: [configMapRef: { name: settings }]
+          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive, optional: true }]
           env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
           resources:
             requests: { cpu: 100m, memory: 256Mi }

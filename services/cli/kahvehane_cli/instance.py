@@ -53,6 +53,9 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
         for setting, file in KEY_FILES.values()
     }
     urls = [settings.nats_url, settings.database_url]
+    published = published_addresses(data)
+    usual_archive = str((data / "archive").absolute()) if (data / "run").is_dir() or new else ""
+    archive_url = settings.archive_url or (published and published.archive_url) or usual_archive
     async with AsyncExitStack() as stack:
         if not all(urls):
             if not new and not (data / "run/up.lock").exists():
@@ -60,7 +63,7 @@ async def instance_at(data: Path, *, new: int = 0) -> AsyncIterator[Instance]:
             found = await stack.enter_async_context(_servers_of(data, settings, new))
             urls = [urls[0] or found.nats_url, urls[1] or found.database_url]
             max_wait = _RUNNING_SERVERS_TIMEOUT if found.url else _STARTING_SERVERS_TIMEOUT
-        settings = replace(settings, nats_url=urls[0], database_url=urls[1], **keys)
+        settings = replace(settings, nats_url=urls[0], database_url=urls[1], archive_url=archive_url, **keys)
         bus = await _connect(settings, max_wait)
         stack.push_async_callback(bus.connection.close)
         try:

@@ -175,6 +175,7 @@ for command in (
     records.export,
     maintenance.audit,
     maintenance.annul,
+    maintenance.archive,
     maintenance.rebuild,
     maintenance.catch_up,
     maintenance.backup,

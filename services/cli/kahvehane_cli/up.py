@@ -34,6 +34,7 @@ from kahvehane_cli.local_servers.ports import free_port, require_free
 from kahvehane_cli.local_servers.postgres import start_postgres
 from kahvehane_cli.local_servers.programs import ProgramSettings
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
+from kahvehane_cli.provisioning import finish_streams
 
 START_TIMEOUT = 120
 
@@ -54,7 +55,10 @@ async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nod
             await work
     finally:
         await supervisor.stop(
-            first=[replica_name(*each) for each in product(installed.service_names(), range(replicas))]
+            first=[
+                "archiver",
+                *(replica_name(*each) for each in product(installed.service_names(), range(replicas))),
+            ]
         )
 
 
@@ -83,12 +87,16 @@ async def _start_and_serve(
     )
     database_url = settings.database_url or await start_postgres(folder, supervisor)
     settings = structs.replace(
-        settings, nats_url=cluster.url_for() if cluster else settings.nats_url, database_url=database_url
+        settings,
+        nats_url=cluster.url_for() if cluster else settings.nats_url,
+        database_url=database_url,
+        archive_url=settings.archive_url or str(folder.path / "archive"),
     )
     metrics = {}
     for service, n in product(installed.service_names(), range(replicas)):
         own = {
             "database_url": database_url,
+            "archive_url": settings.archive_url,
             "metrics_port": str(free_port()),
             "shared_port": str(replicas > 1).lower(),
         }
@@ -105,7 +113,15 @@ async def _start_and_serve(
         metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
     url = _url(settings.host, settings.port)
     folder.publish(
-        Addresses(url, settings.nats_url, database_url, metrics, settings.public_url, version("kahvehane"))
+        Addresses(
+            url,
+            settings.nats_url,
+            database_url,
+            metrics,
+            settings.public_url,
+            version("kahvehane"),
+            settings.archive_url,
+        )
     )
 
     provisioning = asyncio.create_task(
@@ -127,13 +143,24 @@ async def _start_and_serve(
             "Only this machine can reach it. For friends elsewhere: --host 0.0.0.0 (make run HOST=0.0.0.0)"
         )
     click.echo(f"Logs are in {folder.path / 'logs'}. Ctrl-C stops everything.")
+    await _keep_archiving(settings, folder, supervisor)
     await asyncio.Future()
+
+
+async def _keep_archiving(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> None:
+    """In a process that lives only while it works, and so holds no memory in between."""
+    command = [sys.executable, sys.argv[0], "archive", "--data", str(folder.path)]
+    while settings.archive_every_seconds:
+        await asyncio.sleep(settings.archive_every_seconds)
+        if await supervisor.run_once(ChildProcess("archiver", command, os.environ)):
+            click.echo(f"Archiving failed, and will be tried again; see {folder.log('archiver')}", err=True)
 
 
 async def _provision(settings: Settings, copies: int) -> None:
     bus = await connect(settings, ADMIN, quiet=True)
     try:
         await retry_on_outage(lambda: provide_streams(bus, settings.shards, copies), quietly=True)
+        await retry_on_outage(lambda: finish_streams(bus, settings), quietly=True)
     finally:
         await bus.connection.close()
 

@@ -17,7 +17,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, tagged
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_snapshot
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.upcast import read_events
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Revealed
@@ -39,9 +39,9 @@ _COLLECTED = (
 class DiceCount:
     """A projection that counts rolls."""
 
-    def __init__(self, database: Database, bus: Bus) -> None:
+    def __init__(self, database: Database, bus: Bus, archive: Archive | None = None) -> None:
         self._database = database
-        self._log = TableLog(bus)
+        self._log = TableLog(bus, archive)
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
         with_dice = [each for each in batch if hasattr(_game_at(each.commit), "dice")]

@@ -6,14 +6,13 @@ Only the handlers that write this schema are run. Nothing is appended and nobody
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
-from nats.aio.msg import Msg
 from psycopg import sql
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
 from kahvehane.bus import Bus
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.consumer import Handler, chain_handlers, dispatch_commits
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, StoredCommit, TableLog
 from kahvehane.runtime.database import Connection, Database, connect_directly, database, migrations_of
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer
@@ -26,17 +25,19 @@ Progress = Callable[[int], object]
 class ShadowProjections:
     """A second set of projections, which follows the log only when it is told to."""
 
-    def __init__(self, store: Database, bus: Bus, *others: Handler) -> None:
+    def __init__(self, store: Database, bus: Bus, archive: Archive | None, *others: Handler) -> None:
         self.store = store
         self.read: dict[int, int] = {}
         self.commits = 0
         self.failed = 0
         self.ledger = Ledger(store, bus)
-        self._log = TableLog(bus)
+        self._log = TableLog(bus, archive)
         self._bus = bus
-        self._follow = chain_handlers(TablesByPlayer(store).follow, DiceCount(store, bus).follow, *others)
+        self._follow = chain_handlers(
+            TablesByPlayer(store).follow, DiceCount(store, bus, archive).follow, *others
+        )
 
-    async def catch_up(self, also: Callable[[list[Msg]], object]) -> None:
+    async def catch_up(self, also: Callable[[list[StoredCommit]], object]) -> None:
         async for batch in self._log.everything(self.read):
             faults = await dispatch_commits(self._bus, [each.data for each in batch], self._follow)
             for fault in faults.values():
@@ -71,9 +72,11 @@ async def _only_one(url: str, purpose: str) -> AsyncIterator[None]:
         yield
 
 
-async def rebuild(url: str, bus: Bus, progress: Progress, *others: Handler) -> ShadowProjections:
+async def rebuild(
+    url: str, bus: Bus, archive: Archive | None, progress: Progress, *others: Handler
+) -> ShadowProjections:
     async with scratch(url, "rebuild") as (owner, store):
-        shadow = ShadowProjections(store, bus, *others)
+        shadow = ShadowProjections(store, bus, archive, *others)
 
         async def catch_up() -> None:
             await shadow.catch_up(lambda batch: progress(len(batch)))

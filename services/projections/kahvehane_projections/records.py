@@ -7,7 +7,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.fairness import Keys
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.tournaments import TournamentLog
 from kahvehane.messages.lobby import PLAYERS
 from kahvehane.paging import PAGE_BYTES, Page, Part
@@ -23,10 +23,12 @@ from kahvehane.tournament_record import TOURNAMENT_RECORD_FORMAT, TournamentComm
 class Records:
     """A record is made when first asked for, and kept. So it is never late, and costs a move nothing."""
 
-    def __init__(self, database: Database, bus: Bus, keys: list[bytes]) -> None:
+    def __init__(
+        self, database: Database, bus: Bus, keys: list[bytes], archive: Archive | None = None
+    ) -> None:
         self._database = database
         self._bus = bus
-        self._log = TableLog(bus)
+        self._log = TableLog(bus, archive)
         self._keys = keys
 
     async def public_keys(self, _call: Nothing) -> Keys:

@@ -1,12 +1,15 @@
 from functools import partial
 from pathlib import Path
 
+from kahvehane.ids import TableId
 from kahvehane.log.results import EVERY_RESULT
+from kahvehane.log.tables import ARCHIVED_HEAD
 from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
+from kahvehane_archive.reader import ArchiveReader
 from kahvehane_projections.dice import DiceCount, dice_statistics
 from kahvehane_projections.gauges import COUNT_EVERY, update_gauges
 from kahvehane_projections.live_news import announce_tables
@@ -31,9 +34,11 @@ async def main() -> None:
         await service.serve(calls.TABLES_OF, tables.tables_of)
         await service.serve(calls.EVER_SEATED, tables.ever_seated)
         await service.serve(calls.IN_PLAY, tables.in_play)
+        archive = ArchiveReader(await database_of(service, 2, schema="archive"), service.settings.archive_url)
+        await service.serve(ARCHIVED_HEAD, lambda table: archive.head(TableId.parse(table)))
         keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
-        records = Records(database, bus, keys)
-        dice = DiceCount(database, bus)
+        records = Records(database, bus, keys, archive)
+        dice = DiceCount(database, bus, archive)
         await service.serve(calls.RECORD, records.part)
         await service.serve(calls.TOURNAMENT_RECORD, records.of_tournament)
         await service.serve(calls.EXPORT, records.export)
@@ -48,7 +53,7 @@ async def main() -> None:
         await service.serve(calls.RECORDED_TABLES, rewards.recorded_tables)
         await service.serve(calls.WINS, partial(wins_of, database, bus))
         await service.serve(calls.ANNUL, Annulments(database, bus).annul_some)
-        await service.serve(calls.TIMELINE, partial(read_end_of_timeline, bus))
+        await service.serve(calls.TIMELINE, partial(read_end_of_timeline, bus, archive))
         publisher = ResultPublisher(bus, service.settings)
         await service.consume(tables.follow, partial(announce_tables, bus), publisher.follow, dice.follow)
         service.every(PRUNE_EVERY, dice.prune)

@@ -5,16 +5,16 @@ from msgspec.structs import replace
 from kahvehane.api.timeline import Timeline
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId, no_such_table
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, TableLog
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.timeline import timeline_of
 
 MAX_ENTRIES = 3000  # they fit in one message
 
 
-async def read_timeline(bus: Bus, table: str) -> Timeline:
+async def read_timeline(bus: Bus, archive: Archive, table: str) -> Timeline:
     table_id = TableId.parse(table)
-    log = TableLog(bus)
+    log = TableLog(bus, archive)
     if not await log.head(table_id):
         raise no_such_table()
     commits = [commit async for commit in log.history(table_id)]
@@ -23,7 +23,7 @@ async def read_timeline(bus: Bus, table: str) -> Timeline:
     return timeline_of(commits, playtime.now(table_id.clock).stopped, wall_time())
 
 
-async def read_end_of_timeline(bus: Bus, table: str) -> Timeline:
-    whole = await read_timeline(bus, table)
+async def read_end_of_timeline(bus: Bus, archive: Archive, table: str) -> Timeline:
+    whole = await read_timeline(bus, archive, table)
     left_out = max(0, len(whole.entries) - MAX_ENTRIES)
     return replace(whole, entries=whole.entries[left_out:], left_out=left_out)

@@ -76,6 +76,12 @@ def chain_handlers(*handlers: Handler) -> Handler:
     return handler
 
 
+async def passed_by_all(bus: Bus, stream: str) -> int:
+    """The sequence up to which every consumer has dealt with every commit."""
+    floors = [(await bus.jetstream.consumer_info(stream, name)).ack_floor for name in installed.CONSUMERS]
+    return min(floor.stream_seq if floor else 0 for floor in floors)
+
+
 async def consume(bus: Bus, name: str, handler: Handler) -> None:
     """Hand every commit to the handler, in batches, for ever.
 

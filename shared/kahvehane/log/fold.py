@@ -1,7 +1,10 @@
 """Rebuilding a table from its events alone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+
+from msgspec import Raw, json
+from msgspec.structs import replace
 
 from kahvehane.log.commit import Commit, require_known_rules
 from kahvehane.log.receipts import with_receipt
@@ -29,3 +32,9 @@ def replay(game: AnyGame, commits: Iterable[Commit]) -> Iterator[Snapshot[Any]]:
             game, table, state, with_receipt(snapshot.receipts, commit.cause, commit.version)
         )
         yield snapshot
+
+
+def with_snapshots(game: AnyGame, commits: Sequence[Commit]) -> list[Commit]:
+    """A whole table's commits, each with its snapshot made again."""
+    snapshots = (Raw(json.encode(each)) for each in replay(game, commits))
+    return [replace(commit, snapshot=snapshot) for commit, snapshot in zip(commits, snapshots, strict=True)]

@@ -3,7 +3,7 @@
 from nats.js.api import RePublish, StoreCompression, StreamConfig
 
 from kahvehane.bus import Bus
-from kahvehane.log.shards import stream_names
+from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import (
     BEAT_STREAM,
     BEAT_SUBJECT,
@@ -46,7 +46,6 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
                 name=stream_of(n),
                 subjects=[f"table.{n}.>"],
                 deny_delete=True,
-                deny_purge=True,
                 compression=StoreCompression.S2,  # a snapshot is much like the one before it
             )
             for n in range(shards)
@@ -62,6 +61,7 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
         StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),  # last: services wait for it
     ]
     existing = await stream_names(bus)
+    existing += map(stream_of, shards_among(existing))
     missing = {config.name: config for config in wanted if config.name and config.name not in existing}
     if missing:
         copies = await copies_kept(bus) or copies

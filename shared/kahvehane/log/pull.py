@@ -4,7 +4,7 @@ The client's own `fetch()` costs five times as much a message, and holds a batch
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from msgspec import json
@@ -57,7 +57,7 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
         await subscription.unsubscribe()
 
 
-async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncIterator[list[Msg]]:
+async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncGenerator[list[Msg]]:
     """What the stream holds on `subject` now, past the sequence `after`, in order and in batches."""
     config = ConsumerConfig(
         filter_subject=subject,

@@ -86,6 +86,9 @@ class ResultLog:
         stored = await read_last(self._bus, RESULT_STREAM, f"result.{table}")
         return entry if stored and isinstance(entry := _read(stored.data), Result) else None
 
+    async def has(self, table: str) -> bool:
+        return await read_last(self._bus, RESULT_STREAM, f"result.{table}") is not None
+
     async def length(self) -> int:
         last = await read_last(self._bus, RESULT_STREAM, EVERY_RESULT)
         return last.seq if last else 0

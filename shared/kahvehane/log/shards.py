@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct, json
 
 from kahvehane.bus import Bus, Unavailable
-from kahvehane.log.streams import BEAT_STREAM, stream_of
+from kahvehane.log.streams import BEAT_STREAM, SNAPSHOT_PREFIX, stream_of
 
 POLL_EVERY = 10
 
@@ -25,6 +25,13 @@ async def stream_names(bus: Bus) -> list[str]:
     return answer.streams or []
 
 
+def shards_among(streams: list[str]) -> set[int]:
+    """One that is being made again counts, so that its tables are unavailable and not unknown."""
+    prefix = stream_of(0).removesuffix("0")
+    names = (name.removeprefix(SNAPSHOT_PREFIX) for name in streams)
+    return {int(name.removeprefix(prefix)) for name in names if name.startswith(prefix)}
+
+
 async def shards_of(bus: Bus, within: float = POLL_EVERY) -> list[int]:
     """As of at most `within` seconds ago. While NATS cannot say, the last answer stands: shards never go."""
     asked, shards = _known.get(bus, (0.0, []))
@@ -38,9 +45,6 @@ async def shards_of(bus: Bus, within: float = POLL_EVERY) -> list[int]:
             raise
         if BEAT_STREAM not in names and not shards:
             raise Unavailable("there are no streams yet; run: kahvehane provision")
-        prefix = stream_of(0).removesuffix("0")
-        shards = sorted(
-            {*shards, *(int(name.removeprefix(prefix)) for name in names if name.startswith(prefix))}
-        )
+        shards = sorted({*shards, *shards_among(names)})
         _known[bus] = time.monotonic(), shards
     return shards

@@ -12,6 +12,8 @@ BEAT_SUBJECT = "playtime"
 RESULT_STREAM = "RESULTS"
 TOURNAMENT_STREAM = "TOURNAMENTS"
 CHAT_STREAM = "CHAT"
+SNAPSHOT_PREFIX = "SNAPSHOT_"
+"""Begins the name of a stream that holds a shard while `remaking.py` makes it again."""
 CHAT_KEPT_SECONDS = 30 * 24 * 3600
 CHAT_KEPT_LINES = 50
 LEADER_ELECTED = "$JS.EVENT.ADVISORY.STREAM.LEADER_ELECTED.*"

@@ -1,25 +1,58 @@
-"""Appending to a table's log, and reading it."""
+"""Appending to a table's log, and reading it, whether JetStream or the archive holds it."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import json
-from nats.aio.msg import Msg
 
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.calls import Call
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.fold import replay
-from kahvehane.log.pull import scan
+from kahvehane.log.pull import BATCH, scan
+from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
-from kahvehane.log.streams import probe_write, read_last, read_next, stream_of, subject_of, write_after
+from kahvehane.log.streams import (
+    probe_write,
+    read_last,
+    read_next,
+    stream_of,
+    subject_of,
+    table_at,
+    write_after,
+)
 from kahvehane.table.game import AnyGame
 
 _UNHEALTHY_AFTER_A_FAILURE_FOR = 3
 _PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer
+
+
+ARCHIVED = 0
+"""In place of a stream sequence."""
+ARCHIVED_HEAD: Call[str, Commit | None] = Call("projections.archived_head", str, Commit | None)  # type: ignore[arg-type]
+
+
+class Archive(Protocol):
+    """Ended tables that have left JetStream. Their commits come with snapshots, as if they had not."""
+
+    async def head(self, table: TableId) -> Commit | None: ...
+
+    async def commits(self, table: TableId) -> list[Commit]: ...
+
+    def tables_of(self, shard: int) -> AsyncIterator[list[Commit]]: ...
+
+    async def unpurged(self) -> dict[str, int]:
+        """Archived tables that JetStream may still hold, each with its last archived commit's sequence."""
+
+
+class StoredCommit(NamedTuple):
+    table: str
+    sequence: int
+    data: bytes
 
 
 class Head(NamedTuple):
@@ -29,11 +62,17 @@ class Head(NamedTuple):
     commit: Commit
 
 
-class TableLog:
-    """The commits of all tables."""
+def joined(archived: list[Commit], live: list[Commit]) -> list[Commit]:
+    """A table can get one more commit, the offer of a rematch, just as it is being archived."""
+    return [*archived, *(each for each in live if each.version > len(archived))]
 
-    def __init__(self, bus: Bus) -> None:
+
+class TableLog:
+    """The commits of all tables. Without an `archive`, it gets only an archived table's head, by a call."""
+
+    def __init__(self, bus: Bus, archive: Archive | None = None) -> None:
         self._bus = bus
+        self._archive = archive
         self._failed_at: dict[int, float] = {}
         """By shard, if its last append failed."""
 
@@ -50,8 +89,21 @@ class TableLog:
     async def head(self, table: TableId) -> Head | None:
         if table.shard not in await shards_of(self._bus) and table.shard not in await shards_of(self._bus, 0):
             return None
-        stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
-        return Head(stored.seq, read_commit(stored.data)) if stored else None
+        if stored := await read_last(self._bus, stream_of(table.shard), subject_of(table)):
+            return Head(stored.seq, read_commit(stored.data))
+        if not await self.has_ended(table):
+            return None
+        asking = self._archive.head(table) if self._archive else ARCHIVED_HEAD.ask(self._bus, str(table))
+        return Head(ARCHIVED, commit) if (commit := await asking) else None
+
+    async def has_ended(self, table: TableId) -> bool:
+        """Its result stays in JetStream for good, and is there before it is archived."""
+        return await ResultLog(self._bus).has(str(table))
+
+    async def has_opening(self, table: TableId) -> bool:
+        """Whether JetStream holds its first commit."""
+        first = await read_next(self._bus, stream_of(table.shard), subject_of(table), after=0)
+        return first is not None and read_commit(first.data).version == 1
 
     async def snapshot_at(self, game: AnyGame, commit: Commit) -> Snapshot[Any]:
         """The table as this commit left it: from its snapshot, or else from the events up to it."""
@@ -76,16 +128,36 @@ class TableLog:
 
     async def history(self, table: TableId) -> AsyncIterator[Commit]:
         """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move."""
-        async for batch in scan(self._bus, stream_of(table.shard), subject_of(table)):
-            for message in batch:
-                yield read_commit(message.data)
+        batches = scan(self._bus, stream_of(table.shard), subject_of(table))
+        commits = [read_commit(message.data) async for batch in batches for message in batch]
+        if self._archive and not (commits and commits[0].version == 1):
+            commits = joined(await self._archive.commits(table), commits)
+        for commit in commits:
+            yield commit
 
-    async def everything(self, read: dict[int, int]) -> AsyncIterator[list[Msg]]:
-        """Every table's commits, still encoded. `read` has how far each shard was read, and is kept up."""
+    async def everything(self, read: dict[int, int]) -> AsyncIterator[list[StoredCommit]]:
+        """Every table's commits, still encoded. `read` has how far each shard was read, and is kept up.
+
+        Nothing may be archived meanwhile.
+        """
         for shard in await shards_of(self._bus):
-            async for batch in scan(self._bus, stream_of(shard), f"table.{shard}.>", read.get(shard, 0)):
+            async for batch in self.of_shard(shard, read):
                 yield batch
-                read[shard] = batch[-1].metadata.sequence.stream
+
+    async def of_shard(self, shard: int, read: dict[int, int]) -> AsyncIterator[list[StoredCommit]]:
+        if self._archive and shard not in read:
+            async for batch in _in_batches(self._archive.tables_of(shard)):
+                yield batch
+        also_archived = await self._archive.unpurged() if self._archive else {}
+        async for messages in scan(
+            self._bus, stream_of(shard), f"table.{shard}.>", read.setdefault(shard, 0)
+        ):
+            batch = [
+                StoredCommit(table_at(each.subject), each.metadata.sequence.stream, each.data)
+                for each in messages
+            ]
+            yield [each for each in batch if each.sequence > also_archived.get(each.table, 0)]
+            read[shard] = batch[-1].sequence
 
     async def lengths(self) -> dict[int, int]:
         return {
@@ -112,3 +184,14 @@ class TableLog:
         except (Unavailable, TimeoutError):
             return False
         return True
+
+
+async def _in_batches(tables: AsyncIterator[list[Commit]]) -> AsyncIterator[list[StoredCommit]]:
+    batch: list[StoredCommit] = []
+    async for commits in tables:
+        batch += [StoredCommit(each.table, ARCHIVED, json.encode(each)) for each in commits]
+        if len(batch) >= BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

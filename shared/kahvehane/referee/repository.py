@@ -13,7 +13,7 @@ from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.receipts import Cause, Receipts, with_receipt
 from kahvehane.log.snapshot import commit_of
 from kahvehane.log.streams import Conflict
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import ARCHIVED, TableLog
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.referee import metrics
 from kahvehane.referee.dice_batcher import DiceBatcher
@@ -87,6 +87,8 @@ class TableRepository:
 
     async def create(self, table: TableId, draft: Draft) -> LoadedTable:
         """Write a table's first commit, unless it has one."""
+        if await self.log.has_ended(table):  # compare-and-set cannot see an archived table
+            return await self.read(table)
         blank = LoadedTable(0, 0, 0, draft.table, draft.state, {})
         try:
             return await self._append(table, blank, draft, None)
@@ -115,7 +117,7 @@ class TableRepository:
             if late >= 0:  # else it was a reminder
                 metrics.LATENESS.labels(self._game.name).observe(late / 1000)
         change = decision(loaded)
-        if not change.events:
+        if not change.events or loaded.sequence == ARCHIVED:  # an archived table takes no offer of a rematch
             return loaded, False
         return await self._commit(table, loaded, change, now), True
 

@@ -32,6 +32,9 @@ class Settings(Struct, frozen=True):
     shards: Annotated[int, Meta(ge=1, le=1000)] = 2
     dice_key_file: str = ""
     signing_key_file: str = ""
+    archive_url: str = ""
+    archive_after_seconds: Seconds = 24 * 3600
+    archive_every_seconds: Annotated[float, Meta(ge=0, le=1e8)] = 600
     sync_interval: Annotated[
         str, Meta(pattern=r"^(always|[1-9][0-9]{0,3}s)$", description="always, or seconds such as 120s")
     ] = "always"

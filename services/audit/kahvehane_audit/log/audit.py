@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from msgspec import DecodeError, Struct, json
-from nats.aio.msg import Msg
 from nats.js.errors import NotFoundError
 
 from kahvehane import installed
@@ -17,12 +16,16 @@ from kahvehane.log.commit import Commit, milestones, read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
+from kahvehane.log.tables import StoredCommit
 from kahvehane.playtime import Heartbeat, PlayTime
 from kahvehane.record import Record, build_record, record_of
 from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Seated
 from kahvehane.table.state import Table
+from kahvehane_archive.files import DamagedFile
+from kahvehane_archive.reader import ArchiveReader
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.log.projections import AUDIT, ProjectionComparison
 from kahvehane_audit.log.spool import CommitSpool
@@ -48,6 +51,7 @@ class Finding(Struct, frozen=True):
         "projection",
         "dice",
         "tournament",
+        "archive",
     ]
     table: str | None
     detail: str
@@ -66,11 +70,18 @@ class Audit:
     """One run of the audit."""
 
     def __init__(
-        self, bus: Bus, settings: Settings, choice: TableFilter, progress: Callable[[int], object]
+        self,
+        bus: Bus,
+        index: Database,
+        settings: Settings,
+        choice: TableFilter,
+        progress: Callable[[int], object],
     ) -> None:
         """`progress` hears of each commit twice: as it is read, and as it is checked."""
         self.tables = self.commits = 0
         self._bus = bus
+        self._damaged: list[DamagedFile] = []
+        self._archive = ArchiveReader(index, settings.archive_url, on_damage=self._damaged.append)
         self._settings = settings
         self._choice = choice
         self._progress = progress
@@ -88,14 +99,16 @@ class Audit:
             handled = await self._handled()
             comparison = ProjectionComparison(connection)
             position = await comparison.freeze()
-            shadow = ShadowProjections(store, self._bus)
+            shadow = ShadowProjections(store, self._bus, self._archive)
             with closing(CommitSpool()) as spool:
 
-                def keep(batch: list[Msg]) -> None:
+                def keep(batch: list[StoredCommit]) -> None:
                     spool.add(batch)
                     self._progress(len(batch))
 
                 await shadow.catch_up(keep)
+                for fault in self._damaged:
+                    yield Finding("archive", None, str(fault))
                 await shadow.ledger.catch_up(until=position)
                 for table, sequence, stored in spool.tables():
                     async for finding in self._of_table(
@@ -108,7 +121,7 @@ class Audit:
             ):
                 yield Finding("projection", at, detail)
         if self._choice == TableFilter():
-            async for tournament, detail in faults_in_tournaments(self._bus):
+            async for tournament, detail in faults_in_tournaments(self._bus, self._archive):
                 yield Finding("tournament", None, f"{tournament}: {detail}")
         if (test := self.dice.pairs_test) and test.p < SUSPICIOUS_P:
             yield Finding("dice", None, f"fair dice are this uneven with a chance of {test.p:.1e}")

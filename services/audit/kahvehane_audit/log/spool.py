@@ -4,9 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
 
-from nats.aio.msg import Msg
-
-from kahvehane.log.streams import table_at
+from kahvehane.log.tables import StoredCommit
 
 
 class CommitSpool:
@@ -19,14 +17,13 @@ class CommitSpool:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, batch: list[Msg]) -> None:
-        rows = ((table_at(each.subject), each.metadata.sequence.stream, each.data) for each in batch)
-        self._file.executemany("INSERT INTO commits VALUES (?, ?, ?)", rows)
+    def add(self, batch: list[StoredCommit]) -> None:
+        self._file.executemany("INSERT INTO commits VALUES (?, ?, ?)", batch)
 
     def tables(self) -> Iterator[tuple[str, int, list[bytes]]]:
         """Each table's id, the stream sequence of its last commit, and its commits."""
-        self._file.execute("CREATE INDEX by_table ON commits (table_id, sequence)")
-        ordered = self._file.execute("SELECT * FROM commits ORDER BY table_id, sequence")
+        self._file.execute("CREATE INDEX by_table ON commits (table_id)")
+        ordered = self._file.execute("SELECT * FROM commits ORDER BY table_id, rowid")
         for table, group in groupby(ordered, key=lambda row: row[0]):
             rows = list(group)
             yield table, rows[-1][1], [data for _, _, data in rows]

@@ -12,16 +12,18 @@ from kahvehane.log.commit import tagged
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import TOURNAMENT_STREAM
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.tournaments import EVERY_TOURNAMENT, read_commit
 from kahvehane.record import record_of
 from kahvehane.tournament_record import TournamentCommit
+from kahvehane_archive.files import DamagedFile
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.tournaments import check_commits
 
 
-async def faults_in_tournaments(bus: Bus) -> AsyncIterator[tuple[str, str]]:
+async def faults_in_tournaments(bus: Bus, archive: Archive) -> AsyncIterator[tuple[str, str]]:
     """Each with its tournament's id."""
+    log = TableLog(bus, archive)
     stored = defaultdict(list)
     if TOURNAMENT_STREAM in await stream_names(bus):
         async for batch in scan(bus, TOURNAMENT_STREAM, EVERY_TOURNAMENT):
@@ -35,15 +37,15 @@ async def faults_in_tournaments(bus: Bus) -> AsyncIterator[tuple[str, str]]:
             tournament = check_commits(commits, {})
             played = [match for match in tournament.matches.values() if match.result and match.result.record]
             check_commits(
-                commits, {table: await _record_of(bus, table) for table in map(tournament.table_of, played)}
+                commits, {table: await _record_of(log, table) for table in map(tournament.table_of, played)}
             )
-        except (Fault, DecodeError) as fault:
+        except (Fault, DecodeError, DamagedFile) as fault:
             yield tournament_id, str(fault)
 
 
-async def _record_of(bus: Bus, table: str) -> bytes:
+async def _record_of(log: TableLog, table: str) -> bytes:
     table_id = TableId.parse(table)
-    commits = [commit async for commit in TableLog(bus).history(table_id)]
+    commits = [commit async for commit in log.history(table_id)]
     if not any(tagged(commit, {"revealed"}) for commit in commits):
         raise Fault("result", f"its table {table} has not ended")
     return json.encode(record_of(installed.game(table_id.game), commits))

@@ -32,7 +32,7 @@ from kahvehane.runtime.settings import Settings
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
 from kahvehane.table.timing import Moment
-from kahvehane_cli.backups.archive import (
+from kahvehane_cli.backups.layout import (
     BACKUP_FORMAT,
     MANIFEST,
     Manifest,
@@ -196,7 +196,7 @@ async def _derive(instance: Instance, manifest: Manifest, progress: Progress) ->
         listings = Listings(lobby, bus)
         wakeups = Wakeups(clock, bus, PlayTime(bus))
         await listings.forget()
-        await rebuild(url, bus, progress, listings.follow, wakeups.note)
+        await rebuild(url, bus, None, progress, listings.follow, wakeups.note)
         beat = Heartbeat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
         marked = 0
         for (name,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):

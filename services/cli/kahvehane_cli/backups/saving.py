@@ -4,7 +4,7 @@ import glob
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -20,10 +20,12 @@ from kahvehane.log.commit import FORMAT
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of, stream_names
 from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, TOURNAMENT_STREAM, stream_of
+from kahvehane.log.tables import TableLog
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.keys import read_keys
-from kahvehane_cli.backups.archive import (
+from kahvehane_cli.archive_access import archive_of
+from kahvehane_cli.backups.layout import (
     BACKUP_FORMAT,
     MANIFEST,
     Manifest,
@@ -67,8 +69,9 @@ async def back_up(instance: Instance, file: Path, progress: Callable[[int], obje
 
 async def write_backup(instance: Instance, output: IO[bytes], progress: Callable[[int], object]) -> Manifest:
     """`output` may be a pipe. The manifest goes last, so `restore` refuses a backup that was cut short."""
-    with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        return await _fill(archive, instance, progress)
+    async with archive_of(instance.settings) as archived:
+        with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            return await _fill(archive, instance, TableLog(instance.bus, archived), progress)
 
 
 def _remove_abandoned_drafts(file: Path) -> None:
@@ -87,7 +90,9 @@ def _sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], object]) -> Manifest:
+async def _fill(
+    archive: ZipFile, instance: Instance, log: TableLog, progress: Callable[[int], object]
+) -> Manifest:
     settings, bus = instance
     keys = {file: Path(getattr(settings, setting)) for setting, file in KEY_FILES.values()}
     for file, path in keys.items():
@@ -106,9 +111,11 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
     streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
     beat = (await PlayTime.follow(bus)).beat
     for shard in await shards_of(bus):
-        streams[stream_of(shard)] = await _save_stream(
-            archive, bus, stream_of(shard), f"table.{shard}.>", progress
+        commits = (
+            [(f"table.{each.table.replace('-', '.')}", each.data) for each in batch]
+            async for batch in log.of_shard(shard, read={})
         )
+        streams[stream_of(shard)] = await _save_messages(archive, stream_of(shard), commits, progress)
     # What a table needs is copied after them: so no table lacks its players or its key.
     schemas["lobby"] = await _save_schema(archive, settings.database_url, "lobby")
     for file, path in keys.items():
@@ -125,13 +132,23 @@ async def _fill(archive: ZipFile, instance: Instance, progress: Callable[[int], 
 async def _save_stream(
     archive: ZipFile, bus: Bus, stream: str, subject: str, progress: Callable[[int], object]
 ) -> int:
+    batches = ([(each.subject, each.data) for each in batch] async for batch in scan(bus, stream, subject))
+    return await _save_messages(archive, stream, batches, progress)
+
+
+async def _save_messages(
+    archive: ZipFile,
+    stream: str,
+    batches: AsyncIterator[list[tuple[str, bytes]]],
+    progress: Callable[[int], object],
+) -> int:
     count = 0
     with archive.open(stream_entry(stream), "w", force_zip64=True) as entry:
-        async for batch in scan(bus, stream, subject):
+        async for batch in batches:
             # JSON can hold a newline only between its tokens, where a space does as well.
             entry.write(
                 b"".join(
-                    b"%s %s\n" % (each.subject.encode(), each.data.replace(b"\n", b" ")) for each in batch
+                    b"%s %s\n" % (subject.encode(), data.replace(b"\n", b" ")) for subject, data in batch
                 )
             )
             count += len(batch)

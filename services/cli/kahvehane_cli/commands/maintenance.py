@@ -70,6 +70,29 @@ def inspect(table: str, data: Path, as_json: bool) -> None:
 
 @click.command()
 @SITE
+@click.option(
+    "--older-than",
+    type=click.IntRange(0, 10**9),
+    metavar="SECONDS",
+    help="Since a table's last commit.  [default: the setting archive_after_seconds]",
+)
+@click.option("--repeat", is_flag=True, help="Go on for ever, at each archive_every_seconds.")
+@click.option("--forget", metavar="FILE", help="Only give up on this archive file, which is lost for good.")
+def archive(data: Path, older_than: int | None, repeat: bool, forget: str | None) -> None:
+    """Move ended tables from JetStream to the archive now. `up` does it by itself.
+
+    The last line is JSON: how many tables and turns were moved, and the bytes that they now take.
+    """
+    from kahvehane_cli.maintenance.archiving import forget_file, keep_archiving, run_archive
+
+    if forget:
+        run(forget_file(data, forget))
+    else:
+        run(keep_archiving(data, older_than) if repeat else run_archive(data, older_than))
+
+
+@click.command()
+@SITE
 def rebuild(data: Path) -> None:
     """Make every projection again from the log, and change over to them at once."""
     from kahvehane_cli.maintenance.tasks import run_rebuild

@@ -31,6 +31,7 @@ class Addresses(Struct, frozen=True):
     public_url: str = ""
     version: str = ""
     """Of Kahvehane."""
+    archive_url: str = ""
 
 
 class DataFolder:

@@ -23,10 +23,10 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         appends = [*(f"table.*.{game}.>" for game in games), "table.*.probe"]
         hears = [f"referee.{game}.*" for game in games]
         hears += [f"probe.{game}" for game in games if game != service]
-        asks = [f"{_GET}.*", "dice.*", "bots.your_turn"]
+        asks = [f"{_GET}.*", "dice.*", "bots.your_turn", "projections.archived_head"]
         return (
             [*appends, *asks],
-            [f"{_GET}.{each}" for each in _NOT_TABLES],
+            [f"{_GET}.CHAT", f"{_GET}.TOURNAMENTS"],
             [*hears, "live.playtime"],
         )
     match service:
@@ -44,7 +44,13 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
             return (
                 [*asks, *at_tables],
-                ["lobby.sanction", "projections.annul", "bots.your_turn", "bots.forget"],
+                [
+                    "lobby.sanction",
+                    "projections.annul",
+                    "projections.archived_head",
+                    "bots.your_turn",
+                    "bots.forget",
+                ],
                 hears,
             )
         case "lobby":
@@ -60,7 +66,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         case "bots":
             return ["referee.*.bot_order", "projections.record", "lobby.players"], [], ["bots.*"]
         case "dice":
-            return [f"{_GET}.*"], [f"{_GET}.CHAT", f"{_GET}.RESULTS"], ["dice.*"]
+            return [f"{_GET}.*", "projections.archived_head"], [f"{_GET}.CHAT"], ["dice.*"]
         case "tournaments":
             reads = [f"{_GET}.{each}" for each in ("TOURNAMENTS", "RESULTS", "PLAYTIME")]
             asks = ["dice.commit", "dice.draw", "dice.reveal_tournament", "projections.record"]

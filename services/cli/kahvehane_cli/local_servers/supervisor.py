@@ -76,6 +76,13 @@ class Supervisor:
         write_private(self._folder.pid_file(child.name), b"%d\n" % process.pid)
         return process
 
+    async def run_once(self, child: ChildProcess) -> int:
+        """Returns its exit status."""
+        status = await ended(self.start(child))
+        del self._running[child.name]
+        self._folder.pid_file(child.name).unlink()
+        return status
+
     def restart(self, name: str) -> None:
         self._running[name].terminate()
 

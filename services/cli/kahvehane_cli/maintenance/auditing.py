@@ -11,6 +11,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_audit.log.audit import Audit, TableFilter
+from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.maintenance import progress_bar
 from kahvehane_lobby.people.addresses import Addresses
@@ -23,10 +24,10 @@ async def run_audit(data: Path, choice: TableFilter, as_json: bool) -> int:
     """Returns how many findings there are."""
     count = 0
     listed = []
-    async with instance_at(data) as instance:
+    async with instance_at(data) as instance, archive_of(instance.settings) as archive:
         choice = await _resolved(instance, choice)
         with progress_bar("Auditing", 2 * sum((await TableLog(instance.bus).lengths()).values())) as progress:
-            audit = Audit(instance.bus, instance.settings, choice, progress)
+            audit = Audit(instance.bus, archive.index, instance.settings, choice, progress)
             async for finding in audit.findings():
                 count += 1
                 if not as_json:
@@ -53,8 +54,11 @@ async def run_audit(data: Path, choice: TableFilter, as_json: bool) -> int:
 
 async def _resolved(instance: Instance, choice: TableFilter) -> TableFilter:
     """A filter that names nothing is a mistake, and must not pass for a clean audit."""
-    if choice.table is not None and not await TableLog(instance.bus).head(TableId.parse(choice.table)):
-        raise ClickException(f"there is no table {choice.table}")
+    if choice.table is not None:
+        log = TableLog(instance.bus)
+        table = TableId.parse(choice.table)
+        if not (await log.has_ended(table) or await log.head(table)):
+            raise ClickException(f"there is no table {choice.table}")
     if choice.since and choice.until and choice.since > choice.until:
         raise ClickException("--since is later than --until")
     if choice.player is None:

@@ -9,12 +9,11 @@ from zoneinfo import ZoneInfo
 import click
 from click import ClickException
 from msgspec import DecodeError, Struct, json
-from nats.aio.msg import Msg
 
 from kahvehane.bus import Bus, Unavailable
-from kahvehane.log.streams import table_at
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import StoredCommit, TableLog
 from kahvehane.messages import catch_up_of
+from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.maintenance import progress_bar
 
@@ -32,9 +31,9 @@ async def run_catch_up(data: Path, consumers: Sequence[str], since: datetime | N
     The services do the work, with their own settings and beside the commits of live play.
     """
     sent = failed = 0
-    async with instance_at(data) as (settings, bus):
+    async with instance_at(data) as (settings, bus), archive_of(settings) as archive:
         oldest = 1000 * since.replace(tzinfo=ZoneInfo(settings.timezone)).timestamp() if since else None
-        log = TableLog(bus)
+        log = TableLog(bus, archive)
         with progress_bar("Catching up", sum((await log.lengths()).values())) as progress:
             async for batch in log.everything({}):
                 wanted = [each for each in batch if oldest is None or _is_since(each, oldest)]
@@ -47,24 +46,24 @@ async def run_catch_up(data: Path, consumers: Sequence[str], since: datetime | N
     return failed
 
 
-async def _hand_to(bus: Bus, consumer: str, messages: list[Msg]) -> int:
+async def _hand_to(bus: Bus, consumer: str, messages: list[StoredCommit]) -> int:
     try:
         faults = await catch_up_of(consumer).ask(bus, [each.data for each in messages], _TIMEOUT)
     except Unavailable:
         raise ClickException(f"{consumer} is not answering; catching up needs a running site") from None
     for place, cause in faults.items():
-        click.echo(f"{table_at(messages[place].subject)}: {consumer}: {cause}")
+        click.echo(f"{messages[place].table}: {consumer}: {cause}")
     return len(faults)
 
 
-def _is_since(message: Msg, oldest: float) -> bool:
+def _is_since(message: StoredCommit, oldest: float) -> bool:
     with suppress(DecodeError):
         return json.decode(message.data, type=_Dated).at >= oldest
     return False
 
 
-def _parts(messages: list[Msg]) -> Iterator[list[Msg]]:
-    part: list[Msg] = []
+def _parts(messages: list[StoredCommit]) -> Iterator[list[StoredCommit]]:
+    part: list[StoredCommit] = []
     size = 0
     for message in messages:
         if part and size + len(message.data) > _BYTES_AT_ONCE:

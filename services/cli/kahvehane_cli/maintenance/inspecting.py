@@ -10,6 +10,7 @@ from msgspec import json
 from kahvehane.api.timeline import Timeline, TimelineEntry, Timeout
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.timeline import with_sockets
+from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_lobby.tables.socket_events import SocketEvents
 from kahvehane_projections.timelines import read_timeline
@@ -23,8 +24,8 @@ _WORDS = {
 
 
 async def run_inspect(data: Path, table: str, as_json: bool) -> None:
-    async with instance_at(data) as (settings, bus):
-        from_log = await read_timeline(bus, table)
+    async with instance_at(data) as (settings, bus), archive_of(settings) as archive:
+        from_log = await read_timeline(bus, archive, table)
         async with database(settings.database_url, "lobby", migrations_of("lobby")) as lobby:
             timeline = with_sockets(from_log, await SocketEvents(lobby).at_table(table))
             names = await lobby.rows("SELECT id, name FROM players WHERE id = ANY(%s)", timeline.players)

@@ -16,18 +16,21 @@ from nats.js.errors import APIError
 from kahvehane.ids import TableId
 from kahvehane.log.provision import copies_kept, provide_streams
 from kahvehane.log.results import Annulment, ResultLog
-from kahvehane.log.streams import Conflict
+from kahvehane.log.streams import Conflict, stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.settings import Settings, read
 from kahvehane.text import clean_text
+from kahvehane_archive.index import adopt_files
+from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.backups.last_backup import LastBackup, note_backup
 from kahvehane_cli.backups.restoring import needs_a_folder, opened, restore
 from kahvehane_cli.backups.saving import back_up, write_backup
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.maintenance import progress_bar
+from kahvehane_cli.provisioning import finish_streams
 from kahvehane_projections.rebuild import rebuild
 from kahvehane_tournaments import index
 
@@ -49,10 +52,12 @@ async def run_annul(data: Path, table: str, reason: str) -> None:
 
 
 async def run_rebuild(data: Path) -> None:
-    async with instance_at(data) as (settings, bus):
+    async with instance_at(data) as (settings, bus), archive_of(settings) as archive:
         began = time.monotonic()
+        if settings.archive_url and (adopted := await adopt_files(archive, bus)):
+            click.echo(f"Found {adopted} archived tables that the index lacked.")
         with progress_bar("Rebuilding", sum((await TableLog(bus).lengths()).values())) as progress:
-            done = await rebuild(settings.database_url, bus, progress)
+            done = await rebuild(settings.database_url, bus, archive, progress)
         async with database(settings.database_url, "tournaments", migrations_of("tournaments")) as store:
             await index.forget(store)
         click.echo(f"Rebuilt from {done.commits} commits in {time.monotonic() - began:.1f} s.")
@@ -101,6 +106,8 @@ def _seekable(file: Path) -> Iterator[IO[bytes]]:
 
 async def run_provision(data: Path, shards: int | None, copies: int | None) -> None:
     async with instance_at(data) as (settings, bus):
+        if remade := await finish_streams(bus, settings):
+            click.echo(f"Made {', '.join(map(stream_of, remade))} again, so that tables can be archived.")
         kept = await copies_kept(bus)
         if copies and kept and copies != kept:
             raise ClickException(

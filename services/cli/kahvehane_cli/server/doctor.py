@@ -43,7 +43,7 @@ from kahvehane_dice.keyring import Keyring
 
 _TIMEOUT = 10
 _OLDEST_IN_PLAY = "SELECT table_id FROM projections.tables WHERE NOT revealed ORDER BY opened_at LIMIT 200"
-_WITH_A_SCHEMA = ("bots", "clock", "lobby", "notify", "projections", "tournaments")
+_WITH_A_SCHEMA = ("archive", "bots", "clock", "lobby", "notify", "projections", "tournaments")
 
 
 async def run_doctor(data: Path, as_json: bool) -> bool:

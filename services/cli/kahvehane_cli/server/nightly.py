@@ -18,7 +18,7 @@ from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import command_lock
 
 _CHECKED = "kahvehane-????-??-??-??????.zip"
-_OF_THE_REAL_SITE = ("nats_", "database_url", "dice_key_file", "signing_key_file")
+_OF_THE_REAL_SITE = ("nats_", "archive_", "database_url", "dice_key_file", "signing_key_file")
 
 
 async def run_nightly_backup(data: Path, folder: Path, keep: int) -> None:

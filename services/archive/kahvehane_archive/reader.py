@@ -1,0 +1,88 @@
+"""Reading archived tables, through the index in PostgreSQL."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from kahvehane import installed
+from kahvehane.ids import TableId
+from kahvehane.log.commit import Commit
+from kahvehane.log.fold import with_snapshots
+from kahvehane.runtime.database import Database
+from kahvehane_archive.files import DamagedFile, unpack
+
+if TYPE_CHECKING:
+    from kahvehane_archive.store import Store
+
+_HEADS_KEPT = 1000
+
+_PLACE = "SELECT file, start, length FROM tables WHERE table_id = %s"
+_UNPURGED = "SELECT table_id, unpurged_until FROM tables WHERE unpurged_until IS NOT NULL"
+
+
+def _stop(fault: DamagedFile) -> None:
+    raise fault
+
+
+class ArchiveReader:
+    """The kernel's `Archive`. `on_damage` hears of each bad file that a reading of everything meets."""
+
+    def __init__(self, index: Database, url: str, on_damage: Callable[[DamagedFile], None] = _stop) -> None:
+        self.index = index
+        self._url = url
+        self._on_damage = on_damage
+        self._heads: OrderedDict[tuple[TableId, str], Commit] = OrderedDict()
+
+    @cached_property
+    def store(self) -> "Store":
+        from kahvehane_archive.store import Store  # its library is large, and a young site never needs it
+
+        if not self._url:
+            raise DamagedFile("there are archived tables, and KAHVEHANE_ARCHIVE_URL is not set")
+        return Store(self._url)
+
+    async def commits(self, table: TableId) -> list[Commit]:
+        return _with_snapshots(await self.bare_commits(table))
+
+    async def bare_commits(self, table: TableId) -> list[Commit]:
+        """Without snapshots. It is empty if the table is not archived."""
+        for name, start, length in await self.index.rows(_PLACE, str(table)):
+            for _, tables in unpack(name, await self.store.read_part(name, start, length)):
+                if str(table) in tables:
+                    return tables[str(table)]
+            raise DamagedFile(f"the archive file {name} is damaged: it lacks {table}")
+        return []
+
+    async def head(self, table: TableId) -> Commit | None:
+        """A page and its socket ask for it again and again, so the latest are kept."""
+        if not (place := await self.index.rows(_PLACE, str(table))):
+            return None
+        key = table, place[0][0]
+        head = self._heads[key] = self._heads.get(key) or (await self.commits(table))[-1]
+        self._heads.move_to_end(key)
+        if len(self._heads) > _HEADS_KEPT:
+            self._heads.popitem(last=False)
+        return head
+
+    async def tables_of(self, shard: int) -> AsyncIterator[list[Commit]]:
+        """A table that was archived twice is given from its later file."""
+        for (name,) in await self.index.rows("SELECT name FROM files WHERE shard = %s ORDER BY name", shard):
+            own = {
+                each for (each,) in await self.index.rows("SELECT table_id FROM tables WHERE file = %s", name)
+            }
+            try:
+                for _, tables in unpack(name, await self.store.read(name)):
+                    for table in filter(own.__contains__, tables):
+                        yield _with_snapshots(tables[table])
+                    await asyncio.sleep(0)
+            except DamagedFile as fault:
+                self._on_damage(fault)
+
+    async def unpurged(self) -> dict[str, int]:
+        return dict(await self.index.rows(_UNPURGED))
+
+
+def _with_snapshots(commits: list[Commit]) -> list[Commit]:
+    return with_snapshots(installed.game(TableId.parse(commits[0].table).game), commits) if commits else []

@@ -1,0 +1,101 @@
+"""Making a stream again, with the same messages, sequences and consumers, so that it can be purged.
+
+The first release's streams deny purges, and NATS lets no update take that back. So the stream is frozen, its
+snapshot is put in a second stream, and it is deleted and restored. Its tables' clocks stop meanwhile. Each
+step can be told from what exists, so a later run finishes one that was killed.
+"""
+
+from typing import Any
+
+from msgspec import json
+from nats.js.api import StreamConfig
+
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.shards import stream_names
+from kahvehane.log.streams import SNAPSHOT_PREFIX, read_last, read_next, stream_of, write_after
+
+_TIMEOUT = 60
+
+
+async def needs_remaking(bus: Bus, shard: int) -> bool:
+    stream = stream_of(shard)
+    is_under_way = SNAPSHOT_PREFIX + stream in await stream_names(bus)
+    return is_under_way or bool((await _api(bus, f"INFO.{stream}", {}))["config"]["deny_purge"])
+
+
+async def make_purgeable(bus: Bus, shard: int) -> None:
+    """Only one process may call it at a time."""
+    if not await needs_remaking(bus, shard):
+        return
+    stream = stream_of(shard)
+    holder = SNAPSHOT_PREFIX + stream
+    existing = await stream_names(bus)
+    config = (await _api(bus, f"INFO.{stream}", {}))["config"] if stream in existing else None
+    if config and config["deny_purge"]:
+        frozen = config | {"subjects": [f"table.{shard}.frozen"]}
+        await _api(bus, f"UPDATE.{stream}", frozen)
+        if holder in existing:
+            await _api(bus, f"DELETE.{holder}", {})
+        await _save_snapshot(bus, stream, holder, config["num_replicas"])
+    saved = await read_last(bus, holder, f"snapshot.{stream}.end")
+    if not saved:
+        raise Unavailable(f"{holder} has no whole snapshot")
+    description = json.decode(saved.data)
+    if config and (config["deny_purge"] or not await _is_whole(bus, stream, description)):
+        await _api(bus, f"DELETE.{stream}", {})
+        config = None
+    if not config:
+        await _restore_snapshot(bus, stream, holder, description)
+    if not await _is_whole(bus, stream, description):
+        raise Unavailable(f"{stream} was not restored whole; {holder} still holds it")
+    config = (await _api(bus, f"INFO.{stream}", {}))["config"]
+    await _api(bus, f"UPDATE.{stream}", config | {"subjects": [f"table.{shard}.>"]})
+    await _api(bus, f"DELETE.{holder}", {})
+
+
+async def _save_snapshot(bus: Bus, stream: str, holder: str, copies: int) -> None:
+    subjects = [f"snapshot.{stream}.*"]
+    await bus.jetstream.add_stream(StreamConfig(name=holder, subjects=subjects, num_replicas=copies))
+    inbox = bus.connection.new_inbox()
+    chunks = await bus.connection.subscribe(inbox)
+    try:
+        description = await _api(bus, f"SNAPSHOT.{stream}", {"deliver_subject": inbox})
+        sequence = 0
+        while (chunk := await chunks.next_msg(_TIMEOUT)).data:
+            sequence = await write_after(bus, f"snapshot.{stream}.chunk", sequence, chunk.data)
+            if chunk.reply:
+                await bus.publish(chunk.reply, b"")
+    finally:
+        await chunks.unsubscribe()
+    if (status := (chunk.headers or {}).get("Status", "204")) != "204":  # 2.10 may end with none
+        raise Unavailable(f"the snapshot of {stream} broke off with status {status}")
+    await write_after(bus, f"snapshot.{stream}.end", 0, json.encode(description))
+
+
+async def _restore_snapshot(bus: Bus, stream: str, holder: str, description: dict[str, Any]) -> None:
+    request = {"config": description["config"] | {"deny_purge": False}, "state": description["state"]}
+    subject = (await _api(bus, f"RESTORE.{stream}", request))["deliver_subject"]
+    sequence = 0
+    while chunk := await read_next(bus, holder, f"snapshot.{stream}.chunk", sequence):
+        sequence = chunk.seq
+        if complaint := (await bus.connection.request(subject, chunk.data, _TIMEOUT)).data:
+            raise Unavailable(f"restoring {stream}: {complaint.decode()}")
+    _checked(f"restoring {stream}", (await bus.connection.request(subject, b"", 10 * _TIMEOUT)).data)
+
+
+async def _is_whole(bus: Bus, stream: str, description: dict[str, Any]) -> bool:
+    """A stream that was opened again may have more."""
+    state = (await _api(bus, f"INFO.{stream}", {}))["state"]
+    return all(state[key] >= description["state"][key] for key in ("messages", "last_seq"))
+
+
+async def _api(bus: Bus, request: str, body: dict[str, Any]) -> dict[str, Any]:
+    data = json.encode(body) if body else b""
+    return _checked(request, await bus.request(f"$JS.API.STREAM.{request}", data, max_wait=10, once=True))
+
+
+def _checked(what: str, data: bytes) -> dict[str, Any]:
+    answer: dict[str, Any] = json.decode(data)
+    if "error" in answer:
+        raise Unavailable(f"{what}: {answer['error'].get('description')}")
+    return answer

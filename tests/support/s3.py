@@ -1,0 +1,52 @@
+"""A real S3 server: SeaweedFS, from PATH or else from conda-forge."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from kahvehane_cli.local_servers.ports import free_port
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kahvehane/seaweedfs"
+KEYS = {"AWS_ACCESS_KEY_ID": "kahvehane", "AWS_SECRET_ACCESS_KEY": "only-for-this-test"}
+BUCKET = "archive"
+
+
+def weed():
+    if found := shutil.which("weed", path=f"{os.environ['PATH']}{os.pathsep}{CACHE / 'bin'}"):
+        return found
+    assert shutil.which("micromamba"), "this test needs SeaweedFS's `weed` on PATH, or micromamba to fetch it"
+    subprocess.run(["micromamba", "create", "-qy", "-p", CACHE, "-c", "conda-forge", "seaweedfs"], check=True)
+    return CACHE / "bin/weed"
+
+
+@contextmanager
+def s3_server(folder):
+    """Gives the variables that lead to it. It takes some seconds to answer."""
+    ports = {
+        f"{part}.port{kind}": free_port()
+        for part in ("master", "volume", "filer", "s3")
+        for kind in ("", ".grpc")
+    }
+    options = {
+        "dir": folder,
+        "ip": "127.0.0.1",
+        "ip.bind": "127.0.0.1",
+        "master.telemetry": "false",
+        "master.volumeSizeLimitMB": 16,
+        "master.raftHashicorp": "true",
+        "s3.port.iceberg": 0,
+        "volume.minFreeSpace": 0,
+        **ports,
+    }
+    command = [weed(), "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
+    with (
+        (folder / "weed.log").open("wb") as log,
+        subprocess.Popen(command, cwd=folder, env=os.environ | KEYS, stdout=log, stderr=log) as process,
+    ):
+        try:
+            endpoint = f"http://127.0.0.1:{ports['s3.port']}"
+            yield KEYS | {"AWS_ENDPOINT": endpoint, "AWS_ALLOW_HTTP": "true", "AWS_REGION": "us-east-1"}
+        finally:
+            process.kill()
