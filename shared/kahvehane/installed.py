@@ -4,9 +4,10 @@ A game has up to six parts, each in a group of its own and under the ruleset's n
 the part that it needs. `kahvehane.plugins` says what each part is.
 """
 
+import hashlib
 from collections.abc import Callable, Coroutine
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import TYPE_CHECKING, Any
 
 from kahvehane.table.game import AnyGame
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
 
 CONSUMERS = ("clock", "lobby", "notify", "projections")
 """The services that follow the whole log."""
+
+
+def build() -> str:
+    """The version, with a hash of the installed files, since two commits can have one version."""
+    own = distribution("kahvehane")
+    files = sorted(line for line in (own.read_text("RECORD") or "").splitlines() if ".dist-info/" not in line)
+    return f"{own.version}+{hashlib.sha256(str(files).encode()).hexdigest()[:8]}"
 
 
 def service_names() -> list[str]:

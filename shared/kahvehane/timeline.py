@@ -56,13 +56,16 @@ class _LogReader:
         self.timeouts: list[Timeout] = []
         self._previous = first
         self._reading: int | None = None
+        self._read_at = first.at
         self._turn_began_at = first.at
 
     def read(self, commit: Commit) -> None:
         if self._reading is None and not self.table.outcome:
             missed = (commit.at - self._previous.at) - (commit.time - self._previous.time)
             if missed >= _SHORTEST_OUTAGE_BY_WALL_TIME:
-                self.entries.append(TimelineEntry(commit.at, "outage", stopped_ms=missed))
+                self.entries.append(
+                    TimelineEntry(commit.at, "outage", stopped_ms=missed, since=self._previous.at)
+                )
         entry = _entry_for(commit, self.table)
         for event in map(read_lifecycle_event, tagged(commit, _LIFECYCLE_TAGS)):
             if isinstance(event, TimeCharged):
@@ -79,7 +82,11 @@ class _LogReader:
     def note_reading(self, stopped: int, at: int) -> None:
         if self._reading is not None and stopped > self._reading:
             turn = self.table.turn.number if self.table.turn else None
-            self.entries.append(TimelineEntry(at, "outage", turn=turn, stopped_ms=stopped - self._reading))
+            length = stopped - self._reading
+            self.entries.append(
+                TimelineEntry(at, "outage", turn=turn, stopped_ms=length, since=self._read_at)
+            )
+        self._read_at = at
         self._reading = max(stopped, self._reading or 0)
 
     def _note_charge(self, charge: TimeCharged, at: int) -> None:

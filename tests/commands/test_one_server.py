@@ -95,6 +95,9 @@ def test_systemd_accepts_the_units_and_finds_them_well_hardened(site):
     [
         ["a b"],
         ["example.org{"],
+        ["a..b"],
+        ["example.org", "--set", "logo_file=none.png"],
+        ["example.org", "--set", "host=0.0.0.0"],
         ["example.org", "--set", "no_such=1"],
         ["example.org", "--set", "site_name=a\nb"],
     ],
@@ -103,6 +106,21 @@ def test_a_bad_domain_or_setting_gets_one_line_and_writes_nothing(tmp_path, argu
     done = kahvehane("server-files", *arguments, cwd=tmp_path, text=True)
 
     assert (bool(done.returncode), done.stderr.count("\n"), list(tmp_path.iterdir())) == (True, 1, [])
+
+
+def test_the_sites_own_documents_are_installed_where_the_service_can_read_them(tmp_path):
+    for name in ("kosullar.md", "kosullar.en.md"):
+        (tmp_path / name).write_text(name)
+
+    kahvehane("server-files", "https://Example.org/", "--set", "terms_file=kosullar.md", cwd=tmp_path)
+
+    settings = settings_in(tmp_path / "server")
+    assert (settings["terms_file"], settings["public_url"]) == (
+        "/etc/kahvehane/terms.md",
+        "https://example.org",
+    )
+    assert (tmp_path / "server/terms.en.md").read_text() == "kosullar.en.md"
+    assert "install -m 644 terms.en.md /etc/kahvehane/" in (tmp_path / "server/install.sh").read_text()
 
 
 async def test_a_player_comes_through_caddy_with_a_secure_cookie_and_their_own_address(site):

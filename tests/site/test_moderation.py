@@ -77,6 +77,44 @@ async def test_a_report_comes_with_its_evidence_and_an_act_closes_it(moderator, 
     assert await rude.request("GET", "/api/me/moderation") == {"acts": []}
 
 
+async def test_only_the_operator_reads_a_report_on_a_moderator(site, moderator, member):
+    reporter = await member()
+    await reporter.request("POST", "/api/reports", {"player": moderator.id, "reason": "taraflı"})
+
+    listed = await asyncio.to_thread(kahvehane, "moderate", "reports", "--json", "--data", site.data)
+
+    report = json.loads(listed.stdout.splitlines()[-1])
+    assert report["reason"] == "taraflı"
+    assert await moderator.request("GET", f"/api/moderation/reports?after={report['number'] - 1}") == {
+        "reports": []
+    }
+    assert (await evidence_on(moderator, moderator))["account"]["reports"] == []
+
+
+async def test_a_removed_moderators_invitations_end(site, moderator):
+    invitation = await moderator.request(
+        "POST", "/api/moderation/invitations", {"label": "Herkes", "uses": 1000}
+    )
+
+    await asyncio.to_thread(kahvehane, "moderate", "unappoint", moderator.id, "--data", site.data)
+
+    assert "artık geçerli değil" in await page(site, f"/join/{invitation['id']}")
+
+
+async def test_erasing_a_banned_account_does_not_hide_where_the_next_comes_from(site, moderator):
+    cheat, bystander = [await registered_from(site, "203.0.113.78") for _ in range(2)]
+    await act_on(moderator, cheat, "ban")
+    for each in (cheat, bystander):
+        async with Client(site.url, each.token) as client:
+            await client.request("POST", "/api/me/erasure", {"password": PASSWORD})
+
+    again = await registered_from(site, "203.0.113.78")
+
+    assert [each["id"] for each in (await evidence_on(moderator, again))["account"]["same_address"]] == [
+        cheat.id
+    ]
+
+
 async def test_an_act_is_kept_with_who_when_and_why_and_the_player_is_told_until_when(
     site, moderator, members
 ):
@@ -134,12 +172,16 @@ async def test_a_renamed_player_still_signs_in_and_cannot_take_the_name_back(sit
     act = await act_on(moderator, rude, "rename", name=(new := f"Oyuncu {next(SUFFIXES)}"))
 
     assert act["old_name"] == rude.name
+    await act_on(moderator, rude, "rename", name=(new := f"{new} B"))
     with refused("name_reserved"):
         await rude.rename(rude.name.upper())
     async with Client(site.url) as elsewhere:
         assert (await elsewhere.sign_in(rude.name, PASSWORD)).name == new
     await rude.request("POST", "/api/me/erasure", {"password": PASSWORD})
-    assert [each["old_name"] for each in (await evidence_on(moderator, rude))["account"]["acts"]] == [None]
+    assert [each["old_name"] for each in (await evidence_on(moderator, rude))["account"]["acts"]] == [
+        None,
+        None,
+    ]
 
 
 async def test_a_banned_player_leaves_every_board_until_pardoned(site, moderator, members):
@@ -210,6 +252,8 @@ async def test_one_match_is_annulled_once_and_not_by_a_moderator_who_played_it(s
     ]:
         with refused(code):
             await act_on(moderator, player, "annul", table=table.table)
+    await act_on(moderator, cheat, "annul_all")
+    assert (await victim.rewards(own.table)).why is None
 
 
 async def test_the_evidence_shows_a_farm_of_new_accounts_from_one_address(site, moderator, member):

@@ -46,6 +46,9 @@ async def test_the_example_bot_takes_a_challenge_plays_it_out_and_declines_okey(
             f"finished {table}\n".encode(),
         )
         assert (await rewards_of(person, table)).why == "computer"
+        rematch = await person.rematch(table)
+        async with person.connect(rematch, TAVLA) as seat:
+            await seat.until(lambda: seat.table.round)
         okey = await person.host("okey", challenge=found.name)
 
         async def outcome():

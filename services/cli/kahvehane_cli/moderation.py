@@ -47,15 +47,21 @@ async def list_acts(data: Path, as_json: bool) -> None:
                 click.echo(json.encode(act) if as_json else _about(act))
 
 
-async def act_on(data: Path, player: str, measure: Measure, reason: str, days: float | None) -> None:
+async def act_on(
+    data: Path, player: str, measure: Measure, reason: str, days: float | None, name: str
+) -> None:
     async with _running_site(data) as bus:
-        act = await OPERATORS_ACT.ask(bus, ActRequest(secrets.token_hex(12), player, measure, reason, days))
+        act = await OPERATORS_ACT.ask(
+            bus, ActRequest(secrets.token_hex(12), player, measure, reason, days, name)
+        )
     how_long = f"for {days:g} day{'s' * (days != 1)}" if days else "until pardoned"
     closed = "Any reports on them are closed."
     done = {
         "mute": f"is muted {how_long}. {closed}",
         "ban": f"is banned {how_long}. {closed}",
         "pardon": f"is neither muted nor banned. {closed}",
+        "dismiss": "has no open reports.",
+        "rename": f"was called {act.old_name}. {closed}",
         "annul_all": "loses what they won, and their opponents get back what they lost.",
         "appoint": "is a moderator. Their pages are at /moderation.",
         "unappoint": "is not a moderator.",

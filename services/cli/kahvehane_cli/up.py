@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
@@ -119,7 +118,7 @@ async def _start_and_serve(
             database_url,
             metrics,
             settings.public_url,
-            version("kahvehane"),
+            installed.build(),
             settings.archive_url,
         )
     )

@@ -124,6 +124,7 @@ async def _serve_moderation(
     acts = Moderation(database, service.bus, directory, history)
     await service.serve(calls.REPORT_PLAYER, reports.report_player)
     await service.serve(moderation.REPORTS, reports.after)
+    await service.serve(moderation.MODERATORS_REPORTS, reports.for_moderators_after)
     await service.serve(moderation.OPERATORS_ACT, acts.as_operator)
     await service.serve(moderation.MODERATORS_ACT, acts.as_moderator)
     await service.serve(moderation.ACTS, history.newest)

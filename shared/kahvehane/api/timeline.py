@@ -29,7 +29,8 @@ class TimelineEntry(Struct, frozen=True, omit_defaults=True):
     reserve_ms: int | None = None
     """These two are the clock of `seat`, if the commit ended its turn."""
     stopped_ms: int | None = None
-    """The length of an outage. It lay between the commit before it and `at`."""
+    since: int | None = None
+    """An outage lasted `stopped_ms`, somewhere between `since` and `at`."""
     code: str | None = None
     """Of a refusal."""
 

@@ -40,7 +40,9 @@ OPERATORS_ACT = Call("lobby.sanction", ActRequest, Act)
 """No service may call it."""
 MODERATORS_ACT = Call("lobby.moderate", PlayerRequest[ActRequest], Act)
 REPORTS = Call("lobby.reports", int, list[Report])
-"""The next few open ones, after this number."""
+"""The next few open ones, after this number. No service may call it."""
+MODERATORS_REPORTS = Call("lobby.moderators_reports", int, list[Report])
+"""The same, without those on moderators."""
 ACTS = Call("lobby.acts", int, Acts)
 """The newest first, from this offset."""
 ACCOUNT_FACTS = Call("lobby.account_facts", str, AccountFacts)

@@ -46,6 +46,8 @@ class AnnulmentRequest(Struct, frozen=True):
     """Matches that ended later are left alone."""
     table: str | None
     """Without it, every match that the player gained by."""
+    moderator: str | None
+    """Their own matches are left alone."""
 
 
 TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables)

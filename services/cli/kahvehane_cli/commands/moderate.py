@@ -79,8 +79,27 @@ def ban(player: str, data: Path, days: float | None, reason: str) -> None:
 @SITE
 @REASON
 def pardon(player: str, data: Path, reason: str) -> None:
-    """Lift a mute or a ban, or dismiss the reports on a player."""
+    """Lift a mute or a ban, and close the reports on a player."""
     _act(data, player, "pardon", reason)
+
+
+@moderate.command()
+@PLAYER
+@SITE
+@REASON
+def dismiss(player: str, data: Path, reason: str) -> None:
+    """Close the reports on a player, who is not told."""
+    _act(data, player, "dismiss", reason)
+
+
+@moderate.command()
+@PLAYER
+@click.argument("name")
+@SITE
+@REASON
+def rename(player: str, name: str, data: Path, reason: str) -> None:
+    """Give a player another name. The old one still signs in."""
+    _act(data, player, "rename", reason, name=name)
 
 
 @moderate.command()
@@ -107,7 +126,9 @@ def invite(data: Path, label: str, uses: int, days: float) -> None:
     run(make_invitation(data, NewInvitation(label, uses, days)))
 
 
-def _act(data: Path, player: str, measure: Measure, reason: str = "", days: float | None = None) -> None:
+def _act(
+    data: Path, player: str, measure: Measure, reason: str = "", days: float | None = None, name: str = ""
+) -> None:
     from kahvehane_cli.moderation import act_on
 
-    run(act_on(data, player, measure, reason, days))
+    run(act_on(data, player, measure, reason, days, name))

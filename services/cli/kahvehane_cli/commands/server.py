@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -16,10 +17,11 @@ _DOMAIN = re.compile(r"([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)*[a-z]([a-z0-9-]*[a-z0-9
 
 def _domain(text: str) -> str:
     """People paste an address, too."""
-    bare = text.lower().removeprefix("https://").rstrip("/").encode("idna").decode()
-    if not _DOMAIN.fullmatch(bare):
-        raise ValueError(f"{text!r} is not a domain, such as example.org")
-    return bare
+    with suppress(UnicodeError):
+        bare = text.lower().removeprefix("https://").rstrip("/").encode("idna").decode()
+        if _DOMAIN.fullmatch(bare) and int(bare.partition(":")[2] or 443) <= 65535:
+            return bare
+    raise ValueError(f"{text!r} is not a domain, such as example.org")
 
 
 @click.command()

@@ -46,6 +46,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 [*asks, *at_tables],
                 [
                     "lobby.sanction",
+                    "lobby.reports",
                     "projections.annul",
                     "projections.archived_head",
                     "bots.your_turn",

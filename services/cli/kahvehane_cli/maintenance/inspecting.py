@@ -55,7 +55,10 @@ def as_lines(timeline: Timeline, names: dict[str, str]) -> Iterator[str]:
 
 def _about_entry(entry: TimelineEntry, seats: list[str]) -> str:
     if entry.kind == "outage":
-        return f"OUTAGE: the clocks stood still for {_seconds(entry.stopped_ms or 0)} since the last commit"
+        since = _time_of_day(entry.since or entry.at)
+        return (
+            f"OUTAGE: the clocks stood still for {_seconds(entry.stopped_ms or 0)} of the time since {since}"
+        )
     who = "" if entry.seat is None else f"{seats[entry.seat]} "
     if entry.kind == "refused":
         return f"{who}sent a command that was refused: {entry.code}"

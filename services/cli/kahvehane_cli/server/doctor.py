@@ -9,7 +9,6 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -188,4 +187,4 @@ async def _versions(bus: Bus, database: Connection, running: str) -> Finding:
     server = bus.connection.connected_server_version
     nats_version = (server.major, server.minor, server.patch)
     postgres = database.info.server_version // 10_000
-    return findings.about_versions(version("kahvehane"), running, unmigrated, nats_version, postgres)
+    return findings.about_versions(installed.build(), running, unmigrated, nats_version, postgres)

@@ -111,7 +111,7 @@ def about_versions(
 ) -> Finding:
     found = f"Kahvehane {installed}, nats-server {'.'.join(map(str, nats))}, PostgreSQL {postgres}"
     if installed != running or unmigrated:
-        advice = "A newer Kahvehane is installed than the one that runs. Back up, and restart the site."
+        advice = "Another Kahvehane is installed than the one that runs. Back up, and restart the site."
         return Finding("versions", found, advice)
     if nats < SOUND_REPLICAS_FROM:
         advice = "This nats-server has known faults. Remove it, run `kahvehane setup`, and restart the site."

@@ -50,7 +50,7 @@ async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
 @api("GET", "/moderation/reports", query=("after",), anyone=False)
 async def open_reports(context: RequestContext) -> Reports:
     """The next ten after this number, the oldest first."""
-    return Reports(await context.ask(moderation.REPORTS, context.number("after")))
+    return Reports(await context.ask(moderation.MODERATORS_REPORTS, context.number("after")))
 
 
 @api("GET", "/moderation/acts", query=("offset",), anyone=False)

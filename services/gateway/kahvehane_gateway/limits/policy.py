@@ -39,7 +39,7 @@ class Limits:
         self.entries = RateLimit(20, per_second=0.1)
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
-        self.new_players = RateLimit(2000, per_second=10)
+        self.new_players = RateLimit(2000, per_second=0.2)
         self.by_route: dict[str, RateLimit] = {}
         """Those that the games' own routes ask for."""
 

@@ -3,9 +3,9 @@ ALTER TABLE players
     ADD bot_since bigint,
     ADD mute_reason text NOT NULL DEFAULT '',
     ADD ban_reason text NOT NULL DEFAULT '',
-    -- Of the name that a moderator took away. It still signs in, and cannot be taken back.
-    ADD former_skeleton text;
-CREATE INDEX players_by_former_skeleton ON players (former_skeleton) WHERE former_skeleton IS NOT NULL;
+    -- Of the names that moderators took away. They still sign in, and cannot be taken back.
+    ADD former_skeletons text[] NOT NULL DEFAULT '{}';
+CREATE INDEX players_by_former_skeletons ON players USING gin (former_skeletons);
 CREATE INDEX players_ever_banned ON players (banned_until) WHERE banned_until > '-infinity';
 CREATE INDEX bots ON players (bot_since) WHERE bot_since IS NOT NULL;
 

@@ -20,6 +20,7 @@ from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.timing import milliseconds
 from kahvehane.text import clean_text
 from kahvehane_lobby.moderation.history import ActHistory
+from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.people.names import new_name, skeleton_of
 from kahvehane_lobby.people.players import PlayerDirectory, no_such_player, set_name
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
@@ -41,7 +42,9 @@ _UNTIL = "coalesce(to_timestamp(%s / 1000.0), 'infinity')"
 _MUTE = f"UPDATE players SET muted_until = {_UNTIL}, mute_reason = %s WHERE id = %s"
 _BAN = f"UPDATE players SET banned_until = {_UNTIL}, ban_reason = %s, ban_unfinished = true WHERE id = %s"
 _PARDON = "UPDATE players SET muted_until = '-infinity', banned_until = '-infinity' WHERE id = %s"
-_UNFINISHED = "SELECT number, player, reason, at, table_id FROM acts WHERE NOT finished AND at < %s"
+_UNFINISHED = (
+    "SELECT number, player, reason, at, table_id, moderator FROM acts WHERE NOT finished AND at < %s"
+)
 
 
 class _Subject(Struct, frozen=True):
@@ -94,7 +97,7 @@ class Moderation:
         if act.measure == "ban":
             await withdraw_tables(self._database, self._bus, act.player.id)
         if act.measure in ("annul", "annul_all"):
-            annulling = self._annul(AnnulmentRequest(act.player.id, act.reason, act.at, act.table))
+            annulling = self._annul(AnnulmentRequest(act.player.id, act.reason, act.at, act.table, moderator))
             with suppress(Unavailable, TimeoutError):  # `finish` does the rest
                 await asyncio.wait_for(annulling, _ANSWER_WITHIN)
         return act
@@ -129,7 +132,7 @@ async def _record_and_apply(
         raise Refused("not_registered", "a moderator needs an account")
 
     # The operator's released commands take no reason.
-    reason = clean_text(call.reason) if call.reason or moderator else ""
+    reason = clean_text(call.reason) if call.reason or moderator or call.measure == "annul_all" else ""
     now = wall_time()
     is_timed = call.measure in ("mute", "ban")
     until = now + milliseconds(call.days * 24 * 3600) if call.days and is_timed else None
@@ -157,12 +160,14 @@ async def _apply(
             await transaction.rows(_PARDON, player)
         case "rename":
             await set_name(transaction, player, new_name(call.name))
-            statement = "UPDATE players SET former_skeleton = %s WHERE id = %s"
+            statement = "UPDATE players SET former_skeletons = former_skeletons || %s::text WHERE id = %s"
             await transaction.rows(statement, skeleton_of(subject.name), player)
         case "appoint" | "unappoint":
             statement = "UPDATE players SET is_moderator = %s WHERE id = %s"
             await transaction.rows(statement, call.measure == "appoint", player)
         case "dismiss" | "annul" | "annul_all":
             pass
+    if call.measure in ("ban", "unappoint"):
+        await transaction.write(revoke_invitations_of(player))
     if call.measure in _CLOSE_REPORTS:
         await transaction.rows("DELETE FROM reports WHERE accused = %s", player)

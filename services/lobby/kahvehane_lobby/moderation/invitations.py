@@ -5,7 +5,7 @@ from kahvehane.api.moderation import Invitation, Invitations
 from kahvehane.messages.moderation import InvitationRequest
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.table.timing import milliseconds
 from kahvehane.text import clean_text
 
@@ -25,6 +25,10 @@ _USE = f"UPDATE invitations SET used = used + 1 WHERE code = %s AND {_IS_VALID} 
 async def use_invitation(transaction: Transaction, code: str) -> None:
     if not await transaction.rows(_USE, code, wall_time()):
         raise _not_valid()
+
+
+def revoke_invitations_of(moderator: str) -> Batch:
+    return "UPDATE invitations SET uses = used WHERE moderator = %s", [(moderator,)]
 
 
 class SiteInvitations:

@@ -31,7 +31,10 @@ _REPORT = """
 """
 _OPEN = "SELECT number, at, reporter, accused, table_id, reason, lines FROM reports"
 _AFTER = f"{_OPEN} WHERE number > %s ORDER BY number LIMIT %s"
-_ON_PLAYER = f"{_OPEN} WHERE accused = %s ORDER BY number DESC LIMIT %s"
+# Only the operator can act on a moderator, and the moderator must not learn who complained.
+_FOR_MODERATORS = f"{_OPEN} WHERE accused NOT IN (SELECT id FROM players WHERE is_moderator)"
+_FOR_MODERATORS_AFTER = f"{_FOR_MODERATORS} AND number > %s ORDER BY number LIMIT %s"
+_ON_PLAYER = f"{_FOR_MODERATORS} AND accused = %s ORDER BY number DESC LIMIT %s"
 
 
 class Reports:
@@ -65,6 +68,9 @@ class Reports:
 
     async def after(self, number: int) -> list[Report]:
         return await self._with_names(await self._database.rows(_AFTER, number, PAGE))
+
+    async def for_moderators_after(self, number: int) -> list[Report]:
+        return await self._with_names(await self._database.rows(_FOR_MODERATORS_AFTER, number, PAGE))
 
     async def on(self, player: str) -> list[Report]:
         return await self._with_names(await self._database.rows(_ON_PLAYER, player, PAGE))

@@ -41,7 +41,7 @@ _ACCOUNT = """
 _BY_ID = f"{_ACCOUNT} AND id = %s"
 # Accounts from before skeletons were kept may share one. The name as it was typed comes first.
 _BY_NAME = f"""
-    {_ACCOUNT} AND (name_key = %s OR %s IN (skeleton, former_skeleton))
+    {_ACCOUNT} AND (name_key = %s OR skeleton = %s OR former_skeletons @> ARRAY[%s::text])
     ORDER BY name = %s DESC, name_key = %s DESC NULLS LAST, registered_at LIMIT 4
 """
 # Only if the account is still as it was when its secret was checked: so a code works once.
@@ -174,7 +174,9 @@ class Accounts:
         return _Account(*found[0]) if found else None
 
     async def _accounts_called(self, name: str) -> list[_Account]:
-        rows = await self._database.rows(_BY_NAME, key_of(name), skeleton_of(name), name, key_of(name))
+        key = key_of(name)
+        skeleton = skeleton_of(name)
+        rows = await self._database.rows(_BY_NAME, key, skeleton, skeleton, name, key)
         return [_Account(*row) for row in rows]
 
     async def _opened_by(self, name: str, password: str) -> _Account:

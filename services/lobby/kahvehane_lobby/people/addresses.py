@@ -14,7 +14,7 @@ SHOWN = 50
 
 _NOTE = "INSERT INTO addresses VALUES (%s, %s) ON CONFLICT (player, hash) DO UPDATE SET at = now()"
 _SAME_ADDRESS = f"""
-    SELECT {PLAYER_COLUMNS} FROM players WHERE name <> '' AND id IN (
+    SELECT {PLAYER_COLUMNS} FROM players WHERE id IN (
         SELECT theirs.player FROM addresses AS mine JOIN addresses AS theirs USING (hash)
         WHERE mine.player = %s AND theirs.player <> mine.player AND least(mine.at, theirs.at) > now() - %s
     ) ORDER BY registered_at IS NULL, created_at DESC LIMIT %s

@@ -14,6 +14,7 @@ from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.clubs.roles import leave_every_club
+from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.people.guesses import delete_guesses
 from kahvehane_lobby.people.names import skeleton_of
 from kahvehane_lobby.people.passwords import wrong_password
@@ -31,9 +32,13 @@ _CONFIRMED = """
 """
 _EMPTY = """
     UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
-        recovery_hash = NULL, confirmed_hash = NULL, former_skeleton = NULL, is_moderator = false,
+        recovery_hash = NULL, confirmed_hash = NULL, former_skeletons = '{}', is_moderator = false,
         erased_at = now()
     WHERE id = %s
+"""
+# A banned player's expire by themselves, so that erasing the account does not hide their next one.
+_FORGET_ADDRESSES = """
+    DELETE FROM addresses USING players WHERE player = %s AND id = player AND banned_until < now()
 """
 _END_FRIENDSHIPS = "DELETE FROM friend_requests WHERE player = %s OR friend = %s RETURNING friend"
 _UNFINISHED = """
@@ -63,7 +68,8 @@ class Erasure:
                 ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
                 ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
                 ("DELETE FROM seeks WHERE player = %s", [(player,)]),
-                ("DELETE FROM addresses WHERE player = %s", [(player,)]),
+                (_FORGET_ADDRESSES, [(player,)]),
+                revoke_invitations_of(player),
                 ("UPDATE acts SET old_name = NULL WHERE player = %s", [(player,)]),
                 delete_guesses(skeleton_of(name)),
                 delete_sessions(player),

@@ -17,7 +17,7 @@ from kahvehane_lobby.people.sessions import PLAYER_COLUMNS, hashed, lock_player,
 
 NEW_PLAYER = "INSERT INTO players (id, name) VALUES (%s, %s) ON CONFLICT DO NOTHING"
 _IS_REGISTERED = "SELECT registered_at IS NOT NULL FROM players WHERE id = %s"
-_WAS_TAKEN_AWAY = "SELECT 1 FROM players WHERE id = %s AND former_skeleton = %s"
+_WAS_TAKEN_AWAY = "SELECT 1 FROM players WHERE id = %s AND %s = ANY(former_skeletons)"
 _OWN_NAME = "UPDATE players SET name = %s, name_key = %s, skeleton = %s WHERE id = %s"
 # A player whose name collided with another's before skeletons were kept may go on using it.
 _TAKEN = """

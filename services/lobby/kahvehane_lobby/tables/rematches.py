@@ -70,7 +70,8 @@ class Rematches:
         if len(old.seats) < old.setup.seats:
             raise Refused("no_opponent", "this table never filled")
         people = [seat.player for seat in old.seats if not seat.computer]
-        if not all(each.name for each in await self._directory.named(people)):
+        accounts = await self._directory.named(people)
+        if not all(each.name for each in accounts):
             raise Refused("no_opponent", "a player of this table has erased their account")
         if await self._blocks.blocked_either_way(player) & set(people):
             raise blocked()
@@ -84,7 +85,8 @@ class Rematches:
             invited=tuple(people),
             friendly=setup.friendly,
             listed=setup.listed,
-            challenge=setup.correspondence,  # at a live table the others are there to see it
+            # At a live table people are there to see it. A bot has left.
+            challenge=setup.correspondence or any(each.bot for each in accounts),
             places=places if setup.teams and not setup.practice else (),
         )
 

@@ -14,6 +14,7 @@ AT_ONCE = 50
 _GAINED_BY = """
     SELECT table_id FROM shares JOIN results USING (sequence)
     WHERE player = %s AND rating IS NOT NULL AND (won OR change > 0) AND shares.ended_at <= %s
+      AND coalesce(%s, '') <> ALL(players)
     ORDER BY sequence LIMIT %s
 """
 _NOT_ANNULLED = "SELECT table_id FROM results WHERE table_id = %s AND why IS DISTINCT FROM 'annulled'"
@@ -32,7 +33,7 @@ class Annulments:
         if call.table:
             tables = await self._database.rows(_NOT_ANNULLED, call.table)
         else:
-            tables = await self._database.rows(_GAINED_BY, call.player, call.at, AT_ONCE)
+            tables = await self._database.rows(_GAINED_BY, call.player, call.at, call.moderator, AT_ONCE)
         results = [result for (table,) in tables if (result := await self._results.of(table))]
         for result in results:
             with suppress(Conflict):  # a copy of this call was first

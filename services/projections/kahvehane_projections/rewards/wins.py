@@ -13,7 +13,7 @@ _MINE = """
     WITH mine AS (
         SELECT sequence, player, rank, won, players, shares.ended_at, why = 'early_resignation' AS is_early
         FROM shares JOIN results USING (sequence)
-        WHERE player = %s AND (rating IS NOT NULL OR why IN ('annulled', 'daily_limit'))
+        WHERE player = %s AND sitting IS NOT NULL
         ORDER BY sequence DESC LIMIT %s
     )
 """
