@@ -55,7 +55,7 @@ async def write_server_files(domain: str, out: Path, port: int, overrides: Seque
 
 
 def _copy_own_files(checked: Settings, settings: dict[str, str], out: Path) -> list[str]:
-    """The logo and documents go to /etc/kahvehane, where the service can read them. `settings` then says so."""
+    """The logo and documents go to /etc/kahvehane, which the service can read, and `settings` says so."""
     out.mkdir(mode=0o700, parents=True, exist_ok=True)  # a setting may be a secret
     names = []
     for kind in ("logo", "privacy", "terms"):
