@@ -10,6 +10,7 @@ x-settings: &settings
 x-with-database: &with-database
   <<: *settings
   KAHVEHANE_DATABASE_URL_FILE: /run/secrets/database-url
+  KAHVEHANE_DATABASE_IS_DIRECT: "true"
 
 x-with-archive: &with-archive
   <<: *with-database

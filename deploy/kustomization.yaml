@@ -26,6 +26,7 @@ configMapGenerator:
     literals:
       - KAHVEHANE_PUBLIC_URL=https://kahvehane.example
       - KAHVEHANE_PROXY_HOPS=1
+      - KAHVEHANE_DATABASE_IS_DIRECT=true
       - KAHVEHANE_NATS_URL=nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
       - KAHVEHANE_NATS_PASSWORD_FILE=/run/secrets/kahvehane/nats-password
       - KAHVEHANE_DICE_KEY_FILE=/run/secrets/kahvehane/dice-keys

@@ -1,9 +1,9 @@
 """The connection to NATS, and requests that outlast a dead or paused replica."""
 
 import asyncio
-from collections.abc import Callable
-from itertools import count
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from itertools import chain, count, repeat
+from typing import Any, NamedTuple, Self
 
 import nats.errors
 import structlog
@@ -32,6 +32,11 @@ class _Client(Client):
         return {name: value for name, _, value in lines}
 
 
+class _Waiting(NamedTuple):
+    answer: asyncio.Future[bytes | None]
+    is_hurried: bool
+
+
 class Bus:
     """A process's one connection to NATS."""
 
@@ -43,7 +48,7 @@ class Bus:
         """Called when messages may have been missed: after a reconnection, or a subscription's overflow."""
         self._inbox = ""
         self._tokens = count()
-        self._waiting: dict[str, asyncio.Future[bytes | None]] = {}
+        self._waiting: dict[str, _Waiting] = {}
         self._last_error = ""
         self._refused_login = False
 
@@ -95,18 +100,22 @@ class Bus:
         headers: dict[str, str] | None = None,
         max_wait: float = 1.0,
         once: bool = False,
+        preferred: Sequence[str] = (),
     ) -> bytes:
-        """Ask until there is an answer, for `max_wait` seconds. An answer to any of the copies counts."""
+        """Ask until there is an answer, for `max_wait` seconds. An answer to any of the copies counts.
+
+        The first copies go to the `preferred` subjects. If nobody listens to one, the next is sent at once.
+        """
         loop = asyncio.get_running_loop()
         reply = f"{self._inbox}.{next(self._tokens)}"
         waits = [max_wait] if once else [RESEND_EVERY] * max(1, round(max_wait / RESEND_EVERY))
         try:
-            for wait in waits:
+            for target, wait in zip(chain(preferred, repeat(subject)), waits, strict=False):
                 answer: asyncio.Future[bytes | None] = loop.create_future()
-                self._waiting[reply] = answer
+                self._waiting[reply] = _Waiting(answer, is_hurried=target != subject)
                 timer = loop.call_later(wait, _settle, answer, None)
                 try:
-                    await self.publish(subject, data, reply, headers)
+                    await self.publish(target, data, reply, headers)
                     if (body := await answer) is not None:
                         return body
                 finally:
@@ -117,8 +126,8 @@ class Bus:
 
     async def _on_reply(self, message: Msg) -> None:
         # An empty message says "no responders": somebody may be back by the next copy.
-        if message.data and (answer := self._waiting.get(message.subject)):
-            _settle(answer, message.data)
+        if (waiting := self._waiting.get(message.subject)) and (message.data or waiting.is_hurried):
+            _settle(waiting.answer, message.data or None)
 
     async def _on_error(self, error: Exception) -> None:
         if repr(error) != self._last_error and not self._quiet:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -56,11 +56,15 @@ class Call(Generic[Q, A]):
         self._question = json.Decoder(question).decode
         self._answer = json.Decoder(answer).decode
 
-    async def ask(self, bus: Bus, question: Q, max_wait: float = 5.0) -> A:
-        """Raises the other side's `Refused`, or `Unavailable` after `max_wait` seconds."""
+    async def ask(self, bus: Bus, question: Q, max_wait: float = 5.0, replicas: Sequence[str] = ()) -> A:
+        """Raises the other side's `Refused`, or `Unavailable` after `max_wait` seconds.
+
+        The `replicas` are asked first, in this order.
+        """
         data = json.encode(question)
         give_up = time.monotonic() + max_wait
-        reply = _reply(await bus.request(self.subject, data, max_wait=max_wait))
+        preferred = [self.subject_of(each) for each in replicas]
+        reply = _reply(await bus.request(self.subject, data, max_wait=max_wait, preferred=preferred))
         while reply.refusal and reply.refusal.code == _INTERNAL.code and not reply.final:
             await asyncio.sleep(_ASK_ANOTHER_AFTER)
             if (left := give_up - time.monotonic()) <= 0:
@@ -69,6 +73,9 @@ class Call(Generic[Q, A]):
         if reply.refusal:
             raise reply.refusal.raised()
         return self._answer(reply.answer)
+
+    def subject_of(self, replica: str) -> str:
+        return f"{self.subject}.{replica}"
 
     async def tell(self, bus: Bus, question: Q) -> None:
         """Send once, and wait for nothing."""

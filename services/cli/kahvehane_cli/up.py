@@ -84,6 +84,7 @@ async def _start_and_serve(
     cluster = (
         None if settings.nats_url else start_nats(folder, supervisor, settings.sync_interval, nats_nodes)
     )
+    is_direct = settings.database_is_direct or not settings.database_url
     database_url = settings.database_url or await start_postgres(folder, supervisor)
     settings = structs.replace(
         settings,
@@ -95,6 +96,7 @@ async def _start_and_serve(
     for service, n in product(installed.service_names(), range(replicas)):
         own = {
             "database_url": database_url,
+            "database_is_direct": str(is_direct).lower(),
             "archive_url": settings.archive_url,
             "metrics_port": str(free_port()),
             "shared_port": str(replicas > 1).lower(),

@@ -30,6 +30,7 @@ from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
 from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
+from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.presence import Presence
 
 Q = TypeVar("Q")
@@ -47,6 +48,7 @@ class AppContext:
     playtime: PlayTime
     sockets: SocketCounts
     presence: Presence
+    affinity: RefereeAffinity
     limits: Limits = field(default_factory=Limits)
 
 

@@ -4,6 +4,7 @@ from kahvehane_gateway.app import listening, make_app
 from kahvehane_gateway.branding import branding
 from kahvehane_gateway.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
+from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
 from kahvehane_gateway.sockets.recorder import SocketRecorder
 from kahvehane_gateway.sockets.registry import SocketRegistry
@@ -22,7 +23,8 @@ async def main() -> None:
         registry = await SocketRegistry.start(service)
         presence = await Presence.follow(service.bus)
         counts = SocketCounts(service.settings)
-        app_context = AppContext(service.settings, service.bus, playtime, counts, presence)
+        affinity = await RefereeAffinity.follow(service.bus)
+        app_context = AppContext(service.settings, service.bus, playtime, counts, presence, affinity)
         recorder = SocketRecorder(service.bus)
         app = make_app(app_context, TableSockets(subscriptions, times, registry, recorder), registry)
         await service.use(listening(app, service.settings))

@@ -75,6 +75,14 @@ class CommandResult(Struct, frozen=True):
     changed: bool
 
 
+ANNOUNCE_EVERY = 1
+
+
+def replicas_subject(game: str) -> str:
+    """Each of its referees says its name here, again and again."""
+    return f"referees.{game}"
+
+
 class RefereeCalls:
     """The calls of one ruleset."""
 

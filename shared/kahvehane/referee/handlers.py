@@ -12,6 +12,7 @@ from kahvehane.log.receipts import cause_of, limit_leaving, version_made_by
 from kahvehane.messages.bots import YOUR_TURN
 from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
 from kahvehane.messages.referee import (
+    ANNOUNCE_EVERY,
     BotCommandRequest,
     CommandRequest,
     CommandResult,
@@ -21,6 +22,7 @@ from kahvehane.messages.referee import (
     Tick,
     ViewRequest,
     referee_of,
+    replicas_subject,
 )
 from kahvehane.playtime import PlayTime
 from kahvehane.referee.dice_batcher import DICE_TIMEOUT
@@ -54,12 +56,15 @@ async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:
     await service.serve(calls.sit, handlers.sit)
     await service.serve(calls.decline, handlers.decline)
     await service.serve(calls.withdraw, handlers.withdraw)
-    await service.serve(calls.command, handlers.command)
+    await service.serve(calls.command, handlers.command, by_name=True)
     await service.serve(calls.bot_command, handlers.bot_command)
     await service.serve(calls.tick, handlers.tick)
     await service.serve(calls.offer_rematch, handlers.offer_rematch)
     await service.serve(calls.view, handlers.view)
     await service.answer_probes(handlers.probe, name=game.name)
+    service.every(
+        ANNOUNCE_EVERY, lambda: service.bus.publish(replicas_subject(game.name), service.replica.encode())
+    )
 
 
 class Referee:

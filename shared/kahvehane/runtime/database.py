@@ -1,7 +1,8 @@
 """A service's own PostgreSQL schema, and its migrations.
 
 Nothing is left on a connection between transactions: no setting, prepared statement or lock. So a pooler such
-as PgBouncer may stand in between, in transaction mode.
+as PgBouncer may stand in between, in transaction mode. The setting `database_is_direct` says that none does.
+Each connection then keeps its settings and its prepared statements, which is cheaper.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, LiteralString
 
 from psycopg import AsyncConnection, Error, OperationalError, sql
-from psycopg.errors import ReadOnlySqlTransaction, UndefinedTable
+from psycopg.errors import FeatureNotSupported, ReadOnlySqlTransaction, UndefinedTable
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool
 
@@ -28,6 +29,7 @@ Batch = tuple[LiteralString, Sequence[Sequence[object]]]
 STATEMENT_DEADLINE = 5
 _POOL_SIZE = 4
 _TIMEOUT = 2
+_PREPARE_AFTER_USES = 5
 _PRUNED_AT_ONCE = 2000
 _PROGRAM_LIMIT_EXCEEDED = (
     "54"  # a class of errors that psycopg calls operational, though the data is to blame
@@ -103,17 +105,28 @@ class Transaction:
 class Database:
     """Raises `Unavailable` while PostgreSQL is down, read-only, or silent for `deadline` seconds."""
 
-    def __init__(self, pool: AsyncConnectionPool[Connection], schema: str, deadline: int | None) -> None:
+    def __init__(
+        self,
+        pool: AsyncConnectionPool[Connection],
+        schema: str,
+        deadline: int | None,
+        is_set_up: bool = False,
+    ) -> None:
+        """`is_set_up` says that each connection has the schema and the deadline already."""
         self._pool = pool
+        self._is_set_up = is_set_up
         self._deadline = deadline
         self._settings = {"schema": sql.Identifier(schema).as_string(), "deadline": f"{deadline or 0}s"}
 
     async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
         """Run one statement in a transaction of its own."""
         async with self._connection() as (connection, _):
-            async with connection.pipeline():  # which is one transaction, and one round trip
-                await connection.execute(_SETTINGS, self._settings)
+            if self._is_set_up:
                 cursor = await connection.execute(query, values)
+            else:
+                async with connection.pipeline():  # which is one transaction, and one round trip
+                    await connection.execute(_SETTINGS, self._settings)
+                    cursor = await connection.execute(query, values)
             return await cursor.fetchall() if cursor.description else []
 
     async def write(self, *batches: Batch) -> None:
@@ -125,7 +138,8 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._connection() as (connection, watchdog), connection.transaction():
-            await connection.execute(_SETTINGS, self._settings)
+            if not self._is_set_up:
+                await connection.execute(_SETTINGS, self._settings)
             yield Transaction(connection, watchdog)
 
     async def prune(self, table: LiteralString, condition: LiteralString, *values: object) -> None:
@@ -152,6 +166,8 @@ class Database:
         except Error as error:
             # After a failover the pool's other connections are dead too, or lead to a server that only reads.
             is_lost = isinstance(error, ReadOnlySqlTransaction) or (connection and connection.closed)
+            # A migration can change what a prepared statement returns. A new connection prepares it afresh.
+            is_lost = is_lost or (self._is_set_up and isinstance(error, FeatureNotSupported))
             if is_lost:
                 await self._pool.drain()
             if is_lost or _passes(error):
@@ -176,7 +192,10 @@ async def database_of(service: Service, connections: int = _POOL_SIZE, schema: s
     """By default the schema named after the service. It is migrated from its package's `migrations`."""
     url = service.settings.required("database_url")
     schema = schema or service.name
-    return await service.use(database(url, schema, migrations_of(schema), STATEMENT_DEADLINE, connections))
+    is_direct = service.settings.database_is_direct
+    return await service.use(
+        database(url, schema, migrations_of(schema), STATEMENT_DEADLINE, connections, is_direct)
+    )
 
 
 def migrations_of(service: str) -> dict[str, bytes]:
@@ -194,11 +213,12 @@ async def database(
     migrations: dict[str, bytes],
     deadline: int | None = None,
     connections: int = _POOL_SIZE,
+    is_direct: bool = False,
 ) -> AsyncIterator[Database]:
     """Open a pool that sees only `schema`, after running the `NNN_*.sql` files that it has not yet had."""
     pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
         url,
-        kwargs=_CONNECTION,
+        kwargs=_CONNECTION | (_kept_settings(schema, deadline) if is_direct else {}),
         min_size=1,
         max_size=connections,
         timeout=_TIMEOUT,
@@ -208,7 +228,15 @@ async def database(
     )
     async with pool:
         await retry_on_outage(lambda: _migrate(Database(pool, schema, deadline=None), schema, migrations))
-        yield Database(pool, schema, deadline)
+        yield Database(pool, schema, deadline, is_set_up=is_direct)
+
+
+def _kept_settings(schema: str, deadline: int | None) -> dict[str, Any]:
+    limit = f"{deadline or 0}s"
+    options = (
+        f"-c search_path={schema} -c statement_timeout={limit} -c idle_in_transaction_session_timeout={limit}"
+    )
+    return {"options": options, "prepare_threshold": _PREPARE_AFTER_USES}
 
 
 async def _migrate(opened: Database, schema: str, scripts: dict[str, bytes]) -> None:

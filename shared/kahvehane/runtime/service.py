@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import secrets
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
@@ -39,6 +40,7 @@ class Service:
 
     def __init__(self, name: str, settings: Settings, bus: Bus, resources: AsyncExitStack) -> None:
         self.name = name
+        self.replica = secrets.token_hex(4)
         self.settings = settings
         self.bus = bus
         self._resources = resources
@@ -89,8 +91,13 @@ class Service:
     async def playtime(self) -> PlayTime:
         return await retry_on_outage(lambda: PlayTime.follow(self.bus))
 
-    async def serve(self, call: Call[Q, A], handler: Callable[[Q], Awaitable[A]]) -> None:
-        """Answer a call, side by side with others, sharing the work with this service's replicas."""
+    async def serve(
+        self, call: Call[Q, A], handler: Callable[[Q], Awaitable[A]], by_name: bool = False
+    ) -> None:
+        """Answer a call, side by side with others, sharing the work with this service's replicas.
+
+        With `by_name`, a caller can also ask for this replica.
+        """
         in_progress: set[str] = set()
         SERVED.labels(call.subject, "failed")  # so that the first failure has a rate
 
@@ -108,6 +115,10 @@ class Service:
                 self.spawn(answer(message))
 
         self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
+        if by_name:
+            self._subscriptions.append(
+                await self.bus.connection.subscribe(call.subject_of(self.replica), cb=receive)
+            )
 
     async def answer_probes(
         self, check: Callable[[], Awaitable[list[int] | None]] | None = None, name: str = ""

@@ -29,6 +29,7 @@ class Settings(Struct, frozen=True):
     nats_cert_file: str = ""
     nats_key_file: str = ""
     database_url: str = ""
+    database_is_direct: bool = False
     shards: Annotated[int, Meta(ge=1, le=1000)] = 2
     dice_key_file: str = ""
     signing_key_file: str = ""

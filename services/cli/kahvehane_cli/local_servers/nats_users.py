@@ -23,6 +23,8 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         appends = [*(f"table.*.{game}.>" for game in games), "table.*.probe"]
         hears = [f"referee.{game}.*" for game in games]
         hears += [f"probe.{game}" for game in games if game != service]
+        hears += [f"referee.{game}.order.*" for game in games]
+        appends += [f"referees.{game}" for game in games]
         asks = [f"{_GET}.*", "dice.*", "bots.your_turn", "projections.archived_head"]
         return (
             [*appends, *asks],
@@ -40,8 +42,9 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 "presence",
                 f"{_GET}.PLAYTIME",
             ]
-            at_tables = ["referee.*.order", "referee.*.view", "referee.*.decline"]
+            at_tables = ["referee.*.order", "referee.*.order.*", "referee.*.view", "referee.*.decline"]
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
+            hears += ["referees.*"]
             return (
                 [*asks, *at_tables],
                 [

@@ -2,8 +2,8 @@
 
 import asyncio
 
-MAX_DELAY = 0.007
-MAX_BATCH_SIZE = 5
+MAX_DELAY = 0.012
+MAX_BATCH_SIZE = 13
 
 
 class CommandBatcher:

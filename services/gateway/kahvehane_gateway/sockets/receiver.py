@@ -47,6 +47,7 @@ class SocketReceiver:
         self._context = context
         self._batcher = batcher
         self._table = str(context.table)
+        self._game = context.table.game
         self._referee = referee_of(context.table.game)
         self._moves = MOVES.labels(context.table.game)
         self._sender = sender
@@ -96,10 +97,11 @@ class SocketReceiver:
 
     async def _answer_command(self, frame: Send) -> None:
         """The limit is applied afterwards, to commands that changed nothing. So no legal move meets it."""
+        self._sender.unanswered = frame.id
         try:
             done = await self._send_to_referee(frame)
-            if done.changed or await self._may_waste_a_command():
-                self._sender.send_frame(Accepted(frame.id, done.version))
+            if done.changed or not self._sender.unanswered or await self._may_waste_a_command():
+                self._sender.answer(Accepted(frame.id, done.version))
             else:
                 self._refuse(frame.id, rate_limited().refusal)
         except Refused as refused:
@@ -115,7 +117,9 @@ class SocketReceiver:
         began = time.perf_counter()
         try:
             async with self._batcher:
-                return await self._referee.command.ask(self._context.app.bus, request)
+                app = self._context.app
+                replicas = app.affinity.referees_for(self._game, self._table)
+                return await self._referee.command.ask(app.bus, request, replicas=replicas)
         finally:
             self._moves.observe(time.perf_counter() - began)
 
@@ -129,6 +133,9 @@ class SocketReceiver:
         return False
 
     def _refuse(self, key: str | None, refusal: Refusal) -> None:
+        if key and not self._sender.unanswered:  # its commit has come, and brought the acceptance
+            return
+        self._sender.unanswered = None
         log.debug("refused", command=key, code=refusal.code)
         REFUSALS.labels(refusal.code).inc()
         if key:

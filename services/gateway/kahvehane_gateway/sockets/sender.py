@@ -9,7 +9,7 @@ from aiohttp import web
 from msgspec import json
 from prometheus_client import Counter
 
-from kahvehane.api.frames import Committed, ServerFrame, View
+from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
 from kahvehane.log.commit import Commit
 
 MAX_UNSENT_BYTES = 128 * 1024
@@ -34,6 +34,7 @@ class EncodedCommit:
     def __init__(self, commit: Commit) -> None:
         self.version = commit.version
         self.reseats = commit.reseats
+        self.cause = commit.cause
         self._commit = commit
         self._public = {each.to for each in commit.events} == {"all"}
         self._frames: dict[int | None, bytes] = {}
@@ -55,6 +56,8 @@ class SocketSender:
         self._transport = transport
         self._before_handshake: list[bytes] | None = []
         self.seat: int | None = None
+        self.unanswered: str | None = None
+        """The id of the command that is with a referee."""
         self._version = 0
         self._held: deque[EncodedCommit] | None = None
         """Commits that came while a view was being fetched, which may be older or newer than they are."""
@@ -83,9 +86,25 @@ class SocketSender:
             self._held.append(commit)
         elif commit.version == self._version + 1 and not commit.reseats:
             self._version = commit.version
-            self.send(commit.frame_for(self.seat))
+            self.send(commit.frame_for(self.seat) + self._acceptance_in(commit))
         elif commit.version > self._version:
             self.resynchronise()
+
+    def answer(self, accepted: Accepted) -> None:
+        if self.unanswered:
+            self.unanswered = None
+            self.send_frame(accepted)
+
+    def _acceptance_in(self, commit: EncodedCommit) -> bytes:
+        """A commit is repeated only once it is stored, so it proves as much as the referee's answer.
+
+        Sending the two together saves a write, which is the dearest part of a turn here.
+        """
+        cause = commit.cause
+        if not cause or (cause.seat, cause.id) != (self.seat, self.unanswered):
+            return b""
+        self.unanswered = None
+        return framed(Accepted(cause.id, commit.version))
 
     def catch_up_to(self, version: int) -> None:
         if version > self._version:
