@@ -20,6 +20,8 @@ PATIENT_PEOPLE_QUICK_BOTS = {
 }
 STAND_INS = {"proxy_hops": 1, "push_services": "http://127.0.0.1:*", "pairing_seconds": 3}
 LONGEST = (
+    "test_archive",
+    "test_one_server",
     "test_deadlines",
     "test_outside_games",
     "test_crowds",

@@ -19,7 +19,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - name: Allow the private mount that the test of a full disk needs
+      - uses: mamba-org/setup-micromamba@v2 # for the S3 server
+      - name: Allow the namespaces that the tests of a full disk and of the network need
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run # Docker answers here, so the shared site's servers come from testcontainers
 

@@ -115,7 +115,9 @@ class PlayTime:
         stored = await read_last(self._bus, BEAT_STREAM, BEAT_SUBJECT)
         if stored and stored.seq > self._sequence:
             beat = json.decode(stored.data, type=Heartbeat)
-            self._adopt(stored.seq, beat, since=_monotonic() - max(0, wall_time() - beat.at))
+            since = _monotonic() - max(0, wall_time() - beat.at)
+            # Whatever the machines' wall clocks say, it is no older than the beat before it.
+            self._adopt(stored.seq, beat, max(since, self._since) if self._sequence else since)
 
     async def advance(self, stalled: Collection[str]) -> None:
         """Store the next beat. Raises `Conflict` if another replica just did."""

@@ -11,26 +11,42 @@ import click
 import uvloop
 
 from kahvehane.client import Client
+from kahvehane_cli.local_servers.programs import NATS_FOR_A_CLUSTER, POSTGRES, provide
 from tests.chaos.checker import violations
+from tests.chaos.cluster import Cluster, libfaketime
 from tests.chaos.faults import Saboteur, schedule
 from tests.chaos.history import History
+from tests.chaos.network import isolate
 from tests.chaos.players import KINDS, Party
 from tests.chaos.stored import WIND_DOWN_SECONDS, guests_of, what_is_stored
 from tests.chaos.tournaments import keep_holding
 from tests.support.people import PASSWORD
-from tests.support.site import Site, kahvehane
+from tests.support.site import kahvehane
 
 NOTICEABLE = 0.5
+SETTINGS = {
+    "bot_pace_seconds": 0,
+    "bot_workers": 1,
+    "password_megabytes": 1,
+    "reward_daily_matches": 10_000,
+    "max_open_tables": 50,
+    "max_unplayed_tables": 10_000,
+    "address_key": "chaos",
+    "archive_after_seconds": 15,
+    "archive_every_seconds": 15,
+}
 
 
 async def play_through_faults(site, tables, count, seed):
     chance, history, over, faults = random.Random(seed), History(), asyncio.Event(), []
     async with AsyncExitStack() as stack:
         people = [
-            await stack.enter_async_context(Client(site.url, patience=60)) for _ in range(max(4, tables // 5))
+            await stack.enter_async_context(Client(site.url, patience=90)) for _ in range(max(4, tables // 5))
         ]
         for n, each in enumerate(people):
             await each.register(f"Player {n}", PASSWORD)
+        async with site.schema("lobby") as lobby:  # so that no jump of a clock makes them guests at a match
+            await lobby.rows("UPDATE players SET registered_at = 0")
         playing = []
         for n in range(tables):
             kind = KINDS[n % len(KINDS)]
@@ -41,11 +57,16 @@ async def play_through_faults(site, tables, count, seed):
                 await asyncio.wait_for(party.seated.wait(), 30)
         holding = asyncio.create_task(keep_holding(site.url, over))
         saboteur = Saboteur(site, chance)
-        for way, victim in schedule(chance, count):
-            for fault in await saboteur.strike(way, victim):
+        for group in schedule(chance, count):
+            for fault in await saboteur.strike(group):
                 faults.append(fault)
                 print(
-                    len(faults), fault.way, fault.victim, f"{recovery(history, fault)[0]:.1f} s", flush=True
+                    len(faults),
+                    kind_of(fault),
+                    fault.way,
+                    fault.victim,
+                    f"{recovery(history, fault)[0]:.1f} s",
+                    flush=True,
                 )
         over.set()
         history.errors += await holding
@@ -66,16 +87,33 @@ def recovery(history, fault):
     return recovered, max([0, *(ended - began for began, ended in waits)])
 
 
+def kind_of(fault):
+    if not fault.is_alone:
+        return "two at once"
+    if fault.way in ("kill", "pause", "restart"):
+        return f"a process: {fault.victim if fault.victim in ('nats', 'postgres') else 'a service'}"
+    return f"{fault.way}: {fault.victim}"
+
+
 def report_recovery(history, faults):
     by_kind = defaultdict(list)
     for fault in faults:
-        by_kind[fault.victim if fault.victim in ("nats", "postgres") else "a service"].append(
-            recovery(history, fault)
-        )
-    for kind, figures in by_kind.items():
+        by_kind[kind_of(fault)].append(recovery(history, fault))
+    for kind, figures in sorted(by_kind.items()):
         times, longest = sorted(each[0] for each in figures), max(each[1] for each in figures)
         p50, p95 = (times[math.ceil(share * len(times)) - 1] for share in (0.5, 0.95))
         print(f"{kind}, {len(times)} faults: p50 {p50:.1f} s, p95 {p95:.1f} s; longest wait {longest:.1f} s")
+
+
+async def run_and_check(cluster, tables, count, seed):
+    async with cluster.running():
+        history, faults = await play_through_faults(cluster, tables, count, seed)
+        found = list(violations(history, *await what_is_stored(cluster), await guests_of(cluster)))
+        audit = await asyncio.to_thread(kahvehane, "audit", env=cluster.environment(), text=True)
+        async with cluster.schema("archive") as archive:
+            [(archived,)] = await archive.rows("SELECT count(*) FROM tables")
+        print(f"{archived} tables were archived meanwhile")
+    return history, faults, found, audit
 
 
 @click.command()
@@ -86,15 +124,14 @@ def report_recovery(history, faults):
     "--keep", type=click.Path(path_type=Path), help="A folder to leave the site's data and logs in."
 )
 def main(tables, count, seed, keep):
-    settings = {"bot_pace_seconds": 0, "reward_daily_matches": 10_000, "max_open_tables": 50}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Site(keep or Path(folder, "data"), flags=["--replicas=2", "--nats-nodes=3"], **settings) as site,
-    ):
-        history, faults = uvloop.run(play_through_faults(site, tables, count, seed))
-        stored = uvloop.run(what_is_stored(site))
-        found = list(violations(history, *stored, uvloop.run(guests_of(site))))
-        audit = kahvehane("audit", "--data", site.data, text=True)
+    libfaketime()
+    provide(NATS_FOR_A_CLUSTER)
+    provide(POSTGRES)
+    isolate()
+    with tempfile.TemporaryDirectory() as folder:
+        (keep or Path(folder)).mkdir(exist_ok=True)
+        cluster = Cluster((keep or Path(folder)) / "data", **SETTINGS)
+        history, faults, found, audit = uvloop.run(run_and_check(cluster, tables, count, seed))
     found += [("error", f"{times} × {error}") for error, times in Counter(history.errors).items()]
     found += [("audit", audit.stdout + audit.stderr)] if audit.returncode else []
     report_recovery(history, faults)

@@ -1,111 +1,169 @@
-"""A seeded schedule of faults, one at a time, on the processes of a site that this run started."""
+"""A seeded schedule of faults, on the processes, network and clocks of a cluster that this run started."""
 
 import asyncio
-import json
 import os
 import signal
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
-
-import aiohttp
-import psycopg
 
 from kahvehane import installed
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
 from kahvehane.runtime.outage import retry_on_outage
+from tests.chaos.cluster import NODES, SETS
+from tests.chaos.network import both_ways, delaying, dropping
 from tests.support.site import children_of
 from tests.support.waiting import eventually
 
-WAYS = ("kill", "pause", "restart")
-LONGEST_PAUSE = {"nats": 8, "postgres": 4}
+ON_PROCESSES = [
+    (way, victim)
+    for way in ("kill", "pause", "restart")
+    for victim in (*installed.service_names(), *["nats"] * 2, "postgres")
+]
+OTHERS = [
+    ("isolate", "nats"),
+    ("split", "nats"),
+    ("one-way loss", "network"),
+    ("cut off", "gateway"),
+    ("cut off", "services"),
+    ("delay", "network"),
+    ("clock jump", "services"),
+    ("clock jump", "postgres"),
+    ("read-only", "postgres"),
+    ("silence", "postgres"),
+]
+# A short run has one of each kind.
+FIRST = [
+    [("kill", "nats")],
+    [("kill", "postgres"), ("clock jump", "services")],
+    [("pause", "gateway")],
+    [("isolate", "nats")],
+    [("cut off", "gateway"), ("read-only", "postgres")],
+    [("one-way loss", "network"), ("kill", "tavla")],
+    [("delay", "network"), ("clock jump", "postgres")],
+    [("split", "nats"), ("silence", "postgres")],
+    [("cut off", "services"), ("restart", "dice")],
+]
+LONGEST = {
+    ("pause", "nats"): 8,
+    ("pause", "postgres"): 4,
+    ("isolate", "nats"): 10,
+    ("split", "nats"): 10,
+    ("cut off", "gateway"): 14,
+    ("cut off", "services"): 8,
+    ("one-way loss", "network"): 8,
+    ("silence", "postgres"): 8,
+}
+IN_PAIRS = 0.35
+JUMP_SECONDS = 3600
 
 
 class Fault(NamedTuple):
     way: str
     victim: str
+    is_alone: bool
     began: float
     lifted: float
-    """When the signal that ended it was sent: for a kill, the kill itself."""
+    """For a kill, the kill itself."""
     healed: float
 
 
 def schedule(chance, count):
-    """Every way with every victim before any is repeated. A long run also has one rolling restart."""
-    deck = [
-        (way, victim)
-        for way in WAYS
-        for victim in (*installed.service_names(), *["nats"] * 3, *["postgres"] * 2)
-    ]
-    faults = [("kill", "nats"), ("kill", "postgres"), ("pause", "gateway"), ("kill", "tavla")]
-    while len(faults) < count:
-        faults += chance.sample(deck, len(deck))
-    faults = faults[:count]
-    return [*faults[: count // 2], *([("roll", "everything")] if count >= 50 else []), *faults[count // 2 :]]
+    """Groups of one fault, or two at once. Each kind comes before any is repeated."""
+    groups = list(FIRST)
+    while sum(map(len, groups)) < count:
+        deck = [*ON_PROCESSES, *OTHERS * 3]
+        for fault in chance.sample(deck, len(deck)):
+            is_partner = len(groups[-1]) == 1 and groups[-1][0][0] != fault[0] and chance.random() < IN_PAIRS
+            groups = [*groups[:-1], [*groups[-1], fault]] if is_partner else [*groups, [fault]]
+    while sum(map(len, groups[:-1])) >= count:
+        groups.pop()
+    return groups
 
 
 class Saboteur:
-    def __init__(self, site, chance):
-        self._site, self._chance = site, chance
+    def __init__(self, cluster, chance):
+        self._cluster = cluster
+        self._chance = chance
 
-    async def strike(self, way, victim):
-        if way == "roll":
-            return [
-                await self._strike("restart", name)
-                for name in sorted(self._site.pids())
-                if name != "postgres"
-            ]
-        replicas = sorted(name for name in self._site.pids() if name.partition("-")[0] == victim)
-        return [
-            await self._strike(
-                way, await self._leader() if victim == "nats" else self._chance.choice(replicas)
-            )
-        ]
-
-    async def _strike(self, way, name):
-        pid, kind, began = self._site.pids()[name], name.partition("-")[0], time.monotonic()
-        if way == "pause":
-            frozen = [pid, *(map(int, children_of(pid)) if kind == "postgres" else ())]
-            try:
-                _signal(frozen, signal.SIGSTOP)
-                await asyncio.sleep(self._chance.uniform(1, LONGEST_PAUSE.get(kind, 3)))
-            finally:
-                _signal(frozen, signal.SIGCONT)
-        else:
-            os.kill(pid, signal.SIGKILL if way == "kill" else signal.SIGINT)
+    async def strike(self, group):
+        leader = await self._leader()
+        before = self._cluster.pids()
+        self._ended = []
+        began = time.monotonic()
+        async with AsyncExitStack() as faults:
+            for way, victim in group:
+                await faults.enter_async_context(self._fault(way, victim, leader))
+            lasting = [LONGEST.get(each, 3) for each in group if each[0] not in ("kill", "restart")]
+            await asyncio.sleep(self._chance.uniform(1, max(lasting)) if lasting else 0)
         lifted = time.monotonic()
-        await eventually(lambda: self._is_whole(name, replaced=None if way == "pause" else pid), seconds=90)
+
+        async def is_healed():
+            pids = self._cluster.pids()
+            return all(pids[name] != before[name] for name in self._ended) and await self._cluster.is_whole()
+
+        await eventually(is_healed, seconds=150)
         await asyncio.sleep(1)  # so that play is seen to be calm between faults
-        return Fault(way, kind, began, lifted, time.monotonic())
+        return [Fault(way, victim, len(group) == 1, began, lifted, time.monotonic()) for way, victim in group]
+
+    @asynccontextmanager
+    async def _fault(self, way, victim, leader):
+        async with AsyncExitStack() as undoing:
+            if way in ("kill", "pause", "restart"):
+                self._signal(way, leader if victim == "nats" else self._replica_of(victim), undoing)
+            elif way == "clock jump":
+                host = victim if victim == "postgres" else self._chance.choice(SETS)
+                self._cluster.set_wall_clock(host, self._chance.choice((-JUMP_SECONDS, JUMP_SECONDS)))
+                undoing.callback(self._cluster.set_wall_clock, host, 0)
+            elif way == "read-only":
+                await self._cluster.set_read_only(True)
+                undoing.push_async_callback(self._cluster.set_read_only, False)
+            elif way == "delay":
+                host = self._chance.choice(list(self._cluster.hosts.values()))
+                await undoing.enter_async_context(delaying(host, self._chance.choice((0.05, 0.15, 0.4))))
+            else:
+                undoing.enter_context(dropping(*self._flows(way, victim, leader)))
+            yield
+
+    def _signal(self, way, name, undoing):
+        pid = self._cluster.pids()[name]
+        if way == "pause":
+            frozen = [pid, *(map(int, children_of(pid)) if name == "postgres" else ())]
+            _signal(frozen, signal.SIGSTOP)
+            undoing.callback(_signal, frozen, signal.SIGCONT)
+        else:
+            _signal([pid], signal.SIGKILL if way == "kill" else signal.SIGINT)
+            self._ended.append(name)
+
+    def _flows(self, way, victim, leader):
+        """The run's own address is never cut off, so that it can always ask and undo."""
+        networks = {name: host.network for name, host in self._cluster.hosts.items()}
+        if way == "one-way loss":
+            node = self._chance.choice((leader, self._chance.choice(NODES)))
+            other = self._chance.choice([name for name in networks if name not in (node, "postgres")])
+            return [self._chance.sample((networks[node], networks[other]), 2)]
+        if victim == "gateway":
+            return both_ways(
+                [networks["gateways"]], self._cluster.nats_addresses(self._chance.random() < 0.5)
+            )
+        cut = {"nats": leader, "postgres": victim, "services": self._chance.choice(SETS)}[victim]
+        others = [name for name in (NODES if way == "split" else networks) if name != cut]
+        return both_ways([networks[cut]], [networks[name] for name in others])
+
+    def _replica_of(self, service):
+        return self._chance.choice(
+            sorted(name for name in self._cluster.pids() if name.partition("-")[0] == service)
+        )
 
     async def _leader(self):
-        async with self._site.bus() as bus:
+        async with self._cluster.bus() as bus:
             stream = stream_of(self._chance.choice(await retry_on_outage(lambda: shards_of(bus))))
 
             async def elected():
                 return (await retry_on_outage(lambda: bus.jetstream.stream_info(stream))).cluster.leader
 
-            return await eventually(elected)
-
-    async def _is_whole(self, name, replaced):
-        await asyncio.sleep(0.3)  # looking costs CPU, which the site needs just now
-        if self._site.pids()[name] == replaced:
-            return False
-        with suppress(aiohttp.ClientError, psycopg.OperationalError, TimeoutError):
-            if name == "postgres":
-                await (await psycopg.AsyncConnection.connect(self._site.addresses["database_url"])).close()
-            else:
-                async with aiohttp.request("GET", self._health_of(name), raise_for_status=True):
-                    pass
-            return await self._site.is_ready()
-        return False
-
-    def _health_of(self, name):
-        """A NATS node is healthy once every stream and consumer on it has caught up."""
-        if name.startswith("nats"):
-            return f"http://{json.loads((self._site.data / f'run/{name}.conf').read_text())['http']}/healthz"
-        return self._site.addresses["metrics"][name] + "/healthz"
+            return await eventually(elected, 120)
 
 
 def _signal(pids, signum):

@@ -7,6 +7,8 @@ from contextlib import suppress
 from kahvehane.log.commit import read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
+from kahvehane.runtime.settings import Settings
+from kahvehane_cli.archive_access import archive_of
 from tests.support.waiting import eventually
 
 WIND_DOWN_SECONDS = 120
@@ -24,9 +26,13 @@ async def what_is_stored(site):
         with suppress(TimeoutError):  # the checker then names what is stuck
             await eventually(settled, WIND_DOWN_SECONDS)
         logs, results, length = defaultdict(list), [], await ResultLog(bus).length()
-        async for batch in TableLog(bus).everything({}):
-            for commit in (read_commit(each.data) for each in batch):
-                logs[commit.table].append(commit)
+        settings = Settings(
+            database_url=site.addresses["database_url"], archive_url=str(site.data / "archive")
+        )
+        async with archive_of(settings) as archive:
+            async for batch in TableLog(bus, archive).everything({}):
+                for commit in (read_commit(each.data) for each in batch):
+                    logs[commit.table].append(commit)
         while len(results) < length:
             results += (await ResultLog(bus).after(len(results), length)).values()
         counted = await store.rows("SELECT player, game, wins + losses FROM standings WHERE game = 'tavla'")

@@ -86,7 +86,7 @@ class Site:
             f"KAHVEHANE_{key.upper()}": str(value) for key, value in (self._settings | changed).items()
         }
         process = await asyncio.create_subprocess_exec(
-            KAHVEHANE, "serve", service, env=os.environ | settings | servers, stderr=subprocess.PIPE
+            KAHVEHANE, "serve", service, env=os.environ | servers | settings, stderr=subprocess.PIPE
         )
         try:
             while b'"started"' not in (line := await process.stderr.readline()):

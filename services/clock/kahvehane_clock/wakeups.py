@@ -33,12 +33,14 @@ _NOTE = """
 _CLOCKS = "json_to_recordset(%s::json) AS clock (shard text, game text, time bigint)"
 _ON_CLOCK = "split_part(table_id, '-', 1) = clock.shard AND split_part(table_id, '-', 2) = clock.game"
 # A tick can be lost, so it is sent every second until a later commit replaces the wake-up.
+# One that was sent in the future shows that the wall clock has jumped back.
 _CLAIM = f"""
     UPDATE wakeups SET sent_at = now() WHERE table_id = ANY(ARRAY(
         SELECT table_id FROM {_CLOCKS}, LATERAL (
             SELECT table_id FROM wakeups
             WHERE {_ON_CLOCK} AND due <= clock.time
-              AND (sent_at IS NULL OR sent_at <= now() - interval '1 second')
+              AND (sent_at IS NULL
+                   OR sent_at NOT BETWEEN now() - interval '1 second' AND now() + interval '1 second')
             ORDER BY due LIMIT %s FOR UPDATE SKIP LOCKED
         ) AS due
     )) RETURNING table_id

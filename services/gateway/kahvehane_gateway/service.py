@@ -34,4 +34,5 @@ async def main() -> None:
         service.every(1, subscriptions.check_quiet_tables)
         service.every(REPORT_EVERY, lambda: presence.report(registry.whereabouts()))
         service.every(1, presence.update)
+        service.every(1, registry.close_if_cut_off)
         service.every(1, recorder.report)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+import psycopg
 from click import ClickException
 from msgspec import json
 
@@ -45,7 +46,7 @@ async def keep_archiving(data: Path, older_than: float | None) -> None:
     while pause := read(Settings).archive_every_seconds:
         try:
             await run_archive(data, older_than)
-        except (ClickException, OSError) as fault:
+        except (ClickException, OSError, psycopg.Error) as fault:
             click.echo(f"Archiving will be tried again: {fault}", err=True)
         await asyncio.sleep(pause)
 

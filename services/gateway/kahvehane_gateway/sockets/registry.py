@@ -1,6 +1,7 @@
 """Tracks open sockets by player. It forwards news, and closes the sockets of a player who loses access."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
@@ -19,6 +20,7 @@ from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.presence import Whereabouts
 
 PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
+_CUT_OFF_AFTER = 5  # longer than NATS takes to restart
 _SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")
 
 
@@ -37,6 +39,7 @@ class SocketRegistry:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._by_player: dict[str | None, dict[int, OpenSocket]] = {}
+        self._connected_at = time.monotonic()
         PLAYERS.set_function(lambda: len(self._by_player) - (None in self._by_player))
 
     @classmethod
@@ -71,6 +74,13 @@ class SocketRegistry:
         await asyncio.gather(
             *(socket.close(code=WSCloseCode.SERVICE_RESTART, drain=False) for socket in open_now)
         )
+
+    async def close_if_cut_off(self) -> None:
+        """Other gateways may still reach NATS, and then the clocks run. So its players must go to those."""
+        if self._service.bus.connection.is_connected:
+            self._connected_at = time.monotonic()
+        elif time.monotonic() - self._connected_at > _CUT_OFF_AFTER:
+            await self.close()
 
     async def _hear(self, message: Msg) -> None:
         player = message.subject.removeprefix(subject_for(""))

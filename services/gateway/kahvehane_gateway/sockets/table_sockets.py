@@ -9,8 +9,9 @@ from structlog.contextvars import bind_contextvars
 
 from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import View
+from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.context import APP_CONTEXT, RequestContext
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.receiver import SocketReceiver
 from kahvehane_gateway.sockets.recorder import RecordedSocket, SocketRecorder
@@ -56,6 +57,8 @@ class TableSockets:
         self._batcher = CommandBatcher()
 
     async def open(self, request: web.Request) -> web.WebSocketResponse:
+        if not request.app[APP_CONTEXT].bus.connection.is_connected:
+            raise Unavailable("NATS is out of reach")  # at once, so that the client can try another gateway
         context = await RequestContext.identified(request)
         with new_socket(request) as socket:
             await self._serve(context, socket)
