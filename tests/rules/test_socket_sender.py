@@ -12,7 +12,7 @@ from kahvehane_gateway.sockets.sender import EncodedCommit, SocketSender, framed
 
 
 def commit(version):
-    return EncodedCommit(SimpleNamespace(version=version, time=0, events=[], reseats=False))
+    return EncodedCommit(SimpleNamespace(version=version, time=0, events=[], reseats=False, cause=None))
 
 
 async def test_a_view_asked_for_during_another_is_not_overtaken_by_a_commit():

@@ -57,7 +57,7 @@ async def test_an_account_that_release_1_left_without_its_key_needs_its_password
         with pytest.raises(Refused, match="wrong_password"):
             await player.request("POST", "/api/me/erasure", {})
 
-        await PlayerDirectory(store).restore_name_keys()
+        await PlayerDirectory(store, addresses=None).restore_name_keys()
 
         assert (await elsewhere.sign_in(player.name, PASSWORD)).id == player.id
 

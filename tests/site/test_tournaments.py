@@ -63,7 +63,7 @@ async def test_a_knockout_with_a_resignation_and_an_award_leaves_a_sound_record(
     with pytest.raises(Fault, match="result: the record has ranks"):
         verify_tournament(json.dumps(record).encode(), None, tables)
     async with site.bus() as bus:
-        assert [each async for each in faults_in_tournaments(bus)] == []
+        assert [each async for each in faults_in_tournaments(bus, archive=None)] == []
 
 
 async def notices_of(client):
