@@ -11,11 +11,14 @@ import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager, contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 
 _INSIDE = "KAHVEHANE_CHAOS_IS_ISOLATED"
 _TUNSETIFF = 0x400454CA
 _TUN_WITHOUT_HEADER = 0x1001
+# Two faults at once may drop the same flow, and the kernel takes no rule twice.
+_PRIORITIES = cycle(range(100, 110))
 _TOOLS = os.environ | {"PATH": f"{os.environ['PATH']}:/usr/sbin:/sbin"}
 
 
@@ -71,14 +74,15 @@ class Host:
 @contextmanager
 def dropping(*flows):
     """Packets from the first of each pair to the second vanish, with no word to the sender."""
-    rules = [f"from {source} to {target} blackhole" for source, target in flows]
+    priority = next(_PRIORITIES)
+    rules = [f"priority {priority} from {source} to {target} blackhole" for source, target in flows]
     for rule in rules:
-        _run(f"ip rule add priority 100 {rule}")
+        _run(f"ip rule add {rule}")
     try:
         yield
     finally:
         for rule in rules:
-            _run(f"ip rule delete priority 100 {rule}")
+            _run(f"ip rule delete {rule}")
 
 
 def both_ways(some, others):
