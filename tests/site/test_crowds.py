@@ -207,12 +207,12 @@ async def test_sockets_are_limited_but_a_player_always_reaches_their_own_table(s
         await sockets.enter_async_context(wire(site, table))
         with refused("too_many_spectators"):
             await sockets.enter_async_context((await guest()).connect(table, TAVLA))
-        assert "İzleyecek yer kalmadı" in await page(site, f"/t/{table}")
+        assert "Seyredecek yer kalmadı" in await page(site, f"/t/{table}")
         await sockets.enter_async_context(wire(site, table, players[0]))
         await play_turn(seats)
 
     async def has_room_again():
-        return "İzleyecek yer kalmadı" not in await page(site, f"/t/{table}", host)
+        return "Seyredecek yer kalmadı" not in await page(site, f"/t/{table}", host)
 
     await eventually(has_room_again)
 

@@ -97,6 +97,11 @@ async def social(send, site, players, seats, **_):
     await said[0][1]()
     assert [line.text for line in await other.chat(table)] == ["one", "two"]
 
+    _, choose_again = await send(one, "PUT", "/me/avatar", {"avatar": "cat"})
+    await one.request("PUT", "/api/me/avatar", {"avatar": "gull"})
+    await choose_again()
+    assert (await one.request("GET", "/api/me"))["avatar"] == "gull"
+
     _, block_again = await send(one, "PUT", "/me/blocks/{player}", player=other.id)
     _, unblock_again = await send(one, "DELETE", "/me/blocks/{player}", player=other.id)
     await block_again()

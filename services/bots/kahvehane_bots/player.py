@@ -18,6 +18,7 @@ from kahvehane.plugins.bot import Strategy, no_hints
 from kahvehane.refusal import Refused
 
 _PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood
+_SHARE_IN_PRACTICE = 1 / 3  # there the page adds the rest, as its one player likes
 
 THINKING = Histogram(
     "kahvehane_bot_think_seconds",
@@ -67,6 +68,8 @@ class Bot:
         # The pause does not depend on the thinking, so how long a bot takes says nothing of its tiles.
         passes = view.table.turn.forced and view.table.turn.seat == view.seat
         paces = _PACES_FOR_A_PASS if passes else random.uniform(0.6, 1.4)
+        if view.table.setup.practice:
+            paces *= _SHARE_IN_PRACTICE
         moves_at = loop.time() + paces * self._pace
         with THINKING.labels(game, view.table.setup.level).time():
             command = await self._strategies[game].next_command(view)

@@ -53,6 +53,7 @@ async def main() -> None:
         await retry_on_outage(directory.restore_name_keys)  # before any name is taken
         await serve(calls.CREATE_GUEST, directory.create_guest)
         await serve(calls.RENAME, directory.rename)
+        await serve(calls.CHOOSE_AVATAR, directory.choose_avatar)
         await serve(calls.PLAYERS, directory.named)
         await serve(calls.PLAYER_CALLED, directory.called)
         await serve(calls.REGISTERED_AT, directory.registered_at)

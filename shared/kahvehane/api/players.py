@@ -1,6 +1,6 @@
 """Players and their accounts."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -10,6 +10,11 @@ SecretRequestId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]+(?!\n)$", min_len
 """Random, and as secret as a password. A request that is sent again with it gets the same answer."""
 
 
+Avatar = Literal[
+    "cap", "scarf", "beard", "bun", "grandpa", "grandma", "curls", "glasses", "braid", "quiff", "cat", "gull"
+]
+
+
 class Player(Struct, frozen=True):
     id: str
     name: str
@@ -17,6 +22,8 @@ class Player(Struct, frozen=True):
     registered: bool = False
     bot: bool = False
     """The account has declared that a program plays it."""
+    avatar: str = ""
+    """Empty until they choose one. A later release may have more than `Avatar` lists."""
 
     @property
     def labelled_name(self) -> str:
@@ -30,6 +37,10 @@ class Players(Struct, frozen=True):
 
 class Naming(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
+
+
+class AvatarChoice(Struct, frozen=True, forbid_unknown_fields=True):
+    avatar: Avatar
 
 
 class Session(Struct, frozen=True, omit_defaults=True):

@@ -7,14 +7,30 @@ from msgspec import Struct
 from kahvehane.api import RequestId
 
 Phrase = Literal["good_game", "well_played", "good_luck", "thanks", "tea", "unlucky"]
+"""It cannot grow, because the first release's client refuses a phrase that it does not know."""
+Remark = Literal[
+    "order_tea",
+    "order_coffee",
+    "order_soda",
+    "beginners_luck",
+    "cold_tea",
+    "come_back",
+    "come_on_bones",
+    "no_fixing",
+    "smell_a_mars",
+    "bad_tiles",
+    "no_stealing",
+    "one_away",
+]
 
 
-class Say(Struct, frozen=True, forbid_unknown_fields=True):
-    """Either `text`, or a `phrase`, which each reader sees in their own language."""
+class Say(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One of `text`, `phrase` and `remark`. Each reader sees the last two in their own language."""
 
     id: RequestId
     text: str = ""
     phrase: Phrase | None = None
+    remark: Remark | None = None
 
 
 class Line(Struct, frozen=True):
@@ -24,6 +40,8 @@ class Line(Struct, frozen=True):
     at: int
     text: str
     phrase: Phrase | None
+    remark: str | None = None
+    """With one, `text` has its Turkish words, for a reader that does not know it."""
 
 
 class Chat(Struct, frozen=True):

@@ -88,6 +88,7 @@ PLAYERS = Call("lobby.players", list[str], list[Player])
 PLAYER_CALLED = Call("lobby.player_called", str, Player)
 REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
 BOT_SINCE = Call("lobby.bot_since", list[str], dict[str, int])
+CHOOSE_AVATAR = Call("lobby.choose_avatar", PlayerRequest[str], Player)
 DECLARE_BOT = Call("lobby.declare_bot", str, Player)
 
 REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from kahvehane.api import Nothing
 from kahvehane.api.players import (
+    AvatarChoice,
     Confirmation,
     Credentials,
     Naming,
@@ -59,6 +60,12 @@ async def me(context: RequestContext) -> Player:
 @api("PUT", "/me")
 async def rename(context: RequestContext, body: Naming) -> Player:
     return await context.ask_as_player(lobby.RENAME, body.name)
+
+
+@api("PUT", "/me/avatar")
+async def choose_avatar(context: RequestContext, body: AvatarChoice) -> Player:
+    """Choose the drawing that stands for you at a table."""
+    return await context.ask_as_player(lobby.CHOOSE_AVATAR, body.avatar)
 
 
 @api("PUT", "/me/bot", idempotent=True)

@@ -33,7 +33,7 @@ _CONFIRMED = """
 _EMPTY = """
     UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
         recovery_hash = NULL, confirmed_hash = NULL, former_skeletons = '{}', is_moderator = false,
-        erased_at = now()
+        avatar = '', erased_at = now()
     WHERE id = %s
 """
 # A banned player's expire by themselves, so that erasing the account does not hide their next one.

@@ -17,7 +17,7 @@ _HELD = """
             SELECT coalesce(jsonb_agg(jsonb_build_object('club', club, 'role', role, 'since', since)), '[]')
             FROM club_members WHERE player = id
         ),
-        'bot', bot_since IS NOT NULL, 'moderator', is_moderator,
+        'bot', bot_since IS NOT NULL, 'moderator', is_moderator, 'avatar', avatar,
         'address_hashes', ARRAY(SELECT hash FROM addresses WHERE player = id),
         'latest_connections', ARRAY(
             SELECT jsonb_build_object('table', table_id, 'at', at, 'kind', kind) FROM socket_events

@@ -75,6 +75,12 @@ class PlayerDirectory:
             await set_name(transaction, call.player, name)
         return await self.one(call.player)
 
+    async def choose_avatar(self, call: PlayerRequest[str]) -> Player:
+        async with self._database.transaction() as transaction:
+            await lock_player(transaction, call.player)
+            await transaction.rows("UPDATE players SET avatar = %s WHERE id = %s", call.body, call.player)
+        return await self.one(call.player)
+
     async def restore_name_keys(self) -> None:
         """Format 1 kept no skeletons, and a rename during registration could leave an account with no key.
 

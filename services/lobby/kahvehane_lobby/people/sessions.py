@@ -18,7 +18,7 @@ from kahvehane.table.timing import milliseconds
 from kahvehane.text import clean_text
 
 MAX_TOKENS = 10
-PLAYER_COLUMNS = "id, name, registered_at IS NOT NULL, bot_since IS NOT NULL"
+PLAYER_COLUMNS = "id, name, registered_at IS NOT NULL, bot_since IS NOT NULL, avatar"
 """The fields of a `Player`."""
 
 _HOLDER = f"""

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from kahvehane.api.social import Chat, Line
+from kahvehane.api.social import Chat, Line, Say
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.streams import chat_subject
@@ -15,6 +15,7 @@ from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
 from kahvehane.text import clean_text
 from kahvehane_lobby.people.sessions import no_session, sanctioned
+from kahvehane_lobby.social import remarks
 from kahvehane_lobby.social.chat_log import ChatLog, Said, purge_chat
 
 PAGE = 200
@@ -39,16 +40,15 @@ class TableChat:
     async def post_line(self, call: PlayerRequest[ChatPost]) -> Line:
         table = call.body.table
         say = call.body.say
-        if say.phrase and say.text:
-            raise Refused("malformed", "a line has either a text or a phrase")
-        text = "" if say.phrase else clean_text(say.text)
+        text = _text_of(say)
         view = await referee_of(TableId.parse(table).game).view.ask(
             self._bus, ViewRequest(table, call.player)
         )
         seat_held(view.table, call.player)
         for until, reason in await self._database.rows(_MUTED, call.player):
             raise sanctioned("muted", until, reason)
-        line = await self._log.append_once(Said(say.id, table, call.player, wall_time(), text, say.phrase))
+        said = Said(say.id, table, call.player, wall_time(), text, say.phrase, say.remark)
+        line = await self._log.append_once(said)
         # An erasure may have purged their lines just before this one was stored.
         if await self._database.rows("SELECT 1 FROM players WHERE id = %s AND name = ''", call.player):
             await purge_chat(self._bus, call.player)
@@ -78,3 +78,11 @@ class TableChat:
         async for number, said in self._log.read(subject, after=0):
             kept.append(said.as_line(number))
         return list(kept)
+
+
+def _text_of(say: Say) -> str:
+    if sum(map(bool, (say.text, say.phrase, say.remark))) > 1:
+        raise Refused("malformed", "a line has only one of a text, a phrase and a remark")
+    if say.remark:
+        return remarks.WORDS[say.remark]
+    return "" if say.phrase else clean_text(say.text)

@@ -31,9 +31,10 @@ class Said(Struct, frozen=True):
     at: int
     text: str
     phrase: Phrase | None
+    remark: str | None = None
 
     def as_line(self, number: int) -> Line:
-        return Line(number, self.table, self.player, self.at, self.text, self.phrase)
+        return Line(number, self.table, self.player, self.at, self.text, self.phrase, self.remark)
 
 
 class _CachedChat:

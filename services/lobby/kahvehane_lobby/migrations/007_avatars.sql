@@ -1,0 +1,1 @@
+ALTER TABLE players ADD COLUMN avatar text NOT NULL DEFAULT '';
