@@ -96,7 +96,7 @@ async def test_when_nobody_comes_the_computer_is_offered(person):
     await visitor.press("#tavla .primary")
     await visitor.press("#settle")
 
-    await expect(visitor["#far .name"]).to_have_text("Bilgisayar · orta")
+    await expect(visitor["#far .guest"]).to_have_text("bilgisayar · orta")
 
 
 @pytest.mark.parametrize("wanted", [True, False], ids=["notified", "switched off"])

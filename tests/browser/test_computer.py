@@ -12,7 +12,8 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     await ayse["#tavla [name=length][value='1']"].check()
     await ayse["#name"].fill("Ayşe")
     await ayse.press("#tavla [value=easy]")
-    await expect(ayse["#far .name"]).to_have_text("Bilgisayar · kolay")
+    await expect(ayse["#far .name"]).to_have_text("Fincan")
+    await expect(ayse["#far .guest"]).to_have_text("bilgisayar · kolay")
 
     turn = ""
     while (turn := await ayse.next_turn(after=turn)) != "ended":
@@ -27,7 +28,7 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     await expect(ayse["#shares"]).to_contain_text(re.compile("zar", re.IGNORECASE))
     await expect(ayse["#seat-1 .expected"]).to_have_text(re.compile(r"\d"))
     await ayse.press("#seat-1 .mistakes button >> nth=0")
-    await expect(ayse["#roll"]).to_contain_text("Bilgisayar")
+    await expect(ayse["#roll"]).to_contain_text("Fincan (bilgisayar)")
     await expect(ayse[".arrow.better"].first).to_be_visible()
     place = await ayse["#place"].inner_text()
     await ayse.page.keyboard.press("ArrowRight")

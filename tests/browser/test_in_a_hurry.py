@@ -45,7 +45,7 @@ async def test_the_computer_answers_an_offer_at_once_and_a_late_hint_undoes_no_m
     table = await ayse.host("tavla", {"length": 3}, against="easy")
     at = await person(f"/t/{table}", client=ayse, reduced_motion="reduce")
     await at.has_turn()
-    await expect(at["#far .name"]).to_have_text("Bilgisayar · kolay")
+    await expect(at["#far .guest"]).to_have_text("bilgisayar · kolay")
     await expect(at[".board .number"].first).to_be_visible()
     held = asyncio.Queue()
     await at.page.route("**/hint", held.put_nowait)

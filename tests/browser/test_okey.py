@@ -24,7 +24,9 @@ def slot(number):
 
 
 async def rack(person):
-    return await person["#rack .slot"].evaluate_all("all => all.map(s => s.firstChild?.dataset.tile ?? null)")
+    return await person["#rack .slot:not([hidden])"].evaluate_all(
+        "all => all.map(s => s.firstChild?.dataset.tile ?? null)"
+    )
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ async def test_an_okey_replay_shows_four_racks_or_one_seats_view(players, person
     ) == sorted(dealt)
     assert not any(
         re.search(r"\d çekti", row)
-        for row in await at["#turns button:has-text('Bilgisayar')"].all_inner_texts()
+        for row in await at["#turns button:has-text('(bilgisayar)')"].all_inner_texts()
     )
     await at.press("#last")
     await expect(at["#now"]).to_contain_text(re.compile("bitti|berabere"))

@@ -102,7 +102,7 @@ async def test_by_keys_a_taken_tile_goes_back_and_pairs_open(to_move):
     await keys.press("a")
     await expect(ayse["#put-back"]).to_be_enabled()
     await keys.press("g")
-    await expect(ayse["#hint"]).to_have_text("Ortadan çek.")
+    await expect(ayse["#hint"]).to_have_text("Desteden çek.")
     await keys.press("d")
     await expect(ayse["#discard"]).to_be_enabled()
     await keys.press("c")

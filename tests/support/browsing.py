@@ -6,6 +6,10 @@ from playwright.async_api import expect
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+UPRIGHT = PHONE | {"viewport": {"width": 390, "height": 844}}
+SCREENS = [
+    {"width": width, "height": height} for width, height in ((320, 568), (390, 844), (844, 390), (1440, 900))
+]
 
 MY_TURN_OR_A_SHEET = """done => {
     const turn = document.getElementById("controls").dataset.turn;

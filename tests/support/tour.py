@@ -42,7 +42,16 @@ async def stranger(arrive, site, member):
         await expect(at[ready].first).to_be_attached()
         yield f"{game} against the computer", at
     await at.press("#open-menu")
+    await at.press("#own-face summary")
     yield "menu", at
+    await at.page.keyboard.press("Escape")
+    await at.press("#open-chat")
+    yield "drinks", at
+    for game in ("tavla", "yuzbir"):
+        await at.page.goto("/")
+        await at.press(f"#{game} .learn")
+        await at.press("#understood")
+        yield f"a first game of {game}", at
 
 
 async def friends(arrive, site, member):

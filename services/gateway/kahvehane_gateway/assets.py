@@ -18,6 +18,7 @@ _IMPORT = re.compile(r'^import (?:[^;]* from )?"([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile("^export ", re.MULTILINE)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
+    ".jpg": "image/jpeg",
     ".js": "text/javascript; charset=utf-8",
     ".png": "image/png",
     ".svg": "image/svg+xml",

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, partial
-from typing import Any
+from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
 from aiohttp import web
@@ -15,6 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from kahvehane import installed
 from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
 from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
+from kahvehane.api.players import Avatar
 from kahvehane.api.rewards import PROVISIONAL_UNTIL
 from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.bus import Unavailable
@@ -32,6 +33,7 @@ def render(context: RequestContext, name: str, **values: Any) -> web.Response:
     text = template(context.request, name).render(
         path=context.request.rel_url.raw_path,
         address=context.request.rel_url.raw_path_qs,
+        origin=context.origin,
         settings=context.app.settings,
         me=context.visitor,
         is_moderator=context.is_moderator,
@@ -56,7 +58,7 @@ async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
 def _busy_page(language: str) -> str:
     """Rendered once, since thousands may need it in the same moment."""
     page = _templates(language).get_template("refusal.html")
-    return page.render(path="/", address="/", me=None, is_moderator=False, code="busy")
+    return page.render(path="/", address="/", origin="", me=None, is_moderator=False, code="busy")
 
 
 @cache
@@ -166,6 +168,7 @@ def _templates(language: str) -> Environment:
         "home_of": partial(exports_of, templates, "home"),
         "settings_of": cache(lambda game: game_settings(installed.game(game))),
         "seats_of": _seats_of,
+        "avatars": get_args(Avatar),
         "has_bot": installed.has_bot,
         "has_template": has_template,
         "static_files": assets.static_files(),

@@ -21,19 +21,28 @@ async def table(request: web.Request) -> web.Response:
     table = view.table
     # A browser cannot see why a socket was refused.
     context.app.sockets.require_room(context.socket_use(table.id, view.seat))
+    people = await context.players([*(seat.player for seat in table.seats), *table.invited])
     page = {
         "table": table.id,
         "me": context.visitor_id,
-        "people": {
-            key: {"name": each.name, "registered": each.registered, "bot": each.bot}
-            for key, each in (
-                await context.players([*(seat.player for seat in table.seats), *table.invited])
-            ).items()
-        },
+        "people": to_builtins(people),
         "publicUrl": context.app.settings.public_url.rstrip("/"),
+        "computerPace": 1000 * context.app.settings.bot_pace_seconds,
     }
-    scripts = assets.imported_by(f"{game}/table.js")
-    return render(context, f"{game}/table.html", game=game, setup=table.setup, page=page, scripts=scripts)
+    guide = f"{game}/guide.html"
+    is_guided = "guide" in request.query and table.setup.practice and view.seat is not None
+    return render(
+        context,
+        f"{game}/table.html",
+        game=game,
+        table=table,
+        setup=table.setup,
+        people=people,
+        placings=to_builtins(placings_at(table)) if table.outcome else None,
+        page=page,
+        scripts=assets.imported_by(f"{game}/table.js"),
+        guide=guide if is_guided and has_template(guide) else None,
+    )
 
 
 @routes.get("/t/{table}/replay")

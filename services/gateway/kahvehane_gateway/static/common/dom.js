@@ -29,6 +29,9 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** Keys are then not meant for the game. The chat can be open beside it, and count only while it has the focus. */
+export const isInDialog = () => !!document.querySelector("dialog:modal, dialog[open]:focus-within");
+
 /** An SVG element. @param {string} tag @param {Record<string, string>} attributes */
 export function drawn(tag, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);

@@ -3,11 +3,24 @@
 import { t } from "./words.js";
 
 /** @param {Table["setup"]} setup */
-export const levelName = ({ level = "medium" }) => ({ easy: t("easy"), medium: t("medium"), hard: t("hard") })[level];
+const levelName = ({ level = "medium" }) => ({ easy: t("easy"), medium: t("medium"), hard: t("hard") })[level];
 
-/** @param {Table["setup"]} setup @param {number} seat */
-export const computerName = (setup, seat) =>
-  setup.seats > 2 ? t("Computer {n}", { n: seat }) : t("Computer · {level}", { level: levelName(setup) });
+/** The computers are named after a coffeehouse's pots and cups. @param {Table["setup"]} setup @param {number} seat */
+export function computerName({ seats, level = "medium" }, seat) {
+  if (seats > 2) return ["Semaver", "Fincan", "Cezve", "Demlik"][seat % 4];
+  return { easy: "Fincan", medium: "Cezve", hard: "Semaver" }[level];
+}
+
+/**
+ * What is written at a seat: a name, and under it whether this is a computer or a guest.
+ * @param {Pick<import("./table-client.js").TableClient, "table" | "nameOf" | "isGuest">} client @param {number} seat
+ */
+export function nameplate(client, seat) {
+  const { seats, setup } = client.table;
+  if (seats[seat]?.computer)
+    return { name: computerName(setup, seat), label: `${t("computer")} · ${levelName(setup)}` };
+  return { name: client.nameOf(seat), label: client.isGuest(seat) ? t("guest") : "" };
+}
 
 /** "A, B and C". @param {string[]} names */
 export const together = (names) => new Intl.ListFormat(document.documentElement.lang).format(names);

@@ -2,7 +2,7 @@
 
 import { openVerifier } from "../fairness/dialog.js";
 import { call, ensurePlayerName, onSubmit } from "./api.js";
-import { byId, copyText, inputById, setText } from "./dom.js";
+import { byId, copyText, inputById, isInDialog, setText } from "./dom.js";
 import { notify } from "./notices.js";
 import { absenceWords } from "./seats.js";
 import { sound } from "./sound.js";
@@ -34,7 +34,7 @@ export function setUpSheets(client) {
     if (sheet !== before) {
       if (before === "invite" || (before === "playing" && client.seat !== null)) sound("bell");
       // Not the button itself: a key that was meant for the board must not press it.
-      /** @type {HTMLElement | null} */ (document.querySelector(`[data-sheet=${sheet}]`))?.focus();
+      if (!isInDialog()) /** @type {HTMLElement | null} */ (document.querySelector(`[data-sheet=${sheet}]`))?.focus();
     }
     before = sheet;
   });

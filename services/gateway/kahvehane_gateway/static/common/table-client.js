@@ -2,6 +2,7 @@
 
 import { contribute, noteFact, noteMoves, noteTable } from "../fairness/notes.js";
 import { call, ignoreRefusal } from "./api.js";
+import { ComputerPace } from "./computer-pace.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { evolve } from "./lifecycle.js";
@@ -25,6 +26,7 @@ export class TableClient {
   /** @type {(() => void)[]} */ #views = [];
   #showing = Promise.resolve();
   #backlog = 0;
+  #pace = new ComputerPace(this.page.computerPace);
   #contributing = false;
   #askedForPlacings = false;
 
@@ -48,7 +50,7 @@ export class TableClient {
   /** @param {number} seat */
   nameOf(seat) {
     const { player, computer } = this.table.seats[seat] ?? {};
-    if (computer) return computerName(this.table.setup, seat);
+    if (computer) return t("{name} (computer)", { name: computerName(this.table.setup, seat) });
     return player ? this.called(player) : t("Empty seat");
   }
 
@@ -119,6 +121,7 @@ export class TableClient {
 
   /** @param {CommitFrame} commit */
   async #showCommit(commit) {
+    await this.#pace.waitFor(this.table, this.latest);
     const moves = commit.events.filter((event) => !evolve(this.table, event));
     if (moves.length && this.seat !== null)
       noteMoves(this.page.table, [commit.version, this.table.turn?.number ?? 0, moves]);
@@ -146,6 +149,7 @@ export class TableClient {
   }
 
   #shown() {
+    this.#pace.noteShown();
     this.render();
     const fact = this.seat === null ? null : this.game.fact();
     if (fact) noteFact(this.page.table, fact);

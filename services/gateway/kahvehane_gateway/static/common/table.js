@@ -1,8 +1,10 @@
 // Everything on a table's page that is the same in every game.
 
 import { Chat } from "../social/chat.js";
+import { Faces } from "../social/faces.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
+import { buzzOnOwnTurn, keepScreenAwake } from "./device.js";
 import { byId, dialogById, setText } from "./dom.js";
 import { watchConnection } from "./notices.js";
 import { offerNextTable, readOwnEnding } from "./next-table.js";
@@ -34,7 +36,10 @@ export function startTablePage(makeGame) {
   showRewards(client);
   readOwnEnding(client);
   if (document.getElementById("prefer-onward")) offerNextTable(client);
-  if (document.getElementById("chat")) new Chat(client);
+  if (document.getElementById("guide")) import("./guide.js").then(({ startGuide }) => startGuide(client));
+  new Chat(client, new Faces(client));
+  buzzOnOwnTurn(client);
+  keepScreenAwake(client);
   client.watch(() => {
     const question = dialogById("question");
     if (question.dataset.askedIn !== stageOf(client)) question.close(); // it was about something that is over

@@ -114,8 +114,21 @@ type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
 interface TablePage {
   table: string;
   me: string | null;
-  people: Record<string, { name: string; registered?: boolean; bot?: boolean }>;
+  people: Record<string, { name: string; registered?: boolean; bot?: boolean; avatar?: string }>;
   publicUrl: string;
+  /** The usual time that the computer takes over a step, in milliseconds. */
+  computerPace: number;
+}
+
+/** One step of a first game's guide. Its words are in the game's guide.html. */
+interface Lesson {
+  name: string;
+  /** By default it is due at once. */
+  when?: () => boolean;
+  /** It has been done, and needs no "Got it". */
+  until?: () => boolean;
+  /** A selector for what to outline meanwhile. */
+  about?: string;
 }
 
 /** The part of a table's page that knows the game. */

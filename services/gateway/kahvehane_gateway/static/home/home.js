@@ -10,9 +10,9 @@ import { keepFresh } from "../news/refreshing.js";
 import { seek } from "./seeking.js";
 
 /** @param {object} request */
-async function host(request) {
+async function host(request, query = "") {
   const view = await call("POST", "/api/tables", { id: randomHex(12), ...request });
-  location.assign(`/t/${view.table.id}`);
+  location.assign(`/t/${view.table.id}${query}`);
 }
 
 const hosting = /** @type {HTMLFormElement} */ (byId("host"));
@@ -42,6 +42,8 @@ for (const form of document.forms) {
     const options = optionsIn(form);
     const level = submitter?.getAttribute("value");
     await ensurePlayerName(inputById("name"), t("Guest"));
+    const firstGame = submitter?.dataset.options;
+    if (firstGame) return host({ game, options: JSON.parse(firstGame), against: "easy" }, "?guide");
     if (level) return host({ game, options, against: level });
     const found = await seek(game, options, !!form.querySelector(".levels"), whileSeeking);
     if (found === "computer") await host({ game, options, against: "medium" });

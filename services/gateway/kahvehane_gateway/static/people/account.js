@@ -6,6 +6,7 @@ import { Refused } from "../common/refusals.js";
 import { t } from "../common/words.js";
 import { canPush, subscribe, subscription, unsubscribe } from "../news/push.js";
 import { suspendReload } from "../news/feed.js";
+import { wireAvatarPicker } from "../social/avatar-picker.js";
 
 const LEAVING = ["sign-out", "sign-out-everywhere", "erase"];
 const ARRIVING = ["sign-in", "register", "recover"];
@@ -59,6 +60,7 @@ if (sessionStorage.getItem("saved")) setText(byId("done"), t("Saved."));
 sessionStorage.removeItem("saved");
 
 if (document.getElementById("notifications")) {
+  wireAvatarPicker();
   onSubmit(byId("download"), async () => {
     const data = new Blob([JSON.stringify(await call("GET", "/api/me/data"), null, 2)], { type: "application/json" });
     Object.assign(element("a"), { href: URL.createObjectURL(data), download: "kahvehane.json" }).click();

@@ -2,72 +2,89 @@
 
 import { call, onSubmit, randomHex, ignoreRefusal } from "../common/api.js";
 import { byId, dialogById, element, inputById, setText } from "../common/dom.js";
-import { notify } from "../common/notices.js";
-import { prefers, remember } from "../common/preferences.js";
+import { remember } from "../common/preferences.js";
 import { t } from "../common/words.js";
+import { blocked, isHeard } from "./faces.js";
+import { PHRASES, REMARKS, REMARKS_OF_ANY_GAME, wordsOf } from "./phrases.js";
 import { report, wasReported } from "./report.js";
 
 /** @typedef {import("../common/table-client.js").TableClient} TableClient */
-/** @typedef {{number: number, player: string, text: string, phrase: string | null}} Line */
+/** @typedef {import("./phrases.js").Line} Line */
 
-/** @type {Record<string, string>} */
-const PHRASES = {
-  good_game: t("Have a good game"),
-  well_played: t("Well played"),
-  good_luck: t("Good luck"),
-  unlucky: t("Bad luck"),
-  thanks: t("Thank you"),
-  tea: t("The tea is on me"),
-};
-
-/** @param {Line} line */
-const wordsOf = (line) => (line.phrase ? (PHRASES[line.phrase] ?? "…") : line.text);
+/** @param {"phrase" | "remark"} name @param {string} value @param {string} words */
+const phraseButton = (name, value, words) => Object.assign(element("button", "", words), { name, value });
 
 export class Chat {
   /** @type {Line[]} */ #lines = [];
-  /** @type {Set<string>} */ #blocked = new Set();
   #fetching = Promise.resolve();
   #drawnFor = "";
+  #panel = dialogById("chat");
   #client;
+  #faces;
   #path;
 
-  /** @param {TableClient} client */
-  constructor(client) {
+  /** @param {TableClient} client @param {import("./faces.js").Faces} faces */
+  constructor(client, faces) {
     this.#client = client;
+    this.#faces = faces;
     this.#path = `/api/tables/${client.page.table}/chat`;
-    remember("muted", () => this.#drawLines());
-    byId("open-chat").onclick = () => this.#open();
-    for (const [value, words] of Object.entries(PHRASES)) {
-      byId("phrases").append(Object.assign(element("button", "", words), { value }));
-    }
-    onSubmit(byId("say"), ({ submitter }) => this.#say(submitter?.getAttribute("value")));
+    remember("muted", () => {
+      this.#drawLines();
+      client.render();
+    });
+    byId("open-chat").onclick = () => (this.#panel.open ? this.#panel.close() : this.#open());
+    this.#panel.onclose = () => (byId("open-chat").ariaExpanded = "false");
+    addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && !document.querySelector("dialog:modal")) this.#panel.close();
+    });
+    const remarks = [...(byId("phrases").dataset.remarks?.match(/\w+/g) ?? []), ...REMARKS_OF_ANY_GAME];
+    byId("phrases").append(
+      ...Object.entries(PHRASES).map(([phrase, words]) => phraseButton("phrase", phrase, words)),
+      ...remarks.map((remark) => phraseButton("remark", remark, REMARKS[remark])),
+    );
+    onSubmit(byId("say"), ({ submitter }) => this.#say(/** @type {HTMLButtonElement | null} */ (submitter)));
     client.onSaid = (live) => (this.#fetching = this.#fetching.then(() => this.#fetch(live)).catch(ignoreRefusal));
     client.watch(() => this.#drawCompany());
+    this.#learnBlocks();
   }
 
-  async #open() {
-    dialogById("chat").showModal();
+  /** It is not modal: the table makes room for it, and play goes on. */
+  #open() {
+    this.#panel.show();
+    byId("open-chat").ariaExpanded = "true";
     this.#drawLines();
-    if (!this.#isKnown) return;
-    const { players } = await call("GET", "/api/me/blocks");
-    this.#blocked = new Set(players.map((/** @type {{id: string}} */ each) => each.id));
-    this.#drawCompany();
+    this.#learnBlocks();
   }
 
-  /** @param {string | null | undefined} phrase */
-  async #say(phrase) {
-    const field = inputById("line");
-    if (!phrase && !field.value.trim()) return;
-    if (phrase) {
-      await call("POST", this.#path, { id: randomHex(8), phrase });
-      return dialogById("chat").close();
+  async #learnBlocks() {
+    if (!this.#isKnown) return;
+    const answer = await call("GET", "/api/me/blocks").catch(ignoreRefusal);
+    if (!answer) return;
+    blocked.clear();
+    for (const { id } of answer.players) blocked.add(id);
+    this.#client.render();
+  }
+
+  /** @param {HTMLButtonElement | null} button */
+  async #say(button) {
+    if (button?.name) {
+      await call("POST", this.#path, { id: randomHex(8), [button.name]: button.value });
+      return this.#panel.close();
     }
+    const field = inputById("line");
     const text = field.value;
+    if (!text.trim()) return;
     field.value = ""; // now, since the next line may be begun before this one is answered
     await call("POST", this.#path, { id: randomHex(8), text }).catch((error) => {
       field.value = `${text} ${field.value}`.trimEnd();
       throw error;
     });
+  }
+
+  /** A stranger who has sat down since the page was made is known only by their seat. */
+  get #me() {
+    const { seat, table, page } = this.#client;
+    return seat === null ? page.me : table.seats[seat].player;
   }
 
   /** A stranger who only watches can neither block nor report. */
@@ -86,16 +103,14 @@ export class Chat {
     /** @type {{lines: Line[]}} */
     const { lines } = await call("GET", `${this.#path}?after=${this.#lines.at(-1)?.number ?? 0}`);
     this.#lines.push(...lines);
-    const last = lines.at(-1);
-    if (last && !dialogById("chat").open && !prefers("muted")) {
-      if (live) notify(`\u2068${this.#client.called(last.player)}\u2069: ${wordsOf(last)}`);
-    }
-    if (last) this.#drawLines();
+    for (const line of lines) this.#faces.hear(line, live);
+    if (lines.length) this.#drawLines();
   }
 
   #drawLines() {
-    const { me } = this.#client.page;
-    const heard = this.#lines.filter(({ player }) => player === me || !(prefers("muted") || this.#blocked.has(player)));
+    if (!this.#client.table) return;
+    const me = this.#me;
+    const heard = this.#lines.filter(({ player }) => isHeard(this.#client, player));
     const list = byId("lines");
     list.replaceChildren(
       ...heard.map((line) =>
@@ -109,15 +124,15 @@ export class Chat {
     );
     list.scrollTop = list.scrollHeight;
     const key = `read-${this.#client.page.table}`;
-    if (dialogById("chat").open && heard.length) localStorage.setItem(key, String(heard.at(-1)?.number));
+    if (this.#panel.open && heard.length) localStorage.setItem(key, String(heard.at(-1)?.number));
     const unread = heard.filter((line) => line.player !== me && line.number > Number(localStorage.getItem(key)));
     setText(byId("unheard"), unread.length ? String(unread.length) : "");
   }
 
   #drawCompany() {
     const { table, seat, page } = this.#client;
-    const others = table.seats.filter((each) => !each.computer && each.player !== page.me).map((each) => each.player);
-    const state = JSON.stringify([seat, others, page.people, [...this.#blocked]]);
+    const others = table.seats.filter((each) => !each.computer && each.player !== this.#me).map((each) => each.player);
+    const state = JSON.stringify([seat, others, page.people, [...blocked]]);
     if (state === this.#drawnFor) return;
     this.#drawnFor = state;
     byId("say").hidden = seat === null;
@@ -134,13 +149,13 @@ export class Chat {
       target: "_blank",
     });
     if (!this.#isKnown) return element("li", "", profile);
-    const blocked = this.#blocked.has(player);
-    const block = element("button", "button quiet block", blocked ? t("Unblock") : t("Block"));
+    const isBlocked = blocked.has(player);
+    const block = element("button", "button quiet block", isBlocked ? t("Unblock") : t("Block"));
     block.onclick = async () => {
-      await call(blocked ? "DELETE" : "PUT", `/api/me/blocks/${player}`);
-      if (this.#blocked.delete(player)) this.#fetchAfresh();
-      else this.#blocked.add(player);
-      this.#drawCompany();
+      await call(isBlocked ? "DELETE" : "PUT", `/api/me/blocks/${player}`);
+      if (blocked.delete(player)) this.#fetchAfresh();
+      else blocked.add(player);
+      this.#client.render();
     };
     const complain = element("button", "button quiet complain", wasReported(player) ? t("Reported") : t("Report"));
     complain.onclick = () => report(player, page.table, () => setText(complain, t("Reported")));

@@ -10,6 +10,7 @@ import { okeyOf } from "./tiles.js";
 /** @template {OpenFelt} F */
 export class BaseHand {
   /** @type {SightOf<F>} */ sight = /** @type {any} */ (null);
+  hasSorted = false;
   /** The slots that the command on its way is about. @type {number[]} */ #slots = [];
   /** The turn and step that a command is on its way for. */ #sentFor = "";
 
@@ -60,7 +61,7 @@ export class BaseHand {
   /** @param {number} from @param {number} to */
   move(from, to) {
     this.rack.move(from, to);
-    sound("move");
+    sound("tile");
     this.client.render();
   }
 

@@ -23,7 +23,8 @@ export class BasePage {
   constructor(hand, keys, dropOnFelt) {
     this.client = hand.client;
     this.hand = hand;
-    this.slots = hand.rack.slots.map(() => element("button", "slot"));
+    this.slots = Array.from({ length: hand.rack.mostSlots }, () => element("button", "slot"));
+    hand.rack.onReshaped = () => this.client.render();
     const history = (/** @type {number} */ place) => showHistory(this.client, hand.sight.felt, place);
     byId("rack").append(...this.slots);
     for (const place of [0, 1, 2, 3])
@@ -59,10 +60,10 @@ export class BasePage {
     const name = client.nameOf(seat);
     if (["drew", "took", "discarded"].includes(type)) {
       client.game.render();
-      sound(type === "discarded" ? "hit" : "move");
+      sound(type === "discarded" ? "discard" : "tile");
     }
     if (type === "received") say(t("You drew {tile}.", { tile: nameOfTile(tile, hand.okey) }));
-    if (type === "indicator_turned") sound("dice");
+    if (type === "indicator_turned") sound("shuffle");
     if (type === "drew") fly(element("span", "tile back"), byId("pile"), this.holderOf(seat));
     if (type === "took") {
       fly(drawTile(tile, hand.okey), this.heapOf(leftOf(seat)), this.holderOf(seat));
@@ -81,7 +82,9 @@ export class BasePage {
     const { sight, rack, step, okey } = this.hand;
     const { felt, seat } = sight;
     const { phase } = this.client.table;
+    byId("rack").style.setProperty("--row", String(rack.shape.row));
     this.slots.forEach((slot, n) => {
+      slot.hidden = n >= rack.slots.length;
       const tile = felt.indicator ? rack.slots[n] : null;
       holdTile(slot, tile, okey);
       slot.ariaLabel = tile ? nameOfTile(tile, okey) : t("Empty slot");

@@ -3,7 +3,7 @@
 
 import { byId, dialogById, element, setText } from "../common/dom.js";
 import { motionWanted } from "../common/timing.js";
-import { levelName } from "../common/seats.js";
+import { nameplate } from "../common/seats.js";
 import { scoreText, t, tn } from "../common/words.js";
 import { leftOf, SEATS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
@@ -42,13 +42,14 @@ export function drawFelt(client, felt, scores, step) {
 /** @param {HTMLElement} plate @param {TableClient} client @param {OpenFelt} felt @param {number} seat @param {number} [score] */
 function drawPlate(plate, client, felt, seat, score) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (plate.querySelector(name));
-  const { computer, absent } = client.table.seats[seat] ?? {};
-  const remark = computer ? levelName(client.table.setup) : client.isGuest(seat) ? t("guest") : "";
+  const { absent } = client.table.seats[seat] ?? {};
+  const { name, label } = nameplate(client, seat);
+  plate.dataset.seat = String(seat);
   plate.classList.toggle("to-move", felt.mover === seat);
   plate.classList.toggle("empty", seat >= client.table.seats.length);
-  setText(part(".name"), client.nameOf(seat));
+  setText(part(".name"), name);
   const isPartner = !!client.table.setup.teams?.length && client.seat !== null && placeOfSeat(client, seat) === 2;
-  const remarks = [isPartner ? t("partner") : "", absent ? t("away · computer") : remark];
+  const remarks = [isPartner ? t("partner") : "", absent ? t("away · computer") : label];
   setText(part(".bot"), remarks.filter(Boolean).join(" · "));
   plate.hidden = client.table.phase === "waiting" && !!client.table.setup.teams?.length; // places may yet change
   setText(part(".points"), score === undefined ? "" : scoreText(score));

@@ -16,7 +16,8 @@ export class Hand extends BaseHand {
     if (!felt.indicator) return;
     const groups = (by === "groups" ? inGroups : inPairs)(felt.indicator, rack);
     this.rack.layOut(groups, inOrder(groups.flat().reduce(lessOne, rack), this.okey));
-    sound("dice");
+    this.hasSorted = true;
+    sound("shuffle");
     const n = by === "groups" ? groups.flat().length : groups.length;
     if (by === "pairs") notify(tn("{n} pair", "{n} pairs", n), 1500);
     else if (this.#needsEveryTile) notify(wordsFor("all_needed"), 6000);
@@ -32,13 +33,18 @@ export class Hand extends BaseHand {
     await this.send({ type: "finish", tile }, slot === null ? [] : [slot]);
   }
 
+  get canFinish() {
+    const { felt, rack } = this.sight;
+    const { indicator } = felt;
+    if (!indicator) return false;
+    const finishes = (/** @type {Tile[]} */ tiles) =>
+      [inGroups, inPairs].some((layOut) => layOut(indicator, tiles).flat().length === 14);
+    return rack.some((tile) => finishes(lessOne(rack, tile)));
+  }
+
   /** Five groups of three hold all 15 tiles, and yet do not finish. */
   get #needsEveryTile() {
     const { felt, rack } = this.sight;
-    const { indicator } = felt;
-    if (!indicator || inGroups(indicator, rack).flat().length < 15) return false;
-    const finishes = (/** @type {Tile[]} */ tiles) =>
-      [inGroups, inPairs].some((layOut) => layOut(indicator, tiles).flat().length === 14);
-    return !rack.some((tile) => finishes(lessOne(rack, tile)));
+    return !!felt.indicator && inGroups(felt.indicator, rack).flat().length === 15 && !this.canFinish;
   }
 }

@@ -1,14 +1,12 @@
 // Playing by keys. Slots, heaps and the pile are buttons, so Tab, Enter and a screen reader work too.
 
+import { isInDialog } from "../common/dom.js";
+
 /**
  * @param {HTMLElement[]} slots @param {import("./base-hand.js").BaseHand<any>} hand
  * @param {Record<string, () => unknown>} ownActions the ruleset's, by key
  */
 export function handleKeys(slots, hand, ownActions) {
-  const { row } = hand.rack.shape;
-  /** @type {Record<string, number>} */
-  const steps = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row };
-
   // The rack is one stop for Tab: wherever the focus last was.
   slots.forEach((slot, n) => {
     slot.tabIndex = n ? -1 : 0;
@@ -17,7 +15,11 @@ export function handleKeys(slots, hand, ownActions) {
 
   addEventListener("keydown", (event) => {
     if (!hand.sight || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (document.querySelector("dialog[open], .sheet:not([hidden])")) return;
+    if (isInDialog() || document.querySelector(".sheet:not([hidden])")) return;
+    const { row, rows } = hand.rack.shape;
+    const count = row * rows;
+    /** @type {Record<string, number>} */
+    const steps = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row };
     const focused = slots.indexOf(/** @type {HTMLElement} */ (document.activeElement));
     /** @type {Record<string, () => unknown>} */
     const actions = {
@@ -26,7 +28,7 @@ export function handleKeys(slots, hand, ownActions) {
       t: () => hand.discard(hand.rack.selected ?? (focused < 0 ? null : focused)),
       ...ownActions,
     };
-    if (event.key in steps) slots[focused < 0 ? 0 : (focused + steps[event.key] + slots.length) % slots.length].focus();
+    if (event.key in steps) slots[focused < 0 ? 0 : (focused + steps[event.key] + count) % count].focus();
     else if (event.key.toLowerCase() in actions) actions[event.key.toLowerCase()]();
     else return;
     event.preventDefault();

@@ -4,39 +4,89 @@ import { lessOne } from "./sight.js";
 import { inOrder } from "./solver.js";
 
 /** @typedef {{row: number, rows: number}} RackShape */
+/** @typedef {{usual: RackShape, upright: RackShape, whenUpright: string}} RackShapes the last is a media query */
 
-/** @type {RackShape} */
-const TWO_ROWS = { row: 12, rows: 2 };
+/** An upright phone has short rows, so that the tiles are large. @type {RackShapes} */
+const SHAPES = {
+  usual: { row: 12, rows: 2 },
+  upright: { row: 9, rows: 3 },
+  whenUpright: "(max-width: 600px) and (min-height: 650px)",
+};
 const DEALT_TO_A_ROW = 8;
+/** Shorter rows share a deal evenly. */
+const ROOMY_ROW = 10;
+
+/** @param {RackShape} shape */
+const sizeOf = ({ row, rows }) => row * rows;
+
+/** A run that is longer than a row becomes two. @param {Tile[]} group @param {number} width */
+function inPieces(group, width) {
+  const half = Math.ceil(group.length / 2);
+  return group.length > width ? [group.slice(0, half), group.slice(half)] : [group];
+}
 
 /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
-export function laidOut(groups, others, { row: width, rows: height } = TWO_ROWS) {
+export function laidOut(groups, others, { row: width, rows: height } = SHAPES.usual) {
   /** @type {(Tile | null)[][]} */
   const rows = Array.from({ length: height }, () => []);
-  for (const group of groups) rows.find((row) => row.length + group.length <= width)?.push(...group, null);
   const waiting = [...others];
+  for (const group of groups.flatMap((each) => inPieces(each, width))) {
+    const row = rows.find((each) => each.length + group.length <= width);
+    if (row) row.push(...group, null);
+    else waiting.push(...group);
+  }
   for (const row of rows.toReversed()) {
     const free = Math.max(0, width - row.length);
     const end = waiting.splice(Math.max(0, waiting.length - free));
     row.push(...Array(free - end.length).fill(null), ...end);
   }
-  return rows.flatMap((row) => row.slice(0, width));
+  const slots = rows.flatMap((row) => row.slice(0, width));
+  for (const tile of waiting) slots[slots.lastIndexOf(null)] = tile; // there were too many gaps
+  return slots;
 }
 
 export class Rack {
   /** @type {(Tile | null)[]} */ slots;
   /** @type {number | null} */ selected = null;
   /** Where the last tile came to rest, until the rack is touched. @type {number | null} */ newest = null;
+  onReshaped = () => {};
   #key;
   #hand = -1;
 
   /** @param {string} table */
-  constructor(table, shape = TWO_ROWS) {
-    this.shape = shape;
-    this.slots = Array(shape.row * shape.rows).fill(null);
+  constructor(table, { usual, upright, whenUpright } = SHAPES) {
     this.#key = `rack-${table}`;
+    this.mostSlots = Math.max(sizeOf(usual), sizeOf(upright));
+    this.slots = Array(sizeOf(usual)).fill(null);
     const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
     if (stored) [this.#hand, this.slots] = stored;
+    this.shape = this.slots.length === sizeOf(usual) ? usual : upright;
+    const screen = matchMedia(whenUpright);
+    const fit = () => this.#reshape(screen.matches ? upright : usual);
+    screen.addEventListener("change", fit);
+    fit();
+  }
+
+  /** The slots of each stretch of tiles between gaps. */
+  stretches(tiles = this.slots) {
+    /** @type {number[][]} */
+    const found = [];
+    tiles.forEach((tile, slot) => {
+      const continues = tiles[slot - 1] && this.rowOf(slot - 1) === this.rowOf(slot);
+      if (tile && continues) found.at(-1)?.push(slot);
+      else if (tile) found.push([slot]);
+    });
+    return found;
+  }
+
+  /** Tiles that stood together stay together, as far as the rows allow. @param {RackShape} shape */
+  #reshape(shape) {
+    if (shape === this.shape) return;
+    const groups = this.stretches().map((slots) => slots.map((slot) => this.slots[slot] ?? ""));
+    this.shape = shape;
+    this.slots = laidOut(groups, [], shape);
+    this.selected = this.newest = null;
+    this.onReshaped();
   }
 
   /**
@@ -48,7 +98,8 @@ export class Rack {
     if (hand !== this.#hand) {
       this.#hand = hand;
       const sorted = inOrder(tiles, okey);
-      const upperRows = Array.from({ length: this.shape.rows - 1 }, () => sorted.splice(0, DEALT_TO_A_ROW));
+      const toARow = this.shape.row < ROOMY_ROW ? Math.ceil(tiles.length / this.shape.rows) : DEALT_TO_A_ROW;
+      const upperRows = Array.from({ length: this.shape.rows - 1 }, () => sorted.splice(0, toARow));
       return this.layOut(upperRows, sorted);
     }
     let arriving = tiles;

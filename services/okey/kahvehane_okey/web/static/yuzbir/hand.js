@@ -88,7 +88,8 @@ export class Hand101 extends BaseHand {
       melds.map((meld) => meld.tiles),
       inOrder(tilesIn(melds).reduce(lessOne, rack), this.okey),
     );
-    sound("dice");
+    this.hasSorted = true;
+    sound("shuffle");
     if (finishing) notify(t("These melds leave one tile, which finishes the hand."));
     this.client.render();
   }

@@ -1,9 +1,14 @@
-// A rack of three rows, on which neighbouring tiles are read as a meld.
+// A larger rack, on which neighbouring tiles are read as a meld.
 
 import { Rack } from "../okey/rack.js";
 import { isValid, worth } from "./melds.js";
 
-export const THREE_ROWS = { row: 11, rows: 3 };
+/** @type {import("../okey/rack.js").RackShapes} */
+const SHAPES = {
+  usual: { row: 11, rows: 3 },
+  upright: { row: 9, rows: 4 },
+  whenUpright: "(max-width: 600px) and (min-height: 740px)",
+};
 
 /** A run may be arranged downwards. @param {Tile[]} tiles @param {Tile} okey */
 function readingsOf(tiles, okey) {
@@ -21,18 +26,12 @@ function readingsOf(tiles, okey) {
 export class Rack101 extends Rack {
   /** @param {string} table */
   constructor(table) {
-    super(table, THREE_ROWS);
+    super(table, SHAPES);
   }
 
   /** The groups between gaps that are melds or pairs. @param {Tile} okey @returns {Arranged[]} */
   arranged(okey, tiles = this.slots) {
-    /** @type {number[][]} */
-    const groups = [];
-    tiles.forEach((tile, slot) => {
-      const continues = tiles[slot - 1] && this.rowOf(slot - 1) === this.rowOf(slot);
-      if (tile && continues) groups.at(-1)?.push(slot);
-      else if (tile) groups.push([slot]);
-    });
+    const groups = this.stretches(tiles);
     const read = (/** @type {number[]} */ slots) =>
       readingsOf(
         slots.map((slot) => tiles[slot] ?? ""),

@@ -59,7 +59,7 @@ class Yuzbir extends BasePage {
     if (!words) return;
     this.render();
     say(`${name} ${words}.`);
-    sound(type === "laid" ? "dice" : "move");
+    sound(type === "laid" ? "shuffle" : "tile");
     const meld = meldButtons().find((button) => button.dataset.meld === String(event.meld));
     if (meld) fly(drawTile(tile, hand.okey), this.holderOf(seat), meld);
     if (type === "tile_returned") fly(drawTile(tile, hand.okey), this.holderOf(seat), this.heapOf(leftOf(seat)));

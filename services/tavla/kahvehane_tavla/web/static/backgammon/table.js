@@ -1,6 +1,6 @@
 // The modern tavla table: tavla's, with the choice before a roll and the answer to a double.
 
-import { byId, inputById, setText } from "../common/dom.js";
+import { byId, inputById, isInDialog, setText } from "../common/dom.js";
 import { sound } from "../common/sound.js";
 import { startTablePage } from "../common/table.js";
 import { t, tn } from "../common/words.js";
@@ -83,6 +83,7 @@ class CubePage extends TavlaPage {
     const turn = this.#client.table.turn?.number;
     if (!turn || this.#sentIn === turn || !this.#actions().includes(action)) return;
     this.#sentIn = turn;
+    if (action === "roll") this.ownThrow.skipNext();
     this.render();
     if (!(await this.#client.sendCommand({ type: action, turn }))) this.#sentIn = 0;
     this.render();
@@ -90,7 +91,7 @@ class CubePage extends TavlaPage {
 
   /** @param {KeyboardEvent} event */
   #press({ key, altKey, ctrlKey, metaKey, target }) {
-    const isTyping = target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+    const isTyping = target instanceof HTMLInputElement || isInDialog();
     if (altKey || ctrlKey || metaKey || isTyping || !this.#actions().length) return;
     if (key.toLowerCase() === "h" && !byId("advise").hidden) this.hand.advise();
     else this.#send(ACTIONS_BY_KEY[key.toLowerCase()]);

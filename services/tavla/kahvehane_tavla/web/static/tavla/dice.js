@@ -50,11 +50,14 @@ export class Dice {
     put(this.#name, geometry.centre(seat === 1 - near));
   }
 
-  tumble() {
+  /** @param {number} [angle] the way they were flicked, in radians; by default to the right */
+  tumble(angle = 0) {
     if (!motionWanted()) return;
     for (const each of this.button.children) {
       const spin = 300 + 240 * Math.random();
-      const from = `translate(${-160 - 120 * Math.random()}%, ${120 * Math.random() - 60}%) rotate(${-spin}deg) scale(1.5)`;
+      const distance = -160 - 120 * Math.random();
+      const way = angle + 0.5 * (Math.random() - 0.5);
+      const from = `translate(${distance * Math.cos(way)}%, ${distance * Math.sin(way)}%) rotate(${-spin}deg) scale(1.5)`;
       each.animate(
         { transform: [from, "none"], opacity: [0, 1, 1, 1] },
         { duration: 420, easing: "cubic-bezier(.2,.7,.3,1)" },

@@ -1,6 +1,6 @@
 // Playing by keys. The points are buttons, so Tab, Enter and Space work too, and so does a screen reader.
 
-import { byId } from "../common/dom.js";
+import { byId, isInDialog } from "../common/dom.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -31,7 +31,7 @@ export function handleKeys(board, hand, advise) {
 
   addEventListener("keydown", (event) => {
     const sources = hand.open?.sources;
-    if (!sources || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    if (!sources || event.altKey || event.ctrlKey || event.metaKey || isInDialog()) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const at = sources.indexOf(focused());
     if (key in STEPS) board.points[sources.at(at < 0 ? 0 : (at + STEPS[key]) % sources.length) ?? -1]?.focus();

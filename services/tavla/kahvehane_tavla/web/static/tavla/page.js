@@ -9,7 +9,9 @@ import { t } from "../common/words.js";
 import { Board } from "./board.js";
 import { cubeOf } from "./cube.js";
 import { handleKeys } from "./keyboard.js";
+import { drawLoser } from "./loser.js";
 import { seenBy, turnFact } from "./match.js";
+import { OwnThrow } from "./own-throw.js";
 import { announceRoll, drawPanel, gameResult, matchResult, statusWords } from "./panel.js";
 import { handlePointer } from "./pointer.js";
 import "./refusals.js";
@@ -27,6 +29,7 @@ export class TavlaPage {
   #board;
   #hand;
   #follow;
+  ownThrow = new OwnThrow();
 
   /** @param {import("../common/table-client.js").TableClient} client @param {Ruleset} ruleset */
   constructor(client, ruleset) {
@@ -70,7 +73,7 @@ export class TavlaPage {
     }
     this.#match = this.#follow(before, event);
     if (event.type === "opening_rolled") await this.#actRoll({ dice: event.dice, unused: event.dice, seat: null }, 900);
-    if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0);
+    if (event.type === "rolled") await this.#actRoll(this.#thrown(), 0, await this.#throwByHand());
     if ("dice" in event) announceRoll(this.#client, this.#match);
     if (event.type === "game_won" && event.how !== "resigned") await this.#hold({}, 600);
     const wasMyOffer = before.offer !== null && before.offer === this.#client.seat;
@@ -87,10 +90,12 @@ export class TavlaPage {
     this.#board.dice.button.classList.toggle("complete", !!this.#hand.open?.moves.length && this.#hand.open.complete);
     drawPanel(this.#client, this.#match, scene.sides, this.#hand.staging, this.status());
     drawResigning(this.#client, this.#match);
+    drawLoser(this.#client);
   }
 
   /** What is expected now, as a headline and a line under it. @returns {[string, string]} */
   status() {
+    if (this.ownThrow.isAwaited) return [t("Your turn"), t("Tap or flick the board.")];
     return statusWords(this.#client, this.#match, this.#hand.staging);
   }
 
@@ -160,10 +165,18 @@ export class TavlaPage {
     }
   }
 
+  /** Wait for the player to throw, if they like to. A roll that cannot be played passes by itself, and cannot wait. */
+  async #throwByHand() {
+    const { seat, latest } = this.#client;
+    const thrown = this.#match.mover === seat && !latest.turn?.forced ? this.ownThrow.offer() : null;
+    if (thrown) await this.#hold({ thrown: null }, 0);
+    return (await thrown) ?? 0;
+  }
+
   /** @param {import("./dice.js").Throw | null} thrown @param {number} milliseconds */
-  async #actRoll(thrown, milliseconds) {
+  async #actRoll(thrown, milliseconds, angle = 0) {
     const held = this.#hold({ thrown }, milliseconds);
-    this.#board.dice.tumble();
+    this.#board.dice.tumble(angle);
     sound("dice");
     await held;
   }

@@ -1,6 +1,7 @@
 // The words and figures beside the board: players, score, pips and what is expected now.
 
 import { byId, inputById, setText } from "../common/dom.js";
+import { nameplate } from "../common/seats.js";
 import { forfeitWords } from "../common/sheets.js";
 import { t, tn } from "../common/words.js";
 import { nameOfRoll } from "./names.js";
@@ -20,10 +21,14 @@ export function drawPanel(client, match, sides, staging, [status, hint]) {
     card.classList.toggle("to-move", client.latest.turn?.seat === seat);
     part(".swatch").className = `swatch seat-${seat}`;
     part(".clock").dataset.clockOf = String(seat);
-    setText(part(".name"), client.nameOf(seat));
+    card.classList.toggle("computer", !!client.table.seats[seat]?.computer);
+    card.dataset.seat = String(seat);
+    const { name, label } = nameplate(client, seat);
+    setText(part(".name"), name);
     setText(part(".score b"), String(match.score[seat]));
     setText(part(".score span"), outOf(match, seat));
-    part(".guest").hidden = !client.isGuest(seat);
+    setText(part(".guest"), label);
+    part(".guest").hidden = !label;
     setText(part(".pips b"), String(pips(sides[seat])));
   }
   setText(byId("status"), status);

@@ -26,8 +26,9 @@ export function handlePointer(board, hand, seat) {
         if (!checkers.held) return;
         carried = true;
         checkers.held.classList.add("held");
-        const { left, top } = root.getBoundingClientRect();
-        put(checkers.held, { x: clientX - left, y: clientY - top });
+        const { left, top, width } = root.getBoundingClientRect();
+        const scale = width / root.offsetWidth; // the table is scaled down while the chat is open
+        put(checkers.held, { x: (clientX - left) / scale, y: (clientY - top) / scale });
       },
       letGo() {
         checkers.held?.classList.remove("held");

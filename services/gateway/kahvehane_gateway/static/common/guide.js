@@ -1,0 +1,49 @@
+// A first game's guide: one lesson at a time, each when the real game first calls for it.
+
+import { byId } from "./dom.js";
+
+/** @param {import("./table-client.js").TableClient} client */
+export async function startGuide(client) {
+  const guide = byId("guide");
+  /** @type {Lesson[]} */
+  const lessons = (await import(guide.dataset.lessons ?? "")).lessonsFor(client.game, client);
+  const key = `guide-${client.page.table}`;
+  const learnt = new Set(JSON.parse(sessionStorage.getItem(key) ?? "[]"));
+  /** @type {Lesson | undefined} */
+  let shown;
+
+  function learn() {
+    learnt.add(shown?.name);
+    sessionStorage.setItem(key, JSON.stringify([...learnt]));
+  }
+
+  /** @param {Lesson} lesson */
+  const isDue = ({ name, when }) => !learnt.has(name) && (when ? when() : !client.table.outcome);
+
+  function draw() {
+    if (!client.table?.round) return;
+    if (shown?.until?.()) learn();
+    shown = guide.hidden ? undefined : lessons.find(isDue);
+    for (const words of /** @type {NodeListOf<HTMLElement>} */ (guide.querySelectorAll("[data-lesson]")))
+      words.hidden = words.dataset.lesson !== (shown?.name ?? "");
+    byId("understood").hidden = !shown;
+    for (const each of document.querySelectorAll("[data-explained]")) each.removeAttribute("data-explained");
+    for (const each of shown?.about ? document.querySelectorAll(shown.about) : [])
+      each.setAttribute("data-explained", "");
+  }
+
+  function close() {
+    guide.hidden = true;
+    history.replaceState(null, "", location.pathname);
+    draw();
+  }
+
+  byId("understood").onclick = () => {
+    if (shown === lessons.at(-1)) return close();
+    learn();
+    draw();
+  };
+  byId("skip-guide").onclick = close;
+  client.watch(draw);
+  draw();
+}
