@@ -7,6 +7,7 @@ from playwright.async_api import expect
 from tests.support.browsing import DESKTOP, PHONE
 from tests.support.tour import LEGS
 
+NARROWEST = {"width": 320, "height": 568}
 SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 # axe cannot judge text on a gradient, so it is shown the plain colours beneath them.
 PLAIN_COLOURS = """() => {
@@ -41,8 +42,22 @@ async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_ph
             found += [(name, scheme, each) for each in await at.page.evaluate(SERIOUS_VIOLATIONS)]
             if await at.page.evaluate(SCROLLS_SIDEWAYS):
                 found.append((name, scheme, "scrolls sideways"))
+        await at.page.set_viewport_size(NARROWEST)
+        if await at.page.evaluate(SCROLLS_SIDEWAYS):
+            found.append((name, "scrolls sideways on the narrowest phone"))
+        await at.page.set_viewport_size(DESKTOP["viewport"])
 
     assert not found, "\n".join(map(str, found))
+
+
+async def test_the_longer_words_of_english_fit_the_narrowest_phone(person):
+    at = await person("/", {"viewport": NARROWEST})
+    await at.page.get_by_role("link", name="English").last.click()
+    await expect(at["html"]).to_have_attribute("lang", "en")
+
+    for path in ("/", "/tournaments", "/clubs", "/board", "/account"):
+        await at.page.goto(path)
+        assert not await at.page.evaluate(SCROLLS_SIDEWAYS), path
 
 
 async def test_dark_mode_darkens_the_paper_and_reduced_motion_stills_the_page(person):

@@ -1,5 +1,6 @@
 // What a seat is called, on every page.
 
+import { element } from "./dom.js";
 import { t } from "./words.js";
 
 /** @param {Table["setup"]} setup */
@@ -17,9 +18,14 @@ export function computerName({ seats, level = "medium" }, seat) {
  */
 export function nameplate(client, seat) {
   const { seats, setup } = client.table;
-  if (seats[seat]?.computer)
-    return { name: computerName(setup, seat), label: `${t("computer")} · ${levelName(setup)}` };
-  return { name: client.nameOf(seat), label: client.isGuest(seat) ? t("guest") : "" };
+  if (seats[seat]?.computer) return { name: computerName(setup, seat), label: t("computer"), level: levelName(setup) };
+  return { name: client.nameOf(seat), label: client.isGuest(seat) ? t("guest") : "", level: "" };
+}
+
+/** The level is an element of its own, which a narrow seat hides. @param {HTMLElement} place @param {string} label @param {string} level */
+export function setLabel(place, label, level) {
+  const rest = level && ` · ${level}`;
+  if (place.textContent !== label + rest) place.replaceChildren(label, element("span", "level", rest));
 }
 
 /** "A, B and C". @param {string[]} names */

@@ -7,7 +7,7 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 function fit() {
   const part = byId("fitted");
-  for (let size = innerHeight / 18; size > 10; size *= 0.95) {
+  for (let size = Math.min(innerHeight, innerWidth) / 18; size > 10; size *= 0.95) {
     part.style.fontSize = `${size}px`;
     if (part.scrollHeight <= part.clientHeight && part.scrollWidth <= part.clientWidth) break;
   }

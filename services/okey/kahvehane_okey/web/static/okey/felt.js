@@ -3,7 +3,7 @@
 
 import { byId, dialogById, element, setText } from "../common/dom.js";
 import { motionWanted } from "../common/timing.js";
-import { nameplate } from "../common/seats.js";
+import { nameplate, setLabel } from "../common/seats.js";
 import { scoreText, t, tn } from "../common/words.js";
 import { leftOf, SEATS } from "./sight.js";
 import { drawTile, holdTile, nameOfTile, okeyOf } from "./tiles.js";
@@ -43,14 +43,14 @@ export function drawFelt(client, felt, scores, step) {
 function drawPlate(plate, client, felt, seat, score) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (plate.querySelector(name));
   const { absent } = client.table.seats[seat] ?? {};
-  const { name, label } = nameplate(client, seat);
+  const { name, label, level } = nameplate(client, seat);
   plate.dataset.seat = String(seat);
   plate.classList.toggle("to-move", felt.mover === seat);
   plate.classList.toggle("empty", seat >= client.table.seats.length);
   setText(part(".name"), name);
   const isPartner = !!client.table.setup.teams?.length && client.seat !== null && placeOfSeat(client, seat) === 2;
   const remarks = [isPartner ? t("partner") : "", absent ? t("away · computer") : label];
-  setText(part(".bot"), remarks.filter(Boolean).join(" · "));
+  setLabel(part(".bot"), remarks.filter(Boolean).join(" · "), absent ? "" : level);
   plate.hidden = client.table.phase === "waiting" && !!client.table.setup.teams?.length; // places may yet change
   setText(part(".points"), score === undefined ? "" : scoreText(score));
   part(".clock").dataset.clockOf = String(seat);

@@ -78,7 +78,7 @@ class Yuzbir extends BasePage {
     byId("discard").hidden = mustPlaceTile;
     inputById("lay").disabled = inputById("put-back").disabled = step !== "discard";
     inputById("lay-off").disabled = step !== "discard" || !hasOpened;
-    setText(byId("lay"), hasOpened ? t("Lay") : t("Open my hand"));
+    setText(byId("lay"), hasOpened ? t("Lay") : t("Open hand"));
     byId("lay").classList.toggle("inviting", step === "discard" && this.hand.ready.length > 0);
     if (step !== "discard") dialogById("preview").close();
   }

@@ -1,7 +1,7 @@
 // The words and figures beside the board: players, score, pips and what is expected now.
 
 import { byId, inputById, setText } from "../common/dom.js";
-import { nameplate } from "../common/seats.js";
+import { nameplate, setLabel } from "../common/seats.js";
 import { forfeitWords } from "../common/sheets.js";
 import { t, tn } from "../common/words.js";
 import { nameOfRoll } from "./names.js";
@@ -23,11 +23,11 @@ export function drawPanel(client, match, sides, staging, [status, hint]) {
     part(".clock").dataset.clockOf = String(seat);
     card.classList.toggle("computer", !!client.table.seats[seat]?.computer);
     card.dataset.seat = String(seat);
-    const { name, label } = nameplate(client, seat);
+    const { name, label, level } = nameplate(client, seat);
     setText(part(".name"), name);
     setText(part(".score b"), String(match.score[seat]));
     setText(part(".score span"), outOf(match, seat));
-    setText(part(".guest"), label);
+    setLabel(part(".guest"), label, level);
     part(".guest").hidden = !label;
     setText(part(".pips b"), String(pips(sides[seat])));
   }
