@@ -8,7 +8,12 @@ from tests.support.browsing import DESKTOP, PHONE
 from tests.support.tour import LEGS
 
 NARROWEST = {"width": 320, "height": 568}
-SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+# A board fits itself to a new size during the next frame, so this looks in the frame after that.
+SCROLLS_SIDEWAYS = """async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return document.documentElement.scrollWidth > document.documentElement.clientWidth;
+}"""
 # axe cannot judge text on a gradient, so it is shown the plain colours beneath them.
 PLAIN_COLOURS = """() => {
     const sheet = new CSSStyleSheet();

@@ -135,7 +135,7 @@ async def test_one_click_seats_a_stranger_against_three_labelled_computers(perso
 
     await visitor.press("#okey [value=hard]")
 
-    await expect(visitor[".plate .bot"]).to_have_text(["", "zor", "zor", "zor"])
+    await expect(visitor[".plate .bot"]).to_have_text(["", *["bilgisayar · zor"] * 3])
     await play_by_keyboard(visitor)
     assert (await visitor.verdict())[0] == "yes"
 

@@ -143,7 +143,7 @@ async def test_a_full_rack_and_a_crowded_table_fit_a_phone(to_move, device):
 
     for part in await ayse["#rack .tile, .meld, .plate, .heap, .actions button:visible"].all():
         await expect(part).to_be_in_viewport(ratio=0.99)
-    sizes = await ayse[".meld, .slot"].evaluate_all(
+    sizes = await ayse[".meld, .slot:not([hidden])"].evaluate_all(
         "all => all.map(each => Math.min(each.offsetWidth, each.offsetHeight))"
     )
     assert (await ayse["#rack .tile"].count(), min(sizes) >= 24) == (22, True)

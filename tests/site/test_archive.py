@@ -263,16 +263,20 @@ async def test_archiving_to_another_place_than_the_sites_is_refused(site, tmp_pa
     assert (done.returncode, "is that the site's archive_url?" in done.stderr) == (1, True)
 
 
-async def test_jetstreams_folder_shrinks(site, members):
+async def test_jetstreams_folder_shrinks(tmp_path):
+    """On a site of its own, because one commit of another test's table would keep a whole block."""
+
     def size():
-        return sum(file.stat().st_size for file in (site.data / "nats").glob("**/TABLES_0/msgs/*"))
+        return sum(file.stat().st_size for file in tmp_path.glob("data/nats/**/TABLES_0/msgs/*"))
 
-    await asyncio.gather(*(ended_table(site, members[0], OKEY) for _ in range(40)))
-    before = size()
+    with Site(tmp_path / "data", archive_every_seconds=0) as own:
+        async with Client(own.url) as client, whole_log(own) as (bus, archive, _):
+            await asyncio.gather(*(ended_table(own, client, OKEY) for _ in range(40)))
+            before = size()
 
-    await archive_now(site)
+            await archive_here(bus, archive)
 
-    await eventually(lambda: size() < before / 2)
+        await eventually(lambda: size() < before / 2)
 
 
 async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_killed(site):
