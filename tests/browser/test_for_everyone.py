@@ -6,14 +6,10 @@ from playwright.async_api import expect
 
 from tests.support.browsing import DESKTOP, PHONE
 from tests.support.tour import LEGS
+from tests.support.waiting import eventually
 
 NARROWEST = {"width": 320, "height": 568}
-# A board fits itself to a new size during the next frame, so this looks in the frame after that.
-SCROLLS_SIDEWAYS = """async () => {
-    await new Promise(requestAnimationFrame);
-    await new Promise(requestAnimationFrame);
-    return document.documentElement.scrollWidth > document.documentElement.clientWidth;
-}"""
+FITS = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
 # axe cannot judge text on a gradient, so it is shown the plain colours beneath them.
 PLAIN_COLOURS = """() => {
     const sheet = new CSSStyleSheet();
@@ -26,6 +22,15 @@ SERIOUS_VIOLATIONS = """async () => {
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => [node.target, node.failureSummary])]);
 }"""
+
+
+async def scrolls_sideways(page):
+    """A board takes a moment to fit itself to a new size."""
+    try:
+        await eventually(lambda: page.evaluate(FITS), 10)
+    except TimeoutError:
+        return True
+    return False
 
 
 @pytest.mark.timeout(300)
@@ -45,10 +50,10 @@ async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_ph
             await at.page.emulate_media(color_scheme=scheme)
             await at.page.set_viewport_size(device["viewport"])
             found += [(name, scheme, each) for each in await at.page.evaluate(SERIOUS_VIOLATIONS)]
-            if await at.page.evaluate(SCROLLS_SIDEWAYS):
+            if await scrolls_sideways(at.page):
                 found.append((name, scheme, "scrolls sideways"))
         await at.page.set_viewport_size(NARROWEST)
-        if await at.page.evaluate(SCROLLS_SIDEWAYS):
+        if await scrolls_sideways(at.page):
             found.append((name, "scrolls sideways on the narrowest phone"))
         await at.page.set_viewport_size(DESKTOP["viewport"])
 
@@ -62,7 +67,7 @@ async def test_the_longer_words_of_english_fit_the_narrowest_phone(person):
 
     for path in ("/", "/tournaments", "/clubs", "/board", "/account"):
         await at.page.goto(path)
-        assert not await at.page.evaluate(SCROLLS_SIDEWAYS), path
+        assert not await scrolls_sideways(at.page), path
 
 
 async def test_dark_mode_darkens_the_paper_and_reduced_motion_stills_the_page(person):
