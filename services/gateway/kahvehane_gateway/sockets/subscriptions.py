@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from nats.aio.msg import Msg
+from nats.errors import ConnectionClosedError
 from prometheus_client import Gauge
 
 from kahvehane.api.frames import Said
@@ -36,7 +37,8 @@ class _TableSubscription:
 
     async def close(self) -> None:
         for subscription in await self.subscriptions:
-            await subscription.unsubscribe()
+            with suppress(ConnectionClosedError):  # a socket can outlast NATS when the gateway stops
+                await subscription.unsubscribe()
         del self.subscriptions  # they refer to this object, and a cycle would wait for a full collection
 
     def resynchronise(self) -> None:
