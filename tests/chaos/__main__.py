@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 
 import click
@@ -22,6 +23,7 @@ from tests.chaos.stored import WIND_DOWN_SECONDS, guests_of, what_is_stored
 from tests.chaos.tournaments import keep_holding
 from tests.support.people import PASSWORD
 from tests.support.site import kahvehane
+from tests.support.waiting import eventually
 
 NOTICEABLE = 0.5
 SETTINGS = {
@@ -58,7 +60,10 @@ async def play_through_faults(site, tables, count, seed):
         holding = asyncio.create_task(keep_holding(site.url, over))
         saboteur = Saboteur(site, chance)
         for group in schedule(chance, count):
-            for fault in await saboteur.strike(group):
+            struck = await saboteur.strike(group)
+            # Or the next fault would lengthen a wait, and this one would be blamed for it.
+            await eventually(partial(history.has_answered_all_before, struck[0].healed), WIND_DOWN_SECONDS)
+            for fault in struck:
                 faults.append(fault)
                 print(
                     len(faults),

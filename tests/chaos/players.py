@@ -1,7 +1,6 @@
 """A table's people, who play match after match through the public client and keep a history."""
 
 import asyncio
-import time
 from contextlib import AsyncExitStack, suppress
 from itertools import count
 
@@ -47,14 +46,13 @@ class Party:
 
     async def _play_table(self, give_up_at):
         host, *guests = self._people
-        began = time.monotonic()
-        table = await host.host(
-            self._game.name, random_player_of(self._game.name).options, against=self._against
-        )
-        known = self._history.tables[table]
-        for guest in guests:
-            await guest.join(table)
-        self._history.waits.append((began, time.monotonic()))
+        with self._history.waiting():
+            table = await host.host(
+                self._game.name, random_player_of(self._game.name).options, against=self._against
+            )
+            known = self._history.tables[table]
+            for guest in guests:
+                await guest.join(table)
         async with AsyncExitStack() as sockets:
             seats = [
                 await sockets.enter_async_context(each.connect(table, self._game)) for each in self._people
@@ -69,10 +67,11 @@ class Party:
                     await self._leave(seats)
                     break
                 await asyncio.sleep(0 if turn.forced else THINK_SECONDS * self._chance.uniform(0.5, 1.5))
-                await self._take_turn(seats, turn, known)
+                with self._history.waiting():
+                    await self._take_turn(seats, turn, known)
 
     async def _take_turn(self, seats, turn, known):
-        began, mover = time.monotonic(), seats[turn.seat]
+        mover = seats[turn.seat]
         while mover.table.turn == turn:
             command = random_player_of(self._game.name).choose(mover.game, turn)
             if isinstance(command, Finish):  # name the tile, so that the log can be held to it
@@ -87,7 +86,6 @@ class Party:
                 break
             known.acknowledged.append(Acknowledged(mover.seat, command))
         await _all_see(seats, turn.number + 1)
-        self._history.waits.append((began, time.monotonic()))
 
     async def _leave(self, seats):
         for seat in seats[: 1 if self._is_for_two else 4]:

@@ -18,6 +18,7 @@ import yaml
 from deploy.grafana.dashboards import FOLDER, rendered
 from kahvehane import installed
 from kahvehane.log.provision import provide_streams, require_sound_replicas
+from kahvehane.log.quorum import confirm_absent
 from kahvehane.log.shards import shards_of
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import retry_on_outage
@@ -195,9 +196,12 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         for stream in ("TABLES_1", "TABLES_2"):
             info = await admin.jetstream.stream_info(stream)
             assert (info.config.num_replicas, len(info.cluster.replicas)) == (3, 2)
+        referee = await connect(settings("tavla"), "tavla", quiet=True)
+        async with asyncio.timeout(60):
+            await retry_on_outage(lambda: confirm_absent(referee, "TABLES_1", "table.1.none"), quietly=True)
         larger_than_the_disk = {"name": "ROOM", "subjects": ["room"], "max_bytes": 2**48}
         assert (await admin.jetstream.add_stream(**larger_than_the_disk)).config.max_bytes == 2**48
-        for bus in (admin, gateway):
+        for bus in (admin, gateway, referee):
             await bus.connection.close()
 
 

@@ -13,6 +13,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.fold import replay
 from kahvehane.log.pull import BATCH, scan
+from kahvehane.log.quorum import confirm_absent
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
@@ -95,6 +96,11 @@ class TableLog:
             return None
         asking = self._archive.head(table) if self._archive else ARCHIVED_HEAD.ask(self._bus, str(table))
         return Head(ARCHIVED, commit) if (commit := await asking) else None
+
+    async def confirm_absent(self, table: TableId) -> None:
+        """After `head` found nothing. Raises `Unavailable` if that may have come from an outdated leader."""
+        if table.shard in await shards_of(self._bus):
+            await confirm_absent(self._bus, stream_of(table.shard), subject_of(table))
 
     async def has_ended(self, table: TableId) -> bool:
         """Its result stays in JetStream for good, and is there before it is archived."""

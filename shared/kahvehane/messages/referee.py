@@ -55,6 +55,8 @@ class CommandRequest(Struct, frozen=True):
     player: str | None
     id: str
     command: Raw
+    seen_version: int = 0
+    """The last that the player's socket was sent. The command is never judged by an earlier one."""
 
 
 class BotCommandRequest(Struct, frozen=True):

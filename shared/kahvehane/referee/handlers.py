@@ -145,7 +145,7 @@ class Referee:
             limit_leaving(at.receipts, seat, events)
             return Change(events, cause_of(at.table.setup, seat, call.id, command))
 
-        loaded, changed = await self._change(call.table, decision)
+        loaded, changed = await self._change(call.table, decision, seen_version=call.seen_version)
         return CommandResult(repeated(loaded) or loaded.version, changed)
 
     async def bot_command(self, call: BotCommandRequest) -> CommandResult:
@@ -172,8 +172,10 @@ class Referee:
     async def view(self, call: ViewRequest) -> View:
         return self._view(await self._tables.read(_named(call.table)), call.player)
 
-    async def _change(self, table: str, decision: Decision, at_least: int = 0) -> tuple[LoadedTable, bool]:
-        loaded, changed = await self._tables.change(_named(table), decision, at_least)
+    async def _change(
+        self, table: str, decision: Decision, at_least: int = 0, seen_version: int = 0
+    ) -> tuple[LoadedTable, bool]:
+        loaded, changed = await self._tables.change(_named(table), decision, at_least, seen_version)
         if loaded.table.awaits_reveal:
             # Nobody waits for this. If it fails, the ending's wake-up brings a tick that tries again.
             self._service.spawn(self._reveal(table))

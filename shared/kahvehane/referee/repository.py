@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import structlog
 
-from kahvehane.bus import Bus
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.receipts import Cause, Receipts, with_receipt
 from kahvehane.log.snapshot import commit_of
@@ -61,16 +61,22 @@ class TableRepository:
         # A player sees a commit, and can answer it, before its writer sees the acknowledgement.
         self._locks: WeakValueDictionary[TableId, asyncio.Lock] = WeakValueDictionary()
 
-    async def change(self, table: TableId, decision: Decision, at_least: int = 0) -> tuple[LoadedTable, bool]:
+    async def change(
+        self, table: TableId, decision: Decision, at_least: int = 0, seen_version: int = 0
+    ) -> tuple[LoadedTable, bool]:
         """Do what is due, then what `decision` says. Returns the table, and whether the decision changed it.
 
-        `at_least` is a play time known to have been reached.
+        `at_least` is a play time, and `seen_version` a version, known to have been reached.
         """
         async with self._locks.setdefault(table, asyncio.Lock()):
             # Taken out of the cache, so that after any failure the next command reads the log.
             cached = self._cache.pop(table, None)
+            if cached and cached.version < seen_version:
+                cached = None
             while True:
                 before = cached or await self.read(table)
+                if before.version < seen_version:
+                    raise Unavailable(f"an outdated leader gave version {before.version} of {table}")
                 try:
                     after, changed = await self._attempt(table, before, decision, at_least)
                 except Conflict:
@@ -98,6 +104,7 @@ class TableRepository:
     async def read(self, table: TableId) -> LoadedTable:
         head = await self.log.head(table)
         if not head:
+            await self.log.confirm_absent(table)
             raise no_such_table()
         if (cached := self._cache.get(table)) and cached.sequence == head.sequence:
             return cached

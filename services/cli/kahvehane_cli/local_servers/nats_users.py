@@ -12,6 +12,7 @@ from kahvehane.log.streams import LEADER_ELECTED
 
 ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
+_INFO = "$JS.API.STREAM.INFO"
 _CONSUMER = "$JS.API.CONSUMER"
 # A stream's name is one token, so "the streams of tables" has to be spelled as "all but the others".
 _NOT_TABLES = ["CHAT", "RESULTS", "TOURNAMENTS"]
@@ -25,10 +26,10 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         hears += [f"probe.{game}" for game in games if game != service]
         hears += [f"referee.{game}.order.*" for game in games]
         appends += [f"referees.{game}" for game in games]
-        asks = [f"{_GET}.*", "dice.*", "bots.your_turn", "projections.archived_head"]
+        asks = [f"{_GET}.*", f"{_INFO}.*", "dice.*", "bots.your_turn", "projections.archived_head"]
         return (
             [*appends, *asks],
-            [f"{_GET}.CHAT", f"{_GET}.TOURNAMENTS"],
+            [f"{verb}.{stream}" for verb in (_GET, _INFO) for stream in ("CHAT", "TOURNAMENTS")],
             [*hears, "live.playtime"],
         )
     match service:

@@ -113,7 +113,8 @@ class SocketReceiver:
     async def _send_to_referee(self, frame: Send) -> CommandResult:
         if not self._context.visitor:
             raise Refused("not_seated", "only a player at this table can act on it")
-        request = CommandRequest(self._table, self._context.visitor_id, frame.id, frame.command)
+        player = self._context.visitor_id
+        request = CommandRequest(self._table, player, frame.id, frame.command, self._sender.version)
         began = time.perf_counter()
         try:
             async with self._batcher:

@@ -58,7 +58,8 @@ class SocketSender:
         self.seat: int | None = None
         self.unanswered: str | None = None
         """The id of the command that is with a referee."""
-        self._version = 0
+        self.version = 0
+        """Of the last view or commit that was sent."""
         self._held: deque[EncodedCommit] | None = None
         """Commits that came while a view was being fetched, which may be older or newer than they are."""
         self.resynchronise()
@@ -74,9 +75,9 @@ class SocketSender:
         view = await fetch()
         held = self._held or ()
         self._held = None
-        if view.version >= self._version:
+        if view.version >= self.version:
             self.seat = view.seat
-            self._version = view.version
+            self.version = view.version
             self.send_frame(view)
         for commit in held:
             self.hear(commit)
@@ -84,10 +85,10 @@ class SocketSender:
     def hear(self, commit: EncodedCommit) -> None:
         if self._held is not None:
             self._held.append(commit)
-        elif commit.version == self._version + 1 and not commit.reseats:
-            self._version = commit.version
+        elif commit.version == self.version + 1 and not commit.reseats:
+            self.version = commit.version
             self.send(commit.frame_for(self.seat) + self._acceptance_in(commit))
-        elif commit.version > self._version:
+        elif commit.version > self.version:
             self.resynchronise()
 
     def answer(self, accepted: Accepted) -> None:
@@ -107,7 +108,7 @@ class SocketSender:
         return framed(Accepted(cause.id, commit.version))
 
     def catch_up_to(self, version: int) -> None:
-        if version > self._version:
+        if version > self.version:
             self.resynchronise()
 
     def send_frame(self, frame: ServerFrame) -> None:
