@@ -2,7 +2,7 @@
 
 import asyncio
 
-MAX_DELAY = 0.012
+MAX_DELAY = 0.007
 MAX_BATCH_SIZE = 13
 
 
