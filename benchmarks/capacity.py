@@ -16,13 +16,14 @@ from tests.support.site import KAHVEHANE, Site
 
 STEP = 500
 FIRST = 1500
-SECONDS = 20
+SECONDS = 10
+WINDOWS = 3
 MOST_P99_MS = 50
 MOST_MEGABYTES = 1300
 
 
 async def most_tables(name: str, site: Site) -> int:
-    """Tables are added until a limit is passed."""
+    """Tables are added until a limit is passed in the median window, so one slow spell decides nothing."""
     statistics = LoadStatistics()
     held = 0
     async with AsyncExitStack() as crowds:
@@ -30,7 +31,9 @@ async def most_tables(name: str, site: Site) -> int:
             more = STEP if held else FIRST
             await crowds.enter_async_context(crowd(site.url, "tavla", more, THINK, statistics))
             await asyncio.sleep(2 * THINK)
-            row = await window(site, statistics, SECONDS)
+            rows = [await window(site, statistics, SECONDS) for _ in range(WINDOWS)]
+            rows.sort(key=lambda each: each.report.p99_ms)
+            row = rows[WINDOWS // 2]
             say(f"{name}, {held + more} tables", row)
             if row.report.p99_ms >= MOST_P99_MS or sum(row.memory.values()) > MOST_MEGABYTES:
                 return held
