@@ -4,7 +4,7 @@ import { call, onSubmit, randomHex, ignoreRefusal } from "../common/api.js";
 import { byId, dialogById, element, inputById, setText } from "../common/dom.js";
 import { remember } from "../common/preferences.js";
 import { t } from "../common/words.js";
-import { blocked, isHeard } from "./faces.js";
+import { blocked, isHeard, ownId } from "./faces.js";
 import { PHRASES, REMARKS, REMARKS_OF_ANY_GAME, wordsOf } from "./phrases.js";
 import { report, wasReported } from "./report.js";
 
@@ -81,12 +81,6 @@ export class Chat {
     });
   }
 
-  /** A stranger who has sat down since the page was made is known only by their seat. */
-  get #me() {
-    const { seat, table, page } = this.#client;
-    return seat === null ? page.me : table.seats[seat].player;
-  }
-
   /** A stranger who only watches can neither block nor report. */
   get #isKnown() {
     return this.#client.seat !== null || this.#client.page.me !== null;
@@ -109,7 +103,7 @@ export class Chat {
 
   #drawLines() {
     if (!this.#client.table) return;
-    const me = this.#me;
+    const me = ownId(this.#client);
     const heard = this.#lines.filter(({ player }) => isHeard(this.#client, player));
     const list = byId("lines");
     list.replaceChildren(
@@ -131,7 +125,8 @@ export class Chat {
 
   #drawCompany() {
     const { table, seat, page } = this.#client;
-    const others = table.seats.filter((each) => !each.computer && each.player !== this.#me).map((each) => each.player);
+    const me = ownId(this.#client);
+    const others = table.seats.filter((each) => !each.computer && each.player !== me).map((each) => each.player);
     const state = JSON.stringify([seat, others, page.people, [...blocked]]);
     if (state === this.#drawnFor) return;
     this.#drawnFor = state;

@@ -17,10 +17,12 @@ const DRINK_MILLISECONDS = 5 * 60_000;
 /** The players whom this one has blocked. @type {Set<string>} */
 export const blocked = new Set();
 
+/** A stranger who has sat down since the page was made is known only by their seat. @param {TableClient} client */
+export const ownId = ({ table, seat, page }) => (seat === null ? page.me : table.seats[seat].player);
+
 /** Whether this player's words, orders and face are wanted. @param {TableClient} client @param {string} player */
-export function isHeard({ table, seat, page }, player) {
-  const me = seat === null ? page.me : table.seats[seat].player;
-  return player === me || !(prefers("muted") || blocked.has(player));
+export function isHeard(client, player) {
+  return player === ownId(client) || !(prefers("muted") || blocked.has(player));
 }
 
 /** @param {TableClient} client @param {number} seat */
