@@ -12,7 +12,9 @@ from contextlib import suppress
 import aiohttp
 import pytest
 
+from kahvehane.ids import TableId
 from kahvehane.messages.lobby import SocketReport
+from kahvehane.playtime import PlayTime
 from kahvehane.timeline import SocketEvent
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_lobby.tables.socket_events import SocketEvents
@@ -226,14 +228,17 @@ async def test_a_frozen_referee_is_an_outage_of_the_turn_that_it_froze_in(site, 
     before = mover.table.turn.stopped
     referee = site.pids()["tavla"]
 
-    os.kill(referee, signal.SIGSTOP)
-    try:
-        moving = asyncio.create_task(
-            play_turn(seats)
-        )  # it waits in the referee's socket, before any later beat
-        await mover.until(lambda: mover.time.stopped >= before + 1000)
-    finally:
-        os.kill(referee, signal.SIGCONT)
+    async with site.bus() as bus:
+        playtime = await PlayTime.follow(bus)
+        os.kill(referee, signal.SIGSTOP)
+        try:
+            # It waits in the referee's socket, before any later beat.
+            moving = asyncio.create_task(play_turn(seats))
+            # By the stored beat, which is all that the referee has to go by. A gateway counts on from it.
+            clock = TableId.parse(table).clock
+            await eventually(lambda: playtime.beat.moment(clock).stopped >= before + 1000)
+        finally:
+            os.kill(referee, signal.SIGCONT)
     await moving
     await mover.send(ResignMatch())
 

@@ -1,9 +1,11 @@
 import asyncio
-import os
-import subprocess
 
+from msgspec import Raw, json
+
+from kahvehane.calls import Call
 from kahvehane.client import Ready, Return
 from kahvehane.ids import TableId
+from kahvehane.messages.referee import CommandRequest, CommandResult, referee_of, replicas_subject
 from kahvehane.playtime import PlayTime
 from kahvehane.referee.repository import Change, TableRepository
 from kahvehane.refusal import Refused
@@ -11,8 +13,7 @@ from kahvehane.table.decide import decide
 from kahvehane_okey.rules import Leave
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.okey import seated
-from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
-from tests.support.site import KAHVEHANE
+from tests.support.playing import a_play, by_turn, match_between, play_turn, wire
 
 
 async def test_a_resign_sent_three_times_ends_one_game(site, players, seats):
@@ -74,22 +75,35 @@ async def test_two_referees_racing_make_one_commit(site, seats):
 
 
 async def test_a_second_referee_with_a_stale_cache_refuses_no_legal_move(site, players):
-    settings = {"KAHVEHANE_NATS_URL": site.addresses["nats_url"], "KAHVEHANE_LOG_LEVEL": "debug"}
-    second = await asyncio.create_subprocess_exec(
-        KAHVEHANE, "serve", "tavla", env=os.environ | settings, stderr=subprocess.PIPE
-    )
-    try:
-        while b'"started"' not in await second.stderr.readline():
-            assert second.returncode is None
-        async with match_between(*players, length=1) as seats:
-            await play_out(seats)
-    finally:
-        second.terminate()
-        _, said = await second.communicate()
+    """A gateway would keep the table with one referee. So each seat sends its moves to a referee of its own,
+    and names no version, as a gateway of the first release does."""
+    async with site.replica("tavla"), site.bus() as bus, match_between(*players) as seats:
+        referees = await names_of_referees(bus, 2)
+        accepted = []
+        while len(accepted) < 6:
+            mover, _ = by_turn(seats)
+            turn = mover.table.turn
+            if turn.seat == mover.seat and not turn.forced:
+                accepted.append(await play_at(bus, referees[mover.seat], mover))
+            for seat in seats:
+                await seat.until(lambda seat=seat, turn=turn: seat.table.turns > turn.number)
 
-    assert seats[0].table.outcome.reason == "played"
-    assert b'"committed"' in said
-    assert (second.returncode, b'"stopped"' in said) == (0, True)
+    assert all(result.changed for result in accepted)
+
+
+async def play_at(bus, referee, mover):
+    call = Call(referee_of("tavla").command.subject_of(referee), CommandRequest, CommandResult)
+    player = mover.table.seats[mover.seat].player
+    play = Raw(json.encode(a_play(mover)))
+    return await call.ask(bus, CommandRequest(mover.table.id, player, f"after-{mover.version}", play))
+
+
+async def names_of_referees(bus, count):
+    announcements = await bus.connection.subscribe(replicas_subject("tavla"))
+    names = set()
+    while len(names) < count:
+        names.add((await announcements.next_msg(timeout=30)).data.decode())
+    return sorted(names)
 
 
 async def test_two_people_racing_for_the_last_seat_get_one_seat_and_one_refusal(guest):

@@ -96,7 +96,9 @@ class Site:
         finally:
             process.terminate()
             await process.wait()
-        assert b"Traceback" not in await last_words
+        said = await last_words
+        assert b"Traceback" not in said
+        assert (process.returncode, b'"stopped"' in said) == (0, True)
 
     @asynccontextmanager
     async def second_gateway(self):
