@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, suppress
 from itertools import count
 
 from kahvehane import installed
-from kahvehane.client import Refused, Start
+from kahvehane.client import Ready, Refused, Start
 from kahvehane_cli.load.player_group import random_player_of
 from kahvehane_okey.rules import Finish, Leave, finishing_discards
 from kahvehane_tavla.rules import ResignMatch
@@ -95,10 +95,21 @@ class Party:
 
 async def _all_see(seats, turn):
     """That turn or a later one, which is a person's, or the end."""
-    for seat in seats:
-        await seat.until(
-            lambda at=seat: (
-                at.table.outcome
-                or (at.table.turns >= turn and at.table.turn and not at.table.awaits_computer)
-            )
-        )
+    await asyncio.gather(*(_see(seat, turn) for seat in seats))
+
+
+async def _see(seat, turn):
+    """It skips the rest between two games, which would count as a wait for the site."""
+
+    def is_there():
+        table = seat.table
+        return table.outcome or (table.turns >= turn and table.turn and not table.awaits_computer)
+
+    def may_skip_a_rest():
+        return seat.table.phase == "resting" and seat.seat not in seat.table.ready
+
+    while not is_there():
+        if may_skip_a_rest():
+            with suppress(Refused):  # the rest has run out
+                await seat.send(Ready(seat.table.round))
+        await seat.until(lambda: is_there() or may_skip_a_rest())
