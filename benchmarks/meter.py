@@ -14,6 +14,7 @@ from kahvehane_cli.load.statistics import LoadStatistics, Report
 from tests.support.site import Site
 
 WARM_UP_SECONDS = 2
+_SETTLE_SECONDS = 0.5
 
 
 class Row(NamedTuple):
@@ -26,11 +27,12 @@ class Row(NamedTuple):
 
 def _processes(site: Site) -> list[tuple[str, psutil.Process]]:
     """Replicas go under their service's name, and so do children: PostgreSQL has one for each connection."""
-    found = [("up", psutil.Process(site.process.pid))]
-    for name, pid in site.pids().items():
-        parent = psutil.Process(pid)
-        found += [(re.sub(r"-\d+$", "", name), each) for each in (parent, *parent.children(recursive=True))]
-    return found
+    up = psutil.Process(site.process.pid)
+    names = {pid: re.sub(r"-\d+$", "", name) for name, pid in site.pids().items()}
+    for process in (descendants := up.children(recursive=True)):  # a parent comes before its children
+        with suppress(psutil.NoSuchProcess):
+            names.setdefault(process.pid, names.get(process.ppid(), "up"))
+    return [(names.get(each.pid, "up"), each) for each in (up, *descendants)]
 
 
 def cpu_seconds(site: Site) -> Counter[str]:
@@ -52,6 +54,7 @@ def megabytes(site: Site) -> dict[str, int]:
 
 async def window(site: Site, statistics: LoadStatistics, seconds: float) -> Row:
     """All that the site does for so long, opening tables too, over the turns that were played."""
+    await asyncio.sleep(_SETTLE_SECONDS)  # reading the last window's memory has held up the players
     before, own, began = cpu_seconds(site), time.process_time(), time.monotonic()
     statistics.latencies.clear()
     await asyncio.sleep(seconds)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 
 import nats.errors
 import structlog
-from nats.aio.client import Client
 from nats.aio.msg import Msg
+
+from kahvehane.nats_client import NatsClient
 
 RESEND_EVERY = 0.5
 _POLL_EVERY = 0.25
@@ -24,14 +25,6 @@ class DiskFull(Unavailable):
     pass
 
 
-class _Client(Client):
-    @staticmethod
-    def _parse_header_lines(raw: bytes) -> dict[str, str]:
-        """The library's own checks names letter by letter, which costs more than decoding the commit."""
-        lines = (line.partition(": ") for line in raw.decode(errors="replace").split("\r\n") if line)
-        return {name: value for name, _, value in lines}
-
-
 class _Waiting(NamedTuple):
     answer: asyncio.Future[bytes | None]
     is_hurried: bool
@@ -42,7 +35,7 @@ class Bus:
 
     def __init__(self, quiet: bool) -> None:
         self._quiet = quiet
-        self.connection: Client = _Client()
+        self.connection = NatsClient()
         self.jetstream = self.connection.jetstream(timeout=2)
         self.on_gap: list[Callable[[], None]] = []
         """Called when messages may have been missed: after a reconnection, or a subscription's overflow."""
@@ -70,7 +63,7 @@ class Bus:
         )
         bus._refused_login = False
         bus._inbox = bus.connection.new_inbox()
-        await bus.connection.subscribe(f"{bus._inbox}.*", cb=bus._on_reply)
+        await bus.connection.listen(f"{bus._inbox}.*", bus._on_reply)
         return bus
 
     @property
@@ -124,7 +117,7 @@ class Bus:
             del self._waiting[reply]
         raise Unavailable(f"{subject} did not answer")
 
-    async def _on_reply(self, message: Msg) -> None:
+    def _on_reply(self, message: Msg) -> None:
         # An empty message says "no responders": somebody may be back by the next copy.
         if (waiting := self._waiting.get(message.subject)) and (message.data or waiting.is_hurried):
             _settle(waiting.answer, message.data or None)

@@ -51,8 +51,16 @@ _reply = json.Decoder(_Reply).decode
 class Call(Generic[Q, A]):
     """A subject, with the types of its question and answer. A question can arrive more than once."""
 
-    def __init__(self, subject: str, question: type[Q], answer: type[A]) -> None:
+    def __init__(
+        self,
+        subject: str,
+        question: type[Q],
+        answer: type[A],
+        skip_reply: Callable[[Q, A], bool] | None = None,
+    ) -> None:
+        """`skip_reply` picks out the answers that the caller learns in another way."""
         self.subject = subject
+        self._skip_reply = skip_reply
         self._question = json.Decoder(question).decode
         self._answer = json.Decoder(answer).decode
 
@@ -91,7 +99,11 @@ class Call(Generic[Q, A]):
 
     async def _outcome(self, data: bytes, handler: Callable[[Q], Awaitable[A]]) -> tuple[str, _Reply | None]:
         try:
-            return "done", _Reply(Raw(json.encode(await handler(decoded(self._question, data)))))
+            question = decoded(self._question, data)
+            answer = await handler(question)
+            if self._skip_reply and self._skip_reply(question, answer):
+                return "done", None
+            return "done", _Reply(Raw(json.encode(answer)))
         except Refused as refused:
             log.debug("refused", call=self.subject, code=refused.code)
             return "refused", _Reply(refusal=refused.refusal)

@@ -12,11 +12,11 @@ async def test_draws_that_travel_together_come_back_as_each_would_alone_and_a_lo
     table, lucks = seats[0].table, [Luck(f"trial:{n}", (256,) * 4) for n in range(250)]
     lost = SimpleNamespace(id=table.id, key="lost", contributions=table.contributions)
     async with site.bus() as bus:
-        cup = DiceBatcher(bus)
-        alone = [await cup.draw(table, luck) for luck in lucks]
+        dice = DiceBatcher(bus)
+        alone = [await dice.draw(table, luck) for luck in lucks]
 
         failed, *together = await asyncio.gather(
-            cup.draw(lost, lucks[0]), *(cup.draw(table, luck) for luck in lucks), return_exceptions=True
+            dice.draw(lost, lucks[0]), *(dice.draw(table, luck) for luck in lucks), return_exceptions=True
         )
 
     assert isinstance(failed, Unavailable)

@@ -106,6 +106,25 @@ async def names_of_referees(bus, count):
     return sorted(names)
 
 
+async def test_a_caller_that_hears_commits_is_answered_only_when_it_asks_again(site, seats):
+    mover, _ = by_turn(seats)
+    player = mover.table.seats[mover.seat].player
+    play = Raw(json.encode(a_play(mover)))
+    request = json.encode(CommandRequest(mover.table.id, player, "once", play, hears_commits=True))
+    subject = referee_of("tavla").command.subject
+    version = mover.version
+    async with site.bus() as bus:
+        inbox = bus.connection.new_inbox()
+        replies = await bus.connection.subscribe(f"{inbox}.*")
+        await bus.publish(subject, request, reply=f"{inbox}.first")
+        await mover.until(lambda: mover.version > version)
+        await bus.publish(subject, request, reply=f"{inbox}.again")
+        reply = await replies.next_msg(timeout=30)
+
+    assert reply.subject == f"{inbox}.again"
+    assert json.decode(reply.data) == {"answer": {"version": version + 1, "changed": False}}
+
+
 async def test_two_people_racing_for_the_last_seat_get_one_seat_and_one_refusal(guest):
     host, *racers = [await guest() for _ in range(3)]
     table = await host.host("tavla")

@@ -29,10 +29,14 @@ async def main() -> None:
         app = make_app(app_context, TableSockets(subscriptions, times, registry, recorder), registry)
         await service.use(listening(app, service.settings))
         await service.answer_probes()
+
+        async def report_presence() -> None:
+            await presence.report(await registry.whereabouts())
+
         service.keep_running(times.keep_broadcasting)
         service.keep_running(keep_collecting)
         service.every(1, subscriptions.check_quiet_tables)
-        service.every(REPORT_EVERY, lambda: presence.report(registry.whereabouts()))
+        service.every(REPORT_EVERY, report_presence)
         service.every(1, presence.update)
         service.every(1, registry.close_if_cut_off)
         service.every(1, recorder.report)

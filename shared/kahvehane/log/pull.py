@@ -27,7 +27,7 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
     complete = asyncio.Event()
     wanted = 0
 
-    async def collect(message: Msg) -> None:
+    def collect(message: Msg) -> None:
         if message.reply:
             arrived.append(message)
         if not message.reply or len(arrived) >= wanted:  # a status has no reply subject, and ends a request
@@ -50,7 +50,7 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
         arrived.clear()
         return batch
 
-    subscription = await bus.connection.subscribe(inbox, cb=collect)
+    subscription = await bus.connection.listen(inbox, collect)
     try:
         yield pull
     finally:

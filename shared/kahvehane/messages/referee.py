@@ -57,6 +57,8 @@ class CommandRequest(Struct, frozen=True):
     command: Raw
     seen_version: int = 0
     """The last that the player's socket was sent. The command is never judged by an earlier one."""
+    hears_commits: bool = False
+    """The caller takes the command's commit as its answer. If that gets lost, a repeat is answered."""
 
 
 class BotCommandRequest(Struct, frozen=True):
@@ -75,6 +77,10 @@ class Tick(Struct, frozen=True):
 class CommandResult(Struct, frozen=True):
     version: int
     changed: bool
+
+
+def _commit_is_the_answer(request: CommandRequest, result: CommandResult) -> bool:
+    return request.hears_commits and result.changed
 
 
 ANNOUNCE_EVERY = 1
@@ -97,7 +103,7 @@ class RefereeCalls:
         self.decline = Call(f"referee.{game}.decline", SeatRequest, View)
         self.withdraw = Call(f"referee.{game}.withdraw", SeatRequest, CommandResult)
         self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, CommandResult)
-        self.command = Call(f"referee.{game}.order", CommandRequest, CommandResult)
+        self.command = Call(f"referee.{game}.order", CommandRequest, CommandResult, _commit_is_the_answer)
         self.bot_command = Call(f"referee.{game}.bot_order", BotCommandRequest, CommandResult)
         self.tick = Call(f"referee.{game}.tick", Tick, CommandResult)
         self.view = Call(f"referee.{game}.view", ViewRequest, View)

@@ -1,4 +1,4 @@
-"""Short pauses for garbage, in a process that holds thousands of sockets."""
+"""Short pauses for garbage, in a process that holds thousands of sockets or tables."""
 
 import asyncio
 import gc

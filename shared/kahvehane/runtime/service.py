@@ -107,17 +107,17 @@ class Service:
             finally:
                 in_progress.discard(message.reply)
 
-        async def receive(message: Msg) -> None:
+        def receive(message: Msg) -> None:
             # Copies of a request share their reply subject. Without this, slowness would multiply the work.
             if message.reply not in in_progress:
                 if message.reply:
                     in_progress.add(message.reply)
                 self.spawn(answer(message))
 
-        self._subscriptions.append(await self.bus.connection.subscribe(call.subject, self.name, receive))
+        self._subscriptions.append(await self.bus.connection.listen(call.subject, receive, self.name))
         if by_name:
             self._subscriptions.append(
-                await self.bus.connection.subscribe(call.subject_of(self.replica), cb=receive)
+                await self.bus.connection.listen(call.subject_of(self.replica), receive)
             )
 
     async def answer_probes(

@@ -99,7 +99,8 @@ class SocketReceiver:
         """The limit is applied afterwards, to commands that changed nothing. So no legal move meets it."""
         self._sender.unanswered = frame.id
         try:
-            done = await self._send_to_referee(frame)
+            if not (done := await self._result_unless_accepted(frame)):
+                return
             if done.changed or not self._sender.unanswered or await self._may_waste_a_command():
                 self._sender.answer(Accepted(frame.id, done.version))
             else:
@@ -110,11 +111,24 @@ class SocketReceiver:
         except Unavailable:
             self._refuse(frame.id, UNAVAILABLE)
 
+    async def _result_unless_accepted(self, frame: Send) -> CommandResult | None:
+        """None if the command's commit comes first, as it usually does. The referee then sends no answer."""
+        try:
+            async with asyncio.timeout(None) as waiting:
+                self._sender.on_accepted = lambda: waiting.reschedule(0)
+                return await self._send_to_referee(frame)
+        except TimeoutError:
+            return None
+        finally:
+            self._sender.on_accepted = None
+
     async def _send_to_referee(self, frame: Send) -> CommandResult:
         if not self._context.visitor:
             raise Refused("not_seated", "only a player at this table can act on it")
         player = self._context.visitor_id
-        request = CommandRequest(self._table, player, frame.id, frame.command, self._sender.version)
+        sender = self._sender
+        hears_commits = sender.seat is not None  # a commit names its command by the seat
+        request = CommandRequest(self._table, player, frame.id, frame.command, sender.version, hears_commits)
         began = time.perf_counter()
         try:
             async with self._batcher:

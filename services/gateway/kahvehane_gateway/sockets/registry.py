@@ -21,6 +21,7 @@ from kahvehane_gateway.sockets.presence import Whereabouts
 
 PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
 _CUT_OFF_AFTER = 5  # longer than NATS takes to restart
+_PLAYERS_BETWEEN_PAUSES = 200
 _SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")
 
 
@@ -60,13 +61,16 @@ class SocketRegistry:
             if not self._by_player[player]:
                 del self._by_player[player]
 
-    def whereabouts(self) -> Whereabouts:
+    async def whereabouts(self) -> Whereabouts:
         """Of the registered players whose sockets are here."""
         found: Whereabouts = {}
-        for each in self._everyone():
-            player = each.context.visitor
-            if player and player.registered and not found.get(player.id):
-                found[player.id] = each.seated_at() if each.seated_at else None
+        for n, open_sockets in enumerate(list(self._by_player.values())):
+            if n % _PLAYERS_BETWEEN_PAUSES == 0:
+                await asyncio.sleep(0)  # so that no move waits for the whole walk
+            for each in open_sockets.values():
+                player = each.context.visitor
+                if player and player.registered and not found.get(player.id):
+                    found[player.id] = each.seated_at() if each.seated_at else None
         return found
 
     async def close(self) -> None:

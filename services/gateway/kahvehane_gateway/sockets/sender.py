@@ -58,6 +58,8 @@ class SocketSender:
         self.seat: int | None = None
         self.unanswered: str | None = None
         """The id of the command that is with a referee."""
+        self.on_accepted: Callable[[], None] | None = None
+        """Called if that command is accepted by its commit."""
         self.version = 0
         """Of the last view or commit that was sent."""
         self._held: deque[EncodedCommit] | None = None
@@ -83,28 +85,32 @@ class SocketSender:
             self.hear(commit)
 
     def hear(self, commit: EncodedCommit) -> None:
-        if self._held is not None:
-            self._held.append(commit)
-        elif commit.version == self.version + 1 and not commit.reseats:
-            self.version = commit.version
-            self.send(commit.frame_for(self.seat) + self._acceptance_in(commit))
-        elif commit.version > self.version:
-            self.resynchronise()
+        if frames := self._frame_if_next(commit) + self._acceptance_in(commit):
+            self.send(frames)
 
     def answer(self, accepted: Accepted) -> None:
         if self.unanswered:
             self.unanswered = None
             self.send_frame(accepted)
 
-    def _acceptance_in(self, commit: EncodedCommit) -> bytes:
-        """A commit is repeated only once it is stored, so it proves as much as the referee's answer.
+    def _frame_if_next(self, commit: EncodedCommit) -> bytes:
+        if self._held is not None:
+            self._held.append(commit)
+        elif commit.version == self.version + 1 and not commit.reseats:
+            self.version = commit.version
+            return commit.frame_for(self.seat)
+        elif commit.version > self.version:
+            self.resynchronise()
+        return b""
 
-        Sending the two together saves a write, which is the dearest part of a turn here.
-        """
+    def _acceptance_in(self, commit: EncodedCommit) -> bytes:
+        """A commit is repeated only once it is stored, so it proves as much as a referee's answer would."""
         cause = commit.cause
         if not cause or (cause.seat, cause.id) != (self.seat, self.unanswered):
             return b""
         self.unanswered = None
+        if self.on_accepted:
+            self.on_accepted()
         return framed(Accepted(cause.id, commit.version))
 
     def catch_up_to(self, version: int) -> None:

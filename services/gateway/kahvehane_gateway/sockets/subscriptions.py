@@ -31,8 +31,8 @@ class _TableSubscription:
         self.senders: set[SocketSender] = set()
         self.sure_at = time.monotonic()
         self.subscriptions = asyncio.gather(
-            bus.connection.subscribe(live(subject_of(table)), cb=self._forward_commit),
-            bus.connection.subscribe(live(chat_subject(str(table))), cb=self._announce_chat),
+            bus.connection.listen(live(subject_of(table)), self._forward_commit),
+            bus.connection.listen(live(chat_subject(str(table))), self._announce_chat),
         )
 
     async def close(self) -> None:
@@ -45,12 +45,12 @@ class _TableSubscription:
         for sender in self.senders:
             sender.resynchronise()
 
-    async def _announce_chat(self, _line: Msg) -> None:
+    def _announce_chat(self, _line: Msg) -> None:
         """Each listener fetches it, since what they hear depends on whom they have blocked."""
         for sender in self.senders:
             sender.send_frame(Said())
 
-    async def _forward_commit(self, message: Msg) -> None:
+    def _forward_commit(self, message: Msg) -> None:
         self.sure_at = time.monotonic()
         try:
             commit = EncodedCommit(read_commit(message.data))
