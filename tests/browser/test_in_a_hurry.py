@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import asynccontextmanager
 
 import pytest
 from playwright.async_api import expect
@@ -18,6 +19,40 @@ from tests.support.site import kahvehane
 from tests.support.waiting import eventually
 
 TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 844}}
+
+
+@asynccontextmanager
+async def before_the_modules_run(at, path):
+    """The page shows, but its first module arrives only when the block ends."""
+    held = asyncio.Queue()
+    await at.page.route("**/static/common/page.js", held.put_nowait, times=1)
+    await at.page.goto(path, wait_until="commit")
+    request = await held.get()
+    yield
+    await request.continue_()
+
+
+async def test_a_press_before_the_pages_modules_have_run_is_not_lost(guest, person):
+    ayse = await guest("Ayşe")
+    at = await person("/help/tavla", client=ayse)
+
+    async with before_the_modules_run(at, "/"):
+        await at["#tavla [value=easy]"].click()
+
+    await at.page.wait_for_url("**/t/*")
+    view = await ayse.view(at.page.url.rpartition("/")[2])
+    assert view.table.setup.level == "easy"
+
+
+async def test_a_switch_before_the_pages_modules_have_run_is_saved(member, person):
+    ayse = await member()
+    at = await person("/help/tavla", client=ayse)
+
+    async with before_the_modules_run(at, "/friends"):
+        await at["[name=appear_offline]"].check()
+
+    await expect(at["#visibility"]).to_have_attribute("aria-busy", "false")
+    assert (await ayse.request("GET", "/api/me/privacy"))["appear_offline"]
 
 
 async def test_a_double_tap_only_asks_and_an_offer_covers_nobodys_card(site, players, person):
