@@ -188,6 +188,7 @@ async def test_a_challenge_rings_the_bell_and_markup_stays_text_from_there_to_th
     await expect(at["h1"]).to_have_text(host.name)
     await expect(at["#career-tavla .figures"]).to_contain_text("sana karşı1 – 0")
     await expect(at["#career-tavla .graph"]).to_contain_text("1500–1520")
+    await expect(at["[id^=career-]"]).to_have_count(1)
     await at.press(".harvest a")
     await expect(at[f"#board a[href='/p/{host.id}']"]).to_have_text(host.name)
     assert await at["img[src=x]"].count() == 0

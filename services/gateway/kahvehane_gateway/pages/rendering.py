@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from aiohttp import web
 from babel import Locale
-from babel.dates import format_date, format_datetime, format_interval, format_timedelta
+from babel.dates import format_date, format_datetime, format_interval, format_skeleton, format_timedelta
 from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
@@ -128,7 +128,7 @@ def _templates(language: str) -> Environment:
 
     def start(milliseconds: int, timezone: str) -> str:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
-        return format_datetime(when, "d MMM EEE HH:mm", locale=locale)
+        return f"{format_skeleton('MMMEd', when, locale=locale)} {when:%H:%M}"
 
     def time_of_day(milliseconds: int, timezone: str) -> str:
         when = datetime.fromtimestamp(milliseconds // 100 / 10, ZoneInfo(timezone))

@@ -1,6 +1,7 @@
 // The felt of 101: classic okey's, with everybody's melds in the middle.
 
 import { byId, element, setText } from "../common/dom.js";
+import { nameplate } from "../common/seats.js";
 import { t, tn } from "../common/words.js";
 import { drawFelt, placeOfSeat } from "../okey/felt.js";
 import { SEATS } from "../okey/sight.js";
@@ -55,7 +56,7 @@ function drawRow(client, felt, seat) {
   const owner = element(
     "span",
     "owner",
-    element("bdi", "", client.nameOf(seat)),
+    element("bdi", "", nameplate(client, seat).name),
     element("b", "", opening ? openingWords(opening) : ""),
   );
   const row = element("div", seat === client.seat ? "own" : "", owner);
