@@ -68,6 +68,8 @@ class _MovingPostgres(Supervisor):
 class Cluster(Site):
     """It is read as any `Site` is. It is started here, because `up` knows only one host."""
 
+    bus_type = Bus  # requests get lost here, and are made again
+
     def __init__(self, data, **settings):
         self.data = data
         self.hosts = {name: Host(n) for n, name in enumerate((*NODES, "postgres", "gateways", *SETS), 1)}

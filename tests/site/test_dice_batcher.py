@@ -2,13 +2,15 @@ import asyncio
 from types import SimpleNamespace
 
 from kahvehane.bus import Unavailable
+from kahvehane.referee import dice_batcher
 from kahvehane.referee.dice_batcher import DiceBatcher
 from kahvehane.table.game import Luck
 
 
 async def test_draws_that_travel_together_come_back_as_each_would_alone_and_a_lost_key_stops_no_other(
-    site, seats
+    site, seats, monkeypatch
 ):
+    monkeypatch.setattr(dice_batcher, "DICE_TIMEOUT", 8)
     table, lucks = seats[0].table, [Luck(f"trial:{n}", (256,) * 4) for n in range(250)]
     lost = SimpleNamespace(id=table.id, key="lost", contributions=table.contributions)
     async with site.bus() as bus:

@@ -13,13 +13,13 @@ from pathlib import Path
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
-from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, stream_of, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.local_servers.ports import free_port
+from tests.support.patient_bus import PatientBus
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")
 
@@ -38,6 +38,8 @@ def is_alive(pid):
 
 
 class Site:
+    bus_type = PatientBus
+
     def __init__(self, data, command=(KAHVEHANE,), flags=(), **settings):
         self.data = data
         self._settings = settings
@@ -136,7 +138,7 @@ class Site:
 
     @asynccontextmanager
     async def bus(self):
-        bus = await Bus.connect(self.addresses["nats_url"], "test")
+        bus = await self.bus_type.connect(self.addresses["nats_url"], "test")
         try:
             yield bus
         finally:
