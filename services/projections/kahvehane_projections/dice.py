@@ -74,7 +74,7 @@ class DiceCount:
         rolls = {table: collected.get(table, []) for table in revealed}
         for table, commit in revealed.items():
             if len(rolls[table]) != _dice_at(commit).count_in(read_snapshot(_game_at(commit), commit).state):
-                history = self._log.history(TableId.parse(table))
+                history = self._log.history(TableId.parse(table), commit.version)
                 rolls[table] = [roll async for each in history for roll in _rolls_in(each)]
         return rolls
 

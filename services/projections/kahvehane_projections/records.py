@@ -89,5 +89,5 @@ class Records:
             raise Unavailable(f"the seed of {table} is about to be revealed")
         if not snapshot.outcome:
             raise Refused("not_ended", "a table has a record once it has ended")
-        commits = [commit async for commit in self._log.history(table)]
+        commits = [commit async for commit in self._log.history(table, head.commit.version)]
         return json.encode(signed(record_of(game, commits), self._keys[-1]))

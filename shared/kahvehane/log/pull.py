@@ -4,6 +4,7 @@ The client's own `fetch()` costs five times as much a message, and holds a batch
 """
 
 import asyncio
+from bisect import bisect_right
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -12,6 +13,7 @@ from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.streams import read_last, read_next
 
 BATCH = 500
 _WHAT_IS_THERE = json.encode({"batch": BATCH, "no_wait": True})
@@ -58,7 +60,13 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
 
 
 async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncGenerator[list[Msg]]:
-    """What the stream holds on `subject` now, past the sequence `after`, in order and in batches."""
+    """What the stream holds on `subject` now, past the sequence `after`, in order and in batches.
+
+    In a cluster it may be read from a follower that is behind. So the leader says where it ends.
+    """
+    last = await read_last(bus, stream, subject)
+    if not last or last.seq <= after:
+        return
     config = ConsumerConfig(
         filter_subject=subject,
         deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
@@ -70,16 +78,27 @@ async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncGene
     )
     consumer = await bus.jetstream.add_consumer(stream, config)
     try:
-        read = 0
-        wanted = consumer.num_pending or 0
+        received = 0
+        reached = after
         async with pulling(bus, stream, consumer.name) as pull:
-            while read < wanted:
-                batch = (await pull() or await pull())[: wanted - read]
-                if not batch or batch[-1].metadata.sequence.consumer != read + len(batch):
+            while reached < last.seq:
+                batch = await pull() or await pull()
+                if not batch and not await _holds_any(bus, stream, subject, reached, last.seq):
+                    return  # the rest has expired, or been archived, meanwhile
+                received += len(batch)
+                if not batch or batch[-1].metadata.sequence.consumer != received:
                     raise Unavailable(f"reading {subject} was interrupted")
-                read += len(batch)
-                yield batch
-                if not batch[-1].metadata.num_pending:  # the rest has expired meanwhile
-                    return
+                reached = _sequence_of(batch[-1])
+                if wanted := batch[: bisect_right(batch, last.seq, key=_sequence_of)]:
+                    yield wanted
     finally:
         await bus.jetstream.delete_consumer(stream, consumer.name)
+
+
+async def _holds_any(bus: Bus, stream: str, subject: str, after: int, up_to: int) -> bool:
+    following = await read_next(bus, stream, subject, after)
+    return following is not None and following.seq <= up_to
+
+
+def _sequence_of(message: Msg) -> int:
+    return message.metadata.sequence.stream

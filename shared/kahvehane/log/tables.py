@@ -132,12 +132,17 @@ class TableLog:
             sequence = stored.seq
         return commits
 
-    async def history(self, table: TableId) -> AsyncIterator[Commit]:
-        """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move."""
+    async def history(self, table: TableId, seen_version: int = 0) -> AsyncIterator[Commit]:
+        """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move.
+
+        Raises `Unavailable` if it ends before `seen_version`, as an outdated leader's may.
+        """
         batches = scan(self._bus, stream_of(table.shard), subject_of(table))
         commits = [read_commit(message.data) async for batch in batches for message in batch]
         if self._archive and not (commits and commits[0].version == 1):
             commits = joined(await self._archive.commits(table), commits)
+        if max((commit.version for commit in commits), default=0) < seen_version:
+            raise Unavailable(f"reading {table} ended before its version {seen_version}")
         for commit in commits:
             yield commit
 
