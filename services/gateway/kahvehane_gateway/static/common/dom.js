@@ -51,3 +51,11 @@ export async function copyText(text) {
   document.execCommand("copy");
   document.removeEventListener("copy", fill);
 }
+
+/**
+ * Leaves an unchanged value alone, because setting it again makes the browser work out styles.
+ * @param {Element} node @param {string} name @param {string} value
+ */
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+}

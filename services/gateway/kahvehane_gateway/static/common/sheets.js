@@ -22,7 +22,7 @@ export function setUpSheets(client) {
   client.watch(() => {
     const sheet = sheetFor(client);
     for (const each of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-sheet]"))) {
-      each.hidden = each.dataset.sheet !== sheet;
+      each.toggleAttribute("hidden", each.dataset.sheet !== sheet);
     }
     document.body.dataset.phase = client.table.phase;
     if (sheet === "join") drawJoining(client);

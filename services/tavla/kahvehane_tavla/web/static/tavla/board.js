@@ -1,6 +1,6 @@
 // The board on the screen. It draws the scene that it is given and decides nothing.
 
-import { drawn, element, setText } from "../common/dom.js";
+import { drawn, element, setAttribute, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { arrowsOf } from "./arrows.js";
 import { Checkers } from "./checkers.js";
@@ -95,10 +95,10 @@ export class Board {
       ...landings.map((point) => this.#nextSlot("landing", near, point)),
     );
     this.points.forEach((button, point) => {
-      button.tabIndex = sources.includes(point) ? 0 : -1;
+      setAttribute(button, "tabindex", sources.includes(point) ? "0" : "-1");
       button.classList.toggle("source", sources.includes(point));
       button.classList.toggle("lit", landings.includes(point));
-      button.ariaLabel = describe(point, sides[near], sides[1 - near]);
+      setAttribute(button, "aria-label", describe(point, sides[near], sides[1 - near]));
     });
   }
 

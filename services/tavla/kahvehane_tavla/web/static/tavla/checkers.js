@@ -1,6 +1,6 @@
 // The thirty checkers. Told a position, they find their own way there, so every change is animated.
 
-import { element } from "../common/dom.js";
+import { element, setAttribute } from "../common/dom.js";
 import { put } from "./geometry.js";
 import { BAR, borneOff, CHECKERS, OFF } from "./rules.js";
 
@@ -37,8 +37,9 @@ export class Checkers {
         stack.forEach((checker, n) => {
           checker.classList.toggle("off", point === OFF);
           checker.classList.remove("movable", "arrived");
-          checker.dataset.at = String(point);
-          checker.dataset.count = point !== OFF && n >= COUNTABLE && n === stack.length - 1 ? String(n + 1) : "";
+          setAttribute(checker, "data-at", String(point));
+          const wearsCount = point !== OFF && n >= COUNTABLE && n === stack.length - 1;
+          setAttribute(checker, "data-count", wearsCount ? String(n + 1) : "");
           checker.style.zIndex = String(n + 1);
           if (checker !== this.held) put(checker, geometry.checker(seat === near, point, n, stack.length));
         });

@@ -36,6 +36,7 @@ export function drawPanel(client, match, sides, staging, [status, hint]) {
   inputById("undo").disabled = !staging?.moves.length || staging.sent;
   inputById("confirm").disabled = !staging?.complete || staging.sent;
   byId("advise").hidden = !client.table.setup.practice;
+  byId("room").classList.toggle("unnumbered", !client.table.setup.practice);
   const { turn } = client.table;
   const mayAsk = match.dice ? staging?.sent === false : turn?.seat === client.seat;
   inputById("advise").disabled = !mayAsk || !!turn?.forced;

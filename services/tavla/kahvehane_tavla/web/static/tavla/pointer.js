@@ -37,7 +37,7 @@ export function handlePointer(board, hand, seat) {
       },
       lift(event, slipped) {
         if (hand.open?.turn !== turn) return;
-        const target = pointAt(event);
+        const target = carried ? pointAt(event) : point; // looking makes the browser lay the page out
         const route = target === null ? undefined : hand.open.routes(point).get(target);
         if (!carried || (target === point && slipped)) hand.tap(point);
         else if (route) hand.move(route);
