@@ -1,6 +1,7 @@
 """Erasing a player, and then seeing that nothing of theirs is left and nobody waits for them."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
 
 from kahvehane.api import Nothing
@@ -12,7 +13,7 @@ from kahvehane.messages.referee import SeatRequest
 from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
-from kahvehane.runtime.database import Database
+from kahvehane.runtime.database import Database, Transaction
 from kahvehane_lobby.clubs.roles import leave_every_club
 from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.people.guesses import delete_guesses
@@ -33,7 +34,7 @@ _CONFIRMED = """
 _EMPTY = """
     UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
         recovery_hash = NULL, confirmed_hash = NULL, former_skeletons = '{}', is_moderator = false,
-        avatar = '', erased_at = now()
+        avatar = '', erased_at = now(), erasure_finished = false
     WHERE id = %s
 """
 # A banned player's expire by themselves, so that erasing the account does not hide their next one.
@@ -61,21 +62,9 @@ class Erasure:
             if not (confirmed := await transaction.rows(_CONFIRMED, player)):
                 raise wrong_password()
             [(name,)] = confirmed
-            await leave_every_club(transaction, player)
-            unfriended = await transaction.rows(_END_FRIENDSHIPS, player, player)
-            await transaction.write(
-                (_EMPTY, [(player,)]),
-                ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
-                ("DELETE FROM reports WHERE reporter = %s", [(player,)]),
-                ("DELETE FROM seeks WHERE player = %s", [(player,)]),
-                (_FORGET_ADDRESSES, [(player,)]),
-                revoke_invitations_of(player),
-                ("UPDATE acts SET old_name = NULL WHERE player = %s", [(player,)]),
-                delete_guesses(skeleton_of(name)),
-                delete_sessions(player),
-            )
+            unfriended = await _erase_rows(transaction, player, name)
         await announce(self._bus, player, "access")
-        for (friend,) in unfriended:
+        for friend in unfriended:
             await announce(self._bus, friend, "friendships")
         with suppress(Unavailable, TimeoutError):  # `finish` does the rest
             await asyncio.wait_for(self._clear_up(player), _ANSWER_WITHIN)
@@ -101,3 +90,30 @@ class Erasure:
         waiting = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
         known = await unended_tables(lambda call, query: call.ask(self._bus, query), player)
         return waiting | {each.table for each in known}
+
+
+async def erase_again(database: Database, players: Collection[str]) -> int:
+    """For a restore. Returns how many of them it had brought back. The running lobby clears up the rest."""
+    query = "SELECT id, name FROM players WHERE id = ANY(%s) AND name <> ''"
+    found = await database.rows(query, list(players))
+    for player, name in found:
+        async with database.transaction() as transaction:
+            await _erase_rows(transaction, player, name)
+    return len(found)
+
+
+async def _erase_rows(transaction: Transaction, player: str, name: str) -> list[str]:
+    """Returns whom they had asked to be friends."""
+    await leave_every_club(transaction, player)
+    unfriended = await transaction.rows(_END_FRIENDSHIPS, player, player)
+    await transaction.write(
+        (_EMPTY, [(player,)]),
+        ("DELETE FROM blocks WHERE player = %s OR blocked = %s", [(player, player)]),
+        ("DELETE FROM seeks WHERE player = %s", [(player,)]),
+        (_FORGET_ADDRESSES, [(player,)]),
+        revoke_invitations_of(player),
+        ("UPDATE acts SET old_name = NULL WHERE player = %s", [(player,)]),
+        delete_guesses(skeleton_of(name)),
+        delete_sessions(player),
+    )
+    return [friend for (friend,) in unfriended]
