@@ -11,21 +11,20 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from msgspec import DecodeError
-
 from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.ids import SPELLING, TableId
-from kahvehane.log.commit import Commit, NewerFormat, read_commit
-from kahvehane.log.consumer import passed_by_all
+from kahvehane.log.commit import Commit, read_commit
+from kahvehane.log.endings import counted_from_one, ends_as, joined
 from kahvehane.log.fold import replay
 from kahvehane.log.pull import scan
 from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
-from kahvehane.log.snapshot import UnreadableSnapshot, is_of_another_version, read_snapshot
+from kahvehane.log.snapshot import is_of_another_version, read_snapshot
 from kahvehane.log.streams import read_last, stream_of, subject_of, table_at
-from kahvehane.log.tables import joined
+from kahvehane.runtime.outage import is_outage
+from kahvehane_archive.consumers import ConsumerProgress
 from kahvehane_archive.files import DamagedFile, as_lines, name_for, pack, unpack
 from kahvehane_archive.index import add_file
 from kahvehane_archive.reader import ArchiveReader
@@ -34,7 +33,14 @@ FILE_BYTES = 32 * 1024 * 1024
 """Before compression."""
 _ASKED_AT_ONCE = 5000
 
-_ENDED = "SELECT DISTINCT table_id FROM projections.seats WHERE table_id = ANY(%s) AND ended_at <= %s"
+# `results` is a moment later than `seats`, and has the tables whose log has lost its ending.
+_ENDED = """
+    SELECT table_id FROM (
+        SELECT table_id, ended_at FROM projections.seats
+        UNION ALL SELECT table_id, ended_at FROM projections.results
+    ) AS ended
+    WHERE table_id = ANY(%s) AND ended_at <= %s GROUP BY table_id
+"""
 
 
 @dataclass
@@ -60,11 +66,12 @@ class Archiver:
         await self._purge_what_is_indexed()
         for shard in await shards_of(self._bus):
             by_kind: defaultdict[str, dict[str, int]] = defaultdict(dict)
-            for table, sequence in (await self._due_in(shard)).items():
+            consumers = await ConsumerProgress.of(self._bus, shard)
+            for table, sequence in (await self._due_in(shard, consumers.reached)).items():
                 by_kind[TableId.parse(table).kind][table] = sequence
             # Correspondence tables stay for weeks, and their commits need not be read for the others' sake.
             for kind, heads in by_kind.items():
-                await self._archive_tables(shard, kind, heads)
+                await self._archive_tables(shard, kind, heads, consumers)
 
     async def _require_the_same_store(self) -> None:
         """Or a mistaken setting would put files where the site does not look for them."""
@@ -78,9 +85,8 @@ class Archiver:
         if faults and len(faults) == len(known):
             raise DamagedFile(f"{faults[0]}; is that the site's archive_url?")
 
-    async def _due_in(self, shard: int) -> dict[str, int]:
+    async def _due_in(self, shard: int, passed: int) -> dict[str, int]:
         """Each with the sequence of its last commit."""
-        passed = await passed_by_all(self._bus, stream_of(shard))
         tables = [each for each in await tables_in(self._bus, shard) if SPELLING.fullmatch(each)]
         due = {}
         for first in range(0, len(tables), _ASKED_AT_ONCE):
@@ -92,11 +98,13 @@ class Archiver:
                     due[table] = stored.seq
         return due
 
-    async def _archive_tables(self, shard: int, kind: str, heads: dict[str, int]) -> None:
+    async def _archive_tables(self, shard: int, kind: str, heads: dict[str, int], consumers: ConsumerProgress) -> None:
         lines: dict[str, bytes] = {}
         size = 0
         async for table, stored in self._whole_tables(shard, kind, heads):
-            if commits := await self._ready(table, stored):
+            if obstacle := await consumers.obstacle(stored, heads[table]):
+                self.done.left[table] = obstacle
+            elif commits := await self._ready(table, stored):
                 lines[table] = as_lines(commits)
                 size += len(lines[table])
             if size >= FILE_BYTES:
@@ -126,25 +134,35 @@ class Archiver:
                         return
 
     async def _ready(self, table: str, stored: list[bytes]) -> list[Commit] | None:
-        """Only if its events give its snapshot again, since the snapshot is not kept."""
-        table_id = TableId.parse(table)
+        """Whatever is wrong with one table, the others go on."""
         try:
-            commits = list(map(read_commit, stored))
-            if commits[-1].at > self._cutoff or commits[-1].wake is not None:
-                return None
-            if commits[0].version > 1:  # it got one more commit just as it was archived
-                commits = joined(await self._archive.bare_commits(table_id), commits)
-            if [(each.table, each.version) for each in commits] != [
-                (table, n + 1) for n in range(len(commits))
-            ]:
-                raise ValueError("its commits do not count up from 1")
-            game = installed.game(table_id.game)
-            *_, folded = replay(game, commits)
-            if not is_of_another_version(game, commits[-1]) and folded != read_snapshot(game, commits[-1]):
-                raise ValueError("its last snapshot is not the fold of its events")
-        except (DecodeError, LookupError, NewerFormat, UnreadableSnapshot, ValueError) as fault:
-            self.done.left[table] = str(fault)
+            return await self._checked(TableId.parse(table), list(map(read_commit, stored)))
+        except Exception as fault:
+            if is_outage(fault):
+                raise
+            self.done.left[table] = str(fault) or repr(fault)
             return None
+
+    async def _checked(self, table: TableId, stored: list[Commit]) -> list[Commit] | None:
+        """Only if its events give its snapshot again, since the snapshot is not kept."""
+        if await self._archive.among([str(table)]):
+            archived = await self._archive.commits(table)
+            commits = joined(archived, stored) if archived else []
+            if len(commits) == len(archived):
+                return None  # it is only a remnant
+        else:
+            # A backup of an earlier release can hold a whole table, and then its remnant.
+            commits = counted_from_one(stored)
+        last = commits[-1] if commits else None
+        if last and (last.at > self._cutoff or _awaits_reveal(last)):
+            return None
+        result = await ResultLog(self._bus).of(str(table))
+        if not (last and result and ends_as(commits, result)):
+            raise ValueError("its commits do not lead from its opening to its result")
+        game = installed.game(table.game)
+        *_, folded = replay(game, commits)
+        if not is_of_another_version(game, last) and folded != read_snapshot(game, last):
+            raise ValueError("its last snapshot is not the fold of its events")
         self.done.turns += folded.table.turns
         return commits
 
@@ -162,6 +180,10 @@ class Archiver:
         await purge(self._bus, unpurged)
         statement = "UPDATE tables SET unpurged_until = NULL WHERE table_id = ANY(%s)"
         await self._archive.index.rows(statement, list(unpurged))
+
+
+def _awaits_reveal(commit: Commit) -> bool:
+    return commit.wake == commit.time
 
 
 def _verify(name: str, data: bytes, lines: dict[str, bytes]) -> None:

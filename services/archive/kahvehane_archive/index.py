@@ -1,15 +1,18 @@
-"""Changing the index. It is derived from the files, and `adopt_files` derives it again."""
+"""Changing the index. `adopt_files` derives it again from the files, but for the list of forgotten tables."""
 
 from collections.abc import Mapping, Sequence
 
-from msgspec import json
+import structlog
+from msgspec import DecodeError, json
 
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
+from kahvehane.log.commit import Commit
+from kahvehane.log.endings import counted_from_one, ends_as
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import Database
-from kahvehane_archive.files import NAME, Block, unpack
+from kahvehane_archive.files import NAME, Block, DamagedFile, unpack
 from kahvehane_archive.reader import ArchiveReader
 
 _ADD_TABLES = """
@@ -19,6 +22,9 @@ _ADD_TABLES = """
         file = excluded.file, start = excluded.start, length = excluded.length,
         unpurged_until = excluded.unpurged_until
 """
+_FORGET = "INSERT INTO forgotten SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING"
+
+log = structlog.get_logger()
 
 
 async def add_file(index: Database, name: str, blocks: Sequence[Block], sequences: Mapping[str, int]) -> None:
@@ -29,9 +35,15 @@ async def add_file(index: Database, name: str, blocks: Sequence[Block], sequence
         (table, block.start, block.length, sequences.get(table)) for block in blocks for table in block.tables
     ]
     await index.write(
-        ("INSERT INTO files VALUES (%s, %s) ON CONFLICT DO NOTHING", [(name, int(named["shard"]))]),
+        ("INSERT INTO files VALUES (%s, %s, true) ON CONFLICT DO NOTHING", [(name, int(named["shard"]))]),
         (_ADD_TABLES, [(name, json.encode(rows).decode())]),
+        ("DELETE FROM forgotten WHERE table_id = ANY(%s)", [([table for table, *_ in rows],)]),
     )
+
+
+async def forget(index: Database, tables: Sequence[str], file: str | None = None) -> None:
+    """Give up on these tables, and take the file out of the index."""
+    await index.write((_FORGET, [(list(tables),)]), ("DELETE FROM files WHERE name = %s", [(file,)]))
 
 
 async def adopt_files(archive: ArchiveReader, bus: Bus) -> int:
@@ -39,20 +51,39 @@ async def adopt_files(archive: ArchiveReader, bus: Bus) -> int:
     known = {name for (name,) in await archive.index.rows("SELECT name FROM files")}
     adopted = 0
     for name in reversed(await archive.store.names()):
-        if name not in known:
-            blocks = [block for block, _ in unpack(name, await archive.store.read(name))]
-            wanted = [
-                block._replace(tables=[each for each in block.tables if await _is_lost(archive, bus, each)])
-                for block in blocks
-            ]
-            if count := sum(len(block.tables) for block in wanted):
-                await add_file(archive.index, name, wanted, sequences={})
-                adopted += count
+        if name in known:
+            continue
+        try:
+            blocks = list(unpack(name, await archive.store.read(name)))
+        except DamagedFile as fault:  # it may have been forgotten for that
+            log.warning("a file that the index lacks was passed over", cause=str(fault))
+            continue
+        wanted = [
+            block._replace(tables=[each for each in tables if await _is_lost(archive, bus, tables[each])])
+            for block, tables in blocks
+        ]
+        if count := sum(len(block.tables) for block in wanted):
+            await add_file(archive.index, name, wanted, sequences={})
+            adopted += count
     return adopted
 
 
-async def _is_lost(archive: ArchiveReader, bus: Bus, table: str) -> bool:
+async def is_whole_in_jetstream(bus: Bus, table: str) -> bool:
+    """For a table that has ended."""
+    stored = TableLog(bus)
+    table_id = TableId.parse(table)
+    try:
+        if not (await stored.has_opening(table_id) and (result := await ResultLog(bus).of(table))):
+            return False
+        return ends_as(counted_from_one([commit async for commit in stored.history(table_id)]), result)
+    except DecodeError:
+        return False
+
+
+async def _is_lost(archive: ArchiveReader, bus: Bus, commits: list[Commit]) -> bool:
     """A file may also be left by a killed archiver, or by the site that this one was restored from."""
+    table = commits[0].table
     if await archive.index.rows("SELECT 1 FROM tables WHERE table_id = %s", table):
         return False
-    return bool(await ResultLog(bus).of(table)) and not await TableLog(bus).has_opening(TableId.parse(table))
+    result = await ResultLog(bus).of(table)
+    return result is not None and ends_as(commits, result) and not await is_whole_in_jetstream(bus, table)

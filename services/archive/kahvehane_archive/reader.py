@@ -2,13 +2,13 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit
+from kahvehane.log.commit import Commit, NewerFormat
 from kahvehane.log.fold import with_snapshots
 from kahvehane.runtime.database import Database
 from kahvehane_archive.files import DamagedFile, unpack
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 _HEADS_KEPT = 1000
 
 _PLACE = "SELECT file, start, length FROM tables WHERE table_id = %s"
+_AMONG = """
+    SELECT table_id FROM tables WHERE table_id = ANY(%s)
+    UNION ALL SELECT table_id FROM forgotten WHERE table_id = ANY(%s)
+"""
 _UNPURGED = "SELECT table_id, unpurged_until FROM tables WHERE unpurged_until IS NOT NULL"
 
 
@@ -75,13 +79,30 @@ class ArchiveReader:
             try:
                 for _, tables in unpack(name, await self.store.read(name)):
                     for table in filter(own.__contains__, tables):
-                        yield _with_snapshots(tables[table])
+                        yield _with_snapshots_if_possible(tables[table])
                     await asyncio.sleep(0)
             except DamagedFile as fault:
                 self._on_damage(fault)
 
+    async def among(self, tables: Collection[str]) -> set[str]:
+        return {table for (table,) in await self.index.rows(_AMONG, list(tables), list(tables))}
+
+    async def forgotten(self) -> set[str]:
+        return {table for (table,) in await self.index.rows("SELECT table_id FROM forgotten")}
+
     async def unpurged(self) -> dict[str, int]:
+        """Tables that are indexed and not yet purged, each with its last archived commit's sequence."""
         return dict(await self.index.rows(_UNPURGED))
+
+
+def _with_snapshots_if_possible(commits: list[Commit]) -> list[Commit]:
+    """A table that cannot be folded, as when its game is uninstalled, must not stop a reading of all."""
+    try:
+        return _with_snapshots(commits)
+    except NewerFormat:
+        raise
+    except Exception:
+        return commits
 
 
 def _with_snapshots(commits: list[Commit]) -> list[Commit]:

@@ -110,7 +110,12 @@ class PushSender:
         result = "needless"
         pause = 0.0
         if not push.read and is_known(push.endpoint, self._services):
-            result, pause = await self._send(http, push)
+            try:
+                result, pause = await self._send(http, push)
+            except Exception as fault:  # one message must not stop the others
+                log.exception("a push could not be sent", notice=push.notice, cause=repr(fault))
+                result = "retried"
+                pause = 2.0**push.tries
         PUSHES.labels(result).inc()
         await retry_on_outage(lambda: self._settle(push, result, pause))
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from kahvehane.ids import TableId
 from kahvehane.log.results import EVERY_RESULT
-from kahvehane.log.tables import ARCHIVED_HEAD
+from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.keys import read_keys
@@ -36,6 +36,7 @@ async def main() -> None:
         await service.serve(calls.IN_PLAY, tables.in_play)
         archive = ArchiveReader(await database_of(service, 2, schema="archive"), service.settings.archive_url)
         await service.serve(ARCHIVED_HEAD, lambda table: archive.head(TableId.parse(table)))
+        await service.serve(ARCHIVED_AMONG, archive.among)
         keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
         records = Records(database, bus, keys, archive)
         dice = DiceCount(database, bus, archive)

@@ -1,7 +1,10 @@
 """Durable consumers: how a service learns of every commit, even those made while it was down."""
 
 import asyncio
+import random
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -17,6 +20,7 @@ from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.pull import BATCH, pulling
+from kahvehane.log.remnant_filter import RemnantFilter
 from kahvehane.log.shards import POLL_EVERY, shards_of
 from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import stream_of
@@ -30,6 +34,7 @@ _BATCH_DELAY_EACH = 0.05
 _BATCH_DELAY_AT_MOST = 0.4
 _REDELIVER_AFTER = 3
 _LONGEST_RETRY_PAUSE = 30
+_PAUSE_AFTER_AN_OUTAGE = 1
 
 CONSUMED = Counter("kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"])
 SET_ASIDE = Counter("kahvehane_set_aside_total", "Commits that a consumer could not decode", ["consumer"])
@@ -89,6 +94,7 @@ async def consume(bus: Bus, name: str, handler: Handler) -> None:
     """
     SET_ASIDE.labels(name)
     RETRIED.labels(name)
+    handler = _ignoring_remnants(RemnantFilter(bus), handler)
     async with asyncio.TaskGroup() as shards:
         followed: set[int] = set()
         while True:
@@ -96,6 +102,15 @@ async def consume(bus: Bus, name: str, handler: Handler) -> None:
                 followed.add(shard)
                 shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))
             await asyncio.sleep(POLL_EVERY)
+
+
+def _ignoring_remnants(remnants: RemnantFilter, handler: Handler) -> Handler:
+    async def filtered(batch: Sequence[Delivery]) -> None:
+        archived = await remnants.remnant_tables([each.commit for each in batch])
+        if kept := [each for each in batch if each.commit.table not in archived]:
+            await handler(kept)
+
+    return filtered
 
 
 async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) -> None:
@@ -110,16 +125,43 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
 
         async def take_batch() -> None:
             messages = await pull()
-            stored = [each.data for each in messages]
-            await _settle(
-                name, messages, await retry_on_outage(lambda: dispatch_commits(bus, stored, handler))
-            )
+            try:
+                await _handle(bus, name, messages, handler)
+            except Exception as fault:
+                if not is_outage(fault):
+                    raise
+                await _handle_by_table(bus, name, messages, handler)
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             if len(messages) < BATCH:
                 await asyncio.sleep(min(_BATCH_DELAY_EACH * max(1, len(messages)), _BATCH_DELAY_AT_MOST))
 
         while True:
             await retry_on_outage(take_batch)
+
+
+async def _handle(bus: Bus, name: str, messages: list[Msg], handler: Handler) -> None:
+    await _settle(name, messages, await dispatch_commits(bus, [each.data for each in messages], handler))
+
+
+async def _handle_by_table(bus: Bus, name: str, messages: list[Msg], handler: Handler) -> None:
+    """What looks like an outage may be one table's alone, as when a part of its log is missing.
+
+    So tables are tried in a random order until one meets it, and the rest are handed back to NATS.
+    """
+    by_table = defaultdict(list)
+    for message in messages:
+        by_table[message.subject].append(message)
+    waiting = random.sample(list(by_table.values()), len(by_table))
+    while waiting:
+        table = waiting.pop()
+        try:
+            await _handle(bus, name, table, handler)
+        except Exception:
+            for message in table:
+                await message.nak(delay=_PAUSE_AFTER_AN_OUTAGE)
+            for message in chain(*waiting):
+                await message.nak()
+            raise
 
 
 async def dispatch_commits(bus: Bus, stored: Sequence[bytes], handler: Handler) -> dict[int, Exception]:

@@ -44,3 +44,8 @@ async def confirm_absent(bus: Bus, stream: str, subject: str) -> None:
     answer = await bus.request(f"$JS.API.STREAM.INFO.{stream}", json.encode({"subjects_filter": subject}))
     if not json.decode(answer, type=StreamInfo).proves_absence:
         raise Unavailable(f"{stream} could not confirm that it lacks {subject}")
+
+
+async def confirm_leader(bus: Bus, stream: str) -> None:
+    if not json.decode(await bus.request(f"$JS.API.STREAM.INFO.{stream}", b""), type=StreamInfo).has_quorum:
+        raise Unavailable(f"the leader of {stream} may be outdated")

@@ -6,7 +6,7 @@ A result holds all that rewards depend on, so that folding it again, years later
 import asyncio
 from contextlib import suppress
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import require_known_format
@@ -58,12 +58,22 @@ class Annulment(Struct, frozen=True, tag="annulment"):
     format: int = RESULT_FORMAT
 
 
+class Unreadable(Struct, frozen=True):
+    """Stands for a message that is neither. Readers pass over it, and `audit` names it."""
+
+    cause: str
+
+
+Entry = Result | Annulment | Unreadable
 _decode = json.Decoder(Result | Annulment).decode
 
 
-def _read(data: bytes) -> Result | Annulment:
-    require_known_format(data, RESULT_FORMAT)
-    entry: Result | Annulment = _decode(data)
+def _read(data: bytes) -> Entry:
+    try:
+        require_known_format(data, RESULT_FORMAT)
+        entry: Result | Annulment = _decode(data)
+    except (DecodeError, UnicodeDecodeError, RecursionError) as fault:
+        return Unreadable(str(fault))
     return entry
 
 
@@ -93,7 +103,7 @@ class ResultLog:
         last = await read_last(self._bus, RESULT_STREAM, EVERY_RESULT)
         return last.seq if last else 0
 
-    async def after(self, position: int, until: int) -> dict[int, Result | Annulment]:
+    async def after(self, position: int, until: int) -> dict[int, Entry]:
         """The next few, by sequence."""
         end = min(until, position + READ_AT_ONCE)
         reads = (read_next(self._bus, RESULT_STREAM, EVERY_RESULT, n) for n in range(position, end))

@@ -1,20 +1,24 @@
-"""Appending to a table's log, and reading it, whether JetStream or the archive holds it."""
+"""Appending to a table's log, and reading it, whether JetStream or the archive holds it.
+
+The archive's index decides which. What JetStream still holds of an archived table is ignored.
+"""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Collection
 from typing import Any, NamedTuple, Protocol
 
-from msgspec import json
+from msgspec import DecodeError, json
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.calls import Call
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, read_commit
+from kahvehane.log.endings import continues, contradicts, is_final, joined, offers_rematch
 from kahvehane.log.fold import replay
 from kahvehane.log.pull import BATCH, scan
-from kahvehane.log.quorum import confirm_absent
-from kahvehane.log.results import ResultLog
+from kahvehane.log.quorum import confirm_absent, confirm_leader
+from kahvehane.log.results import Result, ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
 from kahvehane.log.streams import (
@@ -35,6 +39,7 @@ _PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer
 ARCHIVED = 0
 """In place of a stream sequence."""
 ARCHIVED_HEAD: Call[str, Commit | None] = Call("projections.archived_head", str, Commit | None)  # type: ignore[arg-type]
+ARCHIVED_AMONG = Call("projections.archived_among", list[str], set[str])
 
 
 class Archive(Protocol):
@@ -46,8 +51,8 @@ class Archive(Protocol):
 
     def tables_of(self, shard: int) -> AsyncIterator[list[Commit]]: ...
 
-    async def unpurged(self) -> dict[str, int]:
-        """Archived tables that JetStream may still hold, each with its last archived commit's sequence."""
+    async def among(self, tables: Collection[str]) -> set[str]:
+        """Those that are archived, or were until their file was given up on."""
 
 
 class StoredCommit(NamedTuple):
@@ -61,11 +66,6 @@ class Head(NamedTuple):
 
     sequence: int
     commit: Commit
-
-
-def joined(archived: list[Commit], live: list[Commit]) -> list[Commit]:
-    """A table can get one more commit, the offer of a rematch, just as it is being archived."""
-    return [*archived, *(each for each in live if each.version > len(archived))]
 
 
 class TableLog:
@@ -90,16 +90,37 @@ class TableLog:
     async def head(self, table: TableId) -> Head | None:
         if table.shard not in await shards_of(self._bus) and table.shard not in await shards_of(self._bus, 0):
             return None
-        if stored := await read_last(self._bus, stream_of(table.shard), subject_of(table)):
-            return Head(stored.seq, read_commit(stored.data))
-        if not await self.has_ended(table):
-            return None
-        asking = self._archive.head(table) if self._archive else ARCHIVED_HEAD.ask(self._bus, str(table))
-        return Head(ARCHIVED, commit) if (commit := await asking) else None
+        live, result = await asyncio.gather(self._last_stored(table), ResultLog(self._bus).of(str(table)))
+        return await self._head_of_ended(table, live, result) if result else live
+
+    async def _last_stored(self, table: TableId) -> Head | None:
+        stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
+        return Head(stored.seq, read_commit(stored.data)) if stored else None
+
+    async def _head_of_ended(self, table: TableId, live: Head | None, result: Result) -> Head | None:
+        """Only a table with a result can be archived, and so only its `live` head can be a remnant."""
+        if self._archive:
+            is_indexed = bool(await self._archive.among([str(table)]))
+            archived = await self._archive.head(table) if is_indexed else None
+            if is_indexed and not archived:
+                return None
+        elif live and is_final(live.commit, result):
+            return live  # so that a table which ended today can be seen while projections are down
+        else:
+            archived = await ARCHIVED_HEAD.ask(self._bus, str(table))
+        if archived:
+            return live if live and continues(archived, live.commit) else Head(ARCHIVED, archived)
+        if live and contradicts(live.commit, result):
+            live = await self._last_stored(table)  # it may have ended between the two reads
+        return None if not live or contradicts(live.commit, result) else live
 
     async def confirm_absent(self, table: TableId) -> None:
         """After `head` found nothing. Raises `Unavailable` if that may have come from an outdated leader."""
-        if table.shard in await shards_of(self._bus):
+        if table.shard not in await shards_of(self._bus):
+            return
+        if await self.has_ended(table):  # its file is lost, and a remnant may be left
+            await confirm_leader(self._bus, stream_of(table.shard))
+        else:
             await confirm_absent(self._bus, stream_of(table.shard), subject_of(table))
 
     async def has_ended(self, table: TableId) -> bool:
@@ -139,8 +160,9 @@ class TableLog:
         """
         batches = scan(self._bus, stream_of(table.shard), subject_of(table))
         commits = [read_commit(message.data) async for batch in batches for message in batch]
-        if self._archive and not (commits and commits[0].version == 1):
-            commits = joined(await self._archive.commits(table), commits)
+        if self._archive and await self._archive.among([str(table)]):
+            archived = await self._archive.commits(table)
+            commits = joined(archived, commits) if archived else []
         if max((commit.version for commit in commits), default=0) < seen_version:
             raise Unavailable(f"reading {table} ended before its version {seen_version}")
         for commit in commits:
@@ -159,7 +181,6 @@ class TableLog:
         if self._archive and shard not in read:
             async for batch in _in_batches(self._archive.tables_of(shard)):
                 yield batch
-        also_archived = await self._archive.unpurged() if self._archive else {}
         async for messages in scan(
             self._bus, stream_of(shard), f"table.{shard}.>", read.setdefault(shard, 0)
         ):
@@ -167,8 +188,18 @@ class TableLog:
                 StoredCommit(table_at(each.subject), each.metadata.sequence.stream, each.data)
                 for each in messages
             ]
-            yield [each for each in batch if each.sequence > also_archived.get(each.table, 0)]
+            yield await self._without_remnants(batch)
             read[shard] = batch[-1].sequence
+
+    async def _without_remnants(self, batch: list[StoredCommit]) -> list[StoredCommit]:
+        if not self._archive:
+            return batch
+        archived = await self._archive.among({each.table for each in batch})
+        return [
+            each
+            for each in batch
+            if each.table not in archived or await follows_archive(self._archive, each.data)
+        ]
 
     async def lengths(self) -> dict[int, int]:
         return {
@@ -179,8 +210,11 @@ class TableLog:
     async def stalled_shards(self) -> list[int]:
         """Those that cannot take an append just now."""
         shards = await shards_of(self._bus)
-        passed = await asyncio.gather(*map(self._probe, shards))
-        return [shard for shard, works in zip(shards, passed, strict=True) if not works]
+        has_results, *passed = await asyncio.gather(
+            _answers_in_time(ResultLog(self._bus).has("probe")),  # which loading any table needs
+            *map(self._probe, shards),
+        )
+        return [shard for shard, works in zip(shards, passed, strict=True) if not (works and has_results)]
 
     async def _probe(self, shard: int) -> bool:
         """Pass a write through the shard, storing nothing."""
@@ -189,12 +223,28 @@ class TableLog:
             and time.monotonic() < self._failed_at[shard] + _UNHEALTHY_AFTER_A_FAILURE_FOR
         ):
             return False  # only a real write can find a disk full
-        try:
-            async with asyncio.timeout(_PROBE_WITHIN):
-                await probe_write(self._bus, f"table.{shard}.probe")
-        except (Unavailable, TimeoutError):
-            return False
-        return True
+        return await _answers_in_time(probe_write(self._bus, f"table.{shard}.probe"))
+
+
+async def follows_archive(archive: Archive, data: bytes) -> bool:
+    """Whether a message under an archived table's subject is a later commit of it, and no remnant."""
+    try:
+        commit = read_commit(data)
+    except DecodeError:
+        return False
+    if not offers_rematch(commit):
+        return False
+    head = await archive.head(TableId.parse(commit.table))
+    return head is not None and continues(head, commit)
+
+
+async def _answers_in_time(request: Awaitable[object]) -> bool:
+    try:
+        async with asyncio.timeout(_PROBE_WITHIN):
+            await request
+    except (Unavailable, TimeoutError):
+        return False
+    return True
 
 
 async def _in_batches(tables: AsyncIterator[list[Commit]]) -> AsyncIterator[list[StoredCommit]]:

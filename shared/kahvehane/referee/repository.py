@@ -25,6 +25,8 @@ from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 
 CACHED_TABLES = 5000
+_CACHED_FOR = 600_000
+"""Play time. In a longer pause another replica may have ended the table, which may have been archived."""
 
 log = structlog.get_logger()
 
@@ -58,6 +60,8 @@ class TableRepository:
         self.log = TableLog(bus)
         self._playtime = playtime
         self._cache: OrderedDict[TableId, LoadedTable] = OrderedDict()
+        # A crash of NATS can bring back an archived table's commits, up to the very one that is cached.
+        bus.on_gap.append(self._cache.clear)
         # A player sees a commit, and can answer it, before its writer sees the acknowledgement.
         self._locks: WeakValueDictionary[TableId, asyncio.Lock] = WeakValueDictionary()
 
@@ -71,7 +75,7 @@ class TableRepository:
         async with self._locks.setdefault(table, asyncio.Lock()):
             # Taken out of the cache, so that after any failure the next command reads the log.
             cached = self._cache.pop(table, None)
-            if cached and cached.version < seen_version:
+            if cached and (cached.version < seen_version or self._is_old(table, cached)):
                 cached = None
             while True:
                 before = cached or await self.read(table)
@@ -146,6 +150,9 @@ class TableRepository:
         metrics.count(draft)
         log.debug("committed", version=version)
         return LoadedTable(head.sequence, version, time, draft.table, draft.state, receipts)
+
+    def _is_old(self, table: TableId, cached: LoadedTable) -> bool:
+        return self._playtime.now(table.clock).time - cached.time > _CACHED_FOR
 
     def _remember(self, table: TableId, loaded: LoadedTable) -> None:
         if loaded.table.seed is None:

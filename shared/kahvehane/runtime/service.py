@@ -16,12 +16,12 @@ from nats.aio.subscription import Subscription
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import SERVED, Call
-from kahvehane.log.commit import NewerFormat
 from kahvehane.log.consumer import Handler, chain_handlers, consume, dispatch_commits
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import live
 from kahvehane.messages import Health, catch_up_of, probe_of
 from kahvehane.playtime import PlayTime
+from kahvehane.runtime.jobs import run_job
 from kahvehane.runtime.logs import configure_logs
 from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.nats_login import connect
@@ -53,11 +53,11 @@ class Service:
         return await self._resources.enter_async_context(resource)
 
     def every(self, seconds: float, job: Callable[[], Awaitable[None]]) -> None:
-        """Run `job` again and again, for the life of the service."""
+        """Run `job` again and again, for the life of the service. A run that fails stops no later one."""
 
         async def loop() -> None:
             while True:
-                await retry_on_outage(job)
+                await run_job(job)
                 await asyncio.sleep(seconds)
 
         self.keep_running(loop)
@@ -77,10 +77,7 @@ class Service:
         async def loop() -> None:
             while True:
                 stored.clear()
-                try:
-                    await retry_on_outage(job)
-                except NewerFormat as newer:
-                    log.warning("left for an upgraded replica", subject=after, cause=str(newer))
+                await run_job(job)
                 await asyncio.sleep(rest)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stored.wait(), at_least_every)

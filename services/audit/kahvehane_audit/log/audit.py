@@ -12,15 +12,15 @@ from kahvehane import installed
 from kahvehane.api.fairness import DiceStatistics
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, milestones, read_commit
+from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import StoredCommit
 from kahvehane.playtime import Heartbeat, PlayTime
 from kahvehane.record import Record, build_record, record_of
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.outage import is_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Seated
 from kahvehane.table.state import Table
@@ -110,6 +110,8 @@ class Audit:
                 for fault in self._damaged:
                     yield Finding("archive", None, str(fault))
                 await shadow.ledger.catch_up(until=position)
+                for sequence, cause in shadow.ledger.passed_over.items():
+                    yield Finding("result", None, f"entry {sequence} of the results is unusable: {cause!a}")
                 for table, sequence, stored in spool.tables():
                     async for finding in self._of_table(
                         table, stored, comparison, sequence <= handled.get(int(table.partition("-")[0]), 0)
@@ -121,7 +123,8 @@ class Audit:
             ):
                 yield Finding("projection", at, detail)
         if self._choice == TableFilter():
-            async for tournament, detail in faults_in_tournaments(self._bus, self._archive):
+            forgotten = await self._archive.forgotten()
+            async for tournament, detail in faults_in_tournaments(self._bus, self._archive, forgotten):
                 yield Finding("tournament", None, f"{tournament}: {detail}")
         if (test := self.dice.pairs_test) and test.p < SUSPICIOUS_P:
             yield Finding("dice", None, f"fair dice are this uneven with a chance of {test.p:.1e}")
@@ -149,10 +152,12 @@ class Audit:
             self.commits = self.commits + len(commits)
             await comparison.note(name, settled)
             table, entries = examine(table_id, commits)
-        except (DecodeError, Refused, LookupError) as fault:
-            yield Finding("unreadable", name, ascii(str(fault))[1:-1])
         except (Fault, BadSnapshot) as fault:
             yield Finding("rules" if isinstance(fault, Fault) else "snapshot", name, str(fault))
+        except Exception as fault:
+            if is_outage(fault) or isinstance(fault, NewerFormat):
+                raise
+            yield Finding("unreadable", name, ascii(str(fault))[1:-1])
         else:
             game = installed.game(table_id.game)
             for first, second in build_record(game, table, entries).fairness.get("rolls", ()):

@@ -20,6 +20,7 @@ _DIFFERENT = """
 _WITHOUT_A_LOG = f"""
     SELECT table_id FROM {AUDIT}.in_use_results LEFT JOIN {AUDIT}.examined USING (table_id)
     WHERE settled IS NULL
+      AND NOT EXISTS (SELECT FROM archive.forgotten WHERE table_id = in_use_results.table_id)
 """
 _MISCOUNTED = f"""
     SELECT 1 FROM {AUDIT}.in_use_dice

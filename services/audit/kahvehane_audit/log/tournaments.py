@@ -1,28 +1,28 @@
 """Auditing every tournament's log, with its results held to the records of its tables."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Set
 
-from msgspec import DecodeError, json
+from msgspec import json
 
 from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
-from kahvehane.log.commit import tagged
+from kahvehane.log.commit import NewerFormat, tagged
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import TOURNAMENT_STREAM
 from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.tournaments import EVERY_TOURNAMENT, read_commit
 from kahvehane.record import record_of
+from kahvehane.runtime.outage import is_outage
 from kahvehane.tournament_record import TournamentCommit
-from kahvehane_archive.files import DamagedFile
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.tournaments import check_commits
 
 
-async def faults_in_tournaments(bus: Bus, archive: Archive) -> AsyncIterator[tuple[str, str]]:
-    """Each with its tournament's id."""
+async def faults_in_tournaments(bus: Bus, archive: Archive, forgotten: Set[str] = frozenset()) -> AsyncIterator[tuple[str, str]]:
+    """Each with its tournament's id. The result of a `forgotten` table is taken as it stands."""
     log = TableLog(bus, archive)
     stored = defaultdict(list)
     if TOURNAMENT_STREAM in await stream_names(bus):
@@ -36,11 +36,12 @@ async def faults_in_tournaments(bus: Bus, archive: Archive) -> AsyncIterator[tup
             ]
             tournament = check_commits(commits, {})
             played = [match for match in tournament.matches.values() if match.result and match.result.record]
-            check_commits(
-                commits, {table: await _record_of(log, table) for table in map(tournament.table_of, played)}
-            )
-        except (Fault, DecodeError, DamagedFile) as fault:
-            yield tournament_id, str(fault)
+            tables = set(map(tournament.table_of, played)) - forgotten
+            check_commits(commits, {table: await _record_of(log, table) for table in sorted(tables)})
+        except Exception as fault:
+            if is_outage(fault) or isinstance(fault, NewerFormat):
+                raise
+            yield tournament_id, str(fault) or repr(fault)
 
 
 async def _record_of(log: TableLog, table: str) -> bytes:

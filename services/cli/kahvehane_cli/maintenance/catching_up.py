@@ -1,6 +1,6 @@
 """`kahvehane catch-up`: handing the log to consumers again, which skip whatever they have already."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,13 +12,10 @@ from msgspec import DecodeError, Struct, json
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.tables import StoredCommit, TableLog
-from kahvehane.messages import catch_up_of
+from kahvehane_archive.consumers import hand_to
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.maintenance import progress_bar
-
-_BYTES_AT_ONCE = 500_000  # a NATS message holds 1 MB, and base64 adds a third
-_TIMEOUT = 30
 
 
 class _Dated(Struct):
@@ -37,18 +34,17 @@ async def run_catch_up(data: Path, consumers: Sequence[str], since: datetime | N
         with progress_bar("Catching up", sum((await log.lengths()).values())) as progress:
             async for batch in log.everything({}):
                 wanted = [each for each in batch if oldest is None or _is_since(each, oldest)]
-                for part in _parts(wanted):
-                    for consumer in consumers:
-                        failed += await _hand_to(bus, consumer, part)
+                for consumer in consumers:
+                    failed += await _count_failures(bus, consumer, wanted)
                 sent += len(wanted)
                 progress(len(batch))
     click.echo(f"Sent {sent} commits to {', '.join(consumers)}. Failed: {failed or 'none'}.")
     return failed
 
 
-async def _hand_to(bus: Bus, consumer: str, messages: list[StoredCommit]) -> int:
+async def _count_failures(bus: Bus, consumer: str, messages: list[StoredCommit]) -> int:
     try:
-        faults = await catch_up_of(consumer).ask(bus, [each.data for each in messages], _TIMEOUT)
+        faults = await hand_to(bus, consumer, [each.data for each in messages])
     except Unavailable:
         raise ClickException(f"{consumer} is not answering; catching up needs a running site") from None
     for place, cause in faults.items():
@@ -60,17 +56,3 @@ def _is_since(message: StoredCommit, oldest: float) -> bool:
     with suppress(DecodeError):
         return json.decode(message.data, type=_Dated).at >= oldest
     return False
-
-
-def _parts(messages: list[StoredCommit]) -> Iterator[list[StoredCommit]]:
-    part: list[StoredCommit] = []
-    size = 0
-    for message in messages:
-        if part and size + len(message.data) > _BYTES_AT_ONCE:
-            yield part
-            part = []
-            size = 0
-        part.append(message)
-        size += len(message.data)
-    if part:
-        yield part

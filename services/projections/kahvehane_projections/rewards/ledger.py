@@ -1,15 +1,25 @@
 """Folding the results stream, strictly in order. The position is saved with the effect."""
 
+import structlog
+
 from kahvehane.bus import Bus
-from kahvehane.log.results import Annulment, Result, ResultLog
+from kahvehane.log.results import Entry, Result, ResultLog, Unreadable
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.jobs import FAILED
+from kahvehane.runtime.outage import is_outage
 from kahvehane_projections.rewards.entries import annul, enter
+
+_MOVE_ON = "UPDATE position SET sequence = %s WHERE sequence = %s RETURNING sequence"
+
+log = structlog.get_logger()
 
 
 class Ledger:
     """The projection of ratings and çekirdek."""
 
     def __init__(self, database: Database, bus: Bus) -> None:
+        self.passed_over: dict[int, str] = {}
+        """The entries that could not be used, by sequence, each with the cause."""
         self._database = database
         self._results = ResultLog(bus)
 
@@ -19,15 +29,37 @@ class Ledger:
             [(position,)] = await self._database.rows("SELECT sequence FROM position")
             if not (batch := await self._results.after(position, until)):
                 return
+            if await self._fault_in(position, batch):
+                await self._take_one_by_one(position, batch)
+
+    async def _take_one_by_one(self, position: int, batch: dict[int, Entry]) -> None:
+        """An entry that cannot be used must not hold up everybody's rating. A rebuild tries it again."""
+        for sequence, entry in batch.items():
+            if fault := await self._fault_in(position, {sequence: entry}):
+                log.error("a result was passed over", sequence=sequence, cause=repr(fault))
+                FAILED.inc()
+                self.passed_over[sequence] = str(fault)
+                await self._database.rows(_MOVE_ON, sequence, position)
+            position = sequence
+
+    async def _fault_in(self, position: int, batch: dict[int, Entry]) -> Exception | None:
+        """Fold all of it, or nothing. An outage is raised."""
+        try:
             async with self._database.transaction() as transaction:
-                move_on = "UPDATE position SET sequence = %s WHERE sequence = %s RETURNING sequence"
-                if await transaction.rows(move_on, max(batch), position):  # else another replica was first
+                if await transaction.rows(_MOVE_ON, max(batch), position):  # else another replica was first
                     await _fold(transaction, batch)
+        except Exception as fault:
+            if is_outage(fault):
+                raise
+            return fault
+        return None
 
 
-async def _fold(transaction: Transaction, batch: dict[int, Result | Annulment]) -> None:
+async def _fold(transaction: Transaction, batch: dict[int, Entry]) -> None:
     results: dict[int, Result] = {}
     for sequence, each in batch.items():
+        if isinstance(each, Unreadable):
+            raise ValueError(each.cause)
         if isinstance(each, Result):
             results[sequence] = each
         else:
