@@ -123,7 +123,7 @@ def backup(file: Path, data: Path) -> None:
 
     The file is a secret: its keys foretell every roll.
     """
-    from kahvehane_cli.maintenance.tasks import run_backup
+    from kahvehane_cli.backups.tasks import run_backup
 
     if not file.parent.is_dir():
         raise click.BadParameter(f"there is no folder {file.parent}", param_hint="FILE")
@@ -139,7 +139,7 @@ def restore(file: Path, data: Path, nats_nodes: int) -> None:
 
     Its unfinished tables go on, but earn no rewards.
     """
-    from kahvehane_cli.maintenance.tasks import run_restore
+    from kahvehane_cli.backups.tasks import run_restore
 
     run(run_restore(data, file, nats_nodes))
 
@@ -154,7 +154,7 @@ def restore(file: Path, data: Path, nats_nodes: int) -> None:
 )
 def provision(data: Path, shards: int | None, nats_nodes: int | None) -> None:
     """Make the streams that are missing. New shards are used within seconds, and no table moves."""
-    from kahvehane_cli.maintenance.tasks import run_provision
+    from kahvehane_cli.parts.tasks import run_provision
 
     run(run_provision(data, shards, nats_nodes))
 
