@@ -3,11 +3,10 @@
 import asyncio
 import json
 import lzma
-import os
 import signal
 import subprocess
 import sys
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from itertools import count
 from zipfile import ZipFile
 
@@ -17,24 +16,29 @@ from nats.js.api import RePublish, StreamConfig
 from kahvehane.bus import Unavailable
 from kahvehane.client import Client
 from kahvehane.ids import TableId
-from kahvehane.log.consumer import passed_by_all
-from kahvehane.log.purging import purge, tables_in
+from kahvehane.log.purging import purge
 from kahvehane.log.remaking import make_purgeable
 from kahvehane.log.shards import stream_names
-from kahvehane.log.tables import TableLog
 from kahvehane.messages.referee import Open, referee_of
 from kahvehane.playtime import wall_time
 from kahvehane_archive import archiver
-from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.store import Store
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch
+from tests.support.archiving import (
+    archive_here,
+    archive_now,
+    command,
+    in_jetstream,
+    stored_commits,
+    whole_log,
+)
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import page, rewards_of
 from tests.support.planting import store
 from tests.support.playing import match_between, play_out, play_turn
 from tests.support.s3 import BUCKET, s3_server
-from tests.support.site import Site, kahvehane
+from tests.support.site import Site
 from tests.support.waiting import eventually
 
 SEEDS = count(1)
@@ -44,18 +48,6 @@ SEEDS = count(1)
 def site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("archive") / "data", archive_every_seconds=0) as running:
         yield running
-
-
-async def command(site, *arguments, **environment):
-    return await asyncio.to_thread(
-        kahvehane, *arguments, "--data", site.data, text=True, env=os.environ | environment
-    )
-
-
-async def archive_now(site):
-    done = await command(site, "archive", "--older-than", 0)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
 
 
 async def killed_at(step, site, *arguments):
@@ -79,36 +71,6 @@ async def ended_table(site, client, game=TAVLA):
     played = OfflineTable(game, next(SEEDS), None, FAR_AHEAD, **options).play().revealed()
     await rewards_of(client, await store(site, played))
     return played
-
-
-async def in_jetstream(site):
-    async with site.bus() as bus:
-        return {table for shard in (0, 1) for table in await tables_in(bus, shard)}
-
-
-@asynccontextmanager
-async def whole_log(site, url=None):
-    async with site.bus() as bus, site.schema("archive") as index:
-        archive = ArchiveReader(index, url or str(site.data / "archive"))
-        yield bus, archive, TableLog(bus, archive)
-
-
-async def stored_commits(site):
-    async with whole_log(site) as (_, _, log):
-        return sorted([(each.table, each.data) async for batch in log.everything({}) for each in batch])
-
-
-async def archive_here(bus, archive):
-    """Without starting a process."""
-    length = (await TableLog(bus).lengths())[0]
-
-    async def has_passed():
-        return await passed_by_all(bus, "TABLES_0") >= length
-
-    await eventually(has_passed)
-    run = archiver.Archiver(bus, archive, wall_time())
-    await run.run()
-    return run.done
 
 
 async def test_a_table_reads_the_same_from_the_archive_and_one_in_play_stays(site, members, tmp_path):

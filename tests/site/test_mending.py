@@ -3,32 +3,37 @@
 Here commits are brought back by storing them again, which works on every version of NATS.
 """
 
-
 import json
 from copy import copy
 from datetime import UTC, datetime
-from types import SimpleNamespace
-from msgspec.structs import replace
-from kahvehane.playtime import wall_time
-from kahvehane_archive.archiver import Archiver
-from kahvehane_archive.consumers import hand_to
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from msgspec import Raw
 from msgspec import json as fast_json
+from msgspec.structs import replace
 
 from kahvehane.ids import TableId
 from kahvehane.installed import CONSUMERS
-from kahvehane.log.purging import purge
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import subject_of
 from kahvehane.messages.referee import CommandRequest, Tick, referee_of
+from kahvehane.playtime import wall_time
+from kahvehane_archive.archiver import Archiver
+from kahvehane_archive.consumers import hand_to
 from kahvehane_archive.files import as_lines, name_for, pack
 from kahvehane_archive.index import add_file
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.archiving import archive_here, archive_now, command, in_jetstream, stored_commits, whole_log
+from tests.support.archiving import (
+    archive_here,
+    archive_now,
+    command,
+    in_jetstream,
+    stored_commits,
+    whole_log,
+)
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import rewards_of
 from tests.support.planting import store
@@ -70,7 +75,9 @@ def ended_otherwise(half, turns):
 async def bring_back(site, commits):
     async with site.bus() as bus:
         for commit in commits:
-            stored = await bus.jetstream.publish(subject_of(TableId.parse(commit.table)), fast_json.encode(commit))
+            stored = await bus.jetstream.publish(
+                subject_of(TableId.parse(commit.table)), fast_json.encode(commit)
+            )
     await consumed(site)
     return stored.seq
 
@@ -272,7 +279,9 @@ async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_cle
     assert await findings(restored) == []
 
 
-async def test_a_commit_that_a_consumer_keeps_failing_on_keeps_only_its_own_table_from_the_archive(site, members):
+async def test_a_commit_that_a_consumer_keeps_failing_on_keeps_only_its_own_table_from_the_archive(
+    site, members
+):
     unlucky, later = [OfflineTable(seed=next(SEEDS), start=FAR_AHEAD).play(2) for _ in range(2)]
     bug = f"ADD CONSTRAINT bug CHECK (table_id <> '{unlucky.table.id}') NOT VALID"
     await rows(site, "clock", f"ALTER TABLE wakeups {bug}")

@@ -15,3 +15,43 @@ from tests.support.site import kahvehane
 from tests.support.waiting import eventually
 
 
+async def command(site, *arguments, **environment):
+    return await asyncio.to_thread(
+        kahvehane, *arguments, "--data", site.data, text=True, env=os.environ | environment
+    )
+
+
+async def archive_now(site):
+    done = await command(site, "archive", "--older-than", 0)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+async def in_jetstream(site):
+    async with site.bus() as bus:
+        return {table for shard in (0, 1) for table in await tables_in(bus, shard)}
+
+
+@asynccontextmanager
+async def whole_log(site, url=None):
+    async with site.bus() as bus, site.schema("archive") as index:
+        archive = ArchiveReader(index, url or str(site.data / "archive"))
+        yield bus, archive, TableLog(bus, archive)
+
+
+async def stored_commits(site):
+    async with whole_log(site) as (_, _, log):
+        return sorted([(each.table, each.data) async for batch in log.everything({}) for each in batch])
+
+
+async def archive_here(bus, archive):
+    """Without starting a process."""
+    length = (await TableLog(bus).lengths())[0]
+
+    async def has_passed():
+        return await passed_by_all(bus, "TABLES_0") >= length
+
+    await eventually(has_passed)
+    run = archiver.Archiver(bus, archive, wall_time())
+    await run.run()
+    return run.done

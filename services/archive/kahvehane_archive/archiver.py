@@ -98,7 +98,9 @@ class Archiver:
                     due[table] = stored.seq
         return due
 
-    async def _archive_tables(self, shard: int, kind: str, heads: dict[str, int], consumers: ConsumerProgress) -> None:
+    async def _archive_tables(
+        self, shard: int, kind: str, heads: dict[str, int], consumers: ConsumerProgress
+    ) -> None:
         lines: dict[str, bytes] = {}
         size = 0
         async for table, stored in self._whole_tables(shard, kind, heads):

@@ -21,7 +21,9 @@ from kahvehane_audit.faults import Fault
 from kahvehane_audit.tournaments import check_commits
 
 
-async def faults_in_tournaments(bus: Bus, archive: Archive, forgotten: Set[str] = frozenset()) -> AsyncIterator[tuple[str, str]]:
+async def faults_in_tournaments(
+    bus: Bus, archive: Archive, forgotten: Set[str] = frozenset()
+) -> AsyncIterator[tuple[str, str]]:
     """Each with its tournament's id. The result of a `forgotten` table is taken as it stands."""
     log = TableLog(bus, archive)
     stored = defaultdict(list)

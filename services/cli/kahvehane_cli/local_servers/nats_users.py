@@ -53,6 +53,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                     "lobby.reports",
                     "projections.annul",
                     "projections.archived_head",
+                    "projections.archived_among",
                     "bots.your_turn",
                     "bots.forget",
                 ],
@@ -114,6 +115,7 @@ def permissions(service: str) -> dict[str, Any]:
             f"{_CONSUMER}.MSG.NEXT.*.{service}",
             f"$JS.ACK.*.{service}.>",
             f"$JS.ACK.*.*.*.{service}.>",  # later servers put a domain and an account first
+            "projections.archived_among",
         ]
         subscribe += [f"catch_up.{service}"]
         deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]

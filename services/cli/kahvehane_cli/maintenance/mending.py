@@ -49,7 +49,9 @@ class DerivedData:
         await self._schemas["clock"].rows("UPDATE wakeups SET due = NULL WHERE table_id = %s", table)
         await self._schemas["notify"].rows(_OUTDATED_NOTICES, table, ended_at)
         await lobby.rows("UPDATE hosted SET waiting = false WHERE table_id = %s", table)
-        await lobby.rows("UPDATE live_tables SET ended_at = now() WHERE table_id = %s AND ended_at IS NULL", table)
+        await lobby.rows(
+            "UPDATE live_tables SET ended_at = now() WHERE table_id = %s AND ended_at IS NULL", table
+        )
         await replace_table(projections, self._bus, self._archive, table, commits)
 
 
