@@ -55,8 +55,8 @@ def logs():
     return dict(tables)
 
 
-async def unpack_data_folder(data):
-    with tarfile.open(STORED / "data.tar.xz") as archive:
+async def unpack_data_folder(data, stored=STORED):
+    with tarfile.open(stored / "data.tar.xz") as archive:
         archive.extractall(data, filter="data")
     folder = await DataFolder.take(data)
     supervisor = Supervisor(folder)
