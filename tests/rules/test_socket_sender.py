@@ -10,6 +10,7 @@ from kahvehane.log.receipts import Cause
 from kahvehane_gateway.sockets import command_batcher
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.sender import EncodedCommit, SocketSender, framed
+from tests.support.pure_table import PureTable
 
 
 def commit(version, cause=None, reseats=False):
@@ -21,7 +22,7 @@ async def waiting_for_an_answer(command_id):
     sender = SocketSender(None, None)
 
     async def view():
-        return View(1, 0, Raw(b"{}"), Raw(b"{}"))
+        return View(1, 0, PureTable().table, Raw(b"{}"))
 
     await sender.show(view)
     done = []
@@ -66,16 +67,16 @@ async def test_no_other_commit_accepts_a_command(cause):
 
 async def test_a_view_asked_for_during_another_is_not_overtaken_by_a_commit():
     sender, sent = SocketSender(None, None), []
-    sender.send = lambda frame: sent.append(json.loads(frame[2:]))
+    sender.send = lambda frame: sent.append(json.loads(frame[frame.index(b'{"') :]))
 
     async def as_a_spectator():
         sender.resynchronise()
-        return View(1, None, Raw(b"{}"), Raw(b"{}"))
+        return View(1, None, PureTable().table, Raw(b"{}"))
 
     async def seated():
         sender.hear(commit(2))
         sender.hear(commit(3))
-        return View(2, 1, Raw(b"{}"), Raw(b"{}"))
+        return View(2, 1, PureTable().table, Raw(b"{}"))
 
     await sender.show(as_a_spectator)
     assert sender.wants_view.is_set()

@@ -37,8 +37,9 @@ async def test_every_table_goes_on_or_ends_and_no_notice_is_written_for_them(sit
         await seats[0].until(lambda: seats[0].table.seats[1].absent)
     await until_told(other, "unplayed", "won")
     outcomes = [(await other.view(table)).table.outcome for table in (challenge, by_mail, unfilled, okey)]
-    assert [each and each.reason for each in outcomes] == ["declined", "resigned", "cancelled", None]
-    for table in (challenge, by_mail, unfilled):
+    assert [each and each.reason for each in outcomes] == ["declined", "resigned", None, None]
+    assert [seat.player for seat in (await other.view(unfilled)).table.seats] == [other.id]
+    for table in (challenge, by_mail):
         await eventually(lambda table=table: site.events(table, "revealed"))
         assert verify(await other.record(table)).fault is None
     async with site.bus() as bus:

@@ -32,14 +32,17 @@ from kahvehane.table.events import (
     Seated,
     Setup,
     StoodIn,
+    StoodUp,
     TimeCharged,
     TurnBegan,
+    Uninvited,
     is_lifecycle,
 )
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 from kahvehane.table.versions import knows_rules
+from kahvehane.table.withdrawal import withdraw
 from kahvehane_audit.faults import Fault, difference
 from kahvehane_dice.rules import commitment, draw
 
@@ -149,6 +152,10 @@ class CommitVerifier:
             if type(due[0]) is not type(first):
                 raise Fault("clock", f"this came at {now.time}, when the time was already up")
             return due
+        if isinstance(first, StoodUp | Uninvited):
+            return withdraw(self._game, table, self.state, first.player)
+        if isinstance(first, StoodIn) and not table.round and 0 <= first.seat < len(table.seats):
+            return withdraw(self._game, table, self.state, table.seats[first.seat].player)
         if not is_lifecycle(first) or isinstance(first, Returned | StoodIn):
             return self._move(events)
         if isinstance(first, Seated) and len(events) > 1 and isinstance(events[1], PlaceChosen):

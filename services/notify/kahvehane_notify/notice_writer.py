@@ -24,6 +24,7 @@ from kahvehane.table.events import (
     Revealed,
     RoundBegan,
     Seated,
+    Uninvited,
 )
 from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
@@ -94,7 +95,7 @@ def _may_cause_notices(delivery: Delivery) -> bool:
     commit, events = delivery
     if TableId.parse(commit.table).kind == "correspondence":
         return not events or any(not isinstance(event, Revealed | RematchOffered) for event in events)
-    is_news = any(isinstance(event, Opened | Seated | Filled | Ended) for event in events)
+    is_news = any(isinstance(event, Opened | Seated | Uninvited | Filled | Ended) for event in events)
     return is_news or RoundBegan(1) in events
 
 

@@ -7,7 +7,7 @@ from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_table
 from kahvehane.news import Topic, announce
-from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated
+from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated, StoodUp, Uninvited
 
 
 async def announce_tables(bus: Bus, batch: Sequence[Delivery]) -> None:
@@ -15,10 +15,11 @@ async def announce_tables(bus: Bus, batch: Sequence[Delivery]) -> None:
     due: set[tuple[str, Topic]] = set()
     for commit, events in batch:
         is_milestone = any(isinstance(each, Opened | Seated | Filled | RoundBegan | Ended) for each in events)
+        gone = [each.player for each in events if isinstance(each, StoodUp | Uninvited)]
         kind = TableId.parse(commit.table).kind
-        if is_milestone or kind == "correspondence":
+        if is_milestone or gone or kind == "correspondence":
             table = read_table(commit)
-            players = [*table.invited, *(seat.player for seat in table.seats if not seat.computer)]
+            players = [*gone, *table.invited, *(seat.player for seat in table.seats if not seat.computer)]
             topic: Topic = "live_tables" if kind == "live" else "my_tables"
             due.update((player, topic) for player in players)
     for player, topic in due:

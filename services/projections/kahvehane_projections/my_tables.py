@@ -14,8 +14,9 @@ from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.messages.projections import TablesQuery
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Filled, Opened, Seated
+from kahvehane.table.events import Ended, Filled, Opened
 from kahvehane.table.placings import placings_at
+from kahvehane.table.state import Table
 
 PAGE = 20
 ON_SHOW = 10
@@ -34,15 +35,22 @@ _OPENED = """
     WHERE table_id = %s
 """
 _ENDED = "UPDATE tables SET outcome = %s WHERE table_id = %s"
-_SEAT = """
+_SEAT_AT_THE_END = """
     INSERT INTO seats VALUES (%s, %s, %s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
-        seat = coalesce(excluded.seat, seats.seat), ended_at = coalesce(excluded.ended_at, seats.ended_at),
-        verdict = coalesce(excluded.verdict, seats.verdict)
+        seat = excluded.seat, ended_at = excluded.ended_at, verdict = excluded.verdict
 """
-# At a table with teams, the seat that a player has once it is full replaces this one.
-_SEATED = """
-    INSERT INTO seats VALUES (%s, %s, %s) ON CONFLICT (table_id, player) DO UPDATE SET
-        seat = coalesce(seats.seat, excluded.seat)
+# While a table waits, players come, go and move, so only its newest version counts. Then its seats are final.
+_SEATING = """
+    WITH seating AS (
+        SELECT table_id, players, numbers FROM json_to_record(%s::json)
+            AS given (table_id text, version integer, is_final boolean, players text[], numbers integer[])
+        JOIN tables USING (table_id) WHERE is_final OR given.version = tables.version
+    ), gone AS (
+        DELETE FROM seats USING seating WHERE seats.table_id = seating.table_id AND player <> ALL(players)
+    )
+    INSERT INTO seats SELECT table_id, unnest(players), unnest(numbers) FROM seating
+    ON CONFLICT (table_id, player) DO UPDATE SET seat = excluded.seat
+    WHERE excluded.seat IS DISTINCT FROM seats.seat
 """
 # The inner limit spares a veteran's front page a look at every table that they ever played at.
 _TABLES_OF = """
@@ -77,7 +85,7 @@ class TablesByPlayer:
         """A fact is set once, and the rest only by a higher version: neither order nor repeats matter."""
         opened = []
         ended = []
-        seated = []
+        final = set()
         seats: list[tuple[Any, ...]] = []
         for commit, events in batch:
             for event in events:
@@ -95,23 +103,24 @@ class TablesByPlayer:
                             commit.table,
                         )
                     )
-                    seats += [
-                        (commit.table, each, None, None, None) for each in event.invited if setup.challenge
-                    ]
-                elif isinstance(event, Seated):
-                    seated.append((commit.table, event.player, event.seat))
-                elif isinstance(event, Filled) and commit.reseats:
-                    players = [seat.player for seat in read_table(commit).seats]
-                    seats += [(commit.table, player, n, None, None) for n, player in enumerate(players)]
+                elif isinstance(event, Filled):
+                    final.add(commit.table)
                 elif isinstance(event, Ended):
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
+                    final.add(commit.table)
                     seats += _seats_at_the_end(commit)
-        rows = [_table_row(commit) for commit in latest(each.commit for each in batch)]
+        tables = [(commit.version, read_table(commit)) for commit in latest(each.commit for each in batch)]
+        rows = [_table_row(version, table) for version, table in tables]
+        seatings = [
+            (json.encode(_seating(version, table)).decode(),)
+            for version, table in tables
+            if table.phase == "waiting" or table.id in final
+        ]
         await self._database.write(
             (_UPSERT_TABLES, [(json.encode(rows).decode(),)]),
             (_OPENED, opened),
-            (_SEATED, seated),
-            (_SEAT, seats),
+            (_SEATING, seatings),
+            (_SEAT_AT_THE_END, seats),
             (_ENDED, ended),
         )
 
@@ -139,15 +148,27 @@ class TablesByPlayer:
         )
 
 
-def _table_row(commit: Commit) -> dict[str, Any]:
-    table = read_table(commit)
+def _table_row(version: int, table: Table) -> dict[str, Any]:
     return {
-        "table_id": commit.table,
-        "version": commit.version,
+        "table_id": table.id,
+        "version": version,
         "begun": table.round > 0,
         "revealed": table.seed is not None,
         "awaited": table.awaited,
         "deadline": table.deadline,
+    }
+
+
+def _seating(version: int, table: Table) -> dict[str, Any]:
+    """Whoever is challenged, and has not sat down, has a seat with no number."""
+    numbers: dict[str, int | None] = dict.fromkeys(table.invited if table.setup.challenge else ())
+    numbers |= {seat.player: n for n, seat in enumerate(table.seats)}
+    return {
+        "table_id": table.id,
+        "version": version,
+        "is_final": table.phase != "waiting",
+        "players": list(numbers),
+        "numbers": list(numbers.values()),
     }
 
 
@@ -156,4 +177,8 @@ def _seats_at_the_end(commit: Commit) -> Iterator[tuple[Any, ...]]:
     for n, placing in enumerate(placings_at(table)):
         yield commit.table, table.seats[n].player, n, commit.at, placing.verdict
     if table.setup.challenge:
-        yield from ((commit.table, each, None, commit.at, None) for each in table.invited)
+        yield from (
+            (commit.table, each, None, commit.at, None)
+            for each in table.invited
+            if table.seat_of(each) is None
+        )

@@ -38,7 +38,7 @@ class Commit(Struct, frozen=True, omit_defaults=True, gc=False):
     snapshot: Raw
     cause: Cause | None = None
     reseats: bool = False
-    """Players change places in it, so sockets get a new view instead of its events."""
+    """Players change or give up places in it, so sockets get a new view instead of its events."""
 
 
 class NewerFormat(Exception):

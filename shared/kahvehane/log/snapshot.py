@@ -12,13 +12,15 @@ from msgspec import Raw, Struct, ValidationError, json
 from kahvehane.log.commit import Commit, entry, format_for, require_known_rules, wake_of
 from kahvehane.log.receipts import Cause, Receipts
 from kahvehane.table.draft import Draft
-from kahvehane.table.events import Filled, PlaceChosen
+from kahvehane.table.events import Filled, PlaceChosen, StoodUp, Uninvited
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 
 S = TypeVar("S")
 
 TABLE_VERSION = 1
+_RESEATING = frozenset({StoodUp, Uninvited})
+_RESEATING_TEAMS = _RESEATING | {PlaceChosen, Filled}
 
 
 class Snapshot(Struct, Generic[S], frozen=True):
@@ -51,9 +53,13 @@ def commit_of(draft: Draft, version: int, at: int, receipts: Receipts, cause: Ca
         wake=wake_of(draft.table, draft.now.time),
         snapshot=Raw(json.encode(snapshot_of(draft.game, draft.table, draft.state, receipts))),
         cause=cause,
-        reseats=bool(draft.table.setup.teams)
-        and any(isinstance(each, PlaceChosen | Filled) for each in draft.events),
+        reseats=_reseats(draft),
     )
+
+
+def _reseats(draft: Draft) -> bool:
+    kinds = _RESEATING_TEAMS if draft.table.setup.teams else _RESEATING
+    return not kinds.isdisjoint(map(type, draft.events))
 
 
 def read_snapshot(game: AnyGame, commit: Commit) -> Snapshot[Any]:

@@ -38,6 +38,7 @@ from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
+from kahvehane.table.withdrawal import withdraw
 
 log = structlog.get_logger()
 
@@ -124,7 +125,7 @@ class Referee:
 
     async def withdraw(self, call: SeatRequest) -> CommandResult:
         loaded, changed = await self._change(
-            call.table, lambda at: Change(decide.withdraw(self._game, at.table, at.state, call.player))
+            call.table, lambda at: Change(withdraw(self._game, at.table, at.state, call.player))
         )
         return CommandResult(loaded.version, changed)
 
@@ -165,6 +166,9 @@ class Referee:
         return CommandResult(loaded.version, changed)
 
     async def offer_rematch(self, call: OfferRematch) -> CommandResult:
+        # A record, which spectators can read, ends with the reveal. So the next table's id must come later.
+        if (await self._tables.read(_named(call.table))).table.awaits_reveal:
+            await self._reveal(call.table)
         loaded, changed = await self._change(
             call.table,
             lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table, call.replaces)),
@@ -198,7 +202,7 @@ class Referee:
     def _view(self, loaded: LoadedTable, player: str | None) -> View:
         seat = loaded.table.seat_of(player)
         sight = Raw(json.encode(self._game.view(loaded.state, seat)))
-        return View(loaded.version, seat, loaded.table, sight)
+        return View(loaded.version, seat, loaded.table.seen_from(seat), sight)
 
 
 def _named(table: str) -> TableId:

@@ -77,20 +77,6 @@ def decline(table: Table, player: str) -> Events:
     return [Ended(Outcome("declined"))]
 
 
-def withdraw(game: AnyGame, table: Table, state: Any, player: str) -> Events:
-    """The player is gone for good, and nobody is to wait for them."""
-    seat = table.seat_of(player)
-    if table.outcome or (seat is None and player not in table.invited):
-        return []
-    if seat is None:
-        return decline(table, player)
-    if not table.round:
-        others_can_play = table.setup.tournament and _sides_at(table) > 2
-        return [] if others_can_play else [Ended(Outcome("cancelled"))]
-    leave = getattr(game, "leave_command", None)
-    return decide(game, table, state, seat, leave) if leave and not table.seats[seat].absent else []
-
-
 def call_off(table: Table) -> Events:
     """Its tournament has no more use for it."""
     return [Ended(Outcome("cancelled"))] if table.setup.tournament and not table.outcome else []
@@ -223,17 +209,13 @@ def _decide_lifecycle(table: Table, seat: int, command: LifecycleCommand) -> Eve
             return []
 
 
-def _teams_at(table: Table) -> Sequence[int]:
+def teams_at(table: Table) -> Sequence[int]:
     return table.setup.teams or range(table.setup.seats)
-
-
-def _sides_at(table: Table) -> int:
-    return len(set(_teams_at(table)))
 
 
 def _stand_in_for_no_shows(table: Table) -> Events:
     """A tournament's table is played if two sides have come. The site contributes nothing for the rest."""
-    came = {team for team, seat in zip(_teams_at(table), table.seats, strict=False) if seat.contribution}
+    came = {team for team, seat in zip(teams_at(table), table.seats, strict=False) if seat.contribution}
     if len(came) < 2 or not table.setup.level:
         return []
     missing = [n for n, seat in enumerate(table.seats) if seat.contribution is None]

@@ -80,6 +80,19 @@ class Seated(Event, frozen=True, tag="seated"):
     computer: bool = False
 
 
+class StoodUp(Event, frozen=True, tag="stood_up"):
+    """Only while the table is waiting. Those in later seats move down by one, and an invitation stands."""
+
+    seat: int
+    player: str
+
+
+class Uninvited(Event, frozen=True, tag="uninvited"):
+    """No seat is kept for this player any longer, so the computer will take it."""
+
+    player: str
+
+
 class PlaceChosen(Event, frozen=True, tag="place_chosen"):
     """Only while a table with teams is waiting. See `Seat.place`."""
 
@@ -174,6 +187,8 @@ class RematchOffered(Event, frozen=True, tag="rematch_offered"):
 Lifecycle = (
     Opened
     | Seated
+    | StoodUp
+    | Uninvited
     | PlaceChosen
     | Filled
     | Contributed

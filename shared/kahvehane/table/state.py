@@ -24,8 +24,10 @@ from kahvehane.table.events import (
     Seated,
     Setup,
     StoodIn,
+    StoodUp,
     TimeCharged,
     TurnBegan,
+    Uninvited,
 )
 
 Phase = Literal["waiting", "contributing", "playing", "resting", "ended"]
@@ -125,6 +127,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
         free = [place for place in range(self.setup.seats) if place not in holders.values()]
         return sorted(free, key=lambda place: place != own)
 
+    def seen_from(self, seat: int | None) -> "Table":
+        """A private table's rematch is private too, so a spectator is not told its id."""
+        return replace(self, rematch=None) if seat is None and not self.setup.listed else self
+
     def seat_of(self, player: str | None) -> int | None:
         for number, seat in enumerate(self.seats):
             if seat.player == player:
@@ -166,6 +172,13 @@ def evolve(table: Table, event: Lifecycle) -> Table:
             if table.setup.teams:
                 seat = replace(seat, place=table.places_for(player)[0])
             return replace(table, seats=(*table.seats, seat))
+        case StoodUp(number):
+            return replace(table, seats=(*table.seats[:number], *table.seats[number + 1 :]))
+        case Uninvited(player):
+            kept = zip(table.invited, table.places, strict=False)
+            places = tuple(place for each, place in kept if each != player)
+            invited = tuple(each for each in table.invited if each != player)
+            return replace(table, invited=invited, places=places)
         case PlaceChosen(number, place):
             return replace(table, seats=_changed(table.seats, number, place=place))
         case Filled(deadline):

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from functools import cached_property
 from struct import pack
 
 from aiohttp import web
@@ -10,7 +11,7 @@ from msgspec import json
 from prometheus_client import Counter
 
 from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
-from kahvehane.log.commit import Commit
+from kahvehane.log.commit import Commit, tag_of
 
 MAX_UNSENT_BYTES = 128 * 1024
 _MAX_HELD_COMMITS = 256
@@ -46,6 +47,16 @@ class EncodedCommit:
             self._frames[audience] = framed(Committed(self.version, self._commit.time, seen))
         return self._frames[audience]
 
+    def frame_for_private_spectator(self) -> bytes:
+        """A private table's rematch is private too, so the offer, which holds its id, is left out."""
+        if self._offers_rematch:
+            return framed(Committed(self.version, self._commit.time, []))
+        return self.frame_for(None)
+
+    @cached_property
+    def _offers_rematch(self) -> bool:
+        return any(tag_of(each.event) == "rematch_offered" for each in self._commit.events)
+
 
 class SocketSender:
     """Writes one socket's frames, with its commits in order."""
@@ -56,6 +67,8 @@ class SocketSender:
         self._transport = transport
         self._before_handshake: list[bytes] | None = []
         self.seat: int | None = None
+        self.is_private = True
+        """The table is not listed."""
         self.unanswered: str | None = None
         """The id of the command that is with a referee."""
         self.on_accepted: Callable[[], None] | None = None
@@ -79,6 +92,7 @@ class SocketSender:
         self._held = None
         if view.version >= self.version:
             self.seat = view.seat
+            self.is_private = not view.table.setup.listed
             self.version = view.version
             self.send_frame(view)
         for commit in held:
@@ -98,6 +112,8 @@ class SocketSender:
             self._held.append(commit)
         elif commit.version == self.version + 1 and not commit.reseats:
             self.version = commit.version
+            if self.seat is None and self.is_private:
+                return commit.frame_for_private_spectator()
             return commit.frame_for(self.seat)
         elif commit.version > self.version:
             self.resynchronise()

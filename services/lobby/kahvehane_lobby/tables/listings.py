@@ -13,7 +13,7 @@ from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_table
 from kahvehane.news import EVERYONE, announce
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Filled, Opened, Seated
+from kahvehane.table.events import Ended, Filled, Opened, Seated, StoodUp, Uninvited
 from kahvehane_lobby.clubs.roles import tell_members
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 
@@ -34,6 +34,8 @@ _LIVE = """
     INSERT INTO live_tables VALUES (%s, %s, CASE WHEN %s THEN now() END)
     ON CONFLICT (table_id) DO UPDATE SET ended_at = coalesce(live_tables.ended_at, excluded.ended_at)
 """
+_SEATED = "UPDATE hosted SET seated = %s, seated_version = %s WHERE seated_version < %s AND table_id = %s"
+_UNINVITED = "UPDATE hosted SET invited = array_remove(invited, %s) WHERE table_id = %s"
 _ANY_LISTED = """
     SELECT 1 FROM hosted WHERE listed AND table_id = ANY(%s)
     UNION ALL SELECT 1 FROM hosted WHERE listed AND waiting AND host = ANY(%s) LIMIT 1
@@ -48,9 +50,10 @@ class Listings:
         self._bus = bus
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        """Each column only ever moves one way, so neither order nor repeats matter."""
+        """Each column only moves one way, or to a higher version, so neither order nor repeats matter."""
         opened = []
         seated = []
+        uninvited = []
         closed = []
         played_out = []
         live = []
@@ -60,8 +63,11 @@ class Listings:
                     opened.append(
                         (Jsonb(event.setup.options), event.setup.friendly, event.setup.seats, commit.table)
                     )
-                elif isinstance(event, Seated):
-                    seated.append((event.seat + 1, commit.table))
+                elif isinstance(event, Seated | StoodUp):
+                    taken = len(read_table(commit).seats)
+                    seated.append((taken, commit.version, commit.version, commit.table))
+                elif isinstance(event, Uninvited):
+                    uninvited.append((event.player, commit.table))
                 elif isinstance(event, Filled | Ended):
                     closed.append((commit.table,))
                     if isinstance(event, Ended) and event.outcome.reason == "played":
@@ -71,7 +77,8 @@ class Listings:
                         live.append((commit.table, players, isinstance(event, Ended)))
         await self._database.write(
             ("UPDATE hosted SET options = %s, friendly = %s, seats = %s WHERE table_id = %s", opened),
-            ("UPDATE hosted SET seated = greatest(seated, %s) WHERE table_id = %s", seated),
+            (_SEATED, seated),
+            (_UNINVITED, uninvited),
             ("UPDATE hosted SET waiting = false WHERE table_id = %s AND waiting", closed),
             ("UPDATE hosted SET played_out = true WHERE table_id = %s", played_out),
             (_LIVE, live),
@@ -86,7 +93,7 @@ class Listings:
     async def forget(self) -> None:
         """All that was learned from events, before following a log that may lack some of them."""
         await self._database.rows(
-            "UPDATE hosted SET options = NULL, seats = NULL, seated = 0, waiting = true"
+            "UPDATE hosted SET options = NULL, seats = NULL, seated = 0, seated_version = 0, waiting = true"
         )
         await self._database.rows("DELETE FROM live_tables")
 

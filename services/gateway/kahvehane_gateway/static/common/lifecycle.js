@@ -22,6 +22,13 @@ export function evolve(table, event) {
         seats: [...table.seats, event.computer ? { ...seat, computer: true, contribution: "" } : seat],
       };
     }
+    case "stood_up":
+      return { ...table, seats: table.seats.filter((_, n) => n !== event.seat) };
+    case "uninvited": {
+      const { invited = [], places = [] } = table;
+      const isKept = (/** @type {unknown} */ _, /** @type {number} */ n) => invited[n] !== event.player;
+      return { ...table, invited: invited.filter(isKept), places: places.filter(isKept) };
+    }
     case "place_chosen":
       return { ...table, seats: changed({ place: event.place }) };
     case "filled": {

@@ -33,7 +33,11 @@ async function updateNotes(table, change) {
 /** @param {string} table */
 export const notesOn = (table) => updateNotes(table, (notes) => notes);
 
-/** The first commitment and seat that are heard of stand for good. @param {string} id @param {Table} table @param {number} seat */
+/**
+ * The first commitment that is heard of stands for good. So does the seat, from when it has a contribution:
+ * until then it moves down if an earlier player stands up.
+ * @param {string} id @param {Table} table @param {number} seat
+ */
 export function noteTable(id, table, seat) {
   return updateNotes(id, (known) => {
     const { commitment } = table;
@@ -51,6 +55,8 @@ export function noteTable(id, table, seat) {
     notes.computers = [
       ...new Set([...notes.computers, ...table.seats.flatMap((each, n) => (each.computer ? [n] : []))]),
     ];
+    const isSeatFixed = notes.contribution || notes.elsewhere || notes.shown.length;
+    if (!isSeatFixed) notes.seat = seat;
     if (seat !== notes.seat) notes.reseated = true;
     const accepted = table.seats[notes.seat]?.contribution;
     const beforePlay = table.round === 0 && !notes.shown.length;

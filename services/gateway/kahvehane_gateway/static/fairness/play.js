@@ -10,13 +10,22 @@ export function checkPlay(record, rules) {
   for (const event of eventsOf(record)) {
     const changed = evolve(table, event);
     const inPlay = table.round > 0 && !table.outcome;
-    if (!changed && !(inPlay && rules.allows(state, event, table))) {
+    const isAllowed = changed
+      ? event.type !== "stood_up" || canStandUp(table, event.seat)
+      : inPlay && rules.allows(state, event, table);
+    if (!isAllowed) {
       return { fault: { kind: "move", n: Math.max(1, table.turns) }, turns: table.turns };
     }
     if (changed) table = changed;
     else state = rules.follow(state, event);
   }
   return { fault: faultInEnding(record, table, rules.outcome(state)), turns: table.turns };
+}
+
+/** No contribution is ever dropped, and nobody changes seat once there is one. @param {Table} table @param {number} seat */
+function canStandUp({ phase, seats }, seat) {
+  const concerned = seat === seats.length - 1 ? seats.slice(seat) : seats;
+  return phase === "waiting" && concerned.every((each) => each.contribution === undefined);
 }
 
 /** @param {TableRecord} record */
