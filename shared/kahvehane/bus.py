@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple, Self
 
@@ -9,10 +10,12 @@ import nats.errors
 import structlog
 from nats.aio.msg import Msg
 
+from kahvehane import large_messages
 from kahvehane.nats_client import NatsClient
 
 RESEND_EVERY = 0.5
 _POLL_EVERY = 0.25
+_PIECE_TIMEOUT = 3
 
 log = structlog.get_logger()
 
@@ -42,6 +45,8 @@ class Bus:
         self._inbox = ""
         self._tokens = count()
         self._waiting: dict[str, _Waiting] = {}
+        self._large = large_messages.LargeMessages()
+        self._sending: set[asyncio.Task[None]] = set()
         self._last_error = ""
         self._refused_login = False
 
@@ -64,6 +69,7 @@ class Bus:
         bus._refused_login = False
         bus._inbox = bus.connection.new_inbox()
         await bus.connection.listen(f"{bus._inbox}.*", bus._on_reply)
+        await bus.connection.listen(f"{bus._inbox}.large.*", bus._on_piece_wanted)
         return bus
 
     @property
@@ -117,7 +123,48 @@ class Bus:
             del self._waiting[reply]
         raise Unavailable(f"{subject} did not answer")
 
+    def fitted(self, data: bytes) -> bytes:
+        """What to send for JSON of any size. The receiver gives that to `whole`."""
+        if len(data) <= self.connection.max_payload:
+            return data
+        return self._large.keep(data, f"{self._inbox}.large")
+
+    async def whole(self, sent: bytes) -> bytes:
+        if not large_messages.is_address(sent):
+            return sent
+        return await large_messages.fetch(sent, partial(self.request, max_wait=_PIECE_TIMEOUT, once=True))
+
+    async def until_asker_leaves(self, reply: str) -> None:
+        """Returns when nobody waits for an answer on `reply`: the asker has one, gave up, or is dead.
+
+        It sends empty messages there. An asker that no longer waits returns one, as NATS does for a dead one.
+        """
+        own = f"{self._inbox}.{next(self._tokens)}"
+        left: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
+        self._waiting[own] = _Waiting(left, is_hurried=True)
+        try:
+            await asyncio.sleep(_POLL_EVERY)
+            while not left.done():
+                await self.publish(reply, b"", own)
+                await asyncio.wait([left], timeout=_POLL_EVERY)
+        finally:
+            del self._waiting[own]
+
+    def _on_piece_wanted(self, message: Msg) -> None:
+        if piece := self._large.piece(message.subject, int(message.data)):
+            self._reply_soon(message, piece)
+
+    def _reply_soon(self, message: Msg, data: bytes) -> None:
+        if message.reply.startswith("_INBOX."):
+            task = asyncio.create_task(self.publish(message.reply, data))
+            self._sending.add(task)
+            task.add_done_callback(self._sending.discard)
+
     def _on_reply(self, message: Msg) -> None:
+        if message.reply and not message.data:  # from `until_asker_leaves`
+            if message.subject not in self._waiting:
+                self._reply_soon(message, b"")
+            return
         # An empty message says "no responders": somebody may be back by the next copy.
         if (waiting := self._waiting.get(message.subject)) and (message.data or waiting.is_hurried):
             _settle(waiting.answer, message.data or None)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -49,7 +49,10 @@ _reply = json.Decoder(_Reply).decode
 
 
 class Call(Generic[Q, A]):
-    """A subject, with the types of its question and answer. A question can arrive more than once."""
+    """A subject, with the types of its question and answer. A question can arrive more than once.
+
+    Either may have up to `large_messages.MAX_BYTES`.
+    """
 
     def __init__(
         self,
@@ -57,9 +60,14 @@ class Call(Generic[Q, A]):
         question: type[Q],
         answer: type[A],
         skip_reply: Callable[[Q, A], bool] | None = None,
+        cancellable: bool = False,
     ) -> None:
-        """`skip_reply` picks out the answers that the caller learns in another way."""
+        """`skip_reply` picks out the answers that the caller learns in another way.
+
+        The handler of a `cancellable` call is cancelled when its caller no longer waits.
+        """
         self.subject = subject
+        self.cancellable = cancellable
         self._skip_reply = skip_reply
         self._question = json.Decoder(question).decode
         self._answer = json.Decoder(answer).decode
@@ -72,12 +80,20 @@ class Call(Generic[Q, A]):
         data = json.encode(question)
         give_up = time.monotonic() + max_wait
         preferred = [self.subject_of(each) for each in replicas]
-        reply = _reply(await bus.request(self.subject, data, max_wait=max_wait, preferred=preferred))
+        sent = await bus.request(self.subject, bus.fitted(data), max_wait=max_wait, preferred=preferred)
+        reply = _reply(await bus.whole(sent))
         while reply.refusal and reply.refusal.code == _INTERNAL.code and not reply.final:
             await asyncio.sleep(_ASK_ANOTHER_AFTER)
             if (left := give_up - time.monotonic()) <= 0:
                 raise Unavailable(f"no upgraded replica answered {self.subject}")
-            reply = _reply(await bus.request(self.subject, data, max_wait=left))
+            reply = _reply(await bus.whole(await bus.request(self.subject, bus.fitted(data), max_wait=left)))
+        return self._answer_in(reply)
+
+    async def read_answer(self, bus: Bus, message: Msg) -> A:
+        """For a caller that collects the answers of many replicas by itself."""
+        return self._answer_in(_reply(await bus.whole(message.data)))
+
+    def _answer_in(self, reply: _Reply) -> A:
         if reply.refusal:
             raise reply.refusal.raised()
         return self._answer(reply.answer)
@@ -91,15 +107,31 @@ class Call(Generic[Q, A]):
 
     async def answer(self, bus: Bus, message: Msg, handler: Callable[[Q], Awaitable[A]]) -> None:
         began = time.perf_counter()
-        result, reply = await self._outcome(message.data, handler)
+        outcome = self._outcome(bus, message.data, handler)
+        if self.cancellable and message.reply:
+            result, reply = await unless(bus.until_asker_leaves(message.reply), outcome) or (
+                "abandoned",
+                None,
+            )
+        else:
+            result, reply = await outcome
         _served(self.subject, result).inc()
         _seconds(self.subject).observe(time.perf_counter() - began)
         if reply and message.reply:
-            await bus.publish(message.reply, json.encode(reply))
+            await bus.publish(message.reply, self._fitted(bus, reply))
 
-    async def _outcome(self, data: bytes, handler: Callable[[Q], Awaitable[A]]) -> tuple[str, _Reply | None]:
+    def _fitted(self, bus: Bus, reply: _Reply) -> bytes:
         try:
-            question = decoded(self._question, data)
+            return bus.fitted(json.encode(reply))
+        except Refused as refused:
+            log.warning("an answer cannot be sent", call=self.subject, cause=refused.detail)
+            return json.encode(_Reply(refusal=refused.refusal))
+
+    async def _outcome(
+        self, bus: Bus, data: bytes, handler: Callable[[Q], Awaitable[A]]
+    ) -> tuple[str, _Reply | None]:
+        try:
+            question = decoded(self._question, await bus.whole(data))
             answer = await handler(question)
             if self._skip_reply and self._skip_reply(question, answer):
                 return "done", None
@@ -116,6 +148,21 @@ class Call(Generic[Q, A]):
                 return "unavailable", _Reply(refusal=DISK_FULL) if isinstance(error, DiskFull) else None
             log.exception("failed", call=self.subject)
             return "failed", _Reply(refusal=_INTERNAL, final=True)
+
+
+async def unless(interruption: Coroutine[Any, Any, None], work: Coroutine[Any, Any, A]) -> A | None:
+    """The result of `work`. If `interruption` ends first, the work is cancelled and the result is None."""
+    working = asyncio.create_task(work)
+    watching = asyncio.create_task(interruption)
+    try:
+        await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+        if working.done():
+            return working.result()
+        watching.result()
+        return None
+    finally:
+        working.cancel()
+        watching.cancel()
 
 
 def decoded(decode: Callable[[Any], A], data: bytes | Raw) -> A:
