@@ -154,7 +154,9 @@ def test_where_apt_has_only_an_old_nats_a_cluster_gets_the_makers_release(tmp_pa
         def download(target):
             nats_release.unpack_from(url, sha256, "release/nats-server", target)
 
-        return programs.provide(wanted._replace(unpack=lambda _target: None, download=download))
+        return programs.provide(
+            wanted._replace(unpack=lambda _target: None, unpack_current=None, download=download)
+        )
 
     assert provide(programs.NATS, checksum).version == (2, 10, 7)
     with pytest.raises(ClickException, match=r"(?s)expected checksum.*2\.10\.23 or later"):

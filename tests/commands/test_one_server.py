@@ -176,6 +176,7 @@ async def test_the_nightly_backup_is_restored_keeps_the_newest_and_satisfies_the
         "keys",
         "backup",
         "consumers",
+        "archive",
         "clock",
         "versions",
     }

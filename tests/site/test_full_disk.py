@@ -6,9 +6,8 @@ import pytest
 
 from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
-from kahvehane_cli.local_servers.programs import NATS, provide
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.current_nats import current_nats, folders_with
+from tests.support.current_nats import current_nats, earlier_nats, folders_with
 from tests.support.playing import a_play, by_turn, play_turn, wire
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -16,7 +15,7 @@ from tests.support.waiting import eventually
 _SMALL_DISK = 'mount -t tmpfs -o size=32m tmpfs "$0" && echo mounted && exec cat'
 
 
-@pytest.fixture(scope="module", params=["usual nats", "current nats"])
+@pytest.fixture(scope="module", params=[earlier_nats, current_nats])
 def site(request, tmp_path_factory):
     """NATS's folder is a small disk, in a mount namespace that lasts as long as its one process."""
     disk, data = tmp_path_factory.mktemp("disk"), tmp_path_factory.mktemp("cramped") / "data"
@@ -26,11 +25,10 @@ def site(request, tmp_path_factory):
         data.mkdir()
         (data / "nats").symlink_to(Path(f"/proc/{holder.pid}/root{disk}"))
         (data / "nats/filler").write_bytes(bytes(29 << 20))  # the disk is well used as the site starts
-        servers = {"server_path": folders_with(current_nats())} if request.param == "current nats" else {}
-        with Site(data, **servers) as site:
+        nats = request.param()
+        with Site(data, server_path=folders_with(nats)) as site:
             (data / "nats/filler").unlink()
             # Later servers do not answer a write that fails, so it cannot be told from any other outage.
-            nats = current_nats() if servers else provide(NATS)
             site.code_when_full = "disk_full" if nats.version < (2, 11) else "unavailable"
             yield site
 

@@ -1,17 +1,18 @@
-"""The nats-server that deploy/ ships, beside the one that `kahvehane up` would choose on this machine."""
+"""The nats-server that deploy/ ships, and the earlier one that `setup` settles for where it must."""
 
 import os
-from functools import partial
 
-from kahvehane_cli.local_servers import apt, nats_release
-from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
-
-SHIPPED = tuple(map(int, nats_release.VERSION.split(".")))
-CURRENT_NATS = NATS._replace(oldest=SHIPPED, unpack=partial(apt.unpack_nats, SHIPPED, "sid"))
+from kahvehane_cli.local_servers.programs import CURRENT_NATS, NATS, POSTGRES, provide
 
 
 def current_nats():
-    return provide(CURRENT_NATS, folder="nats-server-current")
+    return provide(NATS._replace(oldest=CURRENT_NATS), folder="nats-server-current")
+
+
+def earlier_nats():
+    """Debian 13's, unless this machine has another installed."""
+    wanted = NATS._replace(current=(), unpack_current=None, download=None)
+    return provide(wanted, folder="nats-server-earlier")
 
 
 def folders_with(nats):

@@ -113,12 +113,12 @@ def serve(service: str) -> None:
 
 @main.command()
 def setup() -> None:
-    """Fetch nats-server and PostgreSQL, if this machine lacks them. Needs no root."""
+    """Fetch nats-server and PostgreSQL, if this machine lacks them or NATS is old. Needs no root."""
     from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
 
     async def provide_both() -> None:
         for wanted in (NATS, POSTGRES):
-            program = provide(wanted)
+            program = provide(wanted, update=True)
             click.echo(f"{wanted.title} {'.'.join(map(str, program.version))}: {program.path}")
 
     run(provide_both())

@@ -36,6 +36,7 @@ from kahvehane.signing import public_key
 from kahvehane_cli.backups.last_backup import last_backup
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.local_servers.folder import Addresses, published_addresses
+from kahvehane_cli.maintenance.archive_check import check_archive
 from kahvehane_cli.server import findings
 from kahvehane_cli.server.findings import Finding
 from kahvehane_dice.keyring import Keyring
@@ -73,6 +74,7 @@ async def _examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
         ):
             yield await _or_unchecked("keys", _keys(instance, database))
             yield await _or_unchecked("consumers", _consumers(instance.bus))
+            yield await _or_unchecked("archive", check_archive(instance, database))
             yield await _or_unchecked("clock", _clock(instance.bus, database))
             yield await _or_unchecked("versions", _versions(instance.bus, database, addresses.version))
     except ClickException as silence:
