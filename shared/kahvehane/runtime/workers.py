@@ -7,11 +7,34 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from kahvehane.bus import Unavailable
 
 T = TypeVar("T")
+ABANDONED_JOB_SECONDS = 1.0
+"""About what a new process costs. Killing at once would let anyone who asks and leaves slow all the others."""
+
+
+class _Worker:
+    """One process. It has an executor of its own, because killing a process breaks its whole pool."""
+
+    def __init__(self, niceness: int, prepare: Callable[[], None]) -> None:
+        self.executor = ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), _start_worker, (niceness, prepare)
+        )
+        self.started = asyncio.wrap_future(self.executor.submit(os.getpid))
+        self.is_usable = True
+
+    def stop(self) -> None:
+        self.is_usable = False
+        self.executor.shutdown(wait=False, cancel_futures=True)
+
+    def kill(self) -> None:
+        for process in multiprocessing.active_children():
+            if process.pid == self.started.result():
+                process.kill()
+        self.stop()
 
 
 class Workers:
@@ -21,7 +44,9 @@ class Workers:
         self.count = count
         self._prepare = prepare
         self._niceness = niceness
-        self._pool: ProcessPoolExecutor | None = None
+        self._free = asyncio.Semaphore(count)
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
 
     async def __aenter__(self) -> Self:
         return self
@@ -30,20 +55,53 @@ class Workers:
         self.shut_down()
 
     async def run(self, job: Callable[..., T], *arguments: object) -> T:
-        pool = self._pool = self._pool or ProcessPoolExecutor(
-            self.count, multiprocessing.get_context("spawn"), _start_worker, (self._niceness, self._prepare)
-        )
+        """If it is cancelled, a job that waits never begins, and one that runs has `ABANDONED_JOB_SECONDS`."""
+        worker = await self._take()
+        awaited: asyncio.Future[Any] = worker.started
         try:
-            return await asyncio.wrap_future(pool.submit(job, *arguments))
+            await asyncio.shield(worker.started)
+            awaited = running = asyncio.wrap_future(worker.executor.submit(job, *arguments))
+            return await asyncio.shield(running)
         except BrokenProcessPool:
-            if self._pool is pool:
-                self.shut_down()
+            worker.stop()
             raise Unavailable("a worker process died") from None
+        finally:
+            self._release_after(awaited, worker)
 
     def shut_down(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-        self._pool = None
+        """Jobs that have been given a process still end. A later one starts a new process."""
+        while self._idle:
+            self._idle.pop().stop()
+        for worker in self._busy:
+            worker.is_usable = False
+
+    async def _take(self) -> _Worker:
+        await self._free.acquire()
+        try:
+            worker = self._idle.pop() if self._idle else _Worker(self._niceness, self._prepare)
+        except BaseException:
+            self._free.release()
+            raise
+        self._busy.add(worker)
+        return worker
+
+    def _release_after(self, awaited: asyncio.Future[Any], worker: _Worker) -> None:
+        if awaited.done():
+            self._release(awaited, worker)
+            return
+        if awaited is not worker.started:
+            killing = asyncio.get_running_loop().call_later(ABANDONED_JOB_SECONDS, worker.kill)
+            awaited.add_done_callback(lambda _: killing.cancel())
+        awaited.add_done_callback(lambda _: self._release(awaited, worker))
+
+    def _release(self, done: asyncio.Future[Any], worker: _Worker) -> None:
+        has_died = done.cancelled() or isinstance(done.exception(), BrokenProcessPool)
+        self._busy.remove(worker)
+        if worker.is_usable and not has_died:
+            self._idle.append(worker)
+        else:
+            worker.stop()
+        self._free.release()
 
 
 def _start_worker(niceness: int, prepare: Callable[[], None]) -> None:

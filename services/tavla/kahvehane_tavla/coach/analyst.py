@@ -34,18 +34,18 @@ class Analyst:
         if request.attempt:
             require_fitting(request.position, request.attempt)
         await self.require_engine()
-        return await self.run(analyse, request.position, request.attempt)
+        return await self._run(analyse, request.position, request.attempt)
 
     async def require_engine(self) -> None:
         if self._has_engine:
             return
         try:
-            await self.run(load_engine)
+            await self._run(load_engine)
         except NoEngine as fault:
             raise Refused("no_computer", str(fault)) from None
         self._has_engine = True
 
-    async def run(self, job: Callable[..., T], *arguments: object) -> T:
+    async def _run(self, job: Callable[..., T], *arguments: object) -> T:
         if self._waiting >= MAX_WAITING:
             raise Refused("busy", f"{MAX_WAITING} questions are waiting; send the same request again")
         if self._idle:

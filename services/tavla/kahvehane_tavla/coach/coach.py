@@ -13,6 +13,7 @@ from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.practice import ImportedSeat, Practice
 from kahvehane_tavla.coach.analyst import Analyst
 from kahvehane_tavla.coach.error_rates import ErrorRates, computer_at
+from kahvehane_tavla.coach.file_reader import FileReader
 from kahvehane_tavla.coach.imports import ImportStore
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
 from kahvehane_tavla.coach.practice import PracticeStore
@@ -24,7 +25,7 @@ class TavlaCoach(Coach):
     async def start(self) -> None:
         service = self.service
         analyst = await service.use(Analyst(niceness=service.settings.review_niceness // 2))
-        self._imports = ImportStore(self.database, self.reviews, analyst)
+        self._imports = ImportStore(self.database, self.reviews, analyst, await service.use(FileReader()))
         self._practice = PracticeStore(self.database, analyst, service.settings.timezone)
         self._rates = ErrorRates(self.database, service.settings.timezone)
         await service.serve(calls.ANALYSE, analyst.analyse)

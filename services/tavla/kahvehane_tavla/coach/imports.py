@@ -12,7 +12,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
 from kahvehane.messages import PlayerRequest
 from kahvehane.plugins.coach import ReviewJob, Reviews
-from kahvehane.refusal import Refusal, Refused
+from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.api.calls import ImportQuery, subject_of
@@ -27,8 +27,7 @@ from kahvehane_tavla.api.imports import (
 from kahvehane_tavla.bot.review_summary import review_of, review_of_a_part
 from kahvehane_tavla.bot.review_turns import CubeTurn, Turn, review_turns, turns_of
 from kahvehane_tavla.coach.analyst import Analyst
-from kahvehane_tavla.formats.mat_reader import read_mat
-from kahvehane_tavla.formats.mat_text import MatFault
+from kahvehane_tavla.coach.file_reader import FileReader
 
 _HEADING = ("game", "length", "names", "score", "left_out")
 _SHOWN = """
@@ -46,16 +45,15 @@ _OF_THE_SAME_PLAYER = "SELECT id FROM imports WHERE player = (SELECT player FROM
 class ImportStore:
     """Handlers for a player's imports."""
 
-    def __init__(self, database: Database, reviews: Reviews, analyst: Analyst) -> None:
+    def __init__(self, database: Database, reviews: Reviews, analyst: Analyst, files: FileReader) -> None:
         self._database = database
         self._reviews = reviews
         self._analyst = analyst
+        self._files = files
 
     async def add(self, call: PlayerRequest[NewImport]) -> Import:
         """The same match from the same player is the same import, however its file was saved."""
-        match = await self._analyst.run(_read, call.body)
-        if isinstance(match, Refusal):
-            raise match.raised()
+        match = await self._files.read(call.body)
         body = json.encode(match)
         new_id = sha256(call.player.encode() + body).hexdigest()[:24]
         heading = Jsonb({name: getattr(match, name) for name in _HEADING})
@@ -133,22 +131,6 @@ def _only(rows: list[tuple[Any, ...]]) -> Any:
     if not rows:
         raise Refused("no_such_match", "there is no import with this id, or it is private")
     return rows[0][0]
-
-
-def _read(new: NewImport) -> ImportedMatch | Refusal:
-    """Runs in a worker process."""
-    try:
-        match, faults = read_mat(new.text)
-    except MatFault as fault:
-        return _refusal(fault, sound_games=0)
-    if faults and not (new.sound_games_only and match.games):
-        return _refusal(faults[0], len(match.games))
-    return match
-
-
-def _refusal(fault: MatFault, sound_games: int) -> Refusal:
-    facts = {"why": fault.why, "line": fault.line, "game": fault.game, "sound_games": sound_games}
-    return Refusal("bad_match_file", str(fault), facts=facts)
 
 
 def _turns_in(match: ImportedMatch) -> list[Turn | CubeTurn]:

@@ -1,5 +1,6 @@
 """Reading a Jellyfish `.mat` file, whichever program wrote it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kahvehane.text import is_printable, tidied
@@ -25,7 +26,7 @@ class Reading(NamedTuple):
     """The first of each other game."""
 
 
-def read_mat(text: str) -> Reading:
+def read_mat(text: str, before_each_game: Callable[[], None] = lambda: None) -> Reading:
     """Raises a `MatFault` if the file as a whole cannot be read."""
     written = _split_within_limits(text)
     length = written.length or 0
@@ -35,6 +36,7 @@ def read_mat(text: str) -> Reading:
     reached: tuple[int, int] | None = None
     score = (0, 0)
     for n, game in enumerate(written.games):
+        before_each_game()
         crawford = written.has_crawford and _is_crawford(length, written.games[max(0, n - 1) : n + 1])
         reader = GameReader(game, state_at(ruleset, length, game.score, crawford), game is written.games[-1])
         try:

@@ -28,7 +28,8 @@ _CUBE_LIMIT = re.compile(r'\s*;\s*\[\s*cube\s*limit\s+"(\d{1,9})"', re.I)
 _CRAWFORD_OFF = re.compile(r'\s*;\s*\[\s*crawford\s+"off"', re.I)
 _HIDDEN_PLAY = re.compile(r'\s*;\s*\[Last play ([12]) "([1-6][1-6]:[^"]*)"')  # see mat.py
 _GAME = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
-_SCORES = re.compile(r"(.*?):\s*(\d{1,9})\s+(.*):\s*(\d{1,9})\s*$")
+_LEFT_SCORE = re.compile(r":\s*+(\d{1,9})\s")
+_RIGHT_SCORE = re.compile(r"\s*+(\d{1,9})\s*+")
 _LINE_NUMBER = re.compile(r"\s*\d+\)")
 _COMMENT = re.compile(r"[;#].*")
 _ACTION = re.compile(
@@ -87,7 +88,8 @@ def split_match(text: str) -> MatchText:
     """Raises a `MatFault` only if there is no match at all."""
     match = MatchText()
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        _add_line(match, number, line.lstrip("\ufeff")[:LONGEST_LINE].expandtabs())
+        if line.strip():
+            _add_line(match, number, line.lstrip("\ufeff")[:LONGEST_LINE].expandtabs())
     if match.length is None:
         raise MatFault("not_a_match", 'no line says how long the match is, as "7 point match" does', 1)
     if not match.games:
@@ -109,11 +111,21 @@ def _add_line(match: MatchText, number: int, line: str) -> None:
     elif not match.games:
         if found := _LENGTH.match(line):
             match.length = int(found[1])
-    elif not match.games[-1].names and (found := _SCORES.match(line)):
-        match.games[-1].names = (found[1].strip(), found[3].strip())
-        match.games[-1].score = (int(found[2]), int(found[4]))
+    elif not match.games[-1].names and (heading := _names_and_score_in(line)):
+        match.games[-1].names, match.games[-1].score = heading
     else:
         match.games[-1].actions += _actions_in(number, _COMMENT.sub("", line))
+
+
+def _names_and_score_in(line: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
+    """A name may hold spaces and colons. One pattern for the whole line would try every way to divide it."""
+    before, _, after = line.rpartition(":")
+    right = _RIGHT_SCORE.fullmatch(after)
+    left = right and _LEFT_SCORE.search(before)
+    if not (left and right):
+        return None
+    names = (before[: left.start()].strip(), before[left.end() :].strip())
+    return names, (int(left[1]), int(right[1]))
 
 
 def _actions_in(number: int, line: str) -> list[Action]:

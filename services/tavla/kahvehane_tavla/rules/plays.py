@@ -51,15 +51,21 @@ def check(board: Board, dice: Dice, moves: Sequence[Move]) -> Board:
             raise Refused(obstacle, f"cannot play a {die} from {point}: {_OBSTACLES[obstacle]}")
         unused.remove(die)
         reached = reached.after((point, die))
+    if unused and can_play(reached, (unused[0], unused[-1])):
+        raise _die_wasted()  # without a search, which for a double can reach thousands of positions
     if not unused or not (legal := plays(board, dice)):
         return reached
     if not any(reached.mover) and reached in legal:
         return reached  # the last checker need not take the long way to the same end
     if len(moves) < len(next(iter(legal.values()))):
-        raise Refused("die_wasted", "every die that can be played must be")
+        raise _die_wasted()
     if reached not in legal:
         raise Refused("larger_die", "when only one die can be played, it is the larger")
     return reached
+
+
+def _die_wasted() -> Refused:
+    return Refused("die_wasted", "every die that can be played must be")
 
 
 def _furthest(board: Board, dice: list[int]) -> tuple[int, dict[Board, Moves]]:

@@ -1,0 +1,58 @@
+"""Reading uploaded match files, apart from the engine and from the event loop."""
+
+import asyncio
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from typing import Self
+
+from kahvehane.refusal import Refused
+from kahvehane_tavla.api.imports import ImportedMatch, NewImport
+from kahvehane_tavla.formats.mat_reader import read_mat
+from kahvehane_tavla.formats.mat_text import MatFault
+
+MAX_WAITING = 30
+
+
+class FileReader:
+    """Reads one file at a time. That takes under a second, so a thread will do, and no process must start."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._waiting = 0
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def read(self, new: NewImport) -> ImportedMatch:
+        """If it is cancelled, the reading stops before the next game."""
+        if self._waiting >= MAX_WAITING:
+            raise Refused("busy", f"{MAX_WAITING} files are waiting; send the same request again")
+        unwanted = threading.Event()
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(self._thread.submit(_read, new, unwanted))
+        finally:
+            self._waiting -= 1
+            unwanted.set()
+
+
+def _read(new: NewImport, unwanted: threading.Event) -> ImportedMatch:
+    def stop_if_unwanted() -> None:
+        if unwanted.is_set():
+            raise CancelledError
+
+    try:
+        match, faults = read_mat(new.text, before_each_game=stop_if_unwanted)
+    except MatFault as fault:
+        raise _refused(fault, sound_games=0) from None
+    if faults and not (new.sound_games_only and match.games):
+        raise _refused(faults[0], len(match.games))
+    return match
+
+
+def _refused(fault: MatFault, sound_games: int) -> Refused:
+    facts = {"why": fault.why, "line": fault.line, "game": fault.game, "sound_games": sound_games}
+    return Refused("bad_match_file", str(fault), facts=facts)
