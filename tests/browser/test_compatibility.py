@@ -91,7 +91,7 @@ async def test_the_page_skips_a_later_frame_and_fetches_a_view_for_a_later_event
         socket.on_message(to_server)
         server.on_message(to_page)
 
-    await at.page.route_web_socket("**/socket", relay)
+    await at.page.route_web_socket("**/socket*", relay)
     await at.page.goto(f"/t/{seats[0].table.id}")
     await expect(at["body"]).to_have_attribute("data-phase", "playing")
     assert asked == []

@@ -125,7 +125,7 @@ async def test_a_lie_told_during_play_counts_against_a_sound_record(opposite, pl
     view = json.loads(fast_json.encode(await players[0].view(black.table.id)))
     lie(view)
     lying = Person(await white.page.context.new_page(), touch=False)
-    await lying.page.route_web_socket("**/socket", lambda socket: socket.send(json.dumps(view)))
+    await lying.page.route_web_socket("**/socket*", lambda socket: socket.send(json.dumps(view)))
     await lying.page.goto(white.page.url)
     await expect(lying["body"]).to_have_attribute("data-phase", "playing")
 

@@ -5,7 +5,6 @@ from kahvehane.client import Client
 from kahvehane_okey.rules import OKEY
 from tests.support.community import befriend, friends_of
 from tests.support.people import PASSWORD
-from tests.support.playing import match_between
 from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
@@ -48,7 +47,7 @@ async def test_who_cannot_be_asked(members, guest):
             await ayse.request("PUT", f"/api/me/friends/{other.id}")
 
 
-async def test_friends_see_who_is_online_or_at_a_table_from_another_gateway(site, members, guest):
+async def test_friends_see_who_is_online_or_at_a_table_from_another_gateway(site, members):
     ayse, mehmet = members
     await befriend(ayse, mehmet)
 
@@ -63,15 +62,15 @@ async def test_friends_see_who_is_online_or_at_a_table_from_another_gateway(site
     ):
         news = await http.ws_connect("/api/news?friends", headers={"Authorization": f"Bearer {ayse.token}"})
         await until({})
-        async with match_between(mehmet, await guest()) as seats:
-            await until({mehmet.id: seats[0].table.id})
+        async with mehmet.connect(table := await mehmet.host("okey", listed=True), OKEY):
+            await until({mehmet.id: table})
             [friend] = (await there.request("GET", "/api/me/friends"))["friends"]
-            assert (friend["online"], friend["table"]) == (True, seats[0].table.id)
+            assert (friend["online"], friend["table"]) == (True, table)
             await mehmet.request("PUT", "/api/me/privacy", {"appear_offline": True})
             await until({})
             assert not (await there.request("GET", "/api/me/friends"))["friends"][0]["online"]
             await mehmet.request("PUT", "/api/me/privacy", {"appear_offline": False})
-            await until({mehmet.id: seats[0].table.id})
+            await until({mehmet.id: table})
         await until({})
 
 

@@ -32,6 +32,7 @@ from kahvehane_gateway.limits.policy import Limits
 from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
 from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.presence import Presence
+from kahvehane_gateway.sockets.spectators import SpectatorDirectory
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -48,6 +49,7 @@ class AppContext:
     playtime: PlayTime
     sockets: SocketCounts
     presence: Presence
+    spectators: SpectatorDirectory
     affinity: RefereeAffinity
     limits: Limits = field(default_factory=Limits)
 

@@ -8,6 +8,7 @@ from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
 from kahvehane_gateway.sockets.recorder import SocketRecorder
 from kahvehane_gateway.sockets.registry import SocketRegistry
+from kahvehane_gateway.sockets.spectators import REPORT_SPECTATORS_EVERY, SpectatorDirectory
 from kahvehane_gateway.sockets.subscriptions import TableSubscriptions
 from kahvehane_gateway.sockets.table_sockets import TableSockets
 from kahvehane_gateway.sockets.time_broadcast import TimeBroadcaster
@@ -22,9 +23,12 @@ async def main() -> None:
         await subscriptions.watch_elections()
         registry = await SocketRegistry.start(service)
         presence = await Presence.follow(service.bus)
+        spectators = await SpectatorDirectory.follow(service.bus)
         counts = SocketCounts(service.settings)
         affinity = await RefereeAffinity.follow(service.bus)
-        app_context = AppContext(service.settings, service.bus, playtime, counts, presence, affinity)
+        app_context = AppContext(
+            service.settings, service.bus, playtime, counts, presence, spectators, affinity
+        )
         recorder = SocketRecorder(service.bus)
         app = make_app(app_context, TableSockets(subscriptions, times, registry, recorder), registry)
         await service.use(listening(app, service.settings))
@@ -38,5 +42,7 @@ async def main() -> None:
         service.every(1, subscriptions.check_quiet_tables)
         service.every(REPORT_EVERY, report_presence)
         service.every(1, presence.update)
+        service.every(REPORT_SPECTATORS_EVERY, spectators.report)
+        service.every(1, spectators.expire)
         service.every(1, registry.close_if_cut_off)
         service.every(1, recorder.report)

@@ -3,8 +3,11 @@
 from msgspec import Raw, Struct
 
 from kahvehane.api import RequestId
+from kahvehane.api.players import Player
 from kahvehane.api.tables import MyTable
 from kahvehane.table.state import Table
+
+MAX_NAMED_SPECTATORS = 20
 
 
 class Frame(Struct, frozen=True, tag_field="type"):
@@ -62,6 +65,17 @@ class Said(Frame, frozen=True, tag="said"):
     """There is a new line in the table's chat."""
 
 
+class Spectators(Frame, frozen=True, tag="spectators"):
+    """Who watches a private table. It is sent to a seated player whose socket asked with `?spectators`."""
+
+    players: list[Player]
+    """Those who have a session, by name: the first 20."""
+    more: int
+    """How many others have a session."""
+    strangers: int
+    """How many sockets have no session."""
+
+
 class InboxChanged(Frame, frozen=True, tag="inbox"):
     unread: int
 
@@ -91,7 +105,9 @@ class FriendsChanged(Frame, frozen=True, tag="friends"):
     """A friendship, a request, or a friend's presence has changed."""
 
     online: dict[str, str | None]
-    """Each friend who is online, with the live table at which they sit."""
+    """Each friend who is online, with the live table at which they sit if it is listed."""
+    playing: list[str] = []
+    """Those of them who sit at a live table, listed or private."""
 
 
 class CommunityChanged(Frame, frozen=True, tag="community"):
@@ -109,4 +125,4 @@ NewsFrame = (
     | Rejected
 )
 ClientFrame = Send | Sync
-ServerFrame = View | Committed | Time | Accepted | Rejected | Said
+ServerFrame = View | Committed | Time | Accepted | Rejected | Said | Spectators

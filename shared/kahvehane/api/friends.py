@@ -13,7 +13,9 @@ class Friend(Struct, frozen=True):
     player: Player
     online: bool = False
     table: str | None = None
-    """The live table at which they sit."""
+    """The live table at which they sit, if it is listed."""
+    playing: bool = False
+    """They sit at a live table, listed or private."""
 
 
 class Friends(Struct, frozen=True):

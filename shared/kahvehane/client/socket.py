@@ -11,7 +11,18 @@ from typing import Any, Generic, TypeVar
 import aiohttp
 from msgspec import Raw, json
 
-from kahvehane.api.frames import Accepted, Committed, Rejected, Said, Send, ServerFrame, Sync, Time, View
+from kahvehane.api.frames import (
+    Accepted,
+    Committed,
+    Rejected,
+    Said,
+    Send,
+    ServerFrame,
+    Spectators,
+    Sync,
+    Time,
+    View,
+)
 from kahvehane.client.decoding import UnknownType, decode
 from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command, Contribute, Ready
@@ -174,7 +185,7 @@ class LiveTable(Generic[V]):
                 return frame.version > self.version
             case Time():
                 self.time = frame
-            case Said():
+            case Said() | Spectators():
                 pass
             case Accepted() | Rejected():
                 if frame.id is None:  # a sync was refused: a new socket brings a view

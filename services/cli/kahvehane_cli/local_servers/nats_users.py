@@ -41,11 +41,12 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 "bots.*",
                 "tournaments.*",
                 "presence",
+                "spectators",
                 f"{_GET}.PLAYTIME",
             ]
             at_tables = ["referee.*.order", "referee.*.order.*", "referee.*.view", "referee.*.decline"]
             hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
-            hears += ["referees.*"]
+            hears += ["referees.*", "spectators"]
             return (
                 [*asks, *at_tables],
                 [

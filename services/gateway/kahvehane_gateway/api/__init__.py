@@ -19,6 +19,7 @@ from kahvehane_gateway.api import (
     record_downloads,
     rewards,
     social,
+    spectators,
     tables,
     tournaments,
 )
@@ -30,6 +31,7 @@ ENDPOINTS = [
         accounts,
         tables,
         social,
+        spectators,
         friends,
         clubs,
         tournaments,

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from kahvehane.api import Nothing
 from kahvehane.api.friends import Friend, Friends, Privacy
-from kahvehane.api.players import Players
+from kahvehane.api.players import Player, Players
 from kahvehane.messages import community
 from kahvehane.messages.community import Search
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.sockets.presence import Whereabouts
 
 api = Endpoints()
 
@@ -26,9 +27,13 @@ async def friends(context: RequestContext) -> Friends:
     players = [friend.player for friend in listed.friends.friends]
     online = context.app.presence.among({player.id for player in players} - listed.hidden)
     players.sort(key=lambda player: (player.id not in online, player.name.casefold()))
-    return replace(
-        listed.friends, friends=[Friend(each, each.id in online, online.get(each.id)) for each in players]
-    )
+    return replace(listed.friends, friends=[_friend(each, online) for each in players])
+
+
+def _friend(player: Player, online: Whereabouts) -> Friend:
+    if playing := online.get(player.id):
+        return Friend(player, online=True, table=playing.table, playing=True)
+    return Friend(player, online=player.id in online)
 
 
 @api("PUT", "/me/friends/{player}")

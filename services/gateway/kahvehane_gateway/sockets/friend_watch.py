@@ -29,7 +29,9 @@ class FriendWatch:
             self._friends = {friend.player.id for friend in listed.friends.friends} - listed.hidden
             self._presence.watch(self._friends, self._wake)
             self._fetched_after = changes
-        return FriendsChanged(self._presence.among(self._friends))
+        online = self._presence.among(self._friends)
+        tables = {player: playing.table if playing else None for player, playing in online.items()}
+        return FriendsChanged(tables, sorted(player for player in online if online[player]))
 
     def close(self) -> None:
         self._presence.unwatch(self._friends, self._wake)

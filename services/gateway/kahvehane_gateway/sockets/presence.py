@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct, json
 from nats.aio.msg import Msg
@@ -15,13 +15,22 @@ REPORT_EVERY = 2
 _BELIEVED_FOR = 5  # so that one lost report, or a step from page to page, takes nobody offline
 _PLAYERS_IN_A_MESSAGE = 5000
 
-Whereabouts = dict[str, str | None]
-"""Each player, with the live table at which they sit."""
+
+class Playing(NamedTuple):
+    """A player sits at a live table."""
+
+    table: str | None
+    """None if it is private: its id is its key, so it stays with the gateway that holds the socket."""
+
+
+Whereabouts = dict[str, Playing | None]
+"""Each player who is online."""
 
 
 class _Report(Struct, frozen=True, array_like=True):
     online: list[str]
-    at_tables: dict[str, str]
+    at_listed_tables: dict[str, str]
+    at_private_tables: list[str] = []
 
 
 _read_report = json.Decoder(_Report).decode
@@ -59,8 +68,10 @@ class Presence:
         players = list(own)
         for start in range(0, len(players), _PLAYERS_IN_A_MESSAGE):
             some = players[start : start + _PLAYERS_IN_A_MESSAGE]
-            at_tables = {player: table for player in some if (table := own[player])}
-            await self._bus.publish(SUBJECT, json.encode(_Report(some, at_tables)))
+            tables = {player: playing.table for player in some if (playing := own[player])}
+            listed = {player: table for player, table in tables.items() if table}
+            private = [player for player in tables if player not in listed]
+            await self._bus.publish(SUBJECT, json.encode(_Report(some, listed, private)))
 
     async def update(self) -> None:
         """Take in the latest reports, and wake whoever watches a player who has come, gone or moved."""
@@ -69,7 +80,8 @@ class Presence:
         before = self.online
         self.online = dict.fromkeys(player for _, report in self._reports for player in report.online)
         for _, report in self._reports:
-            self.online.update(report.at_tables)
+            self.online.update(dict.fromkeys(report.at_private_tables, Playing(None)))
+            self.online.update((player, Playing(table)) for player, table in report.at_listed_tables.items())
         changed = {player for player, _ in before.items() ^ self.online.items()}
         for wake in set().union(*(self._watchers.get(player, ()) for player in changed)):
             wake()

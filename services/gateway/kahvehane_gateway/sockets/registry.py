@@ -17,7 +17,7 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 from kahvehane_gateway.context import RequestContext
-from kahvehane_gateway.sockets.presence import Whereabouts
+from kahvehane_gateway.sockets.presence import Playing, Whereabouts
 
 PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
 _CUT_OFF_AFTER = 5  # longer than NATS takes to restart
@@ -30,7 +30,7 @@ class OpenSocket(NamedTuple):
     socket: web.WebSocketResponse
     hear: Callable[[str], None] | None = None
     """Given each topic of news for this player, or for everyone."""
-    seated_at: Callable[[], str | None] | None = None
+    seated_at: Callable[[], Playing | None] | None = None
     """The live table at which the player sits, if this is its socket."""
 
 

@@ -2,7 +2,7 @@
 
 import socket as sockets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from aiohttp import web
 from structlog.contextvars import bind_contextvars
@@ -13,6 +13,7 @@ from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
 from kahvehane_gateway.context import APP_CONTEXT, RequestContext
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
+from kahvehane_gateway.sockets.presence import Playing
 from kahvehane_gateway.sockets.receiver import SocketReceiver
 from kahvehane_gateway.sockets.recorder import RecordedSocket, SocketRecorder
 from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
@@ -73,6 +74,7 @@ class TableSockets:
         raw.setsockopt(sockets.SOL_SOCKET, sockets.SO_SNDBUF, _SEND_BUFFER_BYTES)
         sender = SocketSender(socket, transport)
         recorded = RecordedSocket(self.recorder, str(table), context.visitor_id)
+        spectators = context.app.spectators
 
         async def fetch_view() -> View:
             view = await context.view()
@@ -81,12 +83,16 @@ class TableSockets:
 
         async def show_table() -> None:
             await sender.show(fetch_view)
+            spectators.note(str(table), sender, context.visitor, "spectators" in context.request.query)
 
-        def seated_at() -> str | None:
-            return str(table) if sender.seat is not None and table.kind != "correspondence" else None
+        def seated_at() -> Playing | None:
+            if sender.seat is None or table.kind == "correspondence":
+                return None
+            return Playing(None if sender.is_private else str(table))
 
         registered = self._registry.registered(OpenSocket(context, socket, seated_at=seated_at))
-        with registered, self._times.sending_to(sender, table):
+        with registered, self._times.sending_to(sender, table), ExitStack() as on_close:
+            on_close.callback(spectators.forget, str(table), sender)
             async with self._subscriptions.subscribed(table, sender):
                 # Before the handshake, so that a table which does not exist is a plain 404.
                 await show_table()

@@ -38,7 +38,7 @@ export class Connection {
    * @param {() => void} changed called when `online` changes
    */
   constructor(table, take, knows, changed) {
-    this.#path = `/api/tables/${table}/socket`;
+    this.#path = `/api/tables/${table}/socket?spectators`;
     this.#take = take;
     this.#knows = knows;
     this.#changed = changed;
@@ -100,7 +100,7 @@ export class Connection {
     this.#resetWatchdog();
     if (frame.type === "accepted" || frame.type === "refused") {
       this.#answered(frame);
-    } else if (frame.type === "time" || frame.type === "said") {
+    } else if (frame.type === "time" || frame.type === "said" || frame.type === "spectators") {
       this.#take(frame);
     } else if (frame.type === "view" || (frame.type === "commit" && this.#canFollow(frame))) {
       this.#version = frame.version;

@@ -19,6 +19,7 @@ export class TableClient {
   latest = this.table;
   /** @type {number | null} */ seat = null;
   /** By seat, a moment after the table has ended. @type {Placing[] | null} */ placings = null;
+  /** Of a private table, if this browser has a seat. @type {SpectatorsFrame | null} */ spectators = null;
   time = { time: 0, running: true, stopped: 0, heardAt: 0 };
   /** Called when the chat has a new line, or may have had one while the socket was down. @type {(live: boolean) => void} */
   onSaid = () => {};
@@ -97,6 +98,10 @@ export class TableClient {
   #take(frame) {
     if (frame.type === "said") return this.onSaid(true);
     if (frame.type === "view") this.onSaid(false);
+    if (frame.type === "spectators") {
+      this.spectators = frame;
+      return this.render();
+    }
     if (frame.type === "time") {
       this.time = { ...frame, heardAt: performance.now() };
       return this.render();

@@ -2,6 +2,7 @@
 
 import { Chat } from "../social/chat.js";
 import { Faces } from "../social/faces.js";
+import { showSpectators } from "../social/spectators.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { buzzOnOwnTurn, keepScreenAwake } from "./device.js";
@@ -38,6 +39,7 @@ export function startTablePage(makeGame) {
   if (document.getElementById("prefer-onward")) offerNextTable(client);
   if (document.getElementById("guide")) import("./guide.js").then(({ startGuide }) => startGuide(client));
   new Chat(client, new Faces(client));
+  showSpectators(client);
   buzzOnOwnTurn(client);
   keepScreenAwake(client);
   client.watch(() => {

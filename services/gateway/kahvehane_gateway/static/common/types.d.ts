@@ -96,6 +96,12 @@ interface TimeFrame {
   running: boolean;
   stopped: number;
 }
+interface SpectatorsFrame {
+  type: "spectators";
+  players: { id: string; name: string; bot?: boolean; avatar?: string }[];
+  more: number;
+  strangers: number;
+}
 interface AcceptedFrame {
   type: "accepted";
   id: string;
@@ -107,7 +113,7 @@ interface RefusedFrame {
   code: string;
   detail: string;
 }
-type TableFrame = ViewFrame | CommitFrame | TimeFrame | { type: "said" };
+type TableFrame = ViewFrame | CommitFrame | TimeFrame | SpectatorsFrame | { type: "said" };
 type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
 
 /** What the server wrote into a table's page. */
