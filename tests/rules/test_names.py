@@ -75,12 +75,12 @@ def test_what_a_keyboard_writes_arrives_whole(line):
 )
 def test_no_name_passes_for_a_bots(name):
     with refused("name_reserved"):
-        clean_name(name)
+        new_name(name)
 
 
 @pytest.mark.parametrize("name", ["Botan", "Talbot", "Bilge", "Çağrı Öztürk", "Işıl 34"])
 def test_ordinary_names_pass(name):
-    assert clean_name(name) == name
+    assert new_name(name) == name
 
 
 def test_nobody_can_own_the_name_that_guests_share():

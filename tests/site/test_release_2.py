@@ -12,6 +12,7 @@ from kahvehane.client import Client, Ready
 from kahvehane.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
+from kahvehane_lobby.people.names import skeleton_of
 from tests.support.mat import reviewed_import
 from tests.support.okey import play_plainly
 from tests.support.people import rewards_of
@@ -81,6 +82,18 @@ async def check_accounts(site):
             await visitor.sign_in(ERASED, ACCOUNTS[ERASED]["password"])
         recovery = {"name": "Çan", "recovery_code": ACCOUNTS["Çan"]["recovery_code"], "new_password": "y" * 8}
         assert (await visitor.request("POST", "/api/recovery", recovery))["player"]["name"] == "Çan"
+
+
+async def check_look_alikes(site, people):
+    """Those of release 2 keep their names, have today's skeletons, and get no more company."""
+    async with site.schema("lobby") as store:
+        stored = await store.rows("SELECT name, skeleton FROM players WHERE password_hash IS NOT NULL")
+    assert dict(stored) == {name: skeleton_of(name) for name, _ in stored}
+    assert (await people["Ay\u0219e"].rename("AY\u0218E")).name == "AY\u0218E"
+    await people["Doğan"].rename("Şahin")
+    for name in ("Doğan", "\u0218ahin"):  # the first looks like Doǧan, who is still there
+        with refused("name_taken"):
+            await people["Zeynep"].rename(name)
 
 
 async def check_sanctions_and_invitation(people):
@@ -178,6 +191,7 @@ async def test_what_it_stored_opens_whole_and_its_tables_and_tournaments_play_on
         await check_answers(people, expected_answers(restored=opened is restore_backup))
         await check_stored_records(ayse)
         await check_accounts(site)
+        await check_look_alikes(site, people)
         await check_sanctions_and_invitation(people)
 
         await asyncio.gather(*(play_to_the_end(people, name) for name in EXPECTED["live"]))

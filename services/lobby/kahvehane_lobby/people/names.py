@@ -1,19 +1,21 @@
 """What a player may be called, and when two names are the same."""
 
 import re
+import string
 import unicodedata
 
-from confusable_homoglyphs import categories, confusables
+from confusable_homoglyphs import categories
 
 from kahvehane.api import MAX_NAME_LENGTH
 from kahvehane.refusal import Refused
 from kahvehane.text import is_printable, tidied
+from kahvehane_lobby.people.confusables import unicode_skeleton
 
 _TURKISH_CAPITALS = str.maketrans("İI", "iı")
 _WITHOUT_TURKISH = str.maketrans("çğıöşüâîû", "cgiosuaiu")
-_STROKES_AND_RINGS = str.maketrans("ıl10", "iiio")
+_STROKE = re.compile("[il]\u0307*")
 _UNSEEN = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # marks that draw nothing
-# Digits, Cyrillic and Greek that pass for the letters of the words below.
+# Digits, Cyrillic and Greek that pass for the letters of the words below, some only as small capitals.
 _LOOKALIKES = str.maketrans("0оοвβтτıl1іιаαсеεрρуѕмμ", "ooobbttiiiiiaaceeppysmm")
 _BOTS = {word.translate(_LOOKALIKES) for word in ("bot", "bilgisayar", "computer")}
 _BOTS |= {
@@ -34,8 +36,6 @@ def clean_name(typed: str) -> str:
         raise Refused("name_unprintable", f"a letter can have at most {_MOST_ACCENTS} accents")
     if not any(letter.isalnum() for letter in name):
         raise Refused("name_empty", "a name needs a letter or a digit")
-    if _passes_for_a_bot(name) or skeleton_of(name) in map(skeleton_of, _ERASED):
-        raise Refused("name_reserved", "a name cannot look like a computer's, or an erased player's")
     return name
 
 
@@ -51,14 +51,24 @@ def search_key_of(text: str) -> str:
 
 
 def skeleton_of(name: str) -> str:
-    """The same for names that look alike too: I, ı, İ, i, l and 1 are one letter, as are a and а."""
-    latin = _in_latin(key_of(_in_latin(unicodedata.normalize("NFKC", name))))
-    return latin.casefold().translate(_STROKES_AND_RINGS)
+    """The same for names that look alike too: I, ı, İ, i, l and 1 are one letter, as are a and а, or ş and ș.
+
+    Skeletons are stored, so a change here needs a migration.
+    """
+    # Before the case is folded too, since a capital may pass for another letter than its small one does.
+    skeleton = unicode_skeleton(_UNSEEN.sub("", name))
+    for _ in range(2):  # a prototype may be a capital
+        skeleton = unicode_skeleton(unicodedata.normalize("NFKD", skeleton)).casefold()
+    # Unicode's prototypes of m and of a cedilla are rn and a comma below. Turkish names stay as they are.
+    skeleton = _STROKE.sub("i", unicode_skeleton(skeleton)).replace("rn", "m").replace("\u0326", "\u0327")
+    return " ".join(unicodedata.normalize("NFC", skeleton).split())
 
 
 def new_name(typed: str) -> str:
     """As `clean_name`, for a name that is to be taken. An older name still signs in."""
     name = clean_name(typed)
+    if _passes_for_a_bot(name) or skeleton_of(name) in map(skeleton_of, _ERASED):
+        raise Refused("name_reserved", "a name cannot look like a computer's, or an erased player's")
     for word in name.split():
         if any(map(_is_latin, word)) and any(map(_passes_for_latin, word)):
             raise Refused(
@@ -82,28 +92,17 @@ def _is_latin(letter: str) -> bool:
 
 
 def _passes_for_latin(letter: str) -> bool:
-    return letter.isalpha() and not _is_latin(letter) and bool(_ascii_twin(letter))
-
-
-def _ascii_twin(letter: str) -> str | None:
-    """What Unicode says that it can be mistaken for."""
-    twins = (each["c"] for each in confusables.confusables_data.get(letter, ()))
-    return next((twin for twin in twins if twin.isascii() and twin.isalnum()), None)
-
-
-def _in_latin(text: str) -> str:
-    return "".join(each if each.isascii() else _ascii_twin(each) or each for each in text)
+    twin = unicode_skeleton(letter)[0]
+    return letter.isalpha() and not _is_latin(letter) and (_is_latin(twin) or twin in string.digits)
 
 
 def _passes_for_a_bot(name: str) -> bool:
-    bare = "".join(
-        each for each in unicodedata.normalize("NFKD", key_of(name)) if not unicodedata.combining(each)
-    )
-    for spelling in (
-        bare,
-        re.sub(r"[\d\W]+$", "", bare),
-    ):  # the 1 of "Bot1" is a number, and of "B1lgisayar" not
-        words = re.findall(r"[^\W\d_]+", spelling.translate(_LOOKALIKES))
+    numberless = re.sub(r"[\d\W]+$", "", name)  # the 1 of "Bot1" is a number, and of "B1lgisayar" not
+    for spelling in (key_of(name), key_of(numberless), skeleton_of(name), skeleton_of(numberless)):
+        letters = (
+            each for each in unicodedata.normalize("NFKD", spelling) if not unicodedata.combining(each)
+        )
+        words = re.findall(r"[^\W\d_]+", "".join(letters).translate(_LOOKALIKES))
         if _BOTS & {*words, "".join(words)}:
             return True
     return False

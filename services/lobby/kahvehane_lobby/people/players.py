@@ -39,6 +39,8 @@ _OFF_THE_BOARDS = """
 """
 _MOST_OFF_THE_BOARDS = 20_000  # their ids fit in one message
 _RESTORE_SKELETON = "UPDATE players SET skeleton = %s WHERE id = %s AND name = %s"
+_WITH_FORMER_NAMES = "SELECT id, former_skeletons FROM players WHERE former_skeletons <> '{}'"
+_RESTORE_FORMER = "UPDATE players SET former_skeletons = %s WHERE id = %s AND former_skeletons = %s"
 _RESTORE_KEY = "UPDATE players SET name_key = %s WHERE id = %s AND name = %s AND name_key IS NULL"
 
 
@@ -82,14 +84,18 @@ class PlayerDirectory:
         return await self.one(call.player)
 
     async def restore_name_keys(self) -> None:
-        """Format 1 kept no skeletons, and a rename during registration could leave an account with no key.
+        """Fills in skeletons that a migration has emptied, and renews those of names that were taken away.
 
+        In format 1, a rename during registration could leave an account with no key.
         If a stranger has taken the name since, the account signs in by its skeleton.
         """
         for player, name in await self._database.rows(_WITHOUT_KEYS):
             await self._database.rows(_RESTORE_SKELETON, skeleton_of(name), player, name)
             with suppress(UniqueViolation):
                 await self._database.rows(_RESTORE_KEY, key_of(name), player, name)
+        for player, stored in await self._database.rows(_WITH_FORMER_NAMES):
+            if (skeletons := [skeleton_of(each) for each in stored]) != stored:
+                await self._database.rows(_RESTORE_FORMER, skeletons, player, stored)
 
     async def named(self, ids: list[str]) -> list[Player]:
         query = f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = ANY(%s)"
