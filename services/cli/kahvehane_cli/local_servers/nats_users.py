@@ -73,7 +73,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         case "bots":
             return ["referee.*.bot_order", "projections.record", "lobby.players"], [], ["bots.*"]
         case "dice":
-            return [f"{_GET}.*", "projections.archived_head"], [f"{_GET}.CHAT"], ["dice.*"]
+            return [f"{_GET}.*", "projections.archived_head", "site.keys.dice"], [f"{_GET}.CHAT"], ["dice.*"]
         case "tournaments":
             reads = [f"{_GET}.{each}" for each in ("TOURNAMENTS", "RESULTS", "PLAYTIME")]
             asks = ["dice.commit", "dice.draw", "dice.reveal_tournament", "projections.record"]
@@ -98,9 +98,10 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 for name in CONSUMERS
                 if name != service
             ]
+            writes = ["result.>", "site.keys.signing"]
             no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
             return (
-                [*reads, "result.>", "news.*", "lobby.players", "lobby.registered_at", "lobby.bot_since"],
+                [*reads, *writes, "news.*", "lobby.players", "lobby.registered_at", "lobby.bot_since"],
                 [*others, *no_chat],
                 ["projections.*", "live.result.>"],
             )
@@ -122,7 +123,7 @@ def permissions(service: str) -> dict[str, Any]:
         deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]
     # Not `allow_responses`: it would let an asker have a service publish to any subject that the asker names.
     return {
-        "publish": {"allow": ["$JS.API.STREAM.NAMES", "_INBOX.>", *publish], "deny": deny},
+        "publish": {"allow": ["$JS.API.STREAM.NAMES", f"{_GET}.SITE", "_INBOX.>", *publish], "deny": deny},
         "subscribe": {"allow": [f"_INBOX.{service}.>", f"probe.{service}", *subscribe]},
     }
 
