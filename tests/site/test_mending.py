@@ -40,7 +40,7 @@ from tests.support.planting import store
 from tests.support.playing import match_between, play_turn
 from tests.support.pure_table import refused
 from tests.support.site import Site
-from tests.support.tournaments import act, organised, resign_to, until
+from tests.support.tournaments import act, organised, players_of, resign_to, until
 from tests.support.waiting import eventually
 
 SEEDS = count(1)
@@ -130,7 +130,7 @@ async def test_a_match_that_comes_back_half_played_is_ignored_by_every_reader_an
     assert (await one.view(table)).table == whole.table
     async with site.bus() as bus:
         resignation = CommandRequest(table, one.id, "again", Raw(fast_json.encode(ResignMatch())))
-        with refused("ended"):
+        with refused("table_ended"):
             await referee_of("tavla").command.ask(bus, resignation)
         await referee_of("tavla").tick.ask(bus, Tick(table, LONG_AFTER))
     assert len(await site.history(table)) == len(half.commits)
@@ -157,7 +157,7 @@ async def test_a_second_ending_that_an_earlier_release_added_is_undone(site, mem
     before = await stored_commits(site)
     second = ended_otherwise(half, turns)
     await bring_back(site, second.commits)
-    await derive_as_an_earlier_release_did(site, second.commits)
+    await derive_as_an_earlier_release_did(site, second.commits[:-1])
     assert await listed_outcome(one, table) == second.table.outcome != whole.table.outcome
 
     assert (await one.view(table)).table == whole.table
@@ -217,6 +217,8 @@ async def test_a_lost_index_is_found_again_though_its_tables_are_partly_back(sit
 
     assert await stored_commits(site) == before
     assert (await members[0].view(whole.table.id)).table == whole.table
+    await archive_now(site)
+    assert whole.table.id not in await in_jetstream(site)
 
 
 async def test_a_table_that_an_earlier_release_forgot_can_be_forgotten_by_its_id(site, members):
@@ -249,14 +251,17 @@ async def test_forgetting_a_file_keeps_a_table_that_jetstream_still_holds_whole(
     assert (whole.table.id in await in_jetstream(site), await stored_commits(site)) == (False, before)
 
 
-async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_clean(site, members, tmp_path):
-    one, other = members
+async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_clean(site, member, tmp_path):
+    one = await member()
+    entrants = {each.id: each for each in [await member() for _ in range(4)]}
     await archive_now(site)
-    tournament = await organised(one, members)
+    tournament = await organised(one, entrants.values())
     await act(one, tournament, "start")
-    table = (await one.tournament(tournament)).matches[0].table
-    await resign_to(one, other, table)
-    await until(one, tournament, lambda view: view.seed)
+    view = await one.tournament(tournament)
+    table = view.matches[0].table
+    winner, loser = (entrants[each] for each in players_of(view, view.matches[0]))
+    await resign_to(winner, loser, table)
+    await until(one, tournament, lambda view: view.matches[0].result)
     commits = await site.history(table)
     await archive_now(site)
     name = await file_of(site, table)
@@ -270,7 +275,7 @@ async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_cle
         with refused("no_such_table"):
             await question(table)
     assert (await command(site, "rebuild")).returncode == 0
-    assert table not in [each.table for each in (await one.my_tables()).tables]
+    assert table not in [each.table for each in (await winner.my_tables()).tables]
     assert (await command(site, "backup", tmp_path / "site.zip")).returncode == 0
     await archive_now(site)
     assert table not in await in_jetstream(site)

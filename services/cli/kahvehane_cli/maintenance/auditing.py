@@ -10,6 +10,7 @@ from kahvehane.api.fairness import DiceStatistics
 from kahvehane.ids import TableId
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
+from kahvehane.runtime.logs import configure_logs
 from kahvehane_audit.log.audit import Audit, TableFilter
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import Instance, instance_at
@@ -25,6 +26,7 @@ async def run_audit(data: Path, choice: TableFilter, as_json: bool) -> int:
     count = 0
     listed = []
     async with instance_at(data) as instance, archive_of(instance.settings) as archive:
+        configure_logs("audit", instance.settings.log_level)  # on standard error, apart from the findings
         choice = await _resolved(instance, choice)
         with progress_bar("Auditing", 2 * sum((await TableLog(instance.bus).lengths()).values())) as progress:
             audit = Audit(instance.bus, archive.index, instance.settings, choice, progress)
