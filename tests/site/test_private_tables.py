@@ -6,9 +6,19 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import aiohttp
 import pytest
+from msgspec.structs import replace
 
 from kahvehane.api.frames import MAX_NAMED_SPECTATORS
 from kahvehane.client import Client
+from kahvehane.ids import TableId
+from kahvehane.log.snapshot import commit_of, read_snapshot
+from kahvehane.log.tables import TableLog
+from kahvehane.messages.referee import OfferRematch, referee_of
+from kahvehane.table.commands import Cancel, Start
+from kahvehane.table.draft import Draft
+from kahvehane.table.events import Ended, Outcome
+from kahvehane.table.timing import Moment
+from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import befriend
 from tests.support.people import page
@@ -162,3 +172,44 @@ async def test_the_spectators_of_a_gateway_that_falls_silent_are_dropped(site, p
 
         await until_shown(ayse, [], strangers=3)
         await until_shown(ayse, [])
+
+
+async def test_a_later_rematch_is_not_offered_to_one_whom_it_leaves_out(site, guest):
+    host, friend, left_out, fourth = [await guest() for _ in range(4)]
+
+    async def as_host(table, *commands):
+        async with host.connect(table, OKEY, contribute=False) as seat:
+            for command in commands:
+                await seat.send(command)
+
+    first = await host.host("okey")
+    for each in (friend, left_out, fourth):
+        await each.join(first)
+    await as_host(first, Cancel())
+    second = await host.rematch(first)
+    await friend.join(second)
+    await as_host(second, Start(), Cancel())
+    third = await host.rematch(second)
+
+    with refused("not_invited"):
+        await left_out.rematch(first)
+
+    assert await friend.rematch(first) == third
+    assert (await left_out.view(first)).table.rematch.table == second
+
+
+async def test_an_offer_waits_for_the_reveal_and_so_stays_out_of_the_record(site, players):
+    table = await players[0].host("tavla")
+    async with site.bus() as bus:
+        log = TableLog(bus)
+        sequence, last = await log.head(TableId.parse(table))
+        snapshot = read_snapshot(TAVLA, last)
+        ending = Draft(TAVLA, snapshot.table, snapshot.state, Moment(last.time))
+        ending.add([Ended(Outcome("cancelled"))])
+        unrevealed = replace(commit_of(ending, last.version + 1, last.at, {}), wake=None)
+        await log.append(TableId.parse(table), unrevealed, after=sequence)
+
+        await referee_of("tavla").offer_rematch.ask(bus, OfferRematch(table, players[0].id, "the next table"))
+
+    assert (await players[0].view(table)).table.rematch.table == "the next table"
+    assert b"the next table" not in await players[1].record(table)

@@ -54,6 +54,8 @@ class Rematches:
         last_played = next((table for table in reversed(was_played) if was_played[table]), old.id)
         offering = [old] if last_played == old.id else [old, await self._table(last_played, call.player)]
         for table in offering:
+            if not _people_at(table) <= _people_at(follows):
+                continue  # the offer would give its id to somebody who has no seat there
             replaced = [*was_played][-_OFFERS_THAT_CAN_RACE:]
             if table.rematch and (table is old or table.rematch.table in was_played):
                 replaced.append(table.rematch.table)
@@ -103,3 +105,7 @@ class Rematches:
         return (
             await referee_at(table).view.ask(self._bus, ViewRequest(table, player), REFEREE_TIMEOUT)
         ).table
+
+
+def _people_at(table: Table) -> set[str]:
+    return {*table.invited, *(seat.player for seat in table.seats if not seat.computer)}

@@ -22,7 +22,7 @@ export function showSpectators(client) {
     const count = players.length + more + strangers;
     const words = count ? tn("{n} spectator", "{n} spectators", count) : "";
     byId("watched").hidden = byId("spectators").hidden = !count;
-    setText(byId("watched-by"), String(Math.min(count, MAX_ON_THE_BUTTON)));
+    setText(byId("watched-by"), count > MAX_ON_THE_BUTTON ? `${MAX_ON_THE_BUTTON}+` : String(count));
     setText(byId("spectators-title"), words);
     setText(byId("spectators-spoken"), words);
     button.ariaLabel = count ? `${label}, ${words}` : label;
@@ -40,5 +40,5 @@ function drawPlayer(client, player) {
   const avatar = (isHeard(client, player.id) && player.avatar) || "none";
   const face = Object.assign(element("img"), { src: `/static/avatars/${avatar}.svg`, alt: "" });
   const link = element("a", "", face, element("bdi", "", labelledName(player)));
-  return element("li", "", Object.assign(link, { href: `/p/${player.id}`, target: "_blank" }));
+  return element("li", "", Object.assign(link, { href: `/p/${player.id}`, target: "_blank", title: player.name }));
 }
