@@ -16,11 +16,17 @@ x-with-archive: &with-archive
   <<: *with-database
   KAHVEHANE_ARCHIVE_URL: /archive
 
+# Docker's default is to keep a container's log for ever.
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 20m, max-file: "3" }
+
 x-service: &service
   image: kahvehane
   pull_policy: never
   environment: *settings
   restart: unless-stopped
+  logging: *logging
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
@@ -31,14 +37,20 @@ x-service: &service
     test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9100/healthz')"]
     interval: 10s
 
+# Folders, because a reload would go on reading a single mounted file after it was replaced.
+x-nats-config: &nats-config ./nats:/etc/kahvehane/nats:ro
+x-nats-passwords: &nats-passwords
+  type: bind
+  source: ./secrets/nats
+  target: /etc/kahvehane/secrets/nats
+  read_only: true
+  bind: { create_host_path: false }
+
 x-nats: &nats
   image: nats:2.15.1-alpine
-  command: [--config, /etc/nats/nats.conf]
+  command: [--config, /etc/kahvehane/nats/nats.conf]
   restart: unless-stopped
-  configs:
-    - { source: nats, target: /etc/nats/nats.conf }
-    - { source: nats-users, target: /etc/nats/users.conf }
-  secrets: [{ source: nats-passwords, target: /etc/nats/passwords.conf }]
+  logging: *logging
   healthcheck:
     # A node that has found its disk full writes no more until it is restarted.
     test:
@@ -53,6 +65,7 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile }
     command: [provision, --nats-nodes, "3"]
     restart: on-failure
+    logging: *logging
     volumes: ["archive:/archive"]
     environment:
       <<: *with-archive
@@ -133,22 +146,23 @@ services:
     <<: *nats
     environment: { SERVER_NAME: nats-0 }
     networks: { default: { aliases: [nats-0.nats] } }
-    volumes: ["nats-0:/data"]
+    volumes: [*nats-config, *nats-passwords, "nats-0:/data"]
   nats-1:
     <<: *nats
     environment: { SERVER_NAME: nats-1 }
     networks: { default: { aliases: [nats-1.nats] } }
-    volumes: ["nats-1:/data"]
+    volumes: [*nats-config, *nats-passwords, "nats-1:/data"]
   nats-2:
     <<: *nats
     environment: { SERVER_NAME: nats-2 }
     networks: { default: { aliases: [nats-2.nats] } }
-    volumes: ["nats-2:/data"]
+    volumes: [*nats-config, *nats-passwords, "nats-2:/data"]
 
   postgres:
     image: postgres:17-alpine
     command: [-c, jit=off]
     restart: unless-stopped
+    logging: *logging
     environment:
       POSTGRES_USER: kahvehane
       POSTGRES_PASSWORD_FILE: /run/secrets/postgres-password
@@ -161,26 +175,30 @@ services:
   proxy:
     image: caddy:2-alpine
     restart: unless-stopped
+    logging: *logging
     environment:
       DOMAIN: ${DOMAIN}
     ports: ["80:80", "443:443"]
-    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "proxy:/data"]
+    volumes: ["./caddy:/etc/caddy:ro", "proxy:/data"]
 
   prometheus:
     image: prom/prometheus:v2.53.4
     restart: unless-stopped
+    logging: *logging
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["./prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
 
   alertmanager:
     image: prom/alertmanager:v0.28.1
     restart: unless-stopped
+    logging: *logging
     ports: ["127.0.0.1:9093:9093"]
     volumes: ["./alertmanager:/etc/alertmanager:ro", "alertmanager:/alertmanager"]
 
   grafana:
     image: grafana/grafana:11.6.0
     restart: unless-stopped
+    logging: *logging
     environment:
       GF_SECURITY_ADMIN_PASSWORD__FILE: /run/secrets/grafana-password
     secrets: [grafana-password]
@@ -196,12 +214,8 @@ networks:
     enable_ipv6: true
     ipam: { config: [subnet: "fd6b:6168:7665::/64"] }
 
-configs:
-  nats: { file: nats/nats.conf }
-  nats-users: { file: nats/users.conf }
-
+# Each is read as its container starts, which mounts the file anew.
 secrets:
-  nats-passwords: { file: secrets/passwords.conf }
   database-url: { file: secrets/database-url }
   dice-keys: { file: secrets/dice-keys }
   signing-keys: { file: secrets/signing-keys }

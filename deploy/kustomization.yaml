@@ -34,7 +34,7 @@ configMapGenerator:
 
 # Each service is given only its own.
 secretGenerator:
-  - { name: nats, files: [secrets/passwords.conf] }
+  - { name: nats, files: [secrets/nats/passwords.conf] }
   - { name: postgres, files: [secrets/postgres-password] }
   - { name: admin, files: [nats-password=secrets/nats-admin, secrets/database-url] }
   - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }

@@ -7,7 +7,14 @@ spec:
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
-metadata: { name: kahvehane }
+metadata:
+  name: kahvehane
+  annotations:
+    # An access log holds visitors' addresses and invitation links. For other controllers, see docs/operations.md.
+    nginx.ingress.kubernetes.io/enable-access-log: "false"
+    traefik.ingress.kubernetes.io/router.observability.accesslogs: "false"
+    # ingress-nginx sends HSTS unasked. This is for F5's NGINX controller.
+    nginx.org/hsts: "true"
 spec:
   tls: [{ hosts: [kahvehane.example], secretName: kahvehane-tls }]
   rules:

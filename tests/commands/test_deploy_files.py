@@ -51,13 +51,14 @@ def test_make_secrets_adds_a_new_services_password_to_an_older_deployment_and_ch
     secrets = tmp_path / "secrets"
     subprocess.run([DEPLOY / "make-secrets", secrets], check=True, capture_output=True)
     (secrets / "nats-tournaments").unlink()
-    older = re.sub("TOURNAMENTS_PASSWORD.*\n", "", (secrets / "passwords.conf").read_text())
-    (secrets / "passwords.conf").write_text(older)
+    older = re.sub("TOURNAMENTS_PASSWORD.*\n", "", (secrets / "nats/passwords.conf").read_text())
+    (secrets / "passwords.conf").write_text(older)  # where it used to be
+    shutil.rmtree(secrets / "nats")
 
     subprocess.run([DEPLOY / "make-secrets", secrets], capture_output=True)
 
     password = (secrets / "nats-tournaments").read_text()
-    assert (secrets / "passwords.conf").read_text() == f'{older}TOURNAMENTS_PASSWORD: "{password}"\n'
+    assert (secrets / "nats/passwords.conf").read_text() == f'{older}TOURNAMENTS_PASSWORD: "{password}"\n'
 
 
 def test_the_shipped_nats_is_the_one_that_is_tested_and_is_restarted_as_up_would():
@@ -69,7 +70,7 @@ def test_the_shipped_nats_is_the_one_that_is_tested_and_is_restarted_as_up_would
 
 def test_compose_gives_ipv6_visitors_their_own_addresses():
     assert COMPOSE["networks"]["default"]["enable_ipv6"] is True
-    assert "versions ipv4" in (DEPLOY / "Caddyfile").read_text(), "gateways listen only on IPv4"
+    assert "versions ipv4" in (DEPLOY / "caddy/Caddyfile").read_text(), "gateways listen only on IPv4"
 
 
 def test_a_stat_panel_shows_the_value_now_and_says_when_there_is_none():

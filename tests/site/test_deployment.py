@@ -145,12 +145,12 @@ async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, pla
 
 
 @asynccontextmanager
-async def shipped_cluster(folder, secrets, ports, routes, flags):
+async def shipped_cluster(folder, configs, ports, routes, flags):
     """Only where a node listens and stores is changed. A mute one is restarted, as the manual says."""
     supervisor, program = Supervisor(await DataFolder.take(folder)), current_nats()
     monitors = {f"nats-{n}": f"127.0.0.1:{free_port()}" for n in range(3)}
     for (name, monitor), port, route in zip(monitors.items(), ports, routes, strict=True):
-        (file := secrets / f"{name}.conf").write_text(
+        (file := configs / f"{name}.conf").write_text(
             (DEPLOY / "nats/nats.conf")
             .read_text()
             .replace("/data", f'"{folder / name}"')
@@ -173,7 +173,7 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
     ports, routes = [free_port() for _ in range(3)], [f"127.0.0.1:{free_port()}" for _ in range(3)]
     secrets, key, certificate = tmp_path / "secrets", tmp_path / "key.pem", tmp_path / "certificate.pem"
     subprocess.run([DEPLOY / "make-secrets", secrets, *routes], check=True, capture_output=True)
-    shutil.copytree(DEPLOY / "nats", secrets, dirs_exist_ok=True)
+    shutil.copytree(DEPLOY / "nats", tmp_path / "nats")
     certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=nats -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*certify.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
 
@@ -186,7 +186,7 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         return read(Settings, {f"KAHVEHANE_{name}": value for name, value in given.items()})
 
     tls = ["--tls", "--tlscert", certificate, "--tlskey", key]
-    async with shipped_cluster(tmp_path / "data", secrets, ports, routes, tls):
+    async with shipped_cluster(tmp_path / "data", tmp_path / "nats", ports, routes, tls):
         admin = await connect(settings("admin"), "admin", quiet=True)
         await retry_on_outage(lambda: provide_streams(admin, shards=2, copies=3), quietly=True)
         gateway = await connect(settings("gateway"), "gateway", quiet=True)

@@ -1,4 +1,4 @@
-"""The system's Caddy, fetched as the servers are, and run on loopback with an authority of its own."""
+"""Caddy, by default the system's, run on loopback with an authority of its own."""
 
 import json
 import os
@@ -11,13 +11,17 @@ from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_cli.local_servers.programs import RequiredProgram, provide
 
 
-@contextmanager
-def caddy_running(caddyfile, home):
-    """For a Caddyfile that serves localhost. Gives the path at which its root certificate will appear."""
+def systems_caddy():
     wanted = RequiredProgram(
         "Caddy", "caddy", (2, 6), "caddy", partial(apt.unpack_package, "caddy"), version_option="version"
     )
-    caddy = provide(wanted).path
+    return provide(wanted).path
+
+
+@contextmanager
+def caddy_running(caddyfile, home, program=None):
+    """For a Caddyfile that serves localhost. Gives the path at which its root certificate will appear."""
+    caddy = program or systems_caddy()
     environment = os.environ | dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(home))
     adapted = subprocess.run(
         [caddy, "adapt", "--config", caddyfile], capture_output=True, check=True, env=environment

@@ -4,21 +4,16 @@ import os
 import shutil
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 from kahvehane_cli.local_servers.ports import free_port
+from tests.support import conda_forge
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kahvehane/seaweedfs"
 KEYS = {"AWS_ACCESS_KEY_ID": "kahvehane", "AWS_SECRET_ACCESS_KEY": "only-for-this-test"}
 BUCKET = "archive"
 
 
 def weed():
-    if found := shutil.which("weed", path=f"{os.environ['PATH']}{os.pathsep}{CACHE / 'bin'}"):
-        return found
-    assert shutil.which("micromamba"), "this test needs SeaweedFS's `weed` on PATH, or micromamba to fetch it"
-    subprocess.run(["micromamba", "create", "-qy", "-p", CACHE, "-c", "conda-forge", "seaweedfs"], check=True)
-    return CACHE / "bin/weed"
+    return shutil.which("weed") or conda_forge.fetched("seaweedfs", "weed")
 
 
 @contextmanager
