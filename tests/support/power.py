@@ -48,7 +48,14 @@ class Disk:
         yield
         if self.is_image:
             _wait_until(lambda: subprocess.run(["umount", self.folder], capture_output=True).returncode == 0)
+            self._copy_image()
             self._mount().check_returncode()
+
+    def _copy_image(self):
+        """Any mount namespace made meanwhile keeps the dead file system, and `mount` would give it again."""
+        copy = self._image.with_suffix(".copy")
+        subprocess.run(["cp", "--sparse=always", self._image, copy], check=True)
+        copy.replace(self._image)
 
     def _mount(self):
         return subprocess.run(["mount", "-o", "loop", self._image, self.folder], capture_output=True)

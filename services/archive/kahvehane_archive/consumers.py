@@ -54,7 +54,7 @@ class ConsumerProgress:
 
 async def hand_to(bus: Bus, consumer: str, stored: Sequence[bytes]) -> dict[int, str]:
     """Returns the consumer's failures, by place in `stored`."""
-    faults = {}
+    faults: dict[int, str] = {}
     for start, end in _parts(stored):
         found = await catch_up_of(consumer).ask(bus, list(stored[start:end]), _TIMEOUT)
         faults |= {start + place: cause for place, cause in found.items()}
