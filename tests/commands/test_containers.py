@@ -183,3 +183,14 @@ async def test_a_reload_of_nats_reads_the_new_users_and_passwords(deploy, tmp_pa
 
         await eventually(lambda: can_log_in("newcomer", "changed"))
         assert not await can_log_in("bots", password)
+
+
+def test_every_lobby_is_given_the_address_key_that_make_secrets_made(deploy):
+    in_compose = COMPOSE["services"]["lobby"]["environment"]["KAHVEHANE_ADDRESS_KEY_FILE"]
+    generated = yaml.safe_load((deploy / "kustomization.yaml").read_text())["secretGenerator"]
+    [in_kubernetes] = [each["files"] for each in generated if each["name"] == "lobby"]
+    patch = (deploy / "kubernetes/services/lobby/kustomization.yaml").read_text()
+
+    assert len((deploy / mounts_of("lobby")[in_compose]).read_text()) == 64
+    assert "secrets/address-key" in in_kubernetes
+    assert "name: KAHVEHANE_ADDRESS_KEY_FILE, value: /run/secrets/kahvehane/address-key" in patch

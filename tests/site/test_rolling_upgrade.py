@@ -27,6 +27,7 @@ from tests.support.waiting import eventually
 KINDS = [("tavla", 2, None), ("tavla", 2, None), ("tavla", 1, "easy"), ("okey", 4, None), ("okey", 3, None)]
 SETTINGS = {
     "shared_port": "true",
+    "address_key": "rolling",
     "bot_pace_seconds": 0,
     "reward_daily_matches": 10_000,
     "max_open_tables": 50,

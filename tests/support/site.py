@@ -84,6 +84,7 @@ class Site:
     async def replica(self, service, **changed):
         """One more process of a service, while the block runs."""
         servers = {f"KAHVEHANE_{key.upper()}": self.addresses[key] for key in ("nats_url", "database_url")}
+        servers["KAHVEHANE_ADDRESS_KEY_FILE"] = str(self.data / "secrets/address-key")
         settings = {
             f"KAHVEHANE_{key.upper()}": str(value) for key, value in (self._settings | changed).items()
         }

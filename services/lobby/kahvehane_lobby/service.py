@@ -1,11 +1,10 @@
-import structlog
-
 from kahvehane.messages import community, moderation
 from kahvehane.messages import lobby as calls
 from kahvehane.runtime.database import Database, database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service, running
+from kahvehane.runtime.settings import Settings, read
 from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.clubs.changes import ClubChanges
 from kahvehane_lobby.clubs.queries import ClubQueries
@@ -14,7 +13,7 @@ from kahvehane_lobby.moderation.history import ActHistory
 from kahvehane_lobby.moderation.invitations import SiteInvitations
 from kahvehane_lobby.moderation.reports import Reports
 from kahvehane_lobby.people.accounts import Accounts
-from kahvehane_lobby.people.addresses import Addresses
+from kahvehane_lobby.people.addresses import Addresses, address_key
 from kahvehane_lobby.people.bots import BotAccounts
 from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
@@ -31,17 +30,14 @@ from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
 from kahvehane_lobby.tables.socket_events import SocketEvents
 
-log = structlog.get_logger()
-
 
 async def main() -> None:
+    address_key(read(Settings))  # refused before waiting for a server, or migrating one
     async with running("lobby") as service:
         database = await database_of(service)
         bus = service.bus
         serve = service.serve
 
-        if not service.settings.address_key:
-            log.warning("address_key is not set, so other replicas and restarts hash addresses differently")
         addresses = Addresses(database, service.settings)
         directory = PlayerDirectory(database, addresses)
         sessions = Sessions(database, bus)

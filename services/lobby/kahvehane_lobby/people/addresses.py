@@ -1,13 +1,12 @@
 """Network addresses. They are stored only as hashes, under a key that the database does not hold."""
 
 import hmac
-import secrets
 from datetime import timedelta
 
 from kahvehane.api.players import Player
 from kahvehane.messages.lobby import THIS_MACHINE
 from kahvehane.runtime.database import Batch, Database
-from kahvehane.runtime.settings import Settings
+from kahvehane.runtime.settings import BadSetting, Settings, variable
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 
 SHOWN = 50
@@ -21,12 +20,22 @@ _SAME_ADDRESS = f"""
 """
 
 
+def address_key(settings: Settings) -> bytes:
+    """There is no default: a key that each process made up would hide that two accounts share an address."""
+    if not settings.address_key:
+        name = variable("address_key")
+        raise BadSetting(
+            f"{name} is not set: give every lobby the same random secret, there or in the file {name}_FILE"
+        )
+    return settings.address_key.encode()
+
+
 class Addresses:
     """Hashes addresses, and remembers which players were made from each."""
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._key = settings.address_key.encode() or secrets.token_bytes(32)
+        self._key = address_key(settings)
         self._kept_for = timedelta(days=settings.address_days)
 
     def hashed(self, address: str) -> str:
