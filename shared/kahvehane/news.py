@@ -6,7 +6,15 @@ from kahvehane.bus import Bus
 
 EVERYONE = "everyone"
 Topic = Literal[
-    "open_tables", "inbox", "live_tables", "my_tables", "friendships", "community", "moderation", "access"
+    "open_tables",
+    "inbox",
+    "live_tables",
+    "my_tables",
+    "friendships",
+    "community",
+    "moderation",
+    "access",
+    "club_access",
 ]
 
 

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from kahvehane.bus import Unavailable
+from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.limits.addresses import network_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller, FairQueue
 from kahvehane_gateway.limits.token_bucket import TokenBucket
@@ -107,3 +108,17 @@ def test_a_push_contact_that_apple_would_refuse_is_recognised():
 
 def test_the_page_for_a_crowd_needs_no_request_and_tries_again_by_itself():
     assert ("Kapı kalabalık" in _busy_page("tr"), 'http-equiv="refresh"' in _busy_page("en")) == (True, True)
+
+
+def test_every_change_that_a_player_can_repeat_has_a_rate_of_its_own():
+    unlimited = {each.path for each in ENDPOINTS if each.method != "GET" and not each.rate}
+
+    # These are limited by address and by the queue for passwords, or are made once for each match.
+    assert unlimited == {
+        "/api/guests",
+        "/api/accounts",
+        "/api/sessions",
+        "/api/recovery",
+        "/api/tables/{table}/review",
+        "/api/tavla/imports/{id}/review",
+    }

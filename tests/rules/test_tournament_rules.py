@@ -16,7 +16,8 @@ from kahvehane.tournament.results import TableEnding, result_of
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_okey.rules import OKEY
-from kahvehane_tournaments.schedule import read_schedule, starts_within_a_day
+from kahvehane_tournaments.creating import id_for
+from kahvehane_tournaments.schedule import due_within_a_day, read_schedule, starts_within_a_day
 from tests.support.forgeries import KEYS
 from tests.support.pure_table import PureTable, refused
 from tests.support.pure_tournament import PureTournament, events_in
@@ -170,3 +171,28 @@ def test_the_schedule_gives_the_next_days_starts_and_names_a_mistake():
     assert (starts(sundays, 1, 12), starts(sundays, 2, 12)) == ([], ["03 09:30"])
     with pytest.raises(BadSetting, match="the games here are"):
         read_schedule('[{"name": "A", "game": "chess", "at": "21:00"}]')
+
+
+def test_scheduled_entries_that_differ_only_in_options_are_two_tournaments():
+    entries = [{"name": "Akşam", "game": "tavla", "at": "21:00", "options": {"length": n}} for n in (3, 5)]
+    noon = datetime(2027, 1, 4, 12, tzinfo=ZoneInfo("Europe/Istanbul"))
+
+    first, second = [each for each, _, _ in due_within_a_day(read_schedule(json.encode(entries)), noon)]
+
+    assert first == id_for("Akşam|tavla|2027-01-04T21:00:00+03:00")  # as a stored one has it
+    assert second != first
+
+
+def test_only_two_no_shows_running_put_a_side_out_of_a_swiss():
+    def stayed_away_after(*forfeits, **plan):
+        run = PureTournament(8, **plan).start()
+        for chance in forfeits:
+            for _ in range(4):
+                run.play_one(chance)
+        last = run.state.in_round(len(forfeits))
+        return [player for match in last for player in decide.stayed_away(run.state, match)]
+
+    assert len(stayed_away_after(1, 1, format="swiss")) == 8
+    assert stayed_away_after(1, format="swiss") == []
+    assert stayed_away_after(1, 0, 1, format="swiss") == []
+    assert stayed_away_after(1, 1, format="round_robin") == []

@@ -12,13 +12,13 @@ from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
 from kahvehane_tavla.rules.board import START
-from tests.support.community import befriend, friends_of
+from tests.support.community import befriend, found_club, friends_of
 from tests.support.mat import TWO_GAMES, reviewed_import
 from tests.support.moderation import appointed
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.pure_table import refused
 from tests.support.push import PushService
-from tests.support.tournaments import until
+from tests.support.tournaments import organised, until
 from tests.support.waiting import eventually
 
 
@@ -113,7 +113,7 @@ async def social(send, site, players, seats, **_):
 
     _, report_again = await send(one, "POST", "/reports", {"player": other.id, "reason": "hile"})
     async with site.schema("lobby") as lobby:
-        await lobby.rows("DELETE FROM reports WHERE accused = %s", other.id)  # as an operator's answer does
+        await lobby.rows("DELETE FROM reports WHERE accused = %s", other.id)  # as pruning does
     await report_again()
     assert (await one.request("GET", "/api/me/data"))["account"]["reports"] == []
 
@@ -192,8 +192,11 @@ async def tournaments(send, member, **_):
     for other in others:
         await other.enter_tournament(tournament)
     copies += [await post(others[0], "POST", "check-in")]
+    copies += [await post(organiser, "POST", "television"), await post(organiser, "DELETE", "television")]
+    key = (await organiser.request("POST", f"/api/tournaments/{tournament}/television"))["television"]
     for copy in copies:
         await copy()
+    assert (await organiser.request("GET", f"/api/tournaments/{tournament}"))["television"] == key
     assert [each.player for each in (await organiser.tournament(tournament)).entrants] == [
         each.id for each in others
     ]
@@ -287,6 +290,15 @@ async def moderation(send, site, member, **_):
     _, see_again = await send(player, "POST", "/me/moderation/seen", {"number": ban["number"]})
     await see_again()
     assert (await player.request("GET", "/api/me/moderation"))["acts"] == [pardon, ban | {"seen": True}]
+
+    founder = await member()
+    subjects = {"club": await found_club(founder), "tournament": await organised(founder, listed=False)}
+    for kind, subject in subjects.items():
+        route = f"/moderation/{kind}s/{{{kind}}}/acts"
+        _, hide_again = await send(moderator, "POST", route, {"measure": "hide", "reason": "a"}, **subjects)
+        await send(moderator, "POST", route, {"measure": "unhide", "reason": "b"}, **subjects)
+        await hide_again()
+        assert not (await founder.request("GET", f"/api/{kind}s/{subject}"))["hidden"]
 
     made, invite_again = await send(moderator, "POST", "/moderation/invitations", {"label": "Ali"})
     await send(moderator, "DELETE", "/moderation/invitations/{id}", id=made["id"])

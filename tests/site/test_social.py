@@ -76,7 +76,9 @@ async def test_an_operator_reads_a_report_mutes_bans_and_pardons(site, members):
     report = json.loads((await moderate(site, "reports", "--json")).splitlines()[-1])
     assert (report["reason"], report["lines"]) == ("kaba / hâlâ", ["acemi"])
 
-    assert "is muted for 2 days" in await moderate(site, "mute", rude.name, "--days", 2)
+    assert "is muted for 2 days" in await moderate(
+        site, "mute", rude.name, "--days", 2, "--report", report["number"]
+    )
     with refused("muted"):
         await rude.say(table, "yine acemi")
     assert rude.id not in await moderate(site, "reports")

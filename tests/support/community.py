@@ -25,3 +25,18 @@ async def found_club(admin, joining="open", members=(), name="Kulüp"):
 async def roles_in(club, asker):
     members = (await asker.request("GET", f"/api/clubs/{club}"))["members"]
     return {member["player"]["id"]: member["role"] for member in members}
+
+
+async def private_club(admin, members=(), name="Kulüp"):
+    """One that is joined by invitation. Returns its id."""
+    club = await found_club(admin, "invitation", name=name)
+    link = {"invitation": (await admin.request("POST", f"/api/clubs/{club}/invitation"))["invitation"]}
+    for member in members:
+        await member.request("POST", f"/api/clubs/{club}/members", link)
+    return club
+
+
+async def set_role(admin, club, player, role):
+    """With no role, the player leaves or is expelled."""
+    path = f"/api/clubs/{club}/members/{player.id}"
+    await (admin.request("PUT", path, {"role": role}) if role else admin.request("DELETE", path))

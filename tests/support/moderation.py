@@ -10,8 +10,7 @@ from tests.support.people import PASSWORD, SUFFIXES
 
 
 async def appointed(site, client):
-    async with site.bus() as bus:
-        await OPERATORS_ACT.ask(bus, ActRequest(secrets.token_hex(8), client.id, "appoint", ""))
+    await as_operator(site, client, "appoint")
     return client
 
 
@@ -34,3 +33,17 @@ async def registered_from(site, address, name="Komşu"):
         client.id = session["player"]["id"]
         client.name = body["name"]
     return client
+
+
+async def take_down(moderator, kind, subject, measure, **details):
+    body = {"measure": measure, "reason": "kaba bir ad", **details}
+    return await moderator.request("POST", f"/api/moderation/{kind}/{subject}/acts", body)
+
+
+async def as_operator(site, player, measure):
+    async with site.bus() as bus:
+        await OPERATORS_ACT.ask(bus, ActRequest(secrets.token_hex(8), player.id, measure, ""))
+
+
+async def erase(client):
+    await client.request("POST", "/api/me/erasure", {"password": PASSWORD})

@@ -46,3 +46,18 @@ async def resign_to(winner, loser, table):
     async with winner.connect(table, TAVLA), loser.connect(table, TAVLA) as seat:
         await seat.until(lambda: seat.table.round)
         await seat.send(ResignMatch())
+
+
+async def won_by_resignations(organiser, tournament, players):
+    """Start it, and have the second side of each match resign. Returns its last view."""
+    by_id = {each.id: each for each in players}
+    await act(organiser, tournament, "start")
+    while not (view := await until(organiser, tournament, _is_over_or_has_a_table)).seed:
+        match = next(each for each in view.matches if not each.result)
+        await resign_to(*(by_id[each] for each in players_of(view, match)), match.table)
+        await until(organiser, tournament, lambda now, before=view: now.version > before.version)
+    return view
+
+
+def _is_over_or_has_a_table(view):
+    return view.seed or (view.phase == "playing" and not all(each.result for each in view.matches))

@@ -127,8 +127,8 @@ def _asked_for(tournament: Tournament, event: TournamentEvent, tables: Mapping[s
             return decide.check_in(tournament, player)
         case Withdrew(player):
             return decide.withdraw(tournament, player)
-        case Removed(player, reason):
-            return decide.remove(tournament, player, reason)
+        case Removed(player, reason, by):
+            return decide.remove(tournament, player, reason, by)
         case Started(None) | Cancelled(None):
             return decide.start_on_time(tournament)
         case Started(str(reason)):
@@ -149,7 +149,7 @@ def _decided(tournament: Tournament, event: Decided, tables: Mapping[str, bytes]
         return []
     if event.reason is not None:
         winners = [tournament.sides[side][0] for side in replace(match, result=event).in_order]
-        return decide.award(tournament, event.round, event.place, winners, event.reason)
+        return decide.award(tournament, event.round, event.place, winners, event.reason, event.by)
     if table := tables.get(tournament.table_of(match)):
         return [result_of(tournament, match, ending_in(table))]
     is_well_formed = (

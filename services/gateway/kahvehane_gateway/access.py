@@ -1,7 +1,5 @@
 """Who may reach which routes: a members-only site's members, and its moderators."""
 
-from urllib.parse import urlencode
-
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
@@ -9,7 +7,7 @@ from kahvehane.refusal import Refused
 from kahvehane_gateway.context import RequestContext
 
 MODERATORS_PREFIXES = ("/moderation", "/api/moderation")
-# Signing in, all that its page needs, and the health check.
+# Signing in, all that its page needs, the health check, and a link that was made for a television.
 FOR_STRANGERS = {
     "/account",
     "/api/accounts",
@@ -22,6 +20,7 @@ FOR_STRANGERS = {
     "/site.css",
     "/site.webmanifest",
     "/static/{path}",
+    "/tournaments/{tournament}/wall/{television}",
 }
 # A guest from when the site was open can still take their data, erase it, and leave.
 FOR_GUESTS = {"/api/me/data", "/api/me/erasure", "/api/me/session"}
@@ -38,7 +37,7 @@ async def require_membership(request: web.Request, handler: Handler) -> web.Stre
     if (route := route_of(request)) not in FOR_STRANGERS:
         visitor = (await RequestContext.identified(request, allow_banned=True)).visitor
         if not (visitor and (visitor.registered or route in FOR_GUESTS)):
-            raise _sign_in_first(request)
+            raise _sign_in_first()
     return await handler(request)
 
 
@@ -48,13 +47,11 @@ async def require_moderator(request: web.Request, handler: Handler) -> web.Strea
     if route_of(request).startswith(MODERATORS_PREFIXES):
         context = await RequestContext.identified(request)
         if not context.visitor:
-            raise _sign_in_first(request)
+            raise _sign_in_first()
         if not context.is_moderator:
             raise Refused("moderators_only", "this is for the site's moderators")
     return await handler(request)
 
 
-def _sign_in_first(request: web.Request) -> Exception:
-    if request.path.startswith("/api/"):
-        return Refused("no_session", "sign in first: POST /api/sessions")
-    return web.HTTPSeeOther(f"/account?{urlencode({'back': request.rel_url.raw_path})}")
+def _sign_in_first() -> Refused:
+    return Refused("no_session", "sign in first: POST /api/sessions")

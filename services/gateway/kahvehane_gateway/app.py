@@ -15,6 +15,7 @@ from kahvehane_gateway.pages.rendering import refusal_page
 from kahvehane_gateway.sockets.news import NewsSockets
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import TableSockets
+from kahvehane_gateway.visibility import guard_club_tables
 
 
 def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegistry) -> web.Application:
@@ -30,7 +31,9 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
     middlewares = [answer_refusals(refusal_page), admit_in_turn, check_origin(settings.public_url)]
     if settings.access == "members":
         middlewares.append(require_membership)
-    app = web.Application(middlewares=[*middlewares, require_moderator], client_max_size=MAX_FRAME_BYTES)
+    app = web.Application(
+        middlewares=[*middlewares, require_moderator, guard_club_tables], client_max_size=MAX_FRAME_BYTES
+    )
     app[APP_CONTEXT] = app_context
     app.on_response_prepare.append(add_safety_headers)
     app.on_shutdown.append(lambda _app: tables.recorder.stop())

@@ -57,6 +57,10 @@ class AppContext:
 APP_CONTEXT = web.AppKey("context", AppContext)
 
 
+def no_session() -> Refused:
+    return Refused("no_session", "become a guest first: POST /api/guests")
+
+
 class RequestContext:
     """One request, and the player who sent it."""
 
@@ -123,7 +127,7 @@ class RequestContext:
     @property
     def me(self) -> Player:
         if not self.visitor:
-            raise Refused("no_session", "become a guest first: POST /api/guests")
+            raise no_session()
         return self.visitor
 
     @property

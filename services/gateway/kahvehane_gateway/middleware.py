@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -60,6 +60,7 @@ _STATUS = {
         "not_organiser",
         "organiser_plays",
         "invitation_revoked",
+        "link_revoked",
         "blocked",
         "muted",
         "banned",
@@ -71,6 +72,7 @@ _STATUS = {
         "no_such_club",
         "no_such_tournament",
         "no_such_match",
+        "no_such_report",
         "no_review",
         "no_export",
     ),
@@ -87,6 +89,7 @@ _STATUS = {
         "too_many_friends",
         "too_many_clubs",
         "too_many_tournaments",
+        "too_many_entries",
         "too_many_reports",
         "too_many_imports",
         "too_many_invitations",
@@ -132,6 +135,8 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         REFUSALS.labels(refusal.code).inc()
         if request.path.startswith("/api/"):
             response = web.Response(body=json.encode(refusal), content_type="application/json")
+        elif refusal.code == "no_session":
+            raise web.HTTPSeeOther(f"/account?{urlencode({'back': request.rel_url.raw_path})}")
         else:
             response = await page(request, refusal)
         response.set_status(_STATUS_OF.get(refusal.code, _CONFLICT))

@@ -11,12 +11,13 @@ from kahvehane.table.timing import milliseconds
 
 _GUESTS_AT_ONCE = 200
 
-# A guest whom an open report, an act or a request for a table names is kept for as long as that is.
+# A guest whom a report, an act or a request for a table names is kept for as long as that is.
 _IS_IDLE_GUEST = """
     registered_at IS NULL AND NOT has_played AND created_at < now() - %s
     AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %s)
     AND NOT EXISTS (SELECT FROM reports WHERE id IN (reporter, accused))
     AND NOT EXISTS (SELECT FROM acts WHERE player = id)
+    AND NOT EXISTS (SELECT FROM act_notices WHERE player = id)
     AND NOT EXISTS (SELECT FROM hosted WHERE host = id AND waiting)
 """
 _IDLE_FOR = (lifetimes.IDLE_GUEST, lifetimes.IDLE_GUEST)

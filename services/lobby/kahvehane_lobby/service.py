@@ -7,11 +7,14 @@ from kahvehane.runtime.service import Service, running
 from kahvehane.runtime.settings import Settings, read
 from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.clubs.changes import ClubChanges
+from kahvehane_lobby.clubs.leaving import replace_banned_admins
 from kahvehane_lobby.clubs.queries import ClubQueries
+from kahvehane_lobby.departures import Departures
 from kahvehane_lobby.moderation.acts import Moderation
 from kahvehane_lobby.moderation.history import ActHistory
 from kahvehane_lobby.moderation.invitations import SiteInvitations
 from kahvehane_lobby.moderation.reports import Reports
+from kahvehane_lobby.moderation.takedowns import Takedowns
 from kahvehane_lobby.people.accounts import Accounts
 from kahvehane_lobby.people.addresses import Addresses, address_key
 from kahvehane_lobby.people.bots import BotAccounts
@@ -29,6 +32,7 @@ from kahvehane_lobby.tables.listings import Listings
 from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
 from kahvehane_lobby.tables.socket_events import SocketEvents
+from kahvehane_lobby.tournaments import TournamentRegister
 
 
 async def main() -> None:
@@ -45,7 +49,8 @@ async def main() -> None:
         accounts = Accounts(database, bus, sessions, passwords, addresses)
         bots = BotAccounts(database, bus, directory)
         data = PersonalData(database)
-        erasure = Erasure(database, bus)
+        departures = Departures(database, bus)
+        erasure = Erasure(database, bus, departures)
         await retry_on_outage(directory.restore_name_keys)  # before any name is taken
         await serve(calls.CREATE_GUEST, directory.create_guest)
         await serve(calls.RENAME, directory.rename)
@@ -80,7 +85,7 @@ async def main() -> None:
         await serve(calls.READ_CHAT, chat.read_lines)
         await serve(calls.CHAT_OF_PLAYER, chat.lines_of_player)
 
-        await _serve_moderation(service, database, directory, chat, addresses)
+        await _serve_moderation(service, database, directory, chat, addresses, departures)
 
         host = TableHost(database, bus, directory, blocks, service.settings)
         listings = Listings(database, bus)
@@ -97,7 +102,7 @@ async def main() -> None:
         await serve(calls.REPORT_SOCKETS, socket_events.note)
         await serve(calls.SOCKET_EVENTS, socket_events.at_table)
 
-        await _serve_community(service, database, listings)
+        await _serve_community(service, database, listings, departures)
 
         answers = SavedAnswers(database)
         await serve(calls.FIND_ANSWER, answers.find)
@@ -109,27 +114,39 @@ async def main() -> None:
         await service.consume(listings.follow)
         service.every(PRUNE_EVERY, lambda: prune(database, bus))
         service.every(FINISH_EVERY, erasure.finish)
+        service.every(FINISH_EVERY, departures.finish)
+        service.every(PRUNE_EVERY, erasure.purge_chat_again)
+        bus.on_gap.append(lambda: service.spawn(retry_on_outage(erasure.purge_chat_again)))
         service.every(PRUNE_EVERY, addresses.prune)
         service.every(PRUNE_EVERY, directory.restore_name_keys)
 
 
 async def _serve_moderation(
-    service: Service, database: Database, directory: PlayerDirectory, chat: TableChat, addresses: Addresses
+    service: Service,
+    database: Database,
+    directory: PlayerDirectory,
+    chat: TableChat,
+    addresses: Addresses,
+    departures: Departures,
 ) -> None:
-    reports = Reports(database, directory, chat)
+    reports = Reports(database, directory, chat, service.settings.report_days)
     history = ActHistory(database, service.bus, directory, reports, addresses)
-    acts = Moderation(database, service.bus, directory, history)
+    acts = Moderation(database, service.bus, directory, history, departures)
+    takedowns = Takedowns(database, service.bus, history, TournamentRegister(database, service.bus))
     await service.serve(calls.REPORT_PLAYER, reports.report_player)
     await service.serve(moderation.REPORTS, reports.after)
     await service.serve(moderation.MODERATORS_REPORTS, reports.for_moderators_after)
     await service.serve(moderation.OPERATORS_ACT, acts.as_operator)
     await service.serve(moderation.MODERATORS_ACT, acts.as_moderator)
+    await service.serve(moderation.OPERATORS_TAKEDOWN, takedowns.as_operator)
+    await service.serve(moderation.MODERATORS_TAKEDOWN, takedowns.as_moderator)
+    await service.serve(moderation.ANNULMENT_REASON, history.annulment_reason)
     await service.serve(moderation.ACTS, history.newest)
     await service.serve(moderation.ACTS_ON, history.told_to)
     await service.serve(moderation.MARK_SEEN, history.mark_seen)
     await service.serve(moderation.ACCOUNT_FACTS, history.account_facts)
     service.every(FINISH_EVERY, acts.finish)
-    service.every(FINISH_EVERY, acts.finish_bans)
+    service.every(PRUNE_EVERY, reports.prune)
 
     invitations = SiteInvitations(database)
     await service.serve(moderation.INVITE, invitations.make)
@@ -138,7 +155,9 @@ async def _serve_moderation(
     await service.serve(moderation.REVOKE_INVITATION, invitations.revoke)
 
 
-async def _serve_community(service: Service, database: Database, listings: Listings) -> None:
+async def _serve_community(
+    service: Service, database: Database, listings: Listings, departures: Departures
+) -> None:
     friendships = Friendships(database, service.bus)
     await service.serve(community.FIND_PLAYERS, friendships.find)
     await service.serve(community.FRIENDS, friendships.listed)
@@ -148,7 +167,7 @@ async def _serve_community(service: Service, database: Database, listings: Listi
     await service.serve(community.SET_PRIVACY, friendships.set_privacy)
 
     queries = ClubQueries(database, listings)
-    changes = ClubChanges(database, service.bus)
+    changes = ClubChanges(database, service.bus, departures)
     await service.serve(community.FIND_CLUBS, queries.find)
     await service.serve(community.CLUB, queries.club)
     await service.serve(community.FOUND_CLUB, changes.found)
@@ -156,3 +175,12 @@ async def _serve_community(service: Service, database: Database, listings: Listi
     await service.serve(community.JOIN_CLUB, changes.join)
     await service.serve(community.CHANGE_ROLE, changes.change_role)
     await service.serve(community.CHANGE_INVITATION, changes.change_invitation)
+    await service.serve(community.CLUB_OF_TABLE, queries.club_of_table)
+    await service.serve(community.STANDING, queries.standing)
+    service.every(FINISH_EVERY, lambda: replace_banned_admins(database))
+
+    tournaments = TournamentRegister(database, service.bus)
+    await service.serve(community.NOTE_TOURNAMENT, tournaments.note)
+    await service.serve(community.TOURNAMENT_DETAILS, tournaments.details)
+    await service.serve(community.CHANGE_TELEVISION, tournaments.change_television)
+    service.every(FINISH_EVERY, tournaments.call_off_closed)

@@ -58,7 +58,7 @@ _TABLES_OF = """
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
            seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player),
-           tournament
+           tournament, EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled')
     FROM (
         SELECT * FROM seats WHERE player = %s AND ended_at IS NULL
         UNION ALL

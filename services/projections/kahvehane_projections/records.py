@@ -1,4 +1,8 @@
-"""Making and keeping the records of finished tables."""
+"""Making and keeping the records of finished tables and tournaments."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from weakref import WeakValueDictionary
 
 from msgspec import json
 
@@ -19,6 +23,9 @@ from kahvehane.signing import public_key, signed
 from kahvehane.tournament.events import Cancelled, Finished, Revealed
 from kahvehane.tournament_record import TOURNAMENT_RECORD_FORMAT, TournamentCommit, TournamentRecord
 
+_PAGE = "SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM records WHERE table_id = %s"
+_KEEP = "INSERT INTO records VALUES (%s, %s) ON CONFLICT DO NOTHING"
+
 
 class Records:
     """A record is made when first asked for, and kept. So it is never late, and costs a move nothing."""
@@ -30,35 +37,17 @@ class Records:
         self._bus = bus
         self._log = TableLog(bus, archive)
         self._keys = keys
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def public_keys(self, _call: Nothing) -> Keys:
         return Keys([public_key(each) for each in self._keys])
 
     async def part(self, call: Part) -> Page:
         table = TableId.parse(call.table)
-        query = "SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM records WHERE table_id = %s"
-        while not (found := await self._database.rows(query, call.offset, PAGE_BYTES, call.table)):
-            body = await self._make(table)
-            await self._database.rows(
-                "INSERT INTO records VALUES (%s, %s) ON CONFLICT DO NOTHING", call.table, body
-            )
-        [(data, length)] = found
-        return Page(data, more=call.offset + len(data) < length)
+        return await self._page(call, lambda: self._make(table))
 
     async def of_tournament(self, call: Part) -> Page:
-        """Made afresh, since few are asked for."""
-        log = TournamentLog(self._bus)
-        last = (await log.last(call.table)).events[-1]
-        if isinstance(last, Finished | Cancelled):
-            raise Unavailable(f"the seed of {call.table} is about to be revealed")
-        if not isinstance(last, Revealed):
-            raise Refused("not_ended", "a tournament has a record once it has ended")
-        commits = [
-            TournamentCommit(each.version, each.at, each.events) async for _, each in log.after(0, call.table)
-        ]
-        record = signed(TournamentRecord(TOURNAMENT_RECORD_FORMAT, call.table, commits), self._keys[-1])
-        data = json.encode(record)[call.offset :]
-        return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
+        return await self._page(call, lambda: self._make_for_tournament(call.table))
 
     async def export(self, call: Part) -> Page:
         """Made afresh, since it has names, which can change or be erased."""
@@ -78,6 +67,27 @@ class Records:
         )
         data = text.encode()[call.offset :]
         return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
+
+    async def _page(self, call: Part, make: Callable[[], Awaitable[bytes]]) -> Page:
+        """Those who ask at the same time wait for one making."""
+        async with self._locks.setdefault(call.table, asyncio.Lock()):
+            while not (found := await self._database.rows(_PAGE, call.offset, PAGE_BYTES, call.table)):
+                await self._database.rows(_KEEP, call.table, await make())
+        [(data, length)] = found
+        return Page(data, more=call.offset + len(data) < length)
+
+    async def _make_for_tournament(self, tournament: str) -> bytes:
+        log = TournamentLog(self._bus)
+        last = (await log.last(tournament)).events[-1]
+        if isinstance(last, Finished | Cancelled):
+            raise Unavailable(f"the seed of {tournament} is about to be revealed")
+        if not isinstance(last, Revealed):
+            raise Refused("not_ended", "a tournament has a record once it has ended")
+        commits = [
+            TournamentCommit(each.version, each.at, each.events) async for _, each in log.after(0, tournament)
+        ]
+        record = TournamentRecord(TOURNAMENT_RECORD_FORMAT, tournament, commits)
+        return json.encode(await asyncio.to_thread(signed, record, self._keys[-1]))
 
     async def _make(self, table: TableId) -> bytes:
         head = await self._log.head(table)

@@ -46,6 +46,7 @@ async def main() -> None:
         await service.serve(calls.KEYS, records.public_keys)
         await service.serve(calls.DICE, lambda _: dice_statistics(database))
         await service.serve(calls.REWARDS, rewards.rewards)
+        await service.serve(calls.ANNULLED_AMONG, rewards.annulled_among)
         await service.serve(calls.RATING, rewards.rating)
         await service.serve(calls.PROFILE, rewards.profile)
         await service.serve(calls.MATCHES, rewards.matches)

@@ -8,6 +8,7 @@ from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH, Plan
 from kahvehane.bus import Bus
 from kahvehane.ids import RANDOM_BYTES
 from kahvehane.log.shards import shards_of
+from kahvehane.messages.community import NOTE_TOURNAMENT, TournamentNote
 from kahvehane.messages.dice import COMMIT_TO_SEED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import game_settings
@@ -15,12 +16,17 @@ from kahvehane.text import clean_title
 from kahvehane.tournament.decide import MAX_PLAYERS, MIN_PLAYERS
 from kahvehane.tournament.events import Created, Terms
 from kahvehane.tournament.formats import by_tables, round_robin
+from kahvehane_tournaments.repository import Loaded, TournamentRepository
 
 
 def id_for(request: str) -> str:
     """The same for every copy of a request."""
     digest = hashlib.sha256(f"tournament|{request}".encode()).digest()
     return b32encode(digest[:RANDOM_BYTES]).decode().rstrip("=").lower()
+
+
+def name_of(plan: Plan) -> str:
+    return clean_title(plan.name, MAX_TOURNAMENT_NAME_LENGTH)
 
 
 def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None, shards: int) -> Terms:
@@ -36,7 +42,7 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     if setup.seats > 2 and (plan.format != "knockout" or setup.correspondence):
         raise Refused("bad_format", "a game for more than two is played as a live knockout")
     terms = Terms(
-        name=clean_title(plan.name, MAX_TOURNAMENT_NAME_LENGTH),
+        name="",
         organiser=organiser,
         game=plan.game,
         options=setup.options,
@@ -65,3 +71,11 @@ async def first_event(
     terms = terms_of(plan, organiser, starts_at, club, len(await shards_of(bus)))
     promise = await COMMIT_TO_SEED.ask(bus, tournament_id)
     return Created(tournament_id, terms, promise.commitment, promise.key)
+
+
+async def create(bus: Bus, repository: TournamentRepository, event: Created, name: str) -> Loaded:
+    """The name is saved first, so that no tournament is ever without one."""
+    await NOTE_TOURNAMENT.ask(
+        bus, TournamentNote(event.tournament, event.terms.organiser, event.terms.club, name)
+    )
+    return await repository.create(event)

@@ -10,11 +10,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import structlog
+from msgspec.structs import replace
 from prometheus_client import Gauge
 
 from kahvehane.bus import Bus
 from kahvehane.ids import clock_of
 from kahvehane.log.commit import NewerFormat
+from kahvehane.messages.community import NOTE_TOURNAMENT
 from kahvehane.messages.dice import REVEAL_TOURNAMENT
 from kahvehane.messages.referee import Open, SeatRequest, referee_of
 from kahvehane.news import announce
@@ -28,6 +30,7 @@ from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import CheckInOpened, Revealed
 from kahvehane.tournament.state import Match, Tournament
 from kahvehane_tournaments.index import TournamentIndex
+from kahvehane_tournaments.notes import note_of
 from kahvehane_tournaments.repository import TournamentRepository
 
 GRACE_SECONDS = 60
@@ -125,7 +128,13 @@ class Director:
             listed=terms.listed,
             tournament=tournament.id,
         )
-        await self._once(tournament, table, lambda: referee.open_match.ask(self._bus, opening))
+
+        async def open_table() -> None:
+            if terms.club:
+                await NOTE_TOURNAMENT.ask(self._bus, replace(note_of(tournament), tables=[table]))
+            await referee.open_match.ask(self._bus, opening)
+
+        await self._once(tournament, table, open_table)
         for player in tournament.withdrawn.intersection(players):
             # Not once only: the table may not have begun, and a player can take their seat back.
             await referee.withdraw.ask(self._bus, SeatRequest(table, player))

@@ -1,29 +1,46 @@
 """The requests of players and organisers. Each passes one decision to the repository."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
+
 from kahvehane.api import Nothing
-from kahvehane.api.tournaments import Act, Award, Entry, MatchView, NewTournament, Removal, TournamentView
+from kahvehane.api.tournaments import (
+    Act,
+    Award,
+    Entry,
+    MatchView,
+    NewTournament,
+    Removal,
+    TournamentSummary,
+    TournamentView,
+)
 from kahvehane.bus import Bus
 from kahvehane.messages import PlayerRequest
-from kahvehane.messages.tournaments import Request
+from kahvehane.messages.community import NOTE_TOURNAMENT
+from kahvehane.messages.tournaments import Request, SummaryQuery, Withdrawal
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.text import clean_text
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
+from kahvehane.tournament.events import OrganisersAct
 from kahvehane.tournament.formats import standings
 from kahvehane.tournament.state import Match, Tournament
-from kahvehane_tournaments.creating import first_event, id_for
+from kahvehane_tournaments.creating import create, first_event, id_for, name_of
 from kahvehane_tournaments.index import TournamentIndex
+from kahvehane_tournaments.notes import note_of, reason_for
 from kahvehane_tournaments.repository import Loaded, TournamentRepository
 
 A = TypeVar("A", bound=Act)
-MAX_UNFINISHED = 10
-MAX_COMMITS_BEFORE_THE_START = 3000
 _FURTHEST_START = 366 * 24 * 3600 * 1000
+_CACHED_VIEWS = 50
+_IN_THE_LOBBY = ""
+"""What the log holds in place of a reason."""
 
 
 class Handlers:
@@ -33,29 +50,43 @@ class Handlers:
         self._bus = bus
         self._repository = repository
         self._index = index
+        self._views: OrderedDict[str, TournamentView] = OrderedDict()
 
     async def create(self, call: PlayerRequest[NewTournament]) -> TournamentView:
         plan = call.body
         tournament_id = id_for(f"{call.player}|{plan.id}")
         with suppress(Refused):  # else this is a repeat, whose start may have passed by now
-            return view_of(await self._repository.read(tournament_id))
+            return await self.view(tournament_id)
         if not 0 < plan.starts_at - wall_time() <= _FURTHEST_START:
             raise Refused("bad_start", "the start must lie ahead, by at most a year")
-        if await self._index.unfinished_of(call.player) >= MAX_UNFINISHED:
-            raise Refused("too_many_tournaments", f"a player may organise {MAX_UNFINISHED} at a time")
+        name = name_of(plan)
         event = await first_event(self._bus, tournament_id, plan, call.player, plan.starts_at, plan.club)
-        return view_of(await self._repository.create(event))
+        await self._index.reserve(tournament_id, call.player)
+        return view_of(await create(self._bus, self._repository, event, name))
 
     async def view(self, tournament_id: str) -> TournamentView:
-        return view_of(await self._repository.read(tournament_id))
+        """Each version's is made once, however many people follow it."""
+        loaded = await self._repository.read(tournament_id)
+        cached = self._views.pop(tournament_id, None)
+        view = cached if cached and cached.version == loaded.version else view_of(loaded)
+        self._views[tournament_id] = view
+        if len(self._views) > _CACHED_VIEWS:
+            self._views.popitem(last=False)
+        return view
+
+    async def summary(self, call: SummaryQuery) -> TournamentSummary:
+        tournament = (await self._repository.read(call.tournament)).tournament
+        entrants = tournament.entrants
+        return TournamentSummary(
+            tournament.id, tournament.terms, tournament.phase, len(entrants), entered=call.player in entrants
+        )
 
     async def enter(self, call: Request[Entry]) -> Nothing:
-        if (await self._repository.read(call.tournament)).version > MAX_COMMITS_BEFORE_THE_START:
-            raise Refused("tournament_full", "too many have entered and withdrawn")
-        entry = call.body
-        return await self._change(
-            call.tournament, lambda at: decide.enter(at, call.player, entry.contribution, entry.partner)
-        )
+        def decision(tournament: Tournament) -> Events:
+            decide.limit_entries(tournament, call.player)
+            return decide.enter(tournament, call.player, call.body.contribution, call.body.partner)
+
+        return await self._change(call.tournament, decision)
 
     async def check_in(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.check_in(at, call.player))
@@ -63,33 +94,42 @@ class Handlers:
     async def withdraw(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.withdraw(at, call.player))
 
-    async def withdraw_everywhere(self, player: str) -> Nothing:
-        for tournament_id in await self._index.unfinished_with(player):
-            await self.withdraw(Request(tournament_id, player, Nothing()))
+    async def withdraw_everywhere(self, call: Withdrawal) -> Nothing:
+        for tournament_id in await self._index.unfinished_with(call):
+            await self.withdraw(Request(tournament_id, call.player, Nothing()))
         return Nothing()
 
     async def start(self, call: Request[Act]) -> Nothing:
-        return await self._act(call, decide.start_early)
+        return await self._act(call, lambda at, _by: decide.start_early(at, _IN_THE_LOBBY))
 
     async def cancel(self, call: Request[Act]) -> Nothing:
-        return await self._act(call, decide.cancel)
+        return await self._act(call, lambda at, _by: decide.cancel(at, _IN_THE_LOBBY))
+
+    async def call_off(self, tournament_id: str) -> Nothing:
+        with suppress(Refused):  # it has finished, or was never made
+            await self._change(tournament_id, lambda at: decide.cancel(at, _IN_THE_LOBBY))
+        return Nothing()
 
     async def remove(self, call: Request[Removal]) -> Nothing:
-        return await self._act(call, lambda at, reason: decide.remove(at, call.body.player, reason))
+        return await self._act(call, lambda at, by: decide.remove(at, call.body.player, _IN_THE_LOBBY, by))
 
     async def award(self, call: Request[Award]) -> Nothing:
         award = call.body
         return await self._act(
-            call, lambda at, reason: decide.award(at, award.round, award.place, award.winners, reason)
+            call, lambda at, by: decide.award(at, award.round, award.place, award.winners, _IN_THE_LOBBY, by)
         )
 
-    async def _act(self, call: Request[A], act: Callable[[Tournament, str], Events]) -> Nothing:
-        def decision(tournament: Tournament) -> Events:
-            if tournament.terms.organiser != call.player:
-                raise Refused("not_organiser", "only the organiser can do this")
-            return act(tournament, clean_text(call.body.reason))
-
-        return await self._change(call.tournament, decision)
+    async def _act(self, call: Request[A], act: Callable[[Tournament, str | UnsetType], Events]) -> Nothing:
+        """The reason is saved first, so that no act is ever without one."""
+        reason = clean_text(call.body.reason)
+        tournament = (await self._repository.read(call.tournament)).tournament
+        by = UNSET if call.player == tournament.terms.organiser else call.player
+        events = act(tournament, by)
+        if reasons := [
+            reason_for(each, reason, call.player) for each in events if isinstance(each, OrganisersAct)
+        ]:
+            await NOTE_TOURNAMENT.ask(self._bus, replace(note_of(tournament), reasons=reasons))
+        return await self._change(call.tournament, lambda at: act(at, by))
 
     async def _change(self, tournament_id: str, decision: Callable[[Tournament], Events]) -> Nothing:
         await self._repository.change(tournament_id, decision)

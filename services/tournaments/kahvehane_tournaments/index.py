@@ -2,20 +2,26 @@
 
 from typing import Any
 
+import structlog
 from msgspec import convert, to_builtins
 from msgspec.structs import replace
 from psycopg.types.json import Jsonb
 
 from kahvehane.api.tournaments import Tournaments, TournamentSummary
-from kahvehane.messages.tournaments import ListQuery
+from kahvehane.bus import Bus
+from kahvehane.messages.community import NOTE_TOURNAMENT
+from kahvehane.messages.tournaments import ListQuery, Withdrawal
 from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.tournament.events import Terms
 from kahvehane.tournament.state import Tournament
-from kahvehane_tournaments.repository import Loaded, TournamentRepository
+from kahvehane_tournaments.notes import whole_note_of
+from kahvehane_tournaments.repository import DamagedLog, Loaded, TournamentRepository
 
 SHOWN = 50
 TROPHIES = 3
+MAX_UNFINISHED = 10
 _RECENT = 7 * 24 * 3600 * 1000
 
 _UPSERT = """
@@ -36,14 +42,22 @@ _LIST = f"""
     ORDER BY revealed, player IS NULL, abs(starts_at - %s) LIMIT %s
 """
 _TROPHIES = f"""
-    SELECT CASE WHEN listed THEN id END, {_SUMMARY} WHERE trophy IS NOT NULL ORDER BY starts_at DESC LIMIT %s
+    SELECT id, {_SUMMARY} WHERE trophy IS NOT NULL ORDER BY starts_at DESC LIMIT %s
 """
 _ENTERED = (
     f"SELECT id, {_SUMMARY} WHERE player IS NOT NULL OR organiser = %s ORDER BY starts_at DESC LIMIT 1500"
 )
-_UNFINISHED_WITH = (
-    "SELECT id FROM tournaments JOIN entrants ON tournament = id WHERE player = %s AND NOT revealed"
-)
+_UNFINISHED_WITH = """
+    SELECT id FROM tournaments JOIN entrants ON tournament = id
+    WHERE player = %s AND NOT revealed AND (%s::text IS NULL OR club = %s)
+"""
+_UNFINISHED_OF = """
+    SELECT id FROM tournaments WHERE organiser = %s AND phase NOT IN ('finished', 'cancelled')
+    UNION SELECT tournament FROM reservations
+    WHERE organiser = %s AND NOT EXISTS (SELECT FROM tournaments WHERE id = tournament)
+"""
+
+log = structlog.get_logger()
 
 
 async def forget(database: Database) -> None:
@@ -74,34 +88,43 @@ def trophies_in(tournament: Tournament) -> dict[str, int]:
 class TournamentIndex:
     """A projection of tournaments and their entrants."""
 
-    def __init__(self, database: Database, repository: TournamentRepository) -> None:
+    def __init__(self, database: Database, bus: Bus, repository: TournamentRepository) -> None:
+        self._bus = bus
         self._database = database
         self._repository = repository
 
     async def catch_up(self) -> None:
         [(position,)] = await self._database.rows("SELECT tournaments FROM positions")
-        changed = {
-            commit.tournament: sequence async for sequence, commit in self._repository.log.after(position)
-        }
+        changed, last = await self._repository.log.changed_after(position)
         for tournament_id in changed:
-            await self._store(await self._repository.read(tournament_id))
-        if changed:
+            try:
+                await self._store(await self._repository.read(tournament_id))
+            except (DamagedLog, Refused) as fault:
+                log.error("tournament is left out of the lists", tournament=tournament_id, cause=repr(fault))
+        if last != position:
             statement = "UPDATE positions SET tournaments = %s WHERE tournaments = %s"
-            await self._database.rows(statement, max(changed.values()), position)
+            await self._database.rows(statement, last, position)
 
     async def active(self, until: int) -> list[str]:
         """Those that have begun and still need work, or are due to begin by this time."""
         query = "SELECT id FROM tournaments WHERE NOT revealed AND (phase <> 'entering' OR starts_at <= %s)"
         return [each for (each,) in await self._database.rows(query, until)]
 
-    async def unfinished_of(self, organiser: str) -> int:
+    async def reserve(self, tournament_id: str, organiser: str) -> None:
+        """Count a tournament that is about to be made, or refuse it."""
         await self.catch_up()
-        query = "SELECT 1 FROM tournaments WHERE organiser = %s AND phase NOT IN ('finished', 'cancelled')"
-        return len(await self._database.rows(query, organiser))
+        await self._database.prune("reservations", "at < now() - interval '1 minute'")
+        async with self._database.transaction() as transaction:
+            await transaction.advisory_lock(f"tournaments of {organiser}")
+            statement = "INSERT INTO reservations VALUES (%s, %s) ON CONFLICT DO NOTHING"
+            await transaction.rows(statement, tournament_id, organiser)
+            if len(await transaction.rows(_UNFINISHED_OF, organiser, organiser)) > MAX_UNFINISHED:
+                raise Refused("too_many_tournaments", f"a player may organise {MAX_UNFINISHED} at a time")
 
-    async def unfinished_with(self, player: str) -> list[str]:
+    async def unfinished_with(self, call: Withdrawal) -> list[str]:
         await self.catch_up()
-        return [each for (each,) in await self._database.rows(_UNFINISHED_WITH, player)]
+        rows = await self._database.rows(_UNFINISHED_WITH, call.player, call.club, call.club)
+        return [each for (each,) in rows]
 
     async def listed(self, call: ListQuery) -> Tournaments:
         now = wall_time()
@@ -109,18 +132,16 @@ class TournamentIndex:
         return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
 
     async def trophies(self, player: str) -> Tournaments:
-        """Anyone may ask, so the club and the organiser stay out of it."""
-        found = _summaries(await self._database.rows(_TROPHIES, player, SHOWN)).tournaments
-        return Tournaments(
-            [replace(each, terms=replace(each.terms, club=None, organiser=None)) for each in found]
-        )
+        return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
 
     async def entered_by(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_ENTERED, player, player))
 
     async def _store(self, loaded: Loaded) -> None:
         tournament = loaded.tournament
-        terms = tournament.terms
+        if tournament.terms.club or tournament.terms.name:
+            await NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
+        terms = replace(tournament.terms, name="")
         entrants = tournament.entrants
         trophies = trophies_in(tournament)
         changing = (loaded.version, Jsonb(to_builtins(terms)), tournament.phase, len(entrants))

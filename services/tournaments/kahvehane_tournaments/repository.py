@@ -7,6 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from msgspec import DecodeError
 from prometheus_client import Counter
 
 from kahvehane.bus import Bus
@@ -26,6 +27,10 @@ for _type in ("created", "entered", "decided", "finished", "cancelled"):
     EVENTS.labels(_type)
 
 
+class DamagedLog(Exception):
+    """A tournament's commits cannot be folded. `kahvehane audit` says what is wrong with them."""
+
+
 class Loaded(NamedTuple):
     sequence: int
     version: int
@@ -43,11 +48,15 @@ class TournamentRepository:
 
     async def read(self, tournament_id: str) -> Loaded:
         loaded = self._cache.get(tournament_id)
-        async for sequence, commit in self.log.after(loaded.sequence if loaded else 0, tournament_id):
-            first = commit.events[0]
-            before = created(first) if isinstance(first, Created) else loaded and loaded.tournament
-            assert before
-            loaded = Loaded(sequence, commit.version, reduce(evolve, commit.events, before))
+        try:
+            async for sequence, commit in self.log.after(loaded.sequence if loaded else 0, tournament_id):
+                first = commit.events[0]
+                before = created(first) if isinstance(first, Created) else loaded and loaded.tournament
+                if not before:
+                    raise DamagedLog(f"{tournament_id} does not begin with its creation")
+                loaded = Loaded(sequence, commit.version, reduce(evolve, commit.events, before))
+        except (DecodeError, LookupError) as fault:
+            raise DamagedLog(f"{tournament_id}: {fault!r}") from fault
         if not loaded:
             raise no_such_tournament()
         return self._remember(loaded)

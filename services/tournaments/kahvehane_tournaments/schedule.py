@@ -1,7 +1,9 @@
 """The operator's repeating tournaments. Each is created a day ahead, under an id that its date gives."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
+from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -10,8 +12,9 @@ from msgspec import DecodeError, Meta, json
 from kahvehane.api.tournaments import Plan
 from kahvehane.bus import Bus
 from kahvehane.refusal import Refused
+from kahvehane.runtime.jobs import run_job
 from kahvehane.runtime.settings import BadSetting, Settings
-from kahvehane_tournaments.creating import first_event, id_for, terms_of
+from kahvehane_tournaments.creating import create, first_event, id_for, name_of, terms_of
 from kahvehane_tournaments.repository import TournamentRepository
 
 AHEAD = timedelta(days=1)
@@ -27,6 +30,7 @@ def read_schedule(text: str) -> list[Repeating]:
     try:
         schedule = json.decode(text, type=list[Repeating])
         for plan in schedule:
+            name_of(plan)
             terms_of(plan, None, 0, None, 1)
     except (DecodeError, Refused) as fault:
         raise BadSetting(f"the setting tournament_schedule is wrong: {fault}") from None
@@ -40,6 +44,16 @@ def starts_within_a_day(plan: Repeating, now: datetime) -> Iterator[datetime]:
             yield start
 
 
+def due_within_a_day(schedule: list[Repeating], now: datetime) -> Iterator[tuple[str, Repeating, datetime]]:
+    """Each with its id. Entries with the same name, game and start are told apart by their order."""
+    earlier: Counter[str] = Counter()
+    for plan in schedule:
+        for start in starts_within_a_day(plan, now):
+            key = f"{plan.name}|{plan.game}|{start.isoformat()}"
+            yield id_for(f"{key}|{earlier[key]}" if earlier[key] else key), plan, start
+            earlier[key] += 1
+
+
 class Schedule:
     """Creates what the setting `tournament_schedule` asks for."""
 
@@ -50,10 +64,9 @@ class Schedule:
         self._zone = ZoneInfo(settings.timezone)
 
     async def create_due(self) -> None:
-        for plan in self._plans:
-            for start in starts_within_a_day(plan, datetime.now(self._zone)):
-                tournament_id = id_for(f"{plan.name}|{plan.game}|{start.isoformat()}")
-                starts_at = 1000 * int(start.timestamp())
-                await self._repository.create(
-                    await first_event(self._bus, tournament_id, plan, None, starts_at)
-                )
+        for tournament_id, plan, start in due_within_a_day(self._plans, datetime.now(self._zone)):
+            await run_job(partial(self._create, tournament_id, plan, start))
+
+    async def _create(self, tournament_id: str, plan: Repeating, start: datetime) -> None:
+        event = await first_event(self._bus, tournament_id, plan, None, 1000 * int(start.timestamp()))
+        await create(self._bus, self._repository, event, name_of(plan))

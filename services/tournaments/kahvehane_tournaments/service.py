@@ -16,10 +16,12 @@ async def main() -> None:
         database = await database_of(service)
         bus = service.bus
         repository = TournamentRepository(bus)
-        index = TournamentIndex(database, repository)
+        index = TournamentIndex(database, bus, repository)
         handlers = Handlers(bus, repository, index)
         await service.serve(calls.CREATE, handlers.create)
         await service.serve(calls.VIEW, handlers.view)
+        await service.serve(calls.SUMMARY, handlers.summary)
+        await service.serve(calls.CALL_OFF, handlers.call_off)
         await service.serve(calls.ENTER, handlers.enter)
         await service.serve(calls.CHECK_IN, handlers.check_in)
         await service.serve(calls.WITHDRAW, handlers.withdraw)

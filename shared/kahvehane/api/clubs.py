@@ -33,6 +33,8 @@ class ClubSummary(Struct, frozen=True):
     joining: Joining
     size: int
     my_role: Role | None
+    hidden: bool = False
+    """By a moderator."""
 
 
 class Clubs(Struct, frozen=True):
@@ -46,7 +48,7 @@ class Member(Struct, frozen=True):
 
 
 class Club(ClubSummary, frozen=True):
-    """Only members are told the members and tables, and only admins the applicants and the invitation."""
+    """Members and moderators are told the members and tables, and admins the applicants and invitation."""
 
     members: list[Member] = []
     tables: list[Listing] = []

@@ -8,14 +8,18 @@ from kahvehane.api.players import Player
 from kahvehane.api.rewards import PastMatch
 
 ModeratorsMeasure = Literal["mute", "ban", "pardon", "dismiss", "rename", "annul", "annul_all"]
-Measure = ModeratorsMeasure | Literal["appoint", "unappoint"]
+PlayerMeasure = ModeratorsMeasure | Literal["appoint", "unappoint"]
 """Only the operator appoints moderators."""
+TakedownMeasure = Literal["rename", "hide", "unhide", "close"]
+Measure = PlayerMeasure | TakedownMeasure
+Number = Annotated[int, Meta(ge=0, le=2**53)]
 Days = Annotated[float, Meta(gt=0, le=36_500)]
 MAX_INVITATION_USES = 1000
 
 
 class Report(Struct, frozen=True):
     number: int
+    """It gets a new one when its author adds to it."""
     at: int
     reporter: Player
     accused: Player
@@ -23,6 +27,8 @@ class Report(Struct, frozen=True):
     reason: str
     lines: list[str]
     """What the accused had said."""
+    closed_at: int | None = None
+    reply: str = ""
 
 
 class Reports(Struct, frozen=True):
@@ -38,6 +44,19 @@ class NewAct(Struct, frozen=True, forbid_unknown_fields=True):
     """The new one, for `rename`."""
     table: str = ""
     """For `annul`."""
+    reports: Annotated[list[Number], Meta(max_length=200)] | None = None
+    """The numbers of the reports that this closes. Without it, `dismiss` closes all, and other acts none."""
+    reply: str = ""
+    """For the authors of those reports."""
+
+
+class NewTakedown(Struct, frozen=True, forbid_unknown_fields=True):
+    """An act on a club or a tournament."""
+
+    measure: TakedownMeasure
+    reason: str
+    name: str = ""
+    """The new one, for `rename`."""
 
 
 class ActOnMe(Struct, frozen=True):
@@ -50,20 +69,41 @@ class ActOnMe(Struct, frozen=True):
     until: int | None
     table: str | None
     old_name: str | None
+    """Of a player who is renamed, or of the club or tournament, at the time."""
+    seen: bool
+    club: str | None
+    tournament: str | None
+
+
+class HandledReport(Struct, frozen=True):
+    """What a report's author is told. It does not say what was done."""
+
+    act: int
+    """The number of the act that closed it."""
+    at: int
+    accused: Player
+    reason: str
+    reply: str
     seen: bool
 
 
-class ActsOnMe(Struct, frozen=True):
+class ActsOnMe(Struct, frozen=True, omit_defaults=True):
     acts: list[ActOnMe]
+    handled_reports: list[HandledReport] = []
+
+    @property
+    def unseen(self) -> int:
+        return sum(not act.seen for act in self.acts) + sum(not each.seen for each in self.handled_reports)
 
 
 class Seen(Struct, frozen=True, forbid_unknown_fields=True):
-    number: Annotated[int, Meta(ge=0, le=2**53)]
+    number: Number
     """This act, and all earlier ones."""
 
 
 class Act(ActOnMe, frozen=True):
-    player: Player
+    player: Player | None
+    """For a club its eldest admin, and for a tournament its organiser. A scheduled one has none."""
     moderator: Player | None
     """None for the operator."""
 
@@ -89,6 +129,7 @@ class AccountFacts(Struct, frozen=True):
     """Accounts and guests that were lately made from an address that this one was made from."""
     reports: list[Report]
     acts: list[Act]
+    closed_reports: list[Report] = []
 
 
 class Opponent(Struct, frozen=True):

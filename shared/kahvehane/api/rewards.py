@@ -41,7 +41,8 @@ class Rewards(Struct, frozen=True):
     """Why it gave less than a match can."""
     shares: list[Share]
     note: str | None = None
-    """The operator's reason for annulling it."""
+    """The reason for annulling it."""
+    annulled_at: int | None = None
 
 
 class Standing(Struct, frozen=True):
@@ -58,7 +59,7 @@ class Career(Struct, frozen=True):
     game: str
     standing: Standing
     ratings: list[tuple[int, int]]
-    """The time and the rating after each of the latest matches, oldest first."""
+    """The time and the rating after each of the latest matches and annulments, oldest first."""
     weeks: list[tuple[date, int]]
     """Çekirdek in each of the latest weeks that earned any, oldest first."""
     against_me: tuple[int, int]
@@ -66,6 +67,8 @@ class Career(Struct, frozen=True):
     rating_before: int = FIRST_RATING
     """Before the first of `ratings`."""
     provisional: bool = True
+    corrections: list[int] = []
+    """The places in `ratings` of the annulments."""
 
 
 class Profile(Struct, frozen=True):

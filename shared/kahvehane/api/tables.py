@@ -92,6 +92,7 @@ class MyTable(Struct, frozen=True):
     challenged: list[str]
     """Those who were challenged to it, and have not sat down."""
     tournament: str | None = None
+    annulled: bool = False
 
 
 class MyTables(Struct, frozen=True):

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from kahvehane.api import RequestId
-from kahvehane.tournament.events import Cancelled, Decided, Format, Removed, Side, Standing, Started, Terms
+from kahvehane.tournament.events import Decided, Format, OrganisersAct, Side, Standing, Terms
 from kahvehane.tournament.state import Entrant, Phase
 
 MAX_TOURNAMENT_NAME_LENGTH = 60
+MAX_ROUNDS = 30
 Hex32 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", max_length=64)]
 
 
@@ -24,7 +25,7 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     listed: bool = True
     friendly: bool = False
     third_place: bool = False
-    rounds: Annotated[int, Meta(ge=1, le=255)] | None = None
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
 
 
 class NewTournament(Plan, frozen=True, kw_only=True):
@@ -73,14 +74,21 @@ class TournamentView(Struct, frozen=True):
     sides: tuple[Side, ...]
     matches: list[MatchView]
     standings: tuple[Standing, ...]
-    acts: tuple[Started | Removed | Decided | Cancelled, ...]
+    acts: tuple[OrganisersAct, ...]
     seed: str | None
+    hidden: bool = False
+    """By a moderator."""
+    may_organise: bool = False
+    """Whether you are its organiser, or an admin of its club."""
+    television: str | None = None
+    """For those who may organise it: the key that opens its wall to anyone."""
 
 
 class TournamentSummary(Struct, frozen=True):
     id: str | None
     """None on a profile, if it is not listed."""
     terms: Terms
+    """Its name is empty if you may not see the tournament, or if its organiser has been erased."""
     phase: Phase
     players: int
     entered: bool = False

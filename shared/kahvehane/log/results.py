@@ -54,7 +54,8 @@ class Annulment(Struct, frozen=True, tag="annulment"):
 
     result: Result
     at: int
-    reason: str
+    reason: str = ""
+    """Only an old one has it. The lobby keeps the reason with the act, which has the same time."""
     format: int = RESULT_FORMAT
 
 
@@ -98,6 +99,9 @@ class ResultLog:
 
     async def has(self, table: str) -> bool:
         return await read_last(self._bus, RESULT_STREAM, f"result.{table}") is not None
+
+    async def is_annulled(self, table: str) -> bool:
+        return await read_last(self._bus, RESULT_STREAM, f"result.{table}.annulled") is not None
 
     async def length(self) -> int:
         last = await read_last(self._bus, RESULT_STREAM, EVERY_RESULT)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 
 from kahvehane.bus import Bus
 from kahvehane.log.commit import require_known_format
@@ -28,6 +29,10 @@ class StoredCommit(Struct, frozen=True, gc=False):
 class Entry(NamedTuple):
     sequence: int
     commit: StoredCommit
+
+
+class _Addressed(Struct):
+    tournament: str
 
 
 _decode = json.Decoder(StoredCommit).decode
@@ -70,6 +75,15 @@ class TournamentLog:
         while stored := await read_next(self._bus, TOURNAMENT_STREAM, subject, sequence):
             yield Entry(stored.seq, read_commit(stored.data))
             sequence = stored.seq
+
+    async def changed_after(self, sequence: int) -> tuple[list[str], int]:
+        """The tournaments that have later commits, readable or not, and the last sequence."""
+        changed = {}
+        while stored := await read_next(self._bus, TOURNAMENT_STREAM, EVERY_TOURNAMENT, sequence):
+            sequence = stored.seq
+            with suppress(DecodeError):
+                changed[json.decode(stored.data, type=_Addressed).tournament] = sequence
+        return list(changed), sequence
 
 
 def _found(stored: Stored | None) -> StoredCommit:

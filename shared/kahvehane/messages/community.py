@@ -1,4 +1,4 @@
-"""Calls about friends and clubs, which the lobby service answers."""
+"""Calls about friends, clubs, and the words of tournaments, which the lobby service answers."""
 
 from msgspec import Struct
 
@@ -13,7 +13,8 @@ from kahvehane.messages import PlayerRequest
 class Search(Struct, frozen=True):
     text: str
     asker: str | None
-    with_banned: bool = False
+    for_moderator: bool = False
+    """Banned players and private clubs are found too."""
 
 
 class FriendList(Struct, frozen=True):
@@ -27,6 +28,8 @@ class ClubQuery(Struct, frozen=True):
     club: str
     asker: str | None
     invitation: str | None = None
+    for_moderator: bool = False
+    member: str = ""
 
 
 class ClubView(Struct, frozen=True):
@@ -51,6 +54,63 @@ class InvitationChange(Struct, frozen=True):
     invitation: str | None
 
 
+class ClubStanding(Struct, frozen=True):
+    """What a club is to one player."""
+
+    is_private: bool
+    role: Role | None
+    is_closed: bool = False
+
+    @property
+    def is_member(self) -> bool:
+        return self.role in ("admin", "member")
+
+
+class ActReason(Struct, frozen=True):
+    """Why an organiser did something. `act` is its key in the tournament."""
+
+    act: str
+    text: str
+    author: str | None
+    about: str | None = None
+
+
+class TournamentNote(Struct, frozen=True):
+    """What the lobby is to know of a tournament. A name that it has already is kept."""
+
+    tournament: str
+    organiser: str | None
+    club: str | None
+    name: str
+    reasons: list[ActReason] = []
+    tables: list[str] = []
+    entrants: list[str] = []
+    """Any who is not in its club is withdrawn."""
+
+
+class TournamentQuery(Struct, frozen=True):
+    clubs: dict[str, str | None]
+    """Each tournament, with its club."""
+    asker: str | None
+    with_reasons: bool = False
+
+
+class TournamentDetails(Struct, frozen=True):
+    """The part of a tournament that is not in its log."""
+
+    name: str
+    hidden: bool
+    television: str | None
+    standing: ClubStanding | None
+    """None if it is no club's."""
+    reasons: dict[str, str]
+
+
+class TelevisionChange(Struct, frozen=True):
+    tournament: str
+    key: str | None
+
+
 FIND_PLAYERS = Call("lobby.find_players", Search, Players)
 FRIENDS = Call("lobby.friends", str, FriendList)
 BEFRIEND = Call("lobby.befriend", PlayerRequest[str], Nothing)
@@ -65,3 +125,10 @@ EDIT_CLUB = Call("lobby.edit_club", PlayerRequest[ClubEdit], Nothing)
 JOIN_CLUB = Call("lobby.join_club", ClubQuery, Nothing)
 CHANGE_ROLE = Call("lobby.change_role", PlayerRequest[RoleChange], Nothing)
 CHANGE_INVITATION = Call("lobby.change_invitation", PlayerRequest[InvitationChange], Nothing)
+CLUB_OF_TABLE = Call("lobby.club_of_table", str, str)
+"""Empty if it is no club's."""
+STANDING = Call("lobby.standing", ClubQuery, ClubStanding)
+
+NOTE_TOURNAMENT = Call("lobby.note_tournament", TournamentNote, Nothing)
+TOURNAMENT_DETAILS = Call("lobby.tournament_details", TournamentQuery, dict[str, TournamentDetails])
+CHANGE_TELEVISION = Call("lobby.change_television", PlayerRequest[TelevisionChange], Nothing)

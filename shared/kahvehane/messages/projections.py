@@ -40,10 +40,9 @@ class BoardQuery(Struct, frozen=True):
 
 
 class AnnulmentRequest(Struct, frozen=True):
-    player: str
-    reason: str
+    player: str | None
     at: int
-    """Matches that ended later are left alone."""
+    """The time of the act, by which its reason is found. Matches that ended later are left alone."""
     table: str | None
     """Without it, every match that the player gained by."""
     moderator: str | None
@@ -60,6 +59,7 @@ EXPORT = Call("projections.mat", Part, Page)
 KEYS = Call("projections.keys", Nothing, Keys)
 DICE = Call("projections.dice", Nothing, DiceStatistics)
 REWARDS = Call("projections.rewards", str, Rewards)
+ANNULLED_AMONG = Call("projections.annulled_among", list[str], set[str])
 RATING = Call("projections.rating", PlayerRequest[str], int)
 PROFILE = Call("projections.profile", PlayerQuery, Profile)
 MATCHES = Call("projections.matches", PlayerQuery, PastMatches)

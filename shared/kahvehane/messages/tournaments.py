@@ -5,7 +5,16 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from kahvehane.api import Nothing
-from kahvehane.api.tournaments import Act, Award, Entry, NewTournament, Removal, Tournaments, TournamentView
+from kahvehane.api.tournaments import (
+    Act,
+    Award,
+    Entry,
+    NewTournament,
+    Removal,
+    Tournaments,
+    TournamentSummary,
+    TournamentView,
+)
 from kahvehane.calls import Call
 from kahvehane.messages import PlayerRequest
 
@@ -13,7 +22,7 @@ T = TypeVar("T")
 
 
 class Request(Struct, Generic[T], frozen=True):
-    """The gateway vouches for the player, and for their place in the tournament's club."""
+    """The gateway vouches for the player, and for their right to ask this."""
 
     tournament: str
     player: str
@@ -25,8 +34,20 @@ class ListQuery(Struct, frozen=True):
     club: str | None = None
 
 
+class SummaryQuery(Struct, frozen=True):
+    tournament: str
+    player: str | None
+
+
+class Withdrawal(Struct, frozen=True):
+    player: str
+    club: str | None = None
+    """Only from this club's."""
+
+
 CREATE = Call("tournaments.create", PlayerRequest[NewTournament], TournamentView)
 VIEW = Call("tournaments.view", str, TournamentView)
+SUMMARY = Call("tournaments.summary", SummaryQuery, TournamentSummary)
 ENTER = Call("tournaments.enter", Request[Entry], Nothing)
 CHECK_IN = Call("tournaments.check_in", Request[Nothing], Nothing)
 WITHDRAW = Call("tournaments.withdraw", Request[Nothing], Nothing)
@@ -34,7 +55,9 @@ START = Call("tournaments.start", Request[Act], Nothing)
 REMOVE = Call("tournaments.remove", Request[Removal], Nothing)
 AWARD = Call("tournaments.award", Request[Award], Nothing)
 CANCEL = Call("tournaments.cancel", Request[Act], Nothing)
-WITHDRAW_EVERYWHERE = Call("tournaments.withdraw_everywhere", str, Nothing)
+WITHDRAW_EVERYWHERE = Call("tournaments.withdraw_everywhere", Withdrawal, Nothing)
+CALL_OFF = Call("tournaments.call_off", str, Nothing)
+"""For a moderator, or because its club has closed."""
 
 LIST = Call("tournaments.list", ListQuery, Tournaments)
 TROPHIES = Call("tournaments.trophies", str, Tournaments)

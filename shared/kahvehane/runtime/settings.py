@@ -62,6 +62,7 @@ class Settings(Struct, frozen=True):
     terms_file: str = ""
     address_key: str = ""
     address_days: Annotated[int, Meta(ge=1, le=3650)] = 30
+    report_days: Annotated[int, Meta(ge=1, le=3650)] = 90
     metrics_host: str = "127.0.0.1"
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"

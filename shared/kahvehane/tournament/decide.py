@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET, UnsetType
+
 from kahvehane.refusal import Refused
 from kahvehane.table.game import Luck
 from kahvehane.tournament.events import (
@@ -21,6 +23,7 @@ from kahvehane.tournament.state import Match, Tournament, ready_sides
 
 MIN_PLAYERS = 4
 MAX_PLAYERS = 256
+MAX_ENTRIES = 10
 Events = Sequence[TournamentEvent]
 
 
@@ -41,6 +44,12 @@ def enter(tournament: Tournament, player: str, contribution: str, partner: str |
     return [Entered(player, contribution, partner)]
 
 
+def limit_entries(tournament: Tournament, player: str) -> None:
+    """It is not a part of `enter`, because stored tournaments had no such limit, and must still verify."""
+    if player not in tournament.entrants and tournament.entries.get(player, 0) >= MAX_ENTRIES:
+        raise Refused("too_many_entries", f"a player may enter one tournament {MAX_ENTRIES} times")
+
+
 def check_in(tournament: Tournament, player: str) -> Events:
     _require_entrant(tournament, player)
     if tournament.entrants[player].checked_in:
@@ -54,6 +63,14 @@ def check_in(tournament: Tournament, player: str) -> Events:
 def withdraw(tournament: Tournament, player: str) -> Events:
     is_in = player in tournament.entrants and player not in tournament.withdrawn
     return [Withdrew(player)] if is_in and not tournament.is_over else []
+
+
+def stayed_away(tournament: Tournament, match: Match) -> list[str]:
+    """In a Swiss: whoever came neither to this match nor to the one before. They are to be withdrawn."""
+    if tournament.terms.format != "swiss":
+        return []
+    before = {side for each in tournament.in_round(match.round - 1) for side in _no_shows_at(each)}
+    return [player for side in _no_shows_at(match) if side in before for player in tournament.sides[side]]
 
 
 def start_on_time(tournament: Tournament) -> Events:
@@ -70,20 +87,27 @@ def start_early(tournament: Tournament, reason: str) -> Events:
     return [Started(reason)]
 
 
-def remove(tournament: Tournament, player: str, reason: str) -> Events:
+def remove(tournament: Tournament, player: str, reason: str, by: str | UnsetType = UNSET) -> Events:
     _require_not_over(tournament)
-    if tournament.has_begun and tournament.terms.organiser in tournament.entrants:
+    if tournament.has_begun and (by or tournament.terms.organiser) in tournament.entrants:
         raise Refused("organiser_plays", "an organiser who plays can remove nobody once it has begun")
-    return [Removed(player, reason)] if withdraw(tournament, player) else []
+    return [Removed(player, reason, by)] if withdraw(tournament, player) else []
 
 
-def award(tournament: Tournament, number: int, place: int, winners: Sequence[str], reason: str) -> Events:
+def award(
+    tournament: Tournament,
+    number: int,
+    place: int,
+    winners: Sequence[str],
+    reason: str,
+    by: str | UnsetType = UNSET,
+) -> Events:
     """`winners` names a player of each side that goes on, the best first. The others forfeit."""
     _require_not_over(tournament)
     match = tournament.matches.get((number, place))
     if not match:
         raise Refused("no_such_match", f"round {number} has no match {place}")
-    if tournament.terms.organiser in tournament.seating(match):
+    if (by or tournament.terms.organiser) in tournament.seating(match):
         raise Refused("organiser_plays", "an organiser cannot award their own match")
     side_of = {player: side for side in match.sides for player in tournament.sides[side]}
     chosen = [side_of.get(player) for player in winners]
@@ -91,7 +115,7 @@ def award(tournament: Tournament, number: int, place: int, winners: Sequence[str
     if None in chosen or len(set(chosen)) < len(chosen) or not 1 <= len(chosen) <= most:
         raise Refused("not_in_match", f"name from 1 to {most} different sides of this match")
     ranks = tuple(chosen.index(side) + 1 if side in chosen else None for side in match.sides)
-    awarded = Decided(number, place, "awarded", ranks, reason=reason)
+    awarded = Decided(number, place, "awarded", ranks, reason=reason, by=by)
     if match.result not in (None, awarded):
         raise Refused("already_decided", "this match has its result")
     return [] if match.result else [awarded]
@@ -133,6 +157,12 @@ def receive(tournament: Tournament, numbers: Sequence[int]) -> Events:
 
 def contributions_to(tournament: Tournament) -> list[str]:
     return [entrant.contribution for entrant in tournament.entrants.values()]
+
+
+def _no_shows_at(match: Match) -> list[int]:
+    if not match.result or match.result.how == "awarded":
+        return []
+    return [side for side, rank in zip(match.sides, match.result.ranks, strict=True) if rank is None]
 
 
 def _has_enough(tournament: Tournament) -> bool:

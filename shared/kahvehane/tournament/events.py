@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 Positive = Annotated[int, Meta(ge=1, le=1000)]
 Format = Literal["knockout", "round_robin", "swiss"]
@@ -12,6 +12,7 @@ Side = tuple[str, ...]
 
 class Terms(Struct, frozen=True):
     name: str
+    """Empty in a new log, as every reason is. The lobby keeps the words, so that they can be erased."""
     organiser: str | None
     """None if the operator scheduled it."""
     game: str
@@ -78,10 +79,12 @@ class Withdrew(Event, frozen=True, tag="withdrew"):
 
 
 class Removed(Event, frozen=True, tag="removed"):
-    """By the organiser."""
+    """By the organiser, or by another admin of its club."""
 
     player: str
     reason: str
+    by: str | UnsetType = UNSET
+    """That other admin."""
 
 
 class Started(Event, frozen=True, tag="started"):
@@ -114,6 +117,8 @@ class Decided(Event, frozen=True, tag="decided"):
     """The hash of its table's record, if that decided it."""
     reason: str | None = None
     """The organiser's, if they awarded it."""
+    by: str | UnsetType = UNSET
+    """As in `Removed`."""
 
 
 class Finished(Event, frozen=True, tag="finished"):
@@ -144,3 +149,17 @@ TournamentEvent = (
     | Cancelled
     | Revealed
 )
+OrganisersAct = Started | Removed | Decided | Cancelled
+
+
+def key_of(act: OrganisersAct) -> str:
+    """No two acts of a tournament have the same."""
+    match act:
+        case Started():
+            return "started"
+        case Removed(player):
+            return f"removed/{player}"
+        case Decided(number, place):
+            return f"awarded/{number}/{place}"
+        case Cancelled():
+            return "cancelled"

@@ -16,6 +16,7 @@ from kahvehane.tournament.events import (
     Drawn,
     Entered,
     Finished,
+    OrganisersAct,
     Paired,
     Removed,
     Revealed,
@@ -71,10 +72,12 @@ class Tournament(Struct, frozen=True):
     sides: tuple[Side, ...] = ()
     withdrawn: frozenset[str] = frozenset()
     matches: dict[tuple[int, int], Match] = {}
-    acts: tuple[Started | Removed | Decided | Cancelled, ...] = ()
+    acts: tuple[OrganisersAct, ...] = ()
     """The organiser's."""
     ranking: tuple[Standing, ...] = ()
     seed: str | None = None
+    entries: dict[str, int] = {}
+    """How often each player has entered."""
 
     @property
     def is_over(self) -> bool:
@@ -135,14 +138,15 @@ def ready_sides(tournament: Tournament) -> list[Side]:
 
 def evolve(tournament: Tournament, event: TournamentEvent) -> Tournament:
     entrants = tournament.entrants
-    if isinstance(event, Started | Removed | Decided | Cancelled) and event.reason is not None:
+    if isinstance(event, OrganisersAct) and event.reason is not None:
         tournament = replace(tournament, acts=(*tournament.acts, event))
     match event:
         case Created():
             return created(event)
         case Entered(player, contribution, partner):
             entrant = Entrant(player, contribution, partner, checked_in=tournament.phase == "checking_in")
-            return replace(tournament, entrants=entrants | {player: entrant})
+            entries = tournament.entries | {player: tournament.entries.get(player, 0) + 1}
+            return replace(tournament, entrants=entrants | {player: entrant}, entries=entries)
         case CheckInOpened(deadline):
             return replace(tournament, phase="checking_in", deadline=deadline)
         case CheckedIn(player):

@@ -10,7 +10,7 @@ from kahvehane_projections.rebuild import SCHEMA
 AUDIT = "audit"
 """The schema that holds the fresh set, and a copy of the one in use."""
 BY_TABLE = ("tables", "seats", "tallies")
-BY_PLAYER = ("standings", "weeks", "rivalries")
+BY_PLAYER = ("standings", "weeks", "rivalries", "annulled_steps")
 
 _DIFFERENT = """
     SELECT DISTINCT {key} FROM (

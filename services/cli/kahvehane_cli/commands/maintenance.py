@@ -49,9 +49,9 @@ def audit(
 )
 def annul(table: str, data: Path, reason: str) -> None:
     """Take back the Elo and çekirdek that an ended table gave, by appending a correction."""
-    from kahvehane_cli.maintenance.tasks import run_annul
+    from kahvehane_cli.moderation import annul_table
 
-    run(run_annul(data, table, reason))
+    run(annul_table(data, table, reason))
 
 
 @click.command()

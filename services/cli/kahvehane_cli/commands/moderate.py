@@ -1,16 +1,23 @@
 """`kahvehane moderate`: its commands and their options."""
 
+import secrets
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Literal, get_args
 
 import click
 
-from kahvehane.api.moderation import MAX_INVITATION_USES, Measure
+from kahvehane.api.moderation import MAX_INVITATION_USES, NewTakedown, PlayerMeasure, TakedownMeasure
 from kahvehane_cli.commands import SITE, Positive, run
 
 PLAYER = click.argument("player")
 DAYS = click.option("--days", type=Positive(36_500), help="For this long, not for good.")
 REASON = click.option("--reason", default="", help="Why. It is kept, and the player is told.")
 AS_JSON = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+REPORT = click.option(
+    "--report", "reports", type=click.IntRange(0, 2**53), multiple=True, help="Close this report. Repeatable."
+)
+REPLY = click.option("--reply", default="", help="For the authors of the reports that are closed.")
 
 
 @click.group()
@@ -23,7 +30,7 @@ def moderate() -> None:
 @SITE
 def appoint(player: str, data: Path) -> None:
     """Make a registered player a moderator, who then works at /moderation."""
-    _act(data, player, "appoint")
+    _act("appoint", player, data)
 
 
 @moderate.command()
@@ -31,17 +38,18 @@ def appoint(player: str, data: Path) -> None:
 @SITE
 def unappoint(player: str, data: Path) -> None:
     """Make a moderator an ordinary player again."""
-    _act(data, player, "unappoint")
+    _act("unappoint", player, data)
 
 
 @moderate.command()
 @SITE
+@click.option("--closed", is_flag=True, help="The closed ones that are still kept, instead.")
 @AS_JSON
-def reports(data: Path, as_json: bool) -> None:
+def reports(data: Path, closed: bool, as_json: bool) -> None:
     """List the open reports, with what the accused said at the table."""
     from kahvehane_cli.moderation import list_reports
 
-    run(list_reports(data, as_json))
+    run(list_reports(data, closed, as_json))
 
 
 @moderate.command()
@@ -59,9 +67,11 @@ def log(data: Path, as_json: bool) -> None:
 @SITE
 @DAYS
 @REASON
-def mute(player: str, data: Path, days: float | None, reason: str) -> None:
+@REPORT
+@REPLY
+def mute(**given: Any) -> None:
     """Keep a player from chatting."""
-    _act(data, player, "mute", reason, days)
+    _act("mute", **given)
 
 
 @moderate.command()
@@ -69,27 +79,31 @@ def mute(player: str, data: Path, days: float | None, reason: str) -> None:
 @SITE
 @DAYS
 @REASON
-def ban(player: str, data: Path, days: float | None, reason: str) -> None:
-    """Shut a player out, close their open sockets, and take them off the boards."""
-    _act(data, player, "ban", reason, days)
+@REPORT
+@REPLY
+def ban(**given: Any) -> None:
+    """Shut a player out, end their games, and take them off the boards."""
+    _act("ban", **given)
 
 
 @moderate.command()
 @PLAYER
 @SITE
 @REASON
-def pardon(player: str, data: Path, reason: str) -> None:
-    """Lift a mute or a ban, and close the reports on a player."""
-    _act(data, player, "pardon", reason)
+def pardon(**given: Any) -> None:
+    """Lift a mute or a ban."""
+    _act("pardon", **given)
 
 
 @moderate.command()
 @PLAYER
 @SITE
 @REASON
-def dismiss(player: str, data: Path, reason: str) -> None:
-    """Close the reports on a player, who is not told."""
-    _act(data, player, "dismiss", reason)
+@REPORT
+@REPLY
+def dismiss(**given: Any) -> None:
+    """Close reports on a player, who is not told. Without --report, all of them."""
+    _act("dismiss", **given)
 
 
 @moderate.command()
@@ -97,9 +111,11 @@ def dismiss(player: str, data: Path, reason: str) -> None:
 @click.argument("name")
 @SITE
 @REASON
-def rename(player: str, name: str, data: Path, reason: str) -> None:
+@REPORT
+@REPLY
+def rename(**given: Any) -> None:
     """Give a player another name. The old one still signs in."""
-    _act(data, player, "rename", reason, name=name)
+    _act("rename", **given)
 
 
 @moderate.command()
@@ -108,9 +124,31 @@ def rename(player: str, name: str, data: Path, reason: str) -> None:
 @click.option(
     "--reason", required=True, help="Why. It is kept for good and shown at each table, so name nobody."
 )
-def annul_all(player: str, data: Path, reason: str) -> None:
+@REPORT
+@REPLY
+def annul_all(**given: Any) -> None:
     """Annul every match that a player gained by."""
-    _act(data, player, "annul_all", reason)
+    _act("annul_all", **given)
+
+
+def _takedown_of(kind: Literal["club", "tournament"]) -> Callable[..., None]:
+    @click.argument("subject", metavar="ID")
+    @click.argument("measure", type=click.Choice(get_args(TakedownMeasure)))
+    @SITE
+    @click.option("--reason", required=True, help="Why. It is kept, and those who run it are told.")
+    @click.option("--name", default="", help="The new one, for rename.")
+    def command(subject: str, measure: TakedownMeasure, data: Path, reason: str, name: str) -> None:
+        from kahvehane_cli.moderation import take_down
+
+        run(take_down(data, kind, subject, NewTakedown(measure, reason, name)))
+
+    return command
+
+
+moderate.command("club", help="Rename, hide or close a club. ID ends its address.")(_takedown_of("club"))
+moderate.command("tournament", help="Rename, hide or close a tournament. ID ends its address.")(
+    _takedown_of("tournament")
+)
 
 
 @moderate.command()
@@ -127,8 +165,17 @@ def invite(data: Path, label: str, uses: int, days: float) -> None:
 
 
 def _act(
-    data: Path, player: str, measure: Measure, reason: str = "", days: float | None = None, name: str = ""
+    measure: PlayerMeasure,
+    player: str,
+    data: Path,
+    reason: str = "",
+    reports: tuple[int, ...] = (),
+    **more: Any,
 ) -> None:
+    from kahvehane.messages.moderation import ActRequest
     from kahvehane_cli.moderation import act_on
 
-    run(act_on(data, player, measure, reason, days, name))
+    request = ActRequest(
+        secrets.token_hex(12), player, measure, reason, reports=list(reports) or None, **more
+    )
+    run(act_on(data, request))

@@ -52,6 +52,10 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 [
                     "lobby.sanction",
                     "lobby.reports",
+                    "lobby.operators_takedown",
+                    "lobby.note_tournament",
+                    "tournaments.call_off",
+                    "tournaments.withdraw_everywhere",
                     "projections.annul",
                     "projections.archived_head",
                     "projections.archived_among",
@@ -64,7 +68,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
             chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
             asks = ["bots.can_play", "bots.forget", "notify.forget", "tournaments.withdraw_everywhere"]
             asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
-            asks += ["projections.rewards", "projections.annul"]
+            asks += ["projections.rewards", "projections.annul", "tournaments.call_off"]
             return (
                 ["referee.*.*", "news.*", *asks, *chat],
                 ["referee.*.bot_order", "referee.*.tick", "referee.*.open_match", "referee.*.call_off"],
@@ -77,7 +81,12 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
         case "tournaments":
             reads = [f"{_GET}.{each}" for each in ("TOURNAMENTS", "RESULTS", "PLAYTIME")]
             asks = ["dice.commit", "dice.draw", "dice.reveal_tournament", "projections.record"]
-            asks += ["referee.*.open_match", "referee.*.call_off", "referee.*.withdraw"]
+            asks += [
+                "referee.*.open_match",
+                "referee.*.call_off",
+                "referee.*.withdraw",
+                "lobby.note_tournament",
+            ]
             hears = ["tournaments.*", "live.tournament.>", "live.result.>", "live.playtime"]
             return ["tournament.>", "news.*", *reads, *asks], [], hears
         case "clock":

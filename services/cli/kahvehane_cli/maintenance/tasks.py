@@ -4,34 +4,15 @@ import time
 from pathlib import Path
 
 import click
-from click import ClickException
 
-from kahvehane.ids import TableId
-from kahvehane.log.results import Annulment, ResultLog
-from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane.text import clean_text
 from kahvehane_archive.index import adopt_files
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.maintenance import progress_bar
 from kahvehane_projections.rebuild import rebuild
 from kahvehane_tournaments import index
-
-
-async def run_annul(data: Path, table: str, reason: str) -> None:
-    table = str(TableId.parse(table))
-    reason = clean_text(reason)
-    async with instance_at(data) as (_, bus):
-        if not (result := await ResultLog(bus).of(table)):
-            raise ClickException(f"{table} has no result: it has not ended, or there is no such table")
-        try:
-            await ResultLog(bus).annul(Annulment(result, wall_time(), reason))
-        except Conflict:
-            raise ClickException(f"{table} has been annulled before") from None
-    click.echo(f"{table} is annulled. What it gave is taken back; its record stays as it is.")
 
 
 async def run_rebuild(data: Path) -> None:

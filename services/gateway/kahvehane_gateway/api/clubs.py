@@ -8,9 +8,12 @@ from kahvehane.api import Nothing
 from kahvehane.api.clubs import Appointment, Club, ClubDetails, Clubs, JoinClub, NewClub
 from kahvehane.messages import community
 from kahvehane.messages.community import ClubEdit, ClubQuery, InvitationChange, RoleChange, Search
+from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
+
+_TELLS_EVERY_MEMBER = Rate(burst=30, per_second=0.1)
 
 api = Endpoints()
 
@@ -21,7 +24,7 @@ async def find_clubs(context: RequestContext) -> Clubs:
     return await context.ask(community.FIND_CLUBS, Search(context.text("q"), context.visitor_id))
 
 
-@api("POST", "/clubs", status=201)
+@api("POST", "/clubs", status=201, rate=_TELLS_EVERY_MEMBER)
 async def found_club(context: RequestContext, body: NewClub) -> Club:
     """You become its admin. The same `id` gives the same club."""
     return await club_called(context, await context.ask_as_player(community.FOUND_CLUB, body))
@@ -29,60 +32,63 @@ async def found_club(context: RequestContext, body: NewClub) -> Club:
 
 @api("GET", "/clubs/{club}", query=("invitation",))
 async def club(context: RequestContext) -> Club:
-    return await club_called(context, _in_path(context), context.text("invitation"))
+    return await club_called(context, club_in_path(context), context.text("invitation"))
 
 
-@api("PUT", "/clubs/{club}")
+@api("PUT", "/clubs/{club}", rate=_TELLS_EVERY_MEMBER)
 async def edit_club(context: RequestContext, body: ClubDetails) -> Club:
-    await context.ask_as_player(community.EDIT_CLUB, ClubEdit(_in_path(context), body))
+    await context.ask_as_player(community.EDIT_CLUB, ClubEdit(club_in_path(context), body))
     return await club(context)
 
 
-@api("POST", "/clubs/{club}/invitation")
+@api("POST", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
 async def renew_invitation(context: RequestContext) -> Club:
     """Make an invitation link. The one before it stops working."""
-    change = InvitationChange(_in_path(context), secrets.token_hex(12))
+    change = InvitationChange(club_in_path(context), secrets.token_hex(12))
     await context.ask_as_player(community.CHANGE_INVITATION, change)
     return await club(context)
 
 
-@api("DELETE", "/clubs/{club}/invitation")
+@api("DELETE", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
 async def revoke_invitation(context: RequestContext) -> Nothing:
-    return await context.ask_as_player(community.CHANGE_INVITATION, InvitationChange(_in_path(context), None))
+    return await context.ask_as_player(
+        community.CHANGE_INVITATION, InvitationChange(club_in_path(context), None)
+    )
 
 
-@api("POST", "/clubs/{club}/members")
+@api("POST", "/clubs/{club}/members", rate=_TELLS_EVERY_MEMBER)
 async def join_club(context: RequestContext, body: JoinClub) -> Club:
     """Join, or ask to."""
-    await context.ask(community.JOIN_CLUB, ClubQuery(_in_path(context), context.me.id, body.invitation))
+    await context.ask(community.JOIN_CLUB, ClubQuery(club_in_path(context), context.me.id, body.invitation))
     return await club(context)
 
 
 @api("PUT", "/clubs/{club}/members/{player}")
 async def appoint(context: RequestContext, body: Appointment) -> Nothing:
     """An admin lets an applicant in, or changes a member's role."""
-    change = RoleChange(_in_path(context), (await context.named_player()).id, body.role)
+    change = RoleChange(club_in_path(context), (await context.named_player()).id, body.role)
     return await context.ask_as_player(community.CHANGE_ROLE, change)
 
 
 @api("DELETE", "/clubs/{club}/members/{player}")
 async def remove_member(context: RequestContext) -> Nothing:
     """Leave; or as an admin, remove a member or refuse an applicant."""
-    change = RoleChange(_in_path(context), (await context.named_player()).id, None)
+    change = RoleChange(club_in_path(context), (await context.named_player()).id, None)
     return await context.ask_as_player(community.CHANGE_ROLE, change)
 
 
-async def club_called(context: RequestContext, club_id: str, invitation: str = "") -> Club:
+async def club_called(context: RequestContext, club_id: str, invitation: str = "", member: str = "") -> Club:
+    """With `member`, only those whose names hold it are listed."""
     if not (club_id.isascii() and club_id.isalnum()):
         raise _no_such_club()
-    query = ClubQuery(club_id, context.visitor_id, invitation)
+    query = ClubQuery(club_id, context.visitor_id, invitation, context.is_moderator, member)
     view = await context.ask(community.CLUB, query)
     online = context.app.presence.among({member.player.id for member in view.club.members} - view.hidden)
     members = [replace(member, online=member.player.id in online) for member in view.club.members]
     return replace(view.club, members=members)
 
 
-def _in_path(context: RequestContext) -> str:
+def club_in_path(context: RequestContext) -> str:
     club_id = context.request.match_info["club"]
     if not (club_id.isascii() and club_id.isalnum()):
         raise _no_such_club()

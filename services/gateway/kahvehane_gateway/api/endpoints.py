@@ -14,13 +14,15 @@ from kahvehane.bus import Unavailable
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.idempotency import KeyedRequest, SavedAnswer
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.context import RequestContext, no_session
 from kahvehane_gateway.limits.fair_queue import Busy
 from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
 from kahvehane_gateway.parsing import parse, read_body
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 _COMPRESS_FROM_BYTES = 2000
+USUAL_CHANGES = Rate(burst=200, per_second=1)
+"""For each player, on each route that changes something and states no rate of its own."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,8 @@ class Endpoint:
         self._count(context)
         try:
             arguments = [parse(self._decode, body, self.max_bytes)] if self.body else []
+            if self.needs_player and not (context.visitor or self.ends_session):
+                raise no_session()
             return await self.handler(context, *arguments)
         except Refused:
             if refusals:
@@ -172,6 +176,9 @@ class Endpoints(list[Endpoint]):
         """
         if anyone is None:
             anyone = method == "GET" and not path.startswith("/me")
+
+        if not (rate or anyone or method == "GET"):
+            rate = USUAL_CHANGES
 
         def add(handler: F) -> F:
             _context, *body, answer = get_type_hints(handler).values()

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from kahvehane import installed
 from kahvehane.api import Nothing
+from kahvehane.api.clubs import Clubs
 from kahvehane.api.moderation import (
     Act,
     Acts,
@@ -13,6 +14,7 @@ from kahvehane.api.moderation import (
     Invitations,
     NewAct,
     NewInvitation,
+    NewTakedown,
     PlayerEvidence,
     Reports,
     Seen,
@@ -23,12 +25,14 @@ from kahvehane.api.timeline import Timeline
 from kahvehane.bus import Unavailable
 from kahvehane.messages import community, lobby, moderation, projections
 from kahvehane.messages.community import Search
-from kahvehane.messages.moderation import ActRequest, InvitationRequest
+from kahvehane.messages.moderation import ActRequest, InvitationRequest, TakedownRequest
 from kahvehane.messages.projections import PlayerQuery
 from kahvehane.plugins.web import Page
 from kahvehane.timeline import with_sockets
+from kahvehane_gateway.api.clubs import club_in_path
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.visibility import tournament_in_path
 
 MATCHES_READ = 100
 _GAME_EVIDENCE_WITHIN = 10
@@ -38,7 +42,7 @@ api = Endpoints()
 
 @api("GET", "/me/moderation", allow_banned=True)
 async def acts_on_me(context: RequestContext) -> ActsOnMe:
-    """What moderators have done to your account, the newest first."""
+    """What moderators have done to you or yours, and which of your reports they have handled."""
     return await context.ask(moderation.ACTS_ON, context.me.id)
 
 
@@ -63,7 +67,7 @@ async def find_any_players(context: RequestContext) -> Players:
     """By the start of a registered name, or by id. Banned players are found too."""
     text = context.text("q").strip()
     by_id = await context.players([text] if text.isalnum() else [])
-    by_name = await context.ask(community.FIND_PLAYERS, Search(text, None, with_banned=True))
+    by_name = await context.ask(community.FIND_PLAYERS, Search(text, None, for_moderator=True))
     return Players([*by_id.values(), *by_name.players])
 
 
@@ -78,9 +82,37 @@ async def player_evidence(context: RequestContext) -> PlayerEvidence:
 async def moderate(context: RequestContext, body: NewAct) -> Act:
     player = await context.named_player()
     request = ActRequest(
-        context.request_id, player.id, body.measure, body.reason, body.days, body.name, body.table
+        context.request_id,
+        player.id,
+        body.measure,
+        body.reason,
+        body.days,
+        body.name,
+        body.table,
+        body.reports,
+        body.reply,
     )
     return await context.ask_as_player(moderation.MODERATORS_ACT, request)
+
+
+@api("GET", "/moderation/clubs", query=("q",), anyone=False)
+async def find_any_clubs(context: RequestContext) -> Clubs:
+    """Those whose names hold `q`. Private ones are found too."""
+    return await context.ask(
+        community.FIND_CLUBS, Search(context.text("q").strip(), None, for_moderator=True)
+    )
+
+
+@api("POST", "/moderation/clubs/{club}/acts", status=201)
+async def moderate_club(context: RequestContext, body: NewTakedown) -> Act:
+    request = TakedownRequest(context.request_id, "club", club_in_path(context), body)
+    return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
+
+
+@api("POST", "/moderation/tournaments/{tournament}/acts", status=201)
+async def moderate_tournament(context: RequestContext, body: NewTakedown) -> Act:
+    request = TakedownRequest(context.request_id, "tournament", (await tournament_in_path(context)).id, body)
+    return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
 
 
 @api("GET", "/moderation/tables/{table}", anyone=False)

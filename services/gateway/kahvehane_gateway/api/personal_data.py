@@ -10,11 +10,13 @@ from kahvehane.api.tables import MyTable
 from kahvehane.messages import bots, lobby, moderation, notify, projections, tournaments
 from kahvehane.messages.projections import PlayerQuery, TablesQuery
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.visibility import named_for_asker
 
 
 async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
     me = context.me.id
     context.app.limits.downloads.of(me).take_or_refuse()
+    entered = await context.ask(tournaments.ENTERED_BY, me)
     return {
         "account": await context.ask(lobby.ACCOUNT_DATA, me),
         "moderation": (await context.ask(moderation.ACTS_ON, me)).acts,
@@ -24,7 +26,7 @@ async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
         "careers": (await context.ask(projections.PROFILE, PlayerQuery(me, me))).careers,
         "matches": [each async for each in _matches(context)],
         "tables": [each async for each in _tables(context)],
-        "tournaments": (await context.ask(tournaments.ENTERED_BY, me)).tournaments,
+        "tournaments": [each for each, _ in await named_for_asker(context, entered.tournaments, me)],
         "coaching": await context.ask(bots.COACHING_DATA, me),
         "chat": [each async for each in _lines(context)],
     }

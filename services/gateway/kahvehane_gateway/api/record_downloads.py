@@ -1,7 +1,6 @@
 """Many records in one download, as JSON Lines. Each is fetched only when the client has read the last."""
 
 from collections.abc import AsyncIterator
-from contextlib import suppress
 
 from kahvehane.messages import projections
 from kahvehane.messages.projections import PlayerQuery
@@ -28,7 +27,8 @@ async def player_records(context: RequestContext) -> JsonLines:
         while tables := await context.ask(query, PlayerQuery(player.id, context.visitor_id, offset)):
             offset += len(tables)
             for table in tables:
-                yield await context.ask_for_all(projections.RECORD, table)
+                if record := await _record_if_any(context, table):
+                    yield record
 
     return JsonLines(f"player-{player.id}.jsonl", records())
 
@@ -42,8 +42,8 @@ async def tournament_records(context: RequestContext) -> JsonLines:
     async def every_record() -> AsyncIterator[bytes]:
         yield await context.ask_for_all(projections.TOURNAMENT_RECORD, found.id)
         for table in filter(None, (match.table for match in found.matches)):
-            with suppress(Refused):  # its match was decided before the table opened
-                yield await context.ask_for_all(projections.RECORD, table)
+            if record := await _record_if_any(context, table):
+                yield record
 
     async def records() -> AsyncIterator[bytes]:
         passed = 0
@@ -53,3 +53,13 @@ async def tournament_records(context: RequestContext) -> JsonLines:
                 yield record
 
     return JsonLines(f"tournament-{found.id}.jsonl", records())
+
+
+async def _record_if_any(context: RequestContext, table: str) -> bytes | None:
+    """A table has none if the operator has had it forgotten, or if its match was decided before it opened."""
+    try:
+        return await context.ask_for_all(projections.RECORD, table)
+    except Refused as refused:
+        if refused.code not in ("no_such_table", "not_ended"):
+            raise
+        return None

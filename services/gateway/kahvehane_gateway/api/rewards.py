@@ -1,7 +1,10 @@
 """What matches have given a player."""
 
+from msgspec.structs import replace
+
 from kahvehane.api.rewards import PastMatches, Profile, Rewards
 from kahvehane.messages import projections
+from kahvehane.messages.moderation import ANNULMENT_REASON, AnnulmentQuery
 from kahvehane.messages.projections import PlayerQuery
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
@@ -12,7 +15,12 @@ api = Endpoints()
 @api("GET", "/tables/{table}/rewards")
 async def rewards(context: RequestContext) -> Rewards:
     """What an ended table gave each player."""
-    return await context.ask(projections.REWARDS, str(context.table))
+    table = str(context.table)
+    found = await context.ask(projections.REWARDS, table)
+    if found.annulled_at is None or found.note:
+        return found
+    query = AnnulmentQuery(table, [share.player for share in found.shares], found.annulled_at)
+    return replace(found, note=await context.ask(ANNULMENT_REASON, query))
 
 
 @api("GET", "/players/{player}/profile")

@@ -10,12 +10,14 @@ from kahvehane.calls import decoded
 from kahvehane.messages import bots, lobby, projections
 from kahvehane.messages.projections import TablesQuery
 from kahvehane.messages.referee import SeatRequest, referee_of
+from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane.table.placings import placings_at
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
 _HINT_TIMEOUT = 20  # the computer thinks at a low priority, so a busy machine slows it first
+_FINDING_TABLES = Rate(burst=2000, per_second=20)  # a program can play several matches a second
 _request_id = json.Decoder(RequestId).decode
 
 api = Endpoints()
@@ -38,7 +40,7 @@ async def my_tables(context: RequestContext) -> MyTables:
     return await context.ask(projections.TABLES_OF, TablesQuery(context.me.id, context.number("offset")))
 
 
-@api("POST", "/tables", status=201, idempotent=True)
+@api("POST", "/tables", status=201, idempotent=True, rate=_FINDING_TABLES)
 async def host(context: RequestContext, body: OpenTable) -> View:
     """Open a table and take its first seat. The same `id` gives the same table."""
     if body.challenge is not None or body.invite:  # each notifies somebody
@@ -46,7 +48,7 @@ async def host(context: RequestContext, body: OpenTable) -> View:
     return await context.ask_as_player(lobby.HOST, body)
 
 
-@api("PUT", "/me/seek", idempotent=True)
+@api("PUT", "/me/seek", idempotent=True, rate=_FINDING_TABLES)
 async def seek(context: RequestContext, body: Seek) -> Seeking:
     """Ask to be paired. Repeat it about once a second, with the same `id`, until it names a table."""
     return await context.ask_as_player(lobby.SEEK, body)
@@ -76,7 +78,7 @@ async def placings(context: RequestContext) -> Placings:
     return Placings(placings_at(table))
 
 
-@api("POST", "/tables/{table}/seat", idempotent=True)
+@api("POST", "/tables/{table}/seat", idempotent=True, rate=_FINDING_TABLES)
 async def join(context: RequestContext) -> View:
     """Take a free seat."""
     return await context.ask(lobby.JOIN, _sit(context))
@@ -94,7 +96,7 @@ async def decline(context: RequestContext) -> View:
     return await context.ask(referee_of(context.table.game).decline, _sit(context))
 
 
-@api("POST", "/tables/{table}/rematch")
+@api("POST", "/tables/{table}/rematch", rate=_FINDING_TABLES)
 async def rematch(context: RequestContext) -> View:
     return await context.ask(lobby.REMATCH, _sit(context))
 

@@ -1,5 +1,6 @@
 """Organising, entering and following tournaments."""
 
+import secrets
 from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
@@ -10,18 +11,27 @@ from msgspec.structs import replace
 from kahvehane.api import Nothing
 from kahvehane.api.tournaments import Act, Award, Entry, NewTournament, Removal, Tournaments, TournamentView
 from kahvehane.calls import Call
-from kahvehane.log.tournaments import SPELLING, no_such_tournament
-from kahvehane.messages import lobby, projections, tournaments
+from kahvehane.messages import community, lobby, projections, tournaments
+from kahvehane.messages.community import TelevisionChange
 from kahvehane.messages.tournaments import ListQuery, Request
+from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
+from kahvehane.tournament.events import key_of
 from kahvehane.tournament_record import TournamentRecord
 from kahvehane_gateway.api.clubs import club_called
 from kahvehane_gateway.api.endpoints import Download, Endpoints
 from kahvehane_gateway.api.spreadsheets import as_csv
 from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.visibility import (
+    TournamentAccess,
+    named_for_asker,
+    tournament_called,
+    tournament_in_path,
+)
 
 T = TypeVar("T")
 _USUAL_LENGTH = timedelta(hours=2)
+_RECORDS = Rate(burst=20, per_second=0.5)
 
 api = Endpoints()
 
@@ -29,9 +39,9 @@ api = Endpoints()
 @api("GET", "/tournaments", query=("club",))
 async def list_tournaments(context: RequestContext) -> Tournaments:
     """The listed ones and your own, or a club's: those to come or under way, and then last week's."""
-    if club := context.text("club"):
+    if (club := context.text("club")) and not context.is_moderator:
         await _require_role(context, club, "admin", "member")
-    return await context.ask(tournaments.LIST, ListQuery(context.visitor_id, club or None))
+    return await tournaments_in(context, club or None)
 
 
 @api("POST", "/tournaments", status=201, idempotent=True)
@@ -42,63 +52,81 @@ async def organise(context: RequestContext, body: NewTournament) -> TournamentVi
     if body.club is not None:
         await _require_role(context, body.club, "admin")
     context.app.limits.new_tournaments.of(context.me.id).take_or_refuse()
-    return await context.ask_as_player(tournaments.CREATE, body)
+    made = await context.ask_as_player(tournaments.CREATE, body)
+    return _with_words(made, await tournament_called(context, made.id))
 
 
 @api("GET", "/tournaments/{tournament}")
 async def tournament(context: RequestContext) -> TournamentView:
-    return await context.ask(tournaments.VIEW, _in_path(context))
+    return await view_of(context, await tournament_in_path(context))
 
 
 @api("PUT", "/tournaments/{tournament}/entry")
 async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
     """Make the contribution only after you have noted the tournament's commitment."""
-    found = await tournament(context)
-    if found.terms.club:
-        await _require_role(context, found.terms.club, "admin", "member")
-    if context.me.bot and not await _is_organised_by_a_bot(context, found):
+    access = await tournament_in_path(context)
+    if (standing := access.details.standing) and not standing.is_member:
+        raise Refused("members_only", "this is for the club's members")
+    if context.me.bot and not await _is_a_bot(context, access.summary.terms.organiser):
         raise Refused("no_bots", "a bot may enter only a tournament that a bot has organised")
-    if body.partner and body.partner not in (entrant.player for entrant in found.entrants):
-        body = replace(body, partner=(await context.ask(lobby.PLAYER_CALLED, body.partner)).id)
-    context.app.limits.entries.of(context.me.id).take_or_refuse()
-    return await _ask(context, tournaments.ENTER, body)
+    if body.partner:
+        entrants = (await view_of(context, access)).entrants
+        if body.partner not in (entrant.player for entrant in entrants):
+            body = replace(body, partner=(await context.ask(lobby.PLAYER_CALLED, body.partner)).id)
+    context.app.limits.take_entry(context.me.id, context.caller.address)
+    return await context.ask(tournaments.ENTER, Request(access.id, context.me.id, body))
 
 
 @api("DELETE", "/tournaments/{tournament}/entry")
 async def withdraw(context: RequestContext) -> Nothing:
-    return await _ask(context, tournaments.WITHDRAW, Nothing())
+    access = await tournament_in_path(context)
+    return await context.ask(tournaments.WITHDRAW, Request(access.id, context.me.id, Nothing()))
 
 
 @api("POST", "/tournaments/{tournament}/check-in", idempotent=True)
 async def check_in(context: RequestContext) -> Nothing:
-    return await _ask(context, tournaments.CHECK_IN, Nothing())
+    access = await tournament_in_path(context)
+    return await context.ask(tournaments.CHECK_IN, Request(access.id, context.me.id, Nothing()))
 
 
 @api("POST", "/tournaments/{tournament}/start")
 async def start_early(context: RequestContext, body: Act) -> Nothing:
     """Before check-in has opened, everybody who has entered plays."""
-    return await _ask(context, tournaments.START, body)
+    return await _organise(context, tournaments.START, body)
 
 
 @api("POST", "/tournaments/{tournament}/removals")
 async def remove_entrant(context: RequestContext, body: Removal) -> Nothing:
-    return await _ask(context, tournaments.REMOVE, body)
+    return await _organise(context, tournaments.REMOVE, body)
 
 
 @api("POST", "/tournaments/{tournament}/awards")
 async def award_match(context: RequestContext, body: Award) -> Nothing:
-    return await _ask(context, tournaments.AWARD, body)
+    return await _organise(context, tournaments.AWARD, body)
 
 
 @api("POST", "/tournaments/{tournament}/cancellation", idempotent=True)
 async def cancel_tournament(context: RequestContext, body: Act) -> Nothing:
-    return await _ask(context, tournaments.CANCEL, body)
+    return await _organise(context, tournaments.CANCEL, body)
 
 
-@api("GET", "/tournaments/{tournament}/record", holds=TournamentRecord)
+@api("POST", "/tournaments/{tournament}/television")
+async def renew_television_link(context: RequestContext) -> TournamentView:
+    """Make a key that opens its wall to anyone. The one before it stops working."""
+    await _change_television(context, secrets.token_hex(8))
+    return await tournament(context)
+
+
+@api("DELETE", "/tournaments/{tournament}/television")
+async def revoke_television_link(context: RequestContext) -> Nothing:
+    return await _change_television(context, None)
+
+
+@api("GET", "/tournaments/{tournament}/record", holds=TournamentRecord, rate=_RECORDS)
 async def tournament_record(context: RequestContext) -> Raw:
     """The signed record of one that has ended."""
-    return Raw(await context.ask_for_all(projections.TOURNAMENT_RECORD, _in_path(context)))
+    access = await tournament_in_path(context)
+    return Raw(await context.ask_for_all(projections.TOURNAMENT_RECORD, access.id))
 
 
 @api("GET", "/tournaments/{tournament}/csv", query=("separator",))
@@ -139,23 +167,73 @@ async def calendar_file(context: RequestContext) -> Download:
 
 @api("GET", "/players/{player}/trophies")
 async def trophies(context: RequestContext) -> Tournaments:
-    return await context.ask(tournaments.TROPHIES, (await context.named_player()).id)
+    return await trophies_of(context, (await context.named_player()).id)
 
 
-def _in_path(context: RequestContext) -> str:
-    tournament_id = context.request.match_info["tournament"]
-    if not SPELLING.fullmatch(tournament_id):
-        raise no_such_tournament()
-    return tournament_id
+async def tournaments_in(context: RequestContext, club: str | None) -> Tournaments:
+    """Those that the asker may see."""
+    found = await context.ask(tournaments.LIST, ListQuery(context.visitor_id, club))
+    named = await named_for_asker(context, found.tournaments, context.visitor_id)
+    return Tournaments([each for each, may_see in named if may_see])
 
 
-async def _ask(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
-    return await context.ask(call, Request(_in_path(context), context.me.id, body))
+async def trophies_of(context: RequestContext, player: str) -> Tournaments:
+    """Anyone may ask, so the club and the organiser stay out of it."""
+    found = await context.ask(tournaments.TROPHIES, player)
+    return Tournaments(
+        [
+            replace(
+                each,
+                id=each.id if may_see and each.terms.listed else None,
+                terms=replace(each.terms, club=None, organiser=None),
+            )
+            for each, may_see in await named_for_asker(context, found.tournaments, player)
+        ]
+    )
 
 
-async def _is_organised_by_a_bot(context: RequestContext, found: TournamentView) -> bool:
-    organiser = found.terms.organiser
-    return bool(organiser and (await context.players([organiser]))[organiser].bot)
+async def view_of(context: RequestContext, access: TournamentAccess) -> TournamentView:
+    return _with_words(await context.ask(tournaments.VIEW, access.id), access)
+
+
+def _with_words(view: TournamentView, access: TournamentAccess) -> TournamentView:
+    """Words come from the lobby, and never from an old log, where no erasure or moderator reaches them."""
+    details = access.details
+    return replace(
+        view,
+        terms=replace(view.terms, name=details.name),
+        acts=tuple(replace(act, reason=details.reasons.get(key_of(act), "")) for act in view.acts),
+        matches=[
+            replace(match, result=replace(match.result, reason=details.reasons.get(key_of(match.result), "")))
+            if match.result and match.result.how == "awarded"
+            else match
+            for match in view.matches
+        ],
+        hidden=details.hidden,
+        may_organise=access.may_organise,
+        television=details.television if access.may_organise else None,
+    )
+
+
+async def _organise(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
+    player = context.me.id
+    return await context.ask(call, Request(await _organised_by_me(context), player, body))
+
+
+async def _change_television(context: RequestContext, key: str | None) -> Nothing:
+    change = TelevisionChange(await _organised_by_me(context), key)
+    return await context.ask_as_player(community.CHANGE_TELEVISION, change)
+
+
+async def _organised_by_me(context: RequestContext) -> str:
+    access = await tournament_in_path(context)
+    if not access.may_organise:
+        raise Refused("not_organiser", "only its organiser, or for a club's the club's admins, can do this")
+    return access.id
+
+
+async def _is_a_bot(context: RequestContext, player: str | None) -> bool:
+    return bool(player and (await context.players([player]))[player].bot)
 
 
 async def _require_role(context: RequestContext, club: str, *roles: str) -> None:

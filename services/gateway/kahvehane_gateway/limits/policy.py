@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
+from kahvehane.messages.lobby import THIS_MACHINE
 from kahvehane_gateway.limits.fair_queue import FairQueue
 from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
 
@@ -36,12 +37,13 @@ class Limits:
         self.challenges = RateLimit(5, per_second=1)
         self.friend_requests = RateLimit(60, per_second=1)
         self.new_tournaments = RateLimit(30, per_second=1 / 60)
-        self.entries = RateLimit(20, per_second=0.1)
+        self._entries = RateLimit(20, per_second=0.1)
+        self._entries_by_address = RateLimit(600, per_second=0.1)
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=0.2)
         self.by_route: dict[str, RateLimit] = {}
-        """Those that the games' own routes ask for."""
+        """Each route's own."""
 
         self.admission = FairQueue(8, WAITING_FROM_AN_ADDRESS, max_seconds=5)
         """How many requests begin in one pass of the event loop, which moves and probes share with them."""
@@ -52,6 +54,12 @@ class Limits:
 
         self._changes: WeakValueDictionary[str, _Changes] = WeakValueDictionary()
         self._pauses: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def take_entry(self, player: str, address: str) -> None:
+        """For a tournament. Guests cost nothing to make, so their address counts too."""
+        self._entries.of(player).take_or_refuse()
+        if address != THIS_MACHINE:
+            self._entries_by_address.of(address).take_or_refuse()
 
     @asynccontextmanager
     async def change_by(self, token: str) -> AsyncIterator[None]:

@@ -13,10 +13,9 @@ from kahvehane.api.tournaments import TournamentSummary
 from kahvehane.bus import Unavailable
 from kahvehane.ids import TableId
 from kahvehane.messages.bots import CAN_PLAY
-from kahvehane.messages.tournaments import LIST, ListQuery
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
-from kahvehane_gateway.api import clubs, friends, tables
+from kahvehane_gateway.api import clubs, friends, tables, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_games
 from kahvehane_gateway.pages.tournaments import if_available
@@ -69,7 +68,7 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
         tables.in_play(context),
         _mine(context),
         _friends(context),
-        if_available(context, LIST, ListQuery(context.visitor_id)),
+        if_available(tournaments.tournaments_in(context, club=None)),
     )
     me = context.visitor_id
     own = {each.table for each in mine.tables}

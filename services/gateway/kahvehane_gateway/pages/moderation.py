@@ -20,6 +20,7 @@ async def overview(request: web.Request) -> web.Response:
         "moderation/overview.html",
         query=context.text("q"),
         found=(await moderation.find_any_players(context)).players,
+        clubs=(await moderation.find_any_clubs(context)).clubs if context.text("q").strip() else [],
         after=context.number("after"),
         reports=(await moderation.open_reports(context)).reports,
         offset=context.number("offset"),

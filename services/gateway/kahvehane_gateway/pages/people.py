@@ -5,16 +5,16 @@ import asyncio
 from aiohttp import web
 
 from kahvehane.api.inbox import Inbox
+from kahvehane.api.moderation import ActsOnMe
 from kahvehane.api.rewards import Board, Ranking
 from kahvehane.messages.moderation import CHECK_INVITATION
 from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
-from kahvehane.messages.tournaments import TROPHIES
-from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, moderation, social
+from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, moderation, social, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.games import profile_parts
 from kahvehane_gateway.pages.identity import KEPT_DAYS
 from kahvehane_gateway.pages.rendering import render, shown_pools
-from kahvehane_gateway.pages.tournaments import if_available
+from kahvehane_gateway.pages.tournaments import annulled_among, if_available
 
 routes = web.RouteTableDef()
 
@@ -50,8 +50,9 @@ async def notices(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
     mine = await inbox.inbox(context) if context.visitor else Inbox(0, [])
     people = await context.players(player for notice in mine.notices for player in notice.others)
-    acts = (await moderation.acts_on_me(context)).acts if context.visitor else []
-    return render(context, "inbox.html", inbox=mine, people=people, acts=acts)
+    told = await moderation.acts_on_me(context) if context.visitor else ActsOnMe([])
+    annulled = await annulled_among(context, [notice.table for notice in mine.notices if notice.verdict])
+    return render(context, "inbox.html", inbox=mine, people=people, told=told, annulled=annulled)
 
 
 @routes.get("/p/{player}")
@@ -67,7 +68,7 @@ async def profile(request: web.Request) -> web.Response:
         careers={career.game: career for career in profile.careers},
         history=history,
         game_parts=await profile_parts(context, player),
-        trophies=await if_available(context, TROPHIES, player.id),
+        trophies=await if_available(tournaments.trophies_of(context, player.id)),
         offset=context.number("offset"),
         people=await context.players(player for match in history.matches for player in match.players),
         blocked=[each.id for each in (await social.blocks(context)).players] if context.visitor else [],

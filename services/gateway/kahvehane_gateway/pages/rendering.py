@@ -17,7 +17,7 @@ from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
 from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
 from kahvehane.api.players import Avatar
 from kahvehane.api.rewards import PROVISIONAL_UNTIL
-from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH
+from kahvehane.api.tournaments import MAX_ROUNDS, MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.settings import game_settings
@@ -175,6 +175,7 @@ def _templates(language: str) -> Environment:
         "max_name_length": MAX_NAME_LENGTH,
         "max_club_name_length": MAX_CLUB_NAME_LENGTH,
         "max_tournament_name_length": MAX_TOURNAMENT_NAME_LENGTH,
+        "max_rounds": MAX_ROUNDS,
         "provisional_until": PROVISIONAL_UNTIL,
         "max_text_length": MAX_TEXT_LENGTH,
         "min_password_length": MIN_PASSWORD_LENGTH,

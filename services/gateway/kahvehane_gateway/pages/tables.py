@@ -8,6 +8,7 @@ from kahvehane.table.placings import placings_at
 from kahvehane_gateway import assets
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import has_template, render
+from kahvehane_gateway.pages.tournaments import annulled_among
 
 routes = web.RouteTableDef()
 
@@ -61,6 +62,7 @@ async def replay(request: web.Request) -> web.Response:
         game=game,
         table=view.table,
         seat=view.seat,
+        is_annulled=bool(await annulled_among(context, [view.table.id])),
         people=people,
         placings=placings,
     )

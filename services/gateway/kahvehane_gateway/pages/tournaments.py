@@ -1,5 +1,7 @@
 """The list of tournaments, one tournament, and its view for a wall."""
 
+import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
@@ -10,11 +12,13 @@ from aiohttp import web
 
 from kahvehane.api.tournaments import MatchView, Tournaments, TournamentSummary, TournamentView
 from kahvehane.bus import Unavailable
-from kahvehane.calls import Call, Q
+from kahvehane.messages.projections import ANNULLED_AMONG
 from kahvehane.tournament.formats import knockout
 from kahvehane_gateway.api import clubs, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render
+
+_LISTS_WITHIN = 0.5
 
 routes = web.RouteTableDef()
 
@@ -34,6 +38,7 @@ async def tournament_page(request: web.Request) -> web.Response:
 
 
 @routes.get("/tournaments/{tournament}/wall")
+@routes.get("/tournaments/{tournament}/wall/{television}")
 async def wall(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
     values = await _values(context)
@@ -42,13 +47,17 @@ async def wall(request: web.Request) -> web.Response:
     return render(context, "tournaments/wall.html", qr_code=code, **values)
 
 
-async def if_available(
-    context: RequestContext, call: Call[Q, Tournaments], question: Q
-) -> list[TournamentSummary]:
+async def if_available(listing: Awaitable[Tournaments]) -> list[TournamentSummary]:
     """For a page that is of use without them."""
-    with suppress(Unavailable):
-        return (await call.ask(context.app.bus, question, max_wait=0.5)).tournaments
+    with suppress(Unavailable, TimeoutError):
+        return (await asyncio.wait_for(listing, _LISTS_WITHIN)).tournaments
     return []
+
+
+async def annulled_among(context: RequestContext, tables: list[str]) -> set[str]:
+    with suppress(Unavailable):
+        return await context.ask(ANNULLED_AMONG, tables, _LISTS_WITHIN) if tables else set()
+    return set()
 
 
 async def _values(context: RequestContext) -> dict[str, Any]:
@@ -60,6 +69,7 @@ async def _values(context: RequestContext) -> dict[str, Any]:
         "tournament": view,
         "people": await context.players(filter(None, named)),
         "rounds": _rounds_of(view),
+        "annulled": await annulled_among(context, [each.table for each in view.matches if each.table]),
         "shown_round": context.number("round"),
         "own_side": own_side,
         "own_entry": next((each for each in view.entrants if each.player == context.visitor_id), None),

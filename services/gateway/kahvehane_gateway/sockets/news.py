@@ -101,8 +101,7 @@ async def _frame_about(context: RequestContext, friends: FriendWatch, topic: str
     if topic == "inbox":
         return InboxChanged((await context.ask(INBOX, context.me.id)).unread)
     if topic == "moderation":
-        acts = (await context.ask(ACTS_ON, context.me.id)).acts
-        return ModerationChanged(sum(not act.seen for act in acts))
+        return ModerationChanged((await context.ask(ACTS_ON, context.me.id)).unseen)
     if topic == "my_tables":
         return UnendedTables(await unended_tables(context.ask, context.me.id))
     if topic == "live_tables":

@@ -18,6 +18,7 @@ from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.presence import Playing, Whereabouts
+from kahvehane_gateway.visibility import TABLE_CLUB, require_table_access
 
 PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
 _CUT_OFF_AFTER = 5  # longer than NATS takes to restart
@@ -108,13 +109,16 @@ class SocketRegistry:
     def _forward(self, topic: str, open_sockets: list[OpenSocket]) -> None:
         if topic == "access":
             self._service.spawn(self._check(open_sockets))
+        if topic == "club_access":
+            at_club_tables = [each for each in open_sockets if each.context.request.get(TABLE_CLUB)]
+            self._service.spawn(self._check(at_club_tables))
         for open_socket in open_sockets:
             if open_socket.hear:
                 open_socket.hear(topic)
 
     async def _check(self, open_sockets: list[OpenSocket]) -> None:
         for context, socket, *_ in open_sockets:
-            if context.visitor and (refusal := await _refusal_of(context)):
+            if refusal := await _refusal_of(context):
                 with suppress(ConnectionError, RuntimeError, TimeoutError):  # it has gone, or is not yet open
                     async with asyncio.timeout(1):
                         await socket.send_str(
@@ -132,6 +136,9 @@ class SocketRegistry:
 
 async def _refusal_of(context: RequestContext) -> Refusal | None:
     try:
-        return None if await retry_on_outage(context.token_holder) else _SIGNED_OUT
+        if context.visitor and not await retry_on_outage(context.token_holder):
+            return _SIGNED_OUT
+        await retry_on_outage(lambda: require_table_access(context))
     except Refused as refused:
         return refused.refusal
+    return None

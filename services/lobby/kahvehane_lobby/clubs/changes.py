@@ -11,10 +11,13 @@ from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH, MAX_CLUBS, MAX_MEMBERS, Cl
 from kahvehane.bus import Bus
 from kahvehane.messages import PlayerRequest
 from kahvehane.messages.community import ClubEdit, ClubQuery, InvitationChange, RoleChange
+from kahvehane.news import EVERYONE, announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.text import clean_text, clean_title
+from kahvehane_lobby.clubs.leaving import close_club, has_active_admin, remove_member, revoke_links
 from kahvehane_lobby.clubs.roles import lock_as_admin, lock_club, no_such_club, role_in, tell_members
+from kahvehane_lobby.departures import Departures
 from kahvehane_lobby.people.names import search_key_of
 from kahvehane_lobby.people.sessions import lock_registered
 
@@ -27,10 +30,13 @@ _JOIN = """
     INSERT INTO club_members VALUES (%s, %s, %s)
     ON CONFLICT (club, player) DO UPDATE SET role = excluded.role WHERE club_members.role = 'applicant'
 """
-_SET_ROLE = "UPDATE club_members SET role = %s WHERE club = %s AND player = %s RETURNING role"
+_SET_ROLE = "UPDATE club_members SET role = %s WHERE club = %s AND player = %s"
+_TERMS_OF_JOINING = """
+    SELECT joining, hidden, invitation, EXISTS (SELECT FROM club_expulsions WHERE club = id AND player = %s)
+    FROM clubs WHERE id = %s
+"""
 _COUNTS = """
-    SELECT count(*) FILTER (WHERE role = 'admin'), count(*) FILTER (WHERE role <> 'applicant'),
-           count(*) FILTER (WHERE role = 'applicant')
+    SELECT count(*) FILTER (WHERE role <> 'applicant'), count(*) FILTER (WHERE role = 'applicant')
     FROM club_members WHERE club = %s
 """
 
@@ -44,9 +50,10 @@ def _columns_of(details: ClubDetails) -> tuple[str, str, str, str]:
 class ClubChanges:
     """Handlers that change a club."""
 
-    def __init__(self, database: Database, bus: Bus) -> None:
+    def __init__(self, database: Database, bus: Bus, departures: Departures) -> None:
         self._database = database
         self._bus = bus
+        self._departures = departures
 
     async def found(self, call: PlayerRequest[NewClub]) -> str:
         club = hashlib.sha256(f"club|{call.player}|{call.body.id}".encode()).hexdigest()[:16]
@@ -60,7 +67,14 @@ class ClubChanges:
         club = call.body.club
         async with self._changing(club) as transaction:
             await lock_as_admin(transaction, club, call.player)
-            await transaction.rows(_EDIT, *_columns_of(call.body.details), club)
+            name, name_key, description, joining = _columns_of(call.body.details)
+            query = "SELECT joining, %s = ANY(former_name_keys) FROM clubs WHERE id = %s"
+            [(joining_before, was_taken_away)] = await transaction.rows(query, name_key, club)
+            if was_taken_away:
+                raise Refused("name_reserved", "a moderator has taken this name away")
+            await transaction.rows(_EDIT, name, name_key, description, joining, club)
+        if joining == "invitation" != joining_before:
+            await announce(self._bus, EVERYONE, "club_access")
         return Nothing()
 
     async def change_invitation(self, call: PlayerRequest[InvitationChange]) -> Nothing:
@@ -79,29 +93,39 @@ class ClubChanges:
             await lock_club(transaction, call.club)
             if await role_in(transaction, call.club, call.asker) in ("admin", "member"):
                 return Nothing()
-            query = "SELECT joining, invitation FROM clubs WHERE id = %s"
-            [(joining, invitation)] = await transaction.rows(query, call.club)
+            [(joining, is_hidden, invitation, was_expelled)] = await transaction.rows(
+                _TERMS_OF_JOINING, call.asker, call.club
+            )
             if call.invitation and call.invitation != invitation:
                 raise Refused("invitation_revoked", "this invitation link is no longer valid")
-            if joining == "invitation" and not call.invitation:
+            if (joining == "invitation" or is_hidden) and not call.invitation:
                 raise no_such_club()
-            is_let_in = joining == "open" or call.invitation
+            if not await has_active_admin(transaction, call.club):
+                raise Refused("no_admin", "this club takes no members while its admins are banned")
+            is_let_in = call.invitation or (joining == "open" and not was_expelled)
             await _add(transaction, call.club, call.asker, "member" if is_let_in else "applicant")
         return Nothing()
 
     async def change_role(self, call: PlayerRequest[RoleChange]) -> Nothing:
         """An admin may change anyone's, and anyone may leave."""
         change = call.body
+        is_own = change.player == call.player
         async with self._changing(change.club) as transaction:
-            if change.player == call.player and change.role is None:
+            if is_own and change.role is None:
                 await transaction.rows("SELECT FROM clubs WHERE id = %s FOR NO KEY UPDATE", change.club)
             else:
                 await lock_as_admin(transaction, change.club, call.player)
+            had_active_admin = await has_active_admin(transaction, change.club)
             if change.role is None:
-                statement = "DELETE FROM club_members WHERE club = %s AND player = %s"
-                await transaction.rows(statement, change.club, change.player)
-            elif not await transaction.rows(_SET_ROLE, change.role, change.club, change.player):
-                raise Refused("no_such_player", "this player has not asked to join the club")
+                await remove_member(transaction, change.club, change.player, is_expelled=not is_own)
+            else:
+                await _set_role(transaction, change)
+            [(members, _)] = await transaction.rows(_COUNTS, change.club)
+            if members and had_active_admin and not await has_active_admin(transaction, change.club):
+                raise Refused("last_admin", "make another member an admin first")
+        await announce(self._bus, change.player, "community")
+        if change.role is None:
+            await self._departures.begin(change.player, change.club)
         return Nothing()
 
     @asynccontextmanager
@@ -122,12 +146,22 @@ async def _add(transaction: Transaction, club: str, player: str, role: str) -> N
         raise Refused("too_many_clubs", f"a player may be in {MAX_CLUBS} clubs")
 
 
+async def _set_role(transaction: Transaction, change: RoleChange) -> None:
+    before = await role_in(transaction, change.club, change.player)
+    if not before:
+        raise Refused("no_such_player", "this player has not asked to join the club")
+    query = "SELECT 1 FROM players WHERE id = %s AND banned_until > now()"
+    if change.role == "admin" and await transaction.rows(query, change.player):
+        raise Refused("player_banned", "a banned player cannot be an admin")
+    await transaction.rows(_SET_ROLE, change.role, change.club, change.player)
+    if before == "admin" != change.role:
+        await revoke_links(transaction, change.club)
+
+
 async def _keep_sound(transaction: Transaction, club: str) -> None:
-    """A club has an admin and is within its limits. It closes when its last member leaves."""
-    [(admins, members, applicants)] = await transaction.rows(_COUNTS, club)
+    """A club is within its limits. It closes when its last member leaves."""
+    [(members, applicants)] = await transaction.rows(_COUNTS, club)
     if not members:
-        await transaction.rows("DELETE FROM clubs WHERE id = %s", club)
-    elif not admins:
-        raise Refused("last_admin", "make another member an admin first")
+        await close_club(transaction, club)
     elif max(members, applicants) > MAX_MEMBERS:
         raise Refused("club_full", f"a club may have {MAX_MEMBERS} members, and as many applicants")

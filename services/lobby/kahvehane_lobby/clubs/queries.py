@@ -4,27 +4,31 @@ from msgspec.structs import replace
 
 from kahvehane.api.clubs import Club, Clubs, ClubSummary, Member
 from kahvehane.api.players import Player
-from kahvehane.messages.community import ClubQuery, ClubView, Search
+from kahvehane.messages.community import ClubQuery, ClubStanding, ClubView, Search
+from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.clubs.roles import no_such_club
+from kahvehane_lobby.clubs.roles import IS_PRIVATE, club_of_table, no_such_club, standings_in
 from kahvehane_lobby.people.names import search_key_of
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
+from kahvehane_lobby.social.friends import PLAIN_NAME
 from kahvehane_lobby.tables.listings import Listings
 
 SHOWN = 50
 
 _SUMMARY = """
     id, name, description, joining,
-    (SELECT count(*) FROM club_members WHERE club = id AND role <> 'applicant') AS size, mine.role
+    (SELECT count(*) FROM club_members WHERE club = id AND role <> 'applicant') AS size, mine.role, hidden
     FROM clubs LEFT JOIN club_members AS mine ON mine.club = id AND mine.player = %s
 """
 _FIND = f"""
-    SELECT {_SUMMARY} WHERE (joining <> 'invitation' OR mine.role IS NOT NULL) AND strpos(name_key, %s) > 0
+    SELECT {_SUMMARY}
+    WHERE (NOT {IS_PRIVATE} OR mine.role IN ('admin', 'member') OR %s) AND strpos(name_key, %s) > 0
     ORDER BY mine.role IS NULL, size DESC, name_key LIMIT %s
 """
 _MEMBERS = f"""
     SELECT {PLAYER_COLUMNS}, role, appear_offline FROM club_members JOIN players ON id = player
-    WHERE club = %s AND (role <> 'applicant' OR %s) ORDER BY role, name_key
+    WHERE club = %s AND (role <> 'applicant' OR %s) AND strpos(coalesce({PLAIN_NAME}, ''), %s) > 0
+    ORDER BY role, name_key
 """
 
 
@@ -36,7 +40,9 @@ class ClubQueries:
         self._listings = listings
 
     async def find(self, call: Search) -> Clubs:
-        rows = await self._database.rows(_FIND, call.asker, search_key_of(call.text), SHOWN)
+        rows = await self._database.rows(
+            _FIND, call.asker, call.for_moderator, search_key_of(call.text), SHOWN
+        )
         return Clubs([ClubSummary(*row) for row in rows])
 
     async def club(self, call: ClubQuery) -> ClubView:
@@ -48,12 +54,13 @@ class ClubQueries:
         [(invitation, *summary)] = found
         club = Club(*summary)
         is_invited = invitation and invitation == call.invitation
-        if club.joining == "invitation" and not (club.my_role or is_invited):
-            raise no_such_club()
-        if not call.asker or club.my_role not in ("admin", "member"):
+        is_inside = call.for_moderator or club.my_role in ("admin", "member")
+        if (club.joining == "invitation" or club.hidden) and not (is_inside or is_invited):
+            raise no_such_club() if call.asker else Refused("no_session", "sign in first: POST /api/sessions")
+        if not (call.asker and is_inside):
             return ClubView(club, set())
         is_admin = club.my_role == "admin"
-        rows = await self._database.rows(_MEMBERS, call.club, is_admin)
+        rows = await self._database.rows(_MEMBERS, call.club, is_admin, search_key_of(call.member))
         whole = replace(
             club,
             members=[Member(Player(*player), role) for *player, role, _ in rows],
@@ -63,3 +70,9 @@ class ClubQueries:
         return ClubView(
             whole, {player for player, *_, role, is_hidden in rows if is_hidden or role == "applicant"}
         )
+
+    async def standing(self, call: ClubQuery) -> ClubStanding:
+        return (await standings_in(self._database, [call.club], call.asker))[call.club]
+
+    async def club_of_table(self, table: str) -> str:
+        return await club_of_table(self._database, table) or ""

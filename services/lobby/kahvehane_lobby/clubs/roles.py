@@ -2,16 +2,19 @@
 
 from kahvehane.api.clubs import Role
 from kahvehane.bus import Bus
+from kahvehane.messages.community import ClubStanding
 from kahvehane.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 
+IS_PRIVATE = "(joining = 'invitation' OR clubs.hidden)"
+
 _ROLE = "SELECT role FROM club_members WHERE club = %s AND player = %s"
-_PROMOTE_ELDEST = """
-    UPDATE club_members SET role = 'admin' WHERE club = %s AND player = (
-        SELECT player FROM club_members WHERE club = %s AND role <> 'applicant' ORDER BY role, since LIMIT 1
-    ) RETURNING player
+_STANDINGS = f"""
+    SELECT id, {IS_PRIVATE}, role FROM clubs LEFT JOIN club_members ON club = id AND player = %s
+    WHERE id = ANY(%s)
 """
+_CLOSED = ClubStanding(is_private=True, role=None, is_closed=True)
 
 
 def no_such_club() -> Refused:
@@ -23,9 +26,25 @@ async def role_in(source: Database | Transaction, club: str, player: str | None)
     return found[0][0] if found else None
 
 
+async def standings_in(database: Database, clubs: list[str], player: str | None) -> dict[str, ClubStanding]:
+    """What a closed club had is private."""
+    rows = await database.rows(_STANDINGS, player, clubs) if clubs else []
+    found = {club: ClubStanding(is_private, role) for club, is_private, role in rows}
+    return dict.fromkeys(clubs, _CLOSED) | found
+
+
+async def club_of_table(database: Database, table: str) -> str | None:
+    found = await database.rows("SELECT club FROM club_tables WHERE table_id = %s", table)
+    return found[0][0] if found else None
+
+
 async def require_member(source: Database | Transaction, club: str, player: str) -> None:
     if await role_in(source, club, player) not in ("admin", "member"):
-        raise Refused("members_only", "this is for the club's members")
+        raise members_only()
+
+
+def members_only() -> Refused:
+    return Refused("members_only", "this is for the club's members")
 
 
 async def lock_club(transaction: Transaction, club: str) -> None:
@@ -37,17 +56,6 @@ async def lock_as_admin(transaction: Transaction, club: str, player: str) -> Non
     await lock_club(transaction, club)
     if await role_in(transaction, club, player) != "admin":
         raise Refused("admins_only", "this is for the club's admins")
-
-
-async def leave_every_club(transaction: Transaction, player: str) -> None:
-    """For an erasure. A club that loses its last admin gets its eldest member as one, or else closes."""
-    for (club,) in await transaction.rows(
-        "SELECT club FROM club_members WHERE player = %s ORDER BY club", player
-    ):
-        await transaction.rows("SELECT FROM clubs WHERE id = %s FOR NO KEY UPDATE", club)
-        await transaction.rows("DELETE FROM club_members WHERE club = %s AND player = %s", club, player)
-        if not await transaction.rows(_PROMOTE_ELDEST, club, club):
-            await transaction.rows("DELETE FROM clubs WHERE id = %s", club)
 
 
 async def tell_members(database: Database, bus: Bus, clubs: list[str]) -> None:

@@ -7,6 +7,7 @@ from kahvehane.api import Nothing
 from kahvehane.api.moderation import AccountFacts, Act, ActOnMe, Acts, ActsOnMe, Restriction
 from kahvehane.bus import Bus
 from kahvehane.messages import PlayerRequest
+from kahvehane.messages.moderation import AnnulmentQuery
 from kahvehane.news import announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.timing import milliseconds
@@ -17,10 +18,21 @@ from kahvehane_lobby.people.players import PlayerDirectory
 PAGE = 20
 SHOWN_OF_A_PLAYER = 100
 
-_TOLD = "number, at, measure, reason, until, table_id, old_name, coalesce(seen, false)"
-_ACTS = f"SELECT {_TOLD}, player, moderator FROM acts"
+_ACTS = """
+    SELECT number, at, measure, reason, until, table_id, old_name,
+           EXISTS (SELECT FROM act_notices WHERE (player, act) = (acts.player, number) AND seen),
+           club, tournament, player, moderator
+    FROM acts
+"""
 _ON_PLAYER = f"{_ACTS} WHERE player = %s ORDER BY number DESC LIMIT %s"
-_TOLD_TO = f"SELECT {_TOLD} FROM acts WHERE player = %s AND seen IS NOT NULL ORDER BY number DESC LIMIT %s"
+_TOLD_TO = """
+    SELECT number, at, measure, reason, until, table_id, old_name, seen, club, tournament
+    FROM act_notices JOIN acts ON number = act WHERE act_notices.player = %s ORDER BY act DESC LIMIT %s
+"""
+_ANNULMENT_REASON = """
+    SELECT reason FROM acts
+    WHERE at = %s AND (table_id = %s OR (measure = 'annul_all' AND player = ANY(%s))) ORDER BY number LIMIT 1
+"""
 _ACCOUNT = """
     SELECT (1000 * extract(epoch FROM created_at))::bigint, is_moderator,
            muted_until > now(), CASE WHEN isfinite(muted_until) THEN muted_until END,
@@ -51,13 +63,20 @@ class ActHistory:
 
     async def told_to(self, player: str) -> ActsOnMe:
         rows = await self._database.rows(_TOLD_TO, player, SHOWN_OF_A_PLAYER)
-        return ActsOnMe([ActOnMe(*row) for row in rows])
+        return ActsOnMe([ActOnMe(*row) for row in rows], await self._reports.handled_for(player))
 
     async def mark_seen(self, call: PlayerRequest[int]) -> Nothing:
-        statement = "UPDATE acts SET seen = true WHERE player = %s AND NOT seen AND number <= %s"
-        await self._database.rows(statement, call.player, call.body)
+        seen = [(call.player, call.body)]
+        await self._database.write(
+            ("UPDATE act_notices SET seen = true WHERE player = %s AND NOT seen AND act <= %s", seen),
+            ("UPDATE reports SET seen = true WHERE reporter = %s AND NOT seen AND closed_by <= %s", seen),
+        )
         await announce(self._bus, call.player, "moderation")
         return Nothing()
+
+    async def annulment_reason(self, call: AnnulmentQuery) -> str:
+        found = await self._database.rows(_ANNULMENT_REASON, call.at, call.table, call.players)
+        return str(found[0][0]) if found else ""
 
     async def account_facts(self, player_id: str) -> AccountFacts:
         player = await self._directory.one(player_id)
@@ -70,7 +89,8 @@ class ActHistory:
             mute=_restriction(muted_until) if is_muted else None,
             ban=_restriction(banned_until) if is_banned else None,
             same_address=await self._addresses.shared_with(player.id),
-            reports=await self._reports.on(player.id),
+            reports=await self._reports.on(player.id, closed=False),
+            closed_reports=await self._reports.on(player.id, closed=True),
             acts=await self._with_names(await self._database.rows(_ON_PLAYER, player.id, SHOWN_OF_A_PLAYER)),
         )
 
@@ -79,7 +99,7 @@ class ActHistory:
         people = {each.id: each for each in await self._directory.named(list(ids))} if ids else {}
         acts = []
         for *told, player, moderator in rows:
-            columns: list[Any] = [*told, people[player], people.get(moderator)]
+            columns: list[Any] = [*told, people.get(player), people.get(moderator)]
             acts.append(Act(*columns))
         return acts
 

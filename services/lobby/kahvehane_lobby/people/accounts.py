@@ -24,6 +24,7 @@ from kahvehane_lobby.people.players import NEW_PLAYER, id_for, own_name
 from kahvehane_lobby.people.sessions import (
     Sessions,
     delete_sessions,
+    drop_oldest_sessions,
     hashed,
     new_session,
     no_session,
@@ -101,7 +102,7 @@ class Accounts:
         async with self._database.transaction() as transaction:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
             if await transaction.rows(unchanged, account.id, account.password_hash):
-                await transaction.write(new_session(account.id, call.token))
+                await transaction.write(new_session(account.id, call.token), drop_oldest_sessions(account.id))
         return await self._admitted(call, wrong_password())
 
     async def recover(self, call: PasswordRequest[Recovery]) -> Player:

@@ -3,7 +3,7 @@
 from kahvehane.api.players import Player
 from kahvehane.bus import Bus
 from kahvehane.messages.projections import unended_tables
-from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
+from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE, Withdrawal
 from kahvehane.playtime import wall_time
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
@@ -24,7 +24,7 @@ class BotAccounts:
         if not (await self._directory.one(player)).bot:
             if await unended_tables(lambda call, query: call.ask(self._bus, query), player):
                 raise Refused("has_tables", "finish or close your tables first: nobody there asked for a bot")
-            await WITHDRAW_EVERYWHERE.ask(self._bus, player)
+            await WITHDRAW_EVERYWHERE.ask(self._bus, Withdrawal(player))
             async with self._database.transaction() as transaction:
                 await lock_registered(transaction, player)
                 statement = "UPDATE players SET bot_since = coalesce(bot_since, %s) WHERE id = %s"

@@ -6,25 +6,23 @@ from contextlib import suppress
 
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, chat_subject, read_last
 from kahvehane.messages.bots import FORGET_COACHING
 from kahvehane.messages.notify import FORGET
-from kahvehane.messages.projections import unended_tables
-from kahvehane.messages.referee import SeatRequest
-from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE
 from kahvehane.news import announce
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane_lobby.clubs.roles import leave_every_club
+from kahvehane.runtime.jobs import run_for_each
+from kahvehane_lobby.clubs.leaving import leave_every_club
+from kahvehane_lobby.departures import ANSWER_WITHIN, Departures
 from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.people.guesses import delete_guesses
 from kahvehane_lobby.people.names import skeleton_of
 from kahvehane_lobby.people.passwords import wrong_password
 from kahvehane_lobby.people.sessions import delete_sessions
 from kahvehane_lobby.social.chat_log import purge_chat
-from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
+from kahvehane_lobby.tournaments import forget_words_of
 
 FINISH_EVERY = 10
-_ANSWER_WITHIN = 3
 
 # They may have registered, or changed their password, since they were asked for it.
 _CONFIRMED = """
@@ -34,7 +32,8 @@ _CONFIRMED = """
 _EMPTY = """
     UPDATE players SET name = '', name_key = NULL, skeleton = NULL, password_hash = NULL,
         recovery_hash = NULL, confirmed_hash = NULL, former_skeletons = '{}', is_moderator = false,
-        avatar = '', erased_at = now(), erasure_finished = false
+        avatar = '', appear_offline = false, challenges_from = 'anyone', mute_reason = '', ban_reason = '',
+        erased_at = now(), erasure_finished = false
     WHERE id = %s
 """
 # A banned player's expire by themselves, so that erasing the account does not hide their next one.
@@ -47,15 +46,16 @@ _UNFINISHED = """
     WHERE name = '' AND NOT erasure_finished AND coalesce(erased_at < now() - interval '10 seconds', true)
 """
 _FINISH = "UPDATE players SET erasure_finished = true, erased_at = coalesce(erased_at, now()) WHERE id = %s"
-_WAITING_TABLES = "SELECT table_id FROM hosted WHERE waiting AND (host = %s OR %s = ANY(invited))"
+_LATELY_ERASED = "SELECT id FROM players WHERE name = '' AND erased_at > now() - make_interval(secs => %s)"
 
 
 class Erasure:
     """Handlers and background work for erasing players."""
 
-    def __init__(self, database: Database, bus: Bus) -> None:
+    def __init__(self, database: Database, bus: Bus, departures: Departures) -> None:
         self._database = database
         self._bus = bus
+        self._departures = departures
 
     async def erase(self, player: str) -> Nothing:
         async with self._database.transaction() as transaction:
@@ -67,29 +67,31 @@ class Erasure:
         for friend in unfriended:
             await announce(self._bus, friend, "friendships")
         with suppress(Unavailable, TimeoutError):  # `finish` does the rest
-            await asyncio.wait_for(self._clear_up(player), _ANSWER_WITHIN)
+            await asyncio.wait_for(self._clear_up(player), ANSWER_WITHIN)
         return Nothing()
 
     async def finish(self) -> None:
         """Clear up once more, when whatever was under way during an erasure has landed."""
-        for (player,) in await self._database.rows(_UNFINISHED):
+
+        async def finish_one(player: str) -> None:
             await self._clear_up(player)
             await self._database.rows(_FINISH, player)
 
+        await run_for_each(finish_one, [player for (player,) in await self._database.rows(_UNFINISHED)])
+
+    async def purge_chat_again(self) -> None:
+        """A crash of NATS can undo a purge. Readers leave such lines out meanwhile."""
+        for (player,) in await self._database.rows(_LATELY_ERASED, CHAT_KEPT_SECONDS):
+            if await read_last(self._bus, CHAT_STREAM, chat_subject("*", player)):
+                await purge_chat(self._bus, player)
+
     async def _clear_up(self, player: str) -> None:
         await self._database.rows("DELETE FROM socket_events WHERE player = %s", player)
+        await self._database.write(*forget_words_of(player))
         await purge_chat(self._bus, player)
         await FORGET.ask(self._bus, player)
-        await WITHDRAW_EVERYWHERE.ask(self._bus, player)
-        for table in await self._unended_tables(player):
-            with suppress(Refused):  # it never opened
-                await referee_at(table).withdraw.ask(self._bus, SeatRequest(table, player), REFEREE_TIMEOUT)
+        await self._departures.withdraw_from_site(player)
         await FORGET_COACHING.ask(self._bus, player)
-
-    async def _unended_tables(self, player: str) -> set[str]:
-        waiting = {table for (table,) in await self._database.rows(_WAITING_TABLES, player, player)}
-        known = await unended_tables(lambda call, query: call.ask(self._bus, query), player)
-        return waiting | {each.table for each in known}
 
 
 async def erase_again(database: Database, players: Collection[str]) -> int:
@@ -112,7 +114,10 @@ async def _erase_rows(transaction: Transaction, player: str, name: str) -> list[
         ("DELETE FROM seeks WHERE player = %s", [(player,)]),
         (_FORGET_ADDRESSES, [(player,)]),
         revoke_invitations_of(player),
+        ("UPDATE invitations SET label = '' WHERE moderator = %s", [(player,)]),
         ("UPDATE acts SET old_name = NULL WHERE player = %s", [(player,)]),
+        ("DELETE FROM act_notices WHERE player = %s", [(player,)]),
+        *forget_words_of(player),
         delete_guesses(skeleton_of(name)),
         delete_sessions(player),
     )

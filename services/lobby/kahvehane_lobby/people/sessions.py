@@ -18,6 +18,7 @@ from kahvehane.table.timing import milliseconds
 from kahvehane.text import clean_text
 
 MAX_TOKENS = 10
+MAX_SESSIONS = 100
 PLAYER_COLUMNS = "id, name, registered_at IS NOT NULL, bot_since IS NOT NULL, avatar"
 """The fields of a `Player`."""
 
@@ -50,6 +51,16 @@ def hashed(secret: str) -> bytes:
 def new_session(player: str, token: str, label: str | None = None) -> Batch:
     statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
     return statement, [(hashed(token), player, label, wall_time())]
+
+
+def drop_oldest_sessions(player: str) -> Batch:
+    statement = """
+        DELETE FROM sessions WHERE token_hash IN (
+            SELECT token_hash FROM sessions WHERE player = %s AND label IS NULL
+            ORDER BY used_at DESC, created_at DESC OFFSET %s
+        )
+    """
+    return statement, [(player, MAX_SESSIONS)]
 
 
 async def lock_registered(transaction: Transaction, player: str) -> None:

@@ -15,12 +15,12 @@ from kahvehane_lobby.people.sessions import PLAYER_COLUMNS, lock_registered
 
 FOUND_AT_MOST = 20
 
-_PLAIN_NAME = "translate(name_key, 'çğıöşüâîû', 'cgiosuaiu') COLLATE \"C\""
+PLAIN_NAME = "translate(name_key, 'çğıöşüâîû', 'cgiosuaiu') COLLATE \"C\""
 _FIND = f"""
     SELECT {PLAYER_COLUMNS} FROM players
-    WHERE {_PLAIN_NAME} >= %s AND {_PLAIN_NAME} < %s || chr(1114111) AND (%s OR banned_until < now())
+    WHERE {PLAIN_NAME} >= %s AND {PLAIN_NAME} < %s || chr(1114111) AND (%s OR banned_until < now())
       AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((id, %s), (%s, id)))
-    ORDER BY {_PLAIN_NAME} LIMIT %s
+    ORDER BY {PLAIN_NAME} LIMIT %s
 """
 # Anyone may ask, so only the newest requests from others are listed.
 _LISTED = f"""
@@ -33,7 +33,8 @@ _ASK = "INSERT INTO friend_requests VALUES (%s, %s) ON CONFLICT DO NOTHING"
 _END = "DELETE FROM friend_requests WHERE (player, friend) IN ((%s, %s), (%s, %s))"
 _IS_BLOCKED = "SELECT 1 FROM blocks WHERE (player, blocked) IN ((%s, %s), (%s, %s))"
 _ACCEPTS_CHALLENGE = """
-    SELECT 1 FROM players WHERE id = %s AND (challenges_from = 'anyone' OR challenges_from = 'friends'
+    SELECT 1 FROM players WHERE id = %s AND banned_until < now()
+    AND (challenges_from = 'anyone' OR challenges_from = 'friends'
         AND 2 = (SELECT count(*) FROM friend_requests WHERE (player, friend) IN ((id, %s), (%s, id))))
 """
 
@@ -59,7 +60,7 @@ class Friendships:
         if not (start := search_key_of(call.text)):
             return Players([])
         rows = await self._database.rows(
-            _FIND, start, start, call.with_banned, call.asker, call.asker, FOUND_AT_MOST
+            _FIND, start, start, call.for_moderator, call.asker, call.asker, FOUND_AT_MOST
         )
         return Players([Player(*row) for row in rows])
 

@@ -13,7 +13,7 @@ from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
-from kahvehane_lobby.clubs.roles import require_member
+from kahvehane_lobby.clubs.roles import members_only, require_member, role_in
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.social.blocks import Blocks
@@ -74,9 +74,6 @@ class TableHost:
                 raise Refused("bad_options", f"this table has room for {setup.seats - 1} besides you")
             rivals = dict.fromkeys([await self._rival(call.player, name) for name in names])
             opening = replace(opening, invited=(call.player, *rivals), challenge=True)
-        if body.club is not None:
-            for player in opening.invited or [call.player]:
-                await require_member(self._database, body.club, player)
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
     async def join(self, call: SeatRequest) -> View:
@@ -107,6 +104,9 @@ class TableHost:
         club: str | None = None,
     ) -> View:
         """A request opens the same table however often it is made."""
+        if club is not None:
+            for player in opening.invited or [opening.host]:
+                await require_member(self._database, club, player)
         if setup.practice:
             await CAN_PLAY.ask(self._bus, game, REFEREE_TIMEOUT)
         fresh = await fresh_id(self._bus, game, setup.kind)
@@ -118,9 +118,11 @@ class TableHost:
                 _RESERVE, fresh, request, host, game, on_offer, list(opening.invited), follows_play, club
             )
             if table == fresh:
+                if club and not setup.practice:
+                    await transaction.rows("INSERT INTO club_tables VALUES (%s, %s)", table, club)
                 await self._require_room(transaction, host, request)
         view = await open_table(self._bus, replace(opening, table=table))
-        if view.table.phase == "waiting" and (refused := await self._overtaken(opening)):
+        if view.table.phase == "waiting" and (refused := await self._overtaken(opening, club)):
             await withdraw_table(self._bus, table, host)
             raise refused
         return await self._noted(view)
@@ -134,8 +136,8 @@ class TableHost:
             limit = f"{self._max_unplayed} tables in an hour, besides those that are played to the end"
             raise Refused("too_many_new_tables", f"a player may open {limit}")
 
-    async def _overtaken(self, opening: Open) -> Refused | None:
-        """A block, ban or erasure closes the host's waiting tables, and can miss one that is just opening."""
+    async def _overtaken(self, opening: Open, club: str | None) -> Refused | None:
+        """A block or a lost standing closes the host's waiting tables, but can miss one that is opening."""
         [(is_erased, is_banned)] = await self._database.rows(_SHUT_OUT, opening.host)
         if is_erased:
             return no_session()
@@ -143,6 +145,8 @@ class TableHost:
             return sanctioned("banned")
         if opening.invited and await self._blocks.blocked_either_way(opening.host) & set(opening.invited):
             return blocked()
+        if club and await role_in(self._database, club, opening.host) not in ("admin", "member"):
+            return members_only()
         return None
 
     async def _noted(self, view: View) -> View:

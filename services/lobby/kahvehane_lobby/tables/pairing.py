@@ -50,6 +50,7 @@ _SEEKERS = """
            extract(epoch FROM now() - seen_at)::float, bot_since IS NOT NULL, with_bots
     FROM seeks JOIN players ON id = player
     WHERE game = %s AND options = %s AND table_id IS NULL AND seen_at > now() - interval '4 seconds'
+      AND (banned_until < now() OR player = %s)
     ORDER BY since FOR UPDATE OF seeks
 """
 
@@ -145,7 +146,9 @@ class Pairing:
     async def _pair(
         self, transaction: Transaction, player: str, game: str, setup: Setup
     ) -> tuple[str | None, list[str]]:
-        seekers = [Seeker(*row) for row in await transaction.rows(_SEEKERS, game, Jsonb(setup.options))]
+        seekers = [
+            Seeker(*row) for row in await transaction.rows(_SEEKERS, game, Jsonb(setup.options), player)
+        ]
         me = next(each for each in seekers if each.player == player)
         party = [each.player for each in party_for(me, seekers, setup.seats)]
         if len(party) < setup.seats and not (setup.level and me.waited >= self._computer_after):

@@ -10,6 +10,7 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import blocked, seat_held
 from kahvehane.table.state import Table
+from kahvehane_lobby.clubs.roles import club_of_table
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.social.blocks import Blocks
 from kahvehane_lobby.tables.hosting import TableHost
@@ -25,6 +26,7 @@ _FOLLOWED = """
     )
     SELECT earlier, was_played FROM chain WHERE place > 0 ORDER BY place
 """
+_ANY_BANNED = "SELECT 1 FROM players WHERE id = ANY(%s) AND banned_until > now()"
 _OFFERS_THAT_CAN_RACE = 5
 
 
@@ -75,6 +77,8 @@ class Rematches:
         accounts = await self._directory.named(people)
         if not all(each.name for each in accounts):
             raise Refused("no_opponent", "a player of this table has erased their account")
+        if await self._database.rows(_ANY_BANNED, people):
+            raise Refused("no_opponent", "a player of this table has been banned")
         if await self._blocks.blocked_either_way(player) & set(people):
             raise blocked()
         setup = old.setup
@@ -98,7 +102,8 @@ class Rematches:
         if last != old.id:
             opening = replace(opening, challenge=True)  # by now the others may have gone, so they are told
         game = TableId.parse(old.id).game
-        view = await self._host.open_once(f"rematch/{last}", game, old.setup, opening, was_played[last])
+        club = await club_of_table(self._database, old.id)
+        view = await self._host.open_once(f"rematch/{last}", game, old.setup, opening, was_played[last], club)
         return view.table
 
     async def _table(self, table: str, player: str) -> Table:

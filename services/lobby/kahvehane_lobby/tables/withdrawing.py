@@ -12,12 +12,11 @@ from kahvehane.table.commands import Cancel
 from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 
-async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str | None = None) -> None:
-    """All of them, or those that keep a seat for `inviting`."""
-    query = "SELECT table_id, invited FROM hosted WHERE host = %s AND waiting"
-    for table, invited in await database.rows(query, host):
-        if inviting is None or inviting in invited:
-            await withdraw_table(bus, table, host)
+async def withdraw_tables(database: Database, bus: Bus, host: str, inviting: str) -> None:
+    """Those that keep a seat for `inviting`."""
+    query = "SELECT table_id FROM hosted WHERE host = %s AND waiting AND %s = ANY(invited)"
+    for (table,) in await database.rows(query, host, inviting):
+        await withdraw_table(bus, table, host)
 
 
 async def withdraw_table(bus: Bus, table: str, host: str) -> None:

@@ -37,5 +37,5 @@ class Annulments:
         results = [result for (table,) in tables if (result := await self._results.of(table))]
         for result in results:
             with suppress(Conflict):  # a copy of this call was first
-                await self._results.annul(Annulment(result, call.at, call.reason))
+                await self._results.annul(Annulment(result, call.at))
         return len(results)

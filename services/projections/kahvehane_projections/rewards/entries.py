@@ -41,9 +41,21 @@ _RIVALRY = """
     INSERT INTO rivalries VALUES (%s, %s, %s, %s) ON CONFLICT (player, rival, game) DO UPDATE
     SET times = rivalries.times + excluded.times
 """
+_KEEP_STEPS = """
+    WITH taken AS (
+        SELECT shares.* FROM results JOIN shares USING (sequence)
+        WHERE table_id = %s AND player = ANY(players) AND rating IS NOT NULL
+    )
+    INSERT INTO annulled_steps
+    SELECT player, sequence, game, ended_at, rating, change, false FROM taken
+    UNION ALL
+    SELECT player, %s, game, %s, standings.rating, -change, true
+    FROM taken JOIN standings USING (player, game)
+"""
 _VOID = """
     WITH void AS (
-        UPDATE results SET why = 'annulled', note = %s WHERE table_id = %s RETURNING sequence, players
+        UPDATE results SET why = 'annulled', note = %s, annulled_at = %s WHERE table_id = %s
+        RETURNING sequence, players
     )
     UPDATE shares SET rating = NULL, change = 0, cekirdek = 0 FROM void
     WHERE shares.sequence = void.sequence AND player = ANY(players)
@@ -57,13 +69,14 @@ async def enter(transaction: Transaction, results: dict[int, Result]) -> None:
     await batch.write()
 
 
-async def annul(transaction: Transaction, annulment: Annulment) -> None:
+async def annul(transaction: Transaction, sequence: int, annulment: Annulment) -> None:
     """What the result gave is taken back. Later results are not worked out again: players have seen them."""
     result = annulment.result
     batch = await _LedgerBatch.opened(transaction, [result])
     batch.credit(result, await rewards_at(transaction, result.table), times=-1)
     await batch.write()
-    await transaction.rows(_VOID, annulment.reason, result.table)
+    await transaction.rows(_KEEP_STEPS, result.table, sequence, annulment.at)
+    await transaction.rows(_VOID, annulment.reason or None, annulment.at, result.table)
     await transaction.rows(
         "DELETE FROM weeks WHERE player = ANY(%s) AND cekirdek = 0", [seat.player for seat in result.seats]
     )

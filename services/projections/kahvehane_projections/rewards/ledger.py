@@ -64,6 +64,6 @@ async def _fold(transaction: Transaction, batch: dict[int, Entry]) -> None:
             results[sequence] = each
         else:
             await enter(transaction, results)
-            await annul(transaction, each)
+            await annul(transaction, sequence, each)
             results = {}
     await enter(transaction, results)

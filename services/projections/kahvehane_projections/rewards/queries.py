@@ -1,6 +1,7 @@
 """Reading the ledger: a table's rewards, and a player's profile and matches."""
 
 from datetime import date
+from typing import NamedTuple
 
 from kahvehane import installed
 from kahvehane.api.rewards import (
@@ -29,9 +30,14 @@ _SHARES = """
     WHERE player = ANY(%s) AND sequence = %s ORDER BY seat
 """
 _STANDING = "SELECT rating, wins, losses, feats, cekirdek FROM standings WHERE player = %s AND game = %s"
-_RATINGS = """
-    SELECT ended_at, rating, rating - change FROM shares
-    WHERE player = %s AND game = %s AND rating IS NOT NULL ORDER BY sequence DESC LIMIT %s
+_STEPS = """
+    SELECT at, rating, rating - change, is_correction, counts FROM (
+        (SELECT sequence, ended_at AS at, rating, change, false AS is_correction, true AS counts FROM shares
+         WHERE player = %s AND game = %s AND rating IS NOT NULL ORDER BY sequence DESC LIMIT %s)
+        UNION ALL
+        SELECT sequence, at, rating, change, is_correction, false FROM annulled_steps
+        WHERE player = %s AND game = %s
+    ) AS steps ORDER BY sequence
 """
 _WEEKS = "SELECT week, cekirdek FROM weeks WHERE player = %s AND game = %s ORDER BY week DESC LIMIT %s"
 _RIVALRY = "SELECT player, times FROM rivalries WHERE (player, rival) IN ((%s, %s), (%s, %s)) AND game = %s"
@@ -50,10 +56,21 @@ _RECORDED = """
 """
 
 
+class _Step(NamedTuple):
+    """A change of rating."""
+
+    at: int
+    rating: int
+    before: int
+    is_correction: bool
+    counts: bool
+
+
 async def rewards_at(source: Database | Transaction, table: str) -> Rewards:
-    query = "SELECT sequence, players, why, note FROM results WHERE table_id = %s"
-    for sequence, players, why, note in await source.rows(query, table):
-        return Rewards(why, [Share(*row) for row in await source.rows(_SHARES, players, sequence)], note)
+    query = "SELECT sequence, players, why, note, annulled_at FROM results WHERE table_id = %s"
+    for sequence, players, why, note, annulled_at in await source.rows(query, table):
+        shares = [Share(*row) for row in await source.rows(_SHARES, players, sequence)]
+        return Rewards(why, shares, note, annulled_at)
     raise Refused("not_counted", "a table is counted a moment after it ends")
 
 
@@ -66,6 +83,10 @@ class RewardQueries:
 
     async def rewards(self, table: str) -> Rewards:
         return await rewards_at(self._database, table)
+
+    async def annulled_among(self, tables: list[str]) -> set[str]:
+        query = "SELECT table_id FROM results WHERE table_id = ANY(%s) AND why = 'annulled'"
+        return {table for (table,) in await self._rows(query, tables)}
 
     async def rating(self, call: PlayerRequest[str]) -> int:
         found = await self._rows(_STANDING, call.player, installed.rating_pool(call.body))
@@ -89,15 +110,17 @@ class RewardQueries:
         standing = await self._rows(_STANDING, player, game)
         if not standing:
             return Career(game, Standing(), [], [], (0, 0))
-        ratings: list[tuple[int, int, int]] = await self._rows(_RATINGS, player, game, GRAPHED_MATCHES)
+        steps = [_Step(*row) for row in await self._rows(_STEPS, player, game, GRAPHED_MATCHES, player, game)]
+        graphed = steps[-GRAPHED_MATCHES:]
         weeks: list[tuple[date, int]] = await self._rows(_WEEKS, player, game, GRAPHED_WEEKS)
         above = dict(await self._rows(_RIVALRY, player, asker, asker, player, game))
         return Career(
             game,
             Standing(*standing[0]),
-            [(at, rating) for at, rating, _ in reversed(ratings)],
+            [(step.at, step.rating) for step in graphed],
             weeks[::-1],
             (above.get(player, 0), above.get(asker, 0)),
-            ratings[-1][2] if ratings else FIRST_RATING,
-            provisional=len(ratings) < PROVISIONAL_UNTIL,
+            graphed[0].before if graphed else FIRST_RATING,
+            provisional=sum(step.counts for step in steps) < PROVISIONAL_UNTIL,
+            corrections=[n for n, step in enumerate(graphed) if step.is_correction],
         )

@@ -5,13 +5,19 @@ import { call, onSubmit, randomHex } from "../common/api.js";
 /** @type {WeakSet<HTMLFormElement>} */
 const wired = new WeakSet();
 
-/** The value of a `data-merge` field is JSON, with several of the body's members. @param {HTMLFormElement} form */
+/**
+ * The value of a `data-merge` field is JSON, with several of the body's members.
+ * The `data-list` boxes of one name give a list of the values that are ticked.
+ * @param {HTMLFormElement} form
+ */
 function bodyOf(form) {
   const body = JSON.parse(form.dataset.body ?? "{}");
   if (body.id === null) body.id = randomHex(12);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
     if (field.type === "radio" && !field.checked) continue;
     if ("merge" in field.dataset) Object.assign(body, JSON.parse(field.value));
+    else if ("list" in field.dataset)
+      body[field.name] = [...(body[field.name] ?? []), ...(field.checked ? [JSON.parse(field.value)] : [])];
     else body[field.name] = field.type === "checkbox" ? field.checked : field.value;
   }
   return body;

@@ -6,6 +6,7 @@ import { onNews } from "./feed.js";
 
 const AT_MOST_EVERY = 700;
 const USUALLY_EVERY = 8000;
+const NO_LONGER_MINE = [403, 404];
 
 /** For a part that is cut out of its whole page. @param {string} page */
 export const livePartOf = (page) =>
@@ -20,16 +21,18 @@ export function keepFresh(part, address, changed, markupIn = (text) => text) {
   let shown = "";
   let latest = 0;
   const isInUse = () => !!part.querySelector(":focus-visible, :active, :is(input, select):focus, [aria-busy=true]");
-  const fields = () => /** @type {NodeListOf<HTMLInputElement>} */ (part.querySelectorAll("input[type=text]"));
-  const holdsTyping = () => [...fields()].some((field) => !field.readOnly && field.value !== field.defaultValue);
+  const fields = () => /** @type {NodeListOf<HTMLInputElement>} */ (part.querySelectorAll("input"));
+  const holdsTyping = () =>
+    [...fields()].some(
+      (field) => !field.readOnly && (field.value !== field.defaultValue || field.checked !== field.defaultChecked),
+    );
 
   /** @param {boolean} force */
   async function refresh(force) {
     const number = ++latest;
-    const text = await fetch(address).then(
-      (response) => (response.ok ? response.text() : null),
-      () => null,
-    );
+    const response = await fetch(address).catch(() => null);
+    if (response && (response.redirected || NO_LONGER_MINE.includes(response.status))) return location.reload();
+    const text = response?.ok ? await response.text().catch(() => null) : null;
     const fresh = (text !== null && markupIn(text)) || shown;
     if (fresh === shown || number !== latest || (!force && (isInUse() || holdsTyping()))) return;
     const opened = [...part.querySelectorAll("details[open]")].map((details) => details.id);

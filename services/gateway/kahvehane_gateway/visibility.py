@@ -1,0 +1,109 @@
+"""Who may see a club's tables, and who may see or organise a tournament."""
+
+import hmac
+from typing import NamedTuple
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec.structs import replace
+
+from kahvehane import ids
+from kahvehane.api.tournaments import TournamentSummary
+from kahvehane.log.tournaments import SPELLING, no_such_tournament
+from kahvehane.messages import community, tournaments
+from kahvehane.messages.community import ClubQuery, TournamentDetails, TournamentQuery
+from kahvehane.messages.tournaments import SummaryQuery
+from kahvehane.refusal import Refused
+from kahvehane_gateway.context import RequestContext
+
+TABLE_CLUB = web.RequestKey("table_club", str)
+
+
+@web.middleware
+async def guard_club_tables(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """It goes by the path, so that a new route cannot forget it."""
+    if ids.SPELLING.fullmatch(table := request.match_info.get("table", "")):
+        context = RequestContext(request)
+        request[TABLE_CLUB] = await context.ask(community.CLUB_OF_TABLE, table)
+        await require_table_access(context)
+    return await handler(request)
+
+
+async def require_table_access(context: RequestContext) -> None:
+    """Whoever sits at a table keeps it, in the club or not: it is their own game."""
+    if not (club := context.request.get(TABLE_CLUB)):
+        return
+    await context.identify()
+    standing = await context.ask(community.STANDING, ClubQuery(club, context.visitor_id))
+    if not standing.is_private or standing.is_member or context.is_moderator:
+        return
+    if not context.visitor or (await context.view()).seat is None:
+        raise _shut_out(context)
+
+
+class TournamentAccess(NamedTuple):
+    """A tournament, as it stands to the one who asks."""
+
+    id: str
+    summary: TournamentSummary
+    details: TournamentDetails
+    may_organise: bool
+
+
+async def tournament_in_path(context: RequestContext) -> TournamentAccess:
+    parts = context.request.match_info
+    return await tournament_called(context, parts["tournament"], parts.get("television", ""))
+
+
+async def tournament_called(
+    context: RequestContext, tournament_id: str, television: str = ""
+) -> TournamentAccess:
+    """Refuses whoever may not see it. `television` is the key of a link to its wall."""
+    if not SPELLING.fullmatch(tournament_id):
+        raise no_such_tournament()
+    summary = await context.ask(tournaments.SUMMARY, SummaryQuery(tournament_id, context.visitor_id))
+    query = TournamentQuery({tournament_id: summary.terms.club}, context.visitor_id, with_reasons=True)
+    details = (await context.ask(community.TOURNAMENT_DETAILS, query))[tournament_id]
+    if television and not hmac.compare_digest(television.encode(), (details.television or "").encode()):
+        raise Refused("link_revoked", "this link for a television is no longer valid")
+    if not (television or _may_see(context, summary, details, summary.entered)):
+        raise _shut_out(context) if summary.terms.club else no_such_tournament()
+    if details.standing:
+        may_organise = details.standing.role == "admin"
+    else:
+        may_organise = bool(context.visitor) and summary.terms.organiser == context.visitor_id
+    return TournamentAccess(tournament_id, summary, details, may_organise)
+
+
+async def named_for_asker(
+    context: RequestContext, summaries: list[TournamentSummary], player: str | None
+) -> list[tuple[TournamentSummary, bool]]:
+    """Each with whether the asker may see it, and only then with its name. They were listed for `player`."""
+    clubs = {each.id or "": each.terms.club for each in summaries}
+    query = TournamentQuery(clubs, context.visitor_id)
+    found = await context.ask(community.TOURNAMENT_DETAILS, query) if clubs else {}
+    named = []
+    for summary in summaries:
+        details = found[summary.id or ""]
+        may_see = _may_see(context, summary, details, summary.entered and player == context.visitor_id)
+        terms = replace(summary.terms, name=details.name if may_see else "")
+        named.append((replace(summary, terms=terms), may_see))
+    return named
+
+
+def _may_see(
+    context: RequestContext, summary: TournamentSummary, details: TournamentDetails, has_entered: bool
+) -> bool:
+    standing = details.standing
+    if context.is_moderator or (standing and standing.is_member):
+        return True
+    takes_part = has_entered or (bool(context.visitor) and summary.terms.organiser == context.visitor_id)
+    if standing and standing.is_private:
+        return standing.is_closed and takes_part
+    return takes_part or not details.hidden
+
+
+def _shut_out(context: RequestContext) -> Refused:
+    if not context.visitor:
+        return Refused("no_session", "this is for a club's members, so sign in first: POST /api/sessions")
+    return Refused("members_only", "this is for the club's members")

@@ -1,0 +1,141 @@
+"""What a moderator or the operator does to a club or a tournament."""
+
+import asyncio
+from contextlib import suppress
+
+from msgspec import Struct
+from psycopg.errors import UniqueViolation
+
+from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
+from kahvehane.api.moderation import Act, NewTakedown
+from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH
+from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.tournaments import no_such_tournament
+from kahvehane.messages import PlayerRequest
+from kahvehane.messages.moderation import TakedownRequest
+from kahvehane.news import EVERYONE, announce
+from kahvehane.playtime import wall_time
+from kahvehane.refusal import Refused
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.text import clean_text, clean_title
+from kahvehane_lobby.clubs.leaving import close_club
+from kahvehane_lobby.clubs.roles import no_such_club, tell_members
+from kahvehane_lobby.departures import ANSWER_WITHIN
+from kahvehane_lobby.moderation.history import ActHistory
+from kahvehane_lobby.moderation.recording import ActRow, announce_act, record_act
+from kahvehane_lobby.people.names import search_key_of
+from kahvehane_lobby.tournaments import TournamentRegister
+
+_MEMBERS = "SELECT player FROM club_members WHERE club = %s AND role = ANY(%s) ORDER BY role, since"
+_LOCK_TOURNAMENT = """
+    SELECT tournaments.name, players.id, club FROM tournaments LEFT JOIN players ON players.id = organiser
+    WHERE tournaments.id = %s FOR NO KEY UPDATE OF tournaments
+"""
+_RENAME_CLUB = """
+    UPDATE clubs SET name = %s, name_key = %s,
+        former_name_keys = array_remove(former_name_keys || name_key, %s)
+    WHERE id = %s
+"""
+_HIDE_TOURNAMENT = """
+    UPDATE tournaments SET hidden = true, television = NULL, television_by = NULL,
+        is_closing = is_closing OR %s
+    WHERE id = %s
+"""
+
+
+class _Subject(Struct, frozen=True):
+    name: str
+    owner: str | None
+    told: list[str]
+
+
+class Takedowns:
+    """Handlers for renaming, hiding and closing."""
+
+    def __init__(
+        self, database: Database, bus: Bus, history: ActHistory, tournaments: TournamentRegister
+    ) -> None:
+        self._database = database
+        self._bus = bus
+        self._history = history
+        self._tournaments = tournaments
+
+    async def as_operator(self, call: TakedownRequest) -> Act:
+        return await self._act(call, moderator=None)
+
+    async def as_moderator(self, call: PlayerRequest[TakedownRequest]) -> Act:
+        return await self._act(call.body, call.player)
+
+    async def _act(self, call: TakedownRequest, moderator: str | None) -> Act:
+        while not (act := await self._history.made_by(call.id)):
+            try:
+                async with self._database.transaction() as transaction:
+                    await _record_and_apply(transaction, call, moderator)
+            except UniqueViolation:
+                raise Refused("club_name_taken", "another club has this name") from None
+        await announce_act(self._database, self._bus, act.number)
+        if act.club:
+            await tell_members(self._database, self._bus, [act.club])
+            await announce(self._bus, EVERYONE, "club_access")
+        if act.measure == "close":
+            with suppress(Unavailable, TimeoutError):  # the background does the rest
+                await asyncio.wait_for(self._tournaments.call_off_closed(), ANSWER_WITHIN)
+        return act
+
+
+async def _record_and_apply(transaction: Transaction, call: TakedownRequest, moderator: str | None) -> None:
+    is_club = call.kind == "club"
+    subject = await (_lock_club if is_club else _lock_tournament)(transaction, call)
+    act = ActRow(
+        call.id,
+        wall_time(),
+        moderator,
+        subject.owner,
+        call.takedown.measure,
+        clean_text(call.takedown.reason),
+        old_name=subject.name,
+        club=call.subject if is_club else None,
+        tournament=None if is_club else call.subject,
+    )
+    if await record_act(transaction, act, subject.told):
+        await (_apply_to_club if is_club else _apply_to_tournament)(transaction, call.subject, call.takedown)
+
+
+async def _lock_club(transaction: Transaction, call: TakedownRequest) -> _Subject:
+    """Its admins are told, and of its end all its members."""
+    for (name,) in await transaction.rows("SELECT name FROM clubs WHERE id = %s FOR UPDATE", call.subject):
+        roles = ["admin", "member"] if call.takedown.measure == "close" else ["admin"]
+        told = [player for (player,) in await transaction.rows(_MEMBERS, call.subject, roles)]
+        return _Subject(name, told[0], told)
+    raise no_such_club()
+
+
+async def _lock_tournament(transaction: Transaction, call: TakedownRequest) -> _Subject:
+    for name, organiser, club in await transaction.rows(_LOCK_TOURNAMENT, call.subject):
+        admins = [player for (player,) in await transaction.rows(_MEMBERS, club, ["admin"])]
+        return _Subject(name, organiser, [organiser] if organiser and not club else admins)
+    raise no_such_tournament()
+
+
+async def _apply_to_club(transaction: Transaction, club: str, takedown: NewTakedown) -> None:
+    match takedown.measure:
+        case "rename":
+            name = clean_title(takedown.name, MAX_CLUB_NAME_LENGTH)
+            await transaction.rows(_RENAME_CLUB, name, search_key_of(name), search_key_of(name), club)
+        case "hide" | "unhide":
+            await transaction.rows(
+                "UPDATE clubs SET hidden = %s WHERE id = %s", takedown.measure == "hide", club
+            )
+        case "close":
+            await close_club(transaction, club)
+
+
+async def _apply_to_tournament(transaction: Transaction, tournament: str, takedown: NewTakedown) -> None:
+    match takedown.measure:
+        case "rename":
+            name = clean_title(takedown.name, MAX_TOURNAMENT_NAME_LENGTH)
+            await transaction.rows("UPDATE tournaments SET name = %s WHERE id = %s", name, tournament)
+        case "hide" | "close":
+            await transaction.rows(_HIDE_TOURNAMENT, takedown.measure == "close", tournament)
+        case "unhide":
+            await transaction.rows("UPDATE tournaments SET hidden = false WHERE id = %s", tournament)

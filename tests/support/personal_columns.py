@@ -1,0 +1,168 @@
+"""Every column of the database: whether a player's download shows it, and what their erasure does to it."""
+
+from typing import NamedTuple
+
+
+class Rows(NamedTuple):
+    """The rows of a table that are about a player. Each list of columns is one string."""
+
+    whose: str
+    """A condition, in which `me` is the player."""
+    shown: dict[str, str] = {}  # noqa: RUF012
+    """Each column that the download has, with its path there."""
+    withheld: str = ""
+    kept: str = ""
+    """What an erasure leaves. The other columns are emptied, and with none kept the rows are deleted."""
+
+
+def under(path, columns, **renamed):
+    return {column: f"{path}.{renamed.get(column, column)}" for column in columns.split()}
+
+
+PERSONAL = {
+    # The log names the id for good. A ban outlasts its account, so that the next one can be recognised.
+    "lobby.players": Rows(
+        "id = me",
+        under(
+            "account",
+            "id name created_at registered_at appear_offline challenges_from avatar bot_since is_moderator",
+            bot_since="bot",
+            is_moderator="moderator",
+        )
+        | {"muted_until": "moderation.until", "banned_until": "moderation.until"}
+        | {"mute_reason": "moderation.reason", "ban_reason": "moderation.reason"},
+        withheld="name_key skeleton former_skeletons password_hash recovery_hash confirmed_hash has_played "
+        "erased_at erasure_finished",
+        kept="id created_at registered_at bot_since muted_until banned_until has_played erased_at "
+        "erasure_finished",
+    ),
+    "lobby.sessions": Rows(
+        "player = me",
+        under("account.sessions", "label created_at used_at", created_at="since"),
+        withheld="player token_hash",
+    ),
+    "lobby.addresses": Rows("player = me", {"hash": "account.address_hashes"}, withheld="player at"),
+    "lobby.blocks": Rows("me IN (player, blocked)", {"blocked": "account.blocked"}, withheld="player"),
+    "lobby.friend_requests": Rows(
+        "player = me", {"friend": "account.friends_and_requests"}, withheld="player at"
+    ),
+    "lobby.club_members": Rows("player = me", under("account.clubs", "club role since"), withheld="player"),
+    "lobby.club_expulsions": Rows("player = me", {"club": "account.expelled_from"}, withheld="player"),
+    "lobby.seeks": Rows(
+        "player = me",
+        under("account.searches", "game options rating with_bots since"),
+        withheld="player request replaced seen_at table_id party",
+    ),
+    "lobby.socket_events": Rows(
+        "player = me",
+        under("account.latest_connections", "table_id at kind code", table_id="table"),
+        withheld="player socket gateway",
+    ),
+    # They are evidence about somebody else, and are pruned after `report_days`.
+    "lobby.reports": Rows(
+        "reporter = me",
+        under(
+            "account.reports",
+            "accused reason at table_id closed_at reply",
+            accused="player",
+            table_id="table",
+        ),
+        withheld="number reporter lines closed_by seen",
+        kept="number at reporter accused table_id reason lines closed_at closed_by reply seen",
+    ),
+    "lobby.acts": Rows(
+        "player = me",
+        under(
+            "moderation", "number at measure reason until table_id old_name club tournament", table_id="table"
+        ),
+        withheld="request moderator player finished",
+        kept="number request at moderator player measure reason until table_id club tournament finished",
+    ),
+    "lobby.act_notices": Rows(
+        "player = me", under("moderation", "act seen", act="number"), withheld="player"
+    ),
+    # A used-up invitation stays until it expires, so that a late copy of its request cannot make it again.
+    "lobby.invitations": Rows(
+        "moderator = me",
+        under("account.site_invitations", "label uses used expires_at"),
+        withheld="code moderator",
+        kept="code moderator uses used expires_at",
+    ),
+    "lobby.tournaments": Rows(
+        "organiser = me AND club IS NULL",
+        under("account.organised_tournaments", "id name"),
+        withheld="organiser club hidden television television_by is_closing",
+        kept="id organiser hidden is_closing",
+    ),
+    "lobby.tournament_reasons": Rows(
+        "me IN (author, about)",
+        under("account.tournament_reasons", "tournament act reason"),
+        withheld="author about",
+    ),
+    "notify.notices": Rows(
+        "player = me",
+        under("inbox", "table_id kind others verdict at read reason", table_id="table"),
+        withheld="id player turn",
+    ),
+    "notify.unwanted": Rows("player = me", {"kind": "notifications"}, withheld="player"),
+    "notify.subscriptions": Rows(
+        "player = me", {"endpoint": "push_subscriptions.endpoint"}, withheld="player p256dh auth created_at"
+    ),
+    "notify.seen_endings": Rows("player = me", withheld="player table_id at"),
+    # An import's moves are downloaded from its own page.
+    "tavla.imports": Rows(
+        "player = me",
+        under("coaching.tavla.imports", "id imported_at shared heading", heading="names"),
+        withheld="player body",
+    ),
+    "tavla.problems": Rows(
+        "player = me",
+        under("coaching.tavla.practice", "id problem loss tried_on due", problem="position"),
+        withheld="player added_at gap",
+    ),
+    "tavla.match_errors": Rows(
+        "player = me",
+        under("coaching.tavla.error_rates", "ended_at phases", ended_at="day"),
+        withheld="player table_id",
+    ),
+}
+
+# Derived from the log, which names players by id for good; or the site's or a club's; or soon pruned.
+NOT_PERSONAL = {
+    "archive.files": "name shard is_checked",
+    "archive.forgotten": "table_id",
+    "archive.tables": "table_id file start length unpurged_until",
+    "bots.reviews": "table_id asked_at touched_at turns done body tries has_shares",
+    "clock.wakeups": "table_id version due sent_at noted_at",
+    "lobby.answers": "lookup sealed at",
+    "lobby.club_tables": "table_id club",
+    "lobby.clubs": "id name name_key description joining invitation hidden former_name_keys",
+    "lobby.departures": "player club at",
+    "lobby.gateways": "id seen_at",
+    "lobby.guesses": "id name_key address at request",
+    "lobby.hosted": "table_id request host game listed invited created_at options friendly seats "
+    "seated waiting played_out follows_play club seated_version",
+    "lobby.live_tables": "table_id players ended_at",
+    "notify.heard": "table_id version at",
+    "notify.outbox": "notice endpoint due tries",
+    "notify.vapid_key": "only_row pem",
+    "projections.annulled_steps": "player sequence game at rating change is_correction",
+    "projections.dice": "roll count",
+    "projections.position": "sequence",
+    "projections.records": "table_id body",
+    "projections.results": "sequence table_id game options listed ended_at reason players scores why "
+    "note sitting annulled_at",
+    "projections.rivalries": "player rival game times",
+    "projections.rolls": "table_id version rolls",
+    "projections.seats": "table_id player seat ended_at verdict",
+    "projections.shares": "player sequence game seat ended_at rank won rating change cekirdek",
+    "projections.standings": "player game rating wins losses feats cekirdek",
+    "projections.tables": "table_id options against on_show opened_at outcome version begun revealed "
+    "awaited deadline tournament",
+    "projections.tallies": "table_id counts",
+    "projections.weeks": "player game week cekirdek wins",
+    "tournaments.entrants": "tournament player checked_in trophy",
+    "tournaments.positions": "tournaments results",
+    "tournaments.reservations": "tournament organiser at",
+    "tournaments.tournaments": "id version terms phase players organiser club listed starts_at revealed",
+}
