@@ -94,10 +94,11 @@ _STATUS = {
         "too_many_imports",
         "too_many_invitations",
         "too_many_reviews",
+        "too_many_place_changes",
         "too_many_sockets",
         "too_many_spectators",
     ),
-    500: ("internal",),
+    500: ("internal", "answer_too_large"),
     503: ("unavailable", "busy", "disk_full"),
 }
 _STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}

@@ -56,5 +56,8 @@ def version_made_by(receipts: Receipts, seat: int, command_id: str) -> int | Non
 
 def limit_leaving(receipts: Receipts, seat: int, events: Events) -> None:
     """Each `leave` and `return` is a commit, and nothing in a game bounds how many there are."""
-    if seat in receipts and len(receipts[seat].kept) >= 2 * MAX_LEAVES and StoodIn(seat) in events:
+    if seat not in receipts or StoodIn(seat) not in events:
+        return
+    commands = [each for each in receipts[seat].kept if ":" not in each]  # the referee's own ids have one
+    if len(commands) >= 2 * MAX_LEAVES:
         raise Refused("too_many_leaves", f"a player may leave a table and return {MAX_LEAVES} times")

@@ -8,7 +8,6 @@ from structlog.contextvars import bind_contextvars
 from kahvehane.api.frames import View
 from kahvehane.calls import decoded
 from kahvehane.ids import TableId
-from kahvehane.log.receipts import cause_of, limit_leaving, version_made_by
 from kahvehane.messages.bots import YOUR_TURN
 from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
 from kahvehane.messages.referee import (
@@ -25,6 +24,7 @@ from kahvehane.messages.referee import (
     replicas_subject,
 )
 from kahvehane.playtime import PlayTime
+from kahvehane.referee import decisions
 from kahvehane.referee.dice_batcher import DICE_TIMEOUT
 from kahvehane.referee.repository import Change, Decision, LoadedTable, TableRepository
 from kahvehane.runtime.memory import keep_collecting
@@ -35,7 +35,6 @@ from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
-from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
 from kahvehane.table.withdrawal import withdraw
@@ -111,12 +110,7 @@ class Referee:
         return self._view(loaded, call.host)
 
     async def sit(self, call: SeatRequest) -> View:
-        def seating(table: Table) -> decide.Events:
-            if call.place is None:
-                return decide.sit(table, call.player, call.avoid)
-            return decide.sit_at(table, call.player, call.place, call.avoid)
-
-        loaded, _ = await self._change(call.table, lambda at: Change(seating(at.table)))
+        loaded, _ = await self._change(call.table, lambda at: decisions.seating(at, call))
         return self._view(loaded, call.player)
 
     async def decline(self, call: SeatRequest) -> View:
@@ -136,20 +130,12 @@ class Referee:
     async def command(self, call: CommandRequest) -> CommandResult:
         bind_contextvars(command=call.id)
         command = decoded(self._command, call.command)
-
-        def repeated(at: LoadedTable) -> int | None:
-            return version_made_by(at.receipts, decide.seat_held(at.table, call.player), call.id)
-
-        def decision(at: LoadedTable) -> Change:
-            if repeated(at):
-                return Change([])
-            seat = decide.seat_held(at.table, call.player)
-            events = decide.decide(self._game, at.table, at.state, seat, command)
-            limit_leaving(at.receipts, seat, events)
-            return Change(events, cause_of(at.table.setup, seat, call.id, command))
-
-        loaded, changed = await self._change(call.table, decision, seen_version=call.seen_version)
-        return CommandResult(repeated(loaded) or loaded.version, changed)
+        loaded, changed = await self._change(
+            call.table,
+            lambda at: decisions.command(self._game, at, call.player, call.id, command),
+            seen_version=call.seen_version,
+        )
+        return CommandResult(decisions.repeated(loaded, call.player, call.id) or loaded.version, changed)
 
     async def bot_command(self, call: BotCommandRequest) -> CommandResult:
         """A bot has no use for the answer to a repeat, so it may as well be `stale`."""
@@ -169,10 +155,7 @@ class Referee:
         # A record, which spectators can read, ends with the reveal. So the next table's id must come later.
         if (await self._tables.read(_named(call.table))).table.awaits_reveal:
             await self._reveal(call.table)
-        loaded, changed = await self._change(
-            call.table,
-            lambda at: Change(decide.offer_rematch(at.table, call.player, call.next_table, call.replaces)),
-        )
+        loaded, changed = await self._change(call.table, lambda at: decisions.rematch_offer(at, call))
         return CommandResult(loaded.version, changed)
 
     async def view(self, call: ViewRequest) -> View:

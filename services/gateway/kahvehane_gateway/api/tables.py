@@ -110,7 +110,10 @@ async def hint(context: RequestContext) -> Hint:
 
 @api("POST", "/tables/{table}/review", anyone=True, idempotent=True)
 async def ask_for_review(context: RequestContext) -> ReviewProgress:
-    return await context.ask(bots.ASK_FOR_REVIEW, str(context.table))
+    table = str(context.table)
+    return await context.app.limits.new_reviews.ask(
+        context.visitor_id or context.caller.address, table, lambda: context.ask(bots.ASK_FOR_REVIEW, table)
+    )
 
 
 @api("GET", "/tables/{table}/review", holds=Review)

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from kahvehane.messages.lobby import THIS_MACHINE
 from kahvehane_gateway.limits.fair_queue import FairQueue
+from kahvehane_gateway.limits.new_reviews import NewReviews
 from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
 
 REFUSALS_IN_A_BURST = 20
@@ -33,6 +34,7 @@ class Limits:
         self.refused_requests = RateLimit(REFUSALS_IN_A_BURST, per_second=4)
         self.wasted_frames = RateLimit(REFUSALS_IN_A_BURST, per_second=4)
         self.hints = RateLimit(20, per_second=4)
+        self.new_reviews = NewReviews()
         self.chat = RateLimit(5, per_second=1)
         self.challenges = RateLimit(5, per_second=1)
         self.friend_requests = RateLimit(60, per_second=1)

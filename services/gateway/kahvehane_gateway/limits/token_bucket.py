@@ -35,6 +35,9 @@ class TokenBucket:
         self._tokens -= 1
         return True
 
+    def give_back(self) -> None:
+        self._tokens = min(self._burst, self._tokens + 1)
+
     def take_or_refuse(self) -> None:
         if not self.take():
             raise rate_limited()

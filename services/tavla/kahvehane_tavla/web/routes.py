@@ -9,13 +9,22 @@ from kahvehane.messages.bots import REVIEW
 from kahvehane.plugins.web import Rate, Request, Route
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest, Attempt
-from kahvehane_tavla.api.imports import MAX_FILE_BYTES, Import, ImportedMatch, Imports, NewImport, Sharing
+from kahvehane_tavla.api.imports import (
+    MAX_FILE_BYTES,
+    MAX_IMPORTS,
+    Import,
+    ImportedMatch,
+    Imports,
+    NewImport,
+    Sharing,
+)
 from kahvehane_tavla.api.practice import ErrorHistory, ImportedSeat, Practice
 from kahvehane_tavla.web.fair_play import require_no_rated_match
 
 _ENGINE_TIMEOUT = 12  # it thinks at a low priority, so a busy machine slows it first
 _QUESTIONS = Rate(burst=30, per_second=1)
 _UPLOADS = Rate(burst=30, per_second=0.1)
+_CHANGES = Rate(burst=MAX_IMPORTS, per_second=1)
 
 
 async def analyse_position(request: Request, body: AnalysisRequest) -> Analysis:
@@ -89,8 +98,8 @@ ROUTES = [
     Route("POST", "/tavla/imports", import_match, 201, max_bytes=2 * MAX_FILE_BYTES, rate=_UPLOADS),
     Route("GET", "/tavla/imports", my_imports),
     Route("GET", "/tavla/imports/{id}", imported_match, anyone=True, holds=ImportedMatch),
-    Route("PUT", "/tavla/imports/{id}", share_import),
-    Route("DELETE", "/tavla/imports/{id}", delete_import),
+    Route("PUT", "/tavla/imports/{id}", share_import, rate=_CHANGES),
+    Route("DELETE", "/tavla/imports/{id}", delete_import, rate=_CHANGES),
     Route("POST", "/tavla/imports/{id}/review", ask_for_import_review, anyone=True, idempotent=True),
     Route("GET", "/tavla/imports/{id}/review", import_review, anyone=True, holds=Review),
     Route("GET", "/tavla/practice", todays_practice),
