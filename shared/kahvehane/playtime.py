@@ -3,6 +3,7 @@
 The clock service advances it by a beat about once a second. Everyone else extrapolates from the last beat for
 at most `REACH`, so an outage stops the clocks with nothing to repair afterwards. An outage of one game's
 referees, or of one shard, stops only those tables: their clock then lags behind the site's for good.
+A gateway that hangs stops the clocks of its players in the same way.
 """
 
 import time
@@ -36,6 +37,8 @@ class Heartbeat(Struct, frozen=True, omit_defaults=True):
     at: int
     """Wall time. It only tells a process that has just started how old the beat is."""
     lags: dict[str, Lag] = {}
+    held: tuple[str, ...] = ()
+    """Clocks that only wait for the players of a silent gateway. Their tables can be played at."""
 
     def moment(self, clock: str, age: int = 0) -> Moment:
         """An outage that is still under way counts as stopped time too, so it falls in its own turn."""
@@ -46,16 +49,20 @@ class Heartbeat(Struct, frozen=True, omit_defaults=True):
     def runs(self, clock: str, age: int) -> bool:
         return age < self.lags.get(clock, _NO_LAG).reach
 
-    def following(self, age: int, stalled: Collection[str], at: int) -> "Heartbeat":
+    def following(
+        self, age: int, stalled: Collection[str], at: int, held: Collection[str] = ()
+    ) -> "Heartbeat":
         """The beat that comes `age` later, when the probes of the `stalled` clocks have just failed."""
         played = min(age, REACH)
+        stopping = {*stalled, *held}
         lags = {}
-        for clock in {*self.lags, *stalled}:
+        for clock in {*self.lags, *stopping}:
             lag = self.lags.get(clock, _NO_LAG)
             ran = min(age, lag.reach)
-            lags[clock] = Lag(lag.behind + played - ran, lag.reach - ran if clock in stalled else REACH)
+            lags[clock] = Lag(lag.behind + played - ran, lag.reach - ran if clock in stopping else REACH)
         lagging = {clock: lag for clock, lag in lags.items() if lag != _NO_LAG}
-        return Heartbeat(self.time + played, self.stopped + age - played, at, lagging)
+        only_held = tuple(sorted(stopping.difference(stalled)))
+        return Heartbeat(self.time + played, self.stopped + age - played, at, lagging, only_held)
 
 
 def wall_time() -> int:
@@ -95,8 +102,9 @@ class PlayTime:
 
     @property
     def running(self) -> bool:
-        """Whether every clock runs."""
-        return self._heard and self.age < REACH and all(map(self.runs, self._beat.lags))
+        """Whether every table can be played at. A held clock counts, since its players must be let in."""
+        clocks = self._beat.lags.keys() - self._beat.held
+        return self._heard and self.age < REACH and all(map(self.runs, clocks))
 
     def runs(self, clock: str) -> bool:
         return self._heard and self._beat.runs(clock, self.age)
@@ -119,10 +127,10 @@ class PlayTime:
             # Whatever the machines' wall clocks say, it is no older than the beat before it.
             self._adopt(stored.seq, beat, max(since, self._since) if self._sequence else since)
 
-    async def advance(self, stalled: Collection[str]) -> None:
+    async def advance(self, stalled: Collection[str], held: Collection[str] = ()) -> None:
         """Store the next beat. Raises `Conflict` if another replica just did."""
         since = _monotonic()
-        beat = self._beat.following(self.age, stalled, wall_time())
+        beat = self._beat.following(self.age, stalled, wall_time(), held)
         sequence = await write_after(self._bus, BEAT_SUBJECT, self._sequence, json.encode(beat))
         # Counting from before the write keeps the time that writes take from slowing the clock.
         self._adopt(sequence, beat, since)

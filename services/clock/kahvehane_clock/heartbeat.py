@@ -14,11 +14,12 @@ from kahvehane.log.streams import Conflict
 from kahvehane.messages import Health, probe_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.outage import retry_on_outage
+from kahvehane_clock.gateways import GatewayProbes
 
 BEAT_EVERY = 1000
 BEAT_WHILE_STALLED_EVERY = 200  # so that one lost probe stops no clock
 # The lobby, which a returning player needs, vouches for PostgreSQL too.
-NEEDED_BY_EVERY_TABLE = ("gateway", "lobby", "dice")
+NEEDED_BY_EVERY_TABLE = ("lobby", "dice")
 
 STOPPED = Gauge(
     "kahvehane_stopped_seconds", "How long play time has stood still in all, where it did longest"
@@ -31,11 +32,16 @@ log = structlog.get_logger()
 async def keep_time(bus: Bus, playtime: PlayTime) -> None:
     RUNNING.set_function(lambda: playtime.running)
     STOPPED.set_function(lambda: _longest_stopped(playtime) / 1000)
+    gateways = await GatewayProbes.start(bus)
 
     async def beat() -> set[str]:
-        stalled = await _stalled_clocks(bus)
+        stalled, held = await asyncio.gather(_stalled_clocks(bus), gateways.clocks_to_hold())
+        if held is None:
+            raise Unavailable("no answer from gateway")
+        if held - stalled - set(playtime.beat.held):
+            log.warning("a gateway does not answer, so its players' clocks wait", clocks=sorted(held))
         try:
-            await playtime.advance(stalled)
+            await playtime.advance(stalled, held)
         except Conflict:
             await playtime.catch_up()
         return stalled
@@ -51,9 +57,12 @@ async def keep_time(bus: Bus, playtime: PlayTime) -> None:
         if outage := playtime.beat.stopped - stopped_before:
             log.info("clocks run again", stopped_ms=outage)
         stalled_before = stalled
-        pause = BEAT_WHILE_STALLED_EVERY if stalled else BEAT_EVERY
-        while playtime.age < pause:  # noqa: ASYNC110 (another replica's beat puts ours off)
+        pause = BEAT_WHILE_STALLED_EVERY if stalled or playtime.beat.held else BEAT_EVERY
+        while playtime.age < pause:
+            last = playtime.beat
             await asyncio.sleep((pause - playtime.age) / 1000)
+            if playtime.beat is not last:  # another replica's beat puts ours off
+                await gateways.send()
 
 
 async def _stalled_clocks(bus: Bus) -> set[str]:

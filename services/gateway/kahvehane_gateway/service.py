@@ -5,6 +5,7 @@ from kahvehane_gateway.branding import branding
 from kahvehane_gateway.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
 from kahvehane_gateway.sockets.affinity import RefereeAffinity
+from kahvehane_gateway.sockets.attendance import AttendanceReporter
 from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
 from kahvehane_gateway.sockets.recorder import SocketRecorder
 from kahvehane_gateway.sockets.registry import SocketRegistry
@@ -30,9 +31,11 @@ async def main() -> None:
             service.settings, service.bus, playtime, counts, presence, spectators, affinity
         )
         recorder = SocketRecorder(service.bus)
-        app = make_app(app_context, TableSockets(subscriptions, times, registry, recorder), registry)
+        attendance = AttendanceReporter(service)
+        tables = TableSockets(subscriptions, times, registry, recorder, attendance)
+        app = make_app(app_context, tables, registry)
         await service.use(listening(app, service.settings))
-        await service.answer_probes()
+        await service.use(attendance.answering())
 
         async def report_presence() -> None:
             await presence.report(await registry.whereabouts())

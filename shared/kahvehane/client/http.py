@@ -30,7 +30,8 @@ from kahvehane.table.game import Game
 
 T = TypeVar("T")
 V = TypeVar("V")
-_SILENCE = 8  # the server says something at least every five seconds
+_PING_AFTER = 6  # the server says something at least every five seconds
+_MAX_SILENCE = 9  # as in the browser: aiohttp waits for a pong half as long as it waits to ping
 _LONGER_IN_A_CROWD = 4
 
 
@@ -234,7 +235,10 @@ class Client:
         return session
 
     async def _dial(self, path: str) -> aiohttp.ClientWebSocketResponse:
-        return await self._http.ws_connect(self.url + path, headers=self._headers(), heartbeat=_SILENCE)
+        async with asyncio.timeout(_MAX_SILENCE):
+            return await self._http.ws_connect(
+                self.url + path, headers=self._headers(), heartbeat=_PING_AFTER
+            )
 
     async def _lines(self, path: str) -> AsyncIterator[bytes]:
         """A download that breaks off goes on from the next line."""

@@ -12,6 +12,7 @@ from kahvehane.api.frames import View
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
 from kahvehane_gateway.context import APP_CONTEXT, RequestContext
+from kahvehane_gateway.sockets.attendance import AttendanceReporter
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.presence import Playing
 from kahvehane_gateway.sockets.receiver import SocketReceiver
@@ -50,7 +51,9 @@ class TableSockets:
         times: TimeBroadcaster,
         registry: SocketRegistry,
         recorder: SocketRecorder,
+        attendance: AttendanceReporter,
     ) -> None:
+        self._attendance = attendance
         self.recorder = recorder
         self._subscriptions = subscriptions
         self._times = times
@@ -91,7 +94,8 @@ class TableSockets:
             return Playing(None if sender.is_private else str(table))
 
         registered = self._registry.registered(OpenSocket(context, socket, seated_at=seated_at))
-        with registered, self._times.sending_to(sender, table), ExitStack() as on_close:
+        attending = self._attendance.counting(sender, table, context.visitor_id)
+        with registered, attending, self._times.sending_to(sender, table), ExitStack() as on_close:
             on_close.callback(spectators.forget, str(table), sender)
             async with self._subscriptions.subscribed(table, sender):
                 # Before the handshake, so that a table which does not exist is a plain 404.

@@ -58,19 +58,30 @@ export class Connection {
 
   /** Start over on a new socket, which begins with a whole view. */
   async reconnect() {
-    const old = this.#socket;
-    if (!old) return;
-    this.#socket = old.onmessage = old.onclose = null;
-    old.close();
-    clearTimeout(this.#watchdog);
-    this.online = false;
-    this.#changed();
+    if (!this.#disconnect()) return;
     // Browsers hold back a socket for seconds after several have failed, and the clock would be running.
     // So send plain requests until the site answers.
     let attempts = 0;
     do await pause(attempts++);
     while (!(await ping()));
     this.#connect();
+  }
+
+  /** Its gateway may hang. A ping would wait on each kept connection to that one, but a socket gets a new one. */
+  #replaceSilentSocket() {
+    if (this.#disconnect()) this.#connect();
+  }
+
+  /** Returns whether there was a socket. */
+  #disconnect() {
+    const old = this.#socket;
+    if (!old) return false;
+    this.#socket = old.onmessage = old.onclose = null;
+    old.close();
+    clearTimeout(this.#watchdog);
+    this.online = false;
+    this.#changed();
+    return true;
   }
 
   #connect() {
@@ -83,7 +94,7 @@ export class Connection {
 
   #resetWatchdog() {
     clearTimeout(this.#watchdog);
-    this.#watchdog = setTimeout(() => this.reconnect(), MAX_SILENCE);
+    this.#watchdog = setTimeout(() => this.#replaceSilentSocket(), MAX_SILENCE);
   }
 
   /** @param {string} text */
