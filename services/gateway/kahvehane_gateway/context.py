@@ -17,7 +17,7 @@ from kahvehane.api import MAX_TEXT_LENGTH
 from kahvehane.api.frames import View
 from kahvehane.api.players import Player
 from kahvehane.bus import Bus
-from kahvehane.calls import Call
+from kahvehane.calls import Call, unless
 from kahvehane.ids import TableId
 from kahvehane.messages import PlayerRequest
 from kahvehane.messages.lobby import AUTHENTICATE, PLAYERS, TokenHolder
@@ -38,6 +38,7 @@ Q = TypeVar("Q")
 A = TypeVar("A")
 SESSION_COOKIE = "kahvehane_session"
 COOKIE_SECONDS = 365 * 24 * 3600
+_LOOK_FOR_CLIENT_EVERY = 0.1
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,17 @@ class RequestContext:
 
     async def ask(self, call: Call[Q, A], question: Q, max_wait: float = 5.0) -> A:
         async with self.app.limits.calls[call.subject].turn(self.caller):
-            return await call.ask(self.app.bus, question, max_wait)
+            if not call.cancellable:
+                return await call.ask(self.app.bus, question, max_wait)
+            self.require_connection()
+            answer = await unless(self._until_client_leaves(), call.ask(self.app.bus, question, max_wait))
+            if answer is None:
+                raise Busy("the client has gone")
+            return answer
+
+    async def _until_client_leaves(self) -> None:
+        while self.request.transport:  # noqa: ASYNC110 (aiohttp has no event for it)
+            await asyncio.sleep(_LOOK_FOR_CLIENT_EVERY)
 
     async def ask_for_all(self, call: Call[Part, Page], subject: str = "") -> bytes:
         """A long document about `subject`, or else about the table in the path."""

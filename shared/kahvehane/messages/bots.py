@@ -12,7 +12,7 @@ YOUR_TURN = Call("bots.your_turn", View, Nothing)
 """A seat's view is all that a bot is ever given."""
 CAN_PLAY = Call("bots.can_play", str, Nothing)
 """Refused, with the reason, if the computer cannot play this game."""
-HINT = Call("bots.hint", View, Hint)
+HINT = Call("bots.hint", View, Hint, cancellable=True)
 ASK_FOR_REVIEW = Call("bots.ask_for_review", str, ReviewProgress)
 REVIEW = Call("bots.review", Part, Page)
 COACHING_DATA = Call("bots.coaching_data", str, dict[str, Any])

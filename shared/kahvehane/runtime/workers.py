@@ -13,7 +13,7 @@ from kahvehane.bus import Unavailable
 
 T = TypeVar("T")
 ABANDONED_JOB_SECONDS = 1.0
-"""About what a new process costs. Killing at once would let anyone who asks and leaves slow all the others."""
+"""About what a new process costs. Killing at once would let whoever asks and leaves slow all the others."""
 
 
 class _Worker:
@@ -55,7 +55,7 @@ class Workers:
         self.shut_down()
 
     async def run(self, job: Callable[..., T], *arguments: object) -> T:
-        """If it is cancelled, a job that waits never begins, and one that runs has `ABANDONED_JOB_SECONDS`."""
+        """Once cancelled, a job that waits never begins, and one that runs has `ABANDONED_JOB_SECONDS`."""
         worker = await self._take()
         awaited: asyncio.Future[Any] = worker.started
         try:

@@ -33,7 +33,7 @@ _RIGHT_SCORE = re.compile(r"\s*+(\d{1,9})\s*+")
 _LINE_NUMBER = re.compile(r"\s*\d+\)")
 _COMMENT = re.compile(r"[;#].*")
 _ACTION = re.compile(
-    r"""(?<![\w/])(?:
+    r"""(?=\w)(?<![\w/])(?:
         (?P<roll>[1-6][1-6]:)
       | (?P<double>doubles\b(?:\s*=>\s*\d+)?)
       | (?P<take>(?:takes|accepts)\b)
