@@ -97,7 +97,8 @@ def _passes_for_latin(letter: str) -> bool:
 
 
 def _passes_for_a_bot(name: str) -> bool:
-    numberless = re.sub(r"[\d\W]+$", "", name)  # the 1 of "Bot1" is a number, and of "B1lgisayar" not
+    # The 1 of "Bot1" is a number, and of "B1lgisayar" not.
+    numberless = re.sub(r"(?<![\d\W])[\d\W]+$", "", name)
     for spelling in (key_of(name), key_of(numberless), skeleton_of(name), skeleton_of(numberless)):
         letters = (
             each for each in unicodedata.normalize("NFKD", spelling) if not unicodedata.combining(each)

@@ -94,6 +94,7 @@ export function wordsFor(code) {
     too_many_invitations: t("There are too many invitations. Revoke one first."),
     too_many_leaves: t("You have left this table too often to hand your seat over again."),
     too_many_new_tables: t("You have opened too many tables in the last hour. Play at one of them, or wait a while."),
+    too_many_place_changes: t("You have changed places too often at this table. Keep the one that you have."),
     too_many_reports: t("Your earlier reports are still waiting for a moderator."),
     too_many_tables: t("You have too many tables waiting. Close one first."),
     too_many_tokens: t("You have too many tokens. Revoke one first."),
