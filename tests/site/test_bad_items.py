@@ -3,16 +3,49 @@
 import asyncio
 import secrets
 from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
 
 from kahvehane.bus import Unavailable
 from kahvehane.log.consumer import consume
+from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
+from kahvehane.playtime import wall_time
+from kahvehane.referee import dice_batcher
+from kahvehane.referee.dice_batcher import DiceBatcher
 from kahvehane.refusal import Refused
 from kahvehane.runtime.service import Service
 from kahvehane.runtime.settings import Settings
+from kahvehane.table.game import Luck
+from kahvehane_archive.archiver import Archiver
+from kahvehane_audit import verify
+from kahvehane_tavla.rules import ResignMatch
+from tests.support.archiving import (
+    findings,
+    in_jetstream,
+    rows,
+    whole_log,
+)
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
+from tests.support.people import rewards_of
+from tests.support.planting import store
+from tests.support.playing import match_between, play_turn
 from tests.support.push import push_service
+from tests.support.site import Site
 from tests.support.waiting import eventually
+
+SEEDS = count(1)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Its own, because these tests leave errors in its logs and its results."""
+    data = tmp_path_factory.mktemp("bad-items") / "data"
+    with Site(data, archive_every_seconds=0, push_services="http://127.0.0.1:*") as running:
+        yield running
 
 
 @asynccontextmanager
@@ -81,3 +114,54 @@ async def test_a_push_that_cannot_be_made_stops_no_other(site, members):
         await eventually(lambda: working.received)
         await store.rows("DELETE FROM subscriptions WHERE player = %s", rival.id)
     assert (site.pids()["notify"], broken.received) == (pid, [])
+
+
+async def test_a_draw_that_the_dice_service_cannot_make_stops_no_other(site, seats, monkeypatch):
+    monkeypatch.setattr(dice_batcher, "DICE_TIMEOUT", 8)
+    table = seats[0].table
+    good = Luck("trial", (6, 6))
+    async with site.bus() as bus:
+        dice = DiceBatcher(bus)
+
+        failed, drawn = await asyncio.gather(
+            dice.draw(table, Luck("trial", (1000,))), dice.draw(table, good), return_exceptions=True
+        )
+
+        assert (type(failed), drawn) == (Refused, await dice.draw(table, good))
+
+
+async def test_a_commit_that_a_consumer_keeps_failing_on_keeps_only_its_own_table_from_the_archive(
+    site, members
+):
+    unlucky, later = [OfflineTable(seed=next(SEEDS), start=FAR_AHEAD).play(2) for _ in range(2)]
+    bug = f"ADD CONSTRAINT bug CHECK (table_id <> '{unlucky.table.id}') NOT VALID"
+    await rows(site, "clock", f"ALTER TABLE wakeups {bug}")
+    for match in (unlucky, later):
+        match.send(0, ResignMatch())
+        await rewards_of(members[0], await store(site, match.revealed()))
+    await eventually(lambda: site.metric_above("clock", "kahvehane_retried_total", 2 * len(unlucky.commits)))
+
+    async with whole_log(site) as (bus, archive, _):
+        await (run := Archiver(bus, archive, wall_time())).run()
+
+    assert {unlucky.table.id, later.table.id} & await in_jetstream(site) == {unlucky.table.id}
+    assert "clock fails on one of its commits" in run.done.left[unlucky.table.id]
+    await rows(site, "clock", "ALTER TABLE wakeups DROP CONSTRAINT bug")
+
+
+async def test_an_unusable_result_holds_up_no_rating_and_the_audit_names_it(site, members):
+    """It is the last test here, since nothing can be taken out of the results stream."""
+    pids = site.pids()
+    async with match_between(*members) as seats:
+        await play_turn(seats)
+        async with site.bus() as bus:
+            results = ResultLog(bus)
+            [first] = (await results.after(0, until=1)).values()
+            await bus.jetstream.publish("result.junk", b"not json")
+            await results.annul(Annulment(replace(first, table="0-tavla-live-" + "a" * 20), 0, "No result"))
+        await seats[0].send(ResignMatch())
+
+    assert (await rewards_of(members[0], seats[0].table.id)).shares
+    assert verify(await members[0].record(seats[0].table.id)).fault is None
+    assert [each["kind"] for each in await findings(site)] == ["result", "result"]
+    assert site.pids() == pids

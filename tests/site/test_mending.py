@@ -12,32 +12,28 @@ from types import SimpleNamespace
 import pytest
 from msgspec import Raw
 from msgspec import json as fast_json
-from msgspec.structs import replace
 
 from kahvehane.ids import TableId
 from kahvehane.installed import CONSUMERS
-from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import subject_of
 from kahvehane.messages.referee import CommandRequest, Tick, referee_of
-from kahvehane.playtime import wall_time
-from kahvehane_archive.archiver import Archiver
 from kahvehane_archive.consumers import hand_to
 from kahvehane_archive.files import as_lines, name_for, pack
 from kahvehane_archive.index import add_file
-from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.archiving import (
     archive_here,
     archive_now,
     command,
+    findings,
     in_jetstream,
+    rows,
     stored_commits,
     whole_log,
 )
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import rewards_of
 from tests.support.planting import store
-from tests.support.playing import match_between, play_turn
 from tests.support.pure_table import refused
 from tests.support.site import Site
 from tests.support.tournaments import act, organised, players_of, resign_to, until
@@ -94,11 +90,6 @@ async def derive_as_an_earlier_release_did(site, commits):
             assert await hand_to(bus, name, list(map(fast_json.encode, commits))) == {}
 
 
-async def rows(site, schema, query, *values):
-    async with site.schema(schema) as database:
-        return await database.rows(query, *values)
-
-
 async def file_of(site, table):
     [(name,)] = await rows(site, "archive", "SELECT file FROM tables WHERE table_id = %s", table)
     return name
@@ -107,10 +98,6 @@ async def file_of(site, table):
 async def doctors_advice(site):
     findings = map(json.loads, (await command(site, "doctor", "--json")).stdout.splitlines())
     return next(each["advice"] for each in findings if each["check"] == "archive")
-
-
-async def findings(site):
-    return json.loads((await command(site, "audit", "--json")).stdout)["findings"]
 
 
 async def listed_outcome(client, table):
@@ -282,40 +269,3 @@ async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_cle
     restored = SimpleNamespace(data=tmp_path / "restored")
     assert (await command(restored, "restore", tmp_path / "site.zip")).returncode == 0
     assert await findings(restored) == []
-
-
-async def test_a_commit_that_a_consumer_keeps_failing_on_keeps_only_its_own_table_from_the_archive(
-    site, members
-):
-    unlucky, later = [OfflineTable(seed=next(SEEDS), start=FAR_AHEAD).play(2) for _ in range(2)]
-    bug = f"ADD CONSTRAINT bug CHECK (table_id <> '{unlucky.table.id}') NOT VALID"
-    await rows(site, "clock", f"ALTER TABLE wakeups {bug}")
-    for match in (unlucky, later):
-        match.send(0, ResignMatch())
-        await rewards_of(members[0], await store(site, match.revealed()))
-    await eventually(lambda: site.metric_above("clock", "kahvehane_retried_total", 2 * len(unlucky.commits)))
-
-    async with whole_log(site) as (bus, archive, _):
-        await (run := Archiver(bus, archive, wall_time())).run()
-
-    assert {unlucky.table.id, later.table.id} & await in_jetstream(site) == {unlucky.table.id}
-    assert "clock fails on one of its commits" in run.done.left[unlucky.table.id]
-    await rows(site, "clock", "ALTER TABLE wakeups DROP CONSTRAINT bug")
-
-
-async def test_an_unusable_result_holds_up_no_rating_and_the_audit_names_it(site, members):
-    """It is the last test here, since nothing can be taken out of the results stream."""
-    pids = site.pids()
-    async with match_between(*members) as seats:
-        await play_turn(seats)
-        async with site.bus() as bus:
-            results = ResultLog(bus)
-            [first] = (await results.after(0, until=1)).values()
-            await bus.jetstream.publish("result.junk", b"not json")
-            await results.annul(Annulment(replace(first, table="0-tavla-live-" + "a" * 20), 0, "No result"))
-        await seats[0].send(ResignMatch())
-
-    assert (await rewards_of(members[0], seats[0].table.id)).shares
-    assert verify(await members[0].record(seats[0].table.id)).fault is None
-    assert [each["kind"] for each in await findings(site)] == ["result", "result"]
-    assert site.pids() == pids

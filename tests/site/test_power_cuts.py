@@ -16,7 +16,7 @@ from kahvehane.runtime.database import connect_directly
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.archiving import archive_now, command, in_jetstream, stored_commits
+from tests.support.archiving import archive_now, command, findings, in_jetstream, stored_commits
 from tests.support.current_nats import current_nats, earlier_nats, folders_with
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import PASSWORD, rewards_of
@@ -53,7 +53,7 @@ async def cut_and_start(site, disk, *commands):
 
 
 async def assert_audit_is_clean(site):
-    assert json.loads((await command(site, "audit", "--json")).stdout)["findings"] == []
+    assert await findings(site) == []
 
 
 async def ended_matches(site, members, how_many):

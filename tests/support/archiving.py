@@ -55,3 +55,12 @@ async def archive_here(bus, archive):
     run = archiver.Archiver(bus, archive, wall_time())
     await run.run()
     return run.done
+
+
+async def rows(site, schema, query, *values):
+    async with site.schema(schema) as database:
+        return await database.rows(query, *values)
+
+
+async def findings(site):
+    return json.loads((await command(site, "audit", "--json")).stdout)["findings"]

@@ -4,6 +4,7 @@ import asyncio
 
 from kahvehane.bus import Bus
 from kahvehane.messages.dice import DRAW, Draw, Draws
+from kahvehane.refusal import Refused
 from kahvehane.table.game import Luck
 from kahvehane.table.state import Table
 
@@ -26,7 +27,11 @@ class DiceBatcher:
         draws, answer = self._gathering[table.key]
         place = len(draws)
         draws.append(Draw(table.id, table.contributions, luck.label, luck.bounds))
-        return (await asyncio.shield(answer))[place]
+        try:
+            return (await asyncio.shield(answer))[place]
+        except Refused:  # another table's draw may be to blame
+            [alone] = await DRAW.ask(self._bus, Draws(table.key, [draws[place]]), DICE_TIMEOUT)
+            return alone
 
     async def _ask(self, asked: Draws) -> list[list[int]]:
         """As a new task, it begins only after all that were ready to run."""
