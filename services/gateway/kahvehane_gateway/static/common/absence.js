@@ -4,7 +4,8 @@ import { byId } from "./dom.js";
 
 /** @param {import("./table-client.js").TableClient} client */
 export function watchAbsence(client) {
-  const absent = () => client.seat !== null && !!client.latest.seats[client.seat].absent && !client.latest.outcome;
+  // When somebody stands up, `latest` loses a seat a moment before `seat` moves down.
+  const absent = () => client.seat !== null && !!client.latest.seats[client.seat]?.absent && !client.latest.outcome;
   let asking = false;
   async function comeBack() {
     if (asking || !absent()) return;
