@@ -8,15 +8,16 @@ import time
 from pathlib import Path
 
 from msgspec import json
+from msgspec.structs import replace
 
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
-from kahvehane.log.provision import provide_streams
 from kahvehane.log.results import Result, ResultLog, ResultSeat
 from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import KEY_FILES
+from kahvehane_cli.parts.marking import provide_site
 from tests.support.offline_table import DAWN, OfflineTable
 from tests.support.results import TERMS
 from tests.support.site import KAHVEHANE
@@ -29,12 +30,12 @@ async def fill(data: Path, matches: int) -> int:
     """One-game matches between 500 registered players, fifty of them interleaved at a time."""
     commits = 0
     async with instance_at(data, new=1) as (settings, bus):
-        await provide_streams(bus, shards=1)
         for name in ("lobby", "notify", "bots"):
             async with database(settings.database_url, name, migrations_of(name)):
                 pass
         for setting, _ in KEY_FILES.values():
             Path(getattr(settings, setting)).write_text("0" * 64)  # noqa: ASYNC240
+        await provide_site(replace(settings, shards=1), bus, folder=None, copies=1)
 
         async def store(table: OfflineTable) -> None:
             each: Commit

@@ -14,10 +14,12 @@ spec:
         - name: provision
           image: kahvehane
           args: [provision, --nats-nodes, "3"]
-          envFrom: [configMapRef: { name: settings }]
+          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive, optional: true }]
           env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
           resources:
             requests: { cpu: 100m, memory: 128Mi }
             limits: { memory: 512Mi }
           volumeMounts: [{ name: secrets, mountPath: /run/secrets/kahvehane, readOnly: true }]
-      volumes: [{ name: secrets, secret: { secretName: admin } }]
+      volumes:
+        - name: secrets
+          projected: { sources: [secret: { name: admin }, secret: { name: admin-keys }] }

@@ -16,10 +16,9 @@ import psycopg
 
 from kahvehane import installed
 from kahvehane.bus import Bus
-from kahvehane.log.provision import provide_streams
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import variable
+from kahvehane.runtime.settings import Settings, read, variable
 from kahvehane_cli.local_servers import apt
 from kahvehane_cli.local_servers.folder import KEY_FILES, DataFolder
 from kahvehane_cli.local_servers.nats import NO_STORE_LIMIT
@@ -28,6 +27,7 @@ from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
 from kahvehane_cli.local_servers.postgres import start_postgres
 from kahvehane_cli.local_servers.programs import NATS_FOR_A_CLUSTER, provide
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
+from kahvehane_cli.parts.marking import provide_site
 from tests.chaos.network import Host
 from tests.support.site import KAHVEHANE, Site
 from tests.support.waiting import eventually
@@ -96,7 +96,8 @@ class Cluster(Site):
             self._shared |= {setting: folder.secret_file(file) for setting, file in KEY_FILES.values()}
             self._start_services(supervisor)
             bus = await Bus.connect(self.addresses["nats_url"], ADMIN, quiet=True)
-            await retry_on_outage(lambda: provide_streams(bus, shards=2, copies=3), quietly=True)
+            settings = read(Settings, self.environment())
+            await retry_on_outage(lambda: provide_site(settings, bus, folder=None, copies=3), quietly=True)
             await bus.connection.close()
             await eventually(self.is_whole, 240)
             await self._require_clocks_to_jump()

@@ -177,6 +177,8 @@ async def test_the_nightly_backup_is_restored_keeps_the_newest_and_satisfies_the
         "backup",
         "consumers",
         "archive",
+        "history",
+        "parts",
         "clock",
         "versions",
     }

@@ -111,8 +111,10 @@ async def test_a_table_reads_the_same_from_the_archive_and_one_in_play_stays(sit
     await command(site, "backup", tmp_path / "site.zip")
     with ZipFile(tmp_path / "site.zip") as backup:
         saved = [line for n in (0, 1) for line in backup.read(f"streams/TABLES_{n}.txt").splitlines()]
+        saved_files = [backup.read(name) for name in backup.namelist() if name.startswith("archive/")]
+    assert sorted(saved_files) == sorted(file.read_bytes() for file in files)
     assert sorted(line.split(b" ", 1)[1] for line in saved) == sorted(
-        data for _, data in await stored_commits(site)
+        data for table, data in await stored_commits(site) if table not in (tavla, okey)
     )
 
 

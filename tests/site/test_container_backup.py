@@ -32,6 +32,7 @@ async def test_a_piped_backup_is_restored_beside_keys_that_exist_and_writes_no_f
         settings = {
             "nats_url": servers.nats_url,
             "database_url": servers.database_url,
+            "archive_url": data / "archive",
             **key_settings(secrets),
         }
         environment = os.environ | {
@@ -46,12 +47,12 @@ async def test_a_piped_backup_is_restored_beside_keys_that_exist_and_writes_no_f
         assert b"standard input is not a whole" in (await restore(saved.stdout[:-100])).stderr
         assert b"lacks keys of the backup; deploy/adopt-keys" in (await restore(saved.stdout)).stderr
         subprocess.run([DEPLOY / "adopt-keys", backup, secrets], check=True)
-        adopted = {file: file.read_bytes() for file in secrets.iterdir()}
+        adopted = {file: file.read_bytes() for file in secrets.rglob("*") if file.is_file()}
 
         done = await restore(saved.stdout)
 
     assert (done.returncode, done.stderr, list(container.iterdir())) == (0, b"", [])
-    assert {file: file.read_bytes() for file in secrets.iterdir()} == adopted
+    assert {file: file.read_bytes() for file in secrets.rglob("*") if file.is_file()} == adopted
     with Site(data, tavla_rest_seconds=0.1, **key_settings(secrets)) as restored:
         async with (
             Client(restored.url, players[0].token) as ayse,

@@ -12,6 +12,9 @@ from kahvehane.bus import Unavailable
 from kahvehane.runtime.database import connect_directly, database, migrations_of
 from kahvehane.runtime.settings import Settings
 from kahvehane_archive.reader import ArchiveReader
+from kahvehane_cli.parts.in_archive import foreign_archive, indexed_files, mark_archive, sites_of
+from kahvehane_cli.parts.in_database import connected, identity_in_database
+from kahvehane_cli.parts.problems import refuse
 
 _LOCK = "hashtext('the archive')"
 
@@ -21,7 +24,22 @@ async def archive_of(settings: Settings, to_change: bool = False) -> AsyncIterat
     """Commands that read the whole log may run side by side, and nothing moves to the archive meanwhile."""
     url = settings.database_url
     async with archive_lock(url, to_change), database(url, "archive", migrations_of("archive")) as index:
-        yield ArchiveReader(index, settings.archive_url)
+        archive = ArchiveReader(index, settings.archive_url)
+        if to_change and settings.archive_url:
+            await _claim_store(url, archive)
+        yield archive
+
+
+async def _claim_store(url: str, archive: ArchiveReader) -> None:
+    """Nothing is written to another site's. One that lacks the site's files is for the archiver to refuse."""
+    async with connected(url) as connection:
+        saved = await identity_in_database(connection)
+        is_unused = not await indexed_files(connection)
+    sites = await sites_of(archive.store)
+    if sites and not (saved and saved.id in sites):
+        refuse([foreign_archive(archive.store.url)])
+    if saved and is_unused:
+        await mark_archive(archive.store, saved.id)
 
 
 @asynccontextmanager

@@ -106,8 +106,11 @@ def serve(service: str) -> None:
     """
     gc.disable()  # importing makes no garbage, and looking for it would take a fifth of the start
     service_main = installed.service(service)
+    from kahvehane_cli.parts.serving import require_own_parts
+
     gc.freeze()
     gc.enable()
+    run(require_own_parts(service))
     run(service_main())
 
 
@@ -180,7 +183,9 @@ for command in (
     maintenance.catch_up,
     maintenance.backup,
     maintenance.restore,
+    maintenance.apply_erasures,
     maintenance.provision,
+    maintenance.accept_loss,
     maintenance.nats_users,
     maintenance.inspect,
     moderate.moderate,

@@ -1,9 +1,16 @@
-"""Bringing streams that an earlier release made up to date."""
+"""Putting right, at a start, what an earlier release or a crash has left."""
 
-from kahvehane.bus import Bus
+import click
+
+from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.remaking import make_purgeable, needs_remaking
 from kahvehane.log.shards import shards_among, stream_names
+from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.settings import Settings
+from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.remnants import find_archived_twice, find_remnants
+from kahvehane_cli.archive_access import archive_lock, archive_of
+from kahvehane_cli.instance import Instance
 
 
 async def finish_streams(bus: Bus, settings: Settings) -> list[int]:
@@ -12,9 +19,25 @@ async def finish_streams(bus: Bus, settings: Settings) -> list[int]:
         shard for shard in sorted(shards_among(await stream_names(bus))) if await needs_remaking(bus, shard)
     ]
     if old:
-        from kahvehane_cli.archive_access import archive_lock  # `up` has no other use for a database driver
-
         async with archive_lock(settings.database_url, to_change=True):
             for shard in old:
                 await make_purgeable(bus, shard)
     return old
+
+
+async def mend_archived_tables(instance: Instance) -> None:
+    """Those that a crash of NATS has brought back. The archiver does it too, but only after its pause."""
+    settings, bus = instance
+    try:
+        async with database(settings.database_url, "archive", migrations_of("archive")) as index:
+            archive = ArchiveReader(index, settings.archive_url)
+            if not (settings.archive_url and await index.rows("SELECT 1 FROM files LIMIT 1")):
+                return
+            if not (await find_remnants(bus, archive) or await find_archived_twice(archive)):
+                return
+        from kahvehane_cli.maintenance.mending import mend  # it loads the projections, and is seldom needed
+
+        async with archive_of(settings, to_change=True) as archive:
+            await mend(instance, archive)
+    except Unavailable as outage:  # people can play without the store
+        click.echo(f"Archived tables were left for the archiver to check: {outage}", err=True)

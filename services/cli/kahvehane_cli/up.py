@@ -4,8 +4,8 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from itertools import product
 from pathlib import Path
 
@@ -15,16 +15,17 @@ from click import ClickException
 from msgspec import structs
 
 from kahvehane import installed
-from kahvehane.log.provision import provide_streams
+from kahvehane.runtime.database import NewerSchema
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
+from kahvehane_cli.instance import Instance, connect_to_servers, with_key_files
 from kahvehane_cli.local_servers.folder import (
     KEY_FILES,
     Addresses,
     DataFolder,
     command_lock,
-    require_no_unfinished_restore,
+    published_addresses,
 )
 from kahvehane_cli.local_servers.log_files import keep_rotating
 from kahvehane_cli.local_servers.nats import start_nats
@@ -32,18 +33,27 @@ from kahvehane_cli.local_servers.nats_users import ADMIN
 from kahvehane_cli.local_servers.ports import free_port, require_free
 from kahvehane_cli.local_servers.postgres import start_postgres
 from kahvehane_cli.local_servers.programs import ProgramSettings
-from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
-from kahvehane_cli.provisioning import finish_streams
+from kahvehane_cli.local_servers.supervisor import (
+    ChildProcess,
+    Supervisor,
+    replica_name,
+    unless_a_child_fails,
+)
+from kahvehane_cli.parts.comparing import compare_servers
+from kahvehane_cli.parts.in_folder import require_whole_folder
+from kahvehane_cli.parts.marking import checkpoint, provide_site
+from kahvehane_cli.provisioning import finish_streams, mend_archived_tables
 
 START_TIMEOUT = 120
+_CHECKPOINT_TIMEOUT = 3
 
 
 async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
     settings = apply_overrides(overrides)
     async with command_lock(data):
         folder = await DataFolder.take(data)
-    require_no_unfinished_restore(folder.path)
     require_free(settings.host, settings.port)
+    require_whole_folder(folder.path, settings)
     supervisor = Supervisor(folder)
     supervisor.run_alongside(keep_rotating(folder.path / "logs", settings.log_megabytes))
     work = asyncio.create_task(_start_and_serve(settings, folder, supervisor, replicas, nats_nodes))
@@ -53,6 +63,8 @@ async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nod
         with suppress(asyncio.CancelledError):
             await work
     finally:
+        if supervisor.is_ready:
+            await _checkpoint_before_stopping(settings, folder)
         await supervisor.stop(
             first=[
                 "archiver",
@@ -92,6 +104,9 @@ async def _start_and_serve(
         database_url=database_url,
         archive_url=settings.archive_url or str(folder.path / "archive"),
     )
+    with_keys = with_key_files(settings, folder.path)
+    copies = len(cluster.ports) if cluster else nats_nodes or 1
+    await unless_a_child_fails(folder, supervisor, _provision(with_keys, folder, copies))
     metrics = {}
     for service, n in product(installed.service_names(), range(replicas)):
         own = {
@@ -106,8 +121,8 @@ async def _start_and_serve(
         if service == "lobby" and not settings.address_key:
             own["address_key_file"] = str(folder.secret_file("address-key"))
         if service in KEY_FILES:
-            setting, file = KEY_FILES[service]
-            own[setting] = getattr(settings, setting) or str(folder.secret_file(file))
+            setting, _ = KEY_FILES[service]
+            own[setting] = getattr(with_keys, setting)
         environment = os.environ | {variable(key): value for key, value in own.items()}
         name = replica_name(service, n)
         supervisor.supervise(ChildProcess(name, [sys.executable, sys.argv[0], "serve", service], environment))
@@ -125,18 +140,8 @@ async def _start_and_serve(
         )
     )
 
-    provisioning = asyncio.create_task(
-        _provision(settings, len(cluster.ports) if cluster else nats_nodes or 1)
-    )
-    try:
-        await _wait_until_ready(
-            [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"],
-            folder,
-            supervisor,
-            provisioning,
-        )
-    finally:
-        provisioning.cancel()
+    checks = [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"]
+    await unless_a_child_fails(folder, supervisor, _wait_until_ready(checks, folder))
     supervisor.is_ready = True
     click.echo(f"Kahvehane is open at {settings.public_url or url}")
     if settings.host == "127.0.0.1" and not settings.public_url:
@@ -157,36 +162,51 @@ async def _keep_archiving(settings: Settings, folder: DataFolder, supervisor: Su
             click.echo(f"Archiving failed, and will be tried again; see {folder.log('archiver')}", err=True)
 
 
-async def _provision(settings: Settings, copies: int) -> None:
-    bus = await connect(settings, ADMIN, quiet=True)
+async def _provision(settings: Settings, folder: DataFolder, copies: int) -> None:
+    """Before any service starts, so that a site which is refused has changed nothing."""
+    bus = await connect_to_servers(settings, START_TIMEOUT)
     try:
-        await retry_on_outage(lambda: provide_streams(bus, settings.shards, copies), quietly=True)
-        await retry_on_outage(lambda: finish_streams(bus, settings), quietly=True)
+        async with _in_time(folder):
+            await retry_on_outage(lambda: provide_site(settings, bus, folder.path, copies), quietly=True)
+            await retry_on_outage(lambda: finish_streams(bus, settings), quietly=True)
+        await mend_archived_tables(Instance(settings, bus))
+    except NewerSchema as newer:
+        raise ClickException(f"a later version of Kahvehane wrote this: {newer}") from None
     finally:
         await bus.connection.close()
 
 
-async def _wait_until_ready(
-    checks: list[str], folder: DataFolder, supervisor: Supervisor, provisioning: asyncio.Task[None]
-) -> None:
-    give_up = asyncio.get_running_loop().time() + START_TIMEOUT
-    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
+async def _checkpoint_before_stopping(settings: Settings, folder: DataFolder) -> None:
+    """So that a copy of a part which was taken while the site ran is known to be older."""
+    with suppress(Exception):  # nothing may keep the site from stopping
+        async with asyncio.timeout(_CHECKPOINT_TIMEOUT):
+            addresses = published_addresses(folder.path)
+            assert addresses
+            bus = await connect(structs.replace(settings, nats_url=addresses.nats_url), ADMIN, quiet=True)
+            try:
+                if not (await compare_servers(addresses.database_url, bus, folder.path)).problems:
+                    await checkpoint(addresses.database_url, bus)
+            finally:
+                await bus.connection.close()
+
+
+@asynccontextmanager
+async def _in_time(folder: DataFolder) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(START_TIMEOUT):
+            yield
+    except TimeoutError:
+        raise ClickException(
+            f"not ready after {START_TIMEOUT} s; the logs are in {folder.path / 'logs'}"
+        ) from None
+
+
+async def _wait_until_ready(checks: list[str], folder: DataFolder) -> None:
+    async with _in_time(folder), aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
         while checks:
-            if provisioning.done():
-                provisioning.result()
-            if supervisor.failing.done():
-                log = folder.log(name := supervisor.failing.result())
-                last_words = (
-                    log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-                )
-                raise ClickException(f"{name} will not start: {last_words} (see {log})")
-            if asyncio.get_running_loop().time() > give_up:
-                raise ClickException(
-                    f"not ready after {START_TIMEOUT} s; the logs are in {folder.path / 'logs'}"
-                )
             with suppress(aiohttp.ClientError, TimeoutError):
                 async with http.get(checks[0]) as response:
-                    if response.ok and provisioning.done():
+                    if response.ok:
                         checks.pop(0)
                         continue
             await asyncio.sleep(0.1)

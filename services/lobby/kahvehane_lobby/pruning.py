@@ -12,8 +12,9 @@ from kahvehane.table.timing import milliseconds
 _GUESTS_AT_ONCE = 200
 
 # A guest whom a report, an act or a request for a table names is kept for as long as that is.
+# One who was erased keeps the emptied row, by which backups list them.
 _IS_IDLE_GUEST = """
-    registered_at IS NULL AND NOT has_played AND created_at < now() - %s
+    registered_at IS NULL AND name <> '' AND NOT has_played AND created_at < now() - %s
     AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %s)
     AND NOT EXISTS (SELECT FROM reports WHERE id IN (reporter, accused))
     AND NOT EXISTS (SELECT FROM acts WHERE player = id)

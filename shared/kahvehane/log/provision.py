@@ -18,6 +18,8 @@ from kahvehane.log.streams import (
 from kahvehane.runtime.settings import BadSetting
 
 SOUND_REPLICAS_FROM = (2, 10, 23)
+SITE_STREAM = "SITE"
+"""Holds the site's id, and the fingerprints of its keys."""
 
 
 def require_sound_replicas(version: tuple[int, ...]) -> None:
@@ -58,6 +60,7 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
             max_age=CHAT_KEPT_SECONDS,
             max_msgs_per_subject=CHAT_KEPT_LINES,
         ),
+        StreamConfig(name=SITE_STREAM, subjects=["site.>"], max_msgs_per_subject=1),
         StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),  # last: services wait for it
     ]
     existing = await stream_names(bus)

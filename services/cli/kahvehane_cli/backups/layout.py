@@ -1,12 +1,17 @@
-"""The backup file: a zip of plain text, which depends on the version of neither server."""
+"""The backup file: a zip of plain text and archive files, which depends on the version of neither server."""
 
 from msgspec import Struct
 
 from kahvehane.playtime import Lag
 from kahvehane_cli.local_servers.folder import KEY_FILES
 
-BACKUP_FORMAT = 1
+BACKUP_FORMAT = 2
+"""Format 1 holds archived tables as commits in their streams, and has no list of erased accounts."""
 MANIFEST = "manifest.json"
+ERASED = "erased.txt"
+"""The id of every account that has been erased, one a line."""
+ARCHIVE = "archive/"
+"""Before the name of an archive file."""
 
 
 class SavedTable(Struct, frozen=True):
@@ -17,7 +22,6 @@ class SavedTable(Struct, frozen=True):
 class SavedSchema(Struct, frozen=True):
     migrations: list[str]
     tables: list[SavedTable]
-    """Each after those that it refers to."""
 
 
 class Manifest(Struct, frozen=True):
@@ -30,6 +34,8 @@ class Manifest(Struct, frozen=True):
     """How many messages each has."""
     schemas: dict[str, SavedSchema]
     lags: dict[str, Lag] = {}
+    site: str | None = None
+    archive_files: list[str] = []
 
     @property
     def entries(self) -> set[str]:
@@ -41,6 +47,8 @@ class Manifest(Struct, frozen=True):
                 for table in saved.tables
             ),
             *(key_entry(file) for _, file in KEY_FILES.values()),
+            *(ARCHIVE + name for name in self.archive_files),
+            *([ERASED] if self.format > 1 else []),
         }
 
 

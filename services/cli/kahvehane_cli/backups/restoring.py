@@ -1,90 +1,82 @@
-"""Making a site from a backup, in an empty folder or on empty servers."""
+"""Making a site from a backup, in an empty folder or on empty servers.
+
+The folder and the database are marked as being restored before all else, and the streams get the site's id
+after all else. So a restore that is killed never opens as a site.
+"""
 
 import asyncio
 import os
 import secrets
-import zlib
-from collections.abc import Callable
-from contextlib import AsyncExitStack
+import shutil
+from collections.abc import Collection
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import IO
-from zipfile import BadZipFile, ZipFile
+from typing import NamedTuple
+from zipfile import ZipFile
 
 from click import ClickException
-from msgspec import DecodeError, json
-from msgspec.structs import replace
+from msgspec import json
 from psycopg import sql
 
-from kahvehane import installed
 from kahvehane.bus import Bus
-from kahvehane.ids import TableId
-from kahvehane.log.commit import FORMAT
-from kahvehane.log.provision import provide_streams
-from kahvehane.log.snapshot import commit_of
-from kahvehane.log.streams import BEAT_SUBJECT, CHAT_KEPT_SECONDS, CHAT_STREAM, write_after
-from kahvehane.log.tables import TableLog
-from kahvehane.playtime import Heartbeat, PlayTime, wall_time
-from kahvehane.runtime.database import connect_directly, database, migrations_of
+from kahvehane.log.provision import SITE_STREAM, provide_streams
+from kahvehane.log.shards import stream_names
+from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM
+from kahvehane.playtime import Heartbeat, wall_time
+from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings
-from kahvehane.table.draft import Draft
-from kahvehane.table.events import Restored
-from kahvehane.table.timing import Moment
-from kahvehane_cli.backups.layout import (
-    BACKUP_FORMAT,
-    MANIFEST,
-    Manifest,
-    SavedSchema,
-    key_entry,
-    stream_entry,
-    table_entry,
-)
+from kahvehane.runtime.settings import Settings, read
+from kahvehane_archive.files import NAME
+from kahvehane_archive.store import Store
+from kahvehane_cli.archive_access import archive_of
+from kahvehane_cli.backups.deriving import Progress, derive, resume_tables
+from kahvehane_cli.backups.erasures import apply_erasures
+from kahvehane_cli.backups.layout import ARCHIVE, SavedSchema, key_entry, table_entry
+from kahvehane_cli.backups.reading import Backup
+from kahvehane_cli.backups.room import Sizes, require_room, watching_room
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.local_servers.folder import (
     KEY_FILES,
     UNFINISHED,
     require_no_unfinished_restore,
+    sync_folder,
     write_private,
 )
-from kahvehane_clock.wakeups import Wakeups
-from kahvehane_lobby.tables.listings import Listings
-from kahvehane_projections.rebuild import rebuild
+from kahvehane_cli.parts.in_archive import mark_archive, sites_of
+from kahvehane_cli.parts.in_database import (
+    connected,
+    has_lobby,
+    identity_in_database,
+    identity_lock,
+    mark_database,
+)
+from kahvehane_cli.parts.in_folder import mark_folder
+from kahvehane_cli.parts.in_streams import stream_ends
+from kahvehane_cli.parts.keys import key_files, note_keys
+from kahvehane_cli.parts.marking import checkpoint, new_site_id
+from kahvehane_cli.parts.problems import cut_short_restore, refuse
 
 _AT_ONCE = 200
 _ADOPT_KEYS = "deploy/adopt-keys puts that right"
+_REFERENCES = """
+    SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
+        format('ALTER TABLE %%s ADD CONSTRAINT %%I ', conrelid::regclass, conname)
+            || pg_get_constraintdef(oid)
+    FROM pg_constraint WHERE contype = 'f' AND connamespace = %s::regnamespace
+"""
 _COUNTERS = """
     SELECT table_name, column_name FROM information_schema.columns
     WHERE table_schema = %s AND is_identity = 'YES'
 """
-Progress = Callable[[int], object]
 
 
-def opened(source: IO[bytes], file: str) -> tuple[ZipFile, Manifest]:
-    """Read through once, so that a damaged file is refused before anything is written."""
-    try:
-        archive = ZipFile(source)
-        text = archive.read(MANIFEST)
-        if (found := json.decode(text)["format"]) != BACKUP_FORMAT:
-            raise ClickException(
-                f"{file} has backup format {found}, and this version reads format {BACKUP_FORMAT}"
-            )
-        manifest = json.decode(text, type=Manifest)
-        if missing := manifest.entries - set(archive.namelist()):
-            raise ClickException(f"{file} is not a whole Kahvehane backup: it lacks {min(missing)}")
-        if damaged := archive.testzip():
-            raise ClickException(f"{file} is damaged, in {damaged}")
-    except (BadZipFile, KeyError, TypeError, DecodeError, zlib.error, EOFError):
-        raise ClickException(f"{file} is not a whole Kahvehane backup") from None
-    if manifest.log_format > FORMAT:
-        raise ClickException(
-            f"{file} has commits of format {manifest.log_format}, and this version reads up to {FORMAT}"
-        )
-    for schema, saved in manifest.schemas.items():
-        if unknown := set(saved.migrations) - migrations_of(schema).keys():
-            raise ClickException(f"{file} is from a later version: its {schema} has had {min(unknown)}")
-    return archive, manifest
+class Restored(NamedTuple):
+    unfinished: int
+    """Tables that go on."""
+    erased: int
+    """Accounts that the backup held, and that were erased again."""
 
 
 def needs_a_folder(settings: Settings) -> bool:
@@ -93,42 +85,140 @@ def needs_a_folder(settings: Settings) -> bool:
     return not all([settings.nats_url, settings.database_url, *key_files])
 
 
+def require_empty_folder(data: Path) -> None:
+    require_no_unfinished_restore(data)
+    if data.exists() and any(data.iterdir()):
+        raise ClickException(f"{data} holds data; restore into an empty folder")
+
+
 async def restore(
-    archive: ZipFile, manifest: Manifest, data: Path | None, copies: int, progress: Progress
-) -> int:
-    """Returns how many unfinished tables go on. `progress` hears of each commit twice."""
-    if data:
-        require_no_unfinished_restore(data)
-        if data.exists() and any(data.iterdir()):  # noqa: ASYNC240
-            raise ClickException(f"{data} holds data; restore into an empty folder")
-    async with instance_at(data or Path(), new=copies) as instance:
-        await _require_empty(instance)
-        key_files = _key_files_to_write(archive, instance)
-        if data:
-            (data / "secrets").mkdir(mode=0o700, parents=True, exist_ok=True)
-            (data / UNFINISHED).touch()
-        for path, keys in key_files.items():
-            write_private(path, keys)
-        shards = sum(name.startswith("TABLES_") for name in manifest.streams)
-        await retry_on_outage(lambda: provide_streams(instance.bus, shards, copies))
-        for stream in manifest.streams:
-            await _restore_stream(archive, instance.bus, stream, progress)
-        for schema, saved in manifest.schemas.items():
-            await _restore_schema(archive, instance.settings.database_url, schema, saved)
-        unfinished = await _derive(instance, manifest, progress)
+    backup: Backup, erased: Collection[str], data: Path | None, copies: int, progress: Progress
+) -> Restored:
+    """`data` is None for servers and keys that the settings name. `progress` hears of each commit twice."""
+    _require_room(Sizes.of(backup), read(Settings), data, copies)
+    if not data:
+        async with instance_at(None, compare_ids=False) as instance:
+            return await _fill(backup, erased, instance, await _begin(backup, instance), copies, progress)
+    _claim_folder(data)
+    site = None
+    try:
+        async with instance_at(data, new=copies) as instance:
+            site = await _begin(backup, instance)
+            done = await _fill(
+                backup, erased, instance, site, copies, watching_room(data, "the restore", progress)
+            )
+    except (ClickException, OSError):
+        if not site or not (read(Settings).nats_url or read(Settings).database_url):
+            _empty_folder(data)  # all that was written is there
+        raise
+    mark_folder(data, site)
     os.sync()  # NATS was writing lazily
+    (data / UNFINISHED).unlink()
+    sync_folder(data)
+    return done
+
+
+def _require_room(sizes: Sizes, settings: Settings, data: Path | None, copies: int) -> None:
+    """The disks of outside servers cannot be seen from here."""
+    if settings.archive_url and "://" not in settings.archive_url and sizes.archive:
+        require_room(Path(settings.archive_url), sizes.archive, "the archive")
     if data:
-        (data / UNFINISHED).unlink()
-    return unfinished
+        needed = 0 if settings.archive_url else sizes.archive
+        needed += 0 if settings.nats_url else sizes.in_streams(copies)
+        needed += 0 if settings.database_url else sizes.in_database
+        require_room(data, needed, "the restore")
 
 
-async def _require_empty(instance: Instance) -> None:
-    async with await connect_directly(instance.settings.database_url) as connection:
-        used = await connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'lobby'")
-        if await used.fetchone() or any(
-            each.state.messages for each in await instance.bus.jetstream.streams_info()
-        ):
+def _claim_folder(data: Path) -> None:
+    """Of two restores into one folder, only one gets past this."""
+    require_empty_folder(data)
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (data / UNFINISHED).touch(exist_ok=False)
+    sync_folder(data)
+
+
+def _empty_folder(data: Path) -> None:
+    for part in filter(Path.is_dir, list(data.iterdir())):
+        shutil.rmtree(part)
+    (data / UNFINISHED).unlink()
+
+
+async def _begin(backup: Backup, instance: Instance) -> str:
+    """Refuse before anything is written, or else take the servers. Returns the new site's id."""
+    settings, bus = instance
+    url = settings.database_url
+    async with identity_lock(url):
+        provisioned = await _require_empty(instance)
+        await _require_a_store(backup, settings.archive_url, provisioned)
+        key_files = _key_files_to_write(backup.file, instance)
+        site = new_site_id()
+        await mark_database(url, site, "restoring")
+        if SITE_STREAM in await stream_names(bus):
+            await bus.jetstream.delete_stream(SITE_STREAM)
+    for path, keys in key_files.items():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        write_private(path, keys)
+    return site
+
+
+async def _require_empty(instance: Instance) -> str | None:
+    """`provision` may have made a site there that no service has run. Returns its id."""
+    async with connected(instance.settings.database_url) as connection:
+        saved = await identity_in_database(connection)
+        if saved and saved.state == "restoring":
+            refuse([cut_short_restore()])
+        ends = await stream_ends(instance.bus)
+        if await has_lobby(connection) or any(end for stream, end in ends.items() if stream != SITE_STREAM):
             raise ClickException("the servers that the environment names hold data; restore needs empty ones")
+    return saved.id if saved else None
+
+
+async def _require_a_store(backup: Backup, url: str, provisioned: str | None) -> None:
+    """An empty one, or that of the site which the backup is of."""
+    manifest = backup.manifest
+    if strange := [name for name in manifest.archive_files if not NAME.fullmatch(name)]:
+        raise ClickException(f"the backup is damaged: {strange[0]} is not the name of an archive file")
+    if not url:
+        if manifest.archive_files:
+            raise ClickException("the backup holds archive files, and KAHVEHANE_ARCHIVE_URL is not set")
+        return
+    sites = await sites_of(Store(url))
+    if sites and manifest.site and not {manifest.site, provisioned} & set(sites):
+        raise ClickException(f"the archive at {url} is another site's; restore needs an empty one")
+
+
+async def _fill(
+    backup: Backup, erased: Collection[str], instance: Instance, site: str, copies: int, progress: Progress
+) -> Restored:
+    settings, bus = instance
+    url = settings.database_url
+    manifest = backup.manifest
+    shards = sum(name.startswith("TABLES_") for name in manifest.streams)
+    await retry_on_outage(lambda: provide_streams(bus, shards, copies))
+    if settings.archive_url:
+        await _restore_archive(backup, Store(settings.archive_url), site, progress)
+    for stream in manifest.streams:
+        await _restore_stream(backup, bus, stream, progress)
+    for schema, saved in manifest.schemas.items():
+        await _restore_schema(backup.file, url, schema, saved)
+        progress(0)
+    erased_again = await apply_erasures(url, erased)
+    async with archive_of(settings) as archive:
+        await derive(instance, archive, progress)  # consumers are not restored: each starts afresh
+        beat = Heartbeat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
+        unfinished = await resume_tables(instance, archive, beat)
+    for file in key_files(settings).values():
+        await note_keys(bus, file)
+    await checkpoint(url, bus)
+    await mark_database(url, site, "ready")
+    return Restored(unfinished, erased_again)
+
+
+async def _restore_archive(backup: Backup, store: Store, site: str, progress: Progress) -> None:
+    for name in backup.manifest.archive_files:
+        await store.write(name, backup.file.read(ARCHIVE + name))
+        progress(0)
+    await mark_archive(store, site)
 
 
 def _key_files_to_write(archive: ZipFile, instance: Instance) -> dict[Path, bytes]:
@@ -152,10 +242,10 @@ def _key_files_to_write(archive: ZipFile, instance: Instance) -> dict[Path, byte
     return missing
 
 
-async def _restore_stream(archive: ZipFile, bus: Bus, stream: str, progress: Progress) -> None:
+async def _restore_stream(backup: Backup, bus: Bus, stream: str, progress: Progress) -> None:
     oldest_chat = wall_time() - 1000 * CHAT_KEPT_SECONDS
-    with archive.open(stream_entry(stream)) as entry:
-        while lines := [line.rstrip(b"\n").split(b" ", 1) for line in islice(entry, _AT_ONCE)]:
+    with closing(backup.messages(stream)) as messages:
+        while lines := list(islice(messages, _AT_ONCE)):
             kept = [
                 each for each in lines if stream != CHAT_STREAM or json.decode(each[1])["at"] > oldest_chat
             ]
@@ -167,9 +257,15 @@ async def _restore_stream(archive: ZipFile, bus: Bus, stream: str, progress: Pro
 
 
 async def _restore_schema(archive: ZipFile, url: str, schema: str, saved: SavedSchema) -> None:
-    """Into the tables as they were then. Any later migration runs when the schema is next opened."""
+    """Into the tables as they were then. Any later migration runs when the schema is next opened.
+
+    The references are checked at the end, since the tables come in any order.
+    """
     then = {name: script for name, script in migrations_of(schema).items() if name in saved.migrations}
     async with database(url, schema, then) as store, store.transaction() as transaction:
+        references = await transaction.rows(_REFERENCES, schema)
+        for drop, _ in references:
+            await transaction.connection.execute(drop)
         for table in saved.tables:
             columns = sql.SQL(", ").join(map(sql.Identifier, table.columns))
             statement = sql.SQL("COPY {} ({}) FROM STDIN").format(sql.Identifier(table.name), columns)
@@ -177,48 +273,10 @@ async def _restore_schema(archive: ZipFile, url: str, schema: str, saved: SavedS
                 async with transaction.connection.cursor().copy(statement) as rows:
                     while chunk := entry.read(1 << 20):
                         await rows.write(chunk)
+        for _, add in references:
+            await transaction.connection.execute(add)
         for name, column in await transaction.rows(_COUNTERS, schema):
             statement = sql.SQL("SELECT setval(pg_get_serial_sequence({}, {}), max({})) FROM {}").format(
                 name, column, sql.Identifier(column), sql.Identifier(name)
             )
             await transaction.connection.execute(statement)
-
-
-async def _derive(instance: Instance, manifest: Manifest, progress: Progress) -> int:
-    """Projections, timers and the list of open tables. Consumers are not restored: each starts afresh."""
-    bus = instance.bus
-    url = instance.settings.database_url
-    async with AsyncExitStack() as stack:
-        lobby, clock = [
-            await stack.enter_async_context(database(url, name, migrations_of(name)))
-            for name in ("lobby", "clock")
-        ]
-        listings = Listings(lobby, bus)
-        wakeups = Wakeups(clock, bus, PlayTime(bus))
-        await listings.forget()
-        await rebuild(url, bus, None, progress, listings.follow, wakeups.note)
-        beat = Heartbeat(manifest.play_time, manifest.stopped, wall_time(), manifest.lags)
-        marked = 0
-        for (name,) in await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL"):
-            table = TableId.parse(name)
-            now = beat.moment(table.clock)
-            if (last := await _mark(TableLog(bus), table, now.stopped)) is not None:
-                marked += 1
-                beat = replace(beat, time=beat.time + max(0, last - now.time))  # it was copied after the beat
-    await write_after(bus, BEAT_SUBJECT, 0, json.encode(replace(beat, at=wall_time())))
-    return marked
-
-
-async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
-    """Returns the table's play time, unless it has ended."""
-    head = await log.head(table)
-    game = installed.game(table.game)
-    assert head
-    last = head.commit
-    snapshot = await log.snapshot_at(game, last)
-    if snapshot.table.outcome:
-        return None
-    draft = Draft(game, snapshot.table, snapshot.state, Moment(last.time, stopped))
-    draft.add([Restored()])
-    await log.append(table, commit_of(draft, last.version + 1, wall_time(), snapshot.receipts), head.sequence)
-    return last.time

@@ -4,12 +4,13 @@ import glob
 import os
 import tempfile
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from click import ClickException
 from msgspec import json
 from psycopg import sql
 from psycopg.errors import UndefinedTable
@@ -24,9 +25,15 @@ from kahvehane.log.tables import TableLog
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.keys import read_keys
+from kahvehane_archive.reader import ArchiveReader
 from kahvehane_cli.archive_access import archive_of
+from kahvehane_cli.backups.deriving import Progress
+from kahvehane_cli.backups.erasures import ERASED_PLAYERS
+from kahvehane_cli.backups.history import lost_since
 from kahvehane_cli.backups.layout import (
+    ARCHIVE,
     BACKUP_FORMAT,
+    ERASED,
     MANIFEST,
     Manifest,
     SavedSchema,
@@ -35,11 +42,22 @@ from kahvehane_cli.backups.layout import (
     stream_entry,
     table_entry,
 )
+from kahvehane_cli.backups.room import Sizes, watching_room
 from kahvehane_cli.instance import Instance
-from kahvehane_cli.local_servers.folder import KEY_FILES
+from kahvehane_cli.local_servers.folder import KEY_FILES, sync_folder
+from kahvehane_cli.parts.comparing import compare_parts
+from kahvehane_cli.parts.in_database import connected, rows_if_any
+from kahvehane_cli.parts.marking import try_checkpoint
+from kahvehane_cli.parts.problems import refuse
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
 _PASSING = ["migrations", "outbox", "seeks", "guesses", "answers", "addresses", "socket_events", "gateways"]
+_SCHEMAS = ("archive", "bots", "lobby", "notify")
+_ROW_BYTES = """
+    SELECT coalesce(sum(pg_table_size(c.oid)), 0) FROM pg_class AS c
+    JOIN pg_namespace AS n ON n.oid = relnamespace WHERE relkind = 'r' AND nspname = ANY(%s)
+"""
+_ARCHIVE_BYTES = "SELECT max(start + length) FROM archive.tables GROUP BY file"
 _TABLES = """
     SELECT relname, ARRAY(
         SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
@@ -49,29 +67,66 @@ _TABLES = """
 """
 
 
-async def back_up(instance: Instance, file: Path, progress: Callable[[int], object]) -> Manifest:
-    """The file appears only when it is whole and on disk, and only its owner can read it."""
+async def require_whole_site(instance: Instance, folder: Path | None) -> str | None:
+    """Returns its id, unless it is of an earlier release and has not been started since."""
+    settings, bus = instance
+    found = await compare_parts(settings, bus, folder)
+    refuse(found.problems)
+    if found.is_new:
+        raise ClickException("there is no site to back up: the servers are empty")
+    if not found.is_marked:
+        return None
+    await try_checkpoint(settings.database_url, bus)
+    return found.site
+
+
+async def sizes_of(instance: Instance) -> Sizes:
+    settings, bus = instance
+    states = [(await bus.jetstream.stream_info(name)).state for name in await stream_names(bus)]
+    async with connected(settings.database_url) as connection:
+        [(rows,)] = await rows_if_any(connection, _ROW_BYTES, [*_SCHEMAS, *installed.coach_names()])
+        files = await rows_if_any(connection, _ARCHIVE_BYTES)
+    return Sizes(sum(each.bytes for each in states), int(rows), sum(size for (size,) in files))
+
+
+async def back_up(instance: Instance, site: str | None, file: Path, progress: Progress) -> Manifest:
+    """The file appears only when it is whole and on disk, and only its owner can read it.
+
+    It never replaces a backup that holds history which it lacks.
+    """
     _remove_abandoned_drafts(file)
-    # A name of its own, so that two backups to one file each replace it with a whole one.
-    descriptor, name = tempfile.mkstemp(".part", f"{file.name}.", file.parent)
-    draft = Path(name)
-    try:
+    with ExitStack() as stack:
+        # As it is now, since a backup that begins after this one may replace it first.
+        earlier = stack.enter_context(file.open("rb")) if file.is_file() else None  # noqa: ASYNC240
+        # A name of its own, so that two backups to one file each replace it with a whole one.
+        descriptor, name = tempfile.mkstemp(".part", f"{file.name}.", file.parent)
+        draft = Path(name)
+        stack.callback(draft.unlink, missing_ok=True)
         with os.fdopen(descriptor, "wb") as raw:
-            manifest = await write_backup(instance, raw, progress)
+            manifest = await write_backup(
+                instance, site, raw, watching_room(file.parent, "the backup", progress)
+            )
             raw.flush()
             os.fsync(raw.fileno())
-        draft.replace(file)  # noqa: ASYNC240
-    finally:
-        draft.unlink(missing_ok=True)  # noqa: ASYNC240
-    _sync_folder(file.parent)
+        lost = lost_since(earlier, draft) if earlier else ""
+        saved_as = file.with_stem(f"{file.stem}-less-history") if lost else file
+        draft.replace(saved_as)  # noqa: ASYNC240
+    sync_folder(file.parent)
+    if lost:
+        raise ClickException(
+            f"{file} was kept, because the site now lacks {lost}. The new backup is {saved_as}. "
+            f"If that loss is expected, move {file.name} away; if not, restore it."
+        )
     return manifest
 
 
-async def write_backup(instance: Instance, output: IO[bytes], progress: Callable[[int], object]) -> Manifest:
+async def write_backup(
+    instance: Instance, site: str | None, output: IO[bytes], progress: Progress
+) -> Manifest:
     """`output` may be a pipe. The manifest goes last, so `restore` refuses a backup that was cut short."""
     async with archive_of(instance.settings) as archived:
         with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            return await _fill(archive, instance, TableLog(instance.bus, archived), progress)
+            return await _fill(archive, instance, site, archived, progress)
 
 
 def _remove_abandoned_drafts(file: Path) -> None:
@@ -82,16 +137,8 @@ def _remove_abandoned_drafts(file: Path) -> None:
                 draft.unlink()
 
 
-def _sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
 async def _fill(
-    archive: ZipFile, instance: Instance, log: TableLog, progress: Callable[[int], object]
+    archive: ZipFile, instance: Instance, site: str | None, archived: ArchiveReader, progress: Progress
 ) -> Manifest:
     settings, bus = instance
     keys = {file: Path(getattr(settings, setting)) for setting, file in KEY_FILES.values()}
@@ -110,28 +157,41 @@ async def _fill(
     streams[RESULT_STREAM] = await _save_stream(archive, bus, RESULT_STREAM, "result.>", progress)
     streams[CHAT_STREAM] = await _save_stream(archive, bus, CHAT_STREAM, "chat.>", progress)
     beat = (await PlayTime.follow(bus)).beat
+    schemas["archive"] = await _save_schema(archive, settings.database_url, "archive")
+    files = await _save_archive_files(archive, archived, progress)
+    log = TableLog(bus, archived)
     for shard in await shards_of(bus):
         commits = (
             [(f"table.{each.table.replace('-', '.')}", each.data) for each in batch]
-            async for batch in log.of_shard(shard, read={})
+            async for batch in log.of_shard(shard, read={shard: 0})  # JetStream alone, less any remnants
         )
         streams[stream_of(shard)] = await _save_messages(archive, stream_of(shard), commits, progress)
     # What a table needs is copied after them: so no table lacks its players or its key.
     schemas["lobby"] = await _save_schema(archive, settings.database_url, "lobby")
+    async with connected(settings.database_url) as connection:
+        erased = await rows_if_any(connection, ERASED_PLAYERS)
+    archive.writestr(ERASED, "".join(f"{player}\n" for (player,) in erased))
     for file, path in keys.items():
         archive.writestr(
             key_entry(file), "".join(f"{key.hex()}\n" for key in read_keys(path, file.removesuffix("-keys")))
         )
     manifest = Manifest(
-        BACKUP_FORMAT, FORMAT, wall_time(), beat.time, beat.stopped, streams, schemas, beat.lags
+        BACKUP_FORMAT, FORMAT, wall_time(), beat.time, beat.stopped, streams, schemas, beat.lags, site, files
     )
     archive.writestr(MANIFEST, json.format(json.encode(manifest)))
     return manifest
 
 
-async def _save_stream(
-    archive: ZipFile, bus: Bus, stream: str, subject: str, progress: Callable[[int], object]
-) -> int:
+async def _save_archive_files(archive: ZipFile, archived: ArchiveReader, progress: Progress) -> list[str]:
+    """Reading one checks its checksum."""
+    names = [name for (name,) in await archived.index.rows("SELECT name FROM files ORDER BY name")]
+    for name in names:
+        archive.writestr(ARCHIVE + name, await archived.store.read(name), ZIP_STORED)
+        progress(0)
+    return names
+
+
+async def _save_stream(archive: ZipFile, bus: Bus, stream: str, subject: str, progress: Progress) -> int:
     batches = ([(each.subject, each.data) for each in batch] async for batch in scan(bus, stream, subject))
     return await _save_messages(archive, stream, batches, progress)
 
@@ -140,7 +200,7 @@ async def _save_messages(
     archive: ZipFile,
     stream: str,
     batches: AsyncIterator[list[tuple[str, bytes]]],
-    progress: Callable[[int], object],
+    progress: Progress,
 ) -> int:
     count = 0
     with archive.open(stream_entry(stream), "w", force_zip64=True) as entry:

@@ -3,11 +3,13 @@
 import sys
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from kahvehane.installed import CONSUMERS
 from kahvehane_cli.commands import FOLDER, NODES, SITE, run, table_id
+from kahvehane_cli.parts.problems import Part
 
 DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -119,7 +121,7 @@ def catch_up(consumers: tuple[str, ...], data: Path, since: datetime | None) -> 
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @SITE
 def backup(file: Path, data: Path) -> None:
-    """Save the streams, accounts and keys to FILE, or with - to standard output.
+    """Save the streams, archive, accounts and keys to FILE, or with - to standard output.
 
     The file is a secret: its keys foretell every roll.
     """
@@ -134,14 +136,33 @@ def backup(file: Path, data: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--data", type=FOLDER, default="data", help="An empty folder, or one to make.")
 @click.option("--nats-nodes", type=NODES, default=1, help="How many nodes keep a copy of each stream.")
-def restore(file: Path, data: Path, nats_nodes: int) -> None:
+@click.option(
+    "--replaces",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The data folder of the site that this one replaces.  [default: --data with .old added]",
+)
+def restore(file: Path, data: Path, nats_nodes: int, replaces: Path | None) -> None:
     """Make a site from the backup in FILE, or with - on standard input.
 
-    Its unfinished tables go on, but earn no rewards.
+    Its unfinished tables go on, but earn no rewards. An account stays erased if any backup in FILE's folder,
+    or the replaced site, says so. All else that came later is undone, even bans and changes of password.
     """
     from kahvehane_cli.backups.tasks import run_restore
 
-    run(run_restore(data, file, nats_nodes))
+    run(run_restore(data, file, nats_nodes, replaces))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@SITE
+def apply_erasures(file: Path, data: Path) -> None:
+    """Erase the accounts that the backup in FILE, or with - on standard input, lists as erased.
+
+    `restore` does this by itself for the backups that it can see.
+    """
+    from kahvehane_cli.backups.tasks import run_apply_erasures
+
+    run(run_apply_erasures(data, file))
 
 
 @click.command()
@@ -153,10 +174,26 @@ def restore(file: Path, data: Path, nats_nodes: int) -> None:
     help="How many nodes keep a copy of each stream of a new site.  [default: 1]",
 )
 def provision(data: Path, shards: int | None, nats_nodes: int | None) -> None:
-    """Make the streams that are missing. New shards are used within seconds, and no table moves."""
+    """Make a new site on empty servers, or check that the parts of one belong together and add shards.
+
+    New shards are used within seconds, and no table moves.
+    """
     from kahvehane_cli.parts.tasks import run_provision
 
     run(run_provision(data, shards, nats_nodes))
+
+
+@click.command()
+@click.argument("parts", nargs=-1, required=True, metavar="PART...", type=click.Choice(get_args(Part)))
+@SITE
+def accept_loss(parts: tuple[Part, ...], data: Path) -> None:
+    """Let a stopped site start without what it has lost, if there is no copy and no backup.
+
+    A PART is streams, database, archive or keys. This cannot be undone.
+    """
+    from kahvehane_cli.parts.tasks import run_accept_loss
+
+    run(run_accept_loss(data, parts))
 
 
 @click.command()

@@ -45,7 +45,10 @@ def server_files(domain: str, out: Path, port: int, overrides: tuple[str, ...], 
 @SITE
 @KEEP
 def nightly_backup(folder: Path, data: Path, keep: int) -> None:
-    """Back up into FOLDER, and restore the backup to check it. Only then delete the oldest."""
+    """Back up into FOLDER, and restore the backup to check it. Only then delete the oldest.
+
+    If the site has lost history since the backup before, that one is held for good, and this exits with 1.
+    """
     from kahvehane_cli.server.nightly import run_nightly_backup
 
     run(run_nightly_backup(data, folder, keep))

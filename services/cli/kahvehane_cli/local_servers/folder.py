@@ -17,6 +17,8 @@ from msgspec import Struct, json
 KEY_FILES = {"dice": ("dice_key_file", "dice-keys"), "projections": ("signing_key_file", "signing-keys")}
 """For each service that holds keys: the setting that names its file, and the file's name under `secrets/`."""
 UNFINISHED = "restoring"
+SITE_ID = "site-id"
+"""The file in each part of the folder, and in the archive, that says which site it is of."""
 ADDRESSES = "run/instance.json"
 _LOCK_TIMEOUT = 7  # a little longer than the processes of a killed `up` can live
 
@@ -67,18 +69,17 @@ class DataFolder:
     @staticmethod
     def nats_nodes(path: Path) -> int | None:
         """How many the folder was made with."""
-        return len([*path.glob("nats"), *path.glob("nats-[0-9]")]) or None
+        others = [*path.glob("nats-[0-9]"), *path.glob("run/nats-[0-9].conf")]  # a node's folder may be lost
+        if others:
+            return max(int(each.stem[-1]) for each in others) | 1  # the number is odd
+        return 1 if (path / "nats").exists() else None
 
     def release(self) -> None:
         os.close(self.lock)
         os.close(self._owner)
 
     def secret_file(self, name: str) -> Path:
-        """A file of 32 random bytes in hex, made on first use."""
-        path = self.path / "secrets" / name
-        if not path.exists():
-            write_private(path, f"{secrets.token_hex(32)}\n".encode())
-        return path
+        return make_secret(self.path / "secrets" / name)
 
     def secret(self, name: str) -> str:
         return self.secret_file(name).read_text().strip()
@@ -127,7 +128,7 @@ async def command_lock(path: Path) -> AsyncIterator[None]:
 def _open_lock(path: Path, name: str) -> int:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for part in ("logs", "run", "secrets"):
+        for part in ("logs", "run"):
             (path / part).mkdir(mode=0o700, exist_ok=True)
         return os.open(path / "run" / name, os.O_CREAT | os.O_RDWR)
     except OSError as error:
@@ -137,6 +138,23 @@ def _open_lock(path: Path, name: str) -> int:
 def require_no_unfinished_restore(path: Path) -> None:
     if (path / UNFINISHED).exists():
         raise ClickException(f"a restore into {path} was cut short; empty the folder and restore again")
+
+
+def make_secret(path: Path) -> Path:
+    """A file of 32 random bytes in hex, made on first use."""
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        write_private(path, f"{secrets.token_hex(32)}\n".encode())
+        sync_folder(path.parent)
+    return path
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def write_private(path: Path, data: bytes) -> None:

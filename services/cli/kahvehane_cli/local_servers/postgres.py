@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import secrets
 import shutil
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,9 @@ async def start_postgres(folder: DataFolder, supervisor: Supervisor) -> str:
     made_by = home / "data/PG_VERSION"
     program = provide(POSTGRES, major=int(made_by.read_text()) if made_by.exists() else None)
     port = free_port()
-    password = folder.secret("postgres-password")
+    password_file = folder.path / "secrets/postgres-password"
+    is_password_lost = made_by.exists() and not password_file.exists()
+    password = secrets.token_hex(32) if is_password_lost else folder.secret(password_file.name)
     environment = {"PATH": os.defpath, "LC_ALL": "C", **program.environment}
     user, descriptors, seen_as = _owner(home)
 
@@ -51,6 +54,14 @@ async def start_postgres(folder: DataFolder, supervisor: Supervisor) -> str:
         (home / "new").rename(home / "data")
     # We hold the folder's lock, so this is left over, and the process id in it may be anybody's by now.
     (home / "data/postmaster.pid").unlink(missing_ok=True)
+    if is_password_lost:
+        alone = child("postgres", "--single", "-D", f"{seen_as}/data", "-c", "exit_on_error=on", "postgres")
+        if await ended(supervisor.start(alone, f"ALTER USER {USER} PASSWORD '{password}'\n".encode())):
+            raise ClickException(
+                f"PostgreSQL's lost password could not be reset; see {folder.log('postgres')}"
+            )
+        password_file.parent.mkdir(mode=0o700, exist_ok=True)
+        write_private(password_file, f"{password}\n".encode())
     settings = ["listen_addresses=127.0.0.1", f"port={port}", "unix_socket_directories=", "jit=off"]
     supervisor.supervise(child("postgres", "-D", f"{seen_as}/data", *(f"--{each}" for each in settings)))
     return f"postgresql://{USER}:{password}@127.0.0.1:{port}/postgres"

@@ -6,12 +6,13 @@ import subprocess
 import time
 from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from kahvehane_cli.local_servers.folder import DataFolder, write_private
 
+T = TypeVar("T")
 _WATCH_EVERY = 0.2
 _STOP_TIMEOUT = 10
 _STEADY_AFTER = 5
@@ -60,19 +61,22 @@ class Supervisor:
         """Run `work` until the children are stopped."""
         self._tasks.append(asyncio.create_task(work))
 
-    def start(self, child: ChildProcess) -> subprocess.Popen[bytes]:
+    def start(self, child: ChildProcess, standard_input: bytes = b"") -> subprocess.Popen[bytes]:
         with self._folder.log(child.name).open("ab") as log:
             process = self._running[child.name] = subprocess.Popen(
                 child.command,
                 env=child.environment,
                 cwd="/" if child.user else None,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE if standard_input else subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 process_group=self._cleanup.pid,
                 pass_fds=(self._folder.lock, *child.descriptors),
                 **child.user,
             )
+        if process.stdin:
+            with process.stdin:
+                process.stdin.write(standard_input)
         write_private(self._folder.pid_file(child.name), b"%d\n" % process.pid)
         return process
 
@@ -123,6 +127,22 @@ class Supervisor:
                 process.kill()
                 await ended(process)
             self._folder.pid_file(name).unlink(missing_ok=True)
+
+
+async def unless_a_child_fails(
+    folder: DataFolder, supervisor: Supervisor, work: Coroutine[None, None, T]
+) -> T:
+    task = asyncio.create_task(work)
+    either: list[asyncio.Future[Any]] = [task, supervisor.failing]
+    try:
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if task.done():
+            return task.result()
+    finally:
+        task.cancel()
+    log = folder.log(name := supervisor.failing.result())
+    last_words = log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
+    raise click.ClickException(f"{name} will not start: {last_words} (see {log})")
 
 
 async def ended(process: subprocess.Popen[bytes]) -> int:

@@ -33,12 +33,15 @@ from kahvehane.runtime.database import Connection, connect_directly, migrations_
 from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.settings import BadSetting
 from kahvehane.signing import public_key
+from kahvehane_archive.files import DamagedFile
 from kahvehane_cli.backups.last_backup import last_backup
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.local_servers.folder import Addresses, published_addresses
 from kahvehane_cli.maintenance.archive_check import check_archive
+from kahvehane_cli.parts.comparing import compare_parts
 from kahvehane_cli.server import findings
 from kahvehane_cli.server.findings import Finding
+from kahvehane_cli.server.nightly import held_backups
 from kahvehane_dice.keyring import Keyring
 
 _TIMEOUT = 10
@@ -66,17 +69,21 @@ async def _examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
     disk = shutil.disk_usage(data)
     yield findings.about_disk(disk.free, disk.total)
     yield await check_certificate(addresses.public_url)
-    yield findings.about_backup(last_backup(data), wall_time())
+    last = last_backup(data)
+    yield findings.about_backup(last, wall_time())
+    held = held_backups(Path(last.nightly_folder)) if last and last.nightly_folder else {}
+    yield findings.about_history(held.values())
     try:
         async with (
-            instance_at(data) as instance,
-            await connect_directly(instance.settings.database_url) as database,
+            instance_at(data, compare_ids=False) as instance,
+            await connect_directly(instance.settings.database_url) as connection,
         ):
-            yield await _or_unchecked("keys", _keys(instance, database))
+            yield await _or_unchecked("parts", _parts(instance, data))
+            yield await _or_unchecked("keys", _keys(instance, connection))
             yield await _or_unchecked("consumers", _consumers(instance.bus))
-            yield await _or_unchecked("archive", check_archive(instance, database))
-            yield await _or_unchecked("clock", _clock(instance.bus, database))
-            yield await _or_unchecked("versions", _versions(instance.bus, database, addresses.version))
+            yield await _or_unchecked("archive", check_archive(instance, connection))
+            yield await _or_unchecked("clock", _clock(instance.bus, connection))
+            yield await _or_unchecked("versions", _versions(instance.bus, connection, addresses.version))
     except ClickException as silence:
         yield Finding("servers", silence.message, f"Read nats.log and postgres.log in {data / 'logs'}.")
 
@@ -86,7 +93,7 @@ async def _or_unchecked(check: str, checking: Awaitable[Finding]) -> Finding:
         return await asyncio.wait_for(checking, _TIMEOUT)
     except BadSetting as fault:
         return Finding(check, str(fault), "Put the file back from a backup, before the site is next started.")
-    except (Unavailable, Error, nats.errors.Error, TimeoutError) as silence:
+    except (Unavailable, DamagedFile, Error, nats.errors.Error, TimeoutError) as silence:
         found = f"could not be checked: {str(silence).partition(chr(10))[0] or 'no answer'}"
         return Finding(check, found, "Put the other problems right, and run this again.")
 
@@ -130,14 +137,21 @@ async def check_certificate(public_url: str) -> Finding:
     return findings.about_certificate(address.hostname, issued_at, expires_at, time.time())
 
 
-async def _keys(instance: Instance, database: Connection) -> Finding:
+async def _parts(instance: Instance, data: Path) -> Finding:
+    found = await compare_parts(instance.settings, instance.bus, data)
+    if found.archive_outage:
+        raise Unavailable(found.archive_outage)
+    return findings.about_parts(found.problems, found.archive.missing if found.archive else (), found.site)
+
+
+async def _keys(instance: Instance, connection: Connection) -> Finding:
     settings, bus = instance
     dice_file = Path(settings.dice_key_file)
     signing_file = Path(settings.signing_key_file)
     dice_keys = Keyring(dice_file)
     signing_keys = [public_key(each) for each in read_keys(signing_file, "signing")]
     missing = set()
-    async for (table,) in await database.execute(_OLDEST_IN_PLAY):
+    async for (table,) in await connection.execute(_OLDEST_IN_PLAY):
         if (head := await TableLog(bus).head(TableId.parse(table))) and (
             key := read_table(head.commit).key
         ) not in dice_keys:
@@ -161,13 +175,13 @@ async def _consumers(bus: Bus) -> Finding:
     return findings.about_consumers(behind, retried)
 
 
-async def _clock(bus: Bus, database: Connection) -> Finding:
+async def _clock(bus: Bus, connection: Connection) -> Finding:
     playtime = PlayTime(bus)
     await playtime.catch_up()
     is_running = playtime.age < REACH and all(lag.reach for lag in playtime.beat.lags.values())
     before = wall_time()
     [(theirs,)] = await (
-        await database.execute("SELECT (1000 * extract(epoch FROM now()))::bigint")
+        await connection.execute("SELECT (1000 * extract(epoch FROM now()))::bigint")
     ).fetchall()
     database_ahead = theirs - min(max(theirs, before), wall_time())
     return findings.about_clock(is_running, database_ahead, await asyncio.to_thread(_is_synchronised))
@@ -180,13 +194,13 @@ def _is_synchronised() -> bool | None:
     return None
 
 
-async def _versions(bus: Bus, database: Connection, running: str) -> Finding:
+async def _versions(bus: Bus, connection: Connection, running: str) -> Finding:
     unmigrated = []
     for schema in (*_WITH_A_SCHEMA, *installed.coach_names()):
-        applied = await database.execute(sql.SQL("TABLE {}").format(sql.Identifier(schema, "migrations")))
+        applied = await connection.execute(sql.SQL("TABLE {}").format(sql.Identifier(schema, "migrations")))
         if migrations_of(schema).keys() - {name async for (name,) in applied}:
             unmigrated.append(schema)
     server = bus.connection.connected_server_version
     nats_version = (server.major, server.minor, server.patch)
-    postgres = database.info.server_version // 10_000
+    postgres = connection.info.server_version // 10_000
     return findings.about_versions(installed.build(), running, unmigrated, nats_version, postgres)

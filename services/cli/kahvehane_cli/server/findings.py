@@ -6,12 +6,16 @@ from msgspec import Struct
 
 from kahvehane.log.provision import SOUND_REPLICAS_FROM
 from kahvehane_cli.backups.last_backup import LastBackup
+from kahvehane_cli.parts.problems import Problem
 
 GIGABYTE = 10**9
 HOUR = 3_600_000
 MAX_BACKUP_AGE = 36 * HOUR
 MAX_LAG = 1000
 MAX_CLOCK_DIFFERENCE = 2000
+ABOUT_A_HOLD = (
+    "That backup is held, and never deleted. Restore it, or if the loss is expected, delete its .hold file."
+)
 
 
 class Finding(Struct, frozen=True):
@@ -75,6 +79,23 @@ def about_backup(last: LastBackup | None, now: int) -> Finding:
     if age <= MAX_BACKUP_AGE:
         return Finding("backup", found)
     return Finding("backup", found, f"See `journalctl -u kahvehane-backup` for why. {advice}")
+
+
+def about_history(losses: Collection[str]) -> Finding:
+    if losses:
+        return Finding("history", "; ".join(losses), ABOUT_A_HOLD)
+    return Finding("history", "no nightly backup has shown a loss")
+
+
+def about_parts(problems: Collection[Problem], missing_files: Collection[str], site: str | None) -> Finding:
+    if problems:
+        advice = " ".join(each.advice for each in problems)
+        return Finding("parts", "; ".join(each.found for each in problems), f"Stop the site. {advice}")
+    if missing_files:
+        found = f"the archive lacks {len(missing_files)} of its files, such as {min(missing_files)}"
+        advice = "Put each back, from a copy or from archive/ in a backup. `kahvehane audit` names them all."
+        return Finding("parts", found, advice)
+    return Finding("parts", f"the streams, database, archive and keys are of the site {site}")
 
 
 def about_consumers(behind: Mapping[str, int], retried: Mapping[str, int]) -> Finding:

@@ -1,0 +1,76 @@
+"""Making again what follows from the log, for a site whose log is not the one that it last followed."""
+
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+
+from msgspec import json
+from msgspec.structs import replace
+
+from kahvehane import installed
+from kahvehane.ids import TableId
+from kahvehane.log.snapshot import commit_of
+from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, read_last, write_after
+from kahvehane.log.tables import TableLog
+from kahvehane.playtime import Heartbeat, PlayTime, wall_time
+from kahvehane.runtime.database import database, migrations_of
+from kahvehane.table.draft import Draft
+from kahvehane.table.events import Restored
+from kahvehane.table.timing import Moment
+from kahvehane_archive.reader import ArchiveReader
+from kahvehane_cli.instance import Instance
+from kahvehane_clock.wakeups import Wakeups
+from kahvehane_lobby.tables.listings import Listings
+from kahvehane_projections.rebuild import rebuild
+
+Progress = Callable[[int], object]
+
+
+async def derive(instance: Instance, archive: ArchiveReader, progress: Progress) -> None:
+    """Projections, timers and the list of open tables."""
+    bus = instance.bus
+    url = instance.settings.database_url
+    async with AsyncExitStack() as stack:
+        lobby, clock = [
+            await stack.enter_async_context(database(url, name, migrations_of(name)))
+            for name in ("lobby", "clock")
+        ]
+        listings = Listings(lobby, bus)
+        await listings.forget()
+        await clock.rows("DELETE FROM wakeups")
+        await archive.index.rows("UPDATE tables SET unpurged_until = NULL WHERE unpurged_until IS NOT NULL")
+        await rebuild(url, bus, archive, progress, listings.follow, Wakeups(clock, bus, PlayTime(bus)).note)
+
+
+async def resume_tables(instance: Instance, archive: ArchiveReader, beat: Heartbeat) -> int:
+    """Mark the unfinished tables as restored, and let play time go on from `beat`. Returns how many."""
+    settings, bus = instance
+    log = TableLog(bus, archive)
+    async with database(settings.database_url, "clock", migrations_of("clock")) as clock:
+        waiting = await clock.rows("SELECT table_id FROM wakeups WHERE due IS NOT NULL")
+    marked = 0
+    for (name,) in waiting:
+        table = TableId.parse(name)
+        now = beat.moment(table.clock)
+        if (last := await _mark(log, table, now.stopped)) is not None:
+            marked += 1
+            beat = replace(beat, time=beat.time + max(0, last - now.time))  # it was copied after the beat
+    stored = await read_last(bus, BEAT_STREAM, BEAT_SUBJECT)
+    await write_after(
+        bus, BEAT_SUBJECT, stored.seq if stored else 0, json.encode(replace(beat, at=wall_time()))
+    )
+    return marked
+
+
+async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
+    """Returns the table's play time, unless it has ended."""
+    if not (head := await log.head(table)):
+        return None  # it has a result, and its ending is lost
+    game = installed.game(table.game)
+    last = head.commit
+    snapshot = await log.snapshot_at(game, last)
+    if snapshot.table.outcome:
+        return None
+    draft = Draft(game, snapshot.table, snapshot.state, Moment(last.time, stopped))
+    draft.add([Restored()])
+    await log.append(table, commit_of(draft, last.version + 1, wall_time(), snapshot.receipts), head.sequence)
+    return last.time

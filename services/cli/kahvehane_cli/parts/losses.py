@@ -1,0 +1,93 @@
+"""`kahvehane accept-loss`: going on without a part that is lost for good."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from click import ClickException
+
+from kahvehane.log.provision import copies_kept, provide_streams
+from kahvehane.log.shards import shards_among, shards_of, stream_names
+from kahvehane.log.streams import stream_of
+from kahvehane.playtime import PlayTime
+from kahvehane.runtime.database import database, migrations_of
+from kahvehane_archive.index import adopt_files, is_whole_in_jetstream
+from kahvehane_cli.archive_access import archive_of
+from kahvehane_cli.backups.deriving import derive, resume_tables
+from kahvehane_cli.instance import Instance
+from kahvehane_cli.local_servers.folder import DataFolder
+from kahvehane_cli.maintenance.mending import give_up_on
+from kahvehane_cli.parts.comparing import Comparison, compare_parts
+from kahvehane_cli.parts.in_database import connected, identity_in_database, mark_database
+from kahvehane_cli.parts.in_folder import site_of_folder
+from kahvehane_cli.parts.in_streams import consumer_positions, identity_in_streams, stream_ends
+from kahvehane_cli.parts.marking import checkpoint, make_missing_keys, mark_parts, new_site_id
+from kahvehane_cli.parts.problems import Part, refuse
+from kahvehane_tournaments import index
+
+
+async def accept_losses(instance: Instance, folder: Path | None, parts: Collection[Part]) -> None:
+    """Each remedy marks its part last, so one that is killed can be run again."""
+    settings, bus = instance
+    copies = await copies_kept(bus) or (folder and DataFolder.nats_nodes(folder)) or 1
+    found = await compare_parts(settings, bus, folder)
+    if not _lost_parts(found):
+        raise ClickException("nothing is lost: every part is there, and is this site's")
+    refuse(each for each in found.problems if each.part not in parts)
+    if on_servers := _lost_parts(found) & {"streams", "database"}:
+        await _go_on_with_servers(instance, folder, "streams" in on_servers, copies)
+        found = await compare_parts(settings, bus, folder)
+        refuse(each for each in found.problems if each.part not in parts)
+    if "archive" in _lost_parts(found):
+        await _forget_missing_files(instance, found)
+    if "keys" in _lost_parts(found):
+        make_missing_keys(settings, folder)
+    await mark_parts(settings, bus, folder, found, copies)
+
+
+def _lost_parts(found: Comparison) -> set[Part | None]:
+    parts = {each.part for each in found.problems}
+    return parts | {"archive"} if found.archive and found.archive.missing else parts
+
+
+async def _go_on_with_servers(
+    instance: Instance, folder: Path | None, lost_streams: bool, copies: int
+) -> None:
+    settings, bus = instance
+    url = settings.database_url
+    async with connected(url) as connection:
+        saved = await identity_in_database(connection)
+    marked = saved or await identity_in_streams(bus)
+    site = marked.id if marked else (folder and site_of_folder(folder)) or new_site_id()
+    shards = shards_among([*(saved.ends if saved else ()), *await stream_names(bus)])
+    await provide_streams(bus, max(settings.shards, max(shards, default=0) + 1), copies)
+    await _delete_consumers_past_the_end(instance)
+    async with archive_of(settings) as archive:
+        if settings.archive_url:
+            await adopt_files(archive, bus)
+        await derive(instance, archive, progress=lambda _count: None)
+        if lost_streams:
+            await resume_tables(instance, archive, (await PlayTime.follow(bus)).beat)
+    async with database(url, "tournaments", migrations_of("tournaments")) as store:
+        await index.forget(store)
+        await store.rows("UPDATE positions SET results = 0")
+    await mark_database(url, site, "ready")
+    await checkpoint(url, bus)
+
+
+async def _delete_consumers_past_the_end(instance: Instance) -> None:
+    """Each would skip the next commits. Its service makes it again."""
+    bus = instance.bus
+    ends = await stream_ends(bus)
+    for stream in map(stream_of, await shards_of(bus, within=0)):
+        for name, position in (await consumer_positions(bus, stream)).items():
+            if position > ends[stream]:
+                await bus.jetstream.delete_consumer(stream, name)
+
+
+async def _forget_missing_files(instance: Instance, found: Comparison) -> None:
+    assert found.archive
+    async with archive_of(instance.settings, to_change=True) as archive:
+        for name in sorted(found.archive.missing):
+            tables = await archive.index.rows("SELECT table_id FROM tables WHERE file = %s", name)
+            lost = [table for (table,) in tables if not await is_whole_in_jetstream(instance.bus, table)]
+            await give_up_on(instance, archive, lost, name)

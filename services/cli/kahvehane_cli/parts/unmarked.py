@@ -1,0 +1,66 @@
+"""Telling whether parts that have no id, as earlier releases left them, are of one site."""
+
+from msgspec import DecodeError, Struct, json
+
+from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.commit import read_commit
+from kahvehane.log.results import Result, ResultLog
+from kahvehane.log.snapshot import UnreadableSnapshot, read_table
+from kahvehane.log.streams import read_last, stream_of, subject_of
+from kahvehane.record import Signature
+from kahvehane.runtime.database import Connection
+from kahvehane.signing import public_key
+from kahvehane_cli.parts.in_database import Position, rows_if_any
+from kahvehane_cli.parts.keys import KeyFile
+from kahvehane_dice.keyring import Keyring
+
+_FIRST_RESULTS = 3
+_COMMITS = "SELECT split_part(table_id, '-', 1), sum(version) FROM projections.tables GROUP BY 1"
+_IN_PLAY = "SELECT table_id FROM projections.tables WHERE NOT revealed ORDER BY opened_at DESC LIMIT 20"
+
+
+class _SignedRecord(Struct):
+    signature: Signature | None = None
+
+
+async def commits_seen(connection: Connection) -> list[Position]:
+    """A shard's stream is at least as long as all its tables together."""
+    return [
+        Position("projections", stream_of(int(shard)), int(commits))
+        for shard, commits in await rows_if_any(connection, _COMMITS)
+    ]
+
+
+async def knows_first_players(bus: Bus, connection: Connection) -> bool:
+    """Whoever has played keeps a row in the lobby for good, even after erasure."""
+    log = ResultLog(bus)
+    first = await log.after(0, min(_FIRST_RESULTS, await log.length()))
+    results = [each for each in first.values() if isinstance(each, Result)]
+    people = [seat.player for result in results for seat in result.seats if not seat.computer]
+    query = "SELECT 1 FROM lobby.players WHERE id = ANY(%s) LIMIT 1"
+    return not people or bool(await rows_if_any(connection, query, people))
+
+
+async def fits_stored_data(bus: Bus, connection: Connection, file: KeyFile) -> bool:
+    """False if tables in play, or signed records, name keys and the file has none of them."""
+    if file.kind == "dice":
+        keyring = Keyring(file.path)
+        needed = await _keys_in_play(bus, connection)
+        return not needed or any(key in keyring for key in needed)
+    records = await rows_if_any(connection, "SELECT body FROM projections.records LIMIT 20")
+    signatures = [json.decode(body, type=_SignedRecord).signature for (body,) in records]
+    used = {each.key for each in signatures if each}
+    return not used or not used.isdisjoint(map(public_key, file.keys()))
+
+
+async def _keys_in_play(bus: Bus, connection: Connection) -> set[str]:
+    keys = set()
+    for (name,) in await rows_if_any(connection, _IN_PLAY):
+        table = TableId.parse(name)
+        if stored := await read_last(bus, stream_of(table.shard), subject_of(table)):
+            try:
+                keys.add(read_table(read_commit(stored.data)).key)
+            except (DecodeError, UnreadableSnapshot):
+                continue
+    return keys
