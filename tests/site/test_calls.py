@@ -6,6 +6,7 @@ import secrets
 from contextlib import asynccontextmanager
 
 import pytest
+from psycopg.types.json import Jsonb
 
 from kahvehane import large_messages
 from kahvehane.bus import Unavailable
@@ -51,6 +52,23 @@ async def test_large_answers_that_are_sent_together_are_not_mixed_up(site):
         answers = await asyncio.gather(*(call.ask(bus, str(size), 30) for size in sizes))
 
     assert answers == [text_of(size) for size in sizes]
+
+
+async def test_a_download_larger_than_a_message_passes_between_services_with_their_own_permissions(
+    site, guest
+):
+    player = await guest()
+    problem = {"id": "large", "padding": text_of(1_500_000)}
+    async with site.schema("tavla") as coach:
+        statement = (
+            "INSERT INTO problems (player, id, problem, loss, due) VALUES (%s, 'large', %s, 1, 'today')"
+        )
+        await coach.rows(statement, player.id, Jsonb(problem))
+
+        [kept] = (await player.request("GET", "/api/me/data"))["coaching"]["tavla"]["practice"]
+
+        await coach.rows("DELETE FROM problems WHERE player = %s", player.id)
+    assert kept["padding"] == problem["padding"]
 
 
 async def test_an_answer_past_the_limit_is_refused_with_the_cause(site):

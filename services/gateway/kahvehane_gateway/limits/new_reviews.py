@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 
 from kahvehane.api.reviews import ReviewProgress
+from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refused
 from kahvehane_gateway.limits.token_bucket import RateLimit
 
@@ -27,7 +28,7 @@ class NewReviews:
         bucket.take_or_refuse()  # beforehand, so that requests which come together all count
         try:
             progress = await ask()
-        except Refused:
+        except (Refused, Unavailable):
             bucket.give_back()
             raise
         if progress.ready or table in self._asked_for:
