@@ -30,11 +30,12 @@ from tests.support.archiving import (
     whole_log,
 )
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
-from tests.support.people import rewards_of
+from tests.support.people import PASSWORD, rewards_of
 from tests.support.planting import store
 from tests.support.playing import match_between, play_turn
 from tests.support.push import push_service
 from tests.support.site import Site
+from tests.support.tournaments import organised
 from tests.support.waiting import eventually
 
 SEEDS = count(1)
@@ -164,4 +165,22 @@ async def test_an_unusable_result_holds_up_no_rating_and_the_audit_names_it(site
     assert (await rewards_of(members[0], seats[0].table.id)).shares
     assert verify(await members[0].record(seats[0].table.id)).fault is None
     assert [each["kind"] for each in await findings(site)] == ["result", "result"]
+    assert site.pids() == pids
+
+
+async def test_an_unreadable_tournament_keeps_no_other_from_the_lists(site, member):
+    organiser = await member()
+    pids = site.pids()
+    damaged = await organised(organiser)
+    async with site.bus() as bus:
+        await bus.jetstream.publish(f"tournament.{'b' * 20}", b"not json")
+        await bus.jetstream.publish(f"tournament.{damaged}", f'{{"tournament": "{damaged}"}}'.encode())
+
+    sound = await organised(organiser)
+
+    async def is_listed():
+        return sound in str(await organiser.request("GET", "/api/tournaments"))
+
+    await eventually(is_listed)
+    await organiser.request("POST", "/api/me/erasure", {"password": PASSWORD})
     assert site.pids() == pids

@@ -36,7 +36,7 @@ from tests.support.people import rewards_of
 from tests.support.planting import store
 from tests.support.pure_table import refused
 from tests.support.site import Site
-from tests.support.tournaments import act, organised, players_of, resign_to, until
+from tests.support.tournaments import act, opened, organised, players_of, resign_to, until
 from tests.support.waiting import eventually
 
 SEEDS = count(1)
@@ -269,3 +269,32 @@ async def test_a_forgotten_table_of_a_tournament_stays_gone_and_the_audit_is_cle
     restored = SimpleNamespace(data=tmp_path / "restored")
     assert (await command(restored, "restore", tmp_path / "site.zip")).returncode == 0
     assert await findings(restored) == []
+
+
+async def test_a_tournament_goes_on_though_a_table_is_forgotten_before_its_result_is_entered(site, member):
+    players = {each.id: each for each in [await member() for _ in range(4)]}
+    organiser = await member()
+    await archive_now(site)
+    tournament = await organised(organiser, players.values())
+    await act(organiser, tournament, "start")
+    view = await organiser.tournament(tournament)
+    match = view.matches[0]
+    await opened(organiser, match.table)
+    with site.without("tournaments"):
+        await resign_to(*map(players.get, players_of(view, match)), match.table)
+        await rewards_of(organiser, match.table)
+        await eventually(lambda: site.events(match.table, "revealed"))
+        await consumed(site)
+        await archive_now(site)
+        name = await file_of(site, match.table)
+        (site.data / "archive" / name).unlink()
+        assert "Forgot 1 tables" in (await command(site, "archive", "--forget", name)).stdout
+
+    view = await until(organiser, tournament, lambda view: view.matches[0].result)
+
+    assert view.matches[0].result.ranks == (1, 2)
+    await act(organiser, tournament, "cancellation")
+    await until(organiser, tournament, lambda view: view.seed)
+    record, *of_tables = [json.loads(each) async for each in organiser.tournament_records(tournament)]
+    assert (record["tournament"], match.table in [each["table"] for each in of_tables]) == (tournament, False)
+    assert await findings(site) == []

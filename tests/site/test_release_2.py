@@ -20,6 +20,7 @@ from tests.support.playing import a_play
 from tests.support.pure_table import refused
 from tests.support.release import holds
 from tests.support.release_2 import EXPECTED, KEYS, records, restore_backup, unpack_data_folder
+from tests.support.requests import status_of
 from tests.support.site import Site, kahvehane
 from tests.support.tournaments import act, players_of, resign_to, until
 from tests.support.waiting import eventually
@@ -106,6 +107,15 @@ async def check_sanctions_and_invitation(people):
     assert joined["my_role"] == "member"
 
 
+async def check_privacy(site, people):
+    """What its invitation club had is private now, and its tournaments' words are in the lobby."""
+    tournament = TOURNAMENTS["finished, of an invitation club"]
+    view = await until(people["Ayşe"], tournament, lambda view: view.terms.name)
+    tables = [view.matches[0].table, EXPECTED["ended"]["tavla of a club"]]
+    addresses = [f"/api/tournaments/{tournament}", *(f"/api/tables/{table}/record" for table in tables)]
+    assert [await status_of(site, None, each) for each in addresses] == [401] * 3
+
+
 async def play_tavla(seat):
     def is_resting():
         return seat.table.phase == "resting" and seat.seat not in seat.table.ready
@@ -190,6 +200,7 @@ async def test_what_it_stored_opens_whole_and_its_tables_and_tournaments_play_on
 
         await check_answers(people, expected_answers(restored=opened is restore_backup))
         await check_stored_records(ayse)
+        await check_privacy(site, people)
         await check_accounts(site)
         await check_look_alikes(site, people)
         await check_sanctions_and_invitation(people)

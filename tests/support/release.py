@@ -80,11 +80,25 @@ def holds(value, expected):
     """A later version may add fields, and after a player's careers those of new games."""
     if isinstance(expected, dict) and "careers" in expected:
         value = value | {"careers": value["careers"][: len(expected["careers"])]}
+    if isinstance(expected, dict) and "ratings" in expected and value.get("corrections"):
+        return _holds_corrected_career(value, expected)
     if isinstance(expected, dict):
         return all(key in value and holds(value[key], each) for key, each in expected.items())
     if isinstance(expected, list):
         return len(value) == len(expected) and all(map(holds, value, expected))
     return value == expected
+
+
+def _holds_corrected_career(career, expected):
+    """Its graph has gained each annulled match, and the step that took it back."""
+    ratings = career["ratings"]
+    unchanged = {key: each for key, each in expected.items() if key not in ("ratings", "rating_before")}
+    return (
+        holds(career, unchanged)
+        and all(each in ratings for each in expected["ratings"])
+        and len(ratings) == len(expected["ratings"]) + 2 * len(career["corrections"])
+        and ratings[-1][1] == career["standing"]["rating"]
+    )
 
 
 def holds_state(snapshot, expected):

@@ -34,7 +34,7 @@ from kahvehane.tournament.state import Match, Tournament
 from kahvehane_tournaments.creating import create, first_event, id_for, name_of
 from kahvehane_tournaments.index import TournamentIndex
 from kahvehane_tournaments.notes import note_of, reason_for
-from kahvehane_tournaments.repository import Loaded, TournamentRepository
+from kahvehane_tournaments.repository import DamagedLog, Loaded, TournamentRepository
 
 A = TypeVar("A", bound=Act)
 _FURTHEST_START = 366 * 24 * 3600 * 1000
@@ -96,7 +96,8 @@ class Handlers:
 
     async def withdraw_everywhere(self, call: Withdrawal) -> Nothing:
         for tournament_id in await self._index.unfinished_with(call):
-            await self.withdraw(Request(tournament_id, call.player, Nothing()))
+            with suppress(DamagedLog):  # it has stopped, and waits for nobody
+                await self.withdraw(Request(tournament_id, call.player, Nothing()))
         return Nothing()
 
     async def start(self, call: Request[Act]) -> Nothing:
