@@ -184,10 +184,12 @@ async def test_a_table_that_an_earlier_backup_held_twice_is_archived_whole(site,
     name = await file_of(site, whole.table.id)
     (site.data / "archive" / name).unlink()
     await rows(site, "archive", "DELETE FROM files WHERE name = %s", name)
-    await bring_back(site, whole.commits + half.commits)
+    await bring_back(site, whole.commits + ended_otherwise(half, 5).commits)
+    assert await listed_outcome(members[0], whole.table.id) != whole.table.outcome
 
     await archive_now(site)
 
+    assert await listed_outcome(members[0], whole.table.id) == whole.table.outcome
     assert (whole.table.id in await in_jetstream(site), await stored_commits(site)) == (False, before)
 
 

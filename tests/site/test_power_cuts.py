@@ -13,8 +13,10 @@ import pytest
 from kahvehane.client import Client
 from kahvehane.log.snapshot import read_table
 from kahvehane.runtime.database import connect_directly
+from kahvehane_archive.store import Store
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
+from kahvehane_cli.local_servers.folder import write_private
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.archiving import archive_now, command, findings, in_jetstream, stored_commits
 from tests.support.current_nats import current_nats, earlier_nats, folders_with
@@ -218,3 +220,15 @@ async def test_a_power_cut_during_a_rebuild_leaves_the_projections_that_were_in_
     assert (await command(site, "rebuild")).returncode == 0
     assert await what_is_shown() == before
     await assert_audit_is_clean(site)
+
+
+async def test_a_key_and_an_archive_file_are_on_disk_as_soon_as_they_are_written(tmp_path):
+    """Each has a power cut of its own, since syncing one file can save another."""
+    with Disk(tmp_path) as own:
+        write_private(own.folder / "dice-keys", b"key")
+        cut_power(own)
+        await Store(str(own.folder / "archive")).write("tables/0/file", b"commits")
+        cut_power(own)
+
+        assert (own.folder / "dice-keys").read_bytes() == b"key"
+        assert (own.folder / "archive/tables/0/file").read_bytes() == b"commits"

@@ -60,6 +60,8 @@ class Archiver:
         self._bus = bus
         self._archive = archive
         self._cutoff = last_commit_before
+        self._with_remnants: set[str] = set()
+        """These are indexed and not purged, since what was derived from them must be mended first."""
 
     async def run(self) -> None:
         await self._require_the_same_store()
@@ -155,6 +157,8 @@ class Archiver:
         else:
             # A backup of an earlier release can hold a whole table, and then its remnant.
             commits = counted_from_one(stored)
+            if len(commits) < len(stored):
+                self._with_remnants.add(str(table))
         last = commits[-1] if commits else None
         if last and (last.at > self._cutoff or _awaits_reveal(last)):
             return None
@@ -173,7 +177,8 @@ class Archiver:
         name = name_for(shard, datetime.now(UTC), data)
         await self._archive.store.write(name, data)
         await asyncio.to_thread(_verify, name, await self._archive.store.read(name), lines)
-        await add_file(self._archive.index, name, blocks, heads)
+        to_purge = {table: heads[table] for table in lines if table not in self._with_remnants}
+        await add_file(self._archive.index, name, blocks, to_purge)
         self.done.tables += len(lines)
         self.done.bytes += len(data)
 

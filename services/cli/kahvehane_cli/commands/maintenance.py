@@ -79,7 +79,9 @@ def inspect(table: str, data: Path, as_json: bool) -> None:
     help="Since a table's last commit.  [default: the setting archive_after_seconds]",
 )
 @click.option("--repeat", is_flag=True, help="Go on for ever, at each archive_every_seconds.")
-@click.option("--forget", metavar="FILE", help="Only give up on this archive file, which is lost for good.")
+@click.option(
+    "--forget", metavar="FILE", help="Only give up on this archive file, or table, which is lost for good."
+)
 def archive(data: Path, older_than: int | None, repeat: bool, forget: str | None) -> None:
     """Move ended tables from JetStream to the archive now. `up` does it by itself.
 

@@ -165,6 +165,7 @@ def write_private(path: Path, data: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.rename(path)
+    sync_folder(path.parent)
 
 
 def _locked(descriptor: int) -> bool:

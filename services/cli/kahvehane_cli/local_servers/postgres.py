@@ -9,7 +9,7 @@ from typing import Any
 
 from click import ClickException
 
-from kahvehane_cli.local_servers.folder import DataFolder, write_private
+from kahvehane_cli.local_servers.folder import DataFolder, sync_folder, write_private
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_cli.local_servers.programs import POSTGRES, provide
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, ended
@@ -52,6 +52,7 @@ async def start_postgres(folder: DataFolder, supervisor: Supervisor) -> str:
         (home / "password").unlink()
         folder.pid_file("initdb").unlink()
         (home / "new").rename(home / "data")
+        sync_folder(home)
     # We hold the folder's lock, so this is left over, and the process id in it may be anybody's by now.
     (home / "data/postmaster.pid").unlink(missing_ok=True)
     if is_password_lost:
