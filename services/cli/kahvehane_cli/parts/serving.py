@@ -22,12 +22,27 @@ WITH_A_DATABASE = ("bots", "clock", "lobby", "notify", "projections", "tournamen
 
 async def require_own_parts(service: str) -> None:
     settings = read(Settings)
+    _require_settings(service, settings)
     configure_logs(service, settings.log_level)
     bus = await connect(settings, service)
     try:
         await retry_on_outage(lambda: _check(service, settings, bus))
     finally:
         await bus.connection.close()
+
+
+def _require_settings(service: str, settings: Settings) -> None:
+    """Before waiting for any server."""
+    settings.required("nats_url")
+    if service == "lobby":
+        from kahvehane_lobby.people.addresses import address_key
+
+        address_key(settings)
+    if service in WITH_A_DATABASE:
+        settings.required("database_url")
+    if service in KEY_FILES:
+        setting, _ = KEY_FILES[service]
+        settings.required(setting)
 
 
 async def _check(service: str, settings: Settings, bus: Bus) -> None:
@@ -38,7 +53,6 @@ async def _check(service: str, settings: Settings, bus: Bus) -> None:
     if not await identity_in_streams(bus):
         raise Unavailable("the streams have no site id yet; run: kahvehane provision")
     if service in KEY_FILES:
-        settings.required(KEY_FILES[service][0])
         file = key_files(settings)[service]
         refuse(await key_problems(bus, file))
         await note_keys(bus, file)
@@ -47,7 +61,7 @@ async def _check(service: str, settings: Settings, bus: Bus) -> None:
 async def _database_problems(service: str, settings: Settings, bus: Bus) -> list[Problem]:
     from kahvehane_cli.parts import in_database
 
-    async with in_database.connected(settings.required("database_url")) as connection:
+    async with in_database.connected(settings.database_url) as connection:
         streams = await identity_in_streams(bus)
         saved = await in_database.identity_in_database(connection)
         streams = streams or await identity_in_streams(bus)  # the site may have been made between the reads
