@@ -1,6 +1,6 @@
 import aiohttp
 
-from kahvehane.messages.moderation import REPORTS
+from kahvehane.messages.moderation import REPORTS, ReportQuery
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.people import by_post, page, rewards_of, until_told
 from tests.support.playing import match_between
@@ -17,7 +17,7 @@ async def test_a_report_from_a_spectator_or_a_profile_has_the_chat(site, guest, 
 
     reports = []
     async with site.bus() as bus:
-        while more := await REPORTS.ask(bus, reports[-1].number if reports else 0):
+        while more := await REPORTS.ask(bus, ReportQuery(reports[-1].number if reports else 0)):
             reports += more
 
     assert [each.lines for each in reports if each.accused.id == accused.id] == [["Zar tutuyorsun!"]] * 2

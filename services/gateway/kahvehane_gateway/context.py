@@ -96,16 +96,7 @@ class RequestContext:
 
     @property
     def token(self) -> str:
-        return self._bearer_token or self.request.cookies.get(SESSION_COOKIE, "")
-
-    @property
-    def _bearer_token(self) -> str:
-        """Any other scheme, such as Basic, is a proxy's business."""
-        for header in self.request.headers.getall("Authorization", ()):
-            scheme, _, token = header.partition(" ")
-            if scheme.lower() == "bearer":
-                return token.strip()
-        return ""
+        return bearer_token(self.request) or self.request.cookies.get(SESSION_COOKIE, "")
 
     @cached_property
     def caller(self) -> Caller:
@@ -118,7 +109,7 @@ class RequestContext:
         try:
             holder = await self.ask(AUTHENTICATE, ascii(self.token)[1:-1])
         except Refused as refused:
-            if refused.code != "no_session" or self._bearer_token:
+            if refused.code != "no_session" or bearer_token(self.request):
                 raise
             return None
         if holder.ban and not allow_banned:
@@ -244,3 +235,12 @@ class RequestContext:
             )
         elif self.new_token is not None:
             response.del_cookie(SESSION_COOKIE)
+
+
+def bearer_token(request: web.Request) -> str:
+    """Any other scheme, such as Basic, is a proxy's business."""
+    for header in request.headers.getall("Authorization", ()):
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() == "bearer":
+            return token.strip()
+    return ""

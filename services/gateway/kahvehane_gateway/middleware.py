@@ -11,7 +11,7 @@ from prometheus_client import Counter
 
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.context import RequestContext, bearer_token
 from kahvehane_gateway.limits.fair_queue import Busy
 
 REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
@@ -136,7 +136,7 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
         REFUSALS.labels(refusal.code).inc()
         if request.path.startswith("/api/"):
             response = web.Response(body=json.encode(refusal), content_type="application/json")
-        elif refusal.code == "no_session":
+        elif refusal.code == "no_session" and not bearer_token(request):  # a program cannot sign in there
             raise web.HTTPSeeOther(f"/account?{urlencode({'back': request.rel_url.raw_path})}")
         else:
             response = await page(request, refusal)

@@ -5,10 +5,13 @@ from kahvehane.api.players import Players
 from kahvehane.api.social import Chat, Complaint, Line, Say
 from kahvehane.messages import lobby
 from kahvehane.messages.lobby import ChatPost, ChatQuery
+from kahvehane.plugins.web import Rate
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
 api = Endpoints("company")  # the OpenAPI tag by which generated clients know these routes
+
+_A_WHOLE_LIST = Rate(burst=600, per_second=1)
 
 
 @api("GET", "/tables/{table}/chat", query=("after",))
@@ -32,12 +35,12 @@ async def blocks(context: RequestContext) -> Players:
     return await context.ask(lobby.BLOCKS, context.me.id)
 
 
-@api("PUT", "/me/blocks/{player}")
+@api("PUT", "/me/blocks/{player}", rate=_A_WHOLE_LIST)
 async def block(context: RequestContext) -> Nothing:
     return await context.ask_as_player(lobby.BLOCK, (await context.named_player()).id)
 
 
-@api("DELETE", "/me/blocks/{player}")
+@api("DELETE", "/me/blocks/{player}", rate=_A_WHOLE_LIST)
 async def unblock(context: RequestContext) -> Nothing:
     return await context.ask_as_player(lobby.UNBLOCK, (await context.named_player()).id)
 
