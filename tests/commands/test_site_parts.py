@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from kahvehane.client import Client
 from kahvehane.log.shards import stream_names
 from kahvehane_cli.backups import restoring
+from kahvehane_cli.backups.history import results_without_tables
 from kahvehane_cli.backups.reading import opened
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.ports import free_port
@@ -262,6 +263,20 @@ async def test_a_site_goes_on_without_a_part_whose_loss_is_accepted(data, part):
     assert (bool(accounts), bool(found.archive.indexed)) == (part != "postgres", part != "archive")
 
 
+async def test_accepting_the_archives_loss_gives_up_on_results_whose_tables_are_in_no_file(data, tmp_path):
+    shutil.rmtree(data / "archive/tables/0")
+    async with servers_of(data) as servers:  # as release 2's `archive --forget` left it
+        await query(servers["database_url"], "DELETE FROM archive.files WHERE shard = 0")
+    await succeeds("backup", tmp_path / "before.zip", "--data", data)
+
+    await succeeds("accept-loss", "archive", "--data", data)
+
+    await succeeds("backup", tmp_path / "after.zip", "--data", data)
+    in_that_file = sorted(each for each in release_2.EXPECTED["archived"].values() if each.startswith("0-"))
+    assert results_without_tables(tmp_path / "before.zip") == in_that_file
+    assert results_without_tables(tmp_path / "after.zip") == []
+
+
 async def test_no_loss_is_accepted_of_a_whole_site(data):
     assert "nothing is lost" in await refusal("accept-loss", "database", "--data", data)
 
@@ -276,12 +291,16 @@ async def test_outside_servers_that_are_not_of_one_site_are_refused_by_commands_
             ({"nats_url": spare["nats_url"]}, "the streams in NATS are missing"),
             ({"nats_url": other["nats_url"]}, "are of two sites"),
         ]:
-            for command in (["provision"], ["rebuild"], ["serve", "lobby"]):
+            for command in (["provision"], ["rebuild"], ["serve", "notify"]):
                 assert cause in await refusal(*command, cwd=tmp_path, **own | changed)
         strange_keys = {"dice_key_file": folders / "other/secrets/dice-keys"}
         assert "is another site's" in await refusal("serve", "dice", **own, **strange_keys)
         assert "missing or empty" in await refusal(
-            "serve", "projections", **own, archive_url=tmp_path / "none"
+            "serve",
+            "projections",
+            **own,
+            signing_key_file=data / "secrets/signing-keys",
+            archive_url=tmp_path / "none",
         )
         assert "is another site's" in await refusal("archive", **own, archive_url=folders / "other/archive")
 

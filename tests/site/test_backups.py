@@ -197,6 +197,7 @@ async def test_no_backup_check_or_restore_begins_without_room(site, tmp_path):
             watch(1)
 
 
+@pytest.mark.timeout(240)
 async def test_a_loss_of_history_is_noticed_behind_new_play_and_displaces_no_backup(site, tmp_path, guest):
     """It is the last test of this site, since it takes a table out of the log."""
 
@@ -204,19 +205,22 @@ async def test_a_loss_of_history_is_noticed_behind_new_play_and_displaces_no_bac
         lines = (await run("doctor", "--json", "--data", site.data)).stdout.splitlines()
         return {each["check"]: each["advice"] for each in map(json.loads, lines)}
 
+    lost = EXPECTED["ended"]["tavla with a guest"]
     nightly = ("nightly-backup", folder := tmp_path / "nightly", "--keep", 1, "--data", site.data)
     await succeeds(*nightly)
     [fuller] = folder.glob("*.zip")
     by_hand = Path(shutil.copy(fuller, tmp_path / "site.zip"))
     async with site.bus() as bus:
-        await purge(bus, {EXPECTED["ended"]["tavla cancelled"]: 10**9})
+        await purge(bus, {lost: 10**9})
     players = await guest(), await guest()
     async with match_between(*players, length=1) as seats:
         await play_out(seats)
     await rewards_of(players[0], seats[0].table.id)
 
     assert f"has lost history since {fuller}: 1 of its tables" in await refusal(*nightly)
-    assert "Deleted 1 older" in await succeeds(*nightly)
+    assert f"deleted no older one: 1 ended tables are gone, such as {lost}" in await refusal(*nightly)
+    await succeeds("archive", "--forget", lost, "--data", site.data)
+    assert "Deleted 2 older" in await succeeds(*nightly)
     assert "lacks 1 of its tables" in await refusal("backup", by_hand, "--data", site.data)
 
     assert (by_hand.read_bytes(), len(list(folder.glob("*.zip")))) == (fuller.read_bytes(), 2)

@@ -1,4 +1,4 @@
-"""What an earlier backup holds that a later one lacks.
+"""The history that a backup lacks: by an earlier backup, or by its own results.
 
 Items are compared one by one, because a total would hide a loss behind new play.
 """
@@ -11,7 +11,8 @@ from typing import IO
 
 from click import ClickException
 
-from kahvehane.log.streams import RESULT_STREAM, TOURNAMENT_STREAM
+from kahvehane.ids import SPELLING
+from kahvehane.log.streams import RESULT_STREAM, TOURNAMENT_STREAM, table_at
 from kahvehane_cli.backups.erasures import erased_in
 from kahvehane_cli.backups.reading import Backup, reading
 
@@ -30,6 +31,19 @@ def lost_since(earlier: IO[bytes], later: Path) -> str | None:
             counts = Counter(kind for kind, _ in _lost(old, new))
         return ", ".join(f"{count} of its {kind}" for kind, count in counts.items())
     return None
+
+
+def results_without_tables(file: Path) -> list[str]:
+    """The ids of tables that have ended, are nowhere in the backup, and have not been given up on."""
+    with file.open("rb") as source, reading(source, str(file)) as backup:
+        subjects = (subject.decode() for subject, _ in backup.messages(RESULT_STREAM))
+        ended = set(filter(SPELLING.fullmatch, (each.removeprefix("result.") for each in subjects)))
+        for (kind, subject), _ in _items(backup, skipped=set()):
+            if kind == "tables":
+                ended.discard(table_at(subject.decode()))
+        return sorted(
+            ended - {table.decode() for (table,) in backup.rows("archive", "forgotten", "table_id")}
+        )
 
 
 def _lost(old: Backup, new: Backup) -> list[Item]:

@@ -11,6 +11,8 @@ from kahvehane.log.streams import stream_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_archive.index import adopt_files, is_whole_in_jetstream
+from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.remnants import tables_in_jetstream
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.backups.deriving import derive, resume_tables
 from kahvehane_cli.instance import Instance
@@ -30,23 +32,35 @@ async def accept_losses(instance: Instance, folder: Path | None, parts: Collecti
     settings, bus = instance
     copies = await copies_kept(bus) or (folder and DataFolder.nats_nodes(folder)) or 1
     found = await compare_parts(settings, bus, folder)
-    if not _lost_parts(found):
-        raise ClickException("nothing is lost: every part is there, and is this site's")
     refuse(each for each in found.problems if each.part not in parts)
+    is_archive_short = "archive" in parts and not found.problems and await _lacks_tables(instance, found)
+    if not (found.problems or is_archive_short):
+        raise ClickException(f"nothing is lost of the site's {' and '.join(parts)}")
     if on_servers := _lost_parts(found) & {"streams", "database"}:
         await _go_on_with_servers(instance, folder, "streams" in on_servers, copies)
         found = await compare_parts(settings, bus, folder)
         refuse(each for each in found.problems if each.part not in parts)
-    if "archive" in _lost_parts(found):
-        await _forget_missing_files(instance, found)
+    if "archive" in parts and found.archive:
+        await _forget_lost_tables(instance, found.archive.missing)
     if "keys" in _lost_parts(found):
         make_missing_keys(settings, folder)
     await mark_parts(settings, bus, folder, found, copies)
 
 
 def _lost_parts(found: Comparison) -> set[Part | None]:
-    parts = {each.part for each in found.problems}
-    return parts | {"archive"} if found.archive and found.archive.missing else parts
+    return {each.part for each in found.problems}
+
+
+async def _lacks_tables(instance: Instance, found: Comparison) -> bool:
+    if not found.archive:
+        return False
+    async with archive_of(instance.settings) as archive:
+        return bool(found.archive.missing or await _results_without_tables(instance, archive))
+
+
+async def _results_without_tables(instance: Instance, archive: ArchiveReader) -> list[str]:
+    ended = {table for (table,) in await archive.index.rows("SELECT table_id FROM projections.results")}
+    return sorted(ended - {*await tables_in_jetstream(instance.bus)} - await archive.among(ended))
 
 
 async def _go_on_with_servers(
@@ -84,10 +98,11 @@ async def _delete_consumers_past_the_end(instance: Instance) -> None:
                 await bus.jetstream.delete_consumer(stream, name)
 
 
-async def _forget_missing_files(instance: Instance, found: Comparison) -> None:
-    assert found.archive
+async def _forget_lost_tables(instance: Instance, missing_files: Collection[str]) -> None:
     async with archive_of(instance.settings, to_change=True) as archive:
-        for name in sorted(found.archive.missing):
+        await adopt_files(archive, instance.bus)
+        await give_up_on(instance, archive, await _results_without_tables(instance, archive), file=None)
+        for name in sorted(missing_files):
             tables = await archive.index.rows("SELECT table_id FROM tables WHERE file = %s", name)
             lost = [table for (table,) in tables if not await is_whole_in_jetstream(instance.bus, table)]
             await give_up_on(instance, archive, lost, name)

@@ -12,7 +12,7 @@ import click
 from click import ClickException
 
 from kahvehane.runtime.settings import variable
-from kahvehane_cli.backups.history import lost_since
+from kahvehane_cli.backups.history import lost_since, results_without_tables
 from kahvehane_cli.backups.last_backup import note_backup
 from kahvehane_cli.backups.room import require_room
 from kahvehane_cli.backups.saving import back_up, require_whole_site, sizes_of
@@ -30,7 +30,6 @@ async def run_nightly_backup(data: Path, folder: Path, keep: int) -> None:
     unchecked = folder / "unchecked.zip"
     scratch = folder / "restored"
     async with command_lock(folder / ".lock"):
-        unchecked.unlink(missing_ok=True)
         shutil.rmtree(scratch, ignore_errors=True)  # a run that was killed left it
         async with instance_at(data) as instance:
             site = await require_whole_site(instance, folder_in_use(data))
@@ -44,6 +43,12 @@ async def run_nightly_backup(data: Path, folder: Path, keep: int) -> None:
         note_backup(data, manifest.made_at, was_restored=True, folder=folder)
         if loss:
             raise ClickException(f"saved {checked}, but {loss}. {ABOUT_A_HOLD}")
+        if gone := results_without_tables(checked):
+            raise ClickException(
+                f"saved {checked}, but deleted no older one: {len(gone)} ended tables are gone, such as "
+                f"{gone[0]}. `kahvehane rebuild` looks for them in the archive. If they are lost for good, "
+                "stop the site and run `kahvehane accept-loss archive`."
+            )
         deleted = delete_oldest(folder, keep)
     click.echo(f"Saved {checked}, and restored it to check it. Deleted {len(deleted)} older.")
     for loss in held_backups(folder).values():
