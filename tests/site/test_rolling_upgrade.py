@@ -19,9 +19,10 @@ from tests.chaos import players
 from tests.chaos.checker import violations
 from tests.chaos.history import History
 from tests.chaos.stored import what_is_stored
+from tests.support.current_nats import current_nats, earlier_nats, folders_with
 from tests.support.people import PASSWORD
 from tests.support.release import Release
-from tests.support.site import KAHVEHANE, Site
+from tests.support.site import KAHVEHANE, Site, kahvehane
 from tests.support.waiting import eventually
 
 KINDS = [("tavla", 2, None), ("tavla", 2, None), ("tavla", 1, "easy"), ("okey", 4, None), ("okey", 3, None)]
@@ -74,14 +75,14 @@ async def roll(site, old, history):
     """In the order of docs/operations.md."""
     referees = installed.game_names()
     await site.operate([KAHVEHANE], "provision")
-    for service in sorted(old, key=lambda name: name in referees):
+    for service in set(installed.service_names()) - set(old):
+        await site.serve([KAHVEHANE], service, "new")
+    for service in sorted(old, key=lambda name: (name in referees, name == "gateway")):
         await site.serve([KAHVEHANE], service, "new")
         if service in referees:
             await old_referee_meets_a_new_table(site, service)
         old[service].terminate()
         assert await ended(old[service]) == 0
-    for service in set(installed.service_names()) - set(old):
-        await site.serve([KAHVEHANE], service, "new")
     opened = len(history.tables)
     await eventually(lambda: len(history.tables) > opened, seconds=90)
 
@@ -93,6 +94,7 @@ async def old_referee_meets_a_new_table(site, game):
 @pytest.mark.timeout(400)
 async def test_no_move_is_lost_and_no_player_sees_an_error(tmp_path, monkeypatch):
     monkeypatch.setattr(players, "THINK_SECONDS", 0.1)
+    monkeypatch.setenv("KAHVEHANE_SERVER_PATH", folders_with(earlier_nats()))  # as release 1 shipped
     release, site = Release(tmp_path / "release"), SiteOfReplicas(tmp_path / "data")
     history, over, chance = History(), asyncio.Event(), random.Random(1)
     async with AsyncExitStack() as stack:
@@ -121,3 +123,22 @@ async def test_no_move_is_lost_and_no_player_sees_an_error(tmp_path, monkeypatch
         assert (history.errors, list(violations(history, logs, results, counted))) == ([], [])
         assert {commits[0].format for commits in logs.values()} == {1, 2}
         await site.operate([KAHVEHANE], "audit")
+
+
+async def test_on_a_current_nats_streams_are_not_made_again_under_a_running_referee(tmp_path, monkeypatch):
+    monkeypatch.setenv("KAHVEHANE_SERVER_PATH", folders_with(current_nats()))
+    release, site = Release(tmp_path / "release"), SiteOfReplicas(tmp_path / "data")
+    await site.start_servers()
+    try:
+        await site.operate(release.kahvehane, "provision")
+        referee = await site.serve(release.kahvehane, "tavla", "old")
+        servers = environment({key: site.addresses[key] for key in ("nats_url", "database_url")})
+
+        refused = await asyncio.to_thread(kahvehane, "provision", "--data", site.data, env=servers, text=True)
+
+        assert (refused.returncode, "stop the referees" in refused.stderr) == (1, True)
+        referee.terminate()
+        await ended(referee)
+        await site.operate([KAHVEHANE], "provision")
+    finally:
+        await site.supervisor.stop(first=list(site.addresses["metrics"]))

@@ -1,10 +1,14 @@
 """Putting right, at a start, what an earlier release or a crash has left."""
 
+from contextlib import suppress
+
 import click
 
+from kahvehane import installed
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.remaking import make_purgeable, needs_remaking
 from kahvehane.log.shards import shards_among, stream_names
+from kahvehane.messages import probe_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.settings import Settings
 from kahvehane_archive.reader import ArchiveReader
@@ -19,10 +23,25 @@ async def finish_streams(bus: Bus, settings: Settings) -> list[int]:
         shard for shard in sorted(shards_among(await stream_names(bus))) if await needs_remaking(bus, shard)
     ]
     if old:
+        await _require_no_referee_to_mislead(bus)
         async with archive_lock(settings.database_url, to_change=True):
             for shard in old:
                 await make_purgeable(bus, shard)
     return old
+
+
+async def _require_no_referee_to_mislead(bus: Bus) -> None:
+    """NATS 2.10 shows a restored stream only once it is whole. 2.15 answers reads from a part of it."""
+    server = bus.connection.connected_server_version
+    if (server.major, server.minor) <= (2, 10):
+        return
+    for game in installed.game_names():
+        with suppress(Unavailable):
+            await bus.request(probe_of(game).subject, b"{}")
+            raise click.ClickException(
+                f"the streams of the first release must be made again, and on NATS {server.major}.{server.minor} "
+                f"{game} would refuse good moves meanwhile; stop the referees, and run this again"
+            )
 
 
 async def mend_archived_tables(instance: Instance) -> None:
