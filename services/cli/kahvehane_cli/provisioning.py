@@ -39,8 +39,8 @@ async def _require_no_referee_to_mislead(bus: Bus) -> None:
         with suppress(Unavailable):
             await bus.request(probe_of(game).subject, b"{}")
             raise click.ClickException(
-                f"the streams of the first release must be made again, and on NATS {server.major}.{server.minor} "
-                f"{game} would refuse good moves meanwhile; stop the referees, and run this again"
+                f"the streams of the first release must be made again, and on this NATS {game} would "
+                "refuse good moves meanwhile; stop the referees, and run this again"
             )
 
 
