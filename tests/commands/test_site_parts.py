@@ -213,10 +213,15 @@ async def test_lost_secrets_are_put_right_with_the_keys_of_a_backup(data):
         assert await query(servers["database_url"], "SELECT 1 FROM lobby.players WHERE name = 'Ayşe'")
 
 
-async def test_a_lost_node_of_a_cluster_is_named(data):
-    copy_of(data / "nats", data / "nats-3")
+async def test_a_lost_node_of_a_cluster_is_named_and_can_be_filled_by_the_others(tmp_path):
+    data = tmp_path / "data"
+    await succeeds("restore", release.STORED / "backup.zip", "--data", data, "--nats-nodes", 3)
+    shutil.rmtree(data / "nats-3")
 
-    assert f"{data / 'nats-2'} is missing" in await refused_start(data)
+    assert f"{data / 'nats-3'} is missing" in await refused_start(data)
+
+    (data / "nats-3").mkdir()
+    await succeeds("provision", "--data", data)
 
 
 @pytest.mark.timeout(240)

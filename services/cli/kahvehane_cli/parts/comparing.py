@@ -9,6 +9,7 @@ from kahvehane.log.provision import SITE_STREAM
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import BEAT_STREAM, CHAT_STREAM, RESULT_STREAM, SNAPSHOT_PREFIX, stream_of
 from kahvehane.runtime.database import Connection
+from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane_cli.parts import unmarked
 from kahvehane_cli.parts.in_archive import ArchiveState, archive_state
@@ -29,6 +30,7 @@ from kahvehane_cli.parts.problems import Problem, behind, foreign, lost
 
 _OF_EVERY_RELEASE = (stream_of(0), RESULT_STREAM, CHAT_STREAM, BEAT_STREAM)
 _CLUSTER_SETTLES_WITHIN = 5
+_ELECTIONS_END_WITHIN = 60
 
 
 @dataclass
@@ -65,14 +67,24 @@ async def compare_parts(settings: Settings, bus: Bus, folder: Path | None) -> Co
 
 async def compare_servers(url: str, bus: Bus, folder: Path | None) -> Comparison:
     """A cluster that is starting can answer before it has applied all it holds, so it is asked again."""
-    tries = _CLUSTER_SETTLES_WITHIN if len(bus.connection.servers) > 1 else 0
+    is_cluster = len(bus.connection.servers) > 1
     async with connected(url) as connection:
-        found = await _compare_once(bus, connection, folder)
-        while tries and any(each.part == "streams" for each in found.problems):
-            tries -= 1
+        if not is_cluster:
+            return await _compare_once(bus, connection, folder)
+        for _ in range(_CLUSTER_SETTLES_WITHIN):
+            found = await _compare_after_elections(bus, connection, folder)
+            if not any(each.part == "streams" for each in found.problems):
+                break
             await asyncio.sleep(1)
-            found = await _compare_once(bus, connection, folder)
     return found
+
+
+async def _compare_after_elections(bus: Bus, connection: Connection, folder: Path | None) -> Comparison:
+    try:
+        async with asyncio.timeout(_ELECTIONS_END_WITHIN):
+            return await retry_on_outage(lambda: _compare_once(bus, connection, folder), quietly=True)
+    except TimeoutError:
+        raise Unavailable("a stream or a consumer in NATS has no leader") from None
 
 
 async def _compare_once(bus: Bus, connection: Connection, folder: Path | None) -> Comparison:

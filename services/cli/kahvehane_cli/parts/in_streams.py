@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from msgspec import Struct, json
+from nats.js.errors import NotFoundError
 
 from kahvehane.bus import Bus
+from kahvehane.installed import CONSUMERS
 from kahvehane.log.provision import SITE_STREAM
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import SNAPSHOT_PREFIX, Conflict, read_last, write_after
@@ -52,8 +54,10 @@ async def stream_ends(bus: Bus) -> dict[str, int]:
 
 
 async def consumer_positions(bus: Bus, stream: str) -> dict[str, int]:
-    return {
-        each.name: each.ack_floor.stream_seq
-        for each in await bus.jetstream.consumers_info(stream)
-        if each.config.durable_name and each.ack_floor
-    }
+    """Each is asked by name, because a list would wait for temporary consumers on nodes that are down."""
+    positions = {}
+    for name in CONSUMERS:
+        with suppress(NotFoundError):
+            floor = (await bus.jetstream.consumer_info(stream, name)).ack_floor
+            positions[name] = floor.stream_seq if floor else 0
+    return positions
