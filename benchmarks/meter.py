@@ -20,15 +20,18 @@ _SETTLE_SECONDS = 0.5
 class Row(NamedTuple):
     report: Report
     cpu: dict[str, int]
-    """Microseconds a turn, by service."""
+    """Microseconds a turn, by process."""
     generator: int
     memory: dict[str, int]
 
 
 def _processes(site: Site) -> list[tuple[str, psutil.Process]]:
-    """Replicas go under their service's name, and so do children: PostgreSQL has one for each connection."""
+    """A process goes under its services' names, with its replicas and its children, such as PostgreSQL's."""
     up = psutil.Process(site.process.pid)
-    names = {pid: re.sub(r"-\d+$", "", name) for name, pid in site.pids().items()}
+    names: dict[int, str] = {}
+    for name, pid in sorted(site.pids().items()):
+        service = re.sub(r"-\d+$", "", name)
+        names[pid] = f"{names[pid]}+{service}" if pid in names else service
     for process in (descendants := up.children(recursive=True)):  # a parent comes before its children
         with suppress(psutil.NoSuchProcess):
             names.setdefault(process.pid, names.get(process.ppid(), "up"))

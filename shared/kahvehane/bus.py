@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, Self
 import nats.errors
 import structlog
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 
 from kahvehane import large_messages
-from kahvehane.nats_client import NatsClient
+from kahvehane.local_transport import LocalTransport
+from kahvehane.nats_client import Listener, NatsClient
 
 RESEND_EVERY = 0.5
 _POLL_EVERY = 0.25
@@ -34,10 +36,15 @@ class _Waiting(NamedTuple):
 
 
 class Bus:
-    """A process's one connection to NATS."""
+    """A service's one connection to NATS. With a `local` transport, calls inside the process skip it."""
 
-    def __init__(self, quiet: bool) -> None:
+    def __init__(self, name: str, quiet: bool, local: LocalTransport | None) -> None:
+        self._name = name
         self._quiet = quiet
+        self._local = local
+        self._served: list[Subscription] = []
+        self._subscriptions_confirmed = 0
+        """How many NATS is known to have, because a request that was sent after them has its answer."""
         self.connection = NatsClient()
         self.jetstream = self.connection.jetstream(timeout=2)
         self.on_gap: list[Callable[[], None]] = []
@@ -51,9 +58,11 @@ class Bus:
         self._refused_login = False
 
     @classmethod
-    async def connect(cls, url: str, name: str, quiet: bool = False, **access: Any) -> Self:
+    async def connect(
+        cls, url: str, name: str, quiet: bool = False, local: LocalTransport | None = None, **access: Any
+    ) -> Self:
         """Waits for the server as long as it takes, now and whenever it goes away."""
-        bus = cls(quiet)
+        bus = cls(name, quiet, local)
         await bus.connection.connect(
             url.split(","),
             name=name,
@@ -70,7 +79,27 @@ class Bus:
         bus._inbox = bus.connection.new_inbox()
         await bus.connection.listen(f"{bus._inbox}.*", bus._on_reply)
         await bus.connection.listen(f"{bus._inbox}.large.*", bus._on_piece_wanted)
+        if local:
+            local.add_inbox(name, bus._inbox, bus._on_reply)
         return bus
+
+    async def close(self) -> None:
+        if self._local:
+            self._local.remove_calls(self._name)
+            self._local.remove_inbox(self._inbox)
+        await self.connection.close()
+
+    async def serve(self, subject: str, listener: Listener, queue: str = "") -> None:
+        """Take the requests to `subject`. Replicas that name the same `queue` share them."""
+        self._served.append(await self.connection.listen(subject, listener, queue))
+        if self._local:
+            self._local.add_call(self._name, subject, listener)
+
+    async def stop_serving(self) -> None:
+        """Returns when no more requests can come."""
+        if self._local:
+            self._local.remove_calls(self._name)
+        await asyncio.gather(*(each.drain() for each in self._served))  # type: ignore[no-untyped-call]
 
     @property
     def last_error(self) -> str:
@@ -91,6 +120,10 @@ class Bus:
         if self.connection.is_connected:
             await self.connection.publish(subject, data, reply, headers)
 
+    async def reply(self, subject: str, data: bytes) -> None:
+        if not (self._local and self._local.deliver_reply(Msg(self.connection, subject, "", data))):
+            await self.publish(subject, data)
+
     async def request(
         self,
         subject: str,
@@ -108,20 +141,36 @@ class Bus:
         loop = asyncio.get_running_loop()
         reply = f"{self._inbox}.{next(self._tokens)}"
         waits = [max_wait] if once else [RESEND_EVERY] * max(1, round(max_wait / RESEND_EVERY))
+        subscriptions_made = self.connection.subscriptions_made
         try:
-            for target, wait in zip(chain(preferred, repeat(subject)), waits, strict=False):
+            for copy, (target, wait) in enumerate(
+                zip(chain(preferred, repeat(subject)), waits, strict=False)
+            ):
                 answer: asyncio.Future[bytes | None] = loop.create_future()
                 self._waiting[reply] = _Waiting(answer, is_hurried=target != subject)
                 timer = loop.call_later(wait, _settle, answer, None)
                 try:
-                    await self.publish(target, data, reply, headers)
+                    if copy or not self._deliver_locally(target, data, reply):
+                        await self.publish(target, data, reply, headers)
                     if (body := await answer) is not None:
+                        self._subscriptions_confirmed = subscriptions_made
                         return body
                 finally:
                     timer.cancel()
         finally:
             del self._waiting[reply]
         raise Unavailable(f"{subject} did not answer")
+
+    def _deliver_locally(self, subject: str, data: bytes, reply: str) -> bool:
+        """Not while NATS is away, so that an outage is the same however the services are run.
+
+        Nor ahead of a subscription: whoever subscribes and then asks for the state must miss no change.
+        """
+        if not (self._local and self.connection.is_connected):
+            return False
+        if self._subscriptions_confirmed < self.connection.subscriptions_made:
+            return False
+        return self._local.deliver_request(self._name, Msg(self.connection, subject, reply, data))
 
     def fitted(self, data: bytes) -> bytes:
         """What to send for JSON of any size. The receiver gives that to `whole`."""

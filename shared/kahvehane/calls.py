@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 import structlog
@@ -14,6 +13,7 @@ from prometheus_client import Counter, Histogram
 from kahvehane.bus import Bus, DiskFull, Unavailable
 from kahvehane.log.commit import NewerFormat
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.runtime.metrics import PerService
 from kahvehane.runtime.outage import is_outage
 
 Q = TypeVar("Q")
@@ -23,17 +23,14 @@ DISK_FULL = Refusal("disk_full", "the site cannot store anything just now; send 
 _INTERNAL = Refusal("internal", "the server failed to handle this")
 _ASK_ANOTHER_AFTER = 0.02
 
-SERVED = Counter("kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
-SECONDS = Histogram(
+SERVED = PerService(Counter, "kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
+SECONDS = PerService(
+    Histogram,
     "kahvehane_call_seconds",
     "Time to serve a call",
     ["call"],
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
-
-# finding a series costs more than counting
-_served = cache(SERVED.labels)
-_seconds = cache(SECONDS.labels)
 
 log = structlog.get_logger()
 
@@ -115,10 +112,10 @@ class Call(Generic[Q, A]):
             )
         else:
             result, reply = await outcome
-        _served(self.subject, result).inc()
-        _seconds(self.subject).observe(time.perf_counter() - began)
+        SERVED.labels(self.subject, result).inc()
+        SECONDS.labels(self.subject).observe(time.perf_counter() - began)
         if reply and message.reply:
-            await bus.publish(message.reply, self._fitted(bus, reply))
+            await bus.reply(message.reply, self._fitted(bus, reply))
 
     def _fitted(self, bus: Bus, reply: _Reply) -> bytes:
         try:

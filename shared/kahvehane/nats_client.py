@@ -1,6 +1,7 @@
 """nats-py's client, with two shortcuts for the path of a move. Both use the library's private parts."""
 
 from collections.abc import Callable
+from typing import Any
 
 import structlog
 from nats.aio.client import Client
@@ -19,6 +20,12 @@ class NatsClient(Client):
         super().__init__()
         self._listeners: dict[int, Listener] = {}
         """By the id of their subscription."""
+        self.subscriptions_made = 0
+
+    async def subscribe(self, *arguments: Any, **options: Any) -> Subscription:
+        subscription = await super().subscribe(*arguments, **options)
+        self.subscriptions_made += 1
+        return subscription
 
     async def listen(self, subject: str, listener: Listener, queue: str = "") -> Subscription:
         """Subscribe with a plain function, which gets each message, without its headers, as it is read.

@@ -8,6 +8,8 @@ from tests.support import browsers
 from tests.support.browsing import DESKTOP, Person
 from tests.support.planting import plant
 
+PARTS_OF_A_PAGE = ("script", "stylesheet", "image", "font", "media", "manifest")
+
 
 @pytest.fixture(scope="session")
 async def playwright():
@@ -32,14 +34,15 @@ async def person(site, browser):
     errors = []
 
     def note(message):
-        if message.type == "error" and not any(
-            word in message.text for word in ("Failed to load", "WebSocket")
-        ):
+        """Tests cut the network, and the site refuses things. `note_bad_answer` judges each failed request."""
+        is_about_a_request = any(words in message.text for words in ("Failed to load resource", "WebSocket"))
+        if message.type == "error" and not is_about_a_request:
             errors.append(message.text)
 
-    def note_crash(response):
-        if response.status == 500 and response.request.is_navigation_request():
-            errors.append(f"{response.url} failed on the server")
+    def note_bad_answer(response):
+        is_missing_file = response.status == 404 and response.request.resource_type in PARTS_OF_A_PAGE
+        if response.status == 500 or is_missing_file:
+            errors.append(f"{response.url} answered {response.status}")
 
     async with AsyncExitStack() as contexts:
 
@@ -48,7 +51,7 @@ async def person(site, browser):
             contexts.push_async_callback(context.close)
             context.on("weberror", lambda failure: errors.append(failure.error.stack))
             context.on("console", note)
-            context.on("response", note_crash)
+            context.on("response", note_bad_answer)
             if client:
                 await context.add_cookies([{"name": "kahvehane_session", "value": client.token, "url": url}])
             page = await context.new_page()

@@ -9,7 +9,10 @@ from tests.support.site import Site
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with Site(
-        tmp_path_factory.mktemp("clocks") / "data", tavla_turn_seconds=10, tavla_reserve_seconds=4
+        tmp_path_factory.mktemp("clocks") / "data",
+        separate=True,
+        tavla_turn_seconds=10,
+        tavla_reserve_seconds=4,
     ) as site:
         yield site
 

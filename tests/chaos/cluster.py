@@ -1,4 +1,4 @@
-"""A site on seven hosts: three NATS nodes, PostgreSQL, both gateways, and two sets of the other services."""
+"""A site on seven hosts: three NATS nodes, PostgreSQL, both gateways, and two sets of services."""
 
 import asyncio
 import json
@@ -8,13 +8,11 @@ import time
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import aiohttp
 import psycopg
 
-from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.outage import retry_on_outage
@@ -26,6 +24,7 @@ from kahvehane_cli.local_servers.nats_users import ADMIN, users
 from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
 from kahvehane_cli.local_servers.postgres import start_postgres
 from kahvehane_cli.local_servers.programs import NATS_FOR_A_CLUSTER, provide
+from kahvehane_cli.local_servers.service_processes import layout_of
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
 from kahvehane_cli.parts.marking import provide_site
 from tests.chaos.network import Host
@@ -105,7 +104,9 @@ class Cluster(Site):
             supervisor.supervise(ChildProcess("archiver", archiving, self.environment()))
             yield self
         finally:
-            await supervisor.stop(first=[name for name in self.pids() if name not in (*NODES, "postgres")])
+            await supervisor.stop(
+                first=[name for name in supervisor.names() if name not in (*NODES, "postgres")]
+            )
 
     def environment(self, **settings):
         return os.environ | {variable(key): str(value) for key, value in (self._shared | settings).items()}
@@ -195,18 +196,25 @@ class Cluster(Site):
         supervisor.run_alongside(restart_stuck_nodes(monitors, supervisor.restart))
 
     def _start_services(self, supervisor):
-        for (n, host_name), service in product(enumerate(SETS), installed.service_names()):
-            name = replica_name(service, n)
-            host = self.hosts["gateways" if service == "gateway" else host_name]
-            port = 9100 + len(self.health)
-            environment = self.environment(
-                nats_url=self._nats_url(service, second=name == "gateway-2"),
-                database_is_direct=bool(n),  # so that both ways are tried
-                host="0.0.0.0",
-                shared_port=True,
-                metrics_host="0.0.0.0",
-                metrics_port=port,
-            )
-            command = [*host.enter, *self._wall_clock_of(host_name), KAHVEHANE, "serve", service]
-            supervisor.supervise(ChildProcess(name, command, environment))
-            self.health[name] = f"http://{host.address}:{port}/healthz"
+        """The first set has a process for each service. The second shares two, as under `up`."""
+        for n, host_name in enumerate(SETS):
+            for name, services in layout_of(separate=not n).items():
+                host = self.hosts["gateways" if "gateway" in services else host_name]
+                own = {}
+                for service in services:
+                    port = 9100 + len(self.health)
+                    own[f"{service}_metrics_port"] = port
+                    own[f"{service}_nats_url"] = self._nats_url(service, second=name == "play")
+                    self.health[replica_name(service, n)] = f"http://{host.address}:{port}/healthz"
+                environment = self.environment(
+                    database_is_direct=bool(n),  # so that both ways are tried
+                    host="0.0.0.0",
+                    shared_port=True,
+                    metrics_host="0.0.0.0",
+                    **own,
+                )
+                command = [*host.enter, *self._wall_clock_of(host_name), KAHVEHANE, "serve", *services]
+                pid_files = tuple(replica_name(service, n) for service in services)
+                supervisor.supervise(
+                    ChildProcess(replica_name(name, n), command, environment, pid_files=pid_files)
+                )

@@ -1,7 +1,6 @@
 """Seeded property tests of what people hand to the commands that need no server."""
 
 import json
-from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -26,11 +25,26 @@ OKEY_LINES = [
 many = settings(max_examples=250, suppress_health_check=list(HealthCheck))
 
 
-@many
-@given(mangled(RECORDS))
-def test_a_mangled_record_is_unreadable_or_unsound_unless_it_says_the_same(data):
-    with suppress(Unreadable):
-        assert verify(data, [public_key(SIGNING_KEY)]).fault or json.loads(data) in RECORDS
+def verdict_on(data):
+    try:
+        return "unsound" if verify(data, [public_key(SIGNING_KEY)]).fault else "sound"
+    except Unreadable:
+        return "unreadable"
+
+
+def test_a_mangled_record_is_unreadable_or_unsound_unless_it_says_the_same():
+    verdicts = set()
+
+    @many
+    @given(mangled(RECORDS))
+    def check(data):
+        verdicts.add(verdict := verdict_on(data))
+        assert verdict != "sound" or json.loads(data) in RECORDS
+
+    check()
+
+    assert verdicts >= {"unreadable", "unsound"}
+    assert [verdict_on(json.dumps(each).encode()) for each in RECORDS] == ["sound", "sound"]
 
 
 @pytest.mark.parametrize(

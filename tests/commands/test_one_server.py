@@ -48,7 +48,7 @@ def site(tmp_path_factory):
     )
     assert written.returncode == 0, written.stderr
     settings = settings_in(home / "server")
-    running = Site(home / "data", **settings)
+    running = Site(home / "data", separate=True, **settings)
     with running, caddy_running(home / "server/Caddyfile", home) as running.authority:
         running.files = home / "server"
         running.public_url = settings["public_url"]

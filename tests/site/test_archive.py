@@ -46,7 +46,7 @@ SEEDS = count(1)
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("archive") / "data", archive_every_seconds=0) as running:
+    with Site(tmp_path_factory.mktemp("archive") / "data", separate=True, archive_every_seconds=0) as running:
         yield running
 
 

@@ -114,7 +114,7 @@ async def test_a_push_that_cannot_be_made_stops_no_other(site, members):
 
         await eventually(lambda: working.received)
         await store.rows("DELETE FROM subscriptions WHERE player = %s", rival.id)
-    assert (site.pids()["notify"], broken.received) == (pid, [])
+    assert (site.pids()["notify"], site.restarted(), broken.received) == (pid, [], [])
 
 
 async def test_a_draw_that_the_dice_service_cannot_make_stops_no_other(site, seats, monkeypatch):
@@ -165,7 +165,7 @@ async def test_an_unusable_result_holds_up_no_rating_and_the_audit_names_it(site
     assert (await rewards_of(members[0], seats[0].table.id)).shares
     assert verify(await members[0].record(seats[0].table.id)).fault is None
     assert [each["kind"] for each in await findings(site)] == ["result", "result"]
-    assert site.pids() == pids
+    assert (site.pids(), site.restarted()) == (pids, [])
 
 
 async def test_an_unreadable_tournament_keeps_no_other_from_the_lists(site, member):
@@ -183,4 +183,4 @@ async def test_an_unreadable_tournament_keeps_no_other_from_the_lists(site, memb
 
     await eventually(is_listed)
     await organiser.request("POST", "/api/me/erasure", {"password": PASSWORD})
-    assert site.pids() == pids
+    assert (site.pids(), site.restarted()) == (pids, [])

@@ -32,7 +32,9 @@ LIMITS = {"max_player_sockets": 4, "max_spectators": 5, "max_unplayed_tables": 3
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("crowded") / "data", bot_pace_seconds=0, **LIMITS) as site:
+    with Site(
+        tmp_path_factory.mktemp("crowded") / "data", separate=True, bot_pace_seconds=0, **LIMITS
+    ) as site:
         yield site
 
 

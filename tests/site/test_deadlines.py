@@ -25,6 +25,7 @@ def site(tmp_path_factory):
     }
     with Site(
         tmp_path_factory.mktemp("hasty") / "data",
+        separate=True,
         okey_turn_seconds=3,
         okey_reserve_seconds=0.1,
         bot_pace_seconds=0,

@@ -22,7 +22,7 @@ from tests.support.waiting import eventually
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fragile")
     command = ("env", f"PYTHONPATH={folder}", KAHVEHANE)  # so that a test can plant a broken module
-    with Site(folder / "data", command, bot_pace_seconds=0.2) as site:
+    with Site(folder / "data", command, separate=True, bot_pace_seconds=0.2) as site:
         yield site
 
 

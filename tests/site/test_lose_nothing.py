@@ -24,7 +24,9 @@ from tests.support.waiting import eventually
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("troubled") / "data", bot_pace_seconds=0, log_megabytes=1) as site:
+    with Site(
+        tmp_path_factory.mktemp("troubled") / "data", separate=True, bot_pace_seconds=0, log_megabytes=1
+    ) as site:
         yield site
 
 

@@ -41,7 +41,7 @@ DERIVED = [
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("kept") / "data", bot_pace_seconds=0) as site:
+    with Site(tmp_path_factory.mktemp("kept") / "data", separate=True, bot_pace_seconds=0) as site:
         yield site
 
 

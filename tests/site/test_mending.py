@@ -45,7 +45,7 @@ LONG_AFTER = 2 * FAR_AHEAD
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("mending") / "data", archive_every_seconds=0) as running:
+    with Site(tmp_path_factory.mktemp("mending") / "data", separate=True, archive_every_seconds=0) as running:
         yield running
 
 

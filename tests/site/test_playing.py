@@ -109,7 +109,7 @@ async def test_log_lines_carry_the_table_and_the_command(site, players, seats):
     async with wire(site, mover.table.id, players[mover.seat]) as socket:
         await socket.order(a_play(mover), key="find-me")
 
-    lines = [json.loads(line) for line in site.logs()["tavla"].splitlines()]
+    lines = [line for line in site.log_lines("play") if line["service"] == "tavla"]
 
     assert any((line.get("table"), line.get("command")) == (mover.table.id, "find-me") for line in lines)
     assert await site.metric("tavla", "kahvehane_commits_total") > 0

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from functools import partial
 
 from playwright.async_api import Error as PlaywrightError
@@ -48,7 +49,8 @@ async def launch_chromium(playwright, whole=False):
     launch = partial(playwright.chromium.launch, executable_path=shell or chromium(), args=OPTIONS)
     try:
         return await launch()
-    except PlaywrightError:  # on a busy machine, Chromium now and then crashes as it starts
+    except PlaywrightError as crash:  # on a busy machine, Chromium now and then crashes as it starts
+        warnings.warn(f"Chromium crashed as it started, and is started once more: {crash}", stacklevel=1)
         return await launch()
 
 

@@ -40,12 +40,14 @@ def is_alive(pid):
 class Site:
     bus_type = PatientBus
 
-    def __init__(self, data, command=(KAHVEHANE,), flags=(), **settings):
+    def __init__(self, data, command=(KAHVEHANE,), flags=(), separate=False, **settings):
+        """With `separate`, a test can kill or freeze one service and no other."""
         self.data = data
         self._settings = settings
         self.port = int(settings.get("port") or free_port())
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [*command, "up", "--port", str(self.port), "--data", data, *flags]
+        self._command += ["--separate"] if separate else []
         self._command += [f"--set={key}={value}" for key, value in settings.items()]
 
     def __enter__(self):
@@ -136,6 +138,14 @@ class Site:
 
     def logs(self):
         return {file.stem: file.read_text() for file in (self.data / "logs").iterdir()}
+
+    def restarted(self):
+        """The services that failed, and were started again inside their process."""
+        lines = [*self.log_lines("play"), *self.log_lines("community")]
+        return [line["service"] for line in lines if line["event"].startswith("the service failed")]
+
+    def log_lines(self, process):
+        return [json.loads(line) for line in self.logs()[process].splitlines()]
 
     @asynccontextmanager
     async def bus(self):

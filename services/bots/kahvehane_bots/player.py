@@ -16,6 +16,7 @@ from kahvehane.ids import TableId
 from kahvehane.messages.referee import BotCommandRequest, referee_of
 from kahvehane.plugins.bot import Strategy, no_hints
 from kahvehane.refusal import Refused
+from kahvehane.runtime.metrics import registry_of
 
 _PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood
 _SHARE_IN_PRACTICE = 1 / 3  # there the page adds the rest, as its one player likes
@@ -25,6 +26,7 @@ THINKING = Histogram(
     "From being asked until a move is chosen",
     ["game", "level"],
     buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2),
+    registry=registry_of("bots"),
 )
 
 

@@ -72,7 +72,8 @@ def main() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="Port of the site.  [default: 8000]")
 @click.option("--data", type=FOLDER, default="data", help="Folder for games, keys and logs.")
 @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="Override a setting.")
-@click.option("--replicas", type=click.IntRange(1, 64), default=1, help="Processes of each service.")
+@click.option("--replicas", type=click.IntRange(1, 64), default=1, help="Replicas of each service.")
+@click.option("--separate", is_flag=True, help="Give each service its own process, instead of sharing two.")
 @click.option(
     "--nats-nodes",
     type=NODES,
@@ -84,6 +85,7 @@ def up(
     data: Path,
     overrides: tuple[str, ...],
     replicas: int,
+    separate: bool,
     nats_nodes: int | None,
 ) -> None:
     """Run the whole site, until Ctrl-C.
@@ -94,24 +96,23 @@ def up(
     from kahvehane_cli.up import run_site
 
     flags = [f"{name}={value}" for name, value in (("host", host), ("port", port)) if value]
-    run(run_site(data, [*overrides, *flags], replicas, nats_nodes))
+    run(run_site(data, [*overrides, *flags], replicas, nats_nodes, separate))
 
 
 @main.command()
-@click.argument("service", type=click.Choice(installed.service_names()))
-def serve(service: str) -> None:
-    """Run one service, configured by KAHVEHANE_* environment variables.
+@click.argument("services", type=click.Choice(installed.service_names()), nargs=-1, required=True)
+def serve(services: tuple[str, ...]) -> None:
+    """Run one service, or several in one process, configured by KAHVEHANE_* environment variables.
 
     It needs KAHVEHANE_NATS_URL, and most need KAHVEHANE_DATABASE_URL. To run them all, use `kahvehane up`.
     """
     gc.disable()  # importing makes no garbage, and looking for it would take a fifth of the start
-    service_main = installed.service(service)
-    from kahvehane_cli.parts.serving import require_own_parts
+    mains = {name: installed.service(name) for name in services}
+    from kahvehane_cli.serving import serve_together
 
     gc.freeze()
     gc.enable()
-    run(require_own_parts(service))
-    run(service_main())
+    run(serve_together(mains))
 
 
 @main.command()

@@ -21,7 +21,6 @@ from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.instance import Instance, connect_to_servers, with_key_files
 from kahvehane_cli.local_servers.folder import (
-    KEY_FILES,
     Addresses,
     DataFolder,
     command_lock,
@@ -33,6 +32,7 @@ from kahvehane_cli.local_servers.nats_users import ADMIN
 from kahvehane_cli.local_servers.ports import free_port, require_free
 from kahvehane_cli.local_servers.postgres import start_postgres
 from kahvehane_cli.local_servers.programs import ProgramSettings
+from kahvehane_cli.local_servers.service_processes import Layout, layout_of, secrets_for, serving
 from kahvehane_cli.local_servers.supervisor import (
     ChildProcess,
     Supervisor,
@@ -48,15 +48,18 @@ START_TIMEOUT = 120
 _CHECKPOINT_TIMEOUT = 3
 
 
-async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None) -> None:
+async def run_site(
+    data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None, separate: bool
+) -> None:
     settings = apply_overrides(overrides)
+    layout = layout_of(separate)
     async with command_lock(data):
         folder = await DataFolder.take(data)
     require_free(settings.host, settings.port)
     require_whole_folder(folder.path, settings)
     supervisor = Supervisor(folder)
     supervisor.run_alongside(keep_rotating(folder.path / "logs", settings.log_megabytes))
-    work = asyncio.create_task(_start_and_serve(settings, folder, supervisor, replicas, nats_nodes))
+    work = asyncio.create_task(_start_and_serve(settings, folder, supervisor, layout, replicas, nats_nodes))
     for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
     try:
@@ -66,10 +69,7 @@ async def run_site(data: Path, overrides: Sequence[str], replicas: int, nats_nod
         if supervisor.is_ready:
             await _checkpoint_before_stopping(settings, folder)
         await supervisor.stop(
-            first=[
-                "archiver",
-                *(replica_name(*each) for each in product(installed.service_names(), range(replicas))),
-            ]
+            first=["archiver", *(replica_name(*each) for each in product(layout, range(replicas)))]
         )
 
 
@@ -91,7 +91,12 @@ def apply_overrides(overrides: Sequence[str]) -> Settings:
 
 
 async def _start_and_serve(
-    settings: Settings, folder: DataFolder, supervisor: Supervisor, replicas: int, nats_nodes: int | None
+    settings: Settings,
+    folder: DataFolder,
+    supervisor: Supervisor,
+    layout: Layout,
+    replicas: int,
+    nats_nodes: int | None,
 ) -> None:
     cluster = (
         None if settings.nats_url else start_nats(folder, supervisor, settings.sync_interval, nats_nodes)
@@ -107,26 +112,23 @@ async def _start_and_serve(
     with_keys = with_key_files(settings, folder.path)
     copies = len(cluster.ports) if cluster else nats_nodes or 1
     await unless_a_child_fails(folder, supervisor, _provision(with_keys, folder, copies))
+    common = {
+        "database_url": database_url,
+        "database_is_direct": str(is_direct).lower(),
+        "archive_url": settings.archive_url,
+        "shared_port": str(replicas > 1).lower(),
+    }
     metrics = {}
-    for service, n in product(installed.service_names(), range(replicas)):
-        own = {
-            "database_url": database_url,
-            "database_is_direct": str(is_direct).lower(),
-            "archive_url": settings.archive_url,
-            "metrics_port": str(free_port()),
-            "shared_port": str(replicas > 1).lower(),
-        }
-        if cluster:
-            own["nats_url"] = cluster.url_for(service)
-        if service == "lobby" and not settings.address_key:
-            own["address_key_file"] = str(folder.secret_file("address-key"))
-        if service in KEY_FILES:
-            setting, _ = KEY_FILES[service]
-            own[setting] = getattr(with_keys, setting)
-        environment = os.environ | {variable(key): value for key, value in own.items()}
-        name = replica_name(service, n)
-        supervisor.supervise(ChildProcess(name, [sys.executable, sys.argv[0], "serve", service], environment))
-        metrics[name] = _url(settings.metrics_host, int(own["metrics_port"]))
+    for (name, services), n in product(layout.items(), range(replicas)):
+        own = dict(common)
+        for service in services:
+            port = free_port()
+            metrics[replica_name(service, n)] = _url(settings.metrics_host, port)
+            own[f"{service}_metrics_port"] = str(port)
+            if cluster:
+                own[f"{service}_nats_url"] = cluster.url_for(service)
+            own |= secrets_for(service, with_keys, folder)
+        supervisor.supervise(serving(name, n, services, own))
     url = _url(settings.host, settings.port)
     folder.publish(
         Addresses(

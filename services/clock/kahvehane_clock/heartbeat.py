@@ -13,6 +13,7 @@ from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import Conflict
 from kahvehane.messages import Health, probe_of
 from kahvehane.playtime import PlayTime
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane_clock.gateways import GatewayProbes
 
@@ -22,9 +23,13 @@ BEAT_WHILE_STALLED_EVERY = 200  # so that one lost probe stops no clock
 NEEDED_BY_EVERY_TABLE = ("lobby", "dice")
 
 STOPPED = Gauge(
-    "kahvehane_stopped_seconds", "How long play time has stood still in all, where it did longest"
+    "kahvehane_stopped_seconds",
+    "How long play time has stood still in all, where it did longest",
+    registry=registry_of("clock"),
 )
-RUNNING = Gauge("kahvehane_clock_running", "1 while play time runs at every table")
+RUNNING = Gauge(
+    "kahvehane_clock_running", "1 while play time runs at every table", registry=registry_of("clock")
+)
 
 log = structlog.get_logger()
 

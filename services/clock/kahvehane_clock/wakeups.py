@@ -15,13 +15,18 @@ from kahvehane.messages.referee import Tick, referee_of
 from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.lifetimes import ENDED_TABLE
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.outage import retry_on_outage
 
 POLL_EVERY = 0.2
 TICKS_AT_ONCE = 500
 OVERDUE_AFTER = 30_000
 
-OVERDUE = Gauge("kahvehane_overdue_tables", "Tables whose wake-up has been unanswered for 30 s")
+OVERDUE = Gauge(
+    "kahvehane_overdue_tables",
+    "Tables whose wake-up has been unanswered for 30 s",
+    registry=registry_of("clock"),
+)
 
 _NOTE = """
     INSERT INTO wakeups (table_id, version, due)

@@ -11,10 +11,13 @@ from prometheus_client import Counter
 
 from kahvehane.bus import Unavailable
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane_gateway.context import RequestContext, bearer_token
 from kahvehane_gateway.limits.fair_queue import Busy
 
-REFUSALS = Counter("kahvehane_refusals_total", "Refusals sent to clients", ["code"])
+REFUSALS = Counter(
+    "kahvehane_refusals_total", "Refusals sent to clients", ["code"], registry=registry_of("gateway")
+)
 for code in ("unavailable", "busy", "disk_full", "internal"):  # alerts need their rate from the first one
     REFUSALS.labels(code)
 UNAVAILABLE = Refusal("unavailable", "part of the site is not answering; send the same request again")

@@ -1,4 +1,3 @@
-from kahvehane.runtime.memory import keep_collecting
 from kahvehane.runtime.service import running
 from kahvehane_gateway.app import listening, make_app
 from kahvehane_gateway.branding import branding
@@ -41,7 +40,6 @@ async def main() -> None:
             await presence.report(await registry.whereabouts())
 
         service.keep_running(times.keep_broadcasting)
-        service.keep_running(keep_collecting)
         service.every(1, subscriptions.check_quiet_tables)
         service.every(REPORT_EVERY, report_presence)
         service.every(1, presence.update)

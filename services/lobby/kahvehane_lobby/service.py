@@ -36,7 +36,6 @@ from kahvehane_lobby.tournaments import TournamentRegister
 
 
 async def main() -> None:
-    address_key(read(Settings))  # refused before waiting for a server, or migrating one
     async with running("lobby") as service:
         database = await database_of(service)
         bus = service.bus

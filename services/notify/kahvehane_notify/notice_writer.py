@@ -16,6 +16,7 @@ from kahvehane.news import announce
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.lifetimes import NOTICE, SEEN_ENDING
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.table.events import (
     Ended,
     Filled,
@@ -50,7 +51,9 @@ _DELIVER = """
 """
 
 
-NOTICES = Counter("kahvehane_notices_total", "Notices put in an inbox", ["kind"])
+NOTICES = Counter(
+    "kahvehane_notices_total", "Notices put in an inbox", ["kind"], registry=registry_of("notify")
+)
 for _kind in get_args(Kind):
     NOTICES.labels(_kind)
 

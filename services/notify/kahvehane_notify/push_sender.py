@@ -23,6 +23,7 @@ from kahvehane.api.inbox import PushKey
 from kahvehane.bus import Bus
 from kahvehane.messages.lobby import PLAYERS
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane_notify.subscriptions import encrypted, is_known
@@ -48,7 +49,12 @@ _CLAIM = """
 """
 _LATER = "UPDATE outbox SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
 
-PUSHES = Counter("kahvehane_pushes_total", "Web Push messages, by how they went", ["result"])
+PUSHES = Counter(
+    "kahvehane_pushes_total",
+    "Web Push messages, by how they went",
+    ["result"],
+    registry=registry_of("notify"),
+)
 for _result in ("sent", "retried", "gone", "refused", "needless"):
     PUSHES.labels(_result)
 

@@ -8,16 +8,32 @@ from prometheus_client import Gauge
 from kahvehane import installed
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.metrics import registry_of
 from kahvehane_projections.dice import dice_statistics
 
 COUNT_EVERY = 10
 _COUNT_AT_LEAST_EVERY = 120
 REVEAL_WITHIN = 10_000
 
-TABLES = Gauge("kahvehane_tables", "Tables that have not ended", ["game"])
-UNREVEALED = Gauge("kahvehane_unrevealed_tables", "Tables that ended 10 s ago or more, and have no seed")
-FACES = Gauge("kahvehane_dice_faces", "How often each face has come up, at tables that have ended", ["face"])
-FAIRNESS = Gauge("kahvehane_dice_p_value", "Of the chi-square test over the 36 rolls, or 1")
+TABLES = Gauge(
+    "kahvehane_tables", "Tables that have not ended", ["game"], registry=registry_of("projections")
+)
+UNREVEALED = Gauge(
+    "kahvehane_unrevealed_tables",
+    "Tables that ended 10 s ago or more, and have no seed",
+    registry=registry_of("projections"),
+)
+FACES = Gauge(
+    "kahvehane_dice_faces",
+    "How often each face has come up, at tables that have ended",
+    ["face"],
+    registry=registry_of("projections"),
+)
+FAIRNESS = Gauge(
+    "kahvehane_dice_p_value",
+    "Of the chi-square test over the 36 rolls, or 1",
+    registry=registry_of("projections"),
+)
 
 _OPEN = """
     SELECT split_part(table_id, '-', 2), count(*) FROM tables WHERE NOT revealed AND outcome IS NULL

@@ -22,6 +22,7 @@ from kahvehane.messages.referee import Open, SeatRequest, referee_of
 from kahvehane.news import announce
 from kahvehane.playtime import PlayTime, wall_time
 from kahvehane.refusal import Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.outage import is_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.timing import milliseconds
@@ -38,7 +39,11 @@ GRACE_SECONDS = 60
 _OUTAGE_SECONDS = 10
 _TABLES_AT_ONCE = 16
 
-ACTIVE = Gauge("kahvehane_tournaments_active", "Tournaments that are checking in or being played")
+ACTIVE = Gauge(
+    "kahvehane_tournaments_active",
+    "Tournaments that are checking in or being played",
+    registry=registry_of("tournaments"),
+)
 
 log = structlog.get_logger()
 

@@ -15,6 +15,7 @@ from kahvehane.log.streams import Conflict
 from kahvehane.log.tournaments import FORMAT, StoredCommit, TournamentLog, no_such_tournament
 from kahvehane.messages.dice import DRAW, Draw, Draws
 from kahvehane.playtime import wall_time
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.tournament.decide import Events, contributions_to
 from kahvehane.tournament.draft import Draft
 from kahvehane.tournament.events import Created
@@ -22,7 +23,12 @@ from kahvehane.tournament.state import Tournament, created, evolve
 
 CACHED = 500
 
-EVENTS = Counter("kahvehane_tournament_events_total", "Events stored in tournaments", ["type"])
+EVENTS = Counter(
+    "kahvehane_tournament_events_total",
+    "Events stored in tournaments",
+    ["type"],
+    registry=registry_of("tournaments"),
+)
 for _type in ("created", "entered", "decided", "finished", "cancelled"):
     EVENTS.labels(_type)
 

@@ -26,6 +26,7 @@ from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.refusal import Refused
+from kahvehane.runtime.metrics import PerService
 from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.table.events import Lifecycle
 
@@ -36,11 +37,17 @@ _REDELIVER_AFTER = 3
 _LONGEST_RETRY_PAUSE = 30
 _PAUSE_AFTER_AN_OUTAGE = 1
 
-CONSUMED = Counter("kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"])
-SET_ASIDE = Counter("kahvehane_set_aside_total", "Commits that a consumer could not decode", ["consumer"])
-RETRIED = Counter("kahvehane_retried_total", "Times that a consumer failed on a commit", ["consumer"])
-BEHIND = Gauge(
-    "kahvehane_consumer_pending", "Commits that a consumer has yet to receive", ["consumer", "stream"]
+CONSUMED = PerService(
+    Counter, "kahvehane_consumed_total", "Commits that a consumer has handled", ["consumer"]
+)
+SET_ASIDE = PerService(
+    Counter, "kahvehane_set_aside_total", "Commits that a consumer could not decode", ["consumer"]
+)
+RETRIED = PerService(
+    Counter, "kahvehane_retried_total", "Times that a consumer failed on a commit", ["consumer"]
+)
+BEHIND = PerService(
+    Gauge, "kahvehane_consumer_pending", "Commits that a consumer has yet to receive", ["consumer", "stream"]
 )
 
 log = structlog.get_logger()

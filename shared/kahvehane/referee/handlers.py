@@ -27,7 +27,6 @@ from kahvehane.playtime import PlayTime
 from kahvehane.referee import decisions
 from kahvehane.referee.dice_batcher import DICE_TIMEOUT
 from kahvehane.referee.repository import Change, Decision, LoadedTable, TableRepository
-from kahvehane.runtime.memory import keep_collecting
 from kahvehane.runtime.service import Service
 from kahvehane.runtime.settings import game_settings
 from kahvehane.table import decide
@@ -47,7 +46,6 @@ async def referee(service: Service, *games: AnyGame) -> None:
     playtime = await service.playtime()
     for game in games:
         await _serve(service, game, Referee(service, game, playtime))
-    service.keep_running(keep_collecting)
 
 
 async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:

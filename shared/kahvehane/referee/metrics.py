@@ -1,25 +1,24 @@
 """What a referee counts. No label names a table or a player."""
 
-from functools import cache
 from typing import get_args
 
 from prometheus_client import Counter, Histogram
 
+from kahvehane.runtime.metrics import PerService
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Ended, Reason, TimeCharged
 
-COMMITS = Counter("kahvehane_commits_total", "Commits appended", ["game"])
-CONFLICTS = Counter("kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
-TURNS = Counter("kahvehane_turns_total", "Turns played", ["game"])
-ENDINGS = Counter("kahvehane_endings_total", "Tables ended", ["game", "reason"])
-LATENESS = Histogram(
+COMMITS = PerService(Counter, "kahvehane_commits_total", "Commits appended", ["game"])
+CONFLICTS = PerService(Counter, "kahvehane_conflicts_total", "Appends lost to another referee", ["game"])
+TURNS = PerService(Counter, "kahvehane_turns_total", "Turns played", ["game"])
+ENDINGS = PerService(Counter, "kahvehane_endings_total", "Tables ended", ["game", "reason"])
+LATENESS = PerService(
+    Histogram,
     "kahvehane_deadline_lateness_seconds",
     "From a deadline, such as a flag, until it is acted on",
     ["game"],
     buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
 )
-_commits = cache(COMMITS.labels)
-_turns = cache(TURNS.labels)
 
 
 def start_at_zero(game: str) -> None:
@@ -32,9 +31,9 @@ def start_at_zero(game: str) -> None:
 
 def count(draft: Draft) -> None:
     game = draft.game.name
-    _commits(game).inc()
+    COMMITS.labels(game).inc()
     for event in draft.events:
         if isinstance(event, TimeCharged) and not event.paused:
-            _turns(game).inc()
+            TURNS.labels(game).inc()
         elif isinstance(event, Ended):
             ENDINGS.labels(game, event.outcome.reason).inc()

@@ -5,15 +5,20 @@ from functools import partial
 from typing import TypeVar
 
 import structlog
+from prometheus_client import Counter
 
 from kahvehane.calls import SERVED
 from kahvehane.log.commit import NewerFormat
 from kahvehane.runtime.outage import is_outage, retry_on_outage
 
 T = TypeVar("T")
-FAILED = SERVED.labels("background job", "failed")  # among the calls, so that the same alert tells of it
 
 log = structlog.get_logger()
+
+
+def job_failures() -> Counter:
+    """They are counted among the calls, so that the same alert tells of them."""
+    return SERVED.labels("background job", "failed")
 
 
 async def run_job(job: Callable[[], Awaitable[object]]) -> None:
@@ -35,7 +40,7 @@ async def _succeeds(job: Callable[[], Awaitable[object]]) -> bool:
         if is_outage(fault):
             log.warning("left for the next run", cause=repr(fault))
         else:
-            FAILED.inc()
+            job_failures().inc()
             log.exception("a background job failed", cause=repr(fault))
     else:
         return True

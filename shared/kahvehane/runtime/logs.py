@@ -7,13 +7,16 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.web import RequestPayloadError
 from structlog.typing import Processor
 
+from kahvehane.runtime.current_service import CURRENT_SERVICE
 
-def configure_logs(service: str, level: str) -> None:
+
+def configure_logs(program: str, level: str) -> None:
+    """A line that comes from no service is put down to `program`."""
     shared: list[Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
-        lambda _logger, _level, line: {"service": service, **line},
+        lambda _logger, _level, line: {"service": CURRENT_SERVICE.get() or program, **line},
         # Plain tracebacks: one that showed local variables could show a seed.
         structlog.processors.format_exc_info,
     ]

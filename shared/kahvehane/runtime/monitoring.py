@@ -9,10 +9,14 @@ import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
 
+from kahvehane.runtime.current_service import CURRENT_SERVICE
+from kahvehane.runtime.metrics import PerService, registry_of
+
 _LAG_EVERY = 0.5
 _IDLE_SECONDS = 75  # longer than between two scrapes
 
-LAG = Histogram(
+LAG = PerService(
+    Histogram,
     "kahvehane_loop_lag_seconds",
     "How late the event loop runs a timer",
     buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2),
@@ -24,7 +28,11 @@ log = structlog.get_logger()
 @asynccontextmanager
 async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> AsyncIterator[None]:
     async def metrics(_request: web.Request) -> web.Response:
-        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+        of_the_process = generate_latest()
+        of_the_service = generate_latest(registry_of(CURRENT_SERVICE.get()))
+        return web.Response(
+            body=of_the_process + of_the_service, headers={"Content-Type": CONTENT_TYPE_LATEST}
+        )
 
     async def health(_request: web.Request) -> web.Response:
         return web.Response(text="ok\n") if healthy() else web.Response(status=503, text="not connected\n")
@@ -45,4 +53,4 @@ async def keep_measuring_lag() -> None:
     while True:
         due = time.monotonic() + _LAG_EVERY
         await asyncio.sleep(_LAG_EVERY)
-        LAG.observe(max(0, time.monotonic() - due))
+        LAG.labels().observe(max(0, time.monotonic() - due))

@@ -4,10 +4,13 @@ import ssl
 from typing import Any
 
 from kahvehane.bus import Bus
+from kahvehane.local_transport import LocalTransport
 from kahvehane.runtime.settings import BadSetting, Settings
 
 
-async def connect(settings: Settings, name: str, quiet: bool = False) -> Bus:
+async def connect(
+    settings: Settings, name: str, quiet: bool = False, local: LocalTransport | None = None
+) -> Bus:
     access: dict[str, Any] = {}
     if settings.nats_password:
         access |= {"user": settings.nats_user or name, "password": settings.nats_password}
@@ -20,4 +23,4 @@ async def connect(settings: Settings, name: str, quiet: bool = False) -> Bus:
                 tls.load_cert_chain(settings.nats_cert_file, settings.nats_key_file or None)
         except OSError as error:
             raise BadSetting(f"cannot use nats_ca_file, nats_cert_file or nats_key_file: {error}") from None
-    return await Bus.connect(settings.required("nats_url"), name, quiet, **access)
+    return await Bus.connect(settings.required("nats_url"), name, quiet, local, **access)

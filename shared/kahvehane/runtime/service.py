@@ -1,9 +1,7 @@
-"""The life of a service process. Its `main` only wires things up inside `running`."""
+"""The life of a service. Its `main` only wires things up inside `running`."""
 
 import asyncio
-import gc
 import secrets
-import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeVar
@@ -11,7 +9,6 @@ from typing import Any, TypeVar
 import nats.errors
 import structlog
 from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
 
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
@@ -21,12 +18,12 @@ from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import live
 from kahvehane.messages import Health, catch_up_of, probe_of
 from kahvehane.playtime import PlayTime
-from kahvehane.runtime.jobs import run_job
-from kahvehane.runtime.logs import configure_logs
+from kahvehane.runtime.jobs import job_failures, run_job
 from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import is_outage, retry_on_outage
-from kahvehane.runtime.settings import Settings, read
+from kahvehane.runtime.process import CURRENT_PROCESS
+from kahvehane.runtime.settings import Settings, settings_of
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -44,7 +41,6 @@ class Service:
         self.settings = settings
         self.bus = bus
         self._resources = resources
-        self._subscriptions: list[Subscription] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._loops: list[Callable[[], Coroutine[Any, Any, None]]] = []
 
@@ -111,11 +107,9 @@ class Service:
                     in_progress.add(message.reply)
                 self.spawn(answer(message))
 
-        self._subscriptions.append(await self.bus.connection.listen(call.subject, receive, self.name))
+        await self.bus.serve(call.subject, receive, queue=self.name)
         if by_name:
-            self._subscriptions.append(
-                await self.bus.connection.listen(call.subject_of(self.replica), receive)
-            )
+            await self.bus.serve(call.subject_of(self.replica), receive)
 
     async def answer_probes(
         self, check: Callable[[], Awaitable[list[int] | None]] | None = None, name: str = ""
@@ -149,7 +143,7 @@ class Service:
         task.add_done_callback(self._finished)
 
     def keep_running(self, loop: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Run `loop` for the life of the service. If it fails, so does the process."""
+        """Run `loop` for the life of the service. If it fails, so does the service."""
         self._loops.append(loop)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
@@ -159,8 +153,8 @@ class Service:
                 "background task failed", cause=repr(error), exc_info=None if is_outage(error) else error
             )
 
-    async def _run_until(self, stop: asyncio.Event) -> None:
-        tasks = [asyncio.create_task(stop.wait()), *(asyncio.create_task(loop()) for loop in self._loops)]
+    async def _run_until(self, stop: Coroutine[Any, Any, None]) -> None:
+        tasks = [asyncio.create_task(stop), *(asyncio.create_task(loop()) for loop in self._loops)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             await self._finish_calls()
@@ -174,14 +168,14 @@ class Service:
         """The connection's own drain would cut off the appends of handlers that are still running."""
         with suppress(TimeoutError, nats.errors.Error):
             async with asyncio.timeout(_GRACE):
-                await asyncio.gather(*(each.drain() for each in self._subscriptions))  # type: ignore[no-untyped-call]
+                await self.bus.stop_serving()
                 while self._tasks:
                     await asyncio.wait(self._tasks)
 
 
 @asynccontextmanager
 async def _ending_with(bus: Bus) -> AsyncIterator[None]:
-    """Ends the block if NATS shuts the service out. Its supervisor restarts it, with fresh credentials."""
+    """Ends the block if NATS shuts the service out. It is then started again, with fresh credentials."""
 
     async def watch(deadline: asyncio.Timeout) -> None:
         await bus.until_rejected()
@@ -203,24 +197,21 @@ async def _ending_with(bus: Bus) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def running(name: str) -> AsyncIterator[Service]:
-    """Connect, let the body wire the service up, then run until SIGINT or SIGTERM."""
-    settings = read(Settings)
-    configure_logs(name, settings.log_level)
-    bus = await connect(settings, name)
+    """Connect, let the body wire the service up, then run until the process is stopped."""
+    process = CURRENT_PROCESS.get()
+    settings = settings_of(name)
+    bus = await connect(settings, name, local=process.transport)
     async with AsyncExitStack() as resources:
-        resources.push_async_callback(bus.connection.close)
+        resources.push_async_callback(bus.close)
         await resources.enter_async_context(_ending_with(bus))
         await retry_on_outage(lambda: shards_of(bus))
+        job_failures()  # so that the first has a rate
         service = Service(name, settings, bus, resources)
         yield service
         service.keep_running(keep_measuring_lag)
         await service.use(
             monitoring(settings.metrics_host, settings.metrics_port, lambda: bus.connection.is_connected)
         )
-        stop = asyncio.Event()
-        for signum in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(signum, stop.set)
-        gc.freeze()  # what has been loaded stays, so the collector need not look at it again
         log.info("started")
-        await service._run_until(stop)
+        await service._run_until(process.serve_until_stopped())
     log.info("stopped")

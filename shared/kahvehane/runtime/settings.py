@@ -14,6 +14,15 @@ from kahvehane.table.timing import Seconds
 T = TypeVar("T", bound=Struct)
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
+PER_SERVICE = (
+    "nats_url",
+    "nats_user",
+    "nats_password",
+    "nats_credentials_file",
+    "database_url",
+    "metrics_port",
+)
+"""The settings in which the services of one process can differ."""
 
 
 class BadSetting(Exception):
@@ -138,6 +147,12 @@ def _text_of(name: str, environment: Mapping[str, str]) -> str | None:
         return Path(file).read_text(encoding="utf-8-sig", errors="replace").strip()
     except OSError as error:
         raise BadSetting(f"cannot read {file}, which {name}_FILE names: {error.strerror}") from None
+
+
+def settings_of(service: str, environment: Mapping[str, str] = os.environ) -> Settings:
+    """`KAHVEHANE_LOBBY_NATS_URL`, for example, comes before `KAHVEHANE_NATS_URL` for the lobby."""
+    own = {variable(name): _text_of(variable(f"{service}_{name}"), environment) for name in PER_SERVICE}
+    return read(Settings, {**environment, **{name: text for name, text in own.items() if text is not None}})
 
 
 def game_settings(game: AnyGame, environment: Mapping[str, str] = os.environ) -> Any:

@@ -14,12 +14,14 @@ from kahvehane.bus import Unavailable
 T = TypeVar("T")
 ABANDONED_JOB_SECONDS = 1.0
 """About what a new process costs. Killing at once would let whoever asks and leaves slow all the others."""
+IDLE_SECONDS = 600
+"""An engine's process holds 100 MB, so it ends after this long without a job."""
 
 
 class _Worker:
     """One process. It has an executor of its own, because killing a process breaks its whole pool."""
 
-    def __init__(self, niceness: int, prepare: Callable[[], None]) -> None:
+    def __init__(self, niceness: int, prepare: Callable[[], None] | None) -> None:
         self.executor = ProcessPoolExecutor(
             1, multiprocessing.get_context("spawn"), _start_worker, (niceness, prepare)
         )
@@ -38,14 +40,15 @@ class _Worker:
 
 
 class Workers:
-    """Each process starts when it is first needed, and takes no job until it has run `prepare`."""
+    """Each process starts when it is needed, and takes no job until it has run `prepare`."""
 
-    def __init__(self, count: int, niceness: int, prepare: Callable[[], None]) -> None:
+    def __init__(self, count: int, niceness: int, prepare: Callable[[], None] | None = None) -> None:
         self.count = count
         self._prepare = prepare
         self._niceness = niceness
         self._free = asyncio.Semaphore(count)
-        self._idle: list[_Worker] = []
+        self._idle: dict[_Worker, asyncio.TimerHandle] = {}
+        """Each with the timer that ends it. The last to work is the first to be taken."""
         self._busy: set[_Worker] = set()
 
     async def __aenter__(self) -> Self:
@@ -71,19 +74,28 @@ class Workers:
     def shut_down(self) -> None:
         """Jobs that have been given a process still end. A later one starts a new process."""
         while self._idle:
-            self._idle.pop().stop()
+            self._take_idle().stop()
         for worker in self._busy:
             worker.is_usable = False
 
     async def _take(self) -> _Worker:
         await self._free.acquire()
         try:
-            worker = self._idle.pop() if self._idle else _Worker(self._niceness, self._prepare)
+            worker = self._take_idle() if self._idle else _Worker(self._niceness, self._prepare)
         except BaseException:
             self._free.release()
             raise
         self._busy.add(worker)
         return worker
+
+    def _take_idle(self) -> _Worker:
+        worker, timer = self._idle.popitem()
+        timer.cancel()
+        return worker
+
+    def _stop_idle(self, worker: _Worker) -> None:
+        del self._idle[worker]
+        worker.stop()
 
     def _release_after(self, awaited: asyncio.Future[Any], worker: _Worker) -> None:
         if awaited.done():
@@ -98,16 +110,17 @@ class Workers:
         has_died = done.cancelled() or isinstance(done.exception(), BrokenProcessPool)
         self._busy.remove(worker)
         if worker.is_usable and not has_died:
-            self._idle.append(worker)
+            self._idle[worker] = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._stop_idle, worker)
         else:
             worker.stop()
         self._free.release()
 
 
-def _start_worker(niceness: int, prepare: Callable[[], None]) -> None:
+def _start_worker(niceness: int, prepare: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the service's to handle
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    prepare()
+    if prepare:
+        prepare()
     os.nice(niceness)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import json
 
@@ -135,6 +135,27 @@ def permissions(service: str) -> dict[str, Any]:
         "publish": {"allow": ["$JS.API.STREAM.NAMES", f"{_GET}.SITE", "_INBOX.>", *publish], "deny": deny},
         "subscribe": {"allow": [f"_INBOX.{service}.>", f"probe.{service}", *subscribe]},
     }
+
+
+def is_allowed(service: str, action: Literal["publish", "subscribe"], subject: str) -> bool:
+    """What NATS decides from `permissions`."""
+    try:
+        rules = permissions(service)[action]
+    except LookupError:  # an operator's own service, whose user only their NATS knows
+        return False
+    is_denied = any(_matches(pattern, subject) for pattern in rules.get("deny", []))
+    return not is_denied and any(_matches(pattern, subject) for pattern in rules["allow"])
+
+
+def _matches(pattern: str, subject: str) -> bool:
+    """`*` stands for one token of a subject, and `>` for all that are left."""
+    wanted = pattern.split(".")
+    tokens = subject.split(".")
+    if wanted[-1] == ">":
+        wanted[-1:] = "*" * max(1, len(tokens) - len(wanted) + 1)
+    return len(wanted) == len(tokens) and all(
+        each in ("*", token) for each, token in zip(wanted, tokens, strict=True)
+    )
 
 
 def users(password_of: Callable[[str], str]) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -29,6 +30,8 @@ class ChildProcess:
     user: Mapping[str, Any] = field(default_factory=dict)
     """Arguments for `Popen` that make it another user's process."""
     descriptors: tuple[int, ...] = ()
+    pid_files: tuple[str, ...] = ()
+    """The names under which its id is kept, in place of its own."""
 
 
 def replica_name(name: str, n: int) -> str:
@@ -48,6 +51,7 @@ class Supervisor:
             process_group=0,
         )
         self._running: dict[str, subprocess.Popen[bytes]] = {}
+        self._pid_files: dict[str, list[Path]] = {}
         self._tasks: list[asyncio.Task[None]] = []
         self.is_ready = False
         """Set it once the children have all started. From then on, a restart is announced."""
@@ -77,15 +81,22 @@ class Supervisor:
         if process.stdin:
             with process.stdin:
                 process.stdin.write(standard_input)
-        write_private(self._folder.pid_file(child.name), b"%d\n" % process.pid)
+        self._pid_files[child.name] = [
+            self._folder.pid_file(each) for each in child.pid_files or [child.name]
+        ]
+        for file in self._pid_files[child.name]:
+            write_private(file, b"%d\n" % process.pid)
         return process
 
     async def run_once(self, child: ChildProcess) -> int:
         """Returns its exit status."""
         status = await ended(self.start(child))
         del self._running[child.name]
-        self._folder.pid_file(child.name).unlink()
+        self._remove_pid_files(child.name)
         return status
+
+    def names(self) -> list[str]:
+        return list(self._running)
 
     def restart(self, name: str) -> None:
         self._running[name].terminate()
@@ -126,7 +137,11 @@ class Supervisor:
             except TimeoutError:
                 process.kill()
                 await ended(process)
-            self._folder.pid_file(name).unlink(missing_ok=True)
+            self._remove_pid_files(name)
+
+    def _remove_pid_files(self, name: str) -> None:
+        for file in self._pid_files.pop(name):
+            file.unlink(missing_ok=True)
 
 
 async def unless_a_child_fails(

@@ -8,10 +8,9 @@ from contextlib import suppress
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import read_last, stream_of
-from kahvehane.runtime.logs import configure_logs
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings, read
+from kahvehane.runtime.settings import Settings, settings_of
 from kahvehane_cli.local_servers.folder import KEY_FILES
 from kahvehane_cli.parts.in_streams import identity_in_streams
 from kahvehane_cli.parts.keys import key_files, key_problems, note_keys
@@ -21,9 +20,8 @@ WITH_A_DATABASE = ("bots", "clock", "lobby", "notify", "projections", "tournamen
 
 
 async def require_own_parts(service: str) -> None:
-    settings = read(Settings)
+    settings = settings_of(service)
     _require_settings(service, settings)
-    configure_logs(service, settings.log_level)
     bus = await connect(settings, service)
     try:
         await retry_on_outage(lambda: _check(service, settings, bus))

@@ -15,6 +15,7 @@ from kahvehane.bus import Unavailable
 from kahvehane.calls import DISK_FULL
 from kahvehane.messages.referee import CommandRequest, CommandResult, referee_of
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.limits.token_bucket import rate_limited
 from kahvehane_gateway.middleware import REFUSALS, UNAVAILABLE
@@ -32,6 +33,7 @@ MOVES = Histogram(
     "From a command's arrival until its answer",
     ["game"],
     buckets=(0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5),
+    registry=registry_of("gateway"),
 )
 
 log = structlog.get_logger()

@@ -14,13 +14,16 @@ from prometheus_client import Gauge
 from kahvehane.api.frames import Rejected
 from kahvehane.news import EVERYONE, subject_for
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.presence import Playing, Whereabouts
 from kahvehane_gateway.visibility import TABLE_CLUB, require_table_access
 
-PLAYERS = Gauge("kahvehane_players", "Players with a socket open on this gateway")
+PLAYERS = Gauge(
+    "kahvehane_players", "Players with a socket open on this gateway", registry=registry_of("gateway")
+)
 _CUT_OFF_AFTER = 5  # longer than NATS takes to restart
 _PLAYERS_BETWEEN_PAUSES = 200
 _SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")

@@ -12,11 +12,14 @@ from prometheus_client import Counter
 
 from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
 from kahvehane.log.commit import Commit, tag_of
+from kahvehane.runtime.metrics import registry_of
 
 MAX_UNSENT_BYTES = 128 * 1024
 _MAX_HELD_COMMITS = 256
 
-DROPPED = Counter("kahvehane_sockets_dropped_total", "Sockets dropped for not reading")
+DROPPED = Counter(
+    "kahvehane_sockets_dropped_total", "Sockets dropped for not reading", registry=registry_of("gateway")
+)
 
 
 def framed(frame: ServerFrame) -> bytes:

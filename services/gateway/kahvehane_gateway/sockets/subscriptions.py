@@ -16,12 +16,13 @@ from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.streams import LEADER_ELECTED, chat_subject, live, subject_of
 from kahvehane.messages.referee import ViewRequest, referee_of
 from kahvehane.refusal import Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane_gateway.sockets.sender import EncodedCommit, SocketSender
 
 QUIET_FOR = 15
 _CHECKS_AT_ONCE = 50
 
-SOCKETS = Gauge("kahvehane_sockets", "Open sockets")
+SOCKETS = Gauge("kahvehane_sockets", "Open sockets", registry=registry_of("gateway"))
 
 
 class _TableSubscription:

@@ -5,7 +5,7 @@ import structlog
 from kahvehane.bus import Bus
 from kahvehane.log.results import Entry, Result, ResultLog, Unreadable
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.jobs import FAILED
+from kahvehane.runtime.jobs import job_failures
 from kahvehane.runtime.outage import is_outage
 from kahvehane_projections.rewards.entries import annul, enter
 
@@ -37,7 +37,7 @@ class Ledger:
         for sequence, entry in batch.items():
             if fault := await self._fault_in(position, {sequence: entry}):
                 log.error("a result was passed over", sequence=sequence, cause=repr(fault))
-                FAILED.inc()
+                job_failures().inc()
                 self.passed_over[sequence] = str(fault)
                 await self._database.rows(_MOVE_ON, sequence, position)
             position = sequence

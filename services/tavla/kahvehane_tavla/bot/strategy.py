@@ -15,6 +15,7 @@ from kahvehane.bus import Unavailable
 from kahvehane.plugins.bot import Reviewer, Strategy
 from kahvehane.record import Record
 from kahvehane.refusal import Refused
+from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
@@ -28,7 +29,10 @@ _FULL_DEPTH_WITHIN = 0.4
 _ANY_DEPTH_WITHIN = 1.2
 
 SEARCHES = Counter(
-    "kahvehane_bot_searches_total", "Tavla questions, by the depth that load allowed", ["depth"]
+    "kahvehane_bot_searches_total",
+    "Tavla questions, by the depth that load allowed",
+    ["depth"],
+    registry=registry_of("bots"),
 )
 
 log = structlog.get_logger()
@@ -56,14 +60,15 @@ class TavlaStrategy(Strategy):
         # People's moves come before the computer's thought, and that before any review.
         self._workers = Workers(self.settings.bot_workers, niceness=5, prepare=warm_up)
         self._free = asyncio.Semaphore(self._workers.count)
-        self._why_away = await self._try_engine()
+        self._engine_check: asyncio.Task[str | None] | None = None
 
     async def stop(self) -> None:
         self._workers.shut_down()
 
     async def require_available(self) -> None:
-        if self._why_away:
-            raise Refused("no_computer", self._why_away)
+        self._engine_check = self._engine_check or asyncio.create_task(self._try_engine())
+        if why_away := await asyncio.shield(self._engine_check):
+            raise Refused("no_computer", why_away)
 
     async def next_command(self, view: View) -> Command:
         return await self._think(turn.next_command, view)
@@ -85,9 +90,10 @@ class TavlaStrategy(Strategy):
             return await self._workers.run(job, view, depth)
 
     async def _try_engine(self) -> str | None:
-        """Why it cannot be used, if it cannot."""
+        """Why it cannot be used, if it cannot. The process ends at once, since the front page asks too."""
         try:
-            await self._workers.run(load_engine)
+            async with Workers(1, niceness=0) as worker:
+                await worker.run(load_engine)
         except (NoEngine, Unavailable) as fault:
             why = str(fault) if isinstance(fault, NoEngine) else "the engine bgsage crashed as it was loaded"
             log.error("the tavla computer is away", cause=why)

@@ -1,6 +1,5 @@
 """The queue in front of the analysis board's engine."""
 
-import asyncio
 from collections.abc import Callable
 from typing import Self, TypeVar
 
@@ -12,7 +11,6 @@ from kahvehane_tavla.bot.evaluator import NoEngine, load_engine, warm_up
 
 T = TypeVar("T")
 MAX_WAITING = 30
-_IDLE_SECONDS = 600
 
 
 class Analyst:
@@ -21,7 +19,6 @@ class Analyst:
     def __init__(self, niceness: int) -> None:
         self._worker = Workers(1, niceness, prepare=warm_up)
         self._waiting = 0
-        self._idle: asyncio.TimerHandle | None = None
         self._has_engine = False
 
     async def __aenter__(self) -> Self:
@@ -48,12 +45,8 @@ class Analyst:
     async def _run(self, job: Callable[..., T], *arguments: object) -> T:
         if self._waiting >= MAX_WAITING:
             raise Refused("busy", f"{MAX_WAITING} questions are waiting; send the same request again")
-        if self._idle:
-            self._idle.cancel()
         self._waiting += 1
         try:
             return await self._worker.run(job, *arguments)
         finally:
             self._waiting -= 1
-            if not self._waiting:  # the process holds 100 MB
-                self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._worker.shut_down)
