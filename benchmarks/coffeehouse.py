@@ -38,17 +38,17 @@ _TABLES = """
 """
 
 
-async def fill(site: Site, me: Client, veterans: list[str]) -> None:
+async def fill(site: Site, me: Client, veterans: list[str], matches: int = MATCHES) -> None:
     chance, crowd, now = random.Random(1), [f"{n:020}" for n in range(PLAYERS)], wall_time()
     async with site.bus() as bus:
-        for first in range(0, MATCHES, 500):
+        for first in range(0, matches, 500):
             batch = []
             for n in range(first, first + 500):
                 players = [each for each in veterans if chance.random() < VETERANS_SHARE] + chance.sample(
                     crowd, 4
                 )
                 ranks = chance.choice([(1, 2), (2, 1), (1, 2), (2, 1), (2, 1, 2, 2)])
-                batch.append(result(ranks, players, at=now - YEAR + n * YEAR // MATCHES))
+                batch.append(result(ranks, players, at=now - YEAR + n * YEAR // matches))
             await asyncio.gather(*map(ResultLog(bus).append, batch))
             await rewards_of(me, batch[-1].table)
     async with await psycopg.AsyncConnection.connect(

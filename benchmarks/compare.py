@@ -8,6 +8,7 @@ import asyncio
 import shlex
 import tempfile
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from pathlib import Path
@@ -28,9 +29,10 @@ LOADS = {
 }
 """The game, the tables of each site, and the seconds of thought."""
 WINDOW_SECONDS = 3
+Commands = list[list[str]]
 
 
-def report(title, old, new):
+def report(title: str, old: Sequence[float], new: Sequence[float]) -> None:
     ratios = [after / before for before, after in zip(old, new, strict=True)]
     print(
         f"{title}: {median(old):,.1f} to {median(new):,.1f}, "
@@ -40,14 +42,14 @@ def report(title, old, new):
 
 
 @contextmanager
-def both_running(folder, commands):
+def both_running(folder: Path, commands: Commands) -> Iterator[list[Site]]:
     sites = [Site(folder / name, command) for name, command in zip(("old", "new"), commands, strict=True)]
     with ExitStack() as stack, ThreadPoolExecutor() as threads:
         list(threads.map(stack.enter_context, sites))
         yield sites
 
 
-def compare_starts(folder, commands, rounds):
+def compare_starts(folder: Path, commands: Commands, rounds: int) -> None:
     """The first start, which makes the folders, is left out."""
     cpu = []
     memory = []
@@ -59,15 +61,15 @@ def compare_starts(folder, commands, rounds):
     report("Idle memory, MB", *zip(*memory[1:], strict=True))
 
 
-async def cost_in_a_window(site, statistics):
+async def cost_in_a_window(site: Site, statistics: LoadStatistics) -> Counter[str]:
     before = cpu_seconds(site)
     statistics.latencies.clear()
     await asyncio.sleep(WINDOW_SECONDS)
     turns = statistics.report(WINDOW_SECONDS).turns
-    return Counter({name: 1e6 * used / turns for name, used in (cpu_seconds(site) - before).items()})
+    return Counter({name: round(1e6 * used / turns) for name, used in (cpu_seconds(site) - before).items()})
 
 
-async def compare_turns(sites, load, rounds):
+async def compare_turns(sites: list[Site], load: str, rounds: int) -> None:
     statistics = [LoadStatistics() for _ in sites]
     async with AsyncExitStack() as crowds:
         for site, own in zip(sites, statistics, strict=True):
@@ -82,11 +84,11 @@ async def compare_turns(sites, load, rounds):
 
 
 @click.command(help=__doc__)
-@click.argument("commands", nargs=2)
+@click.argument("programs", nargs=2)
 @click.option("--rounds", default=9, show_default=True)
 @click.option("--only", type=click.Choice(["start", *LOADS]), multiple=True)
-def main(commands, rounds, only):
-    commands = [shlex.split(each) for each in commands]
+def main(programs: tuple[str, str], rounds: int, only: tuple[str, ...]) -> None:
+    commands = [shlex.split(each) for each in programs]
     if loads := [each for each in LOADS if each in only or not only]:
         with tempfile.TemporaryDirectory() as folder, both_running(Path(folder), commands) as sites:
             for load in loads:

@@ -1,17 +1,20 @@
 """`python -m benchmarks.small_server`: 200 players on one core, with the load generator on another.
 
-Half of them play tavla with each other, 60 play okey, and 40 play tavla against zor. A turn takes 5 s.
+The nightly backup runs meanwhile. Half of them play tavla with each other, 60 play okey, and 40 play tavla against zor.
+A turn takes 5 s.
 """
 
 import asyncio
 import os
 import tempfile
+import time
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
+import psutil
 import uvloop
 
-from benchmarks.meter import cpu_seconds, megabytes
+from benchmarks.meter import cpu_seconds
 from kahvehane.client import Client, Refused
 from kahvehane_cli.load.run import crowd
 from kahvehane_cli.load.statistics import LoadStatistics
@@ -22,6 +25,7 @@ from tests.support.site import KAHVEHANE, Site
 THINK = 5
 SECONDS = 60
 AGAINST_THE_COMPUTER = 40
+ON_ONE_CORE = ("taskset", "--cpu-list", "0", KAHVEHANE)
 
 
 async def play_the_computer(url: str, delay: float) -> None:
@@ -33,6 +37,35 @@ async def play_the_computer(url: str, delay: float) -> None:
                 await asyncio.sleep(THINK)
                 with suppress(Refused):  # a roll that cannot be played passes by itself
                     await seat.send(random_play(seat.game, turn))
+
+
+async def back_up(site: Site) -> float:
+    """Returns how long it took."""
+    began = time.monotonic()
+    folder = site.data.parent / "backups"
+    process = await asyncio.create_subprocess_exec(
+        *ON_ONE_CORE, "nightly-backup", folder, "--data", site.data
+    )
+    assert await process.wait() == 0
+    return time.monotonic() - began
+
+
+async def peak_megabytes() -> int:
+    """Of every process that this one has started, once a second."""
+    peak = 0
+    end = time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        peak = max(peak, await asyncio.to_thread(_bytes_of_children))
+        await asyncio.sleep(1)
+    return round(peak / 1e6)
+
+
+def _bytes_of_children() -> int:
+    used = 0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            used += child.memory_full_info().pss
+    return used
 
 
 async def measure(site: Site) -> None:
@@ -47,11 +80,11 @@ async def measure(site: Site) -> None:
         await asyncio.sleep(2 * THINK)
         statistics.latencies.clear()
         before = cpu_seconds(site)
-        await asyncio.sleep(SECONDS)
+        backup, most_memory = await asyncio.gather(back_up(site), peak_megabytes())
         used = cpu_seconds(site) - before
         print(statistics.report(SECONDS))
-        print(f"CPU: {used.total() / SECONDS:.0%} of the core, {used['bots'] / SECONDS:.0%} for the computer")
-        print(f"Memory: {sum(megabytes(site).values())} MB")
+        print(f"CPU without the backup: {used.total() / SECONDS:.0%} of the core. The backup: {backup:.0f} s")
+        print(f"Memory with the backup, at most: {most_memory} MB")
         for task in alone:
             assert task.cancel(), task.exception()
 
@@ -60,8 +93,6 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {1})
     with (
         tempfile.TemporaryDirectory() as folder,
-        Site(
-            Path(folder, "data"), command=("taskset", "--cpu-list", "0", KAHVEHANE), bot_workers=1
-        ) as running,
+        Site(Path(folder, "data"), command=ON_ONE_CORE, bot_workers=1) as running,
     ):
         uvloop.run(measure(running))

@@ -34,7 +34,7 @@ async def person(site, browser):
     errors = []
 
     def note(message):
-        """Tests cut the network, and the site refuses things. `note_bad_answer` judges each failed request."""
+        """Tests cut the network, and the site refuses things. `note_bad_answer` judges the answers."""
         is_about_a_request = any(words in message.text for words in ("Failed to load resource", "WebSocket"))
         if message.type == "error" and not is_about_a_request:
             errors.append(message.text)

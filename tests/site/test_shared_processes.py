@@ -15,7 +15,7 @@ from kahvehane.bus import Bus, Unavailable
 from kahvehane.client import Client
 from kahvehane.local_transport import LocalTransport
 from kahvehane_cli.local_servers.nats_users import is_allowed
-from tests.support.playing import play_turn
+from tests.support.playing import a_play, play_turn
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually
 
@@ -60,7 +60,7 @@ async def test_up_runs_two_processes_and_starts_an_engine_only_for_a_game(site, 
     player = await guest()
     async with player.connect(await player.host("tavla", against="hard"), installed.game("tavla")) as seat:
         await seat.my_turn()
-        await play_turn([seat])
+        await seat.send(a_play(seat))
         await seat.my_turn()
 
     assert workers_of(site)

@@ -55,16 +55,17 @@ class Records:
         query = "SELECT body FROM records WHERE table_id = %s"
         if not (found := await self._database.rows(query, call.table)):
             raise Unavailable("the records are being rebuilt")
-        record = decode_record(installed.game(TableId.parse(call.table).game), found[0][0])
+        record = await asyncio.to_thread(
+            decode_record, installed.game(TableId.parse(call.table).game), found[0][0]
+        )
         if record.game not in installed.export_formats():
             raise no_export(record.game)
         names = {
             each.id: each.labelled_name
             for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
         }
-        text = installed.export_formats()[record.game].write(
-            record, ["Computer" if seat.computer else names.get(seat.player, "") for seat in record.seats]
-        )
+        labels = ["Computer" if seat.computer else names.get(seat.player, "") for seat in record.seats]
+        text = await asyncio.to_thread(installed.export_formats()[record.game].write, record, labels)
         data = text.encode()[call.offset :]
         return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
 
@@ -100,4 +101,5 @@ class Records:
         if not snapshot.outcome:
             raise Refused("not_ended", "a table has a record once it has ended")
         commits = [commit async for commit in self._log.history(table, head.commit.version)]
-        return json.encode(signed(record_of(game, commits), self._keys[-1]))
+        record = await asyncio.to_thread(record_of, game, commits)
+        return json.encode(await asyncio.to_thread(signed, record, self._keys[-1]))

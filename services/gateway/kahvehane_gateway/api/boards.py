@@ -36,7 +36,7 @@ async def board_as_csv(context: RequestContext) -> Download:
         (each.rank, people[each.player].name, each.rating, each.wins, each.cekirdek) for each in found.places
     ]
     name = f"{found.game}-{found.period}-{found.week}"
-    return as_csv(context, name, ("rank", "player", "elo", "wins", "çekirdek"), rows)
+    return await as_csv(context, name, ("rank", "player", "elo", "wins", "çekirdek"), rows)
 
 
 @api("GET", "/rankings/{game}", query=("club",))
@@ -52,7 +52,7 @@ async def ranking_as_csv(context: RequestContext) -> Download:
     rows = [
         (each.rank, people[each.player].name, each.rating, each.wins, each.losses) for each in found.places
     ]
-    return as_csv(context, f"{found.game}-elo", ("rank", "player", "elo", "wins", "losses"), rows)
+    return await as_csv(context, f"{found.game}-elo", ("rank", "player", "elo", "wins", "losses"), rows)
 
 
 async def board_of(context: RequestContext, pool: str, places: int = 50) -> Board:

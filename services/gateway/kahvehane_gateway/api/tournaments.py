@@ -146,7 +146,7 @@ async def results_as_csv(context: RequestContext) -> Download:
         for standing in found.standings
         for player in found.sides[standing.side]
     ]
-    return as_csv(context, f"tournament-{found.id}", ("rank", "player", "wins", *tiebreaks), rows)
+    return await as_csv(context, f"tournament-{found.id}", ("rank", "player", "wins", *tiebreaks), rows)
 
 
 @api("GET", "/tournaments/{tournament}/calendar")
