@@ -45,7 +45,7 @@ async def report(site: Site, name: str) -> None:
     await asyncio.sleep(SECONDS)
     used = cpu_seconds(site) - before
     seconds = time.monotonic() - began
-    print(f"{name}: {used.total() / seconds:.1%} of a core; the gateway {used['gateway'] / seconds:.1%}")
+    print(f"{name}: {used.total() / seconds:.1%} of a core")
 
 
 async def measure(site: Site) -> None:

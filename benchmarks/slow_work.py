@@ -1,4 +1,4 @@
-"""`python -m benchmarks.slow_work`: how long a move takes while somebody asks for slow work, again and again."""
+"""`python -m benchmarks.slow_work`: how long a move takes while somebody keeps asking for slow work."""
 
 import asyncio
 import tempfile

@@ -1,7 +1,7 @@
 """`python -m benchmarks.small_server`: 200 players on one core, with the load generator on another.
 
-The nightly backup runs meanwhile. Half of them play tavla with each other, 60 play okey, and 40 play tavla against zor.
-A turn takes 5 s.
+Half of them play tavla with each other, 60 play okey, and 40 play tavla against zor.
+A turn takes 5 s, and the nightly backup runs meanwhile.
 """
 
 import asyncio
