@@ -4,7 +4,6 @@ from kahvehane.runtime.database import Database, database_of
 from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service, running
-from kahvehane.runtime.settings import Settings, read
 from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.clubs.changes import ClubChanges
 from kahvehane_lobby.clubs.leaving import replace_banned_admins
@@ -16,7 +15,7 @@ from kahvehane_lobby.moderation.invitations import SiteInvitations
 from kahvehane_lobby.moderation.reports import Reports
 from kahvehane_lobby.moderation.takedowns import Takedowns
 from kahvehane_lobby.people.accounts import Accounts
-from kahvehane_lobby.people.addresses import Addresses, address_key
+from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_lobby.people.bots import BotAccounts
 from kahvehane_lobby.people.erasure import FINISH_EVERY, Erasure
 from kahvehane_lobby.people.passwords import Passwords
