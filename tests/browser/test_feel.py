@@ -111,6 +111,7 @@ async def test_upright_tiles_are_36_pixels_wide_and_turning_the_phone_loses_none
     table = await people[0].host(game.name)
     async with seated(people, table, game):
         at = await person(f"/t/{table}", UPRIGHT, people[0], reduced_motion="reduce")
+    await expect(at["#rack .tile"].first).to_be_visible()
     await at.press("#by-pairs")
     upright = await at.page.evaluate(STRETCHES)
     assert (await at["#rack .tile"].first.bounding_box())["width"] >= 36

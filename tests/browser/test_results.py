@@ -106,7 +106,7 @@ async def test_resigned_games_are_told_as_such_in_the_replay_and_the_review(play
 async def test_a_replay_says_so_while_its_record_will_not_load(players, seats, person):
     await seats[0].send(ResignMatch())
     at = await person("/help")
-    await at.page.route("**/record", lambda route: route.fulfill(status=500))
+    await at.page.route("**/record", lambda route: route.fulfill(status=502))
 
     await at.page.goto(f"/t/{seats[0].table.id}/replay")
     await expect(at["#now"]).to_contain_text("Kayıt yüklenemedi")

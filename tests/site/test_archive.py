@@ -6,7 +6,7 @@ import lzma
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from itertools import count
 from zipfile import ZipFile
 
@@ -102,7 +102,11 @@ async def test_a_table_reads_the_same_from_the_archive_and_one_in_play_stays(sit
         await live[0].send(ResignMatch())
     assert 'id="page"' in await page(site, f"/t/{tavla}/replay", one)
     assert (await one.review(tavla)).turns
-    assert await one.rematch(tavla) == await other.rematch(tavla) != tavla
+    rematch = await one.rematch(tavla)
+    assert rematch == await other.rematch(tavla) != tavla
+    async with one.connect(rematch, TAVLA) as seat, other.connect(rematch, TAVLA):
+        await seat.until(lambda: seat.table.turn)
+        await seat.send(ResignMatch())  # or it would end by itself, in the middle of a later test
     files = list((site.data / "archive").rglob("*.xz"))
     assert moved["bytes"] in [file.stat().st_size for file in files]
     lines = [json.loads(line) for file in files for line in lzma.decompress(file.read_bytes()).splitlines()]
@@ -251,7 +255,9 @@ async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_
         deny_purge=True,
         republish=RePublish(src="table.2.>", dest="live.table.2.>"),
     )
-    async with site.bus() as bus:
+    async with site.bus() as bus, AsyncExitStack() as referees_away:
+        for referee in ("tavla", "okey"):
+            referees_away.enter_context(site.without(referee))
         for step in count(1):
             with suppress(Exception):
                 await bus.jetstream.delete_stream("TABLES_2")
@@ -279,6 +285,7 @@ async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_
             if not was_killed:
                 break
     assert step > 8
+    await eventually(site.is_ready)
 
 
 async def test_a_site_archives_by_itself_to_s3_and_serves_from_it(tmp_path, monkeypatch):

@@ -73,7 +73,7 @@ async def test_a_job_that_fails_is_run_again_and_the_service_goes_on(site):
         service = Service("test", Settings(), bus, AsyncExitStack())
         service.every(0.01, failing("every"))
         await service.follow(failing("follow"), after="nothing", at_least_every=0.01, rest=0)
-        async with in_background(service._run_until(asyncio.Event())) as running:
+        async with in_background(service._run_until(asyncio.Event().wait())) as running:
             await eventually(lambda: running.done() or min(runs.values()) > 2)
 
             assert not running.done()

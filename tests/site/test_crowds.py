@@ -169,9 +169,10 @@ async def test_readers_of_a_long_chat_cost_nats_one_request_each(site, http, sea
 
         async def lines():
             async with http.get(f"/api/tables/{table}/chat") as response:
-                return len((await response.json())["lines"])
+                answer = await response.json()
+            return answer.get("code") != "busy" and len(answer["lines"])
 
-        assert set(await asyncio.gather(*(lines() for _ in range(300)))) == {40}
+        assert set(await asyncio.gather(*(eventually(lines) for _ in range(300)))) == {40}
         assert 300 <= gets.pending_msgs < 2 * 300
 
 

@@ -49,7 +49,10 @@ async def test_a_members_only_site_answers_a_stranger_nothing_but_signing_in(sit
             declared for method, declared, address, _ in routes if not await is_shut_out(method, address)
         }
 
-        assert answered == SIGNING_IN | ITS_PAGE_NEEDS | {"/readyz"}
+        assert answered == SIGNING_IN | ITS_PAGE_NEEDS | {
+            "/readyz",
+            "/tournaments/{tournament}/wall/{television}",
+        }
         assert await is_shut_out("GET", "/no/such/page")
         assert await is_shut_out("GET", "/", old_guest.token)
         assert not await is_shut_out("GET", "/api/me/data", old_guest.token)

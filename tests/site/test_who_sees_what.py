@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -155,14 +156,20 @@ async def test_no_route_shows_an_outsider_what_is_private(site, private, member)
             queries = ["", f"?club={private.club}", "?q=Gizli"] if is_open and method == "GET" else [""]
             for who, client in outsiders.items():
                 for query in queries:
-                    status, text = await status_and_text(
-                        site, client, method, address + query, BODIES.get(path)
+                    status, text = await eventually(
+                        partial(unless_rate_limited, site, client, method, address + query, BODIES.get(path))
                     )
                     asked = (who, method, path + query, status)
                     assert status < 500, asked
                     assert is_open or status in REFUSED or (method, path) == CHANGES_NOTHING, asked
                     assert not [each for each in hidden if each in text and each not in address], asked
     assert await private.winner.request("GET", f"/api/tavla/imports/{private.imported}")
+
+
+async def unless_rate_limited(*request):
+    """Many refusals slow a player down, and that answer would not show whether the route is guarded."""
+    status, text = await status_and_text(*request)
+    return status != 429 and (status, text)
 
 
 async def is_playing(friend):

@@ -153,6 +153,7 @@ NOT_PERSONAL = {
     "projections.results": "sequence table_id game options listed ended_at reason players scores why "
     "note sitting annulled_at",
     "projections.rivalries": "player rival game times",
+    "site.identity": "is_the_only_row id state checkpoint ends",
     "projections.rolls": "table_id version rolls",
     "projections.seats": "table_id player seat ended_at verdict",
     "projections.shares": "player sequence game seat ended_at rank won rating change cekirdek",

@@ -1,6 +1,6 @@
 """Putting right, at a start, what an earlier release or a crash has left."""
 
-from contextlib import suppress
+import asyncio
 
 import click
 
@@ -35,13 +35,12 @@ async def _require_no_referee_to_mislead(bus: Bus) -> None:
     server = bus.connection.connected_server_version
     if (server.major, server.minor) <= (2, 10):
         return
-    for game in installed.game_names():
-        with suppress(Unavailable):
-            await bus.request(probe_of(game).subject, b"{}")
-            raise click.ClickException(
-                f"the streams of the first release must be made again, and on this NATS {game} would "
-                "refuse good moves meanwhile; stop the referees, and run this again"
-            )
+    probes = (bus.request(probe_of(game).subject, b"{}") for game in installed.game_names())
+    if any(isinstance(answer, bytes) for answer in await asyncio.gather(*probes, return_exceptions=True)):
+        raise click.ClickException(
+            "the streams of the first release must be made again, and on this NATS good moves would be "
+            "refused meanwhile; stop the referees, and run this again"
+        )
 
 
 async def mend_archived_tables(instance: Instance) -> None:

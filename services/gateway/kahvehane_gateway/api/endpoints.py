@@ -130,7 +130,9 @@ class Endpoint:
 
     def _count(self, context: RequestContext) -> None:
         if self.rate:
-            limit = context.app.limits.by_route.setdefault(self.handler.__name__, RateLimit(*self.rate))
+            limit = context.app.limits.by_route.setdefault(
+                f"{self.method} {self.path}", RateLimit(*self.rate)
+            )
             limit.of(context.visitor_id or context.caller.address).take_or_refuse()
 
     def _response(self, context: RequestContext, answer: Any) -> web.Response:

@@ -35,11 +35,11 @@ class Addresses:
 
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
-        self._key = address_key(settings)
+        self._settings = settings
         self._kept_for = timedelta(days=settings.address_days)
 
     def hashed(self, address: str) -> str:
-        return hmac.digest(self._key, address.encode(), "sha256")[:16].hex()
+        return hmac.digest(address_key(self._settings), address.encode(), "sha256")[:16].hex()
 
     def noted(self, player: str, address: str) -> Batch:
         """Behind a proxy that is not trusted everybody comes from this machine, so that tells nothing."""

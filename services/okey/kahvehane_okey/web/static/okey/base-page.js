@@ -16,6 +16,9 @@ export const say = (words) => setText(byId("spoken"), words);
 
 /** @template {import("./base-hand.js").BaseHand<any> & {sort(by: "groups" | "pairs"): void}} H */
 export class BasePage {
+  #keys;
+  #dropOnFelt;
+
   /**
    * @param {H} hand @param {Record<string, () => unknown>} keys
    * @param {(slot: number, under: Element[], x: number) => unknown} dropOnFelt
@@ -25,21 +28,29 @@ export class BasePage {
     this.hand = hand;
     this.slots = Array.from({ length: hand.rack.mostSlots }, () => element("button", "slot"));
     hand.rack.onReshaped = () => this.client.render();
-    const history = (/** @type {number} */ place) => showHistory(this.client, hand.sight.felt, place);
     byId("rack").append(...this.slots);
-    for (const place of [0, 1, 2, 3])
-      byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => history(place);
-    handlePointer(this.slots, hand, history, dropOnFelt);
-    handleKeys(this.slots, hand, { s: () => hand.sort("groups"), c: () => hand.sort("pairs"), ...keys });
-    byId("by-groups").onclick = () => hand.sort("groups");
-    byId("by-pairs").onclick = () => hand.sort("pairs");
-    byId("discard").onclick = () => hand.discard(hand.rack.selected);
-    byId("leave").onclick = () => this.#leave();
+    this.#keys = keys;
+    this.#dropOnFelt = dropOnFelt;
   }
 
   /** @param {any} sight */
   show(sight) {
+    if (!this.hand.sight) this.#listen();
     this.hand.see(sight);
+  }
+
+  /** Only once there is a hand, since a hurried player can press before the table has loaded. */
+  #listen() {
+    const { hand } = this;
+    const history = (/** @type {number} */ place) => showHistory(this.client, hand.sight.felt, place);
+    for (const place of [0, 1, 2, 3])
+      byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => history(place);
+    handlePointer(this.slots, hand, history, this.#dropOnFelt);
+    handleKeys(this.slots, hand, { s: () => hand.sort("groups"), c: () => hand.sort("pairs"), ...this.#keys });
+    byId("by-groups").onclick = () => hand.sort("groups");
+    byId("by-pairs").onclick = () => hand.sort("pairs");
+    byId("discard").onclick = () => hand.discard(hand.rack.selected);
+    byId("leave").onclick = () => this.#leave();
   }
 
   /** Where a seat's tiles fly from and to. @param {number} seat */
