@@ -10,8 +10,10 @@ import pytest
 from kahvehane.client import Client, Refused
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.playtime import wall_time
+from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.pages.moderation import routes as moderators_pages
+from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import found_club
@@ -305,6 +307,22 @@ async def test_an_address_is_kept_only_as_a_keyed_hash_and_not_past_its_days(sit
 
     assert address not in hashed + json.dumps(site.logs())
     assert (await evidence_on(moderator, one))["account"]["same_address"] == []
+
+
+async def test_the_evidence_says_when_addresses_cannot_be_compared(site, moderator, member):
+    one, other = [await registered_from(site, "203.0.113.78") for _ in range(2)]
+
+    async def gap_for(player):
+        return (await evidence_on(moderator, player))["account"].get("address_gap")
+
+    assert (await gap_for(await member()), await gap_for(one)) == ("no_address", None)
+    async with site.schema("lobby") as lobby:
+        under_a_lost_key = Addresses(lobby, Settings(address_key="lost"))
+        await lobby.write(under_a_lost_key.noted(other.id, "203.0.113.78"))
+        try:
+            assert await gap_for(one) == "several_keys"
+        finally:
+            await lobby.rows("DELETE FROM addresses WHERE player = %s", other.id)
 
 
 async def test_the_games_add_an_error_rate_and_who_feeds_whom(site, moderator, member):

@@ -36,8 +36,11 @@ async def test_a_club_is_renamed_hidden_and_closed_and_those_who_run_it_are_told
     act_ = await take_down(moderator, "clubs", club, "rename", name=f"Kulüp {club}")
 
     assert (act_["old_name"], (await stranger.request("GET", path))["name"]) == (rude_name, f"Kulüp {club}")
-    with refused("name_reserved"):
-        await admin.request("PUT", path, {"name": rude_name.upper()})
+    for name in (rude_name.upper(), f"{rude_name}."):
+        with refused("name_reserved"):
+            await admin.request("PUT", path, {"name": name})
+        with refused("name_reserved"):
+            await admin.request("POST", "/api/clubs", {"id": "again", "name": name})
 
     for measure, status in (("hide", 404), ("unhide", 200), ("hide", 404)):
         await take_down(moderator, "clubs", club, measure)

@@ -41,7 +41,9 @@ PERSONAL = {
         under("account.sessions", "label created_at used_at", created_at="since"),
         withheld="player token_hash",
     ),
-    "lobby.addresses": Rows("player = me", {"hash": "account.address_hashes"}, withheld="player at"),
+    "lobby.addresses": Rows(
+        "player = me", {"hash": "account.address_hashes"}, withheld="player at key_fingerprint"
+    ),
     "lobby.blocks": Rows("me IN (player, blocked)", {"blocked": "account.blocked"}, withheld="player"),
     "lobby.friend_requests": Rows(
         "player = me", {"friend": "account.friends_and_requests"}, withheld="player at"

@@ -16,6 +16,8 @@ Number = Annotated[int, Meta(ge=0, le=2**53)]
 Days = Annotated[float, Meta(gt=0, le=36_500)]
 MAX_INVITATION_USES = 1000
 
+AddressGap = Literal["no_address", "several_keys"]
+
 
 class Report(Struct, frozen=True):
     number: int
@@ -130,6 +132,8 @@ class AccountFacts(Struct, frozen=True):
     reports: list[Report]
     acts: list[Act]
     closed_reports: list[Report] = []
+    address_gap: AddressGap | None = None
+    """Why `same_address` may lack somebody."""
 
 
 class Opponent(Struct, frozen=True):

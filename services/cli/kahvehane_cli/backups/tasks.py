@@ -64,8 +64,11 @@ async def run_restore(data: Path, file: Path, nats_nodes: int, replaced: Path | 
     )
     for unread in erasures.unread:
         click.echo(f"Could not read the list of erased accounts in {unread}.", err=True)
-    if file == PIPE or erasures.unread:
-        click.echo("Before the site starts, give any later backup to `kahvehane apply-erasures`.")
+    if file == PIPE or erasures.unread or len(erasures.sources) <= 1:
+        click.echo(
+            "An account that was erased after this backup may be back. "
+            "Before the site starts, give any later backup to `kahvehane apply-erasures`."
+        )
     made_at = datetime.fromtimestamp(backup.manifest.made_at / 1000, UTC)
     click.echo(
         f"All else since {made_at:%Y-%m-%d %H:%M} UTC is undone: later bans are lifted, "

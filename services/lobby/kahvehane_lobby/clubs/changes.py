@@ -47,6 +47,19 @@ def _columns_of(details: ClubDetails) -> tuple[str, str, str, str]:
     return name, search_key_of(name), description, details.joining
 
 
+async def _require_not_taken_away(transaction: Transaction, name_key: str, club: str) -> None:
+    """From any club, and whatever its spaces and punctuation. A club may keep the name that it has."""
+    if await transaction.rows("SELECT 1 FROM clubs WHERE id = %s AND name_key = %s", club, name_key):
+        return
+    taken_away = await transaction.rows("SELECT unnest(former_name_keys) FROM clubs")
+    if _letters_of(name_key) in {_letters_of(each) for (each,) in taken_away}:
+        raise Refused("name_reserved", "a moderator has taken this name away")
+
+
+def _letters_of(name: str) -> str:
+    return "".join(filter(str.isalnum, name)) or name
+
+
 class ClubChanges:
     """Handlers that change a club."""
 
@@ -59,6 +72,7 @@ class ClubChanges:
         club = hashlib.sha256(f"club|{call.player}|{call.body.id}".encode()).hexdigest()[:16]
         async with self._changing(club) as transaction:
             await lock_registered(transaction, call.player)
+            await _require_not_taken_away(transaction, search_key_of(call.body.name), club)
             if await transaction.rows(_FOUND, *_columns_of(call.body), club):
                 await _add(transaction, club, call.player, "admin")
         return club
@@ -68,10 +82,8 @@ class ClubChanges:
         async with self._changing(club) as transaction:
             await lock_as_admin(transaction, club, call.player)
             name, name_key, description, joining = _columns_of(call.body.details)
-            query = "SELECT joining, %s = ANY(former_name_keys) FROM clubs WHERE id = %s"
-            [(joining_before, was_taken_away)] = await transaction.rows(query, name_key, club)
-            if was_taken_away:
-                raise Refused("name_reserved", "a moderator has taken this name away")
+            await _require_not_taken_away(transaction, name_key, club)
+            [(joining_before,)] = await transaction.rows("SELECT joining FROM clubs WHERE id = %s", club)
             await transaction.rows(_EDIT, name, name_key, description, joining, club)
         if joining == "invitation" != joining_before:
             await announce(self._bus, EVERYONE, "club_access")

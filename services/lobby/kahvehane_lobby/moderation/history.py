@@ -89,6 +89,7 @@ class ActHistory:
             mute=_restriction(muted_until) if is_muted else None,
             ban=_restriction(banned_until) if is_banned else None,
             same_address=await self._addresses.shared_with(player.id),
+            address_gap=await self._addresses.gap_in_evidence(player.id),
             reports=await self._reports.on(player.id, closed=False),
             closed_reports=await self._reports.on(player.id, closed=True),
             acts=await self._with_names(await self._database.rows(_ON_PLAYER, player.id, SHOWN_OF_A_PLAYER)),

@@ -3,6 +3,7 @@
 import hmac
 from datetime import timedelta
 
+from kahvehane.api.moderation import AddressGap
 from kahvehane.api.players import Player
 from kahvehane.messages.lobby import THIS_MACHINE
 from kahvehane.runtime.database import Batch, Database
@@ -11,7 +12,14 @@ from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 
 SHOWN = 50
 
-_NOTE = "INSERT INTO addresses VALUES (%s, %s) ON CONFLICT (player, hash) DO UPDATE SET at = now()"
+_NOTE = """
+    INSERT INTO addresses (player, hash, key_fingerprint) VALUES (%s, %s, %s)
+    ON CONFLICT (player, hash) DO UPDATE SET at = now()
+"""
+_COVERAGE = """
+    SELECT count(*) FILTER (WHERE player = %s), count(DISTINCT key_fingerprint)
+    FROM addresses WHERE at > now() - %s
+"""
 _SAME_ADDRESS = f"""
     SELECT {PLAYER_COLUMNS} FROM players WHERE id IN (
         SELECT theirs.player FROM addresses AS mine JOIN addresses AS theirs USING (hash)
@@ -43,12 +51,20 @@ class Addresses:
 
     def noted(self, player: str, address: str) -> Batch:
         """Behind a proxy that is not trusted everybody comes from this machine, so that tells nothing."""
-        return _NOTE, [] if address in ("", THIS_MACHINE) else [(player, self.hashed(address))]
+        return _NOTE, [] if address in ("", THIS_MACHINE) else [
+            (player, self.hashed(address), self.hashed(""))
+        ]
 
     async def shared_with(self, player: str) -> list[Player]:
         return [
             Player(*row) for row in await self._database.rows(_SAME_ADDRESS, player, self._kept_for, SHOWN)
         ]
+
+    async def gap_in_evidence(self, player: str) -> AddressGap | None:
+        [(own, keys)] = await self._database.rows(_COVERAGE, player, self._kept_for)
+        if not own:
+            return "no_address"
+        return "several_keys" if keys > 1 else None
 
     async def prune(self) -> None:
         await self._database.prune("addresses", "at < now() - %s", self._kept_for)

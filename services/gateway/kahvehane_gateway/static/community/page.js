@@ -1,6 +1,7 @@
 // A page about people. Its `data-live` part is fetched again after each action, and whenever there is news.
 
 import { copyText } from "../common/dom.js";
+import { localiseTimes } from "../common/times.js";
 import { keepFresh, livePartOf } from "../news/refreshing.js";
 import { wireActions } from "./actions.js";
 
@@ -22,3 +23,4 @@ function wire() {
 
 export const refresh = live ? keepFresh(live, location.href, wire, livePartOf) : () => {};
 wire();
+localiseTimes();
