@@ -1,12 +1,10 @@
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.support.browsing import PHONE
 
 
-@pytest.mark.timeout(300)
 async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(person):
     ayse = await person("/", PHONE, reduced_motion="reduce")
     await ayse["#tavla [name=length][value='1']"].check()

@@ -39,7 +39,6 @@ async def verdict(tab):
     return await tab.until(VERDICT)
 
 
-@pytest.mark.timeout(300)
 async def test_a_game_of_tavla_is_played_and_verified(tab, site, guest):
     ayse = await guest("Ayşe")
     await sit(tab, site, ayse, await ayse.host("tavla", {"length": 1}, against="easy"))
@@ -59,7 +58,6 @@ async def test_a_game_of_tavla_is_played_and_verified(tab, site, guest):
     assert await tab.evaluate('document.querySelectorAll(".rolls li").length') > 20
 
 
-@pytest.mark.timeout(300)
 async def test_a_hand_of_okey_is_played_and_verified(tab, site, guest):
     ayse, *others = [await guest(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can")]
     table = await ayse.host("okey")

@@ -28,7 +28,6 @@ async def guided(person, game):
     return at
 
 
-@pytest.mark.timeout(300)
 async def test_tavla_is_learnt_from_the_first_move_to_bearing_off(person):
     at = await guided(person, "tavla")
     await read(at, "goal")

@@ -33,7 +33,6 @@ async def scrolls_sideways(page):
     return False
 
 
-@pytest.mark.timeout(300)
 @pytest.mark.parametrize("leg", LEGS)
 async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_phone(
     site, member, person, leg
@@ -107,7 +106,6 @@ async def tab_to(at, selector):
     raise AssertionError(f"Tab never reaches {selector}")
 
 
-@pytest.mark.timeout(300)
 async def test_tavla_is_played_from_the_front_page_to_its_end_by_keys_and_each_turn_is_spoken(person):
     at = await person("/", reduced_motion="reduce")
     keys = at.page.keyboard

@@ -110,7 +110,6 @@ async def play_by_keyboard(person):
             await person.page.keyboard.press("t")
 
 
-@pytest.mark.timeout(300)
 async def test_four_people_play_a_hand_in_four_browsers(person):
     host = await person("/", reduced_motion="reduce")
     await host["#name"].fill("Ayşe")

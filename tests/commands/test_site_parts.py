@@ -224,7 +224,6 @@ async def test_a_lost_node_of_a_cluster_is_named_and_can_be_filled_by_the_others
     await succeeds("provision", "--data", data)
 
 
-@pytest.mark.timeout(240)
 async def test_an_older_copy_of_a_server_is_refused_until_its_loss_is_accepted_and_results_count_again(
     folders, data
 ):

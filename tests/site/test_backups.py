@@ -197,7 +197,6 @@ async def test_no_backup_check_or_restore_begins_without_room(site, tmp_path):
             watch(1)
 
 
-@pytest.mark.timeout(240)
 async def test_a_loss_of_history_is_noticed_behind_new_play_and_displaces_no_backup(site, tmp_path, guest):
     """It is the last test of this site, since it takes a table out of the log."""
 

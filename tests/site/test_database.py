@@ -127,7 +127,6 @@ def pooled(url, folder):
             process.kill()
 
 
-@pytest.mark.timeout(240)
 async def test_the_site_and_its_commands_work_behind_pgbouncer_in_transaction_mode(site, tmp_path):
     data = tmp_path / "data"
     with pooled(site.addresses["database_url"], tmp_path) as url, Site(data, database_url=url) as behind:

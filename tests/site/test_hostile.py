@@ -56,7 +56,6 @@ def unharmed(site):
     assert [line for log in site.logs().values() for line in log.splitlines() if "Traceback" in line] == []
 
 
-@pytest.mark.timeout(300)
 async def test_schemathesis_finds_no_server_error_and_no_answer_off_the_document(
     site, member, players, seats
 ):

@@ -179,7 +179,6 @@ async def test_rebuild_and_audit_while_people_play(site, guest):
     assert await site.metric("projections", "kahvehane_set_aside_total") == 0
 
 
-@pytest.mark.timeout(240)
 async def test_a_backup_under_load_is_restored_its_matches_finish_and_the_audit_is_clean(
     site, members, guest, tmp_path
 ):

@@ -74,7 +74,6 @@ async def play_to_the_end(people, name):
     await asyncio.gather(*(take_seat(client, table) for client in seated))
 
 
-@pytest.mark.timeout(240)
 @pytest.mark.parametrize("opened", [unpack_data_folder, restore_backup])
 async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, opened):
     await opened(data := tmp_path / "data")

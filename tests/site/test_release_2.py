@@ -186,7 +186,6 @@ async def verified_results(ayse, tournament):
     return checked
 
 
-@pytest.mark.timeout(240)
 @pytest.mark.parametrize("opened", [unpack_data_folder, restore_backup])
 async def test_what_it_stored_opens_whole_and_its_tables_and_tournaments_play_on(tmp_path, opened):
     await opened(data := tmp_path / "data")

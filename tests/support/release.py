@@ -57,7 +57,8 @@ def logs():
 
 async def unpack_data_folder(data, stored=STORED):
     with tarfile.open(stored / "data.tar.xz") as archive:
-        archive.extractall(data, filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python has it from 3.11.4
+        archive.extractall(data)
     folder = await DataFolder.take(data)
     supervisor = Supervisor(folder)
     try:
