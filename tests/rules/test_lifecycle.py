@@ -1,6 +1,8 @@
 from kahvehane.table.commands import Cancel, Contribute, Ready
+from kahvehane.table.decide import computer_to_act
 from kahvehane.table.events import Ended, Outcome, RoundBegan
 from kahvehane_tavla.rules import Play, ResignGame, ResignMatch
+from tests.support.offline_table import OfflineTable
 from tests.support.positions import BLACK, WHITE, moves
 from tests.support.pure_table import PureTable, refused
 
@@ -100,3 +102,13 @@ def test_a_play_must_name_the_turn_and_step_and_come_from_its_seat():
         table.send(WHITE, Play(play, turn=2))
     with refused("too_early"):
         table.send(WHITE, Play(play, turn=1, step=1))
+
+
+def test_a_table_that_is_called_off_in_mid_turn_waits_for_nobody():
+    table = OfflineTable(length=1)
+    assert table.table.turn
+
+    table.commit([Ended(Outcome("cancelled"))])
+    table.revealed()
+
+    assert (computer_to_act(table.game, table.table, table.state), table.commits[-1].wake) == (None, None)

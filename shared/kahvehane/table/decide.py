@@ -84,9 +84,11 @@ def call_off(table: Table) -> Events:
 
 def computer_to_act(game: AnyGame, table: Table, state: Any) -> int | None:
     """The seat at which the computer has a turn to play, or a question to answer."""
-    if table.turn and table.awaits_computer:
+    if not table.turn or table.outcome:
+        return None
+    if table.awaits_computer:
         return table.turn.seat
-    asked: int | None = game.asked(state) if table.turn and hasattr(game, "asked") else None
+    asked: int | None = game.asked(state) if hasattr(game, "asked") else None
     return asked if asked is not None and table.seats[asked].held_by_computer else None
 
 

@@ -92,7 +92,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
     @property
     def awaits_computer(self) -> bool:
-        return self.turn is not None and self.deadline is None
+        """A table that is called off keeps the turn that it was in."""
+        return self.turn is not None and self.deadline is None and self.outcome is None
 
     @property
     def reminder(self) -> int | None:

@@ -46,7 +46,9 @@ def examine(table: TableId, commits: list[Commit]) -> tuple[Table, list[Recorded
         if not commit.table == verifier.table.id == str(table):
             raise BadSnapshot(f"commit {commit.version} names another table")
         _check_snapshot(game, commit, snapshot_of(game, verifier.table, verifier.state, receipts))
-        if commit.wake != wake_of(verifier.table, commit.time):
+        # Release 2 stored a wake-up for the computer at a table that was called off in mid-turn.
+        ended_in_a_turn = verifier.table.seed and verifier.table.turn
+        if commit.wake != wake_of(verifier.table, commit.time) and not ended_in_a_turn:
             raise BadSnapshot(f"commit {commit.version} asks to be woken at the wrong time")
     return verifier.table, entries[:kept]
 
