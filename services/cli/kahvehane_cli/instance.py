@@ -92,7 +92,7 @@ async def instance_at(
                 max_wait = _RUNNING_SERVERS_TIMEOUT if found.url else _STARTING_SERVERS_TIMEOUT
             settings = with_key_files(replace(settings, archive_url=archive_url), data)
         bus = await connect_to_servers(settings, max_wait)
-        stack.push_async_callback(bus.connection.close)
+        stack.push_async_callback(bus.close)
         try:
             if compare_ids and not new:
                 await _require_one_site(settings, bus)

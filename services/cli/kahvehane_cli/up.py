@@ -175,7 +175,7 @@ async def _provision(settings: Settings, folder: DataFolder, copies: int) -> Non
     except NewerSchema as newer:
         raise ClickException(f"a later version of Kahvehane wrote this: {newer}") from None
     finally:
-        await bus.connection.close()
+        await bus.close()
 
 
 async def _checkpoint_before_stopping(settings: Settings, folder: DataFolder) -> None:
@@ -189,7 +189,7 @@ async def _checkpoint_before_stopping(settings: Settings, folder: DataFolder) ->
                 if not (await compare_servers(addresses.database_url, bus, folder.path)).problems:
                     await checkpoint(addresses.database_url, bus)
             finally:
-                await bus.connection.close()
+                await bus.close()
 
 
 @asynccontextmanager

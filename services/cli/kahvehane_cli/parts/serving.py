@@ -26,7 +26,7 @@ async def require_own_parts(service: str) -> None:
     try:
         await retry_on_outage(lambda: _check(service, settings, bus))
     finally:
-        await bus.connection.close()
+        await bus.close()
 
 
 def _require_settings(service: str, settings: Settings) -> None:
