@@ -1,7 +1,8 @@
 """`python -m benchmarks.compare OLD NEW`: what NEW uses, as a share of what OLD uses.
 
 Each is a `kahvehane` command; install both in the same way. Name one twice to see the method's own error.
-A shared machine changes speed from one second to the next, so both sites are measured at the same time.
+A shared machine changes speed from one second to the next. So paced sites are measured at the same time.
+Flat out they would take the processor from each other, so they alternate in short windows.
 """
 
 import asyncio
@@ -28,7 +29,8 @@ LOADS = {
     "flat-out": ("tavla", 40, 0),
 }
 """The game, the tables of each site, and the seconds of thought."""
-WINDOW_SECONDS = 3
+WINDOW_SECONDS = 1.5
+RAMP_SECONDS = 0.5
 Commands = list[list[str]]
 
 
@@ -69,13 +71,31 @@ async def cost_in_a_window(site: Site, statistics: LoadStatistics) -> Counter[st
     return Counter({name: round(1e6 * used / turns) for name, used in (cpu_seconds(site) - before).items()})
 
 
+async def together(sites: list[Site], statistics: list[LoadStatistics]) -> list[Counter[str]]:
+    return await asyncio.gather(*map(cost_in_a_window, sites, statistics))
+
+
+async def in_turn(sites: list[Site], statistics: list[LoadStatistics]) -> list[Counter[str]]:
+    costs = []
+    for site, own in zip(sites, statistics, strict=True):
+        for each in statistics:
+            each.begun.clear()
+        own.begun.set()
+        await asyncio.sleep(RAMP_SECONDS)
+        costs.append(await cost_in_a_window(site, own))
+    for each in statistics:
+        each.begun.set()
+    return costs
+
+
 async def compare_turns(sites: list[Site], load: str, rounds: int) -> None:
     statistics = [LoadStatistics() for _ in sites]
+    measure = in_turn if load == "flat-out" else together
     async with AsyncExitStack() as crowds:
         for site, own in zip(sites, statistics, strict=True):
             await crowds.enter_async_context(crowd(site.url, *LOADS[load], own))
         await asyncio.sleep(WARM_UP_SECONDS)
-        windows = [await asyncio.gather(*map(cost_in_a_window, sites, statistics)) for _ in range(rounds)]
+        windows = [await measure(sites, statistics) for _ in range(rounds)]
     assert not any(each.errors or each.stalled_tables for each in statistics), "the play had errors"
     old, new = zip(*windows, strict=True)
     report(f"µs a turn, {load}", [each.total() for each in old], [each.total() for each in new])
@@ -85,7 +105,7 @@ async def compare_turns(sites: list[Site], load: str, rounds: int) -> None:
 
 @click.command(help=__doc__)
 @click.argument("programs", nargs=2)
-@click.option("--rounds", default=9, show_default=True)
+@click.option("--rounds", default=21, show_default=True)
 @click.option("--only", type=click.Choice(["start", *LOADS]), multiple=True)
 def main(programs: tuple[str, str], rounds: int, only: tuple[str, ...]) -> None:
     commands = [shlex.split(each) for each in programs]
