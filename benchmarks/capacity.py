@@ -1,51 +1,54 @@
-"""`python -m benchmarks.capacity`: how many live tables the site holds, beside the first release."""
+"""`python -m benchmarks.capacity PROGRAM…`: how many live tables each `kahvehane` command's site holds."""
 
 import asyncio
+import shlex
 import tempfile
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+import click
 import uvloop
 
 from benchmarks.crowd import THINK, say
 from benchmarks.meter import window
 from kahvehane_cli.load.run import crowd
 from kahvehane_cli.load.statistics import LoadStatistics
-from tests.support.release import Release
-from tests.support.site import KAHVEHANE, Site
+from tests.support.site import Site
 
-STEP = 500
-FIRST = 1500
-SECONDS = 10
+SECONDS = 6
 WINDOWS = 3
 MOST_P99_MS = 50
-MOST_MEGABYTES = 1300
 
 
-async def most_tables(name: str, site: Site) -> int:
-    """Tables are added until a limit is passed in the median window, so one slow spell decides nothing."""
+async def most_tables(site: Site, first: int, step: int) -> int:
+    """Tables are added until p99 is too high in the median window, so one slow spell decides nothing."""
     statistics = LoadStatistics()
     held = 0
     async with AsyncExitStack() as crowds:
         while True:
-            more = STEP if held else FIRST
+            more = step if held else first
             await crowds.enter_async_context(crowd(site.url, "tavla", more, THINK, statistics))
-            await asyncio.sleep(2 * THINK)
+            await asyncio.sleep(1.5 * THINK)
             rows = [await window(site, statistics, SECONDS) for _ in range(WINDOWS)]
             rows.sort(key=lambda each: each.report.p99_ms)
             row = rows[WINDOWS // 2]
-            say(f"{name}, {held + more} tables", row)
-            if row.report.p99_ms >= MOST_P99_MS or sum(row.memory.values()) > MOST_MEGABYTES:
+            say(f"{held + more} tables", row)
+            if row.report.p99_ms >= MOST_P99_MS:
                 return held
             held += more
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        commands = {"today": [KAHVEHANE], "the release": Release(Path(folder, "code")).kahvehane}
-        for name, command in commands.items():
-            with Site(Path(folder, name.split()[-1]), command) as site:
-                print(f"{name} holds {uvloop.run(most_tables(name, site))} tables", flush=True)
+@click.command(help=__doc__)
+@click.argument("programs", nargs=-1, required=True)
+@click.option("--first", default=1000, show_default=True)
+@click.option("--step", default=500, show_default=True)
+def main(programs: tuple[str, ...], first: int, step: int) -> None:
+    for program in programs:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Site(Path(folder, "data"), shlex.split(program)) as site,
+        ):
+            print(f"{program} holds {uvloop.run(most_tables(site, first, step))} tables", flush=True)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from kahvehane.nats_client import Listener, NatsClient
 
 RESEND_EVERY = 0.5
 _POLL_EVERY = 0.25
+_LOOK_FOR_REJECTION_EVERY = 1
 _PIECE_TIMEOUT = 3
 
 log = structlog.get_logger()
@@ -111,7 +112,7 @@ class Bus:
         nats-py closes for good on most errors, and its `closed_cb` is skipped if that close itself fails.
         """
         while not (self.connection.is_closed or self._refused_login):  # noqa: ASYNC110
-            await asyncio.sleep(_POLL_EVERY)
+            await asyncio.sleep(_LOOK_FOR_REJECTION_EVERY)
 
     async def publish(
         self, subject: str, data: bytes, reply: str = "", headers: dict[str, str] | None = None

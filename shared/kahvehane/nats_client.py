@@ -1,4 +1,4 @@
-"""nats-py's client, with two shortcuts for the path of a move. Both use the library's private parts."""
+"""nats-py's client, with a shortcut for the path of a move. It uses the library's private parts."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ log = structlog.get_logger()
 
 
 class NatsClient(Client):
-    """Adds `listen`, and reads headers faster."""
+    """Adds `listen`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,9 +52,3 @@ class NatsClient(Client):
     def _remove_sub(self, sid: int, max_msgs: int = 0) -> None:
         self._listeners.pop(sid, None)
         super()._remove_sub(sid, max_msgs)
-
-    @staticmethod
-    def _parse_header_lines(raw: bytes) -> dict[str, str]:
-        """The library's own checks names letter by letter, which costs more than decoding the commit."""
-        lines = (line.partition(": ") for line in raw.decode(errors="replace").split("\r\n") if line)
-        return {name: value for name, _, value in lines}

@@ -1,8 +1,7 @@
-"""The browser against the referees' own states, a later server, and release 1's saved verifier."""
+"""The browser against the referees' own states, a later server, and release 1's records."""
 
 import json
 
-import pytest
 from msgspec import Raw, convert
 from msgspec.json import encode
 from playwright.async_api import expect
@@ -19,7 +18,7 @@ from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.forgeries import KEYS
 from tests.support.new_records import new_records
 from tests.support.offline_table import OfflineTable
-from tests.support.release import EXPECTED, STORED, logs, records
+from tests.support.release import EXPECTED, logs, records
 
 FOLLOW = """async (text) => {
     const { evolve } = await import("/static/common/lifecycle.js");
@@ -103,13 +102,10 @@ async def test_the_page_skips_a_later_frame_and_fetches_a_view_for_a_later_event
     assert "sync" in asked
 
 
-@pytest.mark.parametrize("verifier", ["released", "today's"])
-async def test_a_saved_verifier_accepts_old_records_and_new_ones(site, person, tmp_path, verifier):
+async def test_a_saved_verifier_accepts_old_records_and_new_ones(site, person, tmp_path):
     at = await person("/help")
-    saved = STORED / "verifier.html"
-    if verifier == "today's":
-        saved = tmp_path / "verifier.html"
-        saved.write_bytes(await (await at.page.request.get("/verifier.html")).body())
+    saved = tmp_path / "verifier.html"
+    saved.write_bytes(await (await at.page.request.get("/verifier.html")).body())
     (tmp_path / "keys.json").write_text(
         json.dumps({"keys": [*EXPECTED["answers"]["/api/keys"]["keys"], *KEYS]})
     )
@@ -117,7 +113,6 @@ async def test_a_saved_verifier_accepts_old_records_and_new_ones(site, person, t
 
     for name, data in files.items():
         await at.page.goto(saved.as_uri())
-        if verifier == "today's":
-            await at["#keys"].set_input_files(tmp_path / "keys.json")
+        await at["#keys"].set_input_files(tmp_path / "keys.json")
         await at["#record"].set_input_files({"name": name, "mimeType": "application/json", "buffer": data})
         await expect(at[".verdict"], name).to_have_attribute("data-verdict", "yes")

@@ -12,7 +12,7 @@ import click
 import uvloop
 
 from kahvehane.client import Client
-from kahvehane_cli.local_servers.programs import NATS_FOR_A_CLUSTER, POSTGRES, provide
+from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
 from tests.chaos.checker import violations
 from tests.chaos.cluster import Cluster, libfaketime
 from tests.chaos.faults import Saboteur, schedule
@@ -130,7 +130,7 @@ async def run_and_check(cluster, tables, count, seed):
 )
 def main(tables, count, seed, keep):
     libfaketime()
-    provide(NATS_FOR_A_CLUSTER)
+    provide(NATS)
     provide(POSTGRES)
     isolate()
     with tempfile.TemporaryDirectory() as folder:

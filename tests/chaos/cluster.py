@@ -23,7 +23,7 @@ from kahvehane_cli.local_servers.nats import NO_STORE_LIMIT
 from kahvehane_cli.local_servers.nats_users import ADMIN, users
 from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
 from kahvehane_cli.local_servers.postgres import start_postgres
-from kahvehane_cli.local_servers.programs import NATS_FOR_A_CLUSTER, provide
+from kahvehane_cli.local_servers.programs import NATS, provide
 from kahvehane_cli.local_servers.service_processes import layout_of
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
 from kahvehane_cli.parts.marking import provide_site
@@ -169,7 +169,7 @@ class Cluster(Site):
         return ["env", *(f"{name}={value}" for name, value in variables.items())]
 
     def _start_nats(self, folder, supervisor):
-        program = provide(NATS_FOR_A_CLUSTER)
+        program = provide(NATS)
         for name in NODES:
             config = {
                 "server_name": name,

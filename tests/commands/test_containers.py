@@ -15,9 +15,9 @@ import pytest
 import yaml
 
 from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.programs import NATS, provide
 from tests.support import conda_forge
 from tests.support.caddy import caddy_running
-from tests.support.current_nats import current_nats
 from tests.support.waiting import eventually
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
@@ -135,7 +135,7 @@ def nats_with_composes_mounts(deploy, root):
         place.mkdir() if (deploy / source).is_dir() else place.touch()
         steps.append(["mount", "--bind", deploy / source, place])
     option, config = COMPOSE["services"]["nats-0"]["command"]
-    program = current_nats()
+    program = provide(NATS)
     steps.append(["exec", program.path, option, root / config.lstrip("/")])
     script = " && ".join(shlex.join(map(str, step)) for step in steps)
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script]

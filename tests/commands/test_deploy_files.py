@@ -143,7 +143,7 @@ def release(tmp_path):
     return file.as_uri(), hashlib.sha256(file.read_bytes()).hexdigest()
 
 
-def test_where_apt_has_only_an_old_nats_a_cluster_gets_the_makers_release(tmp_path, monkeypatch, release):
+def test_where_apt_has_only_an_old_nats_a_site_gets_the_makers_release(tmp_path, monkeypatch, release):
     (old := tmp_path / "bin/nats-server").parent.mkdir()
     old.write_text("#!/bin/sh\necho nats-server: v2.10.7\n")
     old.chmod(0o755)
@@ -155,14 +155,11 @@ def test_where_apt_has_only_an_old_nats_a_cluster_gets_the_makers_release(tmp_pa
         def download(target):
             nats_release.unpack_from(url, sha256, "release/nats-server", target)
 
-        return programs.provide(
-            wanted._replace(unpack=lambda _target: None, unpack_current=None, download=download)
-        )
+        return programs.provide(wanted._replace(unpack=lambda _target: None, download=download))
 
-    assert provide(programs.NATS, checksum).version == (2, 10, 7)
-    with pytest.raises(ClickException, match=r"(?s)expected checksum.*2\.10\.23 or later"):
-        provide(programs.NATS_FOR_A_CLUSTER, "0" * 64)
-    assert provide(programs.NATS_FOR_A_CLUSTER, checksum).version == (2, 15, 1)
+    with pytest.raises(ClickException, match=r"(?s)expected checksum.*2\.15 or later"):
+        provide(programs.NATS, "0" * 64)
+    assert provide(programs.NATS, checksum).version == (2, 15, 1)
 
 
 @pytest.mark.parametrize(("platform", "has_engine"), [("manylinux_2_28", True), ("musllinux_1_2", False)])

@@ -1,4 +1,4 @@
-"""Which nats-server is chosen, and when `setup` fetches another. Scripts stand in for the programs."""
+"""Which nats-server is chosen, and when another is fetched. Scripts stand in for the programs."""
 
 import pytest
 from click import ClickException
@@ -7,7 +7,7 @@ from kahvehane_cli.local_servers.programs import NATS, provide
 
 OLD = "echo v2.10.27"
 CURRENT = "echo v2.99.0"
-WANTED = NATS._replace(name="test-server", current=(2, 99, 0))
+WANTED = NATS._replace(name="test-server", oldest=(2, 99))
 
 
 @pytest.fixture
@@ -34,44 +34,34 @@ def giving(script):
     return fetch
 
 
-def version_provided(newest_debian=None, makers=None, stable_debian=None, update=False):
-    wanted = WANTED._replace(
-        unpack_current=giving(newest_debian), download=giving(makers), unpack=giving(stable_debian)
-    )
-    return provide(wanted, update=update).version[:2]
+def version_provided(debian=None, makers=None):
+    return provide(WANTED._replace(unpack=giving(debian), download=giving(makers))).version[:2]
 
 
-def test_setup_replaces_a_fetched_server_that_is_out_of_date_and_a_start_does_not(fetched):
+def test_a_fetched_server_that_is_too_old_is_replaced(fetched):
     giving(OLD)(fetched)
 
-    assert version_provided(CURRENT) == (2, 10)
-    assert version_provided(CURRENT, update=True) == (2, 99)
+    assert version_provided(CURRENT) == (2, 99)
     assert list(fetched.parent.iterdir()) == [fetched]
 
 
 @pytest.mark.parametrize("offered", [None, "exit 127", "echo v2.10.7"], ids=["none", "does not run", "older"])
-def test_a_fetched_server_stays_if_no_better_one_can_be_had(fetched, offered):
+def test_if_no_better_server_can_be_had_the_need_is_named_and_the_fetched_one_stays(fetched, offered):
     giving(OLD)(fetched)
 
-    version_provided(offered, offered, offered, update=True)
+    with pytest.raises(ClickException, match=r"2\.99 or later is needed"):
+        version_provided(offered, offered)
 
     assert OLD in (fetched / "usr/sbin" / WANTED.name).read_text()
 
 
-def test_a_machine_with_no_server_gets_a_current_one_before_debians_stable_one(fetched):
-    assert version_provided("exit 127", CURRENT, OLD) == (2, 99)
+def test_a_machine_on_which_debians_server_does_not_run_gets_the_makers(fetched):
+    assert version_provided("exit 127", CURRENT) == (2, 99)
 
 
-def test_a_machine_that_can_get_no_current_server_gets_debians_stable_one(fetched):
-    assert version_provided(stable_debian=OLD) == (2, 10)
-
-
-def test_a_current_server_is_preferred_to_an_installed_one_unless_the_operator_chose_that(
-    fetched, tmp_path, monkeypatch
-):
+def test_an_installed_server_is_used_unless_it_is_too_old(fetched, tmp_path):
     write(tmp_path / "bin" / WANTED.name, OLD)
+    assert version_provided(CURRENT) == (2, 99)
 
-    assert version_provided(CURRENT, update=True) == version_provided() == (2, 99)
-
-    monkeypatch.setenv("KAHVEHANE_SERVER_PATH", str(tmp_path / "bin"))
-    assert version_provided(CURRENT, update=True) == (2, 10)
+    write(tmp_path / "bin" / WANTED.name, "echo v3.1.0")
+    assert version_provided(CURRENT) == (3, 1)

@@ -42,7 +42,6 @@ DAY = 86_400
             ("2", "2", ["lobby"], (2, 11, 0), 15),
             "restart",
         ),
-        (findings.about_versions, ("2", "2", [], (2, 10, 23), 15), ("2", "2", [], (2, 10, 7), 15), "setup"),
     ],
 )
 def test_a_problem_comes_with_what_to_do(judge, well, ill, advice):

@@ -5,17 +5,6 @@ import inspect
 import pytest
 from aiohttp import web
 from aiohttp.web_protocol import RequestHandler
-from nats.aio.client import Client
-
-from kahvehane.nats_client import NatsClient
-
-HEADERS = b"Nats-Sequence: 12\r\nNats-Subject: table.0.tavla\r\n\r\n"
-
-
-def test_nats_py_still_parses_headers_in_client_parse_header_lines():
-    """kahvehane/nats_client.py overrides it. tests/site/test_nats_client.py covers the other parts."""
-    assert "self._parse_header_lines(" in inspect.getsource(Client._process_headers)
-    assert NatsClient._parse_header_lines(HEADERS) == Client._parse_header_lines(HEADERS)
 
 
 @pytest.mark.parametrize("user", [RequestHandler.data_received, web.WebSocketResponse])

@@ -2,7 +2,7 @@
 
 from msgspec import json
 
-from kahvehane.log.snapshot import commit_of
+from kahvehane.log.snapshot import checkpoint_of
 from kahvehane.table import decide
 from kahvehane.table.draft import Draft
 from kahvehane.table.timing import Moment
@@ -20,7 +20,7 @@ def lost_on_time(stopped):
     now = Moment(table.deadline, table.turn.stopped + stopped)
     draft = Draft(TAVLA, table, played.state, now)
     draft.add(decide.due(TAVLA, table, played.state, now))
-    flag = commit_of(draft, len(played.commits) + 1, began_at + 180_000 + stopped, {}, None)
+    flag = checkpoint_of(draft, len(played.commits) + 1, began_at + 180_000 + stopped, {}, None)
     return timeline_of([*played.commits, flag], 10**9, 0), table.turn, began_at
 
 

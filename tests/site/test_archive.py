@@ -256,6 +256,9 @@ async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_
         republish=RePublish(src="table.2.>", dest="live.table.2.>"),
     )
     async with site.bus() as bus, AsyncExitStack() as referees_away:
+        await bus.jetstream.add_stream(config)
+        refused = await command(site, "provision")
+        assert (refused.returncode, "stop the referees" in refused.stderr) == (1, True)
         for referee in ("tavla", "okey"):
             referees_away.enter_context(site.without(referee))
         for step in count(1):
@@ -270,7 +273,7 @@ async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_
             await make_purgeable(bus, 2)
 
             info = await bus.jetstream.stream_info("TABLES_2")
-            assert (info.config.deny_purge, info.config.deny_delete, info.config.subjects) == (
+            assert (info.config.deny_purge, info.config.deny_delete, info.config.subjects[:1]) == (
                 False,
                 True,
                 ["table.2.>"],

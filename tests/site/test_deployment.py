@@ -10,14 +10,16 @@ import subprocess
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 import yaml
+from nats.aio.client import ServerVersion
 
 from deploy.grafana.dashboards import FOLDER, rendered
 from kahvehane import installed
-from kahvehane.log.provision import provide_streams, require_sound_replicas
+from kahvehane.log.provision import provide_streams, require_current_server
 from kahvehane.log.quorum import confirm_absent
 from kahvehane.log.shards import shards_of
 from kahvehane.runtime.nats_login import connect
@@ -27,10 +29,10 @@ from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.local_servers.nats_users import as_configuration
 from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
 from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_cli.local_servers.programs import NATS, provide
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support import prometheus
-from tests.support.current_nats import current_nats
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually
@@ -147,7 +149,7 @@ async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, pla
 @asynccontextmanager
 async def shipped_cluster(folder, configs, ports, routes, flags):
     """Only where a node listens and stores is changed. A mute one is restarted, as the manual says."""
-    supervisor, program = Supervisor(await DataFolder.take(folder)), current_nats()
+    supervisor, program = Supervisor(await DataFolder.take(folder)), provide(NATS)
     monitors = {f"nats-{n}": f"127.0.0.1:{free_port()}" for n in range(3)}
     for (name, monitor), port, route in zip(monitors.items(), ports, routes, strict=True):
         (file := configs / f"{name}.conf").write_text(
@@ -205,7 +207,10 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
             await bus.connection.close()
 
 
-def test_replicated_streams_are_refused_on_an_old_server():
-    require_sound_replicas((2, 10, 23))
-    with pytest.raises(BadSetting, match=r"2\.10\.23 or later, and this is 2\.10\.22"):
-        require_sound_replicas((2, 10, 22))
+def test_a_server_that_is_too_old_is_refused_by_name():
+    def connected_to(version):
+        return SimpleNamespace(connection=SimpleNamespace(connected_server_version=ServerVersion(version)))
+
+    require_current_server(connected_to("2.15.0"))
+    with pytest.raises(BadSetting, match=r"2\.15 or later, and this is 2\.10\.27"):
+        require_current_server(connected_to("2.10.27"))

@@ -7,7 +7,6 @@ import pytest
 from kahvehane.log.streams import CHAT_STREAM, write_after
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.current_nats import current_nats, earlier_nats, folders_with
 from tests.support.playing import a_play, by_turn, play_turn, wire
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -15,8 +14,8 @@ from tests.support.waiting import eventually
 _SMALL_DISK = 'mount -t tmpfs -o size=32m tmpfs "$0" && echo mounted && exec cat'
 
 
-@pytest.fixture(scope="module", params=[earlier_nats, current_nats])
-def site(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
     """NATS's folder is a small disk, in a mount namespace that lasts as long as its one process."""
     disk, data = tmp_path_factory.mktemp("disk"), tmp_path_factory.mktemp("cramped") / "data"
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", _SMALL_DISK, disk]
@@ -25,11 +24,8 @@ def site(request, tmp_path_factory):
         data.mkdir()
         (data / "nats").symlink_to(Path(f"/proc/{holder.pid}/root{disk}"))
         (data / "nats/filler").write_bytes(bytes(29 << 20))  # the disk is well used as the site starts
-        nats = request.param()
-        with Site(data, server_path=folders_with(nats)) as site:
+        with Site(data) as site:
             (data / "nats/filler").unlink()
-            # Later servers do not answer a write that fails, so it cannot be told from any other outage.
-            site.code_when_full = "disk_full" if nats.version < (2, 11) else "unavailable"
             yield site
 
 
@@ -65,7 +61,7 @@ async def test_a_full_disk_refuses_moves_and_stops_the_clocks_and_play_goes_on_w
             acknowledged += 1  # the last page of the file had room
             for seat in seats:
                 await seat.until(lambda seat=seat, answer=answer: seat.version >= answer["version"])
-    assert answer["code"] == site.code_when_full
+    assert answer["code"] == "unavailable"  # NATS does not answer a write that fails
     trying = asyncio.create_task(play_turn(seats))
     await seats[0].until(lambda: not seats[0].time.running)
 

@@ -22,6 +22,7 @@ from kahvehane.log.tables import TableLog
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.people import rewards_of, until_told
 from tests.support.playing import play_turn
+from tests.support.release import plain
 from tests.support.waiting import eventually
 
 
@@ -128,7 +129,7 @@ async def test_a_snapshot_that_cannot_be_read_is_folded_again(site, players, sea
     async with site.bus() as bus:
         log = TableLog(bus)
         sequence, last = await log.head(TableId.parse(table))
-        unreadable = Raw(json.dumps(snapshot(json.loads(bytes(last.snapshot)))))
+        unreadable = Raw(json.dumps(snapshot(plain(await log.snapshot_at(TAVLA, last)))))
         empty = replace(last, version=last.version + 1, events=(), cause=None, snapshot=unreadable)
         await log.append(TableId.parse(table), empty, sequence)
 

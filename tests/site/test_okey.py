@@ -8,14 +8,13 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.client import Return, Start
-from kahvehane.log.fold import replay
-from kahvehane.log.snapshot import read_snapshot
 from kahvehane_dice.rules import draw
 from kahvehane_okey.rules import OKEY, Discard, Draw, Finish, Leave, Show
 from kahvehane_okey.rules.deal import SHUFFLE_BOUNDS, deal
 from tests.support.okey import PAIRS, holding, plain_step, play_plainly, seated
 from tests.support.planting import rewrite
 from tests.support.playing import wire
+from tests.support.snapshots import assert_snapshots_are_the_fold
 from tests.support.waiting import eventually
 
 
@@ -35,7 +34,7 @@ async def test_a_match_against_three_computers_leaves_a_record_of_every_deal(sit
         indicator, racks, _ = deal(draw(*terms, f"deal:{hand}", SHUFFLE_BOUNDS), first)
         assert listed == {"first": first, "indicator": indicator, "racks": list(map(list, racks))}
     commits = await site.history(table)
-    assert list(replay(OKEY, commits)) == [read_snapshot(OKEY, commit) for commit in commits]
+    assert_snapshots_are_the_fold(OKEY, commits)
     assert (await person.view(await person.rematch(table))).table.setup == seat.table.setup
 
 

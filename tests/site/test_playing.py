@@ -6,12 +6,12 @@ import pytest
 
 from kahvehane.client import Cancel
 from kahvehane.log.fold import replay
-from kahvehane.log.snapshot import read_snapshot
 from kahvehane.messages.dice import REVEAL
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire
 from tests.support.pure_table import refused
+from tests.support.snapshots import assert_snapshots_are_the_fold
 
 
 async def test_a_whole_match_leaves_a_log_that_folds_to_every_snapshot(site, players):
@@ -24,7 +24,7 @@ async def test_a_whole_match_leaves_a_log_that_folds_to_every_snapshot(site, pla
     assert (table.outcome.reason, max(table.outcome.scores) >= 3) == ("played", True)
     assert [commit.version for commit in commits] == list(range(1, len(commits) + 1))
     folded = list(replay(TAVLA, commits))
-    assert folded == [read_snapshot(TAVLA, commit) for commit in commits]
+    assert_snapshots_are_the_fold(TAVLA, commits)
     for seat in seats:
         assert (seat.table, seat.game) == (folded[-1].table, folded[-1].state)
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from kahvehane.client import Client
-from kahvehane.log.snapshot import read_table
+from kahvehane.log.fold import replay
 from kahvehane.runtime.database import connect_directly
 from kahvehane_archive.store import Store
 from kahvehane_audit import verify
@@ -19,7 +19,6 @@ from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_cli.local_servers.folder import write_private
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.archiving import archive_now, command, findings, in_jetstream, stored_commits
-from tests.support.current_nats import current_nats, earlier_nats, folders_with
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.planting import store
@@ -40,13 +39,8 @@ def disk(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(disk):
-    """Until its first power cut it has the earlier NATS, which can undo a purge, and then the current one."""
-    with pytest.MonkeyPatch.context() as environment:
-        earlier, current = folders_with(earlier_nats()), folders_with(current_nats())
-        environment.setenv("KAHVEHANE_SERVER_PATH", earlier)
-        with Site(disk.folder / "data", archive_every_seconds=0) as running:
-            environment.setenv("KAHVEHANE_SERVER_PATH", current)
-            yield running
+    with Site(disk.folder / "data", archive_every_seconds=0) as running:
+        yield running
 
 
 async def cut_and_start(site, disk, *commands):
@@ -151,7 +145,7 @@ async def test_a_power_cut_during_play_loses_no_move_account_or_word(site, disk,
     await asyncio.to_thread(site.start)
 
     for version, table in seen:
-        assert read_table((await site.history(table.id))[version - 1]) == table
+        assert [*replay(TAVLA, await site.history(table.id))][version - 1].table == table
     async with Client(site.url) as again:
         assert (await again.sign_in(newcomer.name, PASSWORD)).id == newcomer.id
     assert "Elektrik gidiyor" in str(await pairs[0][1].chat(seats[0].table.id))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kahvehane.api.frames import MAX_NAMED_SPECTATORS
 from kahvehane.client import Client
 from kahvehane.ids import TableId
-from kahvehane.log.snapshot import commit_of, read_snapshot
+from kahvehane.log.snapshot import checkpoint_of, read_snapshot
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.referee import OfferRematch, referee_of
 from kahvehane.table.commands import Cancel, Start
@@ -206,7 +206,7 @@ async def test_an_offer_waits_for_the_reveal_and_so_stays_out_of_the_record(site
         snapshot = read_snapshot(TAVLA, last)
         ending = Draft(TAVLA, snapshot.table, snapshot.state, Moment(last.time))
         ending.add([Ended(Outcome("cancelled"))])
-        unrevealed = replace(commit_of(ending, last.version + 1, last.at, {}), wake=None)
+        unrevealed = replace(checkpoint_of(ending, last.version + 1, last.at, {}), wake=None)
         await log.append(TableId.parse(table), unrevealed, after=sequence)
 
         await referee_of("tavla").offer_rematch.ask(bus, OfferRematch(table, players[0].id, "the next table"))

@@ -60,6 +60,8 @@ async def who_may(cluster):
     [
         ("publish", TAVLA_TABLE, {"tavla"}),
         ("publish", "table.1.okey.live.x", {"okey"}),
+        ("publish", "delta.0.tavla.live.x", {"tavla"}),
+        ("subscribe", "live.delta.0.okey.live.x", {"gateway"}),
         ("publish", f"live.{TAVLA_TABLE}", set()),
         ("publish", "result.x", {"projections"}),
         ("publish", "playtime", {"clock"}),

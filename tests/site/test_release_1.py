@@ -1,4 +1,4 @@
-"""Both promises, on real servers: release 1's data opens and plays on, and its client plays here."""
+"""Release 1's data opens and plays on, on real servers."""
 
 import asyncio
 import json
@@ -13,13 +13,14 @@ import pytest
 from kahvehane import installed
 from kahvehane.client import Client, Return
 from kahvehane.ids import TableId
+from kahvehane.log.commit import FORMAT
 from kahvehane_audit import verify
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_okey.bot.turn import next_command
 from kahvehane_tavla.cli.random_player import random_play
 from tests.support.people import PASSWORD, rewards_of
-from tests.support.release import EXPECTED, STORED, Release, holds, records, unpack_data_folder
+from tests.support.release import EXPECTED, STORED, holds, records, unpack_data_folder
 from tests.support.site import KAHVEHANE, Site, kahvehane
 from tests.support.waiting import eventually
 
@@ -99,7 +100,8 @@ async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, 
         for table in EXPECTED["live"].values():
             record = await ayse.record(table)
             assert (verify(record, KEYS).fault, "lifecycle" in json.loads(record)["setup"]) == (None, False)
-            assert {commit.format for commit in await site.history(table)} == {1}
+            formats = [commit.format for commit in await site.history(table)]
+            assert (formats[0], formats[-1], sorted(formats)) == (1, FORMAT, formats)
             await rewards_of(ayse, table)
         assert await stranger.sign_in("Ayşe", PASSWORD) == await ayse.me()
         stranger.token = EXPECTED["api_token"]
@@ -128,12 +130,3 @@ async def test_on_a_stopped_site_commands_and_up_wait_for_the_one_that_runs_its_
     finally:
         up.terminate()
         await up.communicate()
-
-
-def test_its_python_client_plays_both_games(site, tmp_path):
-    release = Release(tmp_path)
-    program = STORED.parents[1] / "support/old_program.py"
-
-    done = subprocess.run([*release.python, "-P", program, site.url], capture_output=True, text=True)
-
-    assert (done.stderr, done.stdout.split()) == ("", [str(tmp_path), "played", "played"])

@@ -4,13 +4,12 @@ import json
 import pytest
 
 from kahvehane.client import Start
-from kahvehane.log.fold import replay
-from kahvehane.log.snapshot import read_snapshot
 from kahvehane_audit import verify
 from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR, Leave
 from tests.support.okey import seated
 from tests.support.people import rewards_of
+from tests.support.snapshots import assert_snapshots_are_the_fold
 from tests.support.waiting import eventually
 from tests.support.yuzbir import play_as_orta
 
@@ -25,7 +24,7 @@ async def test_a_match_against_three_computers_leaves_a_sound_record(site, guest
     commits = await site.history(table)
     assert (seat.table.outcome.reason, len(seat.game.felt.sheet)) == ("played", 3)
     assert verify(await person.record(table)).fault is None
-    assert list(replay(YUZBIR, commits)) == [read_snapshot(YUZBIR, commit) for commit in commits]
+    assert_snapshots_are_the_fold(YUZBIR, commits)
 
 
 async def test_partners_choose_places_share_a_rank_and_stay_partners_in_a_rematch(member):

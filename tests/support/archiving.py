@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from kahvehane.log.consumer import passed_by_all
 from kahvehane.log.purging import tables_in
+from kahvehane.log.streams import checkpoints_in, read_last
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
 from kahvehane_archive import archiver
@@ -46,10 +47,10 @@ async def stored_commits(site):
 
 async def archive_here(bus, archive):
     """Without starting a process."""
-    length = (await TableLog(bus).lengths())[0]
+    last = await read_last(bus, "TABLES_0", checkpoints_in(0))
 
     async def has_passed():
-        return await passed_by_all(bus, "TABLES_0") >= length
+        return await passed_by_all(bus, "TABLES_0") >= (last.seq if last else 0)
 
     await eventually(has_passed)
     run = archiver.Archiver(bus, archive, wall_time())

@@ -1,4 +1,4 @@
-"""Today's records of every released option, and of every way to end, for the released verifiers."""
+"""Today's records of every released option, and of every way to end."""
 
 from functools import cache
 

@@ -6,7 +6,7 @@ from msgspec import Raw, json
 
 from kahvehane.api.frames import View
 from kahvehane.ids import TableId
-from kahvehane.log.snapshot import commit_of
+from kahvehane.log.snapshot import checkpoint_of
 from kahvehane.record import record_of
 from kahvehane.signing import signed
 from kahvehane.table import decide
@@ -108,4 +108,4 @@ class OfflineTable:
 
     def _keep(self, draft):
         self.table, self.state = draft.table, draft.state
-        self.commits.append(commit_of(draft, len(self.commits) + 1, DAWN + self.now.time, {}))
+        self.commits.append(checkpoint_of(draft, len(self.commits) + 1, DAWN + self.now.time, {}))

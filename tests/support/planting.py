@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.snapshot import read_snapshot
 from kahvehane.log.tables import TableLog
 
 
@@ -14,7 +13,7 @@ async def rewrite(site, table, change, seat=None):
     async with site.bus() as bus:
         log, table_id = TableLog(bus), TableId.parse(table)
         sequence, commit = await log.head(table_id)
-        old = read_snapshot(installed.game(table_id.game), commit)
+        old = await log.snapshot_at(installed.game(table_id.game), commit)
         snapshot = replace(old, state=change(old.state))
         if seat is not None:
             turn = replace(old.table.turn, seat=seat, number=old.table.turns + 1, forced=False)

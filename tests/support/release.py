@@ -1,8 +1,6 @@
-"""Release 1: what it stored, and the release itself as a program. See tests/data/release-1."""
+"""Release 1: what it stored. See tests/data/release-1."""
 
-import compileall
 import json
-import sys
 import tarfile
 from collections import defaultdict
 from functools import cache
@@ -21,20 +19,6 @@ from tests.support.waiting import eventually
 
 STORED = DATA / "release-1"
 EXPECTED = json.loads((STORED / "expected.json").read_text())
-_LAUNCHER = 'from kahvehane_cli.main import main\n\nif __name__ == "__main__":\n    main()\n'
-
-
-class Release:
-    """It runs on today's Python and libraries. Being first on the path, it hides today's Kahvehane."""
-
-    def __init__(self, folder):
-        with ZipFile(STORED / "release.whl") as wheel:
-            wheel.extractall(folder)
-        compileall.compile_dir(folder, quiet=1)
-        (folder / "launch.py").write_text(_LAUNCHER)
-        self.python = ["env", f"PYTHONPATH={folder}", sys.executable]
-        self.kahvehane = [*self.python, str(folder / "launch.py")]
-        self.folder = folder
 
 
 @cache

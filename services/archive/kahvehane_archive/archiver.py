@@ -22,7 +22,7 @@ from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import is_of_another_version, read_snapshot
-from kahvehane.log.streams import read_last, stream_of, subject_of, table_at
+from kahvehane.log.streams import commits_of, read_last, stream_of, table_at
 from kahvehane.runtime.outage import is_outage
 from kahvehane_archive.consumers import ConsumerProgress
 from kahvehane_archive.files import DamagedFile, as_lines, name_for, pack, unpack
@@ -95,7 +95,7 @@ class Archiver:
             for (table,) in await self._archive.index.rows(
                 _ENDED, tables[first : first + _ASKED_AT_ONCE], self._cutoff
             ):
-                stored = await read_last(self._bus, stream_of(shard), subject_of(TableId.parse(table)))
+                stored = await read_last(self._bus, stream_of(shard), commits_of(TableId.parse(table)))
                 if stored and stored.seq <= passed and await ResultLog(self._bus).has(table):
                     due[table] = stored.seq
         return due
@@ -125,7 +125,7 @@ class Archiver:
         """One pass over the stream gives each table when its last commit has come."""
         last = max(heads.values())
         gathering = defaultdict(list)
-        async with aclosing(scan(self._bus, stream_of(shard), f"table.{shard}.*.{kind}.*")) as batches:
+        async with aclosing(scan(self._bus, stream_of(shard), f"*.{shard}.*.{kind}.*")) as batches:
             async for batch in batches:
                 for message in batch:
                     table = table_at(message.subject)

@@ -12,7 +12,7 @@ from kahvehane.log.endings import contradicts, ends_as
 from kahvehane.log.purging import tables_in
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import read_last, read_next, stream_of, subject_of
+from kahvehane.log.streams import commits_of, read_last, read_next, stream_of
 from kahvehane.log.tables import follows_archive
 from kahvehane_archive.files import DamagedFile, unpack
 from kahvehane_archive.index import add_file
@@ -47,11 +47,11 @@ async def find_remnants(bus: Bus, archive: ArchiveReader) -> dict[str, int]:
 async def _end_of_remnant(bus: Bus, archive: ArchiveReader, table: TableId) -> int:
     """0 if it has none."""
     stream = stream_of(table.shard)
-    last = await read_last(bus, stream, subject_of(table))
+    last = await read_last(bus, stream, commits_of(table))
     if last and not await follows_archive(archive, last.data):
         return last.seq
     end = 0
-    while stored := await read_next(bus, stream, subject_of(table), end):
+    while stored := await read_next(bus, stream, commits_of(table), end):
         if await follows_archive(archive, stored.data):
             break
         end = stored.seq
@@ -69,7 +69,7 @@ async def find_unindexed_remnants(bus: Bus, archive: ArchiveReader) -> list[str]
     for (name,) in await archive.index.rows(_OLDEST_ENDED, unindexed, _OLDEST_LOOKED_AT):
         table = TableId.parse(name)
         result = await ResultLog(bus).of(name)
-        stored = await read_last(bus, stream_of(table.shard), subject_of(table))
+        stored = await read_last(bus, stream_of(table.shard), commits_of(table))
         with suppress(DecodeError, NewerFormat):
             if result and stored and contradicts(read_commit(stored.data), result):
                 found.append(name)

@@ -122,7 +122,7 @@ def setup() -> None:
 
     async def provide_both() -> None:
         for wanted in (NATS, POSTGRES):
-            program = provide(wanted, update=True)
+            program = provide(wanted)
             click.echo(f"{wanted.title} {'.'.join(map(str, program.version))}: {program.path}")
 
     run(provide_both())

@@ -6,6 +6,7 @@ import click
 
 from kahvehane import installed
 from kahvehane.bus import Bus, Unavailable
+from kahvehane.log.provision import accept_deltas
 from kahvehane.log.remaking import make_purgeable, needs_remaking
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.messages import probe_of
@@ -18,27 +19,25 @@ from kahvehane_cli.instance import Instance
 
 
 async def finish_streams(bus: Bus, settings: Settings) -> list[int]:
-    """Returns the shards that were made again, so that they can be archived."""
-    old = [
-        shard for shard in sorted(shards_among(await stream_names(bus))) if await needs_remaking(bus, shard)
-    ]
+    """Bring an earlier release's streams up to date. Returns the shards that had to be made again."""
+    shards = sorted(shards_among(await stream_names(bus)))
+    old = [shard for shard in shards if await needs_remaking(bus, shard)]
     if old:
         await _require_no_referee_to_mislead(bus)
         async with archive_lock(settings.database_url, to_change=True):
             for shard in old:
                 await make_purgeable(bus, shard)
+    for shard in shards:
+        await accept_deltas(bus, shard)
     return old
 
 
 async def _require_no_referee_to_mislead(bus: Bus) -> None:
-    """NATS 2.10 shows a restored stream only once it is whole. 2.15 answers reads from a part of it."""
-    server = bus.connection.connected_server_version
-    if (server.major, server.minor) <= (2, 10):
-        return
+    """NATS answers reads from a stream that is half restored."""
     probes = (bus.request(probe_of(game).subject, b"{}") for game in installed.game_names())
     if any(isinstance(answer, bytes) for answer in await asyncio.gather(*probes, return_exceptions=True)):
         raise click.ClickException(
-            "the streams of the first release must be made again, and on this NATS good moves would be "
+            "the streams of the first release must be made again, and good moves would be "
             "refused meanwhile; stop the referees, and run this again"
         )
 

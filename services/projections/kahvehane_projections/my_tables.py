@@ -1,6 +1,7 @@
 """Each player's tables, and those that anyone may watch."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from msgspec import convert, json, to_builtins
@@ -9,7 +10,7 @@ from psycopg.types.json import Jsonb
 from kahvehane.api import Nothing
 from kahvehane.api.tables import InPlay, MyTable, MyTables, TablesInPlay
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit
+from kahvehane.log.commit import Commit, turn_begun_in
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.messages.projections import TablesQuery
@@ -22,12 +23,12 @@ PAGE = 20
 ON_SHOW = 10
 
 _UPSERT_TABLES = """
-    INSERT INTO tables (table_id, version, begun, revealed, awaited, deadline)
-    SELECT * FROM json_to_recordset(%s::json)
-        AS t (table_id text, version integer, begun boolean, revealed boolean, awaited text[], deadline int8)
+    INSERT INTO tables (table_id, version, begun, revealed, awaited, mover, deadline)
+    SELECT table_id, version, begun, revealed, awaited, mover, deadline
+    FROM json_populate_recordset(NULL::tables, %s::json)
     ON CONFLICT (table_id) DO UPDATE SET
         version = excluded.version, begun = excluded.begun, awaited = excluded.awaited,
-        revealed = excluded.revealed, deadline = excluded.deadline
+        mover = excluded.mover, revealed = excluded.revealed, deadline = excluded.deadline
     WHERE excluded.version > tables.version
 """
 _OPENED = """
@@ -56,7 +57,8 @@ _SEATING = """
 _TABLES_OF = """
     SELECT table_id, options, opened_at, against,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
-           seat, begun, player = ANY(awaited) AS my_turn, deadline, outcome, verdict,
+           seat, begun, player = ANY(awaited) OR (seat = mover) IS TRUE AS my_turn,
+           deadline, outcome, verdict,
            ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player),
            tournament, EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled')
     FROM (
@@ -109,15 +111,19 @@ class TablesByPlayer:
                     ended.append((Jsonb(to_builtins(event.outcome)), commit.table))
                     final.add(commit.table)
                     seats += _seats_at_the_end(commit)
-        tables = [(commit.version, read_table(commit)) for commit in latest(each.commit for each in batch)]
-        rows = [_table_row(version, table) for version, table in tables]
+        commits = [each.commit for each in batch]
+        checkpoints = latest(each for each in commits if not each.is_delta)
+        tables = [(commit.version, read_table(commit)) for commit in checkpoints]
+        rows = [_table_row(version, table) for version, table in tables] + _turn_rows(commits)
+        rows.sort(key=itemgetter("table_id", "version"))
+        newest = {row["table_id"]: row for row in rows}
         seatings = [
             (json.encode(_seating(version, table)).decode(),)
             for version, table in tables
             if table.phase == "waiting" or table.id in final
         ]
         await self._database.write(
-            (_UPSERT_TABLES, [(json.encode(rows).decode(),)]),
+            (_UPSERT_TABLES, [(json.encode([*newest.values()]).decode(),)]),
             (_OPENED, opened),
             (_SEATING, seatings),
             (_SEAT_AT_THE_END, seats),
@@ -157,6 +163,23 @@ def _table_row(version: int, table: Table) -> dict[str, Any]:
         "awaited": table.awaited,
         "deadline": table.deadline,
     }
+
+
+def _turn_rows(commits: list[Commit]) -> list[dict[str, Any]]:
+    """For the deltas in which a turn begins. No other delta changes a table's row."""
+    return [
+        {
+            "table_id": commit.table,
+            "version": commit.version,
+            "begun": True,
+            "revealed": False,
+            "awaited": [],
+            "mover": turn.seat,
+            "deadline": turn.deadline,
+        }
+        for commit in commits
+        if commit.is_delta and (turn := turn_begun_in(commit))
+    ]
 
 
 def _seating(version: int, table: Table) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""The stored form of a table: one message is one atomic commit."""
+"""The stored form of a table: one message is one atomic commit.
+
+A checkpoint is a commit with a snapshot of the state. A delta, which is what most turns are, has none.
+"""
 
 from collections.abc import Container
 from typing import get_args
@@ -12,8 +15,9 @@ from kahvehane.table.game import AnyGame, Audience
 from kahvehane.table.state import Table
 from kahvehane.table.versions import knows_rules
 
-FORMAT = 2
+FORMAT = 3
 REMIND_BOTS_AFTER = 2000
+NO_SNAPSHOT = Raw()
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -35,10 +39,14 @@ class Commit(Struct, frozen=True, omit_defaults=True, gc=False):
     events: tuple[Entry, ...]
     wake: int | None
     """The play time at which the referee next wants a tick."""
-    snapshot: Raw
+    snapshot: Raw = NO_SNAPSHOT
     cause: Cause | None = None
     reseats: bool = False
     """Players change or give up places in it, so sockets get a new view instead of its events."""
+
+    @property
+    def is_delta(self) -> bool:
+        return not self.snapshot
 
 
 class NewerFormat(Exception):
@@ -56,12 +64,9 @@ class _Tagged(Struct):
 _format = json.Decoder(_Formatted).decode
 _commit = json.Decoder(Commit).decode
 _tag = json.Decoder(_Tagged).decode
-_MILESTONES = {kind.__struct_config__.tag for kind in set(get_args(Lifecycle)) - {TurnBegan, TimeCharged}}
-
-
-def format_for(setup: Setup) -> int:
-    """A referee of format 1 would ignore the versions of the rules, so it must not take a later table."""
-    return 1 if (setup.rules, setup.lifecycle) == (1, 1) else FORMAT
+MILESTONES = frozenset(get_args(Lifecycle)) - {TurnBegan, TimeCharged}
+"""The events that mean the same in every game, but for the two of every turn."""
+_MILESTONE_TAGS = {kind.__struct_config__.tag for kind in MILESTONES}
 
 
 def require_known_format(data: bytes, newest: int = FORMAT) -> None:
@@ -112,5 +117,11 @@ def tagged(commit: Commit, tags: Container[str]) -> list[Raw]:
 
 
 def milestones(commit: Commit) -> list[Lifecycle]:
-    """The events that mean the same in every game, but for the two of every turn. Most commits have none."""
-    return list(map(read_lifecycle_event, tagged(commit, _MILESTONES)))
+    return [] if commit.is_delta else list(map(read_lifecycle_event, tagged(commit, _MILESTONE_TAGS)))
+
+
+def turn_begun_in(delta: Commit) -> TurnBegan | None:
+    """Nothing follows a turn's beginning in its commit, since the turn waits for its player."""
+    last = delta.events[-1].event
+    event = read_lifecycle_event(last) if tag_of(last) == TurnBegan.__struct_config__.tag else None
+    return event if isinstance(event, TurnBegan) else None

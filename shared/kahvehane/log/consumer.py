@@ -19,20 +19,21 @@ from kahvehane import installed
 from kahvehane.bus import Bus
 from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
-from kahvehane.log.pull import BATCH, pulling
+from kahvehane.log.pull import BATCH, Batch, pulling
 from kahvehane.log.remnant_filter import RemnantFilter
 from kahvehane.log.shards import POLL_EVERY, shards_of
 from kahvehane.log.snapshot import UnreadableSnapshot
-from kahvehane.log.streams import stream_of
+from kahvehane.log.streams import checkpoints_in, stream_of, table_at
 from kahvehane.log.tables import TableLog
 from kahvehane.refusal import Refused
 from kahvehane.runtime.metrics import PerService
 from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.table.events import Lifecycle
 
-# The busier the log, the longer a batch gathers: one transaction, and one sync of the acks, then serve many.
-_BATCH_DELAY_EACH = 0.05
-_BATCH_DELAY_AT_MOST = 0.4
+# Each batch costs a transaction, and NATS two syncs. So while commits keep coming, the pause between grows.
+_SHORTEST_PAUSE = 0.05
+_LONGEST_PAUSE = 1.0
+_PAUSE_GROWS_BY = 1.5
 _REDELIVER_AFTER = 3
 _LONGEST_RETRY_PAUSE = 30
 _PAUSE_AFTER_AN_OUTAGE = 1
@@ -88,14 +89,24 @@ def chain_handlers(*handlers: Handler) -> Handler:
     return handler
 
 
+def checkpoints_only(handler: Handler) -> Handler:
+    """For commits that come from elsewhere than the service's consumer, which NATS filters."""
+
+    async def filtered(batch: Sequence[Delivery]) -> None:
+        if checkpoints := [each for each in batch if not each.commit.is_delta]:
+            await handler(checkpoints)
+
+    return filtered
+
+
 async def passed_by_all(bus: Bus, stream: str) -> int:
-    """The sequence up to which every consumer has dealt with every commit."""
+    """The sequence up to which every consumer has dealt with every commit that it follows."""
     floors = [(await bus.jetstream.consumer_info(stream, name)).ack_floor for name in installed.CONSUMERS]
     return min(floor.stream_seq if floor else 0 for floor in floors)
 
 
-async def consume(bus: Bus, name: str, handler: Handler) -> None:
-    """Hand every commit to the handler, in batches, for ever.
+async def consume(bus: Bus, name: str, handler: Handler, deltas: bool = False) -> None:
+    """Hand every checkpoint to the handler, in batches, for ever. With `deltas`, every commit.
 
     A commit can come twice, and in any order: a handler must not mind.
     """
@@ -107,7 +118,7 @@ async def consume(bus: Bus, name: str, handler: Handler) -> None:
         while True:
             for shard in set(await shards_of(bus)) - followed:
                 followed.add(shard)
-                shards.create_task(_consume_stream(bus, stream_of(shard), name, handler))
+                shards.create_task(_consume_shard(bus, shard, name, handler, deltas))
             await asyncio.sleep(POLL_EVERY)
 
 
@@ -120,9 +131,11 @@ def _ignoring_remnants(remnants: RemnantFilter, handler: Handler) -> Handler:
     return filtered
 
 
-async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) -> None:
+async def _consume_shard(bus: Bus, shard: int, name: str, handler: Handler, deltas: bool) -> None:
+    stream = stream_of(shard)
     config = ConsumerConfig(
         durable_name=name,
+        filter_subject=None if deltas else checkpoints_in(shard),
         ack_policy=AckPolicy.EXPLICIT,
         ack_wait=_REDELIVER_AFTER,
         max_ack_pending=-1,  # commits that wait to be retried count as pending, and must hold up no others
@@ -130,20 +143,29 @@ async def _consume_stream(bus: Bus, stream: str, name: str, handler: Handler) ->
     await retry_on_outage(lambda: bus.jetstream.add_consumer(stream, config))
     async with pulling(bus, stream, name) as pull:
 
-        async def take_batch() -> None:
-            messages = await pull()
+        async def take_batch() -> Batch:
+            batch = await pull()
             try:
-                await _handle(bus, name, messages, handler)
+                await _handle(bus, name, batch.messages, handler)
             except Exception as fault:
                 if not is_outage(fault):
                     raise
-                await _handle_by_table(bus, name, messages, handler)
-            BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
-            if len(messages) < BATCH:
-                await asyncio.sleep(min(_BATCH_DELAY_EACH * max(1, len(messages)), _BATCH_DELAY_AT_MOST))
+                await _handle_by_table(bus, name, batch.messages, handler)
+            return batch
 
+        pause = _SHORTEST_PAUSE
         while True:
-            await retry_on_outage(take_batch)
+            messages, were_waiting = await retry_on_outage(take_batch)
+            BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
+            pause = next_pause(pause, were_waiting)
+            if 0 < len(messages) < BATCH:
+                await asyncio.sleep(pause)
+
+
+def next_pause(pause: float, were_waiting: bool) -> float:
+    if were_waiting:
+        return min(pause * _PAUSE_GROWS_BY, _LONGEST_PAUSE)
+    return max(pause / 4, _SHORTEST_PAUSE)
 
 
 async def _handle(bus: Bus, name: str, messages: list[Msg], handler: Handler) -> None:
@@ -157,7 +179,7 @@ async def _handle_by_table(bus: Bus, name: str, messages: list[Msg], handler: Ha
     """
     by_table = defaultdict(list)
     for message in messages:
-        by_table[message.subject].append(message)
+        by_table[table_at(message.subject)].append(message)
     waiting = random.sample(list(by_table.values()), len(by_table))
     while waiting:
         table = waiting.pop()

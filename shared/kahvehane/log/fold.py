@@ -16,9 +16,10 @@ from kahvehane.table.game import AnyGame
 from kahvehane.table.state import opened
 
 
-def replay(game: AnyGame, commits: Iterable[Commit]) -> Iterator[Snapshot[Any]]:
-    """The table after each commit, never looking at a stored snapshot."""
-    snapshot: Snapshot[Any] | None = None
+def replay(
+    game: AnyGame, commits: Iterable[Commit], snapshot: Snapshot[Any] | None = None
+) -> Iterator[Snapshot[Any]]:
+    """The table after each commit, from its opening or from `snapshot`. No commit's own snapshot is used."""
     for commit in commits:
         events = read_events(game, (each.event for each in commit.events))
         if snapshot is None:

@@ -12,23 +12,36 @@ from kahvehane.log.streams import (
     CHAT_STREAM,
     RESULT_STREAM,
     TOURNAMENT_STREAM,
+    checkpoints_in,
+    deltas_in,
     live,
     stream_of,
 )
 from kahvehane.runtime.settings import BadSetting
 
-SOUND_REPLICAS_FROM = (2, 10, 23)
+OLDEST_SERVER = (2, 15)
 SITE_STREAM = "SITE"
 """Holds the site's id, and the fingerprints of its keys."""
+_EVERYTHING_LIVE = RePublish(src=">", dest=live(">"))
 
 
-def require_sound_replicas(version: tuple[int, ...]) -> None:
-    found = ".".join(map(str, version))
-    if version < SOUND_REPLICAS_FROM:
+def require_current_server(bus: Bus) -> None:
+    """Servers before 2.11 ignore the header that makes one compare-and-set cover a table's two subjects."""
+    server = bus.connection.connected_server_version
+    if (server.major, server.minor) < OLDEST_SERVER:
         raise BadSetting(
-            f"replicated streams need nats-server 2.10.23 or later, and this is {found}: "
-            "earlier ones can let two writers win a race, or lose a stream in a crash"
+            f"Kahvehane needs nats-server {'.'.join(map(str, OLDEST_SERVER))} or later, "
+            f"and this is {server.major}.{server.minor}.{server.patch}"
         )
+
+
+async def accept_deltas(bus: Bus, shard: int) -> None:
+    """A stream that an earlier release made has only the subjects of checkpoints."""
+    config = (await bus.jetstream.stream_info(stream_of(shard))).config
+    if deltas_in(shard) not in (config.subjects or ()):
+        config.subjects = [checkpoints_in(shard), deltas_in(shard)]
+        config.republish = _EVERYTHING_LIVE
+        await bus.jetstream.update_stream(config)
 
 
 async def copies_kept(bus: Bus) -> int | None:
@@ -42,13 +55,14 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
 
     `copies` is for a new site. Later streams get as many as its first, whoever forgets to say so.
     """
+    require_current_server(bus)
     wanted = [
         *(
             StreamConfig(
                 name=stream_of(n),
-                subjects=[f"table.{n}.>"],
+                subjects=[checkpoints_in(n), deltas_in(n)],
                 deny_delete=True,
-                compression=StoreCompression.S2,  # a snapshot is much like the one before it
+                compression=StoreCompression.S2,  # a commit is much like the one before it
             )
             for n in range(shards)
         ),
@@ -68,11 +82,6 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
     missing = {config.name: config for config in wanted if config.name and config.name not in existing}
     if missing:
         copies = await copies_kept(bus) or copies
-    if copies > 1:
-        server = bus.connection.connected_server_version
-        require_sound_replicas((server.major, server.minor, server.patch))
     for config in missing.values():
-        assert config.subjects
-        config.republish = RePublish(src=config.subjects[0], dest=live(config.subjects[0]))
-        await bus.jetstream.add_stream(config, num_replicas=copies)
+        await bus.jetstream.add_stream(config, num_replicas=copies, republish=_EVERYTHING_LIVE)
     return list(missing)

@@ -7,6 +7,7 @@ import asyncio
 from bisect import bisect_right
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
 
 from msgspec import json
 from nats.aio.msg import Msg
@@ -21,13 +22,19 @@ _THE_NEXT_ONE = json.encode({"batch": 1, "expires": 1_000_000_000})
 _TIMEOUT = 1.5  # a server that restarts forgets the request
 
 
+class Batch(NamedTuple):
+    messages: list[Msg]
+    were_waiting: bool
+
+
 @asynccontextmanager
-async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callable[[], Awaitable[list[Msg]]]]:
+async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callable[[], Awaitable[Batch]]]:
     """Gives a function that returns the messages that are waiting, or else waits about a second for one."""
     inbox = bus.connection.new_inbox()
     arrived: list[Msg] = []
     complete = asyncio.Event()
     wanted = 0
+    is_idle = False
 
     def collect(message: Msg) -> None:
         if message.reply:
@@ -44,11 +51,15 @@ async def pulling(bus: Bus, stream: str, consumer: str) -> AsyncIterator[Callabl
             async with asyncio.timeout(_TIMEOUT):
                 await complete.wait()
 
-    async def pull() -> list[Msg]:
-        await request(_WHAT_IS_THERE, BATCH)
-        if not arrived:
+    async def pull() -> Batch:
+        nonlocal is_idle
+        if not is_idle:
+            await request(_WHAT_IS_THERE, BATCH)
+        were_waiting = bool(arrived)
+        if not were_waiting:
             await request(_THE_NEXT_ONE, 1)
-        batch = arrived.copy()
+        is_idle = not arrived
+        batch = Batch(arrived.copy(), were_waiting)
         arrived.clear()
         return batch
 
@@ -82,7 +93,7 @@ async def scan(bus: Bus, stream: str, subject: str, after: int = 0) -> AsyncGene
         reached = after
         async with pulling(bus, stream, consumer.name) as pull:
             while reached < last.seq:
-                batch = await pull() or await pull()
+                batch = (await pull()).messages or (await pull()).messages
                 if not batch and not await _holds_any(bus, stream, subject, reached, last.seq):
                     return  # the rest has expired, or been archived, meanwhile
                 received += len(batch)

@@ -6,7 +6,7 @@ from msgspec import Struct, json
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
-from kahvehane.log.streams import stream_of, subject_of, table_at
+from kahvehane.log.streams import commits_in, commits_of, stream_of, table_at
 
 _TIMEOUT = 30
 
@@ -23,21 +23,21 @@ class _Answer(Struct):
 
 async def tables_in(bus: Bus, shard: int) -> list[str]:
     """Those that have a commit in the shard's stream."""
-    tables: list[str] = []
+    subjects: list[str] = []
     while True:
-        question = {"subjects_filter": f"table.{shard}.>", "offset": len(tables)}
+        question = {"subjects_filter": commits_in(shard), "offset": len(subjects)}
         answer = await _ask(bus, f"INFO.{stream_of(shard)}", question)
-        subjects = answer.state.subjects if answer.state else {}
-        tables += map(table_at, subjects)
-        if not subjects or len(tables) >= answer.total:
-            return tables
+        page = answer.state.subjects if answer.state else {}
+        subjects += page
+        if not page or len(subjects) >= answer.total:
+            return list(dict.fromkeys(map(table_at, subjects)))
 
 
 async def purge(bus: Bus, last_sequences: Mapping[str, int]) -> None:
     """Each table's commits up to this sequence. One that came later stays."""
     for name, last in sorted(last_sequences.items(), key=lambda item: item[1]):
         table = TableId.parse(name)
-        await _ask(bus, f"PURGE.{stream_of(table.shard)}", {"filter": subject_of(table), "seq": last + 1})
+        await _ask(bus, f"PURGE.{stream_of(table.shard)}", {"filter": commits_of(table), "seq": last + 1})
 
 
 async def _ask(bus: Bus, request: str, question: Mapping[str, object]) -> _Answer:

@@ -12,7 +12,14 @@ from nats.js.api import StreamConfig
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.shards import stream_names
-from kahvehane.log.streams import SNAPSHOT_PREFIX, read_last, read_next, stream_of, write_after
+from kahvehane.log.streams import (
+    SNAPSHOT_PREFIX,
+    checkpoints_in,
+    read_last,
+    read_next,
+    stream_of,
+    write_after,
+)
 
 _TIMEOUT = 60
 
@@ -49,7 +56,7 @@ async def make_purgeable(bus: Bus, shard: int) -> None:
     if not await _is_whole(bus, stream, description):
         raise Unavailable(f"{stream} was not restored whole; {holder} still holds it")
     config = (await _api(bus, f"INFO.{stream}", {}))["config"]
-    await _api(bus, f"UPDATE.{stream}", config | {"subjects": [f"table.{shard}.>"]})
+    await _api(bus, f"UPDATE.{stream}", config | {"subjects": [checkpoints_in(shard)]})
     await _api(bus, f"DELETE.{holder}", {})
 
 
@@ -67,7 +74,7 @@ async def _save_snapshot(bus: Bus, stream: str, holder: str, copies: int) -> Non
                 await bus.publish(chunk.reply, b"")
     finally:
         await chunks.unsubscribe()
-    if (status := (chunk.headers or {}).get("Status", "204")) != "204":  # 2.10 may end with none
+    if (status := (chunk.headers or {}).get("Status", "204")) != "204":
         raise Unavailable(f"the snapshot of {stream} broke off with status {status}")
     await write_after(bus, f"snapshot.{stream}.end", 0, json.encode(description))
 

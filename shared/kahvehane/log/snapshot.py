@@ -1,4 +1,4 @@
-"""The state that each commit carries. It is only a cache: `fold.py` gets the same from the events.
+"""The state that a checkpoint carries. It is only a cache: `fold.py` gets the same from the events.
 
 Its version is a pair: that of the kernel's part, and the game's `state_version`. Raise one whenever an older
 snapshot would decode to a wrong state. Such a snapshot is then folded again, as is one that does not decode.
@@ -7,9 +7,10 @@ snapshot would decode to a wrong state. Such a snapshot is then folded again, as
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from msgspec import Raw, Struct, ValidationError, json
+from msgspec import DecodeError, Raw, Struct, json
+from msgspec.structs import replace
 
-from kahvehane.log.commit import Commit, entry, format_for, require_known_rules, wake_of
+from kahvehane.log.commit import FORMAT, Commit, entry, require_known_rules, wake_of
 from kahvehane.log.receipts import Cause, Receipts
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Filled, PlaceChosen, StoodUp, Uninvited
@@ -31,7 +32,7 @@ class Snapshot(Struct, Generic[S], frozen=True):
 
 
 class UnreadableSnapshot(Exception):
-    """The snapshot is damaged, or of another version."""
+    """The snapshot is damaged, or of another version, or the commit is a delta."""
 
 
 class _Versioned(Struct):
@@ -42,18 +43,24 @@ def snapshot_of(game: AnyGame, table: Table, state: Any, receipts: Receipts) -> 
     return Snapshot(table, state, receipts, _version_for(game))
 
 
-def commit_of(draft: Draft, version: int, at: int, receipts: Receipts, cause: Cause | None = None) -> Commit:
+def checkpoint_of(
+    draft: Draft, version: int, at: int, receipts: Receipts, cause: Cause | None = None
+) -> Commit:
+    snapshot = snapshot_of(draft.game, draft.table, draft.state, receipts)
+    commit = delta_of(draft, version, at, cause)
+    return replace(commit, snapshot=Raw(json.encode(snapshot)), reseats=_reseats(draft))
+
+
+def delta_of(draft: Draft, version: int, at: int, cause: Cause | None = None) -> Commit:
     return Commit(
-        format=format_for(draft.table.setup),
+        format=FORMAT,
         table=draft.table.id,
         version=version,
         at=at,
         time=draft.now.time,
         events=tuple([entry(draft.game, event) for event in draft.events]),
         wake=wake_of(draft.table, draft.now.time),
-        snapshot=Raw(json.encode(snapshot_of(draft.game, draft.table, draft.state, receipts))),
         cause=cause,
-        reseats=_reseats(draft),
     )
 
 
@@ -82,7 +89,7 @@ def is_of_another_version(game: AnyGame, commit: Commit) -> bool:
     """Tells a snapshot that another release wrote from one that is damaged."""
     try:
         return json.decode(commit.snapshot, type=_Versioned).version != _version_for(game)
-    except ValidationError:
+    except DecodeError:
         return False
 
 
@@ -93,7 +100,7 @@ def _version_for(game: AnyGame) -> tuple[int, int]:
 def _decoded(state: Any, commit: Commit) -> Snapshot[Any]:
     try:
         return _decoder(state).decode(commit.snapshot)
-    except ValidationError as fault:
+    except DecodeError as fault:
         raise UnreadableSnapshot(f"the snapshot in commit {commit.version} is damaged: {fault}") from None
 
 

@@ -26,11 +26,37 @@ def stream_of(shard: int) -> str:
 
 
 def subject_of(table: TableId) -> str:
-    return f"table.{table.shard}.{table.game}.{table.kind}.{table.token}"
+    """Of its checkpoints."""
+    return f"table.{_path_of(table)}"
+
+
+def delta_subject_of(table: TableId) -> str:
+    return f"delta.{_path_of(table)}"
+
+
+def commits_of(table: TableId) -> str:
+    """Matches both of its subjects."""
+    return f"*.{_path_of(table)}"
+
+
+def _path_of(table: TableId) -> str:
+    return f"{table.shard}.{table.game}.{table.kind}.{table.token}"
+
+
+def checkpoints_in(shard: int) -> str:
+    return f"table.{shard}.>"
+
+
+def deltas_in(shard: int) -> str:
+    return f"delta.{shard}.>"
+
+
+def commits_in(shard: int) -> str:
+    return f"*.{shard}.>"
 
 
 def table_at(subject: str) -> str:
-    return subject.removeprefix("table.").replace(".", "-")
+    return subject.partition(".")[2].replace(".", "-")
 
 
 def chat_subject(table: str, player: str = "*") -> str:
@@ -66,12 +92,16 @@ _answer = json.Decoder(_Answer).decode
 _NO_MESSAGE = 10037
 
 
-async def write_after(bus: Bus, subject: str, sequence: int, data: bytes) -> int:
+async def write_after(bus: Bus, subject: str, sequence: int, data: bytes, last_of: str = "") -> int:
     """Store `data` if the subject's last message has this stream sequence (0 for none); return the new one.
 
+    With `last_of`, it is the last message of all subjects that match this.
     `Unavailable` does not mean that it failed: the write may still land. Read again to find out.
     """
-    return await _write(bus, subject, data, {"Nats-Expected-Last-Subject-Sequence": str(sequence)})
+    expectation = {"Nats-Expected-Last-Subject-Sequence": str(sequence)}
+    if last_of:
+        expectation["Nats-Expected-Last-Subject-Sequence-Subject"] = last_of
+    return await _write(bus, subject, data, expectation)
 
 
 async def probe_write(bus: Bus, subject: str) -> None:

@@ -6,6 +6,7 @@ The archive's index decides which. What JetStream still holds of an archived tab
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Collection
+from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import DecodeError, json
@@ -22,6 +23,9 @@ from kahvehane.log.results import Result, ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import Snapshot, UnreadableSnapshot, read_snapshot
 from kahvehane.log.streams import (
+    commits_in,
+    commits_of,
+    delta_subject_of,
     probe_write,
     read_last,
     read_next,
@@ -79,8 +83,9 @@ class TableLog:
 
     async def append(self, table: TableId, commit: Commit, after: int) -> Head:
         """Raises `Conflict` unless `after` is still the sequence of the table's head."""
+        subject = delta_subject_of(table) if commit.is_delta else subject_of(table)
         try:
-            sequence = await write_after(self._bus, subject_of(table), after, json.encode(commit))
+            sequence = await write_after(self._bus, subject, after, json.encode(commit), commits_of(table))
         except Unavailable:
             self._failed_at[table.shard] = time.monotonic()
             raise
@@ -94,7 +99,7 @@ class TableLog:
         return await self._head_of_ended(table, live, result) if result else live
 
     async def _last_stored(self, table: TableId) -> Head | None:
-        stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
+        stored = await read_last(self._bus, stream_of(table.shard), commits_of(table))
         return Head(stored.seq, read_commit(stored.data)) if stored else None
 
     async def _head_of_ended(self, table: TableId, live: Head | None, result: Result) -> Head | None:
@@ -121,7 +126,7 @@ class TableLog:
         if await self.has_ended(table):  # its file is lost, and a remnant may be left
             await confirm_leader(self._bus, stream_of(table.shard))
         else:
-            await confirm_absent(self._bus, stream_of(table.shard), subject_of(table))
+            await confirm_absent(self._bus, stream_of(table.shard), commits_of(table))
 
     async def has_ended(self, table: TableId) -> bool:
         """Its result stays in JetStream for good, and is there before it is archived."""
@@ -129,36 +134,49 @@ class TableLog:
 
     async def has_opening(self, table: TableId) -> bool:
         """Whether JetStream holds its first commit."""
-        first = await read_next(self._bus, stream_of(table.shard), subject_of(table), after=0)
+        first = await read_next(self._bus, stream_of(table.shard), commits_of(table), after=0)
         return first is not None and read_commit(first.data).version == 1
 
-    async def snapshot_at(self, game: AnyGame, commit: Commit) -> Snapshot[Any]:
-        """The table as this commit left it: from its snapshot, or else from the events up to it."""
-        try:
-            return read_snapshot(game, commit)
-        except UnreadableSnapshot:
-            *_, folded = replay(game, await self._commits_until(commit))
-            return folded
+    async def last_checkpoint(self, table: TableId) -> Head | None:
+        """In JetStream."""
+        stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
+        return Head(stored.seq, read_commit(stored.data)) if stored else None
 
-    async def _commits_until(self, last: Commit) -> list[Commit]:
+    async def snapshot_at(self, game: AnyGame, commit: Commit) -> Snapshot[Any]:
+        """The table as this commit left it: from the last checkpoint, or else from all events up to it."""
+        with suppress(UnreadableSnapshot):
+            return await self._fold_deltas(game, commit) if commit.is_delta else read_snapshot(game, commit)
+        *_, folded = replay(game, await self._commits_until(commit))
+        return folded
+
+    async def _fold_deltas(self, game: AnyGame, last: Commit) -> Snapshot[Any]:
+        checkpoint = await self.last_checkpoint(TableId.parse(last.table))
+        if not checkpoint or checkpoint.commit.version > last.version:
+            raise UnreadableSnapshot(f"the last checkpoint is not the one before commit {last.version}")
+        snapshot = read_snapshot(game, checkpoint.commit)
+        *_, folded = replay(game, await self._commits_until(last, checkpoint), snapshot)
+        return folded
+
+    async def _commits_until(self, last: Commit, after: Head | None = None) -> list[Commit]:
         """One by one, which needs no right to make a consumer."""
         table = TableId.parse(last.table)
         commits: list[Commit] = []
-        sequence = 0
-        while not commits or commits[-1].version < last.version:
-            stored = await read_next(self._bus, stream_of(table.shard), subject_of(table), sequence)
-            if not stored:
-                raise LookupError(f"the log of {table} has no commit {last.version}")
-            commits.append(read_commit(stored.data))
+        sequence = after.sequence if after else 0
+        first = after.commit.version + 1 if after else 1
+        for version in range(first, last.version):
+            stored = await read_next(self._bus, stream_of(table.shard), commits_of(table), sequence)
+            if not stored or (commit := read_commit(stored.data)).version != version:
+                raise LookupError(f"the log of {table} has no commit {version}")
+            commits.append(commit)
             sequence = stored.seq
-        return commits
+        return [*commits, last]
 
     async def history(self, table: TableId, seen_version: int = 0) -> AsyncIterator[Commit]:
         """Every commit, in order. This takes tens of milliseconds: keep it off the path of a move.
 
         Raises `Unavailable` if it ends before `seen_version`, as an outdated leader's may.
         """
-        batches = scan(self._bus, stream_of(table.shard), subject_of(table))
+        batches = scan(self._bus, stream_of(table.shard), commits_of(table))
         commits = [read_commit(message.data) async for batch in batches for message in batch]
         if self._archive and await self._archive.among([str(table)]):
             archived = await self._archive.commits(table)
@@ -181,9 +199,7 @@ class TableLog:
         if self._archive and shard not in read:
             async for batch in _in_batches(self._archive.tables_of(shard)):
                 yield batch
-        async for messages in scan(
-            self._bus, stream_of(shard), f"table.{shard}.>", read.setdefault(shard, 0)
-        ):
+        async for messages in scan(self._bus, stream_of(shard), commits_in(shard), read.setdefault(shard, 0)):
             batch = [
                 StoredCommit(table_at(each.subject), each.metadata.sequence.stream, each.data)
                 for each in messages
@@ -223,7 +239,7 @@ class TableLog:
             and time.monotonic() < self._failed_at[shard] + _UNHEALTHY_AFTER_A_FAILURE_FOR
         ):
             return False  # only a real write can find a disk full
-        return await _answers_in_time(probe_write(self._bus, f"table.{shard}.probe"))
+        return await _answers_in_time(probe_write(self._bus, f"delta.{shard}.probe"))
 
 
 async def follows_archive(archive: Archive, data: bytes) -> bool:

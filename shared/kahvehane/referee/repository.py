@@ -10,8 +10,10 @@ import structlog
 
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId, no_such_table
+from kahvehane.log.checkpoints import may_be_delta
+from kahvehane.log.commit import FORMAT
 from kahvehane.log.receipts import Cause, Receipts, with_receipt
-from kahvehane.log.snapshot import commit_of
+from kahvehane.log.snapshot import checkpoint_of, delta_of
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import ARCHIVED, TableLog
 from kahvehane.playtime import PlayTime, wall_time
@@ -40,6 +42,8 @@ class LoadedTable(NamedTuple):
     table: Table
     state: Any
     receipts: Receipts
+    checkpoint_wake: int | None = None
+    """The wake-up of its last checkpoint. Without it, the next commit is a checkpoint."""
 
 
 class Change(NamedTuple):
@@ -74,11 +78,11 @@ class TableRepository:
         """
         async with self._locks.setdefault(table, asyncio.Lock()):
             # Taken out of the cache, so that after any failure the next command reads the log.
-            cached = self._cache.pop(table, None)
+            last_known = cached = self._cache.pop(table, None)
             if cached and (cached.version < seen_version or self._is_old(table, cached)):
                 cached = None
             while True:
-                before = cached or await self.read(table)
+                before = cached or await self._read(table, last_known)
                 if before.version < seen_version:
                     raise Unavailable(f"an outdated leader gave version {before.version} of {table}")
                 try:
@@ -106,16 +110,28 @@ class TableRepository:
             return await self.read(table)
 
     async def read(self, table: TableId) -> LoadedTable:
+        return await self._read(table, self._cache.get(table))
+
+    async def _read(self, table: TableId, last_known: LoadedTable | None) -> LoadedTable:
         head = await self.log.head(table)
         if not head:
             await self.log.confirm_absent(table)
             raise no_such_table()
-        if (cached := self._cache.get(table)) and cached.sequence == head.sequence:
-            return cached
-        snapshot = await self.log.snapshot_at(self._game, head.commit)
-        version = head.commit.version
-        time = head.commit.time
-        return LoadedTable(head.sequence, version, time, snapshot.table, snapshot.state, snapshot.receipts)
+        if last_known and last_known.sequence == head.sequence:
+            return last_known
+        commit = head.commit
+        snapshot = await self.log.snapshot_at(self._game, commit)
+        # A referee of an earlier format cannot see deltas, so a checkpoint that it refuses must come first.
+        takes_deltas = not commit.is_delta and commit.format == FORMAT
+        return LoadedTable(
+            head.sequence,
+            commit.version,
+            commit.time,
+            snapshot.table,
+            snapshot.state,
+            snapshot.receipts,
+            commit.wake if takes_deltas else None,
+        )
 
     async def _attempt(
         self, table: TableId, loaded: LoadedTable, decision: Decision, at_least: int
@@ -145,11 +161,15 @@ class TableRepository:
         version = before.version + 1
         time = draft.now.time
         receipts = with_receipt(before.receipts, cause, version)
-        commit = commit_of(draft, version, wall_time(), receipts, cause)
+        if may_be_delta(draft, version, before.checkpoint_wake):
+            commit = delta_of(draft, version, wall_time(), cause)
+        else:
+            commit = checkpoint_of(draft, version, wall_time(), receipts, cause)
         head = await self.log.append(table, commit, after=before.sequence)
         metrics.count(draft)
         log.debug("committed", version=version)
-        return LoadedTable(head.sequence, version, time, draft.table, draft.state, receipts)
+        wake = before.checkpoint_wake if commit.is_delta else commit.wake
+        return LoadedTable(head.sequence, version, time, draft.table, draft.state, receipts, wake)
 
     def _is_old(self, table: TableId, cached: LoadedTable) -> bool:
         return self._playtime.now(table.clock).time - cached.time > _CACHED_FOR

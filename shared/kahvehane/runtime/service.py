@@ -13,7 +13,8 @@ from nats.aio.msg import Msg
 from kahvehane.api import Nothing
 from kahvehane.bus import Bus
 from kahvehane.calls import SERVED, Call
-from kahvehane.log.consumer import Handler, chain_handlers, consume, dispatch_commits
+from kahvehane.log.consumer import Handler, chain_handlers, checkpoints_only, consume, dispatch_commits
+from kahvehane.log.provision import require_current_server
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import live
 from kahvehane.messages import Health, catch_up_of, probe_of
@@ -125,16 +126,19 @@ class Service:
 
         await self.serve(probe_of(name or self.name), answer_probe)
 
-    async def consume(self, *handlers: Handler) -> None:
-        """Follow the log with these handlers. They also get whatever `kahvehane catch-up` sends again."""
-        handler = chain_handlers(*handlers)
+    async def consume(self, *handlers: Handler, deltas: bool = False) -> None:
+        """Follow the log's checkpoints with these handlers, or with `deltas` all of its commits.
+
+        They also get whatever `kahvehane catch-up` sends again.
+        """
+        handler = chain_handlers(*handlers) if deltas else checkpoints_only(chain_handlers(*handlers))
 
         async def catch_up(stored: list[bytes]) -> dict[int, str]:
             faults = await dispatch_commits(self.bus, stored, handler)
             return {place: repr(fault)[:200] for place, fault in faults.items()}
 
         await self.serve(catch_up_of(self.name), catch_up)
-        self.keep_running(lambda: consume(self.bus, self.name, handler))
+        self.keep_running(lambda: consume(self.bus, self.name, handler, deltas))
 
     def spawn(self, job: Coroutine[Any, Any, None]) -> None:
         """Run something short in the background. Shutdown waits for it."""
@@ -203,6 +207,7 @@ async def running(name: str) -> AsyncIterator[Service]:
     bus = await connect(settings, name, local=process.transport)
     async with AsyncExitStack() as resources:
         resources.push_async_callback(bus.close)
+        require_current_server(bus)
         await resources.enter_async_context(_ending_with(bus))
         await retry_on_outage(lambda: shards_of(bus))
         job_failures()  # so that the first has a rate

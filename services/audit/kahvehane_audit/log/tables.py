@@ -4,7 +4,8 @@ from typing import Any
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.commit import Commit, milestones, require_known_rules, wake_of
+from kahvehane.log.checkpoints import ticks_in_time
+from kahvehane.log.commit import MILESTONES, Commit, milestones, require_known_rules, wake_of
 from kahvehane.log.receipts import Receipts, with_receipt
 from kahvehane.log.snapshot import (
     Snapshot,
@@ -40,17 +41,28 @@ def examine(table: TableId, commits: list[Commit]) -> tuple[Table, list[Recorded
     kept, seed = next(reveals, (len(entries), None))
     verifier = CommitVerifier(game, seed)
     receipts: Receipts = {}
+    checkpoint = commits[0]
     for commit, entry in zip(commits, entries, strict=True):
         verifier.follow(entry)
         receipts = with_receipt(receipts, commit.cause, commit.version)
         if not commit.table == verifier.table.id == str(table):
             raise BadSnapshot(f"commit {commit.version} names another table")
-        _check_snapshot(game, commit, snapshot_of(game, verifier.table, verifier.state, receipts))
+        if commit.is_delta:
+            _check_delta(commit, entry, checkpoint)
+        else:
+            checkpoint = commit
+            _check_snapshot(game, commit, snapshot_of(game, verifier.table, verifier.state, receipts))
         # Release 2 stored a wake-up for the computer at a table that was called off in mid-turn.
         ended_in_a_turn = verifier.table.seed and verifier.table.turn
         if commit.wake != wake_of(verifier.table, commit.time) and not ended_in_a_turn:
             raise BadSnapshot(f"commit {commit.version} asks to be woken at the wrong time")
     return verifier.table, entries[:kept]
+
+
+def _check_delta(delta: Commit, entry: RecordedCommit[Event], checkpoint: Commit) -> None:
+    has_milestones = any(type(each.event) in MILESTONES for each in entry.events)
+    if has_milestones or not ticks_in_time(checkpoint.wake, delta.wake, delta.time):
+        raise BadSnapshot(f"commit {delta.version} is a delta, and had to be a checkpoint")
 
 
 def _check_snapshot(game: AnyGame, commit: Commit, folded: Snapshot[Any]) -> None:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from kahvehane import installed
 from kahvehane.ids import TableId
-from kahvehane.log.snapshot import commit_of
+from kahvehane.log.consumer import checkpoints_only
+from kahvehane.log.snapshot import checkpoint_of
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, read_last, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import Heartbeat, PlayTime, wall_time
@@ -38,7 +39,8 @@ async def derive(instance: Instance, archive: ArchiveReader, progress: Progress)
         await listings.forget()
         await clock.rows("DELETE FROM wakeups")
         await archive.index.rows("UPDATE tables SET unpurged_until = NULL WHERE unpurged_until IS NOT NULL")
-        await rebuild(url, bus, archive, progress, listings.follow, Wakeups(clock, bus, PlayTime(bus)).note)
+        wakeups = Wakeups(clock, bus, PlayTime(bus))
+        await rebuild(url, bus, archive, progress, *map(checkpoints_only, [listings.follow, wakeups.note]))
 
 
 async def resume_tables(instance: Instance, archive: ArchiveReader, beat: Heartbeat) -> int:
@@ -72,5 +74,7 @@ async def _mark(log: TableLog, table: TableId, stopped: int) -> int | None:
         return None
     draft = Draft(game, snapshot.table, snapshot.state, Moment(last.time, stopped))
     draft.add([Restored()])
-    await log.append(table, commit_of(draft, last.version + 1, wall_time(), snapshot.receipts), head.sequence)
+    await log.append(
+        table, checkpoint_of(draft, last.version + 1, wall_time(), snapshot.receipts), head.sequence
+    )
     return last.time

@@ -9,21 +9,24 @@ import os
 import secrets
 import shutil
 from collections.abc import Collection
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from click import ClickException
-from msgspec import json
+from msgspec import DecodeError, json
 from psycopg import sql
 
 from kahvehane.bus import Bus
+from kahvehane.ids import TableId
+from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.provision import SITE_STREAM, provide_streams
 from kahvehane.log.shards import stream_names
-from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM
+from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, delta_subject_of, table_at
 from kahvehane.playtime import Heartbeat, wall_time
+from kahvehane.refusal import Refused
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.keys import read_keys
 from kahvehane.runtime.outage import retry_on_outage
@@ -251,9 +254,21 @@ async def _restore_stream(backup: Backup, bus: Bus, stream: str, progress: Progr
             ]
             # They are sent in this order on one connection, so they are stored in it.
             await asyncio.gather(
-                *(bus.jetstream.publish(subject.decode(), data, timeout=60) for subject, data in kept)
+                *(
+                    bus.jetstream.publish(_subject_for(subject, data), data, timeout=60)
+                    for subject, data in kept
+                )
             )
             progress(len(lines))
+
+
+def _subject_for(saved: bytes, data: bytes) -> str:
+    """A backup has all of a table's commits under the subject of its checkpoints."""
+    subject = saved.decode()
+    with suppress(DecodeError, NewerFormat, Refused):  # it stays where it is, for `audit` to name
+        if subject.startswith("table.") and read_commit(data).is_delta:
+            return delta_subject_of(TableId.parse(table_at(subject)))
+    return subject
 
 
 async def _restore_schema(archive: ZipFile, url: str, schema: str, saved: SavedSchema) -> None:

@@ -11,7 +11,7 @@ from kahvehane_cli.local_servers.folder import DataFolder, write_private
 from kahvehane_cli.local_servers.nats_users import ADMIN, users
 from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
 from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.local_servers.programs import NATS, NATS_FOR_A_CLUSTER, provide
+from kahvehane_cli.local_servers.programs import NATS, provide
 from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor, replica_name
 
 NO_STORE_LIMIT = 2**50
@@ -38,7 +38,7 @@ def start_nats(
         raise ClickException(
             f"{folder.path} was made with --nats-nodes {made_with}; to change that, back it up and restore it"
         )
-    program = provide(NATS_FOR_A_CLUSTER if nodes > 1 else NATS)
+    program = provide(NATS)
     names = [replica_name("nats", n) for n in range(nodes)]
     route_ports = [free_port() for _ in range(nodes)]
     cluster = Cluster(folder.secret("nats-password"), [free_port() for _ in names])

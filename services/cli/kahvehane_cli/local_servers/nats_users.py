@@ -14,6 +14,7 @@ ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
 _INFO = "$JS.API.STREAM.INFO"
 _CONSUMER = "$JS.API.CONSUMER"
+_LIVE_COMMITS = "live.*.*.*.*.*"  # one subscription covers both of a table's subjects
 # A stream's name is one token, so "the streams of tables" has to be spelled as "all but the others".
 _NOT_TABLES = ["CHAT", "RESULTS", "TOURNAMENTS"]
 
@@ -21,7 +22,8 @@ _NOT_TABLES = ["CHAT", "RESULTS", "TOURNAMENTS"]
 def _own(service: str) -> tuple[list[str], list[str], list[str]]:
     """What it may publish, what it may not after all, and what it may subscribe to."""
     if games := installed.games_refereed_by(service):
-        appends = [*(f"table.*.{game}.>" for game in games), "table.*.probe"]
+        appends = [f"{kind}.*.{game}.>" for game in games for kind in ("table", "delta")]
+        appends += ["delta.*.probe"]
         hears = [f"referee.{game}.*" for game in games]
         hears += [f"probe.{game}" for game in games if game != service]
         hears += [f"referee.{game}.order.*" for game in games]
@@ -45,7 +47,7 @@ def _own(service: str) -> tuple[list[str], list[str], list[str]]:
                 f"{_GET}.PLAYTIME",
             ]
             at_tables = ["referee.*.order", "referee.*.order.*", "referee.*.view", "referee.*.decline"]
-            hears = ["live.table.>", "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
+            hears = [_LIVE_COMMITS, "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
             hears += ["referees.*", "spectators"]
             return (
                 [*asks, *at_tables],

@@ -15,7 +15,7 @@ import click
 from click import ClickException
 from msgspec import Struct
 
-from kahvehane.log.provision import SOUND_REPLICAS_FROM
+from kahvehane.log.provision import OLDEST_SERVER
 from kahvehane.runtime.settings import read
 from kahvehane_cli.local_servers import apt, nats_release
 
@@ -37,12 +37,10 @@ class RequiredProgram(NamedTuple):
     unpack: Callable[[Path], None]
     """With apt."""
     download: Callable[[Path], None] | None = None
-    """From its makers, where apt has none that is current."""
+    """From its makers, where apt has none that is new enough."""
     version_option: str = "--version"
-    current: tuple[int, ...] = ()
-    """For a program of one file: the version that is preferred to earlier ones, wherever it can be had."""
-    unpack_current: Callable[[Path], None] | None = None
-    """With apt."""
+    is_one_file: bool = False
+    """Then a fetched one replaces an older one in one step, and only if it runs here."""
 
 
 class Program(NamedTuple):
@@ -51,19 +49,15 @@ class Program(NamedTuple):
     environment: dict[str, str]
 
 
-CURRENT_NATS = tuple(map(int, nats_release.VERSION.split(".")))
-# Earlier versions cannot sync each write, and ignore some consumer filters.
 NATS = RequiredProgram(
     "nats-server",
     "nats-server",
-    (2, 10),
+    OLDEST_SERVER,
     "nats-server",
-    partial(apt.unpack_nats, SOUND_REPLICAS_FROM, "trixie"),
+    partial(apt.unpack_nats, OLDEST_SERVER, "sid"),
     nats_release.unpack,
-    current=CURRENT_NATS,
-    unpack_current=partial(apt.unpack_nats, CURRENT_NATS, "sid"),
+    is_one_file=True,
 )
-NATS_FOR_A_CLUSTER = NATS._replace(oldest=SOUND_REPLICAS_FROM)
 POSTGRES = RequiredProgram("PostgreSQL", "postgres", (13,), "postgresql@17", apt.unpack_postgres)
 
 _USUAL_PLACES = [
@@ -76,37 +70,25 @@ _USUAL_PLACES = [
 ]
 
 
-def provide(
-    wanted: RequiredProgram, major: int | None = None, folder: str = "", update: bool = False
-) -> Program:
-    """`major` is the version that existing data needs, if any. `folder` keeps a second copy apart.
-
-    With `update`, a current version is fetched even if an earlier one would do.
-    """
+def provide(wanted: RequiredProgram, major: int | None = None) -> Program:
+    """`major` is the version that existing data needs, if any."""
     settings = read(ProgramSettings)
-    private = _private_folder(settings) / (folder or wanted.name)
-    program = _find(wanted, major, settings, private)
-    if program and not (update and _is_outdated(wanted, program, settings, private)):
+    private = _private_folder(settings) / wanted.name
+    if program := _find(wanted, major, settings, private):
         return program
     click.echo(f"Fetching {wanted.title}…", err=True)
     formula = f"postgresql@{major}" if major else wanted.formula
     obstacles = []
-    for fetch in _ways_to_fetch(wanted, formula, only_current=program is not None):
+    for fetch in _ways_to_fetch(wanted, formula):
         try:
-            if wanted.current:
+            if wanted.is_one_file:
                 _fetch_if_newer(wanted, fetch, private)
             else:
                 fetch(private)
         except ClickException as error:
             obstacles.append(error.message)
-        program = _find(wanted, major, settings, private)
-        if program and program.version >= wanted.current:
+        if program := _find(wanted, major, settings, private):
             return program
-    if program:
-        click.echo(
-            "\n".join([*obstacles, f"No current {wanted.title} was found; an earlier one will do."]), err=True
-        )
-        return program
     version = str(major) if major else f"{'.'.join(map(str, wanted.oldest))} or later"
     advice = (
         f"{wanted.title} {version} is needed, and could not be fetched. Put `{wanted.name}` on PATH, "
@@ -115,26 +97,17 @@ def provide(
     raise ClickException("\n".join([*obstacles, advice]))
 
 
-def _is_outdated(wanted: RequiredProgram, program: Program, settings: ProgramSettings, private: Path) -> bool:
-    """One that the operator has chosen with `server_path` is left alone."""
-    is_chosen = settings.server_path and not program.path.is_relative_to(private.resolve())
-    return program.version < wanted.current and not is_chosen
-
-
-def _ways_to_fetch(wanted: RequiredProgram, formula: str, only_current: bool) -> Iterator[_Fetch]:
-    has_apt = shutil.which("apt-get")
-    if has_apt and wanted.unpack_current:
-        yield wanted.unpack_current
-    if not has_apt and shutil.which("brew"):
+def _ways_to_fetch(wanted: RequiredProgram, formula: str) -> Iterator[_Fetch]:
+    if shutil.which("apt-get"):
+        yield wanted.unpack
+    elif shutil.which("brew"):
         yield lambda _target: subprocess.run(["brew", "install", formula], check=False)
     if wanted.download:
         yield wanted.download
-    if has_apt and not only_current:
-        yield wanted.unpack
 
 
 def _fetch_if_newer(wanted: RequiredProgram, fetch: _Fetch, private: Path) -> None:
-    """It replaces the old one in one step, and only if it runs here. A running server is not disturbed."""
+    """A running server is not disturbed."""
     place = Path("usr/sbin", wanted.name)
     (private / place).parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=private.parent, prefix="fetching-") as folder:
@@ -157,17 +130,13 @@ def _private_folder(settings: ProgramSettings) -> Path:
 def _find(
     wanted: RequiredProgram, major: int | None, settings: ProgramSettings, private: Path
 ) -> Program | None:
-    """The first that is current, or else the newest. `server_path` is followed as it stands."""
-    usable = []
     for folder, environment in _places(settings, private):
         if (path := shutil.which(wanted.name, path=folder)) is None:
             continue
         program = Program(Path(path).resolve(), _version_of(wanted, Path(path), environment), environment)
         if program.version >= wanted.oldest and major in (None, program.version[0]):
-            if settings.server_path or program.version >= wanted.current:
-                return program
-            usable.append(program)
-    return max(usable, key=lambda each: each.version, default=None)
+            return program
+    return None
 
 
 def _version_of(wanted: RequiredProgram, path: Path, environment: dict[str, str]) -> tuple[int, ...]:

@@ -152,7 +152,7 @@ async def _keys(instance: Instance, connection: Connection) -> Finding:
     signing_keys = [public_key(each) for each in read_keys(signing_file, "signing")]
     missing = set()
     async for (table,) in await connection.execute(_OLDEST_IN_PLAY):
-        if (head := await TableLog(bus).head(TableId.parse(table))) and (
+        if (head := await TableLog(bus).last_checkpoint(TableId.parse(table))) and (
             key := read_table(head.commit).key
         ) not in dice_keys:
             missing.add(key)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
-from kahvehane.log.provision import SOUND_REPLICAS_FROM
 from kahvehane_cli.backups.last_backup import LastBackup
 from kahvehane_cli.parts.problems import Problem
 
@@ -133,8 +132,5 @@ def about_versions(
     found = f"Kahvehane {installed}, nats-server {'.'.join(map(str, nats))}, PostgreSQL {postgres}"
     if installed != running or unmigrated:
         advice = "Another Kahvehane is installed than the one that runs. Back up, and restart the site."
-        return Finding("versions", found, advice)
-    if nats < SOUND_REPLICAS_FROM:
-        advice = "This nats-server has known faults. Remove it, run `kahvehane setup`, and restart the site."
         return Finding("versions", found, advice)
     return Finding("versions", found)

@@ -13,7 +13,7 @@ from kahvehane.api.frames import Said
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.ids import TableId
 from kahvehane.log.commit import NewerFormat, read_commit
-from kahvehane.log.streams import LEADER_ELECTED, chat_subject, live, subject_of
+from kahvehane.log.streams import LEADER_ELECTED, chat_subject, commits_of, live
 from kahvehane.messages.referee import ViewRequest, referee_of
 from kahvehane.refusal import Refused
 from kahvehane.runtime.metrics import registry_of
@@ -32,7 +32,7 @@ class _TableSubscription:
         self.senders: set[SocketSender] = set()
         self.sure_at = time.monotonic()
         self.subscriptions = asyncio.gather(
-            bus.connection.listen(live(subject_of(table)), self._forward_commit),
+            bus.connection.listen(live(commits_of(table)), self._forward_commit),
             bus.connection.listen(live(chat_subject(str(table))), self._announce_chat),
         )
 

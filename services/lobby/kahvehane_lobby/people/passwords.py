@@ -21,8 +21,8 @@ class Passwords:
     """Argon2id. A hash names its own cost, so the setting can change without locking anybody out."""
 
     def __init__(self, megabytes: int) -> None:
-        self._argon2 = PasswordHasher(memory_cost=1024 * megabytes)
-        self._hashing = asyncio.Lock()  # each hash takes up to four cores
+        self._argon2 = PasswordHasher(memory_cost=1024 * megabytes, parallelism=1)
+        self._hashing = asyncio.Lock()  # so that hashing takes one core, and moves have the others
         self._waiting = 0
 
     async def hash_of(self, password: str) -> str:
