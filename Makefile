@@ -19,7 +19,7 @@ install: .venv/run.done ## Make .venv, and fetch the servers that this machine l
 	@$(BIN)/kahvehane setup
 
 test: install .venv/test.done browser compiled ## Run every test, on real servers and a real browser
-	$(BIN)/pytest --numprocesses 4 --durations 40
+	$(BIN)/pytest --numprocesses 3 --durations 40
 
 quick: install .venv/test.done compiled ## Run the tests that need no server, and one match of each game
 	$(BIN)/pytest --numprocesses 2 tests/site/test_smoke.py tests/rules

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from kahvehane.client import Client
+from tests.support.memory_disk import MEMORY, has_room_in_memory
 from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.playing import match_between
 from tests.support.servers import outside_servers
@@ -39,6 +40,10 @@ os.environ |= {
     "KAHVEHANE_BOT_WORKERS": "1",
     "KAHVEHANE_REVIEW_NICENESS": "0",  # other tests would starve a review
 }
+if (
+    has_room_in_memory()
+):  # syncing to a disk is most of the servers' work; power cuts have a disk of their own
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -5,7 +5,7 @@ from playwright.async_api import async_playwright
 
 from kahvehane_tavla.rules import TAVLA
 from tests.support import browsers
-from tests.support.browsing import DESKTOP, Person
+from tests.support.browsing import DESKTOP, UNPAINTED, Person
 from tests.support.planting import plant
 
 PARTS_OF_A_PAGE = ("script", "stylesheet", "image", "font", "media", "manifest")
@@ -49,6 +49,7 @@ async def person(site, browser):
         async def arrive(path="/", device=DESKTOP, client=None, url=site.url, browser=browser, **options):
             context = await browser.new_context(base_url=url, **device, **options)
             contexts.push_async_callback(context.close)
+            await context.add_init_script(f"({UNPAINTED})()")
             context.on("weberror", lambda failure: errors.append(failure.error.stack))
             context.on("console", note)
             context.on("response", note_bad_answer)

@@ -1,70 +1,13 @@
-"""The browser against the referees' own states, a later server, and release 1's records."""
+"""The browser against a later server, and release 1's records."""
 
 import json
 
-from msgspec import Raw, convert
-from msgspec.json import encode
 from playwright.async_api import expect
 
-from kahvehane import installed
-from kahvehane.log.upcast import read_events
-from kahvehane.table.commands import Return
-from kahvehane.table.draft import fold
-from kahvehane.table.events import is_lifecycle
-from kahvehane.table.state import opened
-from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import ResignMatch
-from kahvehane_tavla.rules.backgammon import BACKGAMMON
 from tests.support.forgeries import KEYS
 from tests.support.new_records import new_records
-from tests.support.offline_table import OfflineTable
-from tests.support.release import EXPECTED, logs, records
-
-FOLLOW = """async (text) => {
-    const { evolve } = await import("/static/common/lifecycle.js");
-    const { TAVLA } = await import("/static/tavla/match.js");
-    const { BACKGAMMON } = await import("/static/backgammon/match.js");
-    const { followSight, newFelt, OKEY_EVENTS } = await import("/static/okey/sight.js");
-    const { game, seat, events } = JSON.parse(text);
-    const { length, points } = events[0].setup.options;
-    const ruleset = { tavla: TAVLA, backgammon: BACKGAMMON }[game];
-    const [follow, known] = ruleset ? [ruleset.follow, ruleset.events] : [followSight, OKEY_EVENTS];
-    let view = ruleset ? ruleset.start(length) : { felt: newFelt({ points }), seat, rack: [] };
-    let table = {};
-    return JSON.stringify(events.map((event) => {
-        const changed = evolve(table, event);
-        if (changed) return (table = changed);
-        return known.includes(event.type) ? (view = follow(view, event)) : `unknown: ${event.type}`;
-    }));
-}"""
-
-
-def recorded_games():
-    """Each as its game, and its events as they are stored."""
-    returned = OfflineTable(OKEY).play(turns=3)
-    for command in (Leave(), Return()):
-        returned.send(returned.table.turn.seat, command)
-    with_the_cube = [OfflineTable(BACKGAMMON, seed, length=7).play().commits for seed in range(4)]
-    for commits in (*logs().values(), returned.commits, *with_the_cube):
-        yield commits[0].table.split("-")[1], [each.event for commit in commits for each in commit.events]
-    for record in new_records().values():
-        events = [each["event"] for commit in record["commits"] for each in commit["events"]]
-        yield record["game"], [Raw(json.dumps(event)) for event in events]
-
-
-async def test_the_browser_and_the_referee_agree_after_every_event_of_every_recorded_game(person):
-    page = (await person("/help")).page
-    for n, (name, stored) in enumerate(recorded_games()):
-        game, seat = installed.game(name), [0, 1, None][n % 3]
-        asked = encode({"game": name, "seat": seat, "events": stored}).decode()
-        in_the_browser = json.loads(await page.evaluate(FOLLOW, asked))
-
-        events = read_events(game, stored)
-        table, state = opened(events[0]), game.start(events[0].setup)
-        for event, shown in zip(events, in_the_browser, strict=True):
-            table, state = fold(game, table, state, [event])
-            due = table if is_lifecycle(event) else game.view(state, seat)
-            assert convert(shown, type(due)) == due, event
+from tests.support.release import EXPECTED, records
 
 
 async def test_the_page_skips_a_later_frame_and_fetches_a_view_for_a_later_event(

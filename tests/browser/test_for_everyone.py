@@ -10,16 +10,18 @@ from tests.support.waiting import eventually
 
 NARROWEST = {"width": 320, "height": 568}
 FITS = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
-# axe cannot judge text on a gradient, so it is shown the plain colours beneath them.
-PLAIN_COLOURS = """() => {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync("body { background: var(--lamp) } .paper { background: var(--paper-foot) }");
-    document.adoptedStyleSheets = [sheet];
-}"""
+# axe passes over what is not painted. It cannot judge text on a gradient, so it gets the colours beneath.
 SERIOUS_VIOLATIONS = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    const unpainted = [...document.adoptedStyleSheets];
+    const plain = new CSSStyleSheet();
+    plain.replaceSync("body { background: var(--lamp) } .paper { background: var(--paper-foot) }");
+    document.adoptedStyleSheets = [plain];
+    const lesser = axe._audit.rules.filter(({ impact }) => impact === "minor" || impact === "moderate");
+    const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+    const { violations, passes } = await axe.run({ rules, resultTypes: ["violations"], preload: false });
+    document.adoptedStyleSheets = unpainted;
+    if (![...violations, ...passes].some(({ id }) => id === "color-contrast")) return ["no text was seen"];
     return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
         .map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => [node.target, node.failureSummary])]);
 }"""
 
@@ -42,7 +44,6 @@ async def test_axe_finds_nothing_serious_by_day_on_a_desktop_or_by_night_on_a_ph
 
     found = []
     async for name, at in leg(arrive, site, member):
-        await at.page.evaluate(PLAIN_COLOURS)
         if not await at.page.evaluate("'axe' in window"):
             await at.page.evaluate(AXE_SCRIPT)
         for scheme, device in (("dark", PHONE), ("light", DESKTOP)):
@@ -132,7 +133,7 @@ async def test_tavla_is_played_from_the_front_page_to_its_end_by_keys_and_each_t
     await expect(at[".verdict"]).to_have_attribute("data-verdict", "yes")
 
 
-async def test_okey_is_too(person):
+async def test_okey_is_played_from_the_front_page_to_its_end_by_keys_and_each_turn_is_spoken(person):
     at = await person("/", reduced_motion="reduce")
     keys = at.page.keyboard
     await tab_to(at, "#okey [value=easy]")

@@ -16,12 +16,14 @@ from nats.js.api import RePublish, StreamConfig
 from kahvehane.bus import Unavailable
 from kahvehane.client import Client
 from kahvehane.ids import TableId
+from kahvehane.log.commit import read_commit
 from kahvehane.log.purging import purge
 from kahvehane.log.remaking import make_purgeable
 from kahvehane.log.shards import stream_names
 from kahvehane.messages.referee import Open, referee_of
 from kahvehane.playtime import wall_time
 from kahvehane_archive import archiver
+from kahvehane_archive.files import without_snapshot
 from kahvehane_archive.store import Store
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch
@@ -81,12 +83,19 @@ async def test_a_table_reads_the_same_from_the_archive_and_one_in_play_stays(sit
     await rewards_of(one, tavla)
     okey = (await ended_table(site, one, OKEY)).table.id
 
+    deltas = {(tavla, each.version) for each in await site.history(tavla) if each.is_delta}
+
+    async def commits():
+        """The archive gives a delta a snapshot too."""
+        stored = [read_commit(data) for _, data in await stored_commits(site)]
+        return [without_snapshot(each) if (each.table, each.version) in deltas else each for each in stored]
+
     async def answers():
         async with site.schema("projections") as projections:
             await projections.rows("DELETE FROM records")  # so that each is made again
         views = [(await one.view(table), await one.record(table)) for table in (tavla, okey)]
         timeline = await command(site, "inspect", okey, "--json")
-        return views, await one.mat(tavla), await one.chat(tavla), timeline.stdout, await stored_commits(site)
+        return views, await one.mat(tavla), await one.chat(tavla), timeline.stdout, await commits()
 
     async with match_between(one, other) as live:
         before = await answers()

@@ -69,9 +69,9 @@ async def test_an_invalid_commit_is_set_aside_and_blocks_no_other_table(site, gu
     assert await site.metric("projections", "kahvehane_set_aside_total") == before + 2
 
 
-def test_a_checkpoint_of_a_newer_format_is_refused_by_name():
-    with pytest.raises(NewerFormat, match="format 3"):
-        read_commit(b'{"format":3,"anything":[]}')
+def test_a_commit_of_a_newer_format_is_refused_by_name():
+    with pytest.raises(NewerFormat, match="format 4"):
+        read_commit(b'{"format":4,"anything":[]}')
 
 
 async def test_migrations_run_once_in_order_and_an_older_version_keeps_off(site, tmp_path):

@@ -70,7 +70,7 @@ async def test_a_move_reaches_its_referee_and_the_dice_without_nats(site, seats)
     await play_turn(seats)
     async with site.bus() as bus:
         overheard = []
-        for subject in ("referee.tavla.order.*", "referee.tavla.order", "dice.draw", "live.*.0.tavla.live.x"):
+        for subject in ("referee.tavla.order.*", "referee.tavla.order", "dice.draw", "live.*.*.tavla.>"):
             await bus.connection.listen(subject, overheard.append)
         await bus.connection.flush()
 

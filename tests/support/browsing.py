@@ -11,6 +11,12 @@ SCREENS = [
     {"width": width, "height": height} for width, height in ((320, 568), (390, 844), (844, 390), (1440, 900))
 ]
 
+# Drawing pixels that nobody looks at is half of a browser's work. Layout, taps and animations are as ever.
+UNPAINTED = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("html { opacity: 0 }");
+    document.adoptedStyleSheets = [sheet];
+}"""
 MY_TURN_OR_A_SHEET = """done => {
     const turn = document.getElementById("controls").dataset.turn;
     if (!document.getElementById("ended").hidden) return "ended";

@@ -9,6 +9,7 @@ from itertools import count
 import aiohttp
 
 from tests.support import browsers
+from tests.support.browsing import UNPAINTED
 from tests.support.waiting import eventually
 
 CENTRE = """(() => {{
@@ -30,6 +31,7 @@ class Tab:
     async def open(self):
         await self._send("session.new", capabilities={})
         await self._send("session.subscribe", events=["log.entryAdded"])
+        await self._send("script.addPreloadScript", functionDeclaration=UNPAINTED)
         self._context = (await self._send("browsingContext.create", type="tab"))["context"]
         await self._in_tab("browsingContext.setViewport", viewport={"width": 1280, "height": 800})
 

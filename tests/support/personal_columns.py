@@ -161,7 +161,7 @@ NOT_PERSONAL = {
     "projections.shares": "player sequence game seat ended_at rank won rating change cekirdek",
     "projections.standings": "player game rating wins losses feats cekirdek",
     "projections.tables": "table_id options against on_show opened_at outcome version begun revealed "
-    "awaited deadline tournament",
+    "awaited mover deadline tournament",
     "projections.tallies": "table_id counts",
     "projections.weeks": "player game week cekirdek wins",
     "tournaments.entrants": "tournament player checked_in trophy",

@@ -25,6 +25,8 @@ from kahvehane_cli.commands import (
 )
 from kahvehane_cli.verify_command import verify
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # with the usual 700, looking for garbage takes a fifth of a start
+
 
 @contextmanager
 def _in_one_line(context: click.Context) -> Iterator[None]:
@@ -64,6 +66,7 @@ class _MainGroup(click.Group):
 @click.version_option(package_name="kahvehane")
 def main() -> None:
     """Turkish tavla and okey online, with dice and tiles that anyone can verify."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or Python would search every object for cycles as it exits
 
 
@@ -106,7 +109,7 @@ def serve(services: tuple[str, ...]) -> None:
 
     It needs KAHVEHANE_NATS_URL, and most need KAHVEHANE_DATABASE_URL. To run them all, use `kahvehane up`.
     """
-    gc.disable()  # importing makes no garbage, and looking for it would take a fifth of the start
+    gc.disable()  # importing makes no garbage
     mains = {name: installed.service(name) for name in services}
     from kahvehane_cli.serving import serve_together
 

@@ -3,11 +3,13 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support import node
+
 IDS = ["XGID=-b----E-C---eE---c-e----B-:1:-1:1:52:0:2:0:5:10", "4HPwATDgc/ABMA:cAnqAAAAAAAA"]
 TYPED = st.text("-:019APapDz+/=", max_size=2) | st.sampled_from(["9" * 400, "A" * 100_000, "\ud800"])
 
 
-async def test_a_damaged_id_is_a_possible_position_or_is_refused(person):
+def test_a_damaged_id_is_a_possible_position_or_is_refused():
     texts = [*IDS]
 
     @settings(max_examples=600)
@@ -18,13 +20,12 @@ async def test_a_damaged_id_is_a_possible_position_or_is_refused(person):
         texts.append(text[:120_000])
 
     damage()
-    page = (await person("/tavla/analysis")).page
 
-    read = await page.evaluate(
+    read = node.evaluate(
         """async (texts) => {
-            const { fromXgid, toXgid } = await import("/static/tavla/study/xgid.js");
-            const { fromGnubgId } = await import("/static/tavla/study/gnubg-id.js");
-            const { whyImpossible } = await import("/static/tavla/study/situation.js");
+            const { fromXgid, toXgid } = await import("./tavla/study/xgid.js");
+            const { fromGnubgId } = await import("./tavla/study/gnubg-id.js");
+            const { whyImpossible } = await import("./tavla/study/situation.js");
             return texts
                 .map((text) => fromXgid(text) ?? fromGnubgId(text))
                 .filter((found) => found && !whyImpossible(found))

@@ -1,33 +1,30 @@
-import json
-
+from tests.support import node
 from tests.support.okey import is_group
 from tests.support.vectors import summary, vectors
 
 
-async def test_the_browsers_moves_match_every_vector(person):
+def test_the_browsers_moves_match_every_vector():
     cases = vectors("tavla-plays")
 
-    found = await (await person("/help")).page.evaluate(
+    found = node.evaluate(
         """async (cases) => {
-            const { plays } = await import("/static/tavla/rules.js");
+            const { plays } = await import("./tavla/rules.js");
             const results = (c) => plays([c.mover, c.opponent], c.dice).map((end) => end.position);
-            return JSON.stringify(JSON.parse(cases).map(results));
+            return cases.map(results);
         }""",
-        json.dumps(cases),
+        cases,
     )
 
-    assert [summary(results) for results in json.loads(found)] == [(c["count"], c["sha256"]) for c in cases]
+    assert [summary(results) for results in found] == [(c["count"], c["sha256"]) for c in cases]
 
 
-async def test_the_browsers_derivation_matches_every_vector(person):
-    page = (await person("/help")).page
-
+def test_the_browsers_derivation_matches_every_vector():
     for case in vectors("fairness"):
-        derived = await page.evaluate(
+        derived = node.evaluate(
             """async ({ seed, table, contributions, rolls, hand }) => {
-                const derive = await import("/static/fairness/derive.js");
+                const derive = await import("./fairness/derive.js");
                 const { commitmentTo, luckOf, deriveRoll } = derive;
-                const { deriveDeal } = await import("/static/okey/deal.js");
+                const { deriveDeal } = await import("./okey/deal.js");
                 const draw = await luckOf(seed, table, contributions);
                 const commitment = await commitmentTo(seed);
                 const rolling = rolls?.map((_, n) => deriveRoll(draw, n));
@@ -40,25 +37,25 @@ async def test_the_browsers_derivation_matches_every_vector(person):
         assert derived == {key: case[key] for key in ("commitment", *keys)}
 
 
-async def test_the_browsers_sorting_is_exact_and_fits_the_rack_for_every_vector(person):
+def test_the_browsers_sorting_is_exact_and_fits_the_rack_for_every_vector():
     cases = vectors("okey-hands")
 
-    found = await (await person("/help")).page.evaluate(
+    found = node.evaluate(
         """async (cases) => {
-            const { inGroups, inPairs } = await import("/static/okey/solver.js");
-            const { lessOne } = await import("/static/okey/sight.js");
-            const rack = new (await import("/static/okey/rack.js")).Rack("vectors");
+            const { inGroups, inPairs } = await import("./okey/solver.js");
+            const { lessOne } = await import("./okey/sight.js");
+            const rack = new (await import("./okey/rack.js")).Rack("vectors");
             const sorted = ({ indicator, tiles }) => [inGroups, inPairs].map((arrange) => {
                 const groups = arrange(indicator, tiles);
                 rack.layOut(groups, groups.flat().reduce(lessOne, tiles));
                 return { groups, slots: rack.slots };
             });
-            return JSON.stringify(JSON.parse(cases).map(sorted));
+            return cases.map(sorted);
         }""",
-        json.dumps(cases),
+        cases,
     )
 
-    for case, (runs, pairs) in zip(cases, json.loads(found), strict=True):
+    for case, (runs, pairs) in zip(cases, found, strict=True):
         assert (sum(map(len, runs["groups"])), len(pairs["groups"])) == (
             case["max_grouped"],
             case["max_pairs"],
