@@ -29,8 +29,10 @@ LOADS = {
     "flat-out": ("tavla", 40, 0),
 }
 """The game, the tables of each site, and the seconds of thought."""
-WINDOW_SECONDS = 1.5
+WINDOW_SECONDS = 2
+"""Whole seconds, so that each window holds as many of the consumers' batches."""
 RAMP_SECONDS = 0.5
+START_ROUNDS = 5
 Commands = list[list[str]]
 
 
@@ -115,7 +117,7 @@ def main(programs: tuple[str, str], rounds: int, only: tuple[str, ...]) -> None:
                 uvloop.run(compare_turns(sites, load, rounds))
     if "start" in only or not only:
         with tempfile.TemporaryDirectory() as folder:
-            compare_starts(Path(folder), commands, rounds)
+            compare_starts(Path(folder), commands, min(rounds, START_ROUNDS))
 
 
 if __name__ == "__main__":

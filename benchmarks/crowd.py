@@ -18,7 +18,9 @@ from msgspec import Raw, json
 from benchmarks.meter import Row, cpu_seconds, under_load, window
 from kahvehane.bus import Bus
 from kahvehane.client import Client
-from kahvehane.log.streams import stream_of
+from kahvehane.log.consumer import passed_by_all
+from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import checkpoints_in, read_last, stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.referee import CommandRequest, Open, referee_of
 from kahvehane.table.commands import Contribute
@@ -30,7 +32,6 @@ from tests.support.site import Site
 from tests.support.waiting import eventually
 
 THINK = 5
-CONSUMERS = ("clock", "lobby", "notify", "projections")
 
 
 def say(what: str, row: Row) -> None:
@@ -50,15 +51,12 @@ async def commits(bus: Bus) -> int:
 
 
 async def lag(bus: Bus) -> float:
-    """How long the slowest consumer takes to be done with all that is in the log now."""
-    began, lengths = time.monotonic(), await TableLog(bus).lengths()
-    for shard, length in lengths.items():
-        for name in CONSUMERS:
-            while True:
-                floor = (await bus.jetstream.consumer_info(stream_of(shard), name)).ack_floor
-                if floor and floor.stream_seq >= length:
-                    break
-                await asyncio.sleep(0.05)
+    """How long the slowest consumer takes to be done with the checkpoints that are in the log now."""
+    began = time.monotonic()
+    for shard in await shards_of(bus):
+        last = await read_last(bus, stream_of(shard), checkpoints_in(shard))
+        while last and await passed_by_all(bus, stream_of(shard)) < last.seq:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
     return time.monotonic() - began
 
 

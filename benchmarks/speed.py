@@ -14,13 +14,14 @@ from benchmarks.peers import PEERS, Kit
 from tests.support.site import Site
 
 SYNCING = {"syncing each commit": "always", "syncing lazily": "120s"}
+SCALED_OUT = {"two replicas": "--replicas=2", "three NATS nodes": "--nats-nodes=3"}
 YARDSTICK = "boardgame.io on PostgreSQL"
 
 
-def kahvehane(sync_interval: str, replicas: int, tables: int, seconds: float) -> Row:
+def kahvehane(sync_interval: str, flags: list[str], tables: int, seconds: float) -> Row:
     with (
         tempfile.TemporaryDirectory() as folder,
-        Site(Path(folder, "data"), flags=[f"--replicas={replicas}"], sync_interval=sync_interval) as site,
+        Site(Path(folder, "data"), flags=flags, sync_interval=sync_interval) as site,
     ):
         return uvloop.run(under_load(site, "tavla", tables, 0, seconds))
 
@@ -54,12 +55,11 @@ def show(runs: dict[str, list[Row]]) -> None:
 @click.option("--rounds", default=3, help="Everybody runs once in each, so a slow spell hits all alike.")
 def main(kit: Path | None, tables: int, seconds: int, rounds: int) -> None:
     contenders: dict[str, Callable[[], Row]] = {
-        f"Kahvehane, {name}": partial(kahvehane, interval, 1, tables, seconds)
+        f"Kahvehane, {name}": partial(kahvehane, interval, [], tables, seconds)
         for name, interval in SYNCING.items()
     }
-    contenders["Kahvehane, two replicas, syncing each commit"] = partial(
-        kahvehane, "always", 2, tables, seconds
-    )
+    for name, flag in SCALED_OUT.items():
+        contenders[f"Kahvehane, {name}"] = partial(kahvehane, "always", [flag], tables, seconds)
     with tempfile.TemporaryDirectory() as scratch:
         if kit:
             others = Kit(kit, Path(scratch))

@@ -18,9 +18,10 @@ SERIOUS_VIOLATIONS = """async () => {
     document.adoptedStyleSheets = [plain];
     const lesser = axe._audit.rules.filter(({ impact }) => impact === "minor" || impact === "moderate");
     const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
-    const { violations, passes } = await axe.run({ rules, resultTypes: ["violations"], preload: false });
+    const options = { rules, resultTypes: ["violations"], preload: false };
+    const { violations, inapplicable } = await axe.run(options);
     document.adoptedStyleSheets = unpainted;
-    if (![...violations, ...passes].some(({ id }) => id === "color-contrast")) return ["no text was seen"];
+    if (inapplicable.some(({ id }) => id === "color-contrast")) return ["no text was seen"];
     return violations
         .map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => [node.target, node.failureSummary])]);
 }"""

@@ -4,11 +4,13 @@ import asyncio
 import json
 import math
 import os
+import random
 import re
 import shutil
 import subprocess
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,9 +21,11 @@ from nats.aio.client import ServerVersion
 
 from deploy.grafana.dashboards import FOLDER, rendered
 from kahvehane import installed
+from kahvehane.ids import TableId
 from kahvehane.log.provision import provide_streams, require_current_server
 from kahvehane.log.quorum import confirm_absent
 from kahvehane.log.shards import shards_of
+from kahvehane.log.streams import commits_of, delta_subject_of, read_last, subject_of, write_after
 from kahvehane.runtime.nats_login import connect
 from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.settings import BadSetting, Settings, read
@@ -171,6 +175,23 @@ async def shipped_cluster(folder, configs, ports, routes, flags):
         await supervisor.stop(first=())
 
 
+async def assert_one_winner_among_a_checkpoint_and_deltas(*buses):
+    table = TableId.new(1, "tavla", "live", bytes(12))
+    subjects = [subject_of(table), delta_subject_of(table), delta_subject_of(table)]
+    head = 0
+    for _ in range(50):
+        random.shuffle(subjects)
+        writes = [
+            write_after(bus, subject, head, b"{}", last_of=commits_of(table))
+            for bus, subject in zip(cycle(buses), subjects)
+        ]
+        await asyncio.gather(*writes, return_exceptions=True)
+        stored = await read_last(buses[0], "TABLES_1", commits_of(table))
+        assert stored.seq in (head, head + 1)  # on a busy machine, a round can time out
+        head = stored.seq
+    assert head > 25
+
+
 async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_from_files_over_tls(tmp_path):
     ports, routes = [free_port() for _ in range(3)], [f"127.0.0.1:{free_port()}" for _ in range(3)]
     secrets, key, certificate = tmp_path / "secrets", tmp_path / "key.pem", tmp_path / "certificate.pem"
@@ -201,6 +222,7 @@ async def test_the_shipped_nats_configuration_forms_a_cluster_and_takes_secrets_
         referee = await connect(settings("tavla"), "tavla", quiet=True)
         async with asyncio.timeout(60):
             await retry_on_outage(lambda: confirm_absent(referee, "TABLES_1", "table.1.none"), quietly=True)
+        await assert_one_winner_among_a_checkpoint_and_deltas(referee, admin)
         larger_than_the_disk = {"name": "ROOM", "subjects": ["room"], "max_bytes": 2**48}
         assert (await admin.jetstream.add_stream(**larger_than_the_disk)).config.max_bytes == 2**48
         for bus in (admin, gateway, referee):

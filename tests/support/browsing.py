@@ -28,6 +28,8 @@ NEXT_STEP = """() =>
         : document.getElementById("controls")?.dataset.step"""
 WEIGHT = """() => performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)"""
 
+POLL_MS = 30  # by default Playwright asks on each frame, and so makes the page draw 60 a second
+
 expect.set_options(timeout=30_000)
 
 
@@ -137,11 +139,13 @@ class Person:
 
     async def next_turn(self, after):
         """The number of this person's next turn at tavla, or "ended"."""
-        return await (await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after)).json_value()
+        return await (
+            await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after, polling=POLL_MS)
+        ).json_value()
 
     async def next_step(self):
         """At okey: "draw", "discard" or "end"."""
-        return await (await self.page.wait_for_function(NEXT_STEP)).json_value()
+        return await (await self.page.wait_for_function(NEXT_STEP, polling=POLL_MS)).json_value()
 
     async def weight(self):
         """The compressed bytes of this page and all that it loads, if it is this person's first."""

@@ -10,7 +10,7 @@ import aiohttp
 from msgspec import Struct, json
 
 STOPPED_WRITING = "JetStream not enabled|write error"
-"""What /healthz says after a full disk: on 2.10, and on later servers. deploy/ looks for the same."""
+"""What /healthz says after a full disk. deploy/ looks for the same."""
 _POLL_EVERY = 3
 _UNHEARD_LOOKS = 5  # longer than two elections
 _LATELY_NANOSECONDS = 5 * 10**9
@@ -40,8 +40,7 @@ def unheard(said: Mapping[str, Meta | None]) -> set[str]:
 
 
 async def restart_stuck_nodes(monitors: Mapping[str, str], restart: Callable[[str], None]) -> None:
-    """A node that finds its disk full writes no more. And about one start of nats-server 2.10.27 in a
-    hundred loses a race inside it, after which it hears its cluster and can never answer."""
+    """A node that finds its disk full writes no more, and one that its cluster cannot hear is of no use."""
     silences: Counter[str] = Counter()
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=2)) as http:
         while True:
