@@ -85,17 +85,20 @@ class Person:
         box = await self[selector].bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
+    async def _each(self, selector, expression):
+        """One round trip to the page, where a locator makes several."""
+        script = f"selector => [...document.querySelectorAll(selector)].map(each => {expression})"
+        return await self.page.evaluate(script, selector)
+
     async def points(self, kind):
         """The numbers of the points that can move ("source") or are lit up ("lit")."""
-        return await self[f".point.{kind}"].evaluate_all("all => all.map(each => Number(each.dataset.point))")
+        return await self._each(f".point.{kind}", "Number(each.dataset.point)")
 
     async def position(self):
-        return await self[".checker"].evaluate_all(
-            "all => all.map(c => c.classList[1] + '@' + c.dataset.at).sort()"
-        )
+        return sorted(await self._each(".checker", "each.classList[1] + '@' + each.dataset.at"))
 
     async def dice(self, which=""):
-        return await self[f".die{which}"].evaluate_all("all => all.map(each => Number(each.dataset.value))")
+        return await self._each(f".die{which}", "Number(each.dataset.value)")
 
     async def tap(self, point):
         x, y = await self.spot(point)
@@ -117,7 +120,7 @@ class Person:
 
     async def spot(self, point):
         """Towards the point's far or near end, clear of the dice in the middle."""
-        box = await self.point(point).bounding_box()
+        [box] = await self._each(f".point[data-point='{point}']", "each.getBoundingClientRect().toJSON()")
         along = 0.35 if point > 12 else 0.65
         across, down = (along, 0.5) if box["width"] > box["height"] else (0.5, along)
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
@@ -139,9 +142,8 @@ class Person:
 
     async def next_turn(self, after):
         """The number of this person's next turn at tavla, or "ended"."""
-        return await (
-            await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after, polling=POLL_MS)
-        ).json_value()
+        found = await self.page.wait_for_function(MY_TURN_OR_A_SHEET, arg=after, polling=POLL_MS)
+        return await found.json_value()
 
     async def next_step(self):
         """At okey: "draw", "discard" or "end"."""
