@@ -1,4 +1,4 @@
-"""`python -m benchmarks.site`: what a turn of each game costs and stores, a second start, and flags."""
+"""`python -m benchmarks.site`: what a turn of each game stores, a second start, and flags."""
 
 import asyncio
 import tempfile
@@ -7,19 +7,14 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.crowd import say
 from benchmarks.meter import under_load
 from kahvehane.client import Client
-from tests.support.playing import match_between
+from tests.support.playing import match_between, play_turn
 from tests.support.site import Site
 from tests.support.waiting import eventually
 
 FLAGS = 50
 STORED_TURNS = {"tavla": 50_000, "okey": 20_000}
-
-
-async def cost_of_a_turn(site: Site, game: str) -> None:
-    say(f"{game}, 200 tables at 500 ms", await under_load(site, game, 200, 0.5, 20))
 
 
 async def size_of_a_turn(site: Site, game: str) -> None:
@@ -37,8 +32,11 @@ async def lateness_of_a_flag(site: Site, delay: float) -> int:
     async with Client(site.url) as host, Client(site.url) as guest:
         await host.enter("Host")
         await guest.enter("Guest")
-        async with match_between(host, guest) as (seat, _):
-            table = seat.table
+        async with match_between(host, guest) as seats:
+            for _ in range(2):  # so that the last commit is a delta
+                await asyncio.sleep(0.2)
+                await play_turn(seats)
+            table = seats[0].table
     await asyncio.sleep(3)
     [ended] = await eventually(lambda: site.events(table.id, "ended"))
     return ended["time"] - table.deadline
@@ -55,10 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for game in ("okey", "tavla"):
             with Site(Path(folder, game)) as site:
-                uvloop.run(cost_of_a_turn(site, game))
                 uvloop.run(size_of_a_turn(site, game))
-        with Site(Path(folder, "replicas"), flags=["--replicas=2"]) as site:
-            say("tavla on two replicas", uvloop.run(under_load(site, "tavla", 200, 0.5, 20)))
         began = time.monotonic()
         with Site(Path(folder, "tavla")):
             print(f"second start: ready in {time.monotonic() - began:.1f} s")

@@ -4,9 +4,13 @@ import signal
 
 import pytest
 
+from kahvehane.ids import TableId
+from kahvehane.messages.referee import Tick, referee_of
+from kahvehane.playtime import PlayTime
 from kahvehane.table.commands import Contribute, Start
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignGame
+from tests.support.archiving import rows
 from tests.support.people import by_post, until_told
 from tests.support.playing import match_between, play_turn
 from tests.support.site import Site
@@ -119,3 +123,18 @@ async def test_an_open_correspondence_table_waits_seven_days(site, players):
 
     await until_told(players[0], "unplayed")
     assert opened["deadline"] - opened["time"] == 7 * 24 * HOUR * 1000
+
+
+async def test_the_last_early_tick_is_enough_for_the_flag_to_fall(site, players):
+    async with match_between(*players) as seats, site.bus() as bus:
+        table = seats[0].table
+        playtime = await PlayTime.follow(bus)
+        await eventually(lambda: site.caught_up("clock"))
+        await rows(site, "clock", "UPDATE wakeups SET due = NULL WHERE table_id = %s", table.id)
+        clock = TableId.parse(table.id).clock
+        await eventually(lambda: playtime.now(clock).time > table.deadline - 1000)
+
+        await referee_of("tavla").tick.ask(bus, Tick(table.id, table.deadline - 1000))
+
+        await seats[0].until(lambda: seats[0].table.outcome)
+    assert seats[0].table.outcome.reason == "timeout"

@@ -1,5 +1,7 @@
 """A referee's request handlers. Each passes one decision to the repository."""
 
+import asyncio
+
 import structlog
 from msgspec import Raw, json
 from msgspec.structs import replace
@@ -37,6 +39,9 @@ from kahvehane.table.game import AnyGame
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
 from kahvehane.table.withdrawal import withdraw
+
+_NEXT_TICK_WITHIN = 1500
+_PAST_THE_DEADLINE = 10
 
 log = structlog.get_logger()
 
@@ -147,7 +152,16 @@ class Referee:
 
     async def tick(self, call: Tick) -> CommandResult:
         loaded, changed = await self._change(call.table, lambda _: Change([]), call.time)
+        if deadline := loaded.table.deadline:
+            left = deadline - self._playtime.now(TableId.parse(call.table).clock).time
+            if 0 < left < _NEXT_TICK_WITHIN:
+                self._service.spawn(self._tick_after(call.table, left))
         return CommandResult(loaded.version, changed)
+
+    async def _tick_after(self, table: str, left: int) -> None:
+        """After a delta the ticks begin early, and so the deadline falls between two of them."""
+        await asyncio.sleep((left + _PAST_THE_DEADLINE) / 1000)
+        await self._change(table, lambda _: Change([]))
 
     async def offer_rematch(self, call: OfferRematch) -> CommandResult:
         # A record, which spectators can read, ends with the reveal. So the next table's id must come later.
