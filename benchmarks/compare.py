@@ -107,7 +107,7 @@ async def compare_turns(sites: list[Site], load: str, rounds: int) -> None:
 
 @click.command(help=__doc__)
 @click.argument("programs", nargs=2)
-@click.option("--rounds", default=21, show_default=True)
+@click.option("--rounds", default=31, show_default=True)
 @click.option("--only", type=click.Choice(["start", *LOADS]), multiple=True)
 def main(programs: tuple[str, str], rounds: int, only: tuple[str, ...]) -> None:
     commands = [shlex.split(each) for each in programs]
