@@ -38,8 +38,9 @@ async def lateness_of_a_flag(site: Site, delay: float) -> int:
                 await play_turn(seats)
             table = seats[0].table
     await asyncio.sleep(3)
-    [ended] = await eventually(lambda: site.events(table.id, "ended"))
-    return ended["time"] - table.deadline
+    await eventually(lambda: site.events(table.id, "revealed"))
+    *_, before, ending, _ = await site.history(table.id)  # a forced turn may have passed first
+    return ending.time - before.wake
 
 
 async def flags(site: Site) -> None:

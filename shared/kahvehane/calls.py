@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
 from typing import Any, Generic, TypeVar
 
 import structlog
@@ -10,7 +10,7 @@ from msgspec import DecodeError, Raw, Struct, json
 from nats.aio.msg import Msg
 from prometheus_client import Counter, Histogram
 
-from kahvehane.bus import Bus, DiskFull, Unavailable
+from kahvehane.bus import Bus, DiskFull
 from kahvehane.log.commit import NewerFormat
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.metrics import PerService
@@ -21,7 +21,6 @@ A = TypeVar("A")
 
 DISK_FULL = Refusal("disk_full", "the site cannot store anything just now; send the same again")
 _INTERNAL = Refusal("internal", "the server failed to handle this")
-_ASK_ANOTHER_AFTER = 0.02
 
 SERVED = PerService(Counter, "kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
 SECONDS = PerService(
@@ -38,8 +37,6 @@ log = structlog.get_logger()
 class _Reply(Struct, omit_defaults=True):
     answer: Raw = Raw()
     refusal: Refusal | None = None
-    final: bool = False
-    """An `internal` refusal without this comes from a replica that is too old for the work."""
 
 
 _reply = json.Decoder(_Reply).decode
@@ -58,12 +55,15 @@ class Call(Generic[Q, A]):
         answer: type[A],
         skip_reply: Callable[[Q, A], bool] | None = None,
         cancellable: bool = False,
+        callers: Collection[str] = (),
     ) -> None:
-        """`skip_reply` picks out the answers that the caller learns in another way.
+        """`callers` are the services that may make it, with "referee" for that of every game.
 
+        `skip_reply` picks out the answers that the caller learns in another way.
         The handler of a `cancellable` call is cancelled when its caller no longer waits.
         """
         self.subject = subject
+        self.callers = callers
         self.cancellable = cancellable
         self._skip_reply = skip_reply
         self._question = json.Decoder(question).decode
@@ -74,17 +74,10 @@ class Call(Generic[Q, A]):
 
         The `replicas` are asked first, in this order.
         """
-        data = json.encode(question)
-        give_up = time.monotonic() + max_wait
+        data = bus.fitted(json.encode(question))
         preferred = [self.subject_of(each) for each in replicas]
-        sent = await bus.request(self.subject, bus.fitted(data), max_wait=max_wait, preferred=preferred)
-        reply = _reply(await bus.whole(sent))
-        while reply.refusal and reply.refusal.code == _INTERNAL.code and not reply.final:
-            await asyncio.sleep(_ASK_ANOTHER_AFTER)
-            if (left := give_up - time.monotonic()) <= 0:
-                raise Unavailable(f"no upgraded replica answered {self.subject}")
-            reply = _reply(await bus.whole(await bus.request(self.subject, bus.fitted(data), max_wait=left)))
-        return self._answer_in(reply)
+        sent = await bus.request(self.subject, data, max_wait=max_wait, preferred=preferred)
+        return self._answer_in(_reply(await bus.whole(sent)))
 
     async def read_answer(self, bus: Bus, message: Msg) -> A:
         """For a caller that collects the answers of many replicas by itself."""
@@ -138,13 +131,13 @@ class Call(Generic[Q, A]):
             return "refused", _Reply(refusal=refused.refusal)
         except NewerFormat as newer:
             log.debug("left for an upgraded replica", call=self.subject, cause=str(newer))
-            return "outdated", _Reply(refusal=_INTERNAL)
+            return "outdated", None
         except Exception as error:
             if is_outage(error):  # silence makes the caller ask again, perhaps of a healthier replica
                 log.warning("unanswered", call=self.subject, cause=repr(error))
                 return "unavailable", _Reply(refusal=DISK_FULL) if isinstance(error, DiskFull) else None
             log.exception("failed", call=self.subject)
-            return "failed", _Reply(refusal=_INTERNAL, final=True)
+            return "failed", _Reply(refusal=_INTERNAL)
 
 
 async def unless(interruption: Coroutine[Any, Any, None], work: Coroutine[Any, Any, A]) -> A | None:

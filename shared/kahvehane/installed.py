@@ -10,7 +10,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import TYPE_CHECKING, Any
 
-from kahvehane.table.game import AnyGame
+from kahvehane.table.game import AnyGame, optional_parts
 
 if TYPE_CHECKING:
     from kahvehane.plugins.bot import Strategy
@@ -70,8 +70,7 @@ def rating_pools() -> tuple[str, ...]:
 
 
 def rating_pool(game_name: str) -> str:
-    pool: str = getattr(game(game_name), "rating_pool", game_name)
-    return pool
+    return optional_parts(game(game_name)).rating_pool or game_name
 
 
 def has_bot(game_name: str) -> bool:

@@ -41,3 +41,8 @@ def clean_title(typed: str, longest: int) -> str:
     if not any(letter.isalnum() for letter in title):
         raise Refused("name_empty", "a name needs a letter or a digit")
     return title
+
+
+def escaped(text: str) -> str:
+    """As printable ASCII, with a backslash escape for every other character."""
+    return text.encode("unicode_escape").decode()

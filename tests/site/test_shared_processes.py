@@ -70,7 +70,7 @@ async def test_a_move_reaches_its_referee_and_the_dice_without_nats(site, seats)
     await play_turn(seats)
     async with site.bus() as bus:
         overheard = []
-        for subject in ("referee.tavla.order.*", "referee.tavla.order", "dice.draw", "live.*.*.tavla.>"):
+        for subject in ("referee.tavla.command.*", "referee.tavla.command", "dice.draw", "live.*.*.tavla.>"):
             await bus.connection.listen(subject, overheard.append)
         await bus.connection.flush()
 
@@ -97,7 +97,13 @@ async def test_logs_and_metrics_say_which_service_they_are_of(site, seats):
 
 
 async def test_a_call_inside_a_process_is_allowed_just_where_nats_allows_it(site):
-    subjects = ["lobby.players", "lobby.sanction", "dice.draw", "dice.draw.more", "referee.tavla.order.abc"]
+    subjects = [
+        "lobby.players",
+        "lobby.operators_act",
+        "dice.draw",
+        "dice.draw.more",
+        "referee.tavla.command.abc",
+    ]
     async with site.bus() as admin:
         heard = []
         await admin.connection.listen("*.>", heard.append)

@@ -11,6 +11,7 @@ from kahvehane.log.commit import NewerFormat, require_known_rules
 from kahvehane.record import RECORD_FORMAT, Record, Signature, build_record, decode_record
 from kahvehane.signing import is_valid_signature
 from kahvehane.table.events import Event, Revealed, Setup
+from kahvehane.text import escaped
 from kahvehane_audit.commit_verifier import CommitVerifier
 from kahvehane_audit.faults import Fault, shown
 
@@ -50,7 +51,7 @@ def read_record(data: bytes) -> Record[Event]:
     except NewerFormat as newer:
         raise Unreadable(str(newer)) from None
     except ValidationError as fault:
-        raise Unreadable(f"it is JSON, but not a record: {ascii(str(fault))[1:-1][:200]}") from None
+        raise Unreadable(f"it is JSON, but not a record: {escaped(str(fault))[:200]}") from None
     except (DecodeError, UnicodeDecodeError, RecursionError) as fault:
         why = (
             "it is empty"

@@ -8,6 +8,7 @@ from msgspec import DecodeError, ValidationError, json, to_builtins
 from msgspec.structs import replace
 
 from kahvehane.refusal import Refused
+from kahvehane.text import escaped
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.draft import Draft
@@ -51,7 +52,7 @@ def verify_tournament(
     try:
         record = json.decode(data, type=TournamentRecord)
     except (DecodeError, ValidationError) as fault:
-        raise Unreadable(f"it is not a tournament's record: {ascii(str(fault))[1:-1][:200]}") from None
+        raise Unreadable(f"it is not a tournament's record: {escaped(str(fault))[:200]}") from None
     if record.format != TOURNAMENT_RECORD_FORMAT:
         raise Unreadable(f"it has format {record.format}, and this version reads {TOURNAMENT_RECORD_FORMAT}")
     tournament = check_commits(record.commits, tables)

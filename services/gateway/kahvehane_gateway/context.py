@@ -26,6 +26,7 @@ from kahvehane.paging import Page, Part, fetch_all
 from kahvehane.playtime import PlayTime
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import Settings
+from kahvehane.text import escaped
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
@@ -107,7 +108,7 @@ class RequestContext:
         if not self.token:
             return None
         try:
-            holder = await self.ask(AUTHENTICATE, ascii(self.token)[1:-1])
+            holder = await self.ask(AUTHENTICATE, escaped(self.token))
         except Refused as refused:
             if refused.code != "no_session" or bearer_token(self.request):
                 raise

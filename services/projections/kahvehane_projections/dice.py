@@ -21,7 +21,7 @@ from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.upcast import read_events
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Revealed
-from kahvehane.table.game import AnyGame, DiceRolls
+from kahvehane.table.game import AnyGame, DiceRolls, optional_parts
 
 _LEAST_EXPECTED = 5  # in each cell, for the test to mean anything
 
@@ -44,7 +44,7 @@ class DiceCount:
         self._log = TableLog(bus, archive)
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        with_dice = [each for each in batch if hasattr(_game_at(each.commit), "dice")]
+        with_dice = [each for each in batch if optional_parts(_game_at(each.commit)).dice]
         await self._collect([commit for commit, _ in with_dice])
         revealed = {
             commit.table: commit
@@ -131,7 +131,8 @@ def _game_at(commit: Commit) -> AnyGame:
 
 
 def _dice_at(commit: Commit) -> DiceRolls:
-    dice: DiceRolls = _game_at(commit).dice  # type: ignore[attr-defined]
+    dice = optional_parts(_game_at(commit)).dice
+    assert dice
     return dice
 
 

@@ -12,6 +12,7 @@ from kahvehane.messages.community import NOTE_TOURNAMENT, TournamentNote
 from kahvehane.messages.dice import COMMIT_TO_SEED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.settings import game_settings
+from kahvehane.table.game import optional_parts
 from kahvehane.text import clean_title
 from kahvehane.tournament.decide import MAX_PLAYERS, MIN_PLAYERS
 from kahvehane.tournament.events import Created, Terms
@@ -33,7 +34,7 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     if plan.game not in installed.game_names():
         raise Refused("no_such_game", f"the games here are: {', '.join(installed.game_names())}")
     game = installed.game(plan.game)
-    options = game.tournament_options(plan.options) if hasattr(game, "tournament_options") else plan.options
+    options = optional_parts(game).tournament_options(plan.options)
     setup = game.setup(options, game_settings(game), None)
     side_size = setup.seats // len(set(setup.teams or range(setup.seats)))
     most = round_robin.MAX_PLAYERS if plan.format == "round_robin" else MAX_PLAYERS

@@ -137,7 +137,7 @@ class Director:
         async def open_table() -> None:
             if terms.club:
                 await NOTE_TOURNAMENT.ask(self._bus, replace(note_of(tournament), tables=[table]))
-            await referee.open_match.ask(self._bus, opening)
+            await referee.open.ask(self._bus, opening)
 
         await self._once(tournament, table, open_table)
         for player in tournament.withdrawn.intersection(players):

@@ -14,7 +14,7 @@ from kahvehane.log.commit import FORMAT, Commit, entry, require_known_rules, wak
 from kahvehane.log.receipts import Cause, Receipts
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Filled, PlaceChosen, StoodUp, Uninvited
-from kahvehane.table.game import AnyGame
+from kahvehane.table.game import AnyGame, optional_parts
 from kahvehane.table.state import Table
 
 S = TypeVar("S")
@@ -94,7 +94,7 @@ def is_of_another_version(game: AnyGame, commit: Commit) -> bool:
 
 
 def _version_for(game: AnyGame) -> tuple[int, int]:
-    return TABLE_VERSION, getattr(game, "state_version", 1)
+    return TABLE_VERSION, optional_parts(game).state_version
 
 
 def _decoded(state: Any, commit: Commit) -> Snapshot[Any]:

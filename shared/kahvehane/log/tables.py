@@ -14,6 +14,7 @@ from msgspec import DecodeError, json
 from kahvehane.bus import Bus, Unavailable
 from kahvehane.calls import Call
 from kahvehane.ids import TableId
+from kahvehane.installed import CONSUMERS
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.endings import continues, contradicts, is_final, joined, offers_rematch
 from kahvehane.log.fold import replay
@@ -42,8 +43,13 @@ _PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer
 
 ARCHIVED = 0
 """In place of a stream sequence."""
-ARCHIVED_HEAD: Call[str, Commit | None] = Call("projections.archived_head", str, Commit | None)  # type: ignore[arg-type]
-ARCHIVED_AMONG = Call("projections.archived_among", list[str], set[str])
+ARCHIVED_HEAD: Call[str, Commit | None] = Call(
+    "projections.archived_head",
+    str,
+    Commit | None,  # type: ignore[arg-type]
+    callers=["dice", "referee"],
+)
+ARCHIVED_AMONG = Call("projections.archived_among", list[str], set[str], callers=CONSUMERS)
 
 
 class Archive(Protocol):

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Raw, ValidationError, json
 
 from kahvehane.table.events import Event, Lifecycle
-from kahvehane.table.game import AnyGame
+from kahvehane.table.game import AnyGame, optional_parts
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -35,7 +35,7 @@ def _read(decoder: json.Decoder[Any], encoded: Raw, game: AnyGame | None) -> Any
         return decoder.decode(encoded)
     except ValidationError:
         stored = json.decode(encoded, type=dict[str, Any])
-        upcasters = {**LIFECYCLE_UPCASTERS, **getattr(game, "upcasters", {})}
+        upcasters = {**LIFECYCLE_UPCASTERS, **(optional_parts(game).upcasters if game else {})}
         if not (upcast := upcasters.get(str(stored.get("type")))):
             raise
         return decoder.decode(json.encode(upcast(stored)))

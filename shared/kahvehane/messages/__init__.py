@@ -1,9 +1,12 @@
-"""Every call that one service makes to another, filed by the one that answers. None of this is public."""
+"""The calls between services, filed by the one that answers. None of this is public.
+
+Each names the services that may make it, and NATS's permissions are derived from that.
+"""
 
 from functools import cache
 from typing import Generic, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from kahvehane.api import Nothing
 from kahvehane.calls import Call
@@ -15,7 +18,7 @@ class PlayerRequest(Struct, Generic[T], frozen=True):
     """A player's request. The gateway vouches for who made it, and for nothing else."""
 
     player: str
-    body: T = field(name="wish")  # as the first release's replicas call it
+    body: T
 
 
 class Health(Struct, frozen=True):
@@ -26,7 +29,7 @@ class Health(Struct, frozen=True):
 @cache
 def probe_of(service: str) -> Call[Nothing, Health]:
     """Answered only while the service, and whatever it needs for play, works."""
-    return Call(f"probe.{service}", Nothing, Health)
+    return Call(f"probe.{service}", Nothing, Health, callers=["clock"])
 
 
 @cache

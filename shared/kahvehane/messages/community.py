@@ -111,24 +111,30 @@ class TelevisionChange(Struct, frozen=True):
     key: str | None
 
 
-FIND_PLAYERS = Call("lobby.find_players", Search, Players)
-FRIENDS = Call("lobby.friends", str, FriendList)
-BEFRIEND = Call("lobby.befriend", PlayerRequest[str], Nothing)
-UNFRIEND = Call("lobby.unfriend", PlayerRequest[str], Nothing)
-PRIVACY = Call("lobby.privacy", str, Privacy)
-SET_PRIVACY = Call("lobby.set_privacy", PlayerRequest[Privacy], Privacy)
+FIND_PLAYERS = Call("lobby.find_players", Search, Players, callers=["gateway"])
+FRIENDS = Call("lobby.friends", str, FriendList, callers=["gateway"])
+BEFRIEND = Call("lobby.befriend", PlayerRequest[str], Nothing, callers=["gateway"])
+UNFRIEND = Call("lobby.unfriend", PlayerRequest[str], Nothing, callers=["gateway"])
+PRIVACY = Call("lobby.privacy", str, Privacy, callers=["gateway"])
+SET_PRIVACY = Call("lobby.set_privacy", PlayerRequest[Privacy], Privacy, callers=["gateway"])
 
-FIND_CLUBS = Call("lobby.find_clubs", Search, Clubs)
-CLUB = Call("lobby.club", ClubQuery, ClubView)
-FOUND_CLUB = Call("lobby.found_club", PlayerRequest[NewClub], str)
-EDIT_CLUB = Call("lobby.edit_club", PlayerRequest[ClubEdit], Nothing)
-JOIN_CLUB = Call("lobby.join_club", ClubQuery, Nothing)
-CHANGE_ROLE = Call("lobby.change_role", PlayerRequest[RoleChange], Nothing)
-CHANGE_INVITATION = Call("lobby.change_invitation", PlayerRequest[InvitationChange], Nothing)
-CLUB_OF_TABLE = Call("lobby.club_of_table", str, str)
+FIND_CLUBS = Call("lobby.find_clubs", Search, Clubs, callers=["gateway"])
+CLUB = Call("lobby.club", ClubQuery, ClubView, callers=["gateway"])
+FOUND_CLUB = Call("lobby.found_club", PlayerRequest[NewClub], str, callers=["gateway"])
+EDIT_CLUB = Call("lobby.edit_club", PlayerRequest[ClubEdit], Nothing, callers=["gateway"])
+JOIN_CLUB = Call("lobby.join_club", ClubQuery, Nothing, callers=["gateway"])
+CHANGE_ROLE = Call("lobby.change_role", PlayerRequest[RoleChange], Nothing, callers=["gateway"])
+CHANGE_INVITATION = Call(
+    "lobby.change_invitation", PlayerRequest[InvitationChange], Nothing, callers=["gateway"]
+)
+CLUB_OF_TABLE = Call("lobby.club_of_table", str, str, callers=["gateway"])
 """Empty if it is no club's."""
-STANDING = Call("lobby.standing", ClubQuery, ClubStanding)
+STANDING = Call("lobby.standing", ClubQuery, ClubStanding, callers=["gateway"])
 
-NOTE_TOURNAMENT = Call("lobby.note_tournament", TournamentNote, Nothing)
-TOURNAMENT_DETAILS = Call("lobby.tournament_details", TournamentQuery, dict[str, TournamentDetails])
-CHANGE_TELEVISION = Call("lobby.change_television", PlayerRequest[TelevisionChange], Nothing)
+NOTE_TOURNAMENT = Call("lobby.note_tournament", TournamentNote, Nothing, callers=["tournaments"])
+TOURNAMENT_DETAILS = Call(
+    "lobby.tournament_details", TournamentQuery, dict[str, TournamentDetails], callers=["gateway"]
+)
+CHANGE_TELEVISION = Call(
+    "lobby.change_television", PlayerRequest[TelevisionChange], Nothing, callers=["gateway"]
+)

@@ -22,7 +22,7 @@ class Draws(Struct, frozen=True):
     draws: list[Draw]
 
 
-COMMIT_TO_SEED = Call("dice.commit", str, Commitment)
-DRAW = Call("dice.draw", Draws, list[list[int]])
-REVEAL = Call("dice.reveal", str, str)
-REVEAL_TOURNAMENT = Call("dice.reveal_tournament", str, str)
+COMMIT_TO_SEED = Call("dice.commit", str, Commitment, callers=["tournaments", "referee"])
+DRAW = Call("dice.draw", Draws, list[list[int]], callers=["tournaments", "referee"])
+REVEAL = Call("dice.reveal", str, str, callers=["referee"])
+REVEAL_TOURNAMENT = Call("dice.reveal_tournament", str, str, callers=["tournaments"])

@@ -12,4 +12,4 @@ class Attendance(Struct, frozen=True):
     """By clock: a checksum of each seat at a live table whose player has a socket on this gateway."""
 
 
-PROBE = Call("probe.gateway", Nothing, Attendance)
+PROBE = Call("probe.gateway", Nothing, Attendance, callers=["clock"])

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from kahvehane.api import Nothing
 from kahvehane.api.frames import View
@@ -33,7 +33,7 @@ THIS_MACHINE = "loopback"
 class PasswordRequest(Struct, Generic[T], frozen=True):
     """A request that checks or sets a password. The gateway makes the new secrets, so copies agree."""
 
-    body: T = field(name="wish")  # as the first release's replicas call it
+    body: T
     player: str | None
     address: str
     token: str
@@ -81,53 +81,55 @@ class SocketReport(Struct, frozen=True):
     events: list[SocketEvent]
 
 
-CREATE_GUEST = Call("lobby.enter", NamedToken, Player)
-RENAME = Call("lobby.rename", PlayerRequest[str], Player)
-AUTHENTICATE = Call("lobby.who_holds", str, TokenHolder)
-PLAYERS = Call("lobby.players", list[str], list[Player])
-PLAYER_CALLED = Call("lobby.player_called", str, Player)
-REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int])
-BOT_SINCE = Call("lobby.bot_since", list[str], dict[str, int])
-CHOOSE_AVATAR = Call("lobby.choose_avatar", PlayerRequest[str], Player)
-DECLARE_BOT = Call("lobby.declare_bot", str, Player)
+CREATE_GUEST = Call("lobby.create_guest", NamedToken, Player, callers=["gateway"])
+RENAME = Call("lobby.rename", PlayerRequest[str], Player, callers=["gateway"])
+AUTHENTICATE = Call("lobby.authenticate", str, TokenHolder, callers=["gateway"])
+PLAYERS = Call("lobby.players", list[str], list[Player], callers=["bots", "gateway", "notify", "projections"])
+PLAYER_CALLED = Call("lobby.player_called", str, Player, callers=["gateway"])
+REGISTERED_AT = Call("lobby.registered_at", list[str], dict[str, int], callers=["projections"])
+BOT_SINCE = Call("lobby.bot_since", list[str], dict[str, int], callers=["projections"])
+CHOOSE_AVATAR = Call("lobby.choose_avatar", PlayerRequest[str], Player, callers=["gateway"])
+DECLARE_BOT = Call("lobby.declare_bot", str, Player, callers=["gateway"])
 
-REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player)
-SIGN_IN = Call("lobby.sign_in", PasswordRequest[Credentials], Player)
-RECOVER = Call("lobby.recover", PasswordRequest[Recovery], Player)
-CHANGE_PASSWORD = Call("lobby.change_password", PasswordRequest[PasswordChange], Player)
-RENEW_RECOVERY_CODE = Call("lobby.renew_recovery_code", PasswordRequest[Confirmation], Nothing)
-CONFIRM = Call("lobby.confirm", PasswordRequest[Confirmation], Nothing)
-ERASE = Call("lobby.erase", str, Nothing)
-OFF_THE_BOARDS = Call("lobby.erased_since", date, list[str])
+REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player, callers=["gateway"])
+SIGN_IN = Call("lobby.sign_in", PasswordRequest[Credentials], Player, callers=["gateway"])
+RECOVER = Call("lobby.recover", PasswordRequest[Recovery], Player, callers=["gateway"])
+CHANGE_PASSWORD = Call("lobby.change_password", PasswordRequest[PasswordChange], Player, callers=["gateway"])
+RENEW_RECOVERY_CODE = Call(
+    "lobby.renew_recovery_code", PasswordRequest[Confirmation], Nothing, callers=["gateway"]
+)
+CONFIRM = Call("lobby.confirm", PasswordRequest[Confirmation], Nothing, callers=["gateway"])
+ERASE = Call("lobby.erase", str, Nothing, callers=["gateway"])
+OFF_THE_BOARDS = Call("lobby.off_the_boards", date, list[str], callers=["gateway"])
 """Banned players, bots, and whoever was erased on this day or later."""
-ACCOUNT_DATA = Call("lobby.account_data", str, dict[str, Any])
+ACCOUNT_DATA = Call("lobby.account_data", str, dict[str, Any], callers=["gateway"])
 
-SIGN_OUT = Call("lobby.sign_out", PlayerRequest[str], Nothing)
-SIGN_OUT_EVERYWHERE = Call("lobby.sign_out_everywhere", str, Nothing)
-TOKENS = Call("lobby.tokens", str, Tokens)
-ISSUE_TOKEN = Call("lobby.issue_token", PlayerRequest[NamedToken], Token)
-REVOKE_TOKEN = Call("lobby.revoke_token", PlayerRequest[str], Nothing)
+SIGN_OUT = Call("lobby.sign_out", PlayerRequest[str], Nothing, callers=["gateway"])
+SIGN_OUT_EVERYWHERE = Call("lobby.sign_out_everywhere", str, Nothing, callers=["gateway"])
+TOKENS = Call("lobby.tokens", str, Tokens, callers=["gateway"])
+ISSUE_TOKEN = Call("lobby.issue_token", PlayerRequest[NamedToken], Token, callers=["gateway"])
+REVOKE_TOKEN = Call("lobby.revoke_token", PlayerRequest[str], Nothing, callers=["gateway"])
 
-FIND_ANSWER = Call("lobby.find_answer", bytes, bytes)
+FIND_ANSWER = Call("lobby.find_answer", bytes, bytes, callers=["gateway"])
 """Empty if none is saved."""
-SAVE_ANSWER = Call("lobby.save_answer", SealedAnswer, Nothing)
+SAVE_ANSWER = Call("lobby.save_answer", SealedAnswer, Nothing, callers=["gateway"])
 
-HOST = Call("lobby.host", PlayerRequest[OpenTable], View)
-JOIN = Call("lobby.join", SeatRequest, View)
-REMATCH = Call("lobby.rematch", SeatRequest, View)
-OPEN_TABLES = Call("lobby.open_tables", str, OpenTables)
+HOST = Call("lobby.host", PlayerRequest[OpenTable], View, callers=["gateway"])
+JOIN = Call("lobby.join", SeatRequest, View, callers=["gateway"])
+REMATCH = Call("lobby.rematch", SeatRequest, View, callers=["gateway"])
+OPEN_TABLES = Call("lobby.open_tables", str, OpenTables, callers=["gateway"])
 """As a player sees them, or with "" a stranger."""
-SEEK = Call("lobby.seek", PlayerRequest[Seek], Seeking)
-STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking)
-CANCEL_SEEK = Call("lobby.cancel_seek", PlayerRequest[str], Seeking)
+SEEK = Call("lobby.seek", PlayerRequest[Seek], Seeking, callers=["gateway"])
+STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking, callers=["gateway"])
+CANCEL_SEEK = Call("lobby.cancel_seek", PlayerRequest[str], Seeking, callers=["gateway"])
 
-POST_CHAT = Call("lobby.say", PlayerRequest[ChatPost], Line)
-READ_CHAT = Call("lobby.hear", ChatQuery, Chat)
-CHAT_OF_PLAYER = Call("lobby.said_by", PlayerRequest[int], Chat)
-BLOCKS = Call("lobby.blocks", str, Players)
-BLOCK = Call("lobby.block", PlayerRequest[str], Nothing)
-UNBLOCK = Call("lobby.unblock", PlayerRequest[str], Nothing)
-REPORT_PLAYER = Call("lobby.complain", PlayerRequest[Complaint], Nothing)
+POST_CHAT = Call("lobby.post_chat", PlayerRequest[ChatPost], Line, callers=["gateway"])
+READ_CHAT = Call("lobby.read_chat", ChatQuery, Chat, callers=["gateway"])
+CHAT_OF_PLAYER = Call("lobby.chat_of_player", PlayerRequest[int], Chat, callers=["gateway"])
+BLOCKS = Call("lobby.blocks", str, Players, callers=["gateway"])
+BLOCK = Call("lobby.block", PlayerRequest[str], Nothing, callers=["gateway"])
+UNBLOCK = Call("lobby.unblock", PlayerRequest[str], Nothing, callers=["gateway"])
+REPORT_PLAYER = Call("lobby.report_player", PlayerRequest[Complaint], Nothing, callers=["gateway"])
 
-REPORT_SOCKETS = Call("lobby.report_sockets", SocketReport, Nothing)
-SOCKET_EVENTS = Call("lobby.socket_events", str, list[SocketEvent])
+REPORT_SOCKETS = Call("lobby.report_sockets", SocketReport, Nothing, callers=["gateway"])
+SOCKET_EVENTS = Call("lobby.socket_events", str, list[SocketEvent], callers=["gateway"])

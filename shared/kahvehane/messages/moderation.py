@@ -60,24 +60,26 @@ class InvitationRequest(Struct, frozen=True):
     moderator: str | None
 
 
-OPERATORS_ACT = Call("lobby.sanction", ActRequest, Act)
-"""No service may call it."""
-MODERATORS_ACT = Call("lobby.moderate", PlayerRequest[ActRequest], Act)
+OPERATORS_ACT = Call("lobby.operators_act", ActRequest, Act)
+"""For the command line."""
+MODERATORS_ACT = Call("lobby.moderators_act", PlayerRequest[ActRequest], Act, callers=["gateway"])
 OPERATORS_TAKEDOWN = Call("lobby.operators_takedown", TakedownRequest, Act)
-"""No service may call it."""
-MODERATORS_TAKEDOWN = Call("lobby.moderators_takedown", PlayerRequest[TakedownRequest], Act)
-ANNULMENT_REASON = Call("lobby.annulment_reason", AnnulmentQuery, str)
+"""For the command line."""
+MODERATORS_TAKEDOWN = Call(
+    "lobby.moderators_takedown", PlayerRequest[TakedownRequest], Act, callers=["gateway"]
+)
+ANNULMENT_REASON = Call("lobby.annulment_reason", AnnulmentQuery, str, callers=["gateway"])
 REPORTS = Call("lobby.reports", ReportQuery, list[Report])
-"""The next few. No service may call it."""
-MODERATORS_REPORTS = Call("lobby.moderators_reports", int, list[Report])
+"""The next few, for the command line."""
+MODERATORS_REPORTS = Call("lobby.moderators_reports", int, list[Report], callers=["gateway"])
 """The next few open ones after this number, without those on moderators."""
-ACTS = Call("lobby.acts", int, Acts)
+ACTS = Call("lobby.acts", int, Acts, callers=["gateway"])
 """The newest first, from this offset."""
-ACCOUNT_FACTS = Call("lobby.account_facts", str, AccountFacts)
-ACTS_ON = Call("lobby.acts_on", str, ActsOnMe)
-MARK_SEEN = Call("lobby.mark_acts_seen", PlayerRequest[int], Nothing)
+ACCOUNT_FACTS = Call("lobby.account_facts", str, AccountFacts, callers=["gateway"])
+ACTS_ON = Call("lobby.acts_on", str, ActsOnMe, callers=["gateway"])
+MARK_SEEN = Call("lobby.mark_acts_seen", PlayerRequest[int], Nothing, callers=["gateway"])
 
-INVITE = Call("lobby.invite", InvitationRequest, Invitation)
-INVITATIONS = Call("lobby.invitations", Nothing, Invitations)
-CHECK_INVITATION = Call("lobby.check_invitation", str, Nothing)
-REVOKE_INVITATION = Call("lobby.revoke_invitation", str, Nothing)
+INVITE = Call("lobby.invite", InvitationRequest, Invitation, callers=["gateway"])
+INVITATIONS = Call("lobby.invitations", Nothing, Invitations, callers=["gateway"])
+CHECK_INVITATION = Call("lobby.check_invitation", str, Nothing, callers=["gateway"])
+REVOKE_INVITATION = Call("lobby.revoke_invitation", str, Nothing, callers=["gateway"])

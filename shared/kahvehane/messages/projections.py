@@ -49,27 +49,27 @@ class AnnulmentRequest(Struct, frozen=True):
     """Their own matches are left alone."""
 
 
-TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables)
-EVER_SEATED = Call("projections.ever_seated", list[str], list[str])
+TABLES_OF = Call("projections.tables_of", TablesQuery, MyTables, callers=["gateway", "lobby"])
+EVER_SEATED = Call("projections.ever_seated", list[str], list[str], callers=["lobby"])
 """Those of these players whom any table names."""
-IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay)
-RECORD = Call("projections.record", Part, Page)
-TOURNAMENT_RECORD = Call("projections.tournament_record", Part, Page)
-EXPORT = Call("projections.mat", Part, Page)
-KEYS = Call("projections.keys", Nothing, Keys)
-DICE = Call("projections.dice", Nothing, DiceStatistics)
-REWARDS = Call("projections.rewards", str, Rewards)
-ANNULLED_AMONG = Call("projections.annulled_among", list[str], set[str])
-RATING = Call("projections.rating", PlayerRequest[str], int)
-PROFILE = Call("projections.profile", PlayerQuery, Profile)
-MATCHES = Call("projections.matches", PlayerQuery, PastMatches)
-BOARD = Call("projections.board", BoardQuery, Board)
-RANKING = Call("projections.ranking", BoardQuery, Ranking)
-WINS = Call("projections.wins", str, Wins)
-RECORDED_TABLES = Call("projections.recorded_tables", PlayerQuery, list[str])
+IN_PLAY = Call("projections.in_play", Nothing, TablesInPlay, callers=["gateway"])
+RECORD = Call("projections.record", Part, Page, callers=["bots", "gateway", "tournaments"])
+TOURNAMENT_RECORD = Call("projections.tournament_record", Part, Page, callers=["gateway"])
+EXPORT = Call("projections.export", Part, Page, callers=["gateway"])
+KEYS = Call("projections.keys", Nothing, Keys, callers=["gateway"])
+DICE = Call("projections.dice", Nothing, DiceStatistics, callers=["gateway"])
+REWARDS = Call("projections.rewards", str, Rewards, callers=["gateway", "lobby"])
+ANNULLED_AMONG = Call("projections.annulled_among", list[str], set[str], callers=["gateway"])
+RATING = Call("projections.rating", PlayerRequest[str], int, callers=["lobby"])
+PROFILE = Call("projections.profile", PlayerQuery, Profile, callers=["gateway"])
+MATCHES = Call("projections.matches", PlayerQuery, PastMatches, callers=["gateway"])
+BOARD = Call("projections.board", BoardQuery, Board, callers=["gateway"])
+RANKING = Call("projections.ranking", BoardQuery, Ranking, callers=["gateway"])
+WINS = Call("projections.wins", str, Wins, callers=["gateway"])
+RECORDED_TABLES = Call("projections.recorded_tables", PlayerQuery, list[str], callers=["gateway"])
 """The next few of a player's ended tables that the asker may see, the oldest first."""
-TIMELINE = Call("projections.timeline", str, Timeline)
-ANNUL = Call("projections.annul", AnnulmentRequest, int)
+TIMELINE = Call("projections.timeline", str, Timeline, callers=["gateway"])
+ANNUL = Call("projections.annul", AnnulmentRequest, int, callers=["lobby"])
 """It annuls a few at a time, and says how many. Call it again until that is 0."""
 
 

@@ -95,18 +95,23 @@ class RefereeCalls:
     """The calls of one ruleset."""
 
     def __init__(self, game: str) -> None:
-        self.open = Call(f"referee.{game}.open", Open, View)
-        # A referee from before tournaments does not answer these two.
-        self.open_match = Call(f"referee.{game}.open_match", Open, View)
-        self.call_off = Call(f"referee.{game}.call_off", str, CommandResult)
-        self.sit = Call(f"referee.{game}.sit", SeatRequest, View)
-        self.decline = Call(f"referee.{game}.decline", SeatRequest, View)
-        self.withdraw = Call(f"referee.{game}.withdraw", SeatRequest, CommandResult)
-        self.offer_rematch = Call(f"referee.{game}.offer_rematch", OfferRematch, CommandResult)
-        self.command = Call(f"referee.{game}.order", CommandRequest, CommandResult, _commit_is_the_answer)
-        self.bot_command = Call(f"referee.{game}.bot_order", BotCommandRequest, CommandResult)
-        self.tick = Call(f"referee.{game}.tick", Tick, CommandResult)
-        self.view = Call(f"referee.{game}.view", ViewRequest, View)
+        to = f"referee.{game}"
+        self.open = Call(f"{to}.open", Open, View, callers=["lobby", "tournaments"])
+        self.call_off = Call(f"{to}.call_off", str, CommandResult, callers=["tournaments"])
+        self.sit = Call(f"{to}.sit", SeatRequest, View, callers=["lobby"])
+        self.decline = Call(f"{to}.decline", SeatRequest, View, callers=["gateway"])
+        self.withdraw = Call(f"{to}.withdraw", SeatRequest, CommandResult, callers=["lobby", "tournaments"])
+        self.offer_rematch = Call(f"{to}.offer_rematch", OfferRematch, CommandResult, callers=["lobby"])
+        self.command = Call(
+            f"{to}.command",
+            CommandRequest,
+            CommandResult,
+            callers=["gateway", "lobby"],
+            skip_reply=_commit_is_the_answer,
+        )
+        self.bot_command = Call(f"{to}.bot_command", BotCommandRequest, CommandResult, callers=["bots"])
+        self.tick = Call(f"{to}.tick", Tick, CommandResult, callers=["clock"])
+        self.view = Call(f"{to}.view", ViewRequest, View, callers=["gateway", "lobby"])
 
 
 @cache

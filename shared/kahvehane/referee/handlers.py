@@ -56,7 +56,6 @@ async def referee(service: Service, *games: AnyGame) -> None:
 async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:
     calls = referee_of(game.name)
     await service.serve(calls.open, handlers.open)
-    await service.serve(calls.open_match, handlers.open)
     await service.serve(calls.call_off, handlers.call_off)
     await service.serve(calls.sit, handlers.sit)
     await service.serve(calls.decline, handlers.decline)

@@ -30,7 +30,7 @@ from kahvehane.table.events import (
     Seated,
     StoodIn,
 )
-from kahvehane.table.game import Act, AnyGame, Luck, Need
+from kahvehane.table.game import Act, AnyGame, Luck, Need, optional_parts
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 from kahvehane.table.turns import meet
@@ -88,7 +88,7 @@ def computer_to_act(game: AnyGame, table: Table, state: Any) -> int | None:
         return None
     if table.awaits_computer:
         return table.turn.seat
-    asked: int | None = game.asked(state) if hasattr(game, "asked") else None
+    asked = optional_parts(game).asked(state)
     return asked if asked is not None and table.seats[asked].held_by_computer else None
 
 

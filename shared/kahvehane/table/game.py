@@ -1,6 +1,6 @@
 """What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct, ValidationError, convert, structs, to_builtins
@@ -56,15 +56,7 @@ C = TypeVar("C")
 class Game(Protocol[S, V, E, C]):
     """Pure rules over a state `S`, a seat's view `V`, events `E` and commands `C`.
 
-    This is one ruleset. A package may hold several. These attributes are optional:
-
-    - `rating_pool`: the name under which its results are rated. The default is `name`.
-    - `leave_command`: it is sent for a player who is erased.
-    - `tournament_options(options)`: the options as a tournament plays them, if those differ.
-    - `asked(state)`: the seat whose answer is awaited out of turn, or None.
-    - `dice`: a `DiceRolls`, so that its rolls count in the site's statistics.
-    - `rules_version` (see `versions.py`), `state_version` (`log/snapshot.py`) and `upcasters`
-      (`log/upcast.py`): for when a released game changes.
+    This is one ruleset. A package may hold several. It may also have any attribute of `OptionalParts`.
     """
 
     name: str
@@ -113,6 +105,38 @@ class Game(Protocol[S, V, E, C]):
 
 
 AnyGame = Game[Any, Any, Any, Any]
+
+
+class OptionalParts(NamedTuple):
+    """The attributes that a game may leave out, with their defaults."""
+
+    rating_pool: str = ""
+    """The name under which its results are rated. Empty means its own."""
+    leave_command: Any = None
+    """It is sent for a player who is erased."""
+    tournament_options: Callable[[dict[str, Any]], dict[str, Any]] = lambda options: options
+    """The options as a tournament plays them."""
+    asked: Callable[[Any], int | None] = lambda _state: None
+    """The seat whose answer is awaited out of turn."""
+    dice: DiceRolls | None = None
+    """With it, the game's rolls count in the site's statistics."""
+    rules_version: int = 1
+    """This and the rest are for when a released game changes. See `versions.py`."""
+    state_version: int = 1
+    """See `log/snapshot.py`."""
+    upcasters: Mapping[str, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+    """See `log/upcast.py`."""
+
+
+_OPTIONAL_PARTS: dict[int, tuple[AnyGame, OptionalParts]] = {}
+"""By the game's identity, since a game need not be hashable."""
+
+
+def optional_parts(game: AnyGame) -> OptionalParts:
+    if id(game) not in _OPTIONAL_PARTS:
+        given = {name: getattr(game, name) for name in OptionalParts._fields if hasattr(game, name)}
+        _OPTIONAL_PARTS[id(game)] = game, OptionalParts(**given)
+    return _OPTIONAL_PARTS[id(game)][1]
 
 
 def read_options(chosen: dict[str, Any], kind: type[S]) -> S:

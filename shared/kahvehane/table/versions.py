@@ -7,18 +7,18 @@ in a module of its own, which reads `setup.rules` in `start`.
 from msgspec.structs import replace
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import AnyGame
+from kahvehane.table.game import AnyGame, optional_parts
 
 LIFECYCLE = 2
 
 
 def rules_version(game: AnyGame) -> int:
-    return getattr(game, "rules_version", 1)
+    return optional_parts(game).rules_version
 
 
 def under_newest_rules(game: AnyGame, setup: Setup) -> Setup:
     """The setup for a table that opens now."""
-    pool = getattr(game, "rating_pool", game.name)
+    pool = optional_parts(game).rating_pool
     return replace(
         setup, rules=rules_version(game), lifecycle=LIFECYCLE, rating_pool="" if pool == game.name else pool
     )

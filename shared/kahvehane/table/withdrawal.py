@@ -4,7 +4,7 @@ from typing import Any
 
 from kahvehane.table.decide import HOST, Events, decide, decline, teams_at
 from kahvehane.table.events import Contributed, Ended, Outcome, StoodIn, StoodUp, Uninvited
-from kahvehane.table.game import AnyGame
+from kahvehane.table.game import AnyGame, optional_parts
 from kahvehane.table.state import Table
 
 _CANCELLED = (Ended(Outcome("cancelled")),)
@@ -20,7 +20,7 @@ def withdraw(game: AnyGame, table: Table, state: Any, player: str) -> Events:
     if table.seats[seat].absent:
         return []
     if table.round:
-        leave = getattr(game, "leave_command", None)
+        leave = optional_parts(game).leave_command
         return decide(game, table, state, seat, leave) if leave else []
     if table.setup.tournament:  # with more than two sides, they will be a no-show
         return [] if len(set(teams_at(table))) > 2 else _CANCELLED

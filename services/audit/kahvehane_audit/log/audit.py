@@ -24,6 +24,7 @@ from kahvehane.runtime.outage import is_outage
 from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Seated
 from kahvehane.table.state import Table
+from kahvehane.text import escaped
 from kahvehane_archive.files import DamagedFile
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_audit.faults import Fault
@@ -157,7 +158,7 @@ class Audit:
         except Exception as fault:
             if is_outage(fault) or isinstance(fault, NewerFormat):
                 raise
-            yield Finding("unreadable", name, ascii(str(fault))[1:-1])
+            yield Finding("unreadable", name, escaped(str(fault)))
         else:
             game = installed.game(table_id.game)
             for first, second in build_record(game, table, entries).fairness.get("rolls", ()):

@@ -18,6 +18,7 @@ from kahvehane.record import RecordedCommit, recorded
 from kahvehane.table.events import Event, Opened, Revealed
 from kahvehane.table.game import AnyGame
 from kahvehane.table.state import Table
+from kahvehane.text import escaped
 from kahvehane_audit.commit_verifier import CommitVerifier
 
 
@@ -72,4 +73,4 @@ def _check_snapshot(game: AnyGame, commit: Commit, folded: Snapshot[Any]) -> Non
             raise BadSnapshot(f"the snapshot in commit {commit.version} is not the fold of the events")
     except UnreadableSnapshot as fault:
         if not is_of_another_version(game, commit):
-            raise BadSnapshot(ascii(str(fault))[1:-1]) from None
+            raise BadSnapshot(escaped(str(fault))) from None

@@ -1,14 +1,20 @@
-"""A NATS user for each service, allowed only what it needs."""
+"""A NATS user for each service. What is not declared, here or by a call, is denied."""
 
 import re
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any, Literal, NamedTuple
 
 from msgspec import json
 
-from kahvehane import installed
+from kahvehane import installed, messages
+from kahvehane.calls import Call
 from kahvehane.installed import CONSUMERS
+from kahvehane.log import tables
 from kahvehane.log.streams import LEADER_ELECTED
+from kahvehane.messages.referee import referee_of, replicas_subject
 
 ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
@@ -19,123 +25,119 @@ _LIVE_COMMITS = "live.*.*.*.*.*"  # one subscription covers both of a table's su
 _NOT_TABLES = ["CHAT", "RESULTS", "TOURNAMENTS"]
 
 
-def _own(service: str) -> tuple[list[str], list[str], list[str]]:
-    """What it may publish, what it may not after all, and what it may subscribe to."""
+class _Rights(NamedTuple):
+    publish: Sequence[str] = ()
+    subscribe: Sequence[str] = ()
+    not_publish: Sequence[str] = ()
+    """Exceptions to `publish`."""
+
+
+@cache
+def declared_calls() -> list[Call[Any, Any]]:
+    """But for the probes, and for the calls of games' coaches."""
+    modules = [import_module(f"{messages.__name__}.{each.name}") for each in iter_modules(messages.__path__)]
+    owners = [*modules, tables, *map(referee_of, installed.game_names())]
+    calls = {
+        each.subject: each for owner in owners for each in vars(owner).values() if isinstance(each, Call)
+    }
+    return [calls[subject] for subject in sorted(calls)]
+
+
+def _of_calls(service: str) -> _Rights:
+    """It may make the calls that name it, and answer those whose subject does."""
+    games = installed.games_refereed_by(service)
+    role = "referee" if games else service
+    return _Rights(
+        publish=[each.subject for each in declared_calls() if role in each.callers],
+        subscribe=[f"referee.{game}.*" for game in games] if games else [f"{service}.*"],
+    )
+
+
+def _of_referee(games: list[str]) -> _Rights:
+    appends = [f"{kind}.*.{game}.>" for game in games for kind in ("table", "delta")]
+    announcements = [replicas_subject(game) for game in games]
+    by_name = [referee_of(game).command.subject_of("*") for game in games]
+    return _Rights(
+        publish=[*appends, "delta.*.probe", *announcements, f"{_GET}.*", f"{_INFO}.*"],
+        subscribe=[*by_name, *(f"probe.{game}" for game in games), "live.playtime"],
+        not_publish=[f"{verb}.{stream}" for verb in (_GET, _INFO) for stream in ("CHAT", "TOURNAMENTS")],
+    )
+
+
+def _of_gateway() -> _Rights:
+    """A coach's calls are in its game's package, so the gateway may make any that is not declared here."""
+    others = [each.subject for each in declared_calls() if "gateway" not in each.callers]
+    among_gateways = ["presence", "spectators"]
+    live = [_LIVE_COMMITS, "live.chat.>", "live.playtime"]
+    return _Rights(
+        publish=["bots.*", "referee.*.command.*", *among_gateways, f"{_GET}.PLAYTIME"],
+        subscribe=[*live, *among_gateways, "news.*", "referees.*", LEADER_ELECTED],
+        not_publish=[subject for subject in others if subject.startswith("bots.")],
+    )
+
+
+def _of_projections() -> _Rights:
+    reads = [f"{_GET}.*", f"{_CONSUMER}.CREATE.*", f"{_CONSUMER}.MSG.NEXT.*.*", f"{_CONSUMER}.DELETE.*.*"]
+    others = [name for name in CONSUMERS if name != "projections"]
+    others_consumers = [f"{_CONSUMER}.{verb}.*.{name}" for verb in ("MSG.NEXT", "DELETE") for name in others]
+    return _Rights(
+        publish=[*reads, "result.>", "site.keys.signing", "news.*"],
+        subscribe=["live.result.>"],
+        not_publish=[*others_consumers, f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"],
+    )
+
+
+def _of_consumer(service: str) -> _Rights:
+    return _Rights(
+        publish=[
+            f"{_CONSUMER}.DURABLE.CREATE.*.{service}",
+            f"{_CONSUMER}.MSG.NEXT.*.{service}",
+            f"$JS.ACK.*.{service}.>",
+            f"$JS.ACK.*.*.*.{service}.>",  # a server may put a domain and an account first
+        ],
+        subscribe=[f"catch_up.{service}"],
+        not_publish=[f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES],
+    )
+
+
+def _besides_calls(service: str) -> _Rights:
     if games := installed.games_refereed_by(service):
-        appends = [f"{kind}.*.{game}.>" for game in games for kind in ("table", "delta")]
-        appends += ["delta.*.probe"]
-        hears = [f"referee.{game}.*" for game in games]
-        hears += [f"probe.{game}" for game in games if game != service]
-        hears += [f"referee.{game}.order.*" for game in games]
-        appends += [f"referees.{game}" for game in games]
-        asks = [f"{_GET}.*", f"{_INFO}.*", "dice.*", "bots.your_turn", "projections.archived_head"]
-        return (
-            [*appends, *asks],
-            [f"{verb}.{stream}" for verb in (_GET, _INFO) for stream in ("CHAT", "TOURNAMENTS")],
-            [*hears, "live.playtime"],
-        )
+        return _of_referee(games)
     match service:
         case "gateway":
-            asks = [
-                "lobby.*",
-                "notify.*",
-                "projections.*",
-                "bots.*",
-                "tournaments.*",
-                "presence",
-                "spectators",
-                f"{_GET}.PLAYTIME",
-            ]
-            at_tables = ["referee.*.order", "referee.*.order.*", "referee.*.view", "referee.*.decline"]
-            hears = [_LIVE_COMMITS, "live.chat.>", "live.playtime", "news.*", "presence", LEADER_ELECTED]
-            hears += ["referees.*", "spectators"]
-            return (
-                [*asks, *at_tables],
-                [
-                    "lobby.sanction",
-                    "lobby.reports",
-                    "lobby.operators_takedown",
-                    "lobby.note_tournament",
-                    "tournaments.call_off",
-                    "tournaments.withdraw_everywhere",
-                    "projections.annul",
-                    "projections.archived_head",
-                    "projections.archived_among",
-                    "bots.your_turn",
-                    "bots.forget",
-                ],
-                hears,
-            )
+            return _of_gateway()
+        case "projections":
+            return _of_projections()
         case "lobby":
-            chat = ["chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"]
-            asks = ["bots.can_play", "bots.forget", "notify.forget", "tournaments.withdraw_everywhere"]
-            asks += ["projections.rating", "projections.ever_seated", "projections.tables_of"]
-            asks += ["projections.rewards", "projections.annul", "tournaments.call_off"]
-            return (
-                ["referee.*.*", "news.*", *asks, *chat],
-                ["referee.*.bot_order", "referee.*.tick", "referee.*.open_match", "referee.*.call_off"],
-                ["lobby.*"],
-            )
+            return _Rights(["news.*", "chat.>", f"{_GET}.CHAT", "$JS.API.STREAM.PURGE.CHAT"])
         case "bots":
-            return ["referee.*.bot_order", "projections.record", "lobby.players"], [], ["bots.*"]
+            return _Rights()
         case "dice":
-            return [f"{_GET}.*", "projections.archived_head", "site.keys.dice"], [f"{_GET}.CHAT"], ["dice.*"]
+            return _Rights([f"{_GET}.*", "site.keys.dice"], not_publish=[f"{_GET}.CHAT"])
         case "tournaments":
             reads = [f"{_GET}.{each}" for each in ("TOURNAMENTS", "RESULTS", "PLAYTIME")]
-            asks = ["dice.commit", "dice.draw", "dice.reveal_tournament", "projections.record"]
-            asks += [
-                "referee.*.open_match",
-                "referee.*.call_off",
-                "referee.*.withdraw",
-                "lobby.note_tournament",
-            ]
-            hears = ["tournaments.*", "live.tournament.>", "live.result.>", "live.playtime"]
-            return ["tournament.>", "news.*", *reads, *asks], [], hears
+            live = ["live.tournament.>", "live.result.>", "live.playtime"]
+            return _Rights(["tournament.>", "news.*", *reads], live)
         case "clock":
-            return ["playtime", f"{_GET}.PLAYTIME", "probe.*", "referee.*.tick"], [], ["live.playtime"]
+            return _Rights(["playtime", f"{_GET}.PLAYTIME", "probe.*"], ["live.playtime"])
         case "notify":
-            not_tables = [f"{_GET}.{each}" for each in _NOT_TABLES]
-            return ["lobby.players", "news.*", f"{_GET}.*"], not_tables, ["notify.*"]
-        case "projections":
-            reads = [
-                f"{_GET}.*",
-                f"{_CONSUMER}.CREATE.*",
-                f"{_CONSUMER}.MSG.NEXT.*.*",
-                f"{_CONSUMER}.DELETE.*.*",
-            ]
-            others = [
-                f"{_CONSUMER}.{verb}.*.{name}"
-                for verb in ("MSG.NEXT", "DELETE")
-                for name in CONSUMERS
-                if name != service
-            ]
-            writes = ["result.>", "site.keys.signing"]
-            no_chat = [f"{_GET}.CHAT", f"{_CONSUMER}.CREATE.CHAT"]
-            return (
-                [*reads, *writes, "news.*", "lobby.players", "lobby.registered_at", "lobby.bot_since"],
-                [*others, *no_chat],
-                ["projections.*", "live.result.>"],
-            )
+            return _Rights(["news.*", f"{_GET}.*"], not_publish=[f"{_GET}.{each}" for each in _NOT_TABLES])
         case _:
             raise LookupError(f"the service {service} has no NATS permissions")
 
 
+@cache
 def permissions(service: str) -> dict[str, Any]:
-    publish, deny, subscribe = _own(service)
+    rights = [_besides_calls(service), _of_calls(service)]
     if service in CONSUMERS:
-        publish += [
-            f"{_CONSUMER}.DURABLE.CREATE.*.{service}",
-            f"{_CONSUMER}.MSG.NEXT.*.{service}",
-            f"$JS.ACK.*.{service}.>",
-            f"$JS.ACK.*.*.*.{service}.>",  # later servers put a domain and an account first
-            "projections.archived_among",
-        ]
-        subscribe += [f"catch_up.{service}"]
-        deny += [f"{_CONSUMER}.DURABLE.CREATE.{each}.*" for each in _NOT_TABLES]
+        rights.append(_of_consumer(service))
+    publish = [subject for each in rights for subject in each.publish]
+    subscribe = [subject for each in rights for subject in each.subscribe]
+    deny = [subject for each in rights for subject in each.not_publish]
     # Not `allow_responses`: it would let an asker have a service publish to any subject that the asker names.
     return {
         "publish": {"allow": ["$JS.API.STREAM.NAMES", f"{_GET}.SITE", "_INBOX.>", *publish], "deny": deny},
-        "subscribe": {"allow": [f"_INBOX.{service}.>", f"probe.{service}", *subscribe]},
+        "subscribe": {"allow": [*dict.fromkeys([f"_INBOX.{service}.>", f"probe.{service}", *subscribe])]},
     }
 
 

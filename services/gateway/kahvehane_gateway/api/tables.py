@@ -13,6 +13,7 @@ from kahvehane.messages.referee import SeatRequest, referee_of
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane.table.placings import placings_at
+from kahvehane.text import escaped
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
@@ -58,7 +59,7 @@ async def seek(context: RequestContext, body: Seek) -> Seeking:
 async def stop_seeking(context: RequestContext) -> Seeking:
     """Stop the search with this `id`, even one that has yet to arrive; without `id`, the current one."""
     if "id" in context.request.query:
-        seek_id = decoded(_request_id, json.encode(ascii(context.request.query["id"])[1:-1]))
+        seek_id = decoded(_request_id, json.encode(escaped(context.request.query["id"])))
         return await context.ask_as_player(lobby.CANCEL_SEEK, seek_id)
     return await context.ask(lobby.STOP_SEEKING, context.me.id)
 

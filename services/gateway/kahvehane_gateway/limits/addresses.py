@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 from aiohttp import web
 
 from kahvehane.messages.lobby import THIS_MACHINE
+from kahvehane.text import escaped
 
 
 def address_of(request: web.Request, proxy_hops: int) -> str:
@@ -21,7 +22,7 @@ def network_of(text: str) -> str:
     try:
         address = ip_address(text)
     except ValueError:
-        return ascii(text)[1:-1]
+        return escaped(text)
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         address = address.ipv4_mapped
     if address.is_loopback:
