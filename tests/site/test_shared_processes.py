@@ -126,32 +126,32 @@ async def test_a_call_inside_a_process_is_allowed_just_where_nats_allows_it(site
 async def test_a_service_cannot_ask_its_neighbour_what_nats_would_refuse(site):
     transport = LocalTransport(is_allowed)
     async with (
-        bus_of(site, "dice", transport) as dice,
+        bus_of(site, "bots", transport) as bots,
         bus_of(site, "tavla", transport) as tavla,
         bus_of(site, "gateway", transport) as gateway,
     ):
-        await echo_on(dice, "dice.echo")
+        await echo_on(bots, "bots.echo")
         for bus in (tavla, gateway):
             await bus.request("$JS.API.STREAM.NAMES", b"{}", max_wait=30)
 
-        assert await tavla.request("dice.echo", b"6-6") == b"6-6"
+        assert await gateway.request("bots.echo", b"6-6") == b"6-6"
         with pytest.raises(Unavailable):
-            await gateway.request("dice.echo", b"6-6", max_wait=0.5)
+            await tavla.request("bots.echo", b"6-6", max_wait=0.5)
 
 
 async def test_a_call_does_not_overtake_a_subscription_that_was_made_before_it(site):
     transport = LocalTransport(is_allowed)
-    async with bus_of(site, "dice", transport) as dice, bus_of(site, "tavla", transport) as tavla:
-        await echo_on(dice, "dice.echo")
-        await tavla.request("dice.echo", b"first", max_wait=30)
+    async with bus_of(site, "bots", transport) as bots, bus_of(site, "gateway", transport) as gateway:
+        await echo_on(bots, "bots.echo")
+        await gateway.request("bots.echo", b"first", max_wait=30)
 
         async def goes_through_nats():
-            before = tavla.connection.stats["out_msgs"]
-            await tavla.request("dice.echo", b"next", max_wait=30)
-            return tavla.connection.stats["out_msgs"] > before
+            before = gateway.connection.stats["out_msgs"]
+            await gateway.request("bots.echo", b"next", max_wait=30)
+            return gateway.connection.stats["out_msgs"] > before
 
         assert not await goes_through_nats()
-        await tavla.connection.listen("live.playtime", lambda _: None)
+        await gateway.connection.listen("live.playtime", lambda _: None)
         assert await goes_through_nats()
         assert not await goes_through_nats()
 

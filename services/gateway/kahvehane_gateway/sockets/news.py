@@ -57,8 +57,8 @@ class NewsSockets:
             if topic == "live_tables":
                 hear("my_tables")
 
-        socket = new_socket(request)
         with (
+            new_socket(request) as socket,
             context.app.sockets.counted(context.socket_use()),
             self._registry.registered(OpenSocket(context, socket, hear)),
             closing(friends),

@@ -1,7 +1,8 @@
 """Opening a table's socket: authenticate, fetch a view, check the limits, and then do the handshake."""
 
 import socket as sockets
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from aiohttp import web
 from structlog.contextvars import bind_contextvars
@@ -27,13 +28,18 @@ CLOSE_ABOVE_BYTES = 16 * MAX_FRAME_BYTES
 _SEND_BUFFER_BYTES = 64 * 1024
 
 
-def new_socket(request: web.Request) -> web.WebSocketResponse:
+@contextmanager
+def new_socket(request: web.Request) -> Iterator[web.WebSocketResponse]:
     socket = web.WebSocketResponse(
         heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
     )
     if not socket.can_prepare(request):
         raise Refused("malformed", "this address takes a WebSocket")
-    return socket
+    try:
+        yield socket
+    finally:
+        # aiohttp's heartbeat ties the socket into a cycle, which would keep 15 KB until a full collection.
+        request.protocol._data_received_cb = None
 
 
 class TableSockets:
@@ -58,8 +64,8 @@ class TableSockets:
         if not request.app[APP_CONTEXT].bus.connection.is_connected:
             raise Unavailable("NATS is out of reach")  # at once, so that the client can try another gateway
         context = await RequestContext.identified(request)
-        socket = new_socket(request)
-        await self._serve(context, socket)
+        with new_socket(request) as socket:
+            await self._serve(context, socket)
         return socket
 
     async def _serve(self, context: RequestContext, socket: web.WebSocketResponse) -> None:
