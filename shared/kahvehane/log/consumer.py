@@ -158,7 +158,7 @@ async def _consume_shard(bus: Bus, shard: int, name: str, handler: Handler, delt
             messages, were_waiting = await retry_on_outage(take_batch)
             BEHIND.labels(name, stream).set(messages[-1].metadata.num_pending if messages else 0)
             pause = next_pause(pause, were_waiting)
-            if 0 < len(messages) < BATCH:
+            if len(messages) < BATCH:  # after none too, since a stream that is down says so at once
                 await asyncio.sleep(pause)
 
 
