@@ -18,9 +18,7 @@ from msgspec import Raw, json
 from benchmarks.meter import Row, cpu_seconds, under_load, window
 from kahvehane.bus import Bus
 from kahvehane.client import Client
-from kahvehane.log.consumer import passed_by_all
-from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import checkpoints_in, read_last, stream_of
+from kahvehane.log.consumer import until_checkpoints_consumed
 from kahvehane.log.tables import TableLog
 from kahvehane.messages.referee import CommandRequest, Open, referee_of
 from kahvehane.table.commands import Contribute
@@ -53,10 +51,7 @@ async def commits(bus: Bus) -> int:
 async def lag(bus: Bus) -> float:
     """How long the slowest consumer takes to be done with the checkpoints that are in the log now."""
     began = time.monotonic()
-    for shard in await shards_of(bus):
-        last = await read_last(bus, stream_of(shard), checkpoints_in(shard))
-        while last and await passed_by_all(bus, stream_of(shard)) < last.seq:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    await until_checkpoints_consumed(bus)
     return time.monotonic() - began
 
 

@@ -5,15 +5,13 @@ import json
 import os
 from contextlib import asynccontextmanager
 
-from kahvehane.log.consumer import passed_by_all
+from kahvehane.log.consumer import until_checkpoints_consumed
 from kahvehane.log.purging import tables_in
-from kahvehane.log.streams import checkpoints_in, read_last
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
 from kahvehane_archive import archiver
 from kahvehane_archive.reader import ArchiveReader
 from tests.support.site import kahvehane
-from tests.support.waiting import eventually
 
 
 async def command(site, *arguments, **environment):
@@ -47,12 +45,7 @@ async def stored_commits(site):
 
 async def archive_here(bus, archive):
     """Without starting a process."""
-    last = await read_last(bus, "TABLES_0", checkpoints_in(0))
-
-    async def has_passed():
-        return await passed_by_all(bus, "TABLES_0") >= (last.seq if last else 0)
-
-    await eventually(has_passed)
+    await asyncio.wait_for(until_checkpoints_consumed(bus), 30)
     run = archiver.Archiver(bus, archive, wall_time())
     await run.run()
     return run.done

@@ -23,7 +23,7 @@ from kahvehane.log.pull import BATCH, Batch, pulling
 from kahvehane.log.remnant_filter import RemnantFilter
 from kahvehane.log.shards import POLL_EVERY, shards_of
 from kahvehane.log.snapshot import UnreadableSnapshot
-from kahvehane.log.streams import checkpoints_in, stream_of, table_at
+from kahvehane.log.streams import checkpoints_in, read_last, stream_of, table_at
 from kahvehane.log.tables import TableLog
 from kahvehane.refusal import Refused
 from kahvehane.runtime.metrics import PerService
@@ -99,8 +99,16 @@ def checkpoints_only(handler: Handler) -> Handler:
     return filtered
 
 
-async def passed_by_all(bus: Bus, stream: str) -> int:
-    """The sequence up to which every consumer has dealt with every commit that it follows."""
+async def until_checkpoints_consumed(bus: Bus) -> None:
+    """Returns when every consumer has dealt with the checkpoints that the log holds now."""
+    for shard in await shards_of(bus):
+        stream = stream_of(shard)
+        last = await read_last(bus, stream, checkpoints_in(shard))
+        while last and await _passed_by_all(bus, stream) < last.seq:  # noqa: ASYNC110
+            await asyncio.sleep(_SHORTEST_PAUSE)
+
+
+async def _passed_by_all(bus: Bus, stream: str) -> int:
     floors = [(await bus.jetstream.consumer_info(stream, name)).ack_floor for name in installed.CONSUMERS]
     return min(floor.stream_seq if floor else 0 for floor in floors)
 

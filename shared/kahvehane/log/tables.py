@@ -105,7 +105,10 @@ class TableLog:
         return await self._head_of_ended(table, live, result) if result else live
 
     async def _last_stored(self, table: TableId) -> Head | None:
-        stored = await read_last(self._bus, stream_of(table.shard), commits_of(table))
+        return await self._last_on(table.shard, commits_of(table))
+
+    async def _last_on(self, shard: int, subject: str) -> Head | None:
+        stored = await read_last(self._bus, stream_of(shard), subject)
         return Head(stored.seq, read_commit(stored.data)) if stored else None
 
     async def _head_of_ended(self, table: TableId, live: Head | None, result: Result) -> Head | None:
@@ -145,8 +148,7 @@ class TableLog:
 
     async def last_checkpoint(self, table: TableId) -> Head | None:
         """In JetStream."""
-        stored = await read_last(self._bus, stream_of(table.shard), subject_of(table))
-        return Head(stored.seq, read_commit(stored.data)) if stored else None
+        return await self._last_on(table.shard, subject_of(table))
 
     async def snapshot_at(self, game: AnyGame, commit: Commit) -> Snapshot[Any]:
         """The table as this commit left it: from the last checkpoint, or else from all events up to it."""

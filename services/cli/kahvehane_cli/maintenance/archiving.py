@@ -10,10 +10,8 @@ from msgspec import json
 
 from kahvehane.bus import Bus
 from kahvehane.ids import SPELLING, TableId
-from kahvehane.log.consumer import passed_by_all
+from kahvehane.log.consumer import until_checkpoints_consumed
 from kahvehane.log.results import ResultLog
-from kahvehane.log.shards import shards_of
-from kahvehane.log.streams import checkpoints_in, read_last, stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.playtime import wall_time
 from kahvehane.runtime.settings import Settings, read
@@ -95,7 +93,4 @@ async def _let_consumers_catch_up(bus: Bus) -> None:
     """So that a table which ended a moment ago is not passed over."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_CONSUMERS_CATCH_UP_WITHIN):
-            for shard in await shards_of(bus):
-                last = await read_last(bus, stream_of(shard), checkpoints_in(shard))
-                while last and await passed_by_all(bus, stream_of(shard)) < last.seq:  # noqa: ASYNC110
-                    await asyncio.sleep(0.1)
+            await until_checkpoints_consumed(bus)
