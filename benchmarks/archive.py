@@ -13,7 +13,7 @@ import aiohttp
 import uvloop
 
 from benchmarks.meter import under_load
-from kahvehane.ids import TableId
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import Block, name_for
 from kahvehane_archive.index import add_file
 from kahvehane_archive.store import Store

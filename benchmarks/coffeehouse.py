@@ -15,8 +15,8 @@ import aiohttp
 import psycopg
 
 from kahvehane.client import Client
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import ResultLog
-from kahvehane.playtime import wall_time
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.results import result
 from tests.support.site import Site

@@ -16,11 +16,11 @@ import uvloop
 from msgspec import Raw, json
 
 from benchmarks.meter import Row, cpu_seconds, under_load, window
-from kahvehane.bus import Bus
 from kahvehane.client import Client
+from kahvehane.contracts.referee import CommandRequest, Open, referee_of
 from kahvehane.log.consumer import until_checkpoints_consumed
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.referee import CommandRequest, Open, referee_of
+from kahvehane.messaging.bus import Bus
 from kahvehane.table.commands import Contribute
 from kahvehane_cli.load.run import crowd
 from kahvehane_cli.load.statistics import LoadStatistics

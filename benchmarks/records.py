@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from kahvehane.signing import public_key
+from kahvehane.records.signing import public_key
 from kahvehane_audit import verify
 from kahvehane_tavla.bot.evaluator import engine
 from kahvehane_tavla.bot.levels import choose

@@ -10,11 +10,11 @@ from pathlib import Path
 from msgspec import json
 from msgspec.structs import replace
 
-from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.results import Result, ResultLog, ResultSeat
 from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
+from kahvehane.table.ids import TableId
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import KEY_FILES
 from kahvehane_cli.parts.marking import provide_site

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from playwright.async_api import expect
 
 from kahvehane.client import Client
-from kahvehane.ids import TableId
-from kahvehane.messages.gateway import PROBE
-from kahvehane.playtime import REACH, PlayTime
+from kahvehane.contracts.health import PROBE
+from kahvehane.log.playtime import REACH, PlayTime
+from kahvehane.table.ids import TableId
 from kahvehane_tavla.rules import TAVLA
 from tests.support.site import children_of
 from tests.support.waiting import eventually

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 from playwright.async_api import expect
 
-from kahvehane import installed
+from kahvehane.config import installed
 from tests.support.browsing import DESKTOP, PHONE
 from tests.support.playing import wire
 

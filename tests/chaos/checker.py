@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import pairwise
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.fold import replay
-from kahvehane.record import recorded
+from kahvehane.records.table import recorded
 from kahvehane.table.commands import TurnCommand
+from kahvehane.table.ids import TableId
 from kahvehane_okey.rules.events import Discarded
 from kahvehane_okey.rules.yuzbir.events import TileDiscarded
 

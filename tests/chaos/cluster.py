@@ -13,10 +13,10 @@ from pathlib import Path
 import aiohttp
 import psycopg
 
-from kahvehane.bus import Bus
+from kahvehane.config.settings import Settings, read, variable
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import connect_directly
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings, read, variable
 from kahvehane_cli.local_servers import apt
 from kahvehane_cli.local_servers.folder import KEY_FILES, DataFolder
 from kahvehane_cli.local_servers.nats import NO_STORE_LIMIT

@@ -7,10 +7,10 @@ import time
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import NamedTuple
 
-from kahvehane import installed
+from kahvehane.config import installed
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.messaging.outage import retry_on_outage
 from tests.chaos.cluster import NODES, SETS
 from tests.chaos.network import both_ways, delaying, dropping
 from tests.support.site import children_of

@@ -4,8 +4,8 @@ import asyncio
 from contextlib import AsyncExitStack, suppress
 from itertools import count
 
-from kahvehane import installed
 from kahvehane.client import Ready, Refused, Start
+from kahvehane.config import installed
 from kahvehane_cli.load.player_group import random_player_of
 from kahvehane_okey.rules import Finish, Leave, finishing_discards
 from kahvehane_tavla.rules import ResignMatch

@@ -4,10 +4,10 @@ import asyncio
 from collections import defaultdict
 from contextlib import suppress
 
+from kahvehane.config.settings import Settings
 from kahvehane.log.commit import read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
-from kahvehane.runtime.settings import Settings
 from kahvehane_cli.archive_access import archive_of
 from tests.support.waiting import eventually
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import json
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from kahvehane.signing import public_key
+from kahvehane.records.signing import public_key
 from kahvehane_audit import Unreadable, verify
 from kahvehane_okey.rules import OKEY
 from tests.support.mangling import mangled

@@ -12,10 +12,9 @@ from contextlib import suppress
 import aiohttp
 import pytest
 
-from kahvehane.ids import TableId
-from kahvehane.messages.lobby import SocketReport
-from kahvehane.playtime import PlayTime
-from kahvehane.timeline import SocketEvent
+from kahvehane.contracts.timelines import SocketEvent, SocketReport
+from kahvehane.log.playtime import PlayTime
+from kahvehane.table.ids import TableId
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_lobby.tables.socket_events import SocketEvents
 from kahvehane_tavla.rules import ResignMatch

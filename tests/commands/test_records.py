@@ -7,8 +7,8 @@ import termios
 
 import pytest
 
-from kahvehane.record import decode_record
-from kahvehane.signing import public_key
+from kahvehane.records.signing import public_key
+from kahvehane.records.table import decode_record
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.formats.mat import to_mat
 from kahvehane_tavla.rules import TAVLA, ResignGame

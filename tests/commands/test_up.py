@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from kahvehane import installed
 from kahvehane.client import Client
+from kahvehane.config import installed
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.local_servers.nats import start_nats
 from kahvehane_cli.local_servers.ports import free_port

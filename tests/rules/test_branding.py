@@ -1,6 +1,6 @@
 import pytest
 
-from kahvehane.runtime.settings import BadSetting, Settings
+from kahvehane.config.settings import BadSetting, Settings
 from kahvehane_gateway.branding import Branding, tinted
 
 TERMS = (

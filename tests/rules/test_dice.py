@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from kahvehane.bus import Unavailable
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.config.settings import BadSetting
+from kahvehane.messaging.bus import Unavailable
 from kahvehane_dice.keyring import Keyring
 from kahvehane_dice.rules import commitment, draw
 from kahvehane_projections.dice import chi_square

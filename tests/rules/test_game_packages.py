@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kahvehane import installed
+from kahvehane.config import installed
 from kahvehane.table.events import Revealed
 from tests.support.pure_table import PureTable
 
@@ -43,7 +43,7 @@ def test_a_host_loads_no_bot_and_no_engine(service):
         from kahvehane import installed
         from kahvehane_cli.main import main
         main.get_command(None, "serve")
-        installed.service("{service}"), installed.web_parts(), installed.export_formats()
+        installed.service("{service}"), web_parts(), export_formats()
         print(*sys.modules)
     """
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.limits.addresses import network_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller, FairQueue

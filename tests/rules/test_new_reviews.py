@@ -1,6 +1,6 @@
 """Each caller may add only so many tables to the shared queue of reviews."""
 
-from kahvehane.api.reviews import ReviewProgress
+from kahvehane.contracts.reviews import ReviewProgress
 from kahvehane.refusal import Refused
 from kahvehane_gateway.limits.new_reviews import IN_A_BURST, NewReviews
 from tests.support.pure_table import refused

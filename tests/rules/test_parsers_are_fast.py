@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec import json as fast_json
 
-from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import ClientFrame
-from kahvehane.ids import TableId
+from kahvehane.contracts import MAX_FRAME_BYTES
+from kahvehane.contracts.text import clean_text, clean_title
 from kahvehane.plugins.json_lines import answer_lines
 from kahvehane.refusal import Refused
-from kahvehane.text import clean_text, clean_title
+from kahvehane.table.ids import TableId
 from kahvehane_audit import Unreadable, verify
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.parsing import parse

@@ -1,4 +1,4 @@
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
 from kahvehane_lobby.people.passwords import Passwords
 
 

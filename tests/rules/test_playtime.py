@@ -1,6 +1,6 @@
 """An outage stops only the clocks of the tables that it affects."""
 
-from kahvehane.playtime import REACH, Heartbeat
+from kahvehane.log.playtime import REACH, Heartbeat
 from kahvehane.table.timing import Moment
 
 TAVLA, OKEY = "0-tavla", "0-okey"

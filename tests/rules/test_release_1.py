@@ -5,12 +5,12 @@ import json
 import pytest
 from msgspec.json import encode
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.fold import replay
 from kahvehane.log.snapshot import read_snapshot
-from kahvehane.record import record_of
-from kahvehane.signing import public_key
+from kahvehane.records.signing import public_key
+from kahvehane.records.table import record_of
+from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from tests.support.new_records import new_records
 from tests.support.offline_table import SIGNING_KEY

@@ -9,9 +9,9 @@ import pytest
 from msgspec import inspect
 from msgspec.structs import replace
 
-from kahvehane import installed
+from kahvehane.config import installed
+from kahvehane.contracts.referee import OfferRematch, SeatRequest
 from kahvehane.log.receipts import MAX_LEAVES, with_receipt
-from kahvehane.messages.referee import OfferRematch, SeatRequest
 from kahvehane.referee import decisions
 from kahvehane.referee.decisions import MAX_PLACE_CHANGES, MAX_REMATCH_OFFERS
 from kahvehane.referee.repository import Change, LoadedTable

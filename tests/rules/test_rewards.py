@@ -1,6 +1,6 @@
 import pytest
 
-from kahvehane.api.rewards import Standing
+from kahvehane.contracts.rewards import Standing
 from kahvehane.log.results import ResultSeat
 from kahvehane.table.events import Outcome
 from kahvehane.table.placings import placings

@@ -5,7 +5,7 @@ import json
 from msgspec import Raw, convert
 from msgspec.json import encode
 
-from kahvehane import installed
+from kahvehane.config import installed
 from kahvehane.log.upcast import read_events
 from kahvehane.table.commands import Return
 from kahvehane.table.draft import fold

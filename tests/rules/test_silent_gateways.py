@@ -1,7 +1,7 @@
 """Which clocks wait when a gateway stops answering, and for how long."""
 
-from kahvehane.messages.gateway import Attendance
-from kahvehane.playtime import REACH, Heartbeat
+from kahvehane.contracts.health import Attendance
+from kahvehane.log.playtime import REACH, Heartbeat
 from kahvehane_clock.gateways import WAIT_FOR_PLAYERS_SECONDS, Roster
 
 TAVLA = "0-tavla"

@@ -2,11 +2,12 @@
 
 from msgspec import json
 
+from kahvehane.contracts.timelines import SocketEvent
 from kahvehane.log.snapshot import checkpoint_of
+from kahvehane.records.timeline import timeline_of, with_sockets
 from kahvehane.table import decide
 from kahvehane.table.draft import Draft
 from kahvehane.table.timing import Moment
-from kahvehane.timeline import SocketEvent, timeline_of, with_sockets
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA
 from tests.support.offline_table import OfflineTable

@@ -7,7 +7,7 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.config.settings import BadSetting
 from kahvehane.table.commands import Cancel, Contribute
 from kahvehane.table.events import Outcome
 from kahvehane.tournament import decide

@@ -12,7 +12,7 @@ from kahvehane.log.commit import NewerFormat
 from kahvehane.log.fold import replay
 from kahvehane.log.snapshot import UnreadableSnapshot, is_of_another_version, read_snapshot, read_table
 from kahvehane.log.upcast import read_events
-from kahvehane.record import decode_record, record_of
+from kahvehane.records.table import decode_record, record_of
 from kahvehane.table.game import write_options
 from kahvehane.table.versions import LIFECYCLE
 from kahvehane_audit import Unreadable, verify

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.runtime import workers as module
 from kahvehane.runtime.workers import Workers
 from kahvehane_tavla.api.imports import NewImport

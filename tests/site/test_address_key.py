@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from kahvehane.runtime.settings import Settings, read
+from kahvehane.config.settings import Settings, read
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_lobby.people.addresses import Addresses
 from tests.support.moderation import registered_from

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from kahvehane.client import Refused
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import RESULT_STREAM, read_last
-from kahvehane.playtime import wall_time
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.moderation import act_on, appointed, evidence_on
 from tests.support.people import page, rewards_of, until_told

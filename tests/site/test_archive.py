@@ -13,15 +13,15 @@ from zipfile import ZipFile
 import pytest
 from nats.js.api import RePublish, StreamConfig
 
-from kahvehane.bus import Unavailable
 from kahvehane.client import Client
-from kahvehane.ids import TableId
+from kahvehane.contracts.referee import Open, referee_of
 from kahvehane.log.commit import read_commit
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.purging import purge
 from kahvehane.log.remaking import make_purgeable
 from kahvehane.log.shards import stream_names
-from kahvehane.messages.referee import Open, referee_of
-from kahvehane.playtime import wall_time
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.table.ids import TableId
 from kahvehane_archive import archiver
 from kahvehane_archive.files import without_snapshot
 from kahvehane_archive.store import Store

@@ -11,9 +11,9 @@ import pytest
 from click import ClickException
 
 from kahvehane.client import Client
-from kahvehane.ids import TableId
 from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.streams import subject_of
+from kahvehane.table.ids import TableId
 from kahvehane_cli.backups.history import lost_since
 from kahvehane_cli.backups.reading import opened
 from kahvehane_cli.backups.room import watching_room

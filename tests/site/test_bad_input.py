@@ -6,7 +6,7 @@ from contextlib import suppress
 import aiohttp
 import pytest
 
-from kahvehane.api import MAX_FRAME_BYTES
+from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST as BURST
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.playing import a_play, by_turn, play_turn, wire

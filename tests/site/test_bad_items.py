@@ -8,17 +8,17 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from kahvehane.bus import Unavailable
+from kahvehane.config.settings import Settings
 from kahvehane.log.consumer import consume
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
-from kahvehane.playtime import wall_time
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.referee import dice_batcher
 from kahvehane.referee.dice_batcher import DiceBatcher
 from kahvehane.refusal import Refused
 from kahvehane.runtime.service import Service
-from kahvehane.runtime.settings import Settings
 from kahvehane.table.game import Luck
 from kahvehane_archive.archiver import Archiver
 from kahvehane_audit import verify

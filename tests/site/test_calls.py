@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 import pytest
 from psycopg.types.json import Jsonb
 
-from kahvehane import large_messages
-from kahvehane.bus import Unavailable
-from kahvehane.calls import Call
+from kahvehane.messaging import large_messages
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.calls import Call
 from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 

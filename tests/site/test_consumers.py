@@ -6,15 +6,15 @@ import secrets
 
 import pytest
 
-from kahvehane.ids import TableId
+from kahvehane.contracts.table_lists import TablesQuery
 from kahvehane.log.commit import NewerFormat, milestones, read_commit
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.streams import subject_of, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.projections import TablesQuery
-from kahvehane.paging import Part
+from kahvehane.messaging.paging import Part
 from kahvehane.runtime.database import NewerSchema, database, scripts_in
 from kahvehane.runtime.keys import read_keys
+from kahvehane.table.ids import TableId
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_projections import records
 from kahvehane_projections.dice import DiceCount, dice_statistics

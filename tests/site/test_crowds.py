@@ -11,7 +11,7 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Cancel, Client, Refused
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
 from kahvehane.runtime.workers import Workers
 from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.reviews import ReviewQueue

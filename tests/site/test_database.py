@@ -11,10 +11,10 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from kahvehane.bus import Unavailable
 from kahvehane.client import Client
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import database
-from kahvehane.runtime.outage import retry_on_outage
 from kahvehane_cli.local_servers import apt
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_cli.local_servers.programs import RequiredProgram, provide

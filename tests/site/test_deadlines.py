@@ -4,10 +4,10 @@ import signal
 
 import pytest
 
-from kahvehane.ids import TableId
-from kahvehane.messages.referee import Tick, referee_of
-from kahvehane.playtime import PlayTime
+from kahvehane.contracts.referee import Tick, referee_of
+from kahvehane.log.playtime import PlayTime
 from kahvehane.table.commands import Contribute, Start
+from kahvehane.table.ids import TableId
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.archiving import rows

@@ -4,11 +4,11 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
 from kahvehane.log.fold import replay
 from kahvehane.log.streams import Conflict, checkpoints_in, stream_of
 from kahvehane.log.tables import TableLog
+from kahvehane.table.ids import TableId
 from kahvehane_tavla.rules import TAVLA
 from tests.support.archiving import rows
 from tests.support.playing import by_turn, play_turn

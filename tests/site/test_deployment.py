@@ -20,15 +20,15 @@ import yaml
 from nats.aio.client import ServerVersion
 
 from deploy.grafana.dashboards import FOLDER, rendered
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.config.settings import BadSetting, Settings, read
 from kahvehane.log.provision import provide_streams, require_current_server
 from kahvehane.log.quorum import confirm_absent
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import commits_of, delta_subject_of, read_last, subject_of, write_after
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.nats_login import connect
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import BadSetting, Settings, read
+from kahvehane.table.ids import TableId
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.local_servers.nats_users import as_configuration
 from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes

@@ -1,7 +1,7 @@
 import asyncio
 from types import SimpleNamespace
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.referee import dice_batcher
 from kahvehane.referee.dice_batcher import DiceBatcher
 from kahvehane.table.game import Luck

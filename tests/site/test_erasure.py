@@ -2,10 +2,9 @@
 
 import pytest
 
-from kahvehane.api.social import Say
 from kahvehane.client import Refused
-from kahvehane.messages import PlayerRequest, lobby, notify
-from kahvehane.messages.lobby import ChatPost
+from kahvehane.contracts import PlayerRequest, chat, inbox
+from kahvehane.contracts.chat import ChatPost, Say
 from kahvehane_audit import verify
 from tests.support.okey import seated
 from tests.support.people import PASSWORD, by_post, until_told
@@ -43,7 +42,7 @@ async def test_every_table_goes_on_or_ends_and_no_notice_is_written_for_them(sit
         await eventually(lambda table=table: site.events(table, "revealed"))
         assert verify(await other.record(table)).fault is None
     async with site.bus() as bus:
-        assert (await notify.INBOX.ask(bus, gone.id)).notices == []
+        assert (await inbox.INBOX.ask(bus, gone.id)).notices == []
 
 
 async def test_a_line_that_was_on_its_way_is_not_kept(site, members):
@@ -54,7 +53,7 @@ async def test_a_line_that_was_on_its_way_is_not_kept(site, members):
 
     async with site.bus() as bus:
         with pytest.raises(Refused, match="no_session"):
-            await lobby.POST_CHAT.ask(bus, PlayerRequest(gone.id, ChatPost(table, Say("late", "Hoşça kal"))))
+            await chat.POST_CHAT.ask(bus, PlayerRequest(gone.id, ChatPost(table, Say("late", "Hoşça kal"))))
 
     assert await other.chat(table) == []
 

@@ -5,8 +5,8 @@ from typing import get_args
 
 import aiohttp
 
-from kahvehane.api.players import Avatar
-from kahvehane.api.social import Remark
+from kahvehane.contracts.accounts import Avatar
+from kahvehane.contracts.chat import Remark
 from kahvehane_gateway.assets import static_files, text_of
 from kahvehane_gateway.languages import for_scripts
 from kahvehane_lobby.social.remarks import WORDS

@@ -7,8 +7,8 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Refused
-from kahvehane.ids import TableId
-from kahvehane.playtime import PlayTime
+from kahvehane.log.playtime import PlayTime
+from kahvehane.table.ids import TableId
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.okey import play_plainly, seated

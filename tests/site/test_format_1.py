@@ -6,12 +6,12 @@ from zipfile import ZipFile
 
 import pytest
 
-from kahvehane import installed
 from kahvehane.client import Client
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import read_commit
 from kahvehane.log.fold import replay
 from kahvehane.log.snapshot import read_snapshot
+from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import TAVLA
 from tests.support.people import PASSWORD, rewards_of

@@ -7,7 +7,7 @@ from functools import partial
 import aiohttp
 
 from kahvehane.client import Cancel, Client
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch

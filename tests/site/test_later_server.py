@@ -12,13 +12,13 @@ from aiohttp.test_utils import TestServer
 from msgspec import Raw
 from msgspec.structs import replace
 
-from kahvehane.api import Nothing
-from kahvehane.bus import Unavailable
-from kahvehane.calls import Call
 from kahvehane.client import Client, Refused
-from kahvehane.ids import TableId
+from kahvehane.contracts import Nothing
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.tables import TableLog
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.calls import Call
+from kahvehane.table.ids import TableId
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.people import rewards_of, until_told
 from tests.support.playing import play_turn

@@ -9,9 +9,9 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.client import Refused
+from kahvehane.config.settings import Settings
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
 from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.reviews import MAX_TRIES, ReviewQueue

@@ -5,10 +5,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from kahvehane.api.players import Confirmation
 from kahvehane.client import Client, Refused
-from kahvehane.messages import lobby
-from kahvehane.messages.lobby import PasswordRequest
+from kahvehane.contracts import accounts
+from kahvehane.contracts.accounts import Confirmation, PasswordRequest
 from kahvehane_lobby.people.players import PlayerDirectory
 from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.waiting import eventually
@@ -65,11 +64,13 @@ async def test_an_account_that_release_1_left_without_its_key_needs_its_password
 async def test_a_guest_who_registers_during_an_erasure_is_not_erased_without_the_password(site, guest):
     player = await guest()
     async with site.bus() as bus:
-        await lobby.CONFIRM.ask(bus, PasswordRequest(Confirmation(), player.id, "address", "token", "code"))
+        await accounts.CONFIRM.ask(
+            bus, PasswordRequest(Confirmation(), player.id, "address", "token", "code")
+        )
         await player.register(f"Yeni {next(SUFFIXES)}", PASSWORD)
 
         with pytest.raises(Refused, match="wrong_password"):
-            await lobby.ERASE.ask(bus, player.id)
+            await accounts.ERASE.ask(bus, player.id)
 
     assert (await player.me()).registered
 

@@ -12,10 +12,10 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.client import Client
-from kahvehane.ids import TableId
 from kahvehane.log.results import ResultLog
 from kahvehane.log.streams import subject_of, write_after
 from kahvehane.log.tables import TableLog
+from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import TAVLA
 from tests.support.offline_table import OfflineTable

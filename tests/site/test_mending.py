@@ -13,10 +13,10 @@ import pytest
 from msgspec import Raw
 from msgspec import json as fast_json
 
-from kahvehane.ids import TableId
-from kahvehane.installed import CONSUMERS
+from kahvehane.config.installed import CONSUMERS
+from kahvehane.contracts.referee import CommandRequest, Tick, referee_of
 from kahvehane.log.streams import subject_of
-from kahvehane.messages.referee import CommandRequest, Tick, referee_of
+from kahvehane.table.ids import TableId
 from kahvehane_archive.consumers import hand_to
 from kahvehane_archive.files import as_lines, name_for, pack
 from kahvehane_archive.index import add_file

@@ -8,9 +8,9 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Client, Refused
+from kahvehane.config.settings import Settings
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Annulment, ResultLog
-from kahvehane.playtime import wall_time
-from kahvehane.runtime.settings import Settings
 from kahvehane_gateway.api import ENDPOINTS
 from kahvehane_gateway.pages.moderation import routes as moderators_pages
 from kahvehane_lobby.people.addresses import Addresses

@@ -3,9 +3,9 @@ import random
 import pytest
 from py_vapid import Vapid
 
+from kahvehane.config.settings import Settings
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.runtime.settings import Settings
 from kahvehane_notify.notice_writer import NoticeWriter
 from kahvehane_notify.push_sender import seconds_until
 from kahvehane_notify.subscriptions import is_known

@@ -6,12 +6,12 @@ import pytest
 from msgspec import Raw, json
 from nats.js.api import SubjectTransform
 
-from kahvehane.bus import Unavailable
-from kahvehane.ids import TableId
+from kahvehane.contracts.referee import CommandRequest, referee_of
 from kahvehane.log import pull
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.referee import CommandRequest, referee_of
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.refusal import Refused
+from kahvehane.table.ids import TableId
 from kahvehane_tavla.rules import Play
 
 

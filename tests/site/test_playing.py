@@ -5,8 +5,8 @@ import json
 import pytest
 
 from kahvehane.client import Cancel
+from kahvehane.contracts.dice import REVEAL
 from kahvehane.log.fold import replay
-from kahvehane.messages.dice import REVEAL
 from kahvehane_dice.rules import draw
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn, wire

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from kahvehane.api.frames import MAX_NAMED_SPECTATORS
 from kahvehane.client import Client
-from kahvehane.ids import TableId
+from kahvehane.contracts.referee import OfferRematch, referee_of
 from kahvehane.log.snapshot import checkpoint_of, read_snapshot
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.referee import OfferRematch, referee_of
 from kahvehane.table.commands import Cancel, Start
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Ended, Outcome
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import Moment
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch

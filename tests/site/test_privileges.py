@@ -6,11 +6,11 @@ from functools import partial
 import nats
 import pytest
 
-from kahvehane import installed
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log import tables
 from kahvehane.log.provision import provide_streams
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.table.ids import TableId
 from kahvehane_cli.local_servers.folder import DataFolder
 from kahvehane_cli.local_servers.nats import start_nats
 from kahvehane_cli.local_servers.supervisor import Supervisor

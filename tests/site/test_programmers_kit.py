@@ -9,7 +9,7 @@ from pathlib import Path
 
 import aiohttp
 
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import found_club
 from tests.support.people import page, rewards_of, visit

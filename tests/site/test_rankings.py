@@ -3,7 +3,7 @@ import io
 
 import aiohttp
 
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from tests.support.community import found_club
 from tests.support.pure_table import refused
 from tests.support.results import DAY, append, at, result

@@ -10,10 +10,10 @@ from unittest.mock import ANY
 
 import pytest
 
-from kahvehane import installed
 from kahvehane.client import Client, Return
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import FORMAT
+from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.ports import free_port

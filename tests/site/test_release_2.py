@@ -7,9 +7,9 @@ from copy import deepcopy
 
 import pytest
 
-from kahvehane import installed
 from kahvehane.client import Client, Ready
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_lobby.people.names import skeleton_of

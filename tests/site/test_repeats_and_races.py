@@ -2,15 +2,15 @@ import asyncio
 
 from msgspec import Raw, json
 
-from kahvehane.calls import Call
 from kahvehane.client import Ready, Return
-from kahvehane.ids import TableId
-from kahvehane.messages.referee import CommandRequest, CommandResult, referee_of, replicas_subject
-from kahvehane.playtime import PlayTime
+from kahvehane.contracts.referee import CommandRequest, CommandResult, referee_of, replicas_subject
+from kahvehane.log.playtime import PlayTime
+from kahvehane.messaging.calls import Call
 from kahvehane.referee import dice_batcher
 from kahvehane.referee.repository import Change, TableRepository
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import decide
+from kahvehane.table.ids import TableId
 from kahvehane_okey.rules import Leave
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.okey import seated

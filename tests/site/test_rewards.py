@@ -3,9 +3,9 @@ import random
 import secrets
 from datetime import datetime
 
+from kahvehane.config.settings import Settings
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.runtime.settings import Settings
 from kahvehane_projections.rewards.ledger import Ledger
 from kahvehane_projections.rewards.queries import RewardQueries
 from kahvehane_projections.rewards.result_publisher import ResultPublisher

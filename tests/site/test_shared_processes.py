@@ -10,10 +10,10 @@ from itertools import product
 import psutil
 import pytest
 
-from kahvehane import installed
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.client import Client
-from kahvehane.local_transport import LocalTransport
+from kahvehane.config import installed
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.local_transport import LocalTransport
 from kahvehane_cli.local_servers.nats_users import is_allowed
 from tests.support.playing import a_play, play_turn
 from tests.support.site import Site, kahvehane

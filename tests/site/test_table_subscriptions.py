@@ -1,4 +1,4 @@
-from kahvehane.ids import TableId
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.sockets import subscriptions
 from kahvehane_gateway.sockets.sender import SocketSender
 from tests.support.playing import play_turn

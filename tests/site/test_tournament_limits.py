@@ -2,8 +2,8 @@
 
 import asyncio
 
-from kahvehane.api.tournaments import MAX_ROUNDS
 from kahvehane.client import Refused
+from kahvehane.contracts.tournaments import MAX_ROUNDS
 from kahvehane.tournament.decide import MAX_ENTRIES
 from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_tournaments.index import MAX_UNFINISHED

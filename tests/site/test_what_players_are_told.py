@@ -1,6 +1,6 @@
 import aiohttp
 
-from kahvehane.messages.moderation import REPORTS, ReportQuery
+from kahvehane.contracts.moderation import REPORTS, ReportQuery
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.people import by_post, page, rewards_of, until_told
 from tests.support.playing import match_between

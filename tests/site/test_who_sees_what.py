@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import befriend, found_club, private_club, set_role
 from tests.support.mat import TWO_GAMES

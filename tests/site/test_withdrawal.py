@@ -3,9 +3,9 @@
 import asyncio
 import random
 
+from kahvehane.contracts.referee import SeatRequest, referee_of
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.messages.referee import SeatRequest, referee_of
 from kahvehane_audit import verify
 from kahvehane_lobby.tables.listings import Listings
 from kahvehane_okey.rules import OKEY, Leave

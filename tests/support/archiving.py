@@ -6,9 +6,9 @@ import os
 from contextlib import asynccontextmanager
 
 from kahvehane.log.consumer import until_checkpoints_consumed
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.purging import tables_in
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import wall_time
 from kahvehane_archive import archiver
 from kahvehane_archive.reader import ArchiveReader
 from tests.support.site import kahvehane

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from contextlib import asynccontextmanager
 
-from kahvehane.runtime.settings import variable
+from kahvehane.config.settings import variable
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_cli.parts.in_database import connected

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from kahvehane.signing import canonical, public_key
+from kahvehane.records.signing import canonical, public_key
 from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR
 from kahvehane_tavla.rules.backgammon import BACKGAMMON

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec import json
 
-from kahvehane import installed
-from kahvehane.record import record_of
-from kahvehane.signing import public_key, signed
+from kahvehane.config import installed
+from kahvehane.plugins.cli import cli_parts
+from kahvehane.records.signing import public_key, signed
+from kahvehane.records.table import record_of
 from tests.support.offline_table import OfflineTable
 
 MAX_BYTES = 30_000_000
@@ -23,7 +24,7 @@ def check(environment):
     for name in installed.game_names():
         game = installed.game(name)
         seats = game.setup({}, game.settings_type(), None).seats
-        options = installed.cli_parts()[name].random_player.options
+        options = cli_parts()[name].random_player.options
         played = OfflineTable(game, 1, list("abcd")[:seats], **options).play().revealed()
         files.append(file := environment / f"{name}.json")
         file.write_bytes(json.encode(signed(record_of(game, played.commits), KEY)))

@@ -2,7 +2,7 @@
 
 from msgspec import json
 
-from kahvehane.record import decode_record
+from kahvehane.records.table import decode_record
 from kahvehane_tavla.formats.mat import to_mat
 from tests.support.waiting import eventually
 

@@ -5,7 +5,7 @@ import secrets
 import aiohttp
 
 from kahvehane.client import Client
-from kahvehane.messages.moderation import OPERATORS_ACT, ActRequest
+from kahvehane.contracts.moderation import OPERATORS_ACT, ActRequest
 from tests.support.people import PASSWORD, SUFFIXES
 
 

@@ -5,14 +5,14 @@ import random
 from msgspec import Raw, json
 
 from kahvehane.api.frames import View
-from kahvehane.ids import TableId
 from kahvehane.log.snapshot import checkpoint_of
-from kahvehane.record import record_of
-from kahvehane.signing import signed
+from kahvehane.records.signing import signed
+from kahvehane.records.table import record_of
 from kahvehane.table import decide
 from kahvehane.table.commands import Contribute
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import Moment
 from kahvehane.table.versions import under_newest_rules
 from kahvehane_dice.rules import commitment, draw

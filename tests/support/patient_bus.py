@@ -1,7 +1,7 @@
 import time
 import warnings
 
-from kahvehane.bus import Bus
+from kahvehane.messaging.bus import Bus
 
 SECONDS = 30
 A_SERVICE_WAITS = 1

@@ -3,9 +3,9 @@
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.tables import TableLog
+from kahvehane.table.ids import TableId
 
 
 async def rewrite(site, table, change, seat=None):

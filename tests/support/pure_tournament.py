@@ -4,13 +4,13 @@ import random
 
 from msgspec import json
 
-from kahvehane.api.tournaments import Plan
-from kahvehane.signing import signed
+from kahvehane.contracts.tournaments import Plan
+from kahvehane.records.signing import signed
+from kahvehane.records.tournament import TournamentCommit, TournamentRecord
 from kahvehane.tournament import decide
 from kahvehane.tournament.draft import Draft
 from kahvehane.tournament.events import Created, Decided, Revealed
 from kahvehane.tournament.state import created
-from kahvehane.tournament_record import TournamentCommit, TournamentRecord
 from kahvehane_dice.rules import commitment, draw
 from kahvehane_tournaments.creating import terms_of
 from tests.support.offline_table import SIGNING_KEY

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
 from kahvehane.table.events import Outcome
+from kahvehane.table.ids import TableId
 from tests.support.people import rewards_of
 
 TERMS = RewardSettings(win=10, finish=2, daily_matches=5, early_turns=5, timezone="Europe/Istanbul")

@@ -3,7 +3,7 @@
 import re
 from types import SimpleNamespace
 
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
 from kahvehane_gateway.app import make_app
 
 

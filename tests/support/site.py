@@ -13,11 +13,11 @@ from pathlib import Path
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
-from kahvehane.ids import TableId
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last, stream_of, write_after
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
+from kahvehane.table.ids import TableId
 from kahvehane_cli.local_servers.ports import free_port
 from tests.support.patient_bus import PatientBus
 

@@ -5,7 +5,7 @@ import asyncio
 from playwright.async_api import expect
 
 from kahvehane.client import Client
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR
 from kahvehane_tavla.rules import TAVLA, ResignMatch

@@ -1,7 +1,7 @@
 """Tournaments, through the API."""
 
 from kahvehane.client import Refused
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.results import DAY
 from tests.support.waiting import eventually

@@ -4,11 +4,11 @@ import random
 
 from msgspec.structs import replace
 
-from kahvehane.ids import TableId
 from kahvehane.table import decide
 from kahvehane.table.commands import Contribute
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import Moment
 from kahvehane.table.versions import under_newest_rules
 from kahvehane.table.withdrawal import withdraw

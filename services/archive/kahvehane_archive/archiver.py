@@ -11,9 +11,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from kahvehane import installed
-from kahvehane.bus import Bus
-from kahvehane.ids import SPELLING, TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.endings import counted_from_one, ends_as, joined
 from kahvehane.log.fold import replay
@@ -23,7 +21,9 @@ from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import is_of_another_version, read_snapshot
 from kahvehane.log.streams import commits_of, read_last, stream_of, table_at
-from kahvehane.runtime.outage import is_outage
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import is_outage
+from kahvehane.table.ids import SPELLING, TableId
 from kahvehane_archive.consumers import ConsumerProgress
 from kahvehane_archive.files import DamagedFile, as_lines, name_for, pack, unpack
 from kahvehane_archive.index import add_file

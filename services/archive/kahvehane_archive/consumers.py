@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from kahvehane import installed
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config import installed
+from kahvehane.contracts.health import catch_up_of
 from kahvehane.log.streams import stream_of
-from kahvehane.messages import catch_up_of
+from kahvehane.messaging.bus import Bus, Unavailable
 
 _BYTES_AT_ONCE = 500_000  # a NATS message holds 1 MB, and base64 adds a third
 _TIMEOUT = 30

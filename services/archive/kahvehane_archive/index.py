@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import structlog
 from msgspec import DecodeError, json
 
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.endings import counted_from_one, ends_as
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import NAME, Block, DamagedFile, unpack
 from kahvehane_archive.reader import ArchiveReader
 

@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Callable, Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import Commit, NewerFormat
 from kahvehane.log.fold import with_snapshots
 from kahvehane.runtime.database import Database
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import DamagedFile, unpack
 
 if TYPE_CHECKING:

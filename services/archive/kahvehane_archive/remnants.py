@@ -5,8 +5,6 @@ from itertools import chain
 
 from msgspec import DecodeError
 
-from kahvehane.bus import Bus
-from kahvehane.ids import SPELLING, TableId
 from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.endings import contradicts, ends_as
 from kahvehane.log.purging import tables_in
@@ -14,6 +12,8 @@ from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import commits_of, read_last, read_next, stream_of
 from kahvehane.log.tables import follows_archive
+from kahvehane.messaging.bus import Bus
+from kahvehane.table.ids import SPELLING, TableId
 from kahvehane_archive.files import DamagedFile, unpack
 from kahvehane_archive.index import add_file
 from kahvehane_archive.reader import ArchiveReader

@@ -10,8 +10,8 @@ from pathlib import Path
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, S3Store
 
-from kahvehane.bus import Unavailable
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.config.settings import BadSetting
+from kahvehane.messaging.bus import Unavailable
 from kahvehane_archive.files import NAME, DamagedFile, checksum
 
 _RETRY_FOR = timedelta(seconds=4)

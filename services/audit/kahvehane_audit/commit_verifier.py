@@ -10,9 +10,8 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from kahvehane.ids import TableId
 from kahvehane.log.commit import audience_of
-from kahvehane.record import RecordedCommit
+from kahvehane.records.table import RecordedCommit
 from kahvehane.refusal import Refused
 from kahvehane.table import decide
 from kahvehane.table.commands import Cancel, Contribute, Ready, Return, Start
@@ -39,6 +38,7 @@ from kahvehane.table.events import (
     is_lifecycle,
 )
 from kahvehane.table.game import AnyGame
+from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 from kahvehane.table.versions import knows_rules

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Struct, ValidationError, json, to_builtins
 
-from kahvehane import installed
+from kahvehane.config import installed
+from kahvehane.contracts.text import escaped
 from kahvehane.log.commit import NewerFormat, require_known_rules
-from kahvehane.record import RECORD_FORMAT, Record, Signature, build_record, decode_record
-from kahvehane.signing import is_valid_signature
+from kahvehane.records.signing import is_valid_signature
+from kahvehane.records.table import RECORD_FORMAT, Record, Signature, build_record, decode_record
 from kahvehane.table.events import Event, Revealed, Setup
-from kahvehane.text import escaped
 from kahvehane_audit.commit_verifier import CommitVerifier
 from kahvehane_audit.faults import Fault, shown
 

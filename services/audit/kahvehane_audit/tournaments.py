@@ -7,8 +7,14 @@ from itertools import zip_longest
 from msgspec import DecodeError, ValidationError, json, to_builtins
 from msgspec.structs import replace
 
+from kahvehane.contracts.text import escaped
+from kahvehane.records.tournament import (
+    TOURNAMENT_RECORD_FORMAT,
+    TournamentCommit,
+    TournamentRecord,
+    ending_in,
+)
 from kahvehane.refusal import Refused
-from kahvehane.text import escaped
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.draft import Draft
@@ -30,12 +36,6 @@ from kahvehane.tournament.events import (
 )
 from kahvehane.tournament.results import result_of
 from kahvehane.tournament.state import Tournament, created
-from kahvehane.tournament_record import (
-    TOURNAMENT_RECORD_FORMAT,
-    TournamentCommit,
-    TournamentRecord,
-    ending_in,
-)
 from kahvehane_audit.faults import Fault, Kind, shown
 from kahvehane_audit.records import Unreadable, check_origin
 from kahvehane_dice.rules import commitment, draw

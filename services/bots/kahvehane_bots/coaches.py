@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from kahvehane import installed
-from kahvehane.api import Nothing
-from kahvehane.api.reviews import Review
-from kahvehane.plugins.coach import Coach, ReviewJob, Reviews
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.reviews import Review
+from kahvehane.plugins.coach import Coach, ReviewJob, Reviews, coaches
+from kahvehane.records.table import Record
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import Service
 from kahvehane.table.events import Event
@@ -19,7 +19,7 @@ class Coaches:
         self._by_name: dict[str, Coach] = {}
 
     async def start(self, service: Service, reviews: Reviews) -> None:
-        for name, kind in installed.coaches().items():
+        for name, kind in coaches().items():
             self._by_name[name] = kind(service, await database_of(service, schema=name), reviews)
             await self._by_name[name].start()
 

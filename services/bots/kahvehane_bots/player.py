@@ -8,15 +8,15 @@ from msgspec import Raw, json
 from prometheus_client import Histogram
 from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import Nothing
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import Hint
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
-from kahvehane.messages.referee import BotCommandRequest, referee_of
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.computer import NO_COMPUTER
+from kahvehane.contracts.referee import BotCommandRequest, referee_of
+from kahvehane.contracts.reviews import Hint
+from kahvehane.messaging.bus import Bus
 from kahvehane.plugins.bot import Strategy, no_hints
-from kahvehane.refusal import Refused
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.table.ids import TableId
+from kahvehane.telemetry.metrics import registry_of
 
 _PACES_FOR_A_PASS = 3  # a roll that cannot be played must stay long enough to be understood
 _SHARE_IN_PRACTICE = 1 / 3  # there the page adds the rest, as its one player likes
@@ -41,7 +41,7 @@ class Bot:
 
     async def can_play(self, game: str) -> Nothing:
         if game not in self._strategies:
-            raise Refused("no_computer", f"no computer plays {game}")
+            raise NO_COMPUTER(f"no computer plays {game}")
         await self._strategies[game].require_available()
         return Nothing()
 

@@ -10,22 +10,23 @@ from typing import Literal, LiteralString, get_args
 import structlog
 from msgspec import json
 
-from kahvehane import installed
-from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
-from kahvehane.messages.projections import RECORD
-from kahvehane.paging import PAGE_BYTES, Page, Part, fetch_all
+from kahvehane.config import installed
+from kahvehane.config.lifetimes import FAILED_REVIEW
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.fairness import RECORD
+from kahvehane.contracts.reviews import NO_REVIEW, REVIEW_FAILED, Review, ReviewedTurn, ReviewProgress
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import retry_on_outage
+from kahvehane.messaging.paging import PAGE_BYTES, Page, Part, fetch_all
+from kahvehane.messaging.refusals import BUSY
 from kahvehane.plugins.bot import Strategy
 from kahvehane.plugins.coach import ReviewJob
-from kahvehane.record import Record, decode_record
+from kahvehane.records.table import Record, decode_record
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.lifetimes import FAILED_REVIEW
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.events import Event
+from kahvehane.table.ids import TableId
 from kahvehane_bots.coaches import Coaches
 
 TURNS_AT_ONCE = 8
@@ -110,7 +111,7 @@ class ReviewQueue:
         if lacks_shares:
             await self._store(subject, *await self._read(subject), (await self.finished(subject)).turns)
         if has_failed:
-            raise Refused("review_failed", "this match could not be reviewed; it can be tried again tomorrow")
+            raise REVIEW_FAILED()
         return ReviewProgress(*progress)
 
     async def part(self, call: Part) -> Page:
@@ -147,7 +148,7 @@ class ReviewQueue:
         lane = _lane_of(subject, job)
         [(waiting,)] = await self._database.rows(_WAITING, MAX_TRIES, lane)
         if waiting >= MAX_WAITING:
-            raise Refused("busy", f"{MAX_WAITING} reviews are waiting; send the same request again")
+            raise BUSY(f"{MAX_WAITING} reviews are waiting; send the same request again")
         statement = "INSERT INTO reviews (table_id, turns) VALUES (%s, %s) ON CONFLICT DO NOTHING"
         await self._database.rows(statement, subject, len(job.turns))
         self._asked[lane].set()
@@ -217,14 +218,14 @@ class ReviewQueue:
         game = TableId.parse(subject).game
         reviewer = self._strategies[game].reviewer if game in self._strategies else None
         if not reviewer:
-            raise Refused("no_review", "this game's matches are not reviewed")
+            raise NO_REVIEW("this game's matches are not reviewed")
         data = await fetch_all(RECORD, self._bus, subject)
         record = await asyncio.to_thread(decode_record, installed.game(game), data)
         if not (record.outcome and record.outcome.ranks):
-            raise Refused("no_review", "nothing was played at this table")
+            raise NO_REVIEW("nothing was played at this table")
         turns = await asyncio.to_thread(reviewer.turns_of, record)
         return ReviewJob(turns, reviewer.review_turns, partial(reviewer.summarize, record)), record
 
 
 def _not_ready() -> Refused:
-    return Refused("no_review", "ask for the review with a POST, until it is ready")
+    return NO_REVIEW()

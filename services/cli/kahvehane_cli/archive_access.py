@@ -8,9 +8,9 @@ from itertools import count
 import click
 from psycopg import OperationalError
 
-from kahvehane.bus import Unavailable
+from kahvehane.config.settings import Settings
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.runtime.database import connect_directly, database, migrations_of
-from kahvehane.runtime.settings import Settings
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_cli.parts.in_archive import foreign_archive, indexed_files, mark_archive, sites_of
 from kahvehane_cli.parts.in_database import connected, identity_in_database

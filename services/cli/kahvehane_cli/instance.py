@@ -11,14 +11,14 @@ from click import ClickException
 from msgspec.structs import replace
 from psycopg import OperationalError
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config.settings import Settings, read
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import read_last
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import NewerSchema, connect_directly
 from kahvehane.runtime.nats_login import connect
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings, read
 from kahvehane_cli.local_servers.folder import (
     KEY_FILES,
     Addresses,

@@ -11,7 +11,8 @@ from typing import Any
 import click
 from click.exceptions import NoArgsIsHelpError
 
-from kahvehane import installed
+from kahvehane.config import installed
+from kahvehane.plugins.cli import cli_parts
 from kahvehane_cli.commands import (
     FOLDER,
     NODES,
@@ -44,13 +45,13 @@ class _MainGroup(click.Group):
     """It adds each game's commands, and loads them only if they are asked for."""
 
     def list_commands(self, context: click.Context) -> list[str]:
-        games = [name for name, part in installed.cli_parts().items() if part.commands]
+        games = [name for name, part in cli_parts().items() if part.commands]
         return sorted([*self.commands, *games])
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name in self.commands:
             return self.commands[name]
-        part = installed.cli_parts().get(name)
+        part = cli_parts().get(name)
         return part.commands if part else None
 
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:

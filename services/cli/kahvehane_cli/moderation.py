@@ -10,26 +10,26 @@ from typing import Literal
 import click
 from msgspec import json
 
-from kahvehane.api.moderation import Act, NewInvitation, NewTakedown
-from kahvehane.api.players import Player
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
-from kahvehane.log.results import Annulment, ResultLog
-from kahvehane.log.streams import Conflict
-from kahvehane.messages.moderation import (
+from kahvehane.config.settings import Settings, read
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.invitations import INVITE, InvitationRequest, NewInvitation
+from kahvehane.contracts.moderation import (
     ACTS,
-    INVITE,
     OPERATORS_ACT,
     OPERATORS_TAKEDOWN,
     REPORTS,
+    Act,
     ActRequest,
-    InvitationRequest,
+    NewTakedown,
     ReportQuery,
     TakedownRequest,
 )
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.results import Annulment, ResultLog
+from kahvehane.log.streams import Conflict
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane.runtime.settings import Settings, read
-from kahvehane.text import clean_text
+from kahvehane.table.ids import TableId
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import published_addresses
 from kahvehane_lobby.moderation.recording import announce_act, record_operators_annulment

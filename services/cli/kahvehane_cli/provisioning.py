@@ -4,14 +4,14 @@ import asyncio
 
 import click
 
-from kahvehane import installed
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config import installed
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.health import probe_of
 from kahvehane.log.provision import accept_deltas
 from kahvehane.log.remaking import make_purgeable, needs_remaking
 from kahvehane.log.shards import shards_among, stream_names
-from kahvehane.messages import probe_of
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane.runtime.settings import Settings
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.remnants import find_archived_twice, find_remnants
 from kahvehane_cli.archive_access import archive_lock, archive_of

@@ -7,10 +7,10 @@ from contextlib import suppress
 import click
 from click import ClickException
 
-from kahvehane import installed
-from kahvehane.plugins.cli import TerminalReplay
+from kahvehane.config import installed
+from kahvehane.plugins.cli import TerminalReplay, cli_parts
 from kahvehane.plugins.replay_steps import Step, steps_of
-from kahvehane.record import Record
+from kahvehane.records.table import Record
 from kahvehane.table.events import Event, Returned, StoodIn, is_lifecycle
 from kahvehane.table.placings import placings_at
 from kahvehane_audit.faults import shown
@@ -32,7 +32,7 @@ _STRIDES = {
 
 def _terminal_replay_of(record: Record[Event]) -> TerminalReplay:
     """A game that brings none is shown as the JSON of its events and views."""
-    part = installed.cli_parts().get(record.game)
+    part = cli_parts().get(record.game)
     if part and part.replay:
         return part.replay
     game = installed.game(record.game)

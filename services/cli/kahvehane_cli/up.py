@@ -14,11 +14,11 @@ import click
 from click import ClickException
 from msgspec import structs
 
-from kahvehane import installed
+from kahvehane.config import installed
+from kahvehane.config.settings import BadSetting, Settings, game_settings, read, variable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import NewerSchema
 from kahvehane.runtime.nats_login import connect
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import BadSetting, Settings, game_settings, read, variable
 from kahvehane_cli.instance import Instance, connect_to_servers, with_key_files
 from kahvehane_cli.local_servers.folder import (
     Addresses,

@@ -36,7 +36,7 @@ def _keys_in(key: str) -> list[str]:
     """Only a list of keys will do. A record names the key that signed it, and must not vouch for itself."""
     from msgspec import DecodeError, json
 
-    from kahvehane.api.fairness import Keys
+    from kahvehane.contracts.fairness import Keys
 
     try:
         text = key if _KEY.fullmatch(key.strip()) else Path(key).read_text("utf-8-sig", "replace")

@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 from msgspec import json
 from nats.aio.msg import Msg
 
-from kahvehane.api import Nothing
-from kahvehane.bus import RESEND_EVERY, Bus
-from kahvehane.messages.gateway import PROBE, Attendance
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.health import PROBE, Attendance
+from kahvehane.messaging.bus import RESEND_EVERY, Bus
 
 WAIT_FOR_PLAYERS_SECONDS = 20
 """A client gives up on a silent socket after 9 s. This leaves time for a second try that hangs too."""
@@ -90,7 +90,7 @@ class GatewayProbes:
 
     async def _hear(self, message: Msg) -> None:
         if message.data:  # else NATS says that there is no gateway
-            attendance = await PROBE.read_answer(self._bus, message)
+            attendance = await PROBE.read_answer(self._bus, message.data)
             self._roster.note(attendance, int(message.subject.rpartition(".")[2]), time.monotonic())
             if self._roster.all_answered(self._probe):
                 self._answered.set()

@@ -5,16 +5,16 @@ import asyncio
 import structlog
 from prometheus_client import Gauge
 
-from kahvehane import installed
-from kahvehane.api import Nothing
-from kahvehane.bus import RESEND_EVERY, Bus, Unavailable
-from kahvehane.ids import clock_of
+from kahvehane.config import installed
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.health import Health, probe_of
+from kahvehane.log.playtime import PlayTime
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import Conflict
-from kahvehane.messages import Health, probe_of
-from kahvehane.playtime import PlayTime
-from kahvehane.runtime.metrics import registry_of
-from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.messaging.bus import RESEND_EVERY, Bus, Unavailable
+from kahvehane.messaging.outage import retry_on_outage
+from kahvehane.table.ids import clock_of
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_clock.gateways import GatewayProbes
 
 BEAT_EVERY = 1000

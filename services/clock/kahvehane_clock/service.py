@@ -1,5 +1,5 @@
+from kahvehane.config.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.database import database_of
-from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
 from kahvehane_clock.heartbeat import keep_time
 from kahvehane_clock.wakeups import Wakeups

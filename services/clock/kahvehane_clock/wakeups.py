@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from msgspec import json
 from prometheus_client import Gauge
 
-from kahvehane import installed
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId, clock_of
+from kahvehane.config import installed
+from kahvehane.config.lifetimes import ENDED_TABLE
+from kahvehane.contracts.referee import Tick, referee_of
 from kahvehane.log.consumer import Delivery, latest
+from kahvehane.log.playtime import PlayTime
 from kahvehane.log.shards import shards_of
-from kahvehane.messages.referee import Tick, referee_of
-from kahvehane.playtime import PlayTime
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.lifetimes import ENDED_TABLE
-from kahvehane.runtime.metrics import registry_of
-from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.table.ids import TableId, clock_of
+from kahvehane.telemetry.metrics import registry_of
 
 POLL_EVERY = 0.2
 TICKS_AT_ONCE = 500

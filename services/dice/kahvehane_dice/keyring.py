@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from pathlib import Path
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.runtime.keys import read_keys
 
 

@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from kahvehane import installed
-from kahvehane.ids import TableId, no_such_table
+from kahvehane.config import installed
+from kahvehane.contracts.dice import COMMIT_TO_SEED, DRAW, REVEAL, REVEAL_TOURNAMENT, Commitment, Draws
+from kahvehane.contracts.tables import NOT_ENDED
 from kahvehane.log.tables import TableLog
 from kahvehane.log.tournaments import TournamentLog
-from kahvehane.messages.dice import COMMIT_TO_SEED, DRAW, REVEAL, REVEAL_TOURNAMENT, Commitment, Draws
-from kahvehane.refusal import Refused
 from kahvehane.runtime.service import running
+from kahvehane.table.ids import TableId, no_such_table
 from kahvehane.tournament.events import Cancelled, Created, Finished, Revealed
 from kahvehane_dice import rules
 from kahvehane_dice.keyring import Keyring
@@ -44,7 +44,7 @@ class Dice:
             raise no_such_table()
         table = (await self._log.snapshot_at(installed.game(parsed.game), head.commit)).table
         if table.phase != "ended":
-            raise Refused("not_ended", "a seed is revealed only when its table has ended")
+            raise NOT_ENDED("a seed is revealed only when its table has ended")
         return self._keyring.seed(table.key, table.id).hex()
 
     async def reveal_tournament(self, tournament: str) -> str:
@@ -53,7 +53,7 @@ class Dice:
         if not isinstance(
             (await self._tournaments.last(tournament)).events[-1], Finished | Cancelled | Revealed
         ):
-            raise Refused("not_ended", "a seed is revealed only when its tournament has ended")
+            raise NOT_ENDED("a seed is revealed only when its tournament has ended")
         return self._keyring.seed(created.key, tournament).hex()
 
 

@@ -3,7 +3,8 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kahvehane.refusal import Refused
+from kahvehane.contracts.accounts import NO_SESSION
+from kahvehane.contracts.moderation import MODERATORS_ONLY
 from kahvehane_gateway.context import RequestContext
 
 MODERATORS_PREFIXES = ("/moderation", "/api/moderation")
@@ -37,7 +38,7 @@ async def require_membership(request: web.Request, handler: Handler) -> web.Stre
     if (route := route_of(request)) not in FOR_STRANGERS:
         visitor = (await RequestContext.identified(request, allow_banned=True)).visitor
         if not (visitor and (visitor.registered or route in FOR_GUESTS)):
-            raise _sign_in_first()
+            raise NO_SESSION()
     return await handler(request)
 
 
@@ -47,11 +48,7 @@ async def require_moderator(request: web.Request, handler: Handler) -> web.Strea
     if route_of(request).startswith(MODERATORS_PREFIXES):
         context = await RequestContext.identified(request)
         if not context.visitor:
-            raise _sign_in_first()
+            raise NO_SESSION()
         if not context.is_moderator:
-            raise Refused("moderators_only", "this is for the site's moderators")
+            raise MODERATORS_ONLY()
     return await handler(request)
-
-
-def _sign_in_first() -> Refused:
-    return Refused("no_session", "sign in first: POST /api/sessions")

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 
-from kahvehane.api import MAX_FRAME_BYTES
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
+from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane_gateway import api, assets, pages
 from kahvehane_gateway.access import require_membership, require_moderator
 from kahvehane_gateway.context import APP_CONTEXT, AppContext

@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from kahvehane.runtime.settings import BadSetting, Settings, read
+from kahvehane.config.settings import BadSetting, Settings, read
 from kahvehane_gateway.languages import LANGUAGES
 
 MAX_FILE_BYTES = 200_000

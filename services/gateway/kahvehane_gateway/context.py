@@ -13,20 +13,27 @@ from typing import Self, TypeVar
 
 from aiohttp import web
 
-from kahvehane.api import MAX_TEXT_LENGTH
 from kahvehane.api.frames import View
-from kahvehane.api.players import Player
-from kahvehane.bus import Bus
-from kahvehane.calls import Call, unless
-from kahvehane.ids import TableId
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import AUTHENTICATE, PLAYERS, TokenHolder
-from kahvehane.messages.referee import ViewRequest, referee_of
-from kahvehane.paging import Page, Part, fetch_all
-from kahvehane.playtime import PlayTime
+from kahvehane.config.settings import Settings
+from kahvehane.contracts import MAX_TEXT_LENGTH, PlayerRequest
+from kahvehane.contracts.accounts import (
+    AUTHENTICATE,
+    NO_SESSION,
+    NO_SUCH_PLAYER,
+    PLAYERS,
+    Player,
+    TokenHolder,
+)
+from kahvehane.contracts.referee import ViewRequest, referee_of
+from kahvehane.contracts.text import escaped
+from kahvehane.log.playtime import PlayTime
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.calls import Call
+from kahvehane.messaging.paging import Page, Part, fetch_all
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import Settings
-from kahvehane.text import escaped
+from kahvehane.runtime.answering import unless
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
@@ -60,7 +67,7 @@ APP_CONTEXT = web.AppKey("context", AppContext)
 
 
 def no_session() -> Refused:
-    return Refused("no_session", "become a guest first: POST /api/guests")
+    return NO_SESSION("become a guest first: POST /api/guests")
 
 
 class RequestContext:
@@ -150,7 +157,7 @@ class RequestContext:
     def number(self, name: str) -> int:
         text = self.request.query.get(name, "0")
         if not (text.isdecimal() and len(text) <= 15):
-            raise Refused("malformed", f"{name} must be a whole number of at most 15 digits")
+            raise MALFORMED(f"{name} must be a whole number of at most 15 digits")
         return int(text)
 
     def day(self, name: str) -> date | None:
@@ -158,13 +165,13 @@ class RequestContext:
             return None
         with suppress(ValueError):
             return date.fromisoformat(self.request.query[name])
-        raise Refused("malformed", f"{name} must be a date, such as 2026-12-21")
+        raise MALFORMED(f"{name} must be a date, such as 2026-12-21")
 
     def choice(self, name: str, allowed: Sequence[A]) -> A:
         """The first is the default."""
         text = self.request.query.get(name, allowed[0])
         if text not in allowed:
-            raise Refused("malformed", f"{name} must be one of: {', '.join(map(str, allowed))}")
+            raise MALFORMED(f"{name} must be one of: {', '.join(map(str, allowed))}")
         return allowed[allowed.index(text)]
 
     def text(self, name: str) -> str:
@@ -221,7 +228,7 @@ class RequestContext:
         player = self.request.match_info["player"]
         if player.isalnum() and (found := await self.players([player])):
             return found[player]
-        raise Refused("no_such_player", "there is no player with this id")
+        raise NO_SUCH_PLAYER("there is no player with this id")
 
     def set_cookie(self, response: web.StreamResponse) -> None:
         if self.new_token:

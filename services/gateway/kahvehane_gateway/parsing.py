@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from kahvehane.api import MAX_FRAME_BYTES, MAX_NESTING
-from kahvehane.calls import decoded
+from kahvehane.contracts import MAX_FRAME_BYTES, MAX_NESTING
+from kahvehane.contracts.http import TOO_DEEP, TOO_LARGE, TOO_SLOW
+from kahvehane.messaging.calls import decoded
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
 
 T = TypeVar("T")
@@ -24,7 +26,7 @@ def parse(decode: Callable[[Any], T], data: bytes, max_bytes: int = MAX_FRAME_BY
     if data.count(b"[") + data.count(b"{") > MAX_NESTING:  # few frames need the closer look
         depths = accumulate(_DEPTH.get(token, 0) for token in _STRING_OR_BRACKET.findall(data))
         if max(depths) > MAX_NESTING:
-            raise Refused("too_deep", f"JSON may be nested {MAX_NESTING} deep")
+            raise TOO_DEEP()
     return decoded(decode, data)
 
 
@@ -35,10 +37,10 @@ async def read_body(request: web.Request, seconds: float, max_bytes: int) -> byt
     except web.HTTPRequestEntityTooLarge:
         raise too_large(max_bytes) from None
     except TimeoutError:
-        raise Refused("too_slow", f"a request's body must arrive within {seconds:g} s") from None
+        raise TOO_SLOW(f"a request's body must arrive within {seconds:g} s") from None
     except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
-        raise Refused("malformed", "the request's body was cut short, or its framing is broken") from None
+        raise MALFORMED("the request's body was cut short, or its framing is broken") from None
 
 
 def too_large(max_bytes: int = MAX_FRAME_BYTES) -> Refused:
-    return Refused("too_large", f"this frame or request body may have {max_bytes} bytes")
+    return TOO_LARGE(f"this frame or request body may have {max_bytes} bytes")

@@ -7,13 +7,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec.structs import replace
 
-from kahvehane import ids
-from kahvehane.api.tournaments import TournamentSummary
+from kahvehane.contracts import tournaments
+from kahvehane.contracts.accounts import NO_SESSION
+from kahvehane.contracts.clubs import CLUB_OF_TABLE, MEMBERS_ONLY, STANDING, ClubQuery
+from kahvehane.contracts.tournaments import (
+    TOURNAMENT_DETAILS,
+    SummaryQuery,
+    TournamentDetails,
+    TournamentQuery,
+    TournamentSummary,
+)
 from kahvehane.log.tournaments import SPELLING, no_such_tournament
-from kahvehane.messages import community, tournaments
-from kahvehane.messages.community import ClubQuery, TournamentDetails, TournamentQuery
-from kahvehane.messages.tournaments import SummaryQuery
 from kahvehane.refusal import Refused
+from kahvehane.table import ids
 from kahvehane_gateway.context import RequestContext
 
 TABLE_CLUB = web.RequestKey("table_club", str)
@@ -24,7 +30,7 @@ async def guard_club_tables(request: web.Request, handler: Handler) -> web.Strea
     """It goes by the path, so that a new route cannot forget it."""
     if ids.SPELLING.fullmatch(table := request.match_info.get("table", "")):
         context = RequestContext(request)
-        request[TABLE_CLUB] = await context.ask(community.CLUB_OF_TABLE, table)
+        request[TABLE_CLUB] = await context.ask(CLUB_OF_TABLE, table)
         await require_table_access(context)
     return await handler(request)
 
@@ -34,7 +40,7 @@ async def require_table_access(context: RequestContext) -> None:
     if not (club := context.request.get(TABLE_CLUB)):
         return
     await context.identify()
-    standing = await context.ask(community.STANDING, ClubQuery(club, context.visitor_id))
+    standing = await context.ask(STANDING, ClubQuery(club, context.visitor_id))
     if not standing.is_private or standing.is_member or context.is_moderator:
         return
     if not context.visitor or (await context.view()).seat is None:
@@ -63,9 +69,9 @@ async def tournament_called(
         raise no_such_tournament()
     summary = await context.ask(tournaments.SUMMARY, SummaryQuery(tournament_id, context.visitor_id))
     query = TournamentQuery({tournament_id: summary.terms.club}, context.visitor_id, with_reasons=True)
-    details = (await context.ask(community.TOURNAMENT_DETAILS, query))[tournament_id]
+    details = (await context.ask(TOURNAMENT_DETAILS, query))[tournament_id]
     if television and not hmac.compare_digest(television.encode(), (details.television or "").encode()):
-        raise Refused("link_revoked", "this link for a television is no longer valid")
+        raise tournaments.LINK_REVOKED()
     if not (television or _may_see(context, summary, details, summary.entered)):
         raise _shut_out(context) if summary.terms.club else no_such_tournament()
     if details.standing:
@@ -81,7 +87,7 @@ async def named_for_asker(
     """Each with whether the asker may see it, and only then with its name. They were listed for `player`."""
     clubs = {each.id or "": each.terms.club for each in summaries}
     query = TournamentQuery(clubs, context.visitor_id)
-    found = await context.ask(community.TOURNAMENT_DETAILS, query) if clubs else {}
+    found = await context.ask(TOURNAMENT_DETAILS, query) if clubs else {}
     named = []
     for summary in summaries:
         details = found[summary.id or ""]
@@ -105,5 +111,5 @@ def _may_see(
 
 def _shut_out(context: RequestContext) -> Refused:
     if not context.visitor:
-        return Refused("no_session", "this is for a club's members, so sign in first: POST /api/sessions")
-    return Refused("members_only", "this is for the club's members")
+        return NO_SESSION("this is for a club's members, so sign in first: POST /api/sessions")
+    return MEMBERS_ONLY()

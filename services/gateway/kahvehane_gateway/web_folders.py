@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from kahvehane import installed
+from kahvehane.plugins.web import web_parts
 
 GATEWAY = Path(__file__).parent
 
@@ -11,4 +11,4 @@ GATEWAY = Path(__file__).parent
 @cache
 def web_folders() -> tuple[Path, ...]:
     """Each may hold `templates/`, `static/` and `locale/`. Where two have the same name, the first wins."""
-    return tuple(dict.fromkeys([GATEWAY, *(part.folder for part in installed.web_parts().values())]))
+    return tuple(dict.fromkeys([GATEWAY, *(part.folder for part in web_parts().values())]))

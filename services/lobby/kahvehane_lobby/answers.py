@@ -1,7 +1,7 @@
 """Saved answers to requests that had an `Idempotency-Key`, shared by every gateway."""
 
-from kahvehane.api import Nothing
-from kahvehane.messages.lobby import SealedAnswer
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.idempotency import SealedAnswer
 from kahvehane.runtime.database import Database
 
 

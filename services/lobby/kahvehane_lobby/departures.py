@@ -3,11 +3,11 @@
 import asyncio
 from contextlib import suppress
 
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.messages.projections import unended_tables
-from kahvehane.messages.referee import SeatRequest
-from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE, Withdrawal
-from kahvehane.news import announce
+from kahvehane.contracts.referee import SeatRequest
+from kahvehane.contracts.table_lists import unended_tables
+from kahvehane.contracts.tournaments import WITHDRAW_EVERYWHERE, Withdrawal
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database
 from kahvehane.runtime.jobs import run_for_each

@@ -1,11 +1,11 @@
 """Deleting the lobby's rows when their lifetimes are over."""
 
-from kahvehane.bus import Bus
-from kahvehane.messages.bots import FORGET_COACHING
-from kahvehane.messages.notify import FORGET
-from kahvehane.messages.projections import EVER_SEATED
-from kahvehane.playtime import wall_time
-from kahvehane.runtime import lifetimes
+from kahvehane.config import lifetimes
+from kahvehane.contracts.inbox import FORGET
+from kahvehane.contracts.reviews import FORGET_COACHING
+from kahvehane.contracts.table_lists import EVER_SEATED
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane.table.timing import milliseconds
 

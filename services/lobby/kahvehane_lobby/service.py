@@ -1,8 +1,36 @@
-from kahvehane.messages import community, moderation
-from kahvehane.messages import lobby as calls
+from kahvehane.config.lifetimes import PRUNE_EVERY
+from kahvehane.contracts import clubs, friends, idempotency, moderation, tables, timelines
+from kahvehane.contracts.accounts import (
+    ACCOUNT_DATA,
+    AUTHENTICATE,
+    BOT_SINCE,
+    CHANGE_PASSWORD,
+    CHOOSE_AVATAR,
+    CONFIRM,
+    CREATE_GUEST,
+    DECLARE_BOT,
+    ERASE,
+    ISSUE_TOKEN,
+    OFF_THE_BOARDS,
+    PLAYER_CALLED,
+    PLAYERS,
+    RECOVER,
+    REGISTER,
+    REGISTERED_AT,
+    RENAME,
+    RENEW_RECOVERY_CODE,
+    REVOKE_TOKEN,
+    SIGN_IN,
+    SIGN_OUT,
+    SIGN_OUT_EVERYWHERE,
+    TOKENS,
+)
+from kahvehane.contracts.chat import CHAT_OF_PLAYER, POST_CHAT, READ_CHAT
+from kahvehane.contracts.invitations import CHECK_INVITATION, INVITATIONS, INVITE, REVOKE_INVITATION
+from kahvehane.contracts.moderation import REPORT_PLAYER
+from kahvehane.contracts.tournaments import CHANGE_TELEVISION, NOTE_TOURNAMENT, TOURNAMENT_DETAILS
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import Database, database_of
-from kahvehane.runtime.lifetimes import PRUNE_EVERY
-from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service, running
 from kahvehane_lobby.answers import SavedAnswers
 from kahvehane_lobby.clubs.changes import ClubChanges
@@ -50,61 +78,61 @@ async def main() -> None:
         departures = Departures(database, bus)
         erasure = Erasure(database, bus, departures)
         await retry_on_outage(directory.restore_name_keys)  # before any name is taken
-        await serve(calls.CREATE_GUEST, directory.create_guest)
-        await serve(calls.RENAME, directory.rename)
-        await serve(calls.CHOOSE_AVATAR, directory.choose_avatar)
-        await serve(calls.PLAYERS, directory.named)
-        await serve(calls.PLAYER_CALLED, directory.called)
-        await serve(calls.REGISTERED_AT, directory.registered_at)
-        await serve(calls.AUTHENTICATE, sessions.authenticate)
-        await serve(calls.SIGN_OUT, sessions.sign_out)
-        await serve(calls.SIGN_OUT_EVERYWHERE, sessions.sign_out_everywhere)
-        await serve(calls.TOKENS, sessions.tokens)
-        await serve(calls.ISSUE_TOKEN, sessions.issue_token)
-        await serve(calls.REVOKE_TOKEN, sessions.revoke_token)
-        await serve(calls.REGISTER, accounts.register)
-        await serve(calls.SIGN_IN, accounts.sign_in)
-        await serve(calls.RECOVER, accounts.recover)
-        await serve(calls.CHANGE_PASSWORD, accounts.change_password)
-        await serve(calls.RENEW_RECOVERY_CODE, accounts.renew_recovery_code)
-        await serve(calls.CONFIRM, accounts.confirm_erasure)
-        await serve(calls.ACCOUNT_DATA, data.held)
-        await serve(calls.ERASE, erasure.erase)
-        await serve(calls.OFF_THE_BOARDS, directory.off_the_boards)
-        await serve(calls.DECLARE_BOT, bots.declare)
-        await serve(calls.BOT_SINCE, bots.since)
+        await serve(CREATE_GUEST, directory.create_guest)
+        await serve(RENAME, directory.rename)
+        await serve(CHOOSE_AVATAR, directory.choose_avatar)
+        await serve(PLAYERS, directory.named)
+        await serve(PLAYER_CALLED, directory.called)
+        await serve(REGISTERED_AT, directory.registered_at)
+        await serve(AUTHENTICATE, sessions.authenticate)
+        await serve(SIGN_OUT, sessions.sign_out)
+        await serve(SIGN_OUT_EVERYWHERE, sessions.sign_out_everywhere)
+        await serve(TOKENS, sessions.tokens)
+        await serve(ISSUE_TOKEN, sessions.issue_token)
+        await serve(REVOKE_TOKEN, sessions.revoke_token)
+        await serve(REGISTER, accounts.register)
+        await serve(SIGN_IN, accounts.sign_in)
+        await serve(RECOVER, accounts.recover)
+        await serve(CHANGE_PASSWORD, accounts.change_password)
+        await serve(RENEW_RECOVERY_CODE, accounts.renew_recovery_code)
+        await serve(CONFIRM, accounts.confirm_erasure)
+        await serve(ACCOUNT_DATA, data.held)
+        await serve(ERASE, erasure.erase)
+        await serve(OFF_THE_BOARDS, directory.off_the_boards)
+        await serve(DECLARE_BOT, bots.declare)
+        await serve(BOT_SINCE, bots.since)
 
         blocks = Blocks(database, bus, directory)
         chat = TableChat(database, bus)
-        await serve(calls.BLOCKS, blocks.listed)
-        await serve(calls.BLOCK, blocks.block)
-        await serve(calls.UNBLOCK, blocks.unblock)
-        await serve(calls.POST_CHAT, chat.post_line)
-        await serve(calls.READ_CHAT, chat.read_lines)
-        await serve(calls.CHAT_OF_PLAYER, chat.lines_of_player)
+        await serve(friends.BLOCKS, blocks.listed)
+        await serve(friends.BLOCK, blocks.block)
+        await serve(friends.UNBLOCK, blocks.unblock)
+        await serve(POST_CHAT, chat.post_line)
+        await serve(READ_CHAT, chat.read_lines)
+        await serve(CHAT_OF_PLAYER, chat.lines_of_player)
 
         await _serve_moderation(service, database, directory, chat, addresses, departures)
 
         host = TableHost(database, bus, directory, blocks, service.settings)
         listings = Listings(database, bus)
         pairing = Pairing(database, bus, service.settings.pairing_seconds)
-        await serve(calls.HOST, host.host)
-        await serve(calls.JOIN, host.join)
-        await serve(calls.REMATCH, Rematches(database, bus, directory, blocks, host).rematch)
-        await serve(calls.OPEN_TABLES, listings.on_offer)
-        await serve(calls.SEEK, pairing.seek)
-        await serve(calls.STOP_SEEKING, pairing.stop)
-        await serve(calls.CANCEL_SEEK, pairing.cancel)
+        await serve(tables.HOST, host.host)
+        await serve(tables.JOIN, host.join)
+        await serve(tables.REMATCH, Rematches(database, bus, directory, blocks, host).rematch)
+        await serve(tables.OPEN_TABLES, listings.on_offer)
+        await serve(tables.SEEK, pairing.seek)
+        await serve(tables.STOP_SEEKING, pairing.stop)
+        await serve(tables.CANCEL_SEEK, pairing.cancel)
 
         socket_events = SocketEvents(database)
-        await serve(calls.REPORT_SOCKETS, socket_events.note)
-        await serve(calls.SOCKET_EVENTS, socket_events.at_table)
+        await serve(timelines.REPORT_SOCKETS, socket_events.note)
+        await serve(timelines.SOCKET_EVENTS, socket_events.at_table)
 
         await _serve_community(service, database, listings, departures)
 
         answers = SavedAnswers(database)
-        await serve(calls.FIND_ANSWER, answers.find)
-        await serve(calls.SAVE_ANSWER, answers.save)
+        await serve(idempotency.FIND_ANSWER, answers.find)
+        await serve(idempotency.SAVE_ANSWER, answers.save)
 
         # Clocks stop when the probe is late, so it has a connection for which no request competes.
         probed = await database_of(service, connections=1)
@@ -131,7 +159,7 @@ async def _serve_moderation(
     history = ActHistory(database, service.bus, directory, reports, addresses)
     acts = Moderation(database, service.bus, directory, history, departures)
     takedowns = Takedowns(database, service.bus, history, TournamentRegister(database, service.bus))
-    await service.serve(calls.REPORT_PLAYER, reports.report_player)
+    await service.serve(REPORT_PLAYER, reports.report_player)
     await service.serve(moderation.REPORTS, reports.after)
     await service.serve(moderation.MODERATORS_REPORTS, reports.for_moderators_after)
     await service.serve(moderation.OPERATORS_ACT, acts.as_operator)
@@ -147,38 +175,38 @@ async def _serve_moderation(
     service.every(PRUNE_EVERY, reports.prune)
 
     invitations = SiteInvitations(database)
-    await service.serve(moderation.INVITE, invitations.make)
-    await service.serve(moderation.INVITATIONS, invitations.valid)
-    await service.serve(moderation.CHECK_INVITATION, invitations.check)
-    await service.serve(moderation.REVOKE_INVITATION, invitations.revoke)
+    await service.serve(INVITE, invitations.make)
+    await service.serve(INVITATIONS, invitations.valid)
+    await service.serve(CHECK_INVITATION, invitations.check)
+    await service.serve(REVOKE_INVITATION, invitations.revoke)
 
 
 async def _serve_community(
     service: Service, database: Database, listings: Listings, departures: Departures
 ) -> None:
     friendships = Friendships(database, service.bus)
-    await service.serve(community.FIND_PLAYERS, friendships.find)
-    await service.serve(community.FRIENDS, friendships.listed)
-    await service.serve(community.BEFRIEND, friendships.befriend)
-    await service.serve(community.UNFRIEND, friendships.unfriend)
-    await service.serve(community.PRIVACY, friendships.privacy)
-    await service.serve(community.SET_PRIVACY, friendships.set_privacy)
+    await service.serve(friends.FIND_PLAYERS, friendships.find)
+    await service.serve(friends.FRIENDS, friendships.listed)
+    await service.serve(friends.BEFRIEND, friendships.befriend)
+    await service.serve(friends.UNFRIEND, friendships.unfriend)
+    await service.serve(friends.PRIVACY, friendships.privacy)
+    await service.serve(friends.SET_PRIVACY, friendships.set_privacy)
 
     queries = ClubQueries(database, listings)
     changes = ClubChanges(database, service.bus, departures)
-    await service.serve(community.FIND_CLUBS, queries.find)
-    await service.serve(community.CLUB, queries.club)
-    await service.serve(community.FOUND_CLUB, changes.found)
-    await service.serve(community.EDIT_CLUB, changes.edit)
-    await service.serve(community.JOIN_CLUB, changes.join)
-    await service.serve(community.CHANGE_ROLE, changes.change_role)
-    await service.serve(community.CHANGE_INVITATION, changes.change_invitation)
-    await service.serve(community.CLUB_OF_TABLE, queries.club_of_table)
-    await service.serve(community.STANDING, queries.standing)
+    await service.serve(clubs.FIND_CLUBS, queries.find)
+    await service.serve(clubs.CLUB, queries.club)
+    await service.serve(clubs.FOUND_CLUB, changes.found)
+    await service.serve(clubs.EDIT_CLUB, changes.edit)
+    await service.serve(clubs.JOIN_CLUB, changes.join)
+    await service.serve(clubs.CHANGE_ROLE, changes.change_role)
+    await service.serve(clubs.CHANGE_INVITATION, changes.change_invitation)
+    await service.serve(clubs.CLUB_OF_TABLE, queries.club_of_table)
+    await service.serve(clubs.STANDING, queries.standing)
     service.every(FINISH_EVERY, lambda: replace_banned_admins(database))
 
     tournaments = TournamentRegister(database, service.bus)
-    await service.serve(community.NOTE_TOURNAMENT, tournaments.note)
-    await service.serve(community.TOURNAMENT_DETAILS, tournaments.details)
-    await service.serve(community.CHANGE_TELEVISION, tournaments.change_television)
+    await service.serve(NOTE_TOURNAMENT, tournaments.note)
+    await service.serve(TOURNAMENT_DETAILS, tournaments.details)
+    await service.serve(CHANGE_TELEVISION, tournaments.change_television)
     service.every(FINISH_EVERY, tournaments.call_off_closed)

@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 
-from kahvehane.api import Nothing
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.community import TelevisionChange, TournamentDetails, TournamentNote, TournamentQuery
-from kahvehane.messages.tournaments import CALL_OFF
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.tournaments import (
+    CALL_OFF,
+    TelevisionChange,
+    TournamentDetails,
+    TournamentNote,
+    TournamentQuery,
+)
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
 from kahvehane_lobby.clubs.roles import lock_as_admin, standings_in

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kahvehane.api.inbox import Kind
+from kahvehane.contracts.inbox import Kind
 from kahvehane.table.decide import HOST
 from kahvehane.table.events import Outcome, Reason
 from kahvehane.table.placings import Verdict, placings_at

@@ -2,13 +2,12 @@
 
 from msgspec.structs import asdict
 
-from kahvehane.api import Nothing
-from kahvehane.api.inbox import Inbox, Notice, Reading, Wanted
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
-from kahvehane.messages import PlayerRequest
-from kahvehane.news import announce
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.inbox import Inbox, Notice, Reading, Wanted
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Batch, Database
+from kahvehane.table.ids import TableId
 
 SHOWN = 100
 PAGE = 500

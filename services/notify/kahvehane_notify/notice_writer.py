@@ -5,18 +5,16 @@ from typing import get_args
 
 from prometheus_client import Counter
 
-from kahvehane.api.inbox import Kind
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config.lifetimes import NOTICE, SEEN_ENDING
+from kahvehane.contracts.accounts import PLAYERS
+from kahvehane.contracts.inbox import Kind
 from kahvehane.log.commit import Commit
 from kahvehane.log.consumer import Delivery, latest
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.snapshot import read_table
-from kahvehane.messages.lobby import PLAYERS
-from kahvehane.news import announce
-from kahvehane.playtime import wall_time
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.lifetimes import NOTICE, SEEN_ENDING
-from kahvehane.runtime.metrics import registry_of
 from kahvehane.table.events import (
     Ended,
     Filled,
@@ -27,8 +25,10 @@ from kahvehane.table.events import (
     Seated,
     Uninvited,
 )
+from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
 from kahvehane.table.timing import milliseconds
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_notify.due_notices import due_notices, others_at
 
 _IS_NEWS = """

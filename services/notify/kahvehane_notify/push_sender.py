@@ -18,14 +18,14 @@ from py_vapid import Vapid
 from py_vapid.utils import b64urlencode
 from yarl import URL
 
-from kahvehane.api import Nothing
-from kahvehane.api.inbox import PushKey
-from kahvehane.bus import Bus
-from kahvehane.messages.lobby import PLAYERS
+from kahvehane.config.settings import Settings
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import PLAYERS
+from kahvehane.contracts.inbox import PushKey
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.metrics import registry_of
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_notify.subscriptions import encrypted, is_known
 
 POLL_EVERY = 1

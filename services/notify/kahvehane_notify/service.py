@@ -1,7 +1,7 @@
-from kahvehane.messages import notify as calls
+from kahvehane.config.lifetimes import PRUNE_EVERY
+from kahvehane.contracts import inbox
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import database_of
-from kahvehane.runtime.lifetimes import PRUNE_EVERY
-from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import running
 from kahvehane_notify.inbox import Inboxes
 from kahvehane_notify.notice_writer import NoticeWriter
@@ -18,17 +18,17 @@ async def main() -> None:
         sender = PushSender(
             database, bus, service.settings, await retry_on_outage(lambda: vapid_key(database))
         )
-        await service.serve(calls.INBOX, inboxes.of)
-        await service.serve(calls.ALL_NOTICES, inboxes.page_of)
-        await service.serve(calls.MARK_READ, inboxes.mark_read)
-        await service.serve(calls.NOTIFICATION_SETTINGS, inboxes.wanted)
-        await service.serve(calls.SET_NOTIFICATION_SETTINGS, inboxes.want)
-        await service.serve(calls.FORGET, inboxes.forget)
-        await service.serve(calls.SUBSCRIPTIONS, subscriptions.of)
-        await service.serve(calls.SUBSCRIBE, subscriptions.subscribe)
-        await service.serve(calls.UNSUBSCRIBE, subscriptions.unsubscribe)
-        await service.serve(calls.UNSUBSCRIBE_ALL, subscriptions.unsubscribe_all)
-        await service.serve(calls.PUSH_KEY, sender.public_key)
+        await service.serve(inbox.INBOX, inboxes.of)
+        await service.serve(inbox.ALL_NOTICES, inboxes.page_of)
+        await service.serve(inbox.MARK_READ, inboxes.mark_read)
+        await service.serve(inbox.NOTIFICATION_SETTINGS, inboxes.wanted)
+        await service.serve(inbox.SET_NOTIFICATION_SETTINGS, inboxes.want)
+        await service.serve(inbox.FORGET, inboxes.forget)
+        await service.serve(inbox.SUBSCRIPTIONS, subscriptions.of)
+        await service.serve(inbox.SUBSCRIBE, subscriptions.subscribe)
+        await service.serve(inbox.UNSUBSCRIBE, subscriptions.unsubscribe)
+        await service.serve(inbox.UNSUBSCRIBE_ALL, subscriptions.unsubscribe_all)
+        await service.serve(inbox.PUSH_KEY, sender.public_key)
         writer = NoticeWriter(database, bus)
         await service.consume(writer.follow)
         service.every(PRUNE_EVERY, writer.prune)

@@ -6,10 +6,9 @@ from http_ece import ECEException
 from pywebpush import WebPusher, WebPushException
 from yarl import URL
 
-from kahvehane.api import Nothing
-from kahvehane.api.inbox import PushAddress, PushSubscription
-from kahvehane.messages import PlayerRequest
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.inbox import UNKNOWN_PUSH_SERVICE, PushAddress, PushSubscription
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.runtime.database import Database
 
 MAX_SUBSCRIPTIONS = 10
@@ -54,11 +53,11 @@ class Subscriptions:
         endpoint = call.body.endpoint
         keys = call.body.keys
         if not is_known(endpoint, self._services):
-            raise Refused("unknown_push_service", "this site does not send to that push service")
+            raise UNKNOWN_PUSH_SERVICE()
         try:
             encrypted(b"trial", endpoint, keys.p256dh, keys.auth)
         except (ValueError, IndexError, WebPushException, ECEException):
-            raise Refused("malformed", "nothing can be encrypted with these keys") from None
+            raise MALFORMED("nothing can be encrypted with these keys") from None
         await self._database.write(
             # Another player may have signed in on that browser.
             ("DELETE FROM subscriptions WHERE endpoint = %s AND player <> %s", [(endpoint, call.player)]),

@@ -10,18 +10,18 @@ from collections.abc import Sequence
 
 from msgspec import json
 
-from kahvehane import installed
-from kahvehane.api.fairness import ChiSquare, DiceStatistics
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.contracts.fairness import ChiSquare, DiceStatistics
 from kahvehane.log.commit import Commit, tagged
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_snapshot
 from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.upcast import read_events
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Revealed
 from kahvehane.table.game import AnyGame, DiceRolls, optional_parts
+from kahvehane.table.ids import TableId
 
 _LEAST_EXPECTED = 5  # in each cell, for the test to mean anything
 

@@ -5,10 +5,10 @@ import time
 
 from prometheus_client import Gauge
 
-from kahvehane import installed
-from kahvehane.playtime import wall_time
+from kahvehane.config import installed
+from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_projections.dice import dice_statistics
 
 COUNT_EVERY = 10

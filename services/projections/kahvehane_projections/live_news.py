@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_table
-from kahvehane.news import Topic, announce
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import Topic, announce
 from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated, StoodUp, Uninvited
+from kahvehane.table.ids import TableId
 
 
 async def announce_tables(bus: Bus, batch: Sequence[Delivery]) -> None:

@@ -7,15 +7,14 @@ from typing import Any
 from msgspec import convert, json, to_builtins
 from psycopg.types.json import Jsonb
 
-from kahvehane.api import Nothing
-from kahvehane.api.tables import InPlay, MyTable, MyTables, TablesInPlay
-from kahvehane.ids import TableId
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.table_lists import InPlay, MyTable, MyTables, TablesInPlay, TablesQuery
 from kahvehane.log.commit import Commit, turn_begun_in
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
-from kahvehane.messages.projections import TablesQuery
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Filled, Opened
+from kahvehane.table.ids import TableId
 from kahvehane.table.placings import placings_at
 from kahvehane.table.state import Table
 

@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager, suppress
 from psycopg import sql
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
-from kahvehane.bus import Bus
 from kahvehane.log.commit import NewerFormat
 from kahvehane.log.consumer import Handler, chain_handlers, dispatch_commits
 from kahvehane.log.tables import Archive, StoredCommit, TableLog
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Connection, Database, connect_directly, database, migrations_of
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer

@@ -6,22 +6,22 @@ from weakref import WeakValueDictionary
 
 from msgspec import json
 
-from kahvehane import installed
-from kahvehane.api import Nothing
-from kahvehane.api.fairness import Keys
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId, no_such_table
+from kahvehane.config import installed
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import PLAYERS
+from kahvehane.contracts.fairness import Keys
+from kahvehane.contracts.tables import NOT_ENDED
 from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.tournaments import TournamentLog
-from kahvehane.messages.lobby import PLAYERS
-from kahvehane.paging import PAGE_BYTES, Page, Part
-from kahvehane.plugins.formats import no_export
-from kahvehane.record import decode_record, record_of
-from kahvehane.refusal import Refused
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.paging import PAGE_BYTES, Page, Part
+from kahvehane.plugins.formats import export_formats, no_export
+from kahvehane.records.signing import public_key, signed
+from kahvehane.records.table import decode_record, record_of
+from kahvehane.records.tournament import TOURNAMENT_RECORD_FORMAT, TournamentCommit, TournamentRecord
 from kahvehane.runtime.database import Database
-from kahvehane.signing import public_key, signed
+from kahvehane.table.ids import TableId, no_such_table
 from kahvehane.tournament.events import Cancelled, Finished, Revealed
-from kahvehane.tournament_record import TOURNAMENT_RECORD_FORMAT, TournamentCommit, TournamentRecord
 
 _PAGE = "SELECT substring(body FROM %s + 1 FOR %s), length(body) FROM records WHERE table_id = %s"
 _KEEP = "INSERT INTO records VALUES (%s, %s) ON CONFLICT DO NOTHING"
@@ -58,14 +58,14 @@ class Records:
         record = await asyncio.to_thread(
             decode_record, installed.game(TableId.parse(call.table).game), found[0][0]
         )
-        if record.game not in installed.export_formats():
+        if record.game not in export_formats():
             raise no_export(record.game)
         names = {
             each.id: each.labelled_name
             for each in await PLAYERS.ask(self._bus, [seat.player for seat in record.seats])
         }
         labels = ["Computer" if seat.computer else names.get(seat.player, "") for seat in record.seats]
-        text = await asyncio.to_thread(installed.export_formats()[record.game].write, record, labels)
+        text = await asyncio.to_thread(export_formats()[record.game].write, record, labels)
         data = text.encode()[call.offset :]
         return Page(data[:PAGE_BYTES], more=len(data) > PAGE_BYTES)
 
@@ -83,7 +83,7 @@ class Records:
         if isinstance(last, Finished | Cancelled):
             raise Unavailable(f"the seed of {tournament} is about to be revealed")
         if not isinstance(last, Revealed):
-            raise Refused("not_ended", "a tournament has a record once it has ended")
+            raise NOT_ENDED("a tournament has a record once it has ended")
         commits = [
             TournamentCommit(each.version, each.at, each.events) async for _, each in log.after(0, tournament)
         ]
@@ -99,7 +99,7 @@ class Records:
         if snapshot.awaits_reveal:
             raise Unavailable(f"the seed of {table} is about to be revealed")
         if not snapshot.outcome:
-            raise Refused("not_ended", "a table has a record once it has ended")
+            raise NOT_ENDED("a table has a record once it has ended")
         commits = [commit async for commit in self._log.history(table, head.commit.version)]
         record = await asyncio.to_thread(record_of, game, commits)
         return json.encode(await asyncio.to_thread(signed, record, self._keys[-1]))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from kahvehane.bus import Bus
 from kahvehane.log.commit import Commit, milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.tables import Archive
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane_projections.dice import DiceCount
 from kahvehane_projections.my_tables import TablesByPlayer

@@ -1,14 +1,25 @@
 from functools import partial
 from pathlib import Path
 
-from kahvehane.ids import TableId
+from kahvehane.config.lifetimes import PRUNE_EVERY
+from kahvehane.contracts import fairness, table_lists, timelines
+from kahvehane.contracts.rewards import (
+    ANNUL,
+    ANNULLED_AMONG,
+    BOARD,
+    MATCHES,
+    PROFILE,
+    RANKING,
+    RATING,
+    REWARDS,
+    WINS,
+)
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
-from kahvehane.messages import projections as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.keys import read_keys
-from kahvehane.runtime.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.service import running
+from kahvehane.table.ids import TableId
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_projections.dice import DiceCount, dice_statistics
 from kahvehane_projections.gauges import COUNT_EVERY, update_gauges
@@ -31,31 +42,31 @@ async def main() -> None:
         tables = TablesByPlayer(database)
         rewards = RewardQueries(database)
         boards = Boards(database, service.settings)
-        await service.serve(calls.TABLES_OF, tables.tables_of)
-        await service.serve(calls.EVER_SEATED, tables.ever_seated)
-        await service.serve(calls.IN_PLAY, tables.in_play)
+        await service.serve(table_lists.TABLES_OF, tables.tables_of)
+        await service.serve(table_lists.EVER_SEATED, tables.ever_seated)
+        await service.serve(table_lists.IN_PLAY, tables.in_play)
         archive = ArchiveReader(await database_of(service, 2, schema="archive"), service.settings.archive_url)
         await service.serve(ARCHIVED_HEAD, lambda table: archive.head(TableId.parse(table)))
         await service.serve(ARCHIVED_AMONG, archive.among)
         keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
         records = Records(database, bus, keys, archive)
         dice = DiceCount(database, bus, archive)
-        await service.serve(calls.RECORD, records.part)
-        await service.serve(calls.TOURNAMENT_RECORD, records.of_tournament)
-        await service.serve(calls.EXPORT, records.export)
-        await service.serve(calls.KEYS, records.public_keys)
-        await service.serve(calls.DICE, lambda _: dice_statistics(database))
-        await service.serve(calls.REWARDS, rewards.rewards)
-        await service.serve(calls.ANNULLED_AMONG, rewards.annulled_among)
-        await service.serve(calls.RATING, rewards.rating)
-        await service.serve(calls.PROFILE, rewards.profile)
-        await service.serve(calls.MATCHES, rewards.matches)
-        await service.serve(calls.BOARD, boards.board)
-        await service.serve(calls.RANKING, boards.ranking)
-        await service.serve(calls.RECORDED_TABLES, rewards.recorded_tables)
-        await service.serve(calls.WINS, partial(wins_of, database, bus))
-        await service.serve(calls.ANNUL, Annulments(database, bus).annul_some)
-        await service.serve(calls.TIMELINE, partial(read_end_of_timeline, bus, archive))
+        await service.serve(fairness.RECORD, records.part)
+        await service.serve(fairness.TOURNAMENT_RECORD, records.of_tournament)
+        await service.serve(fairness.EXPORT, records.export)
+        await service.serve(fairness.KEYS, records.public_keys)
+        await service.serve(fairness.DICE, lambda _: dice_statistics(database))
+        await service.serve(REWARDS, rewards.rewards)
+        await service.serve(ANNULLED_AMONG, rewards.annulled_among)
+        await service.serve(RATING, rewards.rating)
+        await service.serve(PROFILE, rewards.profile)
+        await service.serve(MATCHES, rewards.matches)
+        await service.serve(BOARD, boards.board)
+        await service.serve(RANKING, boards.ranking)
+        await service.serve(fairness.RECORDED_TABLES, rewards.recorded_tables)
+        await service.serve(WINS, partial(wins_of, database, bus))
+        await service.serve(ANNUL, Annulments(database, bus).annul_some)
+        await service.serve(timelines.TIMELINE, partial(read_end_of_timeline, bus, archive))
         publisher = ResultPublisher(bus, service.settings)
         announce = partial(announce_tables, bus)
         await service.consume(tables.follow, announce, publisher.follow, dice.follow, deltas=True)

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from kahvehane.api.timeline import Timeline
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId, no_such_table
+from kahvehane.contracts.timelines import Timeline
+from kahvehane.log.playtime import PlayTime, wall_time
 from kahvehane.log.tables import Archive, TableLog
-from kahvehane.playtime import PlayTime, wall_time
-from kahvehane.timeline import timeline_of
+from kahvehane.messaging.bus import Bus
+from kahvehane.records.timeline import timeline_of
+from kahvehane.table.ids import TableId, no_such_table
 
 MAX_ENTRIES = 3000  # they fit in one message
 

@@ -3,17 +3,23 @@
 import hashlib
 from base64 import b32encode
 
-from kahvehane import installed
-from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH, Plan
-from kahvehane.bus import Bus
-from kahvehane.ids import RANDOM_BYTES
+from kahvehane.config import installed
+from kahvehane.config.settings import game_settings
+from kahvehane.contracts.dice import COMMIT_TO_SEED
+from kahvehane.contracts.tables import NO_SUCH_GAME
+from kahvehane.contracts.text import clean_title
+from kahvehane.contracts.tournaments import (
+    BAD_FORMAT,
+    BAD_PLAYER_LIMIT,
+    MAX_TOURNAMENT_NAME_LENGTH,
+    NOTE_TOURNAMENT,
+    Plan,
+    TournamentNote,
+)
 from kahvehane.log.shards import shards_of
-from kahvehane.messages.community import NOTE_TOURNAMENT, TournamentNote
-from kahvehane.messages.dice import COMMIT_TO_SEED
-from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import game_settings
+from kahvehane.messaging.bus import Bus
 from kahvehane.table.game import optional_parts
-from kahvehane.text import clean_title
+from kahvehane.table.ids import RANDOM_BYTES
 from kahvehane.tournament.decide import MAX_PLAYERS, MIN_PLAYERS
 from kahvehane.tournament.events import Created, Terms
 from kahvehane.tournament.formats import by_tables, round_robin
@@ -32,16 +38,16 @@ def name_of(plan: Plan) -> str:
 
 def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None, shards: int) -> Terms:
     if plan.game not in installed.game_names():
-        raise Refused("no_such_game", f"the games here are: {', '.join(installed.game_names())}")
+        raise NO_SUCH_GAME(f"the games here are: {', '.join(installed.game_names())}")
     game = installed.game(plan.game)
     options = optional_parts(game).tournament_options(plan.options)
     setup = game.setup(options, game_settings(game), None)
     side_size = setup.seats // len(set(setup.teams or range(setup.seats)))
     most = round_robin.MAX_PLAYERS if plan.format == "round_robin" else MAX_PLAYERS
     if not MIN_PLAYERS <= (plan.max_players or most) <= most:
-        raise Refused("bad_player_limit", f"this format takes from {MIN_PLAYERS} to {most} players")
+        raise BAD_PLAYER_LIMIT(f"this format takes from {MIN_PLAYERS} to {most} players")
     if setup.seats > 2 and (plan.format != "knockout" or setup.correspondence):
-        raise Refused("bad_format", "a game for more than two is played as a live knockout")
+        raise BAD_FORMAT("a game for more than two is played as a live knockout")
     terms = Terms(
         name="",
         organiser=organiser,
@@ -62,7 +68,7 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     )
     can_shrink = setup.level and setup.seats >= 2 * by_tables.GO_ON and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):
-        raise Refused("bad_format", "no format suits this game's seats")
+        raise BAD_FORMAT()
     return terms
 
 

@@ -13,19 +13,19 @@ import structlog
 from msgspec.structs import replace
 from prometheus_client import Gauge
 
-from kahvehane.bus import Bus
-from kahvehane.ids import clock_of
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.dice import REVEAL_TOURNAMENT
+from kahvehane.contracts.referee import Open, SeatRequest, referee_of
+from kahvehane.contracts.tournaments import NOTE_TOURNAMENT
 from kahvehane.log.commit import NewerFormat
-from kahvehane.messages.community import NOTE_TOURNAMENT
-from kahvehane.messages.dice import REVEAL_TOURNAMENT
-from kahvehane.messages.referee import Open, SeatRequest, referee_of
-from kahvehane.news import announce
-from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.log.playtime import PlayTime, wall_time
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
+from kahvehane.messaging.outage import is_outage
 from kahvehane.refusal import Refused
-from kahvehane.runtime.metrics import registry_of
-from kahvehane.runtime.outage import is_outage
-from kahvehane.runtime.settings import Settings
+from kahvehane.table.ids import clock_of
 from kahvehane.table.timing import milliseconds
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import CheckInOpened, Revealed

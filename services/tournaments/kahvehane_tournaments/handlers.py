@@ -8,24 +8,26 @@ from typing import TypeVar
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from kahvehane.api import Nothing
-from kahvehane.api.tournaments import (
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.text import clean_text
+from kahvehane.contracts.tournaments import (
+    BAD_START,
+    NOTE_TOURNAMENT,
     Act,
     Award,
     Entry,
     MatchView,
     NewTournament,
     Removal,
+    Request,
+    SummaryQuery,
     TournamentSummary,
     TournamentView,
+    Withdrawal,
 )
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.community import NOTE_TOURNAMENT
-from kahvehane.messages.tournaments import Request, SummaryQuery, Withdrawal
-from kahvehane.playtime import wall_time
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
-from kahvehane.text import clean_text
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import OrganisersAct
@@ -58,7 +60,7 @@ class Handlers:
         with suppress(Refused):  # else this is a repeat, whose start may have passed by now
             return await self.view(tournament_id)
         if not 0 < plan.starts_at - wall_time() <= _FURTHEST_START:
-            raise Refused("bad_start", "the start must lie ahead, by at most a year")
+            raise BAD_START()
         name = name_of(plan)
         event = await first_event(self._bus, tournament_id, plan, call.player, plan.starts_at, plan.club)
         await self._index.reserve(tournament_id, call.player)

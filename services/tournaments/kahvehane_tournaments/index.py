@@ -7,11 +7,16 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 from psycopg.types.json import Jsonb
 
-from kahvehane.api.tournaments import Tournaments, TournamentSummary
-from kahvehane.bus import Bus
-from kahvehane.messages.community import NOTE_TOURNAMENT
-from kahvehane.messages.tournaments import ListQuery, Withdrawal
-from kahvehane.playtime import wall_time
+from kahvehane.contracts.tournaments import (
+    NOTE_TOURNAMENT,
+    TOO_MANY_TOURNAMENTS,
+    ListQuery,
+    Tournaments,
+    TournamentSummary,
+    Withdrawal,
+)
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.tournament.events import Terms
@@ -119,7 +124,7 @@ class TournamentIndex:
             statement = "INSERT INTO reservations VALUES (%s, %s) ON CONFLICT DO NOTHING"
             await transaction.rows(statement, tournament_id, organiser)
             if len(await transaction.rows(_UNFINISHED_OF, organiser, organiser)) > MAX_UNFINISHED:
-                raise Refused("too_many_tournaments", f"a player may organise {MAX_UNFINISHED} at a time")
+                raise TOO_MANY_TOURNAMENTS(f"a player may organise {MAX_UNFINISHED} at a time")
 
     async def unfinished_with(self, call: Withdrawal) -> list[str]:
         await self.catch_up()

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from kahvehane.messages.community import ActReason, TournamentNote
+from kahvehane.contracts.tournaments import ActReason, TournamentNote
 from kahvehane.tournament.events import OrganisersAct, Removed, key_of
 from kahvehane.tournament.state import Tournament
 

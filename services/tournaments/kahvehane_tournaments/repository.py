@@ -10,12 +10,12 @@ from weakref import WeakValueDictionary
 from msgspec import DecodeError
 from prometheus_client import Counter
 
-from kahvehane.bus import Bus
+from kahvehane.contracts.dice import DRAW, Draw, Draws
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tournaments import FORMAT, StoredCommit, TournamentLog, no_such_tournament
-from kahvehane.messages.dice import DRAW, Draw, Draws
-from kahvehane.playtime import wall_time
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.messaging.bus import Bus
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament.decide import Events, contributions_to
 from kahvehane.tournament.draft import Draft
 from kahvehane.tournament.events import Created

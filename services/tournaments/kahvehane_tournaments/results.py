@@ -6,10 +6,11 @@ from functools import partial
 
 from msgspec import json
 
-from kahvehane.bus import Bus
+from kahvehane.contracts.fairness import RECORD
 from kahvehane.log.results import Result, ResultLog
-from kahvehane.messages.projections import RECORD
-from kahvehane.paging import fetch_all
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.paging import fetch_all
+from kahvehane.records.tournament import ending_in
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.jobs import run_for_each
@@ -17,7 +18,6 @@ from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.results import TableEnding, result_of
 from kahvehane.tournament.state import Match, Tournament
-from kahvehane.tournament_record import ending_in
 from kahvehane_tournaments.repository import DamagedLog, TournamentRepository
 
 _RECORDS_AT_ONCE = 8

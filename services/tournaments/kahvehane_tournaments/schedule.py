@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 from msgspec import DecodeError, Meta, json
 
-from kahvehane.api.tournaments import Plan
-from kahvehane.bus import Bus
+from kahvehane.config.settings import BadSetting, Settings
+from kahvehane.contracts.tournaments import Plan
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.runtime.jobs import run_job
-from kahvehane.runtime.settings import BadSetting, Settings
 from kahvehane_tournaments.creating import create, first_event, id_for, name_of, terms_of
 from kahvehane_tournaments.repository import TournamentRepository
 

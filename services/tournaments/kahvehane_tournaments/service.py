@@ -1,6 +1,6 @@
+from kahvehane.contracts import tournaments
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tournaments import EVERY_TOURNAMENT
-from kahvehane.messages import tournaments as calls
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
 from kahvehane_tournaments.director import Director
@@ -18,21 +18,21 @@ async def main() -> None:
         repository = TournamentRepository(bus)
         index = TournamentIndex(database, bus, repository)
         handlers = Handlers(bus, repository, index)
-        await service.serve(calls.CREATE, handlers.create)
-        await service.serve(calls.VIEW, handlers.view)
-        await service.serve(calls.SUMMARY, handlers.summary)
-        await service.serve(calls.CALL_OFF, handlers.call_off)
-        await service.serve(calls.ENTER, handlers.enter)
-        await service.serve(calls.CHECK_IN, handlers.check_in)
-        await service.serve(calls.WITHDRAW, handlers.withdraw)
-        await service.serve(calls.WITHDRAW_EVERYWHERE, handlers.withdraw_everywhere)
-        await service.serve(calls.START, handlers.start)
-        await service.serve(calls.REMOVE, handlers.remove)
-        await service.serve(calls.AWARD, handlers.award)
-        await service.serve(calls.CANCEL, handlers.cancel)
-        await service.serve(calls.LIST, index.listed)
-        await service.serve(calls.TROPHIES, index.trophies)
-        await service.serve(calls.ENTERED_BY, index.entered_by)
+        await service.serve(tournaments.CREATE, handlers.create)
+        await service.serve(tournaments.VIEW, handlers.view)
+        await service.serve(tournaments.SUMMARY, handlers.summary)
+        await service.serve(tournaments.CALL_OFF, handlers.call_off)
+        await service.serve(tournaments.ENTER, handlers.enter)
+        await service.serve(tournaments.CHECK_IN, handlers.check_in)
+        await service.serve(tournaments.WITHDRAW, handlers.withdraw)
+        await service.serve(tournaments.WITHDRAW_EVERYWHERE, handlers.withdraw_everywhere)
+        await service.serve(tournaments.START, handlers.start)
+        await service.serve(tournaments.REMOVE, handlers.remove)
+        await service.serve(tournaments.AWARD, handlers.award)
+        await service.serve(tournaments.CANCEL, handlers.cancel)
+        await service.serve(tournaments.LIST, index.listed)
+        await service.serve(tournaments.TROPHIES, index.trophies)
+        await service.serve(tournaments.ENTERED_BY, index.entered_by)
 
         director = Director(bus, service.settings, await service.playtime(), repository, index)
         results = ResultFollower(database, bus, repository)

@@ -2,9 +2,9 @@
 
 from msgspec import Raw, Struct
 
-from kahvehane.api import RequestId
-from kahvehane.api.players import Player
-from kahvehane.api.tables import MyTable
+from kahvehane.contracts import RequestId
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.table_lists import MyTable
 from kahvehane.table.state import Table
 
 MAX_NAMED_SPECTATORS = 20

@@ -13,20 +13,21 @@ import aiohttp
 from msgspec import Struct, json
 
 from kahvehane.api.frames import View
-from kahvehane.api.inbox import Inbox
-from kahvehane.api.players import Credentials, Naming, Player, Players, Registration, Session
-from kahvehane.api.reviews import Hint, Review, ReviewProgress
-from kahvehane.api.rewards import Rewards
-from kahvehane.api.social import Chat, Line, Say
-from kahvehane.api.tables import Listing, MyTables, OpenTable, OpenTables, Place, Seek, Seeking
-from kahvehane.api.tournaments import Entry, TournamentView
 from kahvehane.client.decoding import decode
 from kahvehane.client.news import TableNews, table_news
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
-from kahvehane.ids import TableId
+from kahvehane.contracts.accounts import Credentials, Naming, Player, Players, Registration, Session
+from kahvehane.contracts.chat import Chat, Line, Say
+from kahvehane.contracts.inbox import Inbox
+from kahvehane.contracts.reviews import Hint, Review, ReviewProgress
+from kahvehane.contracts.rewards import Rewards
+from kahvehane.contracts.table_lists import MyTables
+from kahvehane.contracts.tables import Listing, OpenTable, OpenTables, Place, Seek, Seeking
+from kahvehane.contracts.tournaments import Entry, TournamentView
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.table.events import Level
 from kahvehane.table.game import Game
+from kahvehane.table.ids import TableId
 
 T = TypeVar("T")
 V = TypeVar("V")

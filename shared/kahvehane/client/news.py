@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import aiohttp
 
 from kahvehane.api.frames import NewsFrame, Rejected, UnendedTables
-from kahvehane.api.tables import MyTable
 from kahvehane.client.decoding import UnknownType, decode
 from kahvehane.client.socket import redialling
+from kahvehane.contracts.table_lists import MyTable
 from kahvehane.refusal import Refused
 
 

@@ -15,9 +15,7 @@ from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig
 from prometheus_client import Counter, Gauge
 
-from kahvehane import installed
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.pull import BATCH, Batch, pulling
 from kahvehane.log.remnant_filter import RemnantFilter
@@ -25,10 +23,12 @@ from kahvehane.log.shards import POLL_EVERY, shards_of
 from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import checkpoints_in, read_last, stream_of, table_at
 from kahvehane.log.tables import TableLog
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import is_outage, retry_on_outage
 from kahvehane.refusal import Refused
-from kahvehane.runtime.metrics import PerService
-from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.table.events import Lifecycle
+from kahvehane.table.ids import TableId
+from kahvehane.telemetry.metrics import PerService
 
 # Each batch costs a transaction, and NATS two syncs. So while commits keep coming, the pause between grows.
 _SHORTEST_PAUSE = 0.05

@@ -2,7 +2,7 @@
 
 from nats.js.api import RePublish, StoreCompression, StreamConfig
 
-from kahvehane.bus import Bus
+from kahvehane.config.settings import BadSetting
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import (
     BEAT_STREAM,
@@ -17,7 +17,7 @@ from kahvehane.log.streams import (
     live,
     stream_of,
 )
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.messaging.bus import Bus
 
 OLDEST_SERVER = (2, 15)
 SITE_STREAM = "SITE"

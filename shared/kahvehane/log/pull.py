@@ -13,8 +13,8 @@ from msgspec import json
 from nats.aio.msg import Msg
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.streams import read_last, read_next
+from kahvehane.messaging.bus import Bus, Unavailable
 
 BATCH = 500
 _WHAT_IS_THERE = json.encode({"batch": BATCH, "no_wait": True})

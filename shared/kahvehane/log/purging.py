@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from msgspec import Struct, json
 
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
 from kahvehane.log.streams import commits_in, commits_of, stream_of, table_at
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.table.ids import TableId
 
 _TIMEOUT = 30
 

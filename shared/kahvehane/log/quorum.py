@@ -6,7 +6,7 @@ one. Its "no such message" may be out of date.
 
 from msgspec import Struct, field, json
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.messaging.bus import Bus, Unavailable
 
 _HEARD_WITHIN_NS = 3_000_000_000  # followers answer every second, and call an election after four
 

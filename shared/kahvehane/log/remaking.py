@@ -10,7 +10,6 @@ from typing import Any
 from msgspec import json
 from nats.js.api import StreamConfig
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import (
     SNAPSHOT_PREFIX,
@@ -20,6 +19,7 @@ from kahvehane.log.streams import (
     stream_of,
     write_after,
 )
+from kahvehane.messaging.bus import Bus, Unavailable
 
 _TIMEOUT = 60
 

@@ -2,11 +2,11 @@
 
 import time
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import Commit
 from kahvehane.log.endings import offers_rematch
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.tables import ARCHIVED_AMONG
-from kahvehane.playtime import wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
 
 _FRESH_FOR = 3000
 """Milliseconds. A commit cannot be archived, purged and brought back sooner."""

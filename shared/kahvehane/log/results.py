@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from msgspec import DecodeError, Struct, json
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.commit import require_known_format
 from kahvehane.log.streams import RESULT_STREAM, Conflict, read_last, read_next, write_after
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.table.events import Outcome, Setup
 
 RESULT_FORMAT = 1

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 from msgspec import Struct, json
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.streams import BEAT_STREAM, SNAPSHOT_PREFIX, stream_of
+from kahvehane.messaging.bus import Bus, Unavailable
 
 POLL_EVERY = 10
 

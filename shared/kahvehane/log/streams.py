@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from msgspec import Struct, json
 
-from kahvehane.bus import Bus, DiskFull, Unavailable
-from kahvehane.ids import TableId
+from kahvehane.messaging.bus import Bus, DiskFull, Unavailable
+from kahvehane.table.ids import TableId
 
 BEAT_STREAM = "PLAYTIME"
 BEAT_SUBJECT = "playtime"

@@ -11,10 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from msgspec import DecodeError, json
 
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.calls import Call
-from kahvehane.ids import TableId
-from kahvehane.installed import CONSUMERS
+from kahvehane.config.installed import CONSUMERS
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.endings import continues, contradicts, is_final, joined, offers_rematch
 from kahvehane.log.fold import replay
@@ -35,7 +32,10 @@ from kahvehane.log.streams import (
     table_at,
     write_after,
 )
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.calls import Call
 from kahvehane.table.game import AnyGame
+from kahvehane.table.ids import TableId
 
 _UNHEALTHY_AFTER_A_FAILURE_FOR = 3
 _PROBE_WITHIN = 0.4  # less than the clock service waits for a referee's answer

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec import DecodeError, Struct, json
 
-from kahvehane.bus import Bus
 from kahvehane.log.commit import require_known_format
 from kahvehane.log.streams import TOURNAMENT_STREAM, Stored, read_last, read_next, write_after
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.tournament.events import TournamentEvent
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import Hint, Review, ReviewedTurn
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.reviews import NO_HINTS, Hint, Review, ReviewedTurn
+from kahvehane.records.table import Record
 from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import Settings
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
 
@@ -49,4 +50,8 @@ class Strategy(ABC):
 
 
 def no_hints() -> Refused:
-    return Refused("no_hints", "this game has no hints")
+    return NO_HINTS()
+
+
+def strategies() -> dict[str, type[Strategy]]:
+    return installed.parts("bots")

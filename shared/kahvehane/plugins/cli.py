@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 import click
 
 from kahvehane.api.frames import View
+from kahvehane.config import installed
 from kahvehane.plugins.replay_steps import Step
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Level
@@ -43,3 +44,7 @@ class CliPart(NamedTuple):
     """They appear as `kahvehane <ruleset>`."""
     random_player: RandomPlayer | None = None
     replay: TerminalReplay | None = None
+
+
+def cli_parts() -> dict[str, CliPart]:
+    return installed.parts("cli")

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.contracts.reviews import Review, ReviewedTurn, ReviewProgress
+from kahvehane.records.table import Record
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.service import Service
 from kahvehane.table.events import Event
@@ -56,3 +57,7 @@ class Coach(ABC):
 
     @abstractmethod
     async def forget(self, player: str) -> None: ...
+
+
+def coaches() -> dict[str, type[Coach]]:
+    return installed.parts("coaches")

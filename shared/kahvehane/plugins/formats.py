@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.contracts.fairness import NO_EXPORT
+from kahvehane.records.table import Record
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Event
 
@@ -17,4 +19,8 @@ class ExportFormat(NamedTuple):
 
 
 def no_export(game: str) -> Refused:
-    return Refused("no_export", f"{game} has no such file format")
+    return NO_EXPORT(f"{game} has no such file format")
+
+
+def export_formats() -> dict[str, ExportFormat]:
+    return installed.parts("formats")

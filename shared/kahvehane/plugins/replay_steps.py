@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from kahvehane import installed
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.records.table import Record
 from kahvehane.table.draft import fold
 from kahvehane.table.events import Event, Opened, Returned, StoodIn, TimeCharged, TurnBegan, is_lifecycle
 from kahvehane.table.state import Table, opened

@@ -4,13 +4,15 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import View
-from kahvehane.api.players import Player
-from kahvehane.api.rewards import PastMatch
-from kahvehane.calls import Call
-from kahvehane.paging import Page as Piece
-from kahvehane.paging import Part
+from kahvehane.config import installed
+from kahvehane.contracts import MAX_FRAME_BYTES
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.rewards import PastMatch
+from kahvehane.messaging.calls import Call
+from kahvehane.messaging.paging import Page as Piece
+from kahvehane.messaging.paging import Part
+from kahvehane.messaging.refusals import RefusalKind
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -80,7 +82,14 @@ class WebPart(NamedTuple):
     pages: Mapping[str, Callable[[Request], Awaitable[Page]]] = {}
     """By path. Each should begin with the game's name."""
     routes: Sequence[Route] = ()
+    refusals: Sequence[RefusalKind] = ()
+    """The statuses of its own refusals. One that its rules raise needs none: it is a 409."""
     profile: Callable[[Request, Player], Awaitable[Page]] | None = None
     """A part of each player's profile. It is left out if it takes over half a second."""
     evidence: Callable[[Request, Player, list[PastMatch]], Awaitable[Page]] | None = None
     """A part of the moderators' page about a player, given the latest matches. Its values must be JSON."""
+
+
+def web_parts() -> dict[str, WebPart]:
+    """In the order in which pages show them."""
+    return dict(sorted(installed.parts("web").items(), key=lambda item: item[1].position))

@@ -4,10 +4,10 @@ The limits are the referee's and not the rules', so they hold at tables of every
 was made before a limit still verifies. They are counted in a seat's receipts.
 """
 
+from kahvehane.contracts.referee import OfferRematch, SeatRequest
+from kahvehane.contracts.tables import TOO_MANY_PLACE_CHANGES
 from kahvehane.log.receipts import Cause, cause_of, limit_leaving, version_made_by
-from kahvehane.messages.referee import OfferRematch, SeatRequest
 from kahvehane.referee.repository import Change, LoadedTable
-from kahvehane.refusal import Refused
 from kahvehane.table import decide
 from kahvehane.table.commands import Command
 from kahvehane.table.events import StoodIn
@@ -41,9 +41,7 @@ def seating(at: LoadedTable, call: SeatRequest) -> Change:
     if seat is None or not events:
         return Change(events)
     if not (cause := _counted(at, seat, "place", MAX_PLACE_CHANGES)):
-        raise Refused(
-            "too_many_place_changes", f"a player may change places {MAX_PLACE_CHANGES} times at a table"
-        )
+        raise TOO_MANY_PLACE_CHANGES(f"a player may change places {MAX_PLACE_CHANGES} times at a table")
     return Change(events, cause)
 
 

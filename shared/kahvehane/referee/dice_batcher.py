@@ -2,8 +2,8 @@
 
 import asyncio
 
-from kahvehane.bus import Bus
-from kahvehane.messages.dice import DRAW, Draw, Draws
+from kahvehane.contracts.dice import DRAW, Draw, Draws
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.table.game import Luck
 from kahvehane.table.state import Table

@@ -8,11 +8,10 @@ from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api.frames import View
-from kahvehane.calls import decoded
-from kahvehane.ids import TableId
-from kahvehane.messages.bots import YOUR_TURN
-from kahvehane.messages.dice import COMMIT_TO_SEED, REVEAL
-from kahvehane.messages.referee import (
+from kahvehane.config.settings import game_settings
+from kahvehane.contracts.computer import YOUR_TURN
+from kahvehane.contracts.dice import COMMIT_TO_SEED, REVEAL
+from kahvehane.contracts.referee import (
     ANNOUNCE_EVERY,
     BotCommandRequest,
     CommandRequest,
@@ -25,17 +24,18 @@ from kahvehane.messages.referee import (
     referee_of,
     replicas_subject,
 )
-from kahvehane.playtime import PlayTime
+from kahvehane.log.playtime import PlayTime
+from kahvehane.messaging.calls import decoded
 from kahvehane.referee import decisions
 from kahvehane.referee.dice_batcher import DICE_TIMEOUT
 from kahvehane.referee.repository import Change, Decision, LoadedTable, TableRepository
 from kahvehane.runtime.service import Service
-from kahvehane.runtime.settings import game_settings
 from kahvehane.table import decide
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
 from kahvehane.table.withdrawal import withdraw

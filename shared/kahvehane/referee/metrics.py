@@ -4,9 +4,9 @@ from typing import get_args
 
 from prometheus_client import Counter, Histogram
 
-from kahvehane.runtime.metrics import PerService
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Ended, Reason, TimeCharged
+from kahvehane.telemetry.metrics import PerService
 
 COMMITS = PerService(Counter, "kahvehane_commits_total", "Commits appended", ["game"])
 CONFLICTS = PerService(Counter, "kahvehane_conflicts_total", "Appends lost to another referee", ["game"])

@@ -8,21 +8,21 @@ from weakref import WeakValueDictionary
 
 import structlog
 
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId, no_such_table
 from kahvehane.log.checkpoints import may_be_delta
 from kahvehane.log.commit import FORMAT
+from kahvehane.log.playtime import PlayTime, wall_time
 from kahvehane.log.receipts import Cause, Receipts, with_receipt
 from kahvehane.log.snapshot import checkpoint_of, delta_of
 from kahvehane.log.streams import Conflict
 from kahvehane.log.tables import ARCHIVED, TableLog
-from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.referee import metrics
 from kahvehane.referee.dice_batcher import DiceBatcher
 from kahvehane.refusal import Refused
 from kahvehane.table.decide import Events, due
 from kahvehane.table.draft import Draft
 from kahvehane.table.game import AnyGame
+from kahvehane.table.ids import TableId, no_such_table
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
 

@@ -19,8 +19,8 @@ from psycopg.errors import FeatureNotSupported, ReadOnlySqlTransaction, Undefine
 from psycopg.rows import TupleRow
 from psycopg_pool import AsyncConnectionPool
 
-from kahvehane.bus import Unavailable
-from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 
 Connection = AsyncConnection[TupleRow]

@@ -7,9 +7,9 @@ from typing import TypeVar
 import structlog
 from prometheus_client import Counter
 
-from kahvehane.calls import SERVED
 from kahvehane.log.commit import NewerFormat
-from kahvehane.runtime.outage import is_outage, retry_on_outage
+from kahvehane.messaging.outage import is_outage, retry_on_outage
+from kahvehane.runtime.answering import SERVED
 
 T = TypeVar("T")
 

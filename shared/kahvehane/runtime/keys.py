@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.config.settings import BadSetting
 
 
 def read_keys(path: Path, what: str) -> list[bytes]:

@@ -3,9 +3,9 @@
 import ssl
 from typing import Any
 
-from kahvehane.bus import Bus
-from kahvehane.local_transport import LocalTransport
-from kahvehane.runtime.settings import BadSetting, Settings
+from kahvehane.config.settings import BadSetting, Settings
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.local_transport import LocalTransport
 
 
 async def connect(

@@ -9,11 +9,11 @@ from contextvars import ContextVar
 
 import structlog
 
-from kahvehane.local_transport import LocalTransport, Permission
-from kahvehane.runtime.current_service import CURRENT_SERVICE
-from kahvehane.runtime.logs import configure_logs
+from kahvehane.config.settings import BadSetting, Settings, read, settings_of, variable
+from kahvehane.messaging.local_transport import LocalTransport, Permission
 from kahvehane.runtime.memory import keep_collecting
-from kahvehane.runtime.settings import BadSetting, Settings, read, settings_of, variable
+from kahvehane.telemetry.current_service import CURRENT_SERVICE
+from kahvehane.telemetry.logs import configure_logs
 
 Main = Callable[[], Awaitable[None]]
 _STEADY_AFTER = 5

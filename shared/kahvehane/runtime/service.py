@@ -10,21 +10,22 @@ import nats.errors
 import structlog
 from nats.aio.msg import Msg
 
-from kahvehane.api import Nothing
-from kahvehane.bus import Bus
-from kahvehane.calls import SERVED, Call
+from kahvehane.config.settings import Settings, settings_of
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.health import Health, catch_up_of, probe_of
 from kahvehane.log.consumer import Handler, chain_handlers, checkpoints_only, consume, dispatch_commits
+from kahvehane.log.playtime import PlayTime
 from kahvehane.log.provision import require_current_server
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import live
-from kahvehane.messages import Health, catch_up_of, probe_of
-from kahvehane.playtime import PlayTime
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.calls import Call
+from kahvehane.messaging.outage import is_outage, retry_on_outage
+from kahvehane.runtime.answering import SERVED, answer
 from kahvehane.runtime.jobs import job_failures, run_job
-from kahvehane.runtime.monitoring import keep_measuring_lag, monitoring
 from kahvehane.runtime.nats_login import connect
-from kahvehane.runtime.outage import is_outage, retry_on_outage
 from kahvehane.runtime.process import CURRENT_PROCESS
-from kahvehane.runtime.settings import Settings, settings_of
+from kahvehane.telemetry.monitoring import keep_measuring_lag, monitoring
 
 Q = TypeVar("Q")
 A = TypeVar("A")
@@ -95,9 +96,9 @@ class Service:
         in_progress: set[str] = set()
         SERVED.labels(call.subject, "failed")  # so that the first failure has a rate
 
-        async def answer(message: Msg) -> None:
+        async def answer_once(message: Msg) -> None:
             try:
-                await call.answer(self.bus, message, handler)
+                await answer(call, self.bus, message, handler)
             finally:
                 in_progress.discard(message.reply)
 
@@ -106,11 +107,18 @@ class Service:
             if message.reply not in in_progress:
                 if message.reply:
                     in_progress.add(message.reply)
-                self.spawn(answer(message))
+                self.spawn(answer_once(message))
 
         await self.bus.serve(call.subject, receive, queue=self.name)
         if by_name:
             await self.bus.serve(call.subject_of(self.replica), receive)
+
+    async def serve_all(self, *handlers: object) -> None:
+        """Serve each method of theirs that is marked with `@handles`."""
+        for owner in handlers:
+            for name, method in vars(type(owner)).items():
+                if call := getattr(method, "call", None):
+                    await self.serve(call, getattr(owner, name))
 
     async def answer_probes(
         self, check: Callable[[], Awaitable[list[int] | None]] | None = None, name: str = ""

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, Self, TypeVar
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 
 T = TypeVar("T")
 ABANDONED_JOB_SECONDS = 1.0

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kahvehane.ids import RANDOM_BYTES, TableId
+from kahvehane.table.ids import RANDOM_BYTES, TableId
 from kahvehane.tournament.events import (
     Cancelled,
     CheckedIn,

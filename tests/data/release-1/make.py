@@ -23,11 +23,11 @@ from kahvehane_bots.okey.turn import next_command
 from kahvehane_cli.private.programs import POSTGRES, provide
 from msgspec import to_builtins
 
-from kahvehane import installed
 from kahvehane.client import Cancel, Client, Ready, Return, Start
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import read_commit, read_snapshot
 from kahvehane.log.tables import TableLog
+from kahvehane.table.ids import TableId
 from kahvehane_okey.rules import OKEY, Leave, Show, Take
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch
 from tests.support.okey import plain_step, play_plainly, seated

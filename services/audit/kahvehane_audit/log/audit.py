@@ -8,23 +8,23 @@ from typing import Any, Literal, NamedTuple
 from msgspec import DecodeError, Struct, json
 from nats.js.errors import NotFoundError
 
-from kahvehane import installed
-from kahvehane.api.fairness import DiceStatistics
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.fairness import DiceStatistics
+from kahvehane.contracts.text import escaped
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
+from kahvehane.log.playtime import Heartbeat, PlayTime
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import StoredCommit
-from kahvehane.playtime import Heartbeat, PlayTime
-from kahvehane.record import Record, build_record, record_of
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import is_outage
+from kahvehane.records.table import Record, build_record, record_of
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.outage import is_outage
-from kahvehane.runtime.settings import Settings
 from kahvehane.table.events import Seated
+from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
-from kahvehane.text import escaped
 from kahvehane_archive.files import DamagedFile
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_audit.faults import Fault

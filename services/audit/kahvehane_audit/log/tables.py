@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.contracts.text import escaped
 from kahvehane.log.checkpoints import ticks_in_time
 from kahvehane.log.commit import MILESTONES, Commit, milestones, require_known_rules, wake_of
 from kahvehane.log.receipts import Receipts, with_receipt
@@ -14,11 +14,11 @@ from kahvehane.log.snapshot import (
     read_snapshot,
     snapshot_of,
 )
-from kahvehane.record import RecordedCommit, recorded
+from kahvehane.records.table import RecordedCommit, recorded
 from kahvehane.table.events import Event, Opened, Revealed
 from kahvehane.table.game import AnyGame
+from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
-from kahvehane.text import escaped
 from kahvehane_audit.commit_verifier import CommitVerifier
 
 

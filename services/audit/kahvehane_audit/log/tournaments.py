@@ -5,18 +5,18 @@ from collections.abc import AsyncIterator, Set
 
 from msgspec import json
 
-from kahvehane import installed
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.commit import NewerFormat, tagged
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import TOURNAMENT_STREAM
 from kahvehane.log.tables import Archive, TableLog
 from kahvehane.log.tournaments import EVERY_TOURNAMENT, read_commit
-from kahvehane.record import record_of
-from kahvehane.runtime.outage import is_outage
-from kahvehane.tournament_record import TournamentCommit
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import is_outage
+from kahvehane.records.table import record_of
+from kahvehane.records.tournament import TournamentCommit
+from kahvehane.table.ids import TableId
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.tournaments import check_commits
 

@@ -6,16 +6,16 @@ from contextlib import AsyncExitStack
 from msgspec import json
 from msgspec.structs import replace
 
-from kahvehane import installed
-from kahvehane.ids import TableId
+from kahvehane.config import installed
 from kahvehane.log.consumer import checkpoints_only
+from kahvehane.log.playtime import Heartbeat, PlayTime, wall_time
 from kahvehane.log.snapshot import checkpoint_of
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, read_last, write_after
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import Heartbeat, PlayTime, wall_time
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.table.draft import Draft
 from kahvehane.table.events import Restored
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import Moment
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_cli.instance import Instance

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from click import ClickException
 from psycopg import Error
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.backups.layout import ERASED, MANIFEST, table_entry
 from kahvehane_cli.backups.reading import NOT_A_BACKUP, Backup, reading

@@ -11,8 +11,8 @@ from typing import IO
 
 from click import ClickException
 
-from kahvehane.ids import SPELLING
 from kahvehane.log.streams import RESULT_STREAM, TOURNAMENT_STREAM, table_at
+from kahvehane.table.ids import SPELLING
 from kahvehane_cli.backups.erasures import erased_in
 from kahvehane_cli.backups.reading import Backup, reading
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from kahvehane.playtime import Lag
+from kahvehane.log.playtime import Lag
 from kahvehane_cli.local_servers.folder import KEY_FILES
 
 BACKUP_FORMAT = 2

@@ -19,18 +19,18 @@ from click import ClickException
 from msgspec import DecodeError, json
 from psycopg import sql
 
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.config.settings import Settings, read
 from kahvehane.log.commit import NewerFormat, read_commit
+from kahvehane.log.playtime import Heartbeat, wall_time
 from kahvehane.log.provision import SITE_STREAM, provide_streams
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, delta_subject_of, table_at
-from kahvehane.playtime import Heartbeat, wall_time
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.runtime.keys import read_keys
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings, read
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import NAME
 from kahvehane_archive.store import Store
 from kahvehane_cli.archive_access import archive_of

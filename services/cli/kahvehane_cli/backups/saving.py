@@ -15,14 +15,14 @@ from msgspec import json
 from psycopg import sql
 from psycopg.errors import UndefinedTable
 
-from kahvehane import installed
-from kahvehane.bus import Bus
+from kahvehane.config import installed
 from kahvehane.log.commit import FORMAT
+from kahvehane.log.playtime import PlayTime, wall_time
 from kahvehane.log.pull import scan
 from kahvehane.log.shards import shards_of, stream_names
 from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, TOURNAMENT_STREAM, stream_of
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import PlayTime, wall_time
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import connect_directly
 from kahvehane.runtime.keys import read_keys
 from kahvehane_archive.reader import ArchiveReader

@@ -11,8 +11,8 @@ from typing import IO
 import click
 from click import ClickException
 
+from kahvehane.config.settings import Settings, read
 from kahvehane.log.tables import TableLog
-from kahvehane.runtime.settings import Settings, read
 from kahvehane_cli.backups.erasures import apply_erasures, erased_in, find_erasures
 from kahvehane_cli.backups.last_backup import last_backup, note_backup
 from kahvehane_cli.backups.reading import opened, reading

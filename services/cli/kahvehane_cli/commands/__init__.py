@@ -12,9 +12,9 @@ import click
 import uvloop
 from click import ClickException
 
-from kahvehane.ids import SPELLING
+from kahvehane.config.settings import BadSetting
 from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import BadSetting
+from kahvehane.table.ids import SPELLING
 
 T = TypeVar("T")
 

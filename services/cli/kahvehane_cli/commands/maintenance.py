@@ -7,7 +7,7 @@ from typing import get_args
 
 import click
 
-from kahvehane.installed import CONSUMERS
+from kahvehane.config.installed import CONSUMERS
 from kahvehane_cli.commands import FOLDER, NODES, SITE, run, table_id
 from kahvehane_cli.parts.problems import Part
 

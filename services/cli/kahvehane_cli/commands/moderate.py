@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args
 
 import click
 
-from kahvehane.api.moderation import MAX_INVITATION_USES, NewTakedown, PlayerMeasure, TakedownMeasure
+from kahvehane.contracts.invitations import MAX_INVITATION_USES
+from kahvehane.contracts.moderation import NewTakedown, PlayerMeasure, TakedownMeasure
 from kahvehane_cli.commands import SITE, Positive, run
 
 PLAYER = click.argument("player")
@@ -158,7 +159,7 @@ moderate.command("tournament", help="Rename, hide or close a tournament. ID ends
 @click.option("--days", type=Positive(36_500), default=14, help="How long it is valid.")
 def invite(data: Path, label: str, uses: int, days: float) -> None:
     """Print a link by which people can register at a site that is not open to all."""
-    from kahvehane.api.moderation import NewInvitation
+    from kahvehane.contracts.invitations import NewInvitation
     from kahvehane_cli.moderation import make_invitation
 
     run(make_invitation(data, NewInvitation(label, uses, days)))
@@ -172,7 +173,7 @@ def _act(
     reports: tuple[int, ...] = (),
     **more: Any,
 ) -> None:
-    from kahvehane.messages.moderation import ActRequest
+    from kahvehane.contracts.moderation import ActRequest
     from kahvehane_cli.moderation import act_on
 
     request = ActRequest(

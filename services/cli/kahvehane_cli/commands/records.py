@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import click
 from click import ClickException
 
+from kahvehane.plugins.formats import export_formats
 from kahvehane_cli.commands import TABLE, run
 
 if TYPE_CHECKING:
-    from kahvehane.record import Record
+    from kahvehane.records.table import Record
     from kahvehane.table.events import Event
 
 URL = click.option("--url", default="http://127.0.0.1:8000", help="The site that a TABLE id is fetched from.")
@@ -42,15 +43,14 @@ def replay(source: str, url: str, turn: int | None, seat: int | None, moves: boo
 )
 def export(source: str, url: str, names: tuple[str, str]) -> None:
     """Print a match in its game's file format, such as .mat for GNU Backgammon."""
-    from kahvehane import installed
     from kahvehane.plugins.formats import no_export
     from kahvehane.refusal import Refused
 
     record = _sound_record(source, url)
     try:
-        if record.game not in installed.export_formats():
+        if record.game not in export_formats():
             raise no_export(record.game)
-        click.echo(installed.export_formats()[record.game].write(record, names).encode(), nl=False)
+        click.echo(export_formats()[record.game].write(record, names).encode(), nl=False)
     except Refused as refused:
         raise ClickException(refused.detail) from None
 

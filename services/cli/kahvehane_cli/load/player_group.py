@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from kahvehane import installed
 from kahvehane.client import Client, LiveTable, Ready, Refused
-from kahvehane.plugins.cli import RandomPlayer
+from kahvehane.config import installed
+from kahvehane.plugins.cli import RandomPlayer, cli_parts
 from kahvehane.table.state import Turn
 from kahvehane_cli.load.statistics import LoadStatistics
 
@@ -18,7 +18,7 @@ _BETWEEN_ROUNDS = ("resting", "ended")
 
 
 def random_player_of(game: str) -> RandomPlayer:
-    part = installed.cli_parts().get(game)
+    part = cli_parts().get(game)
     if not (part and part.random_player):
         raise Refused("no_such_game", f"the package of {game} has no random player")
     return part.random_player

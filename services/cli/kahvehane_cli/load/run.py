@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from kahvehane import installed
 from kahvehane.client import Client
+from kahvehane.config import installed
 from kahvehane.runtime.memory import keep_collecting
 from kahvehane_cli.load.player_group import PlayerGroup, random_player_of
 from kahvehane_cli.load.statistics import LoadStatistics, Report

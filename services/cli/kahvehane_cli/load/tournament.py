@@ -11,11 +11,11 @@ from typing import Any
 import click
 from msgspec import Raw, Struct, json
 
-from kahvehane import installed
 from kahvehane.api.frames import View
-from kahvehane.api.tournaments import TournamentView
 from kahvehane.client import Client, LiveTable, Ready, Refused
-from kahvehane.playtime import wall_time
+from kahvehane.config import installed
+from kahvehane.contracts.tournaments import TournamentView
+from kahvehane.log.playtime import wall_time
 from kahvehane.table.commands import Command
 from kahvehane.table.state import Turn
 from kahvehane.tournament.events import Format

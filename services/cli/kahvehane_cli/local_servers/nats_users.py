@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Any, Literal, NamedTuple
 
 from msgspec import json
 
-from kahvehane import installed, messages
-from kahvehane.calls import Call
-from kahvehane.installed import CONSUMERS
-from kahvehane.log import tables
+from kahvehane.config import installed
+from kahvehane.config.installed import CONSUMERS
+from kahvehane.contracts import declared
+from kahvehane.contracts.referee import referee_of, replicas_subject
 from kahvehane.log.streams import LEADER_ELECTED
-from kahvehane.messages.referee import referee_of, replicas_subject
+from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
+from kahvehane.messaging.calls import Call
 
 ADMIN = "admin"
 _GET = "$JS.API.STREAM.MSG.GET"
@@ -35,11 +34,8 @@ class _Rights(NamedTuple):
 @cache
 def declared_calls() -> list[Call[Any, Any]]:
     """But for the probes, and for the calls of games' coaches."""
-    modules = [import_module(f"{messages.__name__}.{each.name}") for each in iter_modules(messages.__path__)]
-    owners = [*modules, tables, *map(referee_of, installed.game_names())]
-    calls = {
-        each.subject: each for owner in owners for each in vars(owner).values() if isinstance(each, Call)
-    }
+    others = [each for game in installed.game_names() for each in vars(referee_of(game)).values()]
+    calls = {each.subject: each for each in [*declared(Call), ARCHIVED_AMONG, ARCHIVED_HEAD, *others]}
     return [calls[subject] for subject in sorted(calls)]
 
 

@@ -15,8 +15,8 @@ import click
 from click import ClickException
 from msgspec import Struct
 
+from kahvehane.config.settings import read
 from kahvehane.log.provision import OLDEST_SERVER
-from kahvehane.runtime.settings import read
 from kahvehane_cli.local_servers import apt, nats_release
 
 _Fetch = Callable[[Path], object]

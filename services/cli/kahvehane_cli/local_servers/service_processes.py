@@ -4,8 +4,8 @@ import os
 import sys
 from collections.abc import Mapping
 
-from kahvehane import installed
-from kahvehane.runtime.settings import Settings, variable
+from kahvehane.config import installed
+from kahvehane.config.settings import Settings, variable
 from kahvehane_cli.local_servers.folder import KEY_FILES, DataFolder
 from kahvehane_cli.local_servers.supervisor import ChildProcess, replica_name
 

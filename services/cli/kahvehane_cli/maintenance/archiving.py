@@ -8,13 +8,13 @@ import click
 from click import ClickException
 from msgspec import json
 
-from kahvehane.bus import Bus
-from kahvehane.ids import SPELLING, TableId
+from kahvehane.config.settings import Settings, read
 from kahvehane.log.consumer import until_checkpoints_consumed
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
-from kahvehane.playtime import wall_time
-from kahvehane.runtime.settings import Settings, read
+from kahvehane.messaging.bus import Bus
+from kahvehane.table.ids import SPELLING, TableId
 from kahvehane.table.timing import milliseconds
 from kahvehane_archive.archiver import Archiver
 from kahvehane_archive.index import is_whole_in_jetstream

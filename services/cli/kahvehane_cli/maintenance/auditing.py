@@ -6,11 +6,11 @@ import click
 from click import ClickException
 from msgspec import json
 
-from kahvehane.api.fairness import DiceStatistics
-from kahvehane.ids import TableId
+from kahvehane.contracts.fairness import DiceStatistics
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane.runtime.logs import configure_logs
+from kahvehane.table.ids import TableId
+from kahvehane.telemetry.logs import configure_logs
 from kahvehane_audit.log.audit import Audit, TableFilter
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import Instance, instance_at

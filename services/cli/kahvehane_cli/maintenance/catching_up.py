@@ -10,8 +10,8 @@ import click
 from click import ClickException
 from msgspec import DecodeError, Struct, json
 
-from kahvehane.bus import Bus, Unavailable
 from kahvehane.log.tables import StoredCommit, TableLog
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_archive.consumers import hand_to
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 from msgspec import json
 
-from kahvehane.api.timeline import Timeline, TimelineEntry, Timeout
+from kahvehane.contracts.timelines import Timeline, TimelineEntry, Timeout
+from kahvehane.records.timeline import with_sockets
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane.timeline import with_sockets
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
 from kahvehane_lobby.tables.socket_events import SocketEvents

@@ -6,13 +6,13 @@ What was derived from a table is put right before its remnant is purged, so a la
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
 from kahvehane.log.commit import Commit
 from kahvehane.log.purging import purge
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database, database, migrations_of
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import DamagedFile
 from kahvehane_archive.index import forget
 from kahvehane_archive.reader import ArchiveReader

@@ -4,13 +4,13 @@ import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config.settings import Settings
 from kahvehane.log.provision import SITE_STREAM
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import BEAT_STREAM, CHAT_STREAM, RESULT_STREAM, SNAPSHOT_PREFIX, stream_of
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import Connection
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings
 from kahvehane_cli.parts import unmarked
 from kahvehane_cli.parts.in_archive import ArchiveState, archive_state
 from kahvehane_cli.parts.in_database import (

@@ -9,8 +9,8 @@ from psycopg import OperationalError
 from psycopg.errors import UndefinedTable
 from psycopg.types.json import Jsonb
 
-from kahvehane.bus import Unavailable
 from kahvehane.log.streams import RESULT_STREAM, TOURNAMENT_STREAM
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.runtime.database import Connection, connect_directly, database, scripts_in
 from kahvehane_cli.parts.in_streams import StreamsIdentity
 from kahvehane_cli.parts.problems import Problem, cut_short_restore, foreign, lost

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
 from kahvehane_cli.local_servers.folder import (
     KEY_FILES,
     SITE_ID,

@@ -5,11 +5,11 @@ from contextlib import suppress
 from msgspec import Struct, json
 from nats.js.errors import NotFoundError
 
-from kahvehane.bus import Bus
-from kahvehane.installed import CONSUMERS
+from kahvehane.config.installed import CONSUMERS
 from kahvehane.log.provision import SITE_STREAM
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import SNAPSHOT_PREFIX, Conflict, read_last, write_after
+from kahvehane.messaging.bus import Bus
 
 _SUBJECT = "site.id"
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from kahvehane.bus import Bus
+from kahvehane.config.settings import BadSetting, Settings
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.keys import read_keys
-from kahvehane.runtime.settings import BadSetting, Settings
 from kahvehane_cli.local_servers.folder import KEY_FILES
 from kahvehane_cli.parts.in_streams import read_site_message, write_site_message
 from kahvehane_cli.parts.problems import Problem, lost

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from click import ClickException
 
+from kahvehane.log.playtime import PlayTime
 from kahvehane.log.provision import copies_kept, provide_streams
 from kahvehane.log.shards import shards_among, shards_of, stream_names
 from kahvehane.log.streams import stream_of
-from kahvehane.playtime import PlayTime
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_archive.index import adopt_files, is_whole_in_jetstream
 from kahvehane_archive.reader import ArchiveReader

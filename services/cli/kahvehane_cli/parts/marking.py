@@ -10,10 +10,10 @@ from pathlib import Path
 
 from psycopg import Error
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config.settings import Settings
 from kahvehane.log.provision import SITE_STREAM, provide_streams
 from kahvehane.log.streams import BEAT_STREAM, CHAT_STREAM, SNAPSHOT_PREFIX
-from kahvehane.runtime.settings import Settings
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_archive.store import Store
 from kahvehane_cli.local_servers.folder import make_secret
 from kahvehane_cli.parts.comparing import Comparison, compare_parts, keys_at_hand

@@ -5,12 +5,12 @@ An orchestrator may start it before `provision`, or without it. Only a service w
 
 from contextlib import suppress
 
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.config.settings import Settings, settings_of
 from kahvehane.log.shards import shards_among, stream_names
 from kahvehane.log.streams import read_last, stream_of
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.nats_login import connect
-from kahvehane.runtime.outage import retry_on_outage
-from kahvehane.runtime.settings import Settings, settings_of
 from kahvehane_cli.local_servers.folder import KEY_FILES
 from kahvehane_cli.parts.in_streams import identity_in_streams
 from kahvehane_cli.parts.keys import key_files, key_problems, note_keys

@@ -2,15 +2,15 @@
 
 from msgspec import DecodeError, Struct, json
 
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
 from kahvehane.log.commit import read_commit
 from kahvehane.log.results import Result, ResultLog
 from kahvehane.log.snapshot import UnreadableSnapshot, read_table
 from kahvehane.log.streams import read_last, stream_of, subject_of
-from kahvehane.record import Signature
+from kahvehane.messaging.bus import Bus
+from kahvehane.records.signing import public_key
+from kahvehane.records.table import Signature
 from kahvehane.runtime.database import Connection
-from kahvehane.signing import public_key
+from kahvehane.table.ids import TableId
 from kahvehane_cli.parts.in_database import Position, rows_if_any
 from kahvehane_cli.parts.keys import KeyFile
 from kahvehane_dice.keyring import Keyring

@@ -19,20 +19,20 @@ from click import ClickException
 from msgspec import json
 from psycopg import Error, sql
 
-from kahvehane import installed
-from kahvehane.api import Nothing
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
+from kahvehane.config import installed
+from kahvehane.config.settings import BadSetting
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.fairness import KEYS
+from kahvehane.log.playtime import REACH, PlayTime, wall_time
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import read_table
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import TableLog
-from kahvehane.messages.projections import KEYS
-from kahvehane.playtime import REACH, PlayTime, wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.records.signing import public_key
 from kahvehane.runtime.database import Connection, connect_directly, migrations_of
 from kahvehane.runtime.keys import read_keys
-from kahvehane.runtime.settings import BadSetting
-from kahvehane.signing import public_key
+from kahvehane.table.ids import TableId
 from kahvehane_archive.files import DamagedFile
 from kahvehane_cli.backups.last_backup import last_backup
 from kahvehane_cli.instance import Instance, instance_at

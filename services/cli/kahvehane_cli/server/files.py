@@ -10,7 +10,7 @@ import click
 from click import ClickException
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kahvehane.runtime.settings import Settings, variable
+from kahvehane.config.settings import Settings, variable
 from kahvehane_cli.up import apply_overrides
 from kahvehane_gateway.branding import Branding
 from kahvehane_gateway.languages import LANGUAGES

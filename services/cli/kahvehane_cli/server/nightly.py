@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from click import ClickException
 
-from kahvehane.runtime.settings import variable
+from kahvehane.config.settings import variable
 from kahvehane_cli.backups.history import lost_since, results_without_tables
 from kahvehane_cli.backups.last_backup import note_backup
 from kahvehane_cli.backups.room import require_room

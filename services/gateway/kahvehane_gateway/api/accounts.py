@@ -7,13 +7,16 @@ from typing import Any, TypeVar
 from msgspec import json
 from msgspec.structs import replace
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import (
+from kahvehane.contracts import Nothing, accounts, inbox
+from kahvehane.contracts.accounts import (
+    THIS_MACHINE,
     AvatarChoice,
     Confirmation,
     Credentials,
+    NamedToken,
     Naming,
     PasswordChange,
+    PasswordRequest,
     Player,
     Recovery,
     RecoveryCode,
@@ -23,10 +26,8 @@ from kahvehane.api.players import (
     Tokens,
     TokenWish,
 )
-from kahvehane.calls import Call
-from kahvehane.messages import lobby, notify
-from kahvehane.messages.lobby import THIS_MACHINE, NamedToken, PasswordRequest
-from kahvehane.refusal import Refused
+from kahvehane.contracts.invitations import INVITATION_NEEDED
+from kahvehane.messaging.calls import Call
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.api.personal_data import collect_personal_data
 from kahvehane_gateway.context import RequestContext
@@ -44,11 +45,11 @@ api = Endpoints()
 async def enter(context: RequestContext, body: Naming) -> Session:
     """Become a new guest."""
     if context.app.settings.access != "open":
-        raise _invitation_needed()
+        raise INVITATION_NEEDED()
     _count_new_player(context)
     token = context.new_token = _new_token(context)
     request = NamedToken(body.name, token, address=context.caller.address)
-    return Session(await context.ask(lobby.CREATE_GUEST, request), token)
+    return Session(await context.ask(accounts.CREATE_GUEST, request), token)
 
 
 @api("GET", "/me")
@@ -59,19 +60,19 @@ async def me(context: RequestContext) -> Player:
 
 @api("PUT", "/me")
 async def rename(context: RequestContext, body: Naming) -> Player:
-    return await context.ask_as_player(lobby.RENAME, body.name)
+    return await context.ask_as_player(accounts.RENAME, body.name)
 
 
 @api("PUT", "/me/avatar")
 async def choose_avatar(context: RequestContext, body: AvatarChoice) -> Player:
     """Choose the drawing that stands for you at a table."""
-    return await context.ask_as_player(lobby.CHOOSE_AVATAR, body.avatar)
+    return await context.ask_as_player(accounts.CHOOSE_AVATAR, body.avatar)
 
 
 @api("PUT", "/me/bot", idempotent=True)
 async def declare_bot(context: RequestContext) -> Player:
     """Declare, for good, that a program plays this account."""
-    return await context.ask(lobby.DECLARE_BOT, context.me.id)
+    return await context.ask(accounts.DECLARE_BOT, context.me.id)
 
 
 @api("GET", "/players/{player}")
@@ -86,22 +87,22 @@ async def register(context: RequestContext, body: Registration) -> Session:
     request = _password_request(context, Credentials(body.name, body.password), body.id)
     if context.app.settings.access != "open":
         if not body.invitation:
-            raise _invitation_needed()
+            raise INVITATION_NEEDED()
         request = replace(request, invitation=body.invitation)
-    return await _admit(context, lobby.REGISTER, request, with_code=True)
+    return await _admit(context, accounts.REGISTER, request, with_code=True)
 
 
 @api("POST", "/sessions", status=201, anyone=True, allow_banned=True)
 async def sign_in(context: RequestContext, body: Credentials) -> Session:
-    return await _admit(context, lobby.SIGN_IN, _password_request(context, body))
+    return await _admit(context, accounts.SIGN_IN, _password_request(context, body))
 
 
 @api("POST", "/recovery", status=201, anyone=True, ends_session=True)
 async def recover(context: RequestContext, body: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
     request = _password_request(context, replace(body, id=None), body.id)
-    session = await _admit(context, lobby.RECOVER, request, with_code=True)
-    await notify.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
+    session = await _admit(context, accounts.RECOVER, request, with_code=True)
+    await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
     return session
 
 
@@ -109,50 +110,50 @@ async def recover(context: RequestContext, body: Recovery) -> Session:
 async def change_password(context: RequestContext, body: PasswordChange) -> Session:
     """Every other session and token ends."""
     session = await _admit(
-        context, lobby.CHANGE_PASSWORD, _password_request(context, replace(body, id=None), body.id)
+        context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None), body.id)
     )
-    await notify.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
+    await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
     return session
 
 
 @api("POST", "/me/recovery-code")
 async def renew_recovery_code(context: RequestContext, body: Confirmation) -> RecoveryCode:
     request = _password_request(context, body)
-    await _ask_with_password(context, lobby.RENEW_RECOVERY_CODE, request)
+    await _ask_with_password(context, accounts.RENEW_RECOVERY_CODE, request)
     return RecoveryCode(request.recovery_code)
 
 
 @api("DELETE", "/me/session", allow_banned=True)
 async def sign_out(context: RequestContext) -> Nothing:
     context.new_token = ""
-    return await context.ask_as_player(lobby.SIGN_OUT, context.token)
+    return await context.ask_as_player(accounts.SIGN_OUT, context.token)
 
 
 @api("DELETE", "/me/sessions")
 async def sign_out_everywhere(context: RequestContext) -> Nothing:
     """End every session, token and push subscription."""
     context.new_token = ""
-    await context.ask(notify.UNSUBSCRIBE_ALL, context.me.id)
-    return await context.ask(lobby.SIGN_OUT_EVERYWHERE, context.me.id)
+    await context.ask(inbox.UNSUBSCRIBE_ALL, context.me.id)
+    return await context.ask(accounts.SIGN_OUT_EVERYWHERE, context.me.id)
 
 
 @api("GET", "/me/tokens")
 async def tokens(context: RequestContext) -> Tokens:
-    return await context.ask(lobby.TOKENS, context.me.id)
+    return await context.ask(accounts.TOKENS, context.me.id)
 
 
 @api("POST", "/me/tokens", status=201)
 async def issue_token(context: RequestContext, body: TokenWish) -> Token:
     if not context.me.registered:
-        raise Refused("not_registered", "a guest has only the token that they entered with")
+        raise accounts.NOT_REGISTERED("a guest has only the token that they entered with")
     return await context.ask_as_player(
-        lobby.ISSUE_TOKEN, NamedToken(body.label, _new_token(context), session=context.token)
+        accounts.ISSUE_TOKEN, NamedToken(body.label, _new_token(context), session=context.token)
     )
 
 
 @api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
 async def revoke_token(context: RequestContext) -> Nothing:
-    return await context.ask_as_player(lobby.REVOKE_TOKEN, context.request.match_info["token"])
+    return await context.ask_as_player(accounts.REVOKE_TOKEN, context.request.match_info["token"])
 
 
 @api("GET", "/me/data", allow_banned=True)
@@ -164,9 +165,9 @@ async def data(context: RequestContext) -> dict[str, Any]:
 @api("POST", "/me/erasure", allow_banned=True)
 async def erase(context: RequestContext, body: Confirmation) -> Nothing:
     """Your games stay, under an id that no longer has a name."""
-    await _ask_with_password(context, lobby.CONFIRM, _password_request(context, body))
+    await _ask_with_password(context, accounts.CONFIRM, _password_request(context, body))
     context.new_token = ""
-    return await context.ask(lobby.ERASE, context.me.id)
+    return await context.ask(accounts.ERASE, context.me.id)
 
 
 async def _admit(
@@ -187,10 +188,6 @@ async def _ask_with_password(
     async with context.app.limits.passwords.turn(context.caller):
         context.require_connection()
         return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
-
-
-def _invitation_needed() -> Refused:
-    return Refused("invitation_needed", "this site takes new players by invitation, and has no guests")
 
 
 def _count_new_player(context: RequestContext) -> None:

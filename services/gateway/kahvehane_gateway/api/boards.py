@@ -5,11 +5,11 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from kahvehane import installed
-from kahvehane.api.rewards import Board, Period, Ranking
-from kahvehane.messages import lobby, projections
-from kahvehane.messages.projections import BoardQuery
-from kahvehane.refusal import Refused
+from kahvehane.config import installed
+from kahvehane.contracts import accounts, rewards
+from kahvehane.contracts.clubs import MEMBERS_ONLY
+from kahvehane.contracts.http import NOT_FOUND
+from kahvehane.contracts.rewards import Board, BoardQuery, Period, Ranking
 from kahvehane_gateway.api.clubs import club_called
 from kahvehane_gateway.api.endpoints import Download, Endpoints
 from kahvehane_gateway.api.spreadsheets import as_csv
@@ -60,23 +60,23 @@ async def board_of(context: RequestContext, pool: str, places: int = 50) -> Boar
     period = context.choice("period", get_args(Period))
     since = max(day or date.today(), _LONG_AGO) - timedelta(_DAYS_BACK[period])
     query = await _query(context, pool, since, places)
-    return await context.ask(projections.BOARD, replace(query, day=day, period=period))
+    return await context.ask(rewards.BOARD, replace(query, day=day, period=period))
 
 
 async def ranking_of(context: RequestContext, pool: str, places: int = 50) -> Ranking:
     since = date.today() - timedelta(context.app.settings.ranking_days + 1)
-    return await context.ask(projections.RANKING, await _query(context, pool, since, places))
+    return await context.ask(rewards.RANKING, await _query(context, pool, since, places))
 
 
 async def _query(context: RequestContext, pool: str, since: date, places: int) -> BoardQuery:
     """Whoever was erased before `since` can hold no place anyway."""
     if pool not in installed.rating_pools():
-        raise Refused("not_found", f"the boards here are: {', '.join(installed.rating_pools())}")
+        raise NOT_FOUND(f"the boards here are: {', '.join(installed.rating_pools())}")
     members = None
     if club_id := context.text("club"):
         club = await club_called(context, club_id)
         members = [each.player.id for each in club.members if each.role != "applicant"]
         if not members:
-            raise Refused("members_only", "a club's board is for its members")
-    hidden = await context.ask(lobby.OFF_THE_BOARDS, since)
+            raise MEMBERS_ONLY("a club's board is for its members")
+    hidden = await context.ask(accounts.OFF_THE_BOARDS, since)
     return BoardQuery(pool, None, context.visitor_id, hidden, only=members, places=places)

@@ -7,14 +7,14 @@ from typing import Any, get_args
 
 from msgspec import Raw, json
 
-from kahvehane import installed
 from kahvehane.api.frames import ClientFrame, NewsFrame, ServerFrame
-from kahvehane.api.rewards import Period
-from kahvehane.ids import SPELLING
-from kahvehane.record import Record
+from kahvehane.config import installed
+from kahvehane.contracts.rewards import Period
+from kahvehane.records.table import Record
 from kahvehane.refusal import Refusal
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.events import Lifecycle
+from kahvehane.table.ids import SPELLING
 from kahvehane_gateway.api.endpoints import Download, Endpoint, JsonLines
 from kahvehane_gateway.api.idempotency import HEADER, KEY_PATTERN
 from kahvehane_gateway.api.spreadsheets import SEPARATORS

@@ -9,14 +9,15 @@ from typing import Any, TypeVar, get_type_hints
 from aiohttp import web
 from msgspec import Raw, json
 
-from kahvehane.api import MAX_FRAME_BYTES
-from kahvehane.bus import Unavailable
+from kahvehane.contracts import MAX_FRAME_BYTES
+from kahvehane.contracts.http import RATE_LIMITED
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api.idempotency import KeyedRequest, SavedAnswer
 from kahvehane_gateway.context import RequestContext, no_session
 from kahvehane_gateway.limits.fair_queue import Busy
-from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
+from kahvehane_gateway.limits.token_bucket import RateLimit
 from kahvehane_gateway.parsing import parse, read_body
 
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
@@ -116,7 +117,7 @@ class Endpoint:
         await context.identify(self.allow_banned, allow_expired=self.ends_session)
         refusals = context.app.limits.refused_requests.of(context.me.id) if context.visitor else None
         if refusals and refusals.is_empty:
-            raise rate_limited()
+            raise RATE_LIMITED()
         self._count(context)
         try:
             arguments = [parse(self._decode, body, self.max_bytes)] if self.body else []

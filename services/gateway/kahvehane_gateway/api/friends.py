@@ -2,11 +2,19 @@
 
 from msgspec.structs import replace
 
-from kahvehane.api import Nothing
-from kahvehane.api.friends import Friend, Friends, Privacy
-from kahvehane.api.players import Player, Players
-from kahvehane.messages import community
-from kahvehane.messages.community import Search
+from kahvehane.contracts import Nothing, Search
+from kahvehane.contracts.accounts import Player, Players
+from kahvehane.contracts.friends import (
+    BEFRIEND,
+    FIND_PLAYERS,
+    FRIENDS,
+    PRIVACY,
+    SET_PRIVACY,
+    UNFRIEND,
+    Friend,
+    Friends,
+    Privacy,
+)
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.presence import Whereabouts
@@ -17,13 +25,13 @@ api = Endpoints()
 @api("GET", "/players", query=("q",))
 async def find_players(context: RequestContext) -> Players:
     """The registered players whose names begin with `q`, in any case and with or without Turkish letters."""
-    return await context.ask(community.FIND_PLAYERS, Search(context.text("q"), context.visitor_id))
+    return await context.ask(FIND_PLAYERS, Search(context.text("q"), context.visitor_id))
 
 
 @api("GET", "/me/friends")
 async def friends(context: RequestContext) -> Friends:
     """Your friends, with where they are, and the requests that wait."""
-    listed = await context.ask(community.FRIENDS, context.me.id)
+    listed = await context.ask(FRIENDS, context.me.id)
     players = [friend.player for friend in listed.friends.friends]
     online = context.app.presence.among({player.id for player in players} - listed.hidden)
     players.sort(key=lambda player: (player.id not in online, player.name.casefold()))
@@ -40,20 +48,20 @@ def _friend(player: Player, online: Whereabouts) -> Friend:
 async def befriend(context: RequestContext) -> Nothing:
     """Ask to be friends, or accept."""
     context.app.limits.friend_requests.of(context.me.id).take_or_refuse()
-    return await context.ask_as_player(community.BEFRIEND, (await context.named_player()).id)
+    return await context.ask_as_player(BEFRIEND, (await context.named_player()).id)
 
 
 @api("DELETE", "/me/friends/{player}")
 async def unfriend(context: RequestContext) -> Nothing:
     """End a friendship, or decline or take back a request."""
-    return await context.ask_as_player(community.UNFRIEND, (await context.named_player()).id)
+    return await context.ask_as_player(UNFRIEND, (await context.named_player()).id)
 
 
 @api("GET", "/me/privacy")
 async def privacy(context: RequestContext) -> Privacy:
-    return await context.ask(community.PRIVACY, context.me.id)
+    return await context.ask(PRIVACY, context.me.id)
 
 
 @api("PUT", "/me/privacy")
 async def set_privacy(context: RequestContext, body: Privacy) -> Privacy:
-    return await context.ask_as_player(community.SET_PRIVACY, body)
+    return await context.ask_as_player(SET_PRIVACY, body)

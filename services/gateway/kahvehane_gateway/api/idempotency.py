@@ -12,9 +12,9 @@ from typing import Self
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from msgspec import Raw, Struct, json
 
-from kahvehane.bus import Unavailable
-from kahvehane.messages.lobby import FIND_ANSWER, SAVE_ANSWER, SealedAnswer
-from kahvehane.refusal import Refused
+from kahvehane.contracts.idempotency import FIND_ANSWER, SAVE_ANSWER, SealedAnswer
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane_gateway.context import RequestContext
 
 HEADER = "Idempotency-Key"
@@ -44,7 +44,7 @@ class KeyedRequest:
             return None
         key = context.request.headers[HEADER].strip('"')
         if not re.fullmatch(KEY_PATTERN, key):
-            raise Refused("malformed", f"{HEADER} must be 32 to 64 random letters, digits, - and _")
+            raise MALFORMED(f"{HEADER} must be 32 to 64 random letters, digits, - and _")
         return cls(context, key, body)
 
     async def saved_answer(self) -> SavedAnswer | None:

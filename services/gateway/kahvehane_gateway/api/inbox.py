@@ -1,8 +1,21 @@
 """A player's notifications. No route takes a player's id, so none can reach another's."""
 
-from kahvehane.api import Nothing
-from kahvehane.api.inbox import Inbox, PushAddress, PushKey, PushSubscription, Reading, Wanted
-from kahvehane.messages import notify
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.inbox import (
+    INBOX,
+    MARK_READ,
+    NOTIFICATION_SETTINGS,
+    PUSH_KEY,
+    SET_NOTIFICATION_SETTINGS,
+    SUBSCRIBE,
+    UNSUBSCRIBE,
+    Inbox,
+    PushAddress,
+    PushKey,
+    PushSubscription,
+    Reading,
+    Wanted,
+)
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
@@ -11,39 +24,39 @@ api = Endpoints()
 
 @api("GET", "/me/inbox")
 async def inbox(context: RequestContext) -> Inbox:
-    return await context.ask(notify.INBOX, context.me.id)
+    return await context.ask(INBOX, context.me.id)
 
 
 @api("POST", "/me/inbox/read")
 async def mark_read(context: RequestContext, body: Reading) -> Nothing:
-    return await context.ask_as_player(notify.MARK_READ, body)
+    return await context.ask_as_player(MARK_READ, body)
 
 
 @api("GET", "/me/notifications")
 async def wanted(context: RequestContext) -> Wanted:
     """Which kinds of notification you get."""
-    return await context.ask(notify.NOTIFICATION_SETTINGS, context.me.id)
+    return await context.ask(NOTIFICATION_SETTINGS, context.me.id)
 
 
 @api("PUT", "/me/notifications")
 async def want(context: RequestContext, body: Wanted) -> Wanted:
     """Choose which kinds of notification you get."""
-    return await context.ask_as_player(notify.SET_NOTIFICATION_SETTINGS, body)
+    return await context.ask_as_player(SET_NOTIFICATION_SETTINGS, body)
 
 
 @api("GET", "/push-key")
 async def push_key(context: RequestContext) -> PushKey:
     """The `applicationServerKey` to subscribe with."""
-    return await context.ask(notify.PUSH_KEY, Nothing())
+    return await context.ask(PUSH_KEY, Nothing())
 
 
 @api("PUT", "/me/push")
 async def subscribe(context: RequestContext, body: PushSubscription) -> Nothing:
     """Send Web Push to this browser's subscription."""
-    return await context.ask_as_player(notify.SUBSCRIBE, body)
+    return await context.ask_as_player(SUBSCRIBE, body)
 
 
 @api("DELETE", "/me/push")
 async def unsubscribe(context: RequestContext, body: PushAddress) -> Nothing:
     """Stop sending Web Push to a subscription."""
-    return await context.ask_as_player(notify.UNSUBSCRIBE, body)
+    return await context.ask_as_player(UNSUBSCRIBE, body)

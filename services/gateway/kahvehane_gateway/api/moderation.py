@@ -3,32 +3,27 @@
 import asyncio
 from contextlib import suppress
 
-from kahvehane import installed
-from kahvehane.api import Nothing
-from kahvehane.api.clubs import Clubs
-from kahvehane.api.moderation import (
+from kahvehane.contracts import Nothing, Search, clubs, friends, invitations, moderation, rewards, timelines
+from kahvehane.contracts.accounts import Player, Players
+from kahvehane.contracts.clubs import Clubs
+from kahvehane.contracts.invitations import Invitation, InvitationRequest, Invitations, NewInvitation
+from kahvehane.contracts.moderation import (
     Act,
+    ActRequest,
     Acts,
     ActsOnMe,
-    Invitation,
-    Invitations,
     NewAct,
-    NewInvitation,
     NewTakedown,
     PlayerEvidence,
     Reports,
     Seen,
+    TakedownRequest,
 )
-from kahvehane.api.players import Player, Players
-from kahvehane.api.rewards import PastMatch
-from kahvehane.api.timeline import Timeline
-from kahvehane.bus import Unavailable
-from kahvehane.messages import community, lobby, moderation, projections
-from kahvehane.messages.community import Search
-from kahvehane.messages.moderation import ActRequest, InvitationRequest, TakedownRequest
-from kahvehane.messages.projections import PlayerQuery
-from kahvehane.plugins.web import Page
-from kahvehane.timeline import with_sockets
+from kahvehane.contracts.rewards import PastMatch, PlayerQuery
+from kahvehane.contracts.timelines import Timeline
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.plugins.web import Page, web_parts
+from kahvehane.records.timeline import with_sockets
 from kahvehane_gateway.api.clubs import club_in_path
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
@@ -67,7 +62,7 @@ async def find_any_players(context: RequestContext) -> Players:
     """By the start of a registered name, or by id. Banned players are found too."""
     text = context.text("q").strip()
     by_id = await context.players([text] if text.isalnum() else [])
-    by_name = await context.ask(community.FIND_PLAYERS, Search(text, None, for_moderator=True))
+    by_name = await context.ask(friends.FIND_PLAYERS, Search(text, None, for_moderator=True))
     return Players([*by_id.values(), *by_name.players])
 
 
@@ -98,9 +93,7 @@ async def moderate(context: RequestContext, body: NewAct) -> Act:
 @api("GET", "/moderation/clubs", query=("q",), anyone=False)
 async def find_any_clubs(context: RequestContext) -> Clubs:
     """Those whose names hold `q`. Private ones are found too."""
-    return await context.ask(
-        community.FIND_CLUBS, Search(context.text("q").strip(), None, for_moderator=True)
-    )
+    return await context.ask(clubs.FIND_CLUBS, Search(context.text("q").strip(), None, for_moderator=True))
 
 
 @api("POST", "/moderation/clubs/{club}/acts", status=201)
@@ -118,33 +111,33 @@ async def moderate_tournament(context: RequestContext, body: NewTakedown) -> Act
 @api("GET", "/moderation/tables/{table}", anyone=False)
 async def table_timeline(context: RequestContext) -> Timeline:
     table = str(context.table)
-    from_log = await context.ask(projections.TIMELINE, table)
-    return with_sockets(from_log, await context.ask(lobby.SOCKET_EVENTS, table))
+    from_log = await context.ask(timelines.TIMELINE, table)
+    return with_sockets(from_log, await context.ask(timelines.SOCKET_EVENTS, table))
 
 
 @api("GET", "/moderation/invitations", anyone=False)
 async def site_invitations(context: RequestContext) -> Invitations:
     """Those that can still be used."""
-    return await context.ask(moderation.INVITATIONS, Nothing())
+    return await context.ask(invitations.INVITATIONS, Nothing())
 
 
 @api("POST", "/moderation/invitations", status=201)
 async def invite_to_site(context: RequestContext, body: NewInvitation) -> Invitation:
-    return await context.ask(moderation.INVITE, InvitationRequest(context.request_id, body, context.me.id))
+    return await context.ask(invitations.INVITE, InvitationRequest(context.request_id, body, context.me.id))
 
 
 @api("DELETE", "/moderation/invitations/{id}", idempotent=True)
 async def revoke_site_invitation(context: RequestContext) -> Nothing:
-    return await context.ask(moderation.REVOKE_INVITATION, context.path_part("id"))
+    return await context.ask(invitations.REVOKE_INVITATION, context.path_part("id"))
 
 
 async def evidence_about(context: RequestContext, player: Player) -> tuple[PlayerEvidence, list[Page]]:
     """With the games' own parts, as they are to be shown."""
     account = await context.ask(moderation.ACCOUNT_FACTS, player.id)
-    wins = await context.ask(projections.WINS, player.id)
+    wins = await context.ask(rewards.WINS, player.id)
     matches = await _latest_matches(context, player)
     parts = {}
-    for name, game in installed.web_parts().items():
+    for name, game in web_parts().items():
         if game.evidence:
             with suppress(Unavailable, TimeoutError):
                 making = game.evidence(context, player, matches)
@@ -158,7 +151,7 @@ async def _latest_matches(context: RequestContext, player: Player) -> list[PastM
     matches: list[PastMatch] = []
     offset: int | None = 0
     while offset is not None and offset < MATCHES_READ:
-        page = await context.ask(projections.MATCHES, PlayerQuery(player.id, player.id, offset))
+        page = await context.ask(rewards.MATCHES, PlayerQuery(player.id, player.id, offset))
         matches += page.matches
         offset = page.next_offset
     return matches

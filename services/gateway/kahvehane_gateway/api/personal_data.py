@@ -3,12 +3,11 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from kahvehane.api.inbox import Notice
-from kahvehane.api.rewards import PastMatch
-from kahvehane.api.social import Line
-from kahvehane.api.tables import MyTable
-from kahvehane.messages import bots, lobby, moderation, notify, projections, tournaments
-from kahvehane.messages.projections import PlayerQuery, TablesQuery
+from kahvehane.contracts import accounts, chat, inbox, moderation, reviews, rewards, table_lists, tournaments
+from kahvehane.contracts.chat import Line
+from kahvehane.contracts.inbox import Notice
+from kahvehane.contracts.rewards import PastMatch, PlayerQuery
+from kahvehane.contracts.table_lists import MyTable, TablesQuery
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.visibility import named_for_asker
 
@@ -18,23 +17,23 @@ async def collect_personal_data(context: RequestContext) -> dict[str, Any]:
     context.app.limits.downloads.of(me).take_or_refuse()
     entered = await context.ask(tournaments.ENTERED_BY, me)
     return {
-        "account": await context.ask(lobby.ACCOUNT_DATA, me),
+        "account": await context.ask(accounts.ACCOUNT_DATA, me),
         "moderation": (await context.ask(moderation.ACTS_ON, me)).acts,
-        "notifications": await context.ask(notify.NOTIFICATION_SETTINGS, me),
-        "push_subscriptions": await context.ask(notify.SUBSCRIPTIONS, me),
+        "notifications": await context.ask(inbox.NOTIFICATION_SETTINGS, me),
+        "push_subscriptions": await context.ask(inbox.SUBSCRIPTIONS, me),
         "inbox": await _notices(context),
-        "careers": (await context.ask(projections.PROFILE, PlayerQuery(me, me))).careers,
+        "careers": (await context.ask(rewards.PROFILE, PlayerQuery(me, me))).careers,
         "matches": [each async for each in _matches(context)],
         "tables": [each async for each in _tables(context)],
         "tournaments": [each for each, _ in await named_for_asker(context, entered.tournaments, me)],
-        "coaching": await context.ask(bots.COACHING_DATA, me),
+        "coaching": await context.ask(reviews.COACHING_DATA, me),
         "chat": [each async for each in _lines(context)],
     }
 
 
 async def _notices(context: RequestContext) -> list[Notice]:
     notices: list[Notice] = []
-    while page := await context.ask_as_player(notify.ALL_NOTICES, len(notices)):
+    while page := await context.ask_as_player(inbox.ALL_NOTICES, len(notices)):
         notices += page
     return notices
 
@@ -42,7 +41,7 @@ async def _notices(context: RequestContext) -> list[Notice]:
 async def _matches(context: RequestContext) -> AsyncIterator[PastMatch]:
     offset: int | None = 0
     while offset is not None:
-        page = await context.ask(projections.MATCHES, PlayerQuery(context.me.id, context.me.id, offset))
+        page = await context.ask(rewards.MATCHES, PlayerQuery(context.me.id, context.me.id, offset))
         offset = page.next_offset
         for match in page.matches:
             yield match
@@ -51,7 +50,7 @@ async def _matches(context: RequestContext) -> AsyncIterator[PastMatch]:
 async def _tables(context: RequestContext) -> AsyncIterator[MyTable]:
     offset: int | None = 0
     while offset is not None:
-        page = await context.ask(projections.TABLES_OF, TablesQuery(context.me.id, offset))
+        page = await context.ask(table_lists.TABLES_OF, TablesQuery(context.me.id, offset))
         offset = page.next_offset
         for table in page.tables:
             yield table
@@ -59,7 +58,7 @@ async def _tables(context: RequestContext) -> AsyncIterator[MyTable]:
 
 async def _lines(context: RequestContext) -> AsyncIterator[Line]:
     after = 0
-    while lines := (await context.ask_as_player(lobby.CHAT_OF_PLAYER, after)).lines:
+    while lines := (await context.ask_as_player(chat.CHAT_OF_PLAYER, after)).lines:
         after = lines[-1].number
         for line in lines:
             yield line

@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator
 
-from kahvehane.messages import projections
-from kahvehane.messages.projections import PlayerQuery
+from kahvehane.contracts import fairness
+from kahvehane.contracts.rewards import PlayerQuery
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane_gateway.api import tournaments
@@ -23,7 +23,7 @@ async def player_records(context: RequestContext) -> JsonLines:
 
     async def records() -> AsyncIterator[bytes]:
         offset = first
-        query = projections.RECORDED_TABLES
+        query = fairness.RECORDED_TABLES
         while tables := await context.ask(query, PlayerQuery(player.id, context.visitor_id, offset)):
             offset += len(tables)
             for table in tables:
@@ -40,7 +40,7 @@ async def tournament_records(context: RequestContext) -> JsonLines:
     first = context.number("offset")
 
     async def every_record() -> AsyncIterator[bytes]:
-        yield await context.ask_for_all(projections.TOURNAMENT_RECORD, found.id)
+        yield await context.ask_for_all(fairness.TOURNAMENT_RECORD, found.id)
         for table in filter(None, (match.table for match in found.matches)):
             if record := await _record_if_any(context, table):
                 yield record
@@ -58,7 +58,7 @@ async def tournament_records(context: RequestContext) -> JsonLines:
 async def _record_if_any(context: RequestContext, table: str) -> bytes | None:
     """A table has none if the operator has had it forgotten, or if its match was decided before it opened."""
     try:
-        return await context.ask_for_all(projections.RECORD, table)
+        return await context.ask_for_all(fairness.RECORD, table)
     except Refused as refused:
         if refused.code not in ("no_such_table", "not_ended"):
             raise

@@ -2,10 +2,8 @@
 
 from msgspec.structs import replace
 
-from kahvehane.api.rewards import PastMatches, Profile, Rewards
-from kahvehane.messages import projections
-from kahvehane.messages.moderation import ANNULMENT_REASON, AnnulmentQuery
-from kahvehane.messages.projections import PlayerQuery
+from kahvehane.contracts.moderation import ANNULMENT_REASON, AnnulmentQuery
+from kahvehane.contracts.rewards import MATCHES, PROFILE, REWARDS, PastMatches, PlayerQuery, Profile, Rewards
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
@@ -16,7 +14,7 @@ api = Endpoints()
 async def rewards(context: RequestContext) -> Rewards:
     """What an ended table gave each player."""
     table = str(context.table)
-    found = await context.ask(projections.REWARDS, table)
+    found = await context.ask(REWARDS, table)
     if found.annulled_at is None or found.note:
         return found
     query = AnnulmentQuery(table, [share.player for share in found.shares], found.annulled_at)
@@ -25,15 +23,11 @@ async def rewards(context: RequestContext) -> Rewards:
 
 @api("GET", "/players/{player}/profile")
 async def profile(context: RequestContext) -> Profile:
-    return await context.ask(
-        projections.PROFILE, PlayerQuery((await context.named_player()).id, context.visitor_id)
-    )
+    return await context.ask(PROFILE, PlayerQuery((await context.named_player()).id, context.visitor_id))
 
 
 @api("GET", "/players/{player}/matches", query=("offset",))
 async def matches(context: RequestContext) -> PastMatches:
     """A player's past matches, newest first."""
     player = await context.named_player()
-    return await context.ask(
-        projections.MATCHES, PlayerQuery(player.id, context.visitor_id, context.number("offset"))
-    )
+    return await context.ask(MATCHES, PlayerQuery(player.id, context.visitor_id, context.number("offset")))

@@ -1,10 +1,9 @@
 """Chat, blocks and reports."""
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import Players
-from kahvehane.api.social import Chat, Complaint, Line, Say
-from kahvehane.messages import lobby
-from kahvehane.messages.lobby import ChatPost, ChatQuery
+from kahvehane.contracts import Nothing, chat, friends, moderation
+from kahvehane.contracts.accounts import Players
+from kahvehane.contracts.chat import Chat, ChatPost, ChatQuery, Line, Say
+from kahvehane.contracts.moderation import Complaint
 from kahvehane.plugins.web import Rate
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
@@ -18,7 +17,7 @@ _A_WHOLE_LIST = Rate(burst=600, per_second=1)
 async def hear(context: RequestContext) -> Chat:
     """The lines after number `after`, without those of players whom you have blocked."""
     return await context.ask(
-        lobby.READ_CHAT, ChatQuery(str(context.table), context.visitor_id, context.number("after"))
+        chat.READ_CHAT, ChatQuery(str(context.table), context.visitor_id, context.number("after"))
     )
 
 
@@ -26,26 +25,26 @@ async def hear(context: RequestContext) -> Chat:
 async def say(context: RequestContext, body: Say) -> Line:
     """Add a line to the table's chat."""
     context.app.limits.chat.of(context.me.id).take_or_refuse()
-    return await context.ask_as_player(lobby.POST_CHAT, ChatPost(str(context.table), body))
+    return await context.ask_as_player(chat.POST_CHAT, ChatPost(str(context.table), body))
 
 
 @api("GET", "/me/blocks")
 async def blocks(context: RequestContext) -> Players:
     """The players whom you have blocked."""
-    return await context.ask(lobby.BLOCKS, context.me.id)
+    return await context.ask(friends.BLOCKS, context.me.id)
 
 
 @api("PUT", "/me/blocks/{player}", rate=_A_WHOLE_LIST)
 async def block(context: RequestContext) -> Nothing:
-    return await context.ask_as_player(lobby.BLOCK, (await context.named_player()).id)
+    return await context.ask_as_player(friends.BLOCK, (await context.named_player()).id)
 
 
 @api("DELETE", "/me/blocks/{player}", rate=_A_WHOLE_LIST)
 async def unblock(context: RequestContext) -> Nothing:
-    return await context.ask_as_player(lobby.UNBLOCK, (await context.named_player()).id)
+    return await context.ask_as_player(friends.UNBLOCK, (await context.named_player()).id)
 
 
 @api("POST", "/reports", status=201)
 async def report(context: RequestContext, body: Complaint) -> Nothing:
     """Tell the moderators about a player."""
-    return await context.ask_as_player(lobby.REPORT_PLAYER, body)
+    return await context.ask_as_player(moderation.REPORT_PLAYER, body)

@@ -1,7 +1,8 @@
 """Who watches a private table."""
 
 from kahvehane.api.frames import Spectators
-from kahvehane.refusal import Refused
+from kahvehane.contracts.http import NOT_FOUND
+from kahvehane.contracts.tables import NOT_SEATED
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
@@ -14,7 +15,7 @@ async def spectators(context: RequestContext) -> Spectators:
     player = context.me.id
     table = (await context.view()).table
     if table.seat_of(player) is None:
-        raise Refused("not_seated", "only a table's players are shown its spectators")
+        raise NOT_SEATED("only a table's players are shown its spectators")
     if table.setup.listed:
-        raise Refused("not_found", "anyone may watch a listed table, so its spectators are not shown")
+        raise NOT_FOUND("anyone may watch a listed table, so its spectators are not shown")
     return context.app.spectators.at(table.id)

@@ -2,18 +2,16 @@
 
 from msgspec import Raw, json
 
-from kahvehane.api import Nothing, RequestId
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import Hint, Review, ReviewProgress
-from kahvehane.api.tables import MyTables, OpenTable, OpenTables, Place, Placings, Seek, Seeking, TablesInPlay
-from kahvehane.calls import decoded
-from kahvehane.messages import bots, lobby, projections
-from kahvehane.messages.projections import TablesQuery
-from kahvehane.messages.referee import SeatRequest, referee_of
+from kahvehane.contracts import Nothing, RequestId, reviews, table_lists, tables
+from kahvehane.contracts.referee import SeatRequest, referee_of
+from kahvehane.contracts.reviews import Hint, Review, ReviewProgress
+from kahvehane.contracts.table_lists import MyTables, TablesInPlay, TablesQuery
+from kahvehane.contracts.tables import OpenTable, OpenTables, Place, Placings, Seek, Seeking
+from kahvehane.contracts.text import escaped
+from kahvehane.messaging.calls import decoded
 from kahvehane.plugins.web import Rate
-from kahvehane.refusal import Refused
 from kahvehane.table.placings import placings_at
-from kahvehane.text import escaped
 from kahvehane_gateway.api.endpoints import Endpoints
 from kahvehane_gateway.context import RequestContext
 
@@ -27,18 +25,18 @@ api = Endpoints()
 @api("GET", "/tables")
 async def open_tables(context: RequestContext) -> OpenTables:
     """The newest listed tables that wait for players."""
-    return await context.ask(lobby.OPEN_TABLES, context.visitor_id or "")
+    return await context.ask(tables.OPEN_TABLES, context.visitor_id or "")
 
 
 @api("GET", "/watch")
 async def in_play(context: RequestContext) -> TablesInPlay:
     """The newest listed live tables that are being played."""
-    return await context.ask(projections.IN_PLAY, Nothing())
+    return await context.ask(table_lists.IN_PLAY, Nothing())
 
 
 @api("GET", "/me/tables", query=("offset",))
 async def my_tables(context: RequestContext) -> MyTables:
-    return await context.ask(projections.TABLES_OF, TablesQuery(context.me.id, context.number("offset")))
+    return await context.ask(table_lists.TABLES_OF, TablesQuery(context.me.id, context.number("offset")))
 
 
 @api("POST", "/tables", status=201, idempotent=True, rate=_FINDING_TABLES)
@@ -46,13 +44,13 @@ async def host(context: RequestContext, body: OpenTable) -> View:
     """Open a table and take its first seat. The same `id` gives the same table."""
     if body.challenge is not None or body.invite:  # each notifies somebody
         context.app.limits.challenges.of(context.me.id).take_or_refuse()
-    return await context.ask_as_player(lobby.HOST, body)
+    return await context.ask_as_player(tables.HOST, body)
 
 
 @api("PUT", "/me/seek", idempotent=True, rate=_FINDING_TABLES)
 async def seek(context: RequestContext, body: Seek) -> Seeking:
     """Ask to be paired. Repeat it about once a second, with the same `id`, until it names a table."""
-    return await context.ask_as_player(lobby.SEEK, body)
+    return await context.ask_as_player(tables.SEEK, body)
 
 
 @api("DELETE", "/me/seek", query=("id",))
@@ -60,8 +58,8 @@ async def stop_seeking(context: RequestContext) -> Seeking:
     """Stop the search with this `id`, even one that has yet to arrive; without `id`, the current one."""
     if "id" in context.request.query:
         seek_id = decoded(_request_id, json.encode(escaped(context.request.query["id"])))
-        return await context.ask_as_player(lobby.CANCEL_SEEK, seek_id)
-    return await context.ask(lobby.STOP_SEEKING, context.me.id)
+        return await context.ask_as_player(tables.CANCEL_SEEK, seek_id)
+    return await context.ask(tables.STOP_SEEKING, context.me.id)
 
 
 @api("GET", "/tables/{table}")
@@ -75,20 +73,20 @@ async def placings(context: RequestContext) -> Placings:
     """Who won and who lost an ended table."""
     table = (await context.view()).table
     if not table.outcome:
-        raise Refused("not_ended", "a table has placings once it has ended")
+        raise tables.NOT_ENDED("a table has placings once it has ended")
     return Placings(placings_at(table))
 
 
 @api("POST", "/tables/{table}/seat", idempotent=True, rate=_FINDING_TABLES)
 async def join(context: RequestContext) -> View:
     """Take a free seat."""
-    return await context.ask(lobby.JOIN, _sit(context))
+    return await context.ask(tables.JOIN, _sit(context))
 
 
 @api("PUT", "/tables/{table}/place")
 async def choose_place(context: RequestContext, body: Place) -> View:
     """At a waiting table with teams: sit down in this place, or move to it."""
-    return await context.ask(lobby.JOIN, SeatRequest(str(context.table), context.me.id, place=body.place))
+    return await context.ask(tables.JOIN, SeatRequest(str(context.table), context.me.id, place=body.place))
 
 
 @api("POST", "/tables/{table}/decline", idempotent=True)
@@ -99,27 +97,29 @@ async def decline(context: RequestContext) -> View:
 
 @api("POST", "/tables/{table}/rematch", rate=_FINDING_TABLES)
 async def rematch(context: RequestContext) -> View:
-    return await context.ask(lobby.REMATCH, _sit(context))
+    return await context.ask(tables.REMATCH, _sit(context))
 
 
 @api("GET", "/tables/{table}/hint", anyone=False)
 async def hint(context: RequestContext) -> Hint:
     """What the computer would play in your place."""
     context.app.limits.hints.of(context.me.id).take_or_refuse()
-    return await context.ask(bots.HINT, await context.view(), _HINT_TIMEOUT)
+    return await context.ask(reviews.HINT, await context.view(), _HINT_TIMEOUT)
 
 
 @api("POST", "/tables/{table}/review", anyone=True, idempotent=True)
 async def ask_for_review(context: RequestContext) -> ReviewProgress:
     table = str(context.table)
     return await context.app.limits.new_reviews.ask(
-        context.visitor_id or context.caller.address, table, lambda: context.ask(bots.ASK_FOR_REVIEW, table)
+        context.visitor_id or context.caller.address,
+        table,
+        lambda: context.ask(reviews.ASK_FOR_REVIEW, table),
     )
 
 
 @api("GET", "/tables/{table}/review", holds=Review)
 async def review(context: RequestContext) -> Raw:
-    return Raw(await context.ask_for_all(bots.REVIEW))
+    return Raw(await context.ask_for_all(reviews.REVIEW))
 
 
 def _sit(context: RequestContext) -> SeatRequest:

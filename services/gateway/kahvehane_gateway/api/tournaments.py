@@ -8,16 +8,27 @@ from icalendar import Calendar, Event
 from msgspec import Raw
 from msgspec.structs import replace
 
-from kahvehane.api import Nothing
-from kahvehane.api.tournaments import Act, Award, Entry, NewTournament, Removal, Tournaments, TournamentView
-from kahvehane.calls import Call
-from kahvehane.messages import community, lobby, projections, tournaments
-from kahvehane.messages.community import TelevisionChange
-from kahvehane.messages.tournaments import ListQuery, Request
+from kahvehane.contracts import Nothing, accounts, fairness, tournaments
+from kahvehane.contracts.clubs import MEMBERS_ONLY
+from kahvehane.contracts.tables import NO_BOTS
+from kahvehane.contracts.tournaments import (
+    CHANGE_TELEVISION,
+    Act,
+    Award,
+    Entry,
+    ListQuery,
+    NewTournament,
+    Removal,
+    Request,
+    TelevisionChange,
+    Tournaments,
+    TournamentView,
+)
+from kahvehane.messaging.calls import Call
 from kahvehane.plugins.web import Rate
+from kahvehane.records.tournament import TournamentRecord
 from kahvehane.refusal import Refused
 from kahvehane.tournament.events import key_of
-from kahvehane.tournament_record import TournamentRecord
 from kahvehane_gateway.api.clubs import club_called
 from kahvehane_gateway.api.endpoints import Download, Endpoints
 from kahvehane_gateway.api.spreadsheets import as_csv
@@ -48,7 +59,7 @@ async def list_tournaments(context: RequestContext) -> Tournaments:
 async def organise(context: RequestContext, body: NewTournament) -> TournamentView:
     """The same `id` gives the same tournament."""
     if not context.me.registered:
-        raise Refused("not_registered", "only a registered player can organise a tournament")
+        raise accounts.NOT_REGISTERED("only a registered player can organise a tournament")
     if body.club is not None:
         await _require_role(context, body.club, "admin")
     context.app.limits.new_tournaments.of(context.me.id).take_or_refuse()
@@ -66,13 +77,13 @@ async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
     """Make the contribution only after you have noted the tournament's commitment."""
     access = await tournament_in_path(context)
     if (standing := access.details.standing) and not standing.is_member:
-        raise Refused("members_only", "this is for the club's members")
+        raise MEMBERS_ONLY()
     if context.me.bot and not await _is_a_bot(context, access.summary.terms.organiser):
-        raise Refused("no_bots", "a bot may enter only a tournament that a bot has organised")
+        raise NO_BOTS("a bot may enter only a tournament that a bot has organised")
     if body.partner:
         entrants = (await view_of(context, access)).entrants
         if body.partner not in (entrant.player for entrant in entrants):
-            body = replace(body, partner=(await context.ask(lobby.PLAYER_CALLED, body.partner)).id)
+            body = replace(body, partner=(await context.ask(accounts.PLAYER_CALLED, body.partner)).id)
     context.app.limits.take_entry(context.me.id, context.caller.address)
     return await context.ask(tournaments.ENTER, Request(access.id, context.me.id, body))
 
@@ -126,7 +137,7 @@ async def revoke_television_link(context: RequestContext) -> Nothing:
 async def tournament_record(context: RequestContext) -> Raw:
     """The signed record of one that has ended."""
     access = await tournament_in_path(context)
-    return Raw(await context.ask_for_all(projections.TOURNAMENT_RECORD, access.id))
+    return Raw(await context.ask_for_all(fairness.TOURNAMENT_RECORD, access.id))
 
 
 @api("GET", "/tournaments/{tournament}/csv", query=("separator",))
@@ -222,13 +233,13 @@ async def _organise(context: RequestContext, call: Call[Request[T], Nothing], bo
 
 async def _change_television(context: RequestContext, key: str | None) -> Nothing:
     change = TelevisionChange(await _organised_by_me(context), key)
-    return await context.ask_as_player(community.CHANGE_TELEVISION, change)
+    return await context.ask_as_player(CHANGE_TELEVISION, change)
 
 
 async def _organised_by_me(context: RequestContext) -> str:
     access = await tournament_in_path(context)
     if not access.may_organise:
-        raise Refused("not_organiser", "only its organiser, or for a club's the club's admins, can do this")
+        raise tournaments.NOT_ORGANISER()
     return access.id
 
 

@@ -5,8 +5,8 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from aiohttp import web
 
-from kahvehane.messages.lobby import THIS_MACHINE
-from kahvehane.text import escaped
+from kahvehane.contracts.accounts import THIS_MACHINE
+from kahvehane.contracts.text import escaped
 
 
 def address_of(request: web.Request, proxy_hops: int) -> str:

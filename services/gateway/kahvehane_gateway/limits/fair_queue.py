@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from itertools import count
 from typing import NamedTuple
 
-from kahvehane.bus import Unavailable
+from kahvehane.messaging.bus import Unavailable
 
 
 class Busy(Unavailable):

@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 
-from kahvehane.api.reviews import ReviewProgress
-from kahvehane.bus import Unavailable
+from kahvehane.contracts.reviews import ReviewProgress
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.refusal import Refused
 from kahvehane_gateway.limits.token_bucket import RateLimit
 

@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
-from kahvehane.messages.lobby import THIS_MACHINE
+from kahvehane.contracts.accounts import THIS_MACHINE
+from kahvehane.contracts.http import RATE_LIMITED
 from kahvehane_gateway.limits.fair_queue import FairQueue
 from kahvehane_gateway.limits.new_reviews import NewReviews
-from kahvehane_gateway.limits.token_bucket import RateLimit, rate_limited
+from kahvehane_gateway.limits.token_bucket import RateLimit
 
 REFUSALS_IN_A_BURST = 20
 CHANGES_AT_ONCE = 4
@@ -68,7 +69,7 @@ class Limits:
         """A few at a time, so that the first refusals are counted before the other requests are let in."""
         changes = self._changes.setdefault(token, _Changes())
         if changes.unanswered >= CHANGES_UNANSWERED:
-            raise rate_limited()
+            raise RATE_LIMITED()
         changes.unanswered += 1
         try:
             async with changes.running:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import Settings
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.http import TOO_MANY_SOCKETS, TOO_MANY_SPECTATORS
 
 
 class SocketUse(NamedTuple):
@@ -32,9 +32,9 @@ class SocketCounts:
         limit = self._max_for_a_player if use.player else 2 * self._max_spectators
         if self._open[_owner(use)] >= limit:
             owner = "a player" if use.player else "the strangers at one address"
-            raise Refused("too_many_sockets", f"{owner} may have {limit} sockets open")
+            raise TOO_MANY_SOCKETS(f"{owner} may have {limit} sockets open")
         if not use.is_seated and self._open["spectators", use.table] >= self._max_spectators:
-            raise Refused("too_many_spectators", f"a table may have {self._max_spectators} spectators")
+            raise TOO_MANY_SPECTATORS(f"a table may have {self._max_spectators} spectators")
 
     @contextmanager
     def counted(self, use: SocketUse) -> Iterator[None]:

@@ -3,13 +3,9 @@
 import time
 from collections import OrderedDict
 
-from kahvehane.refusal import Refused
+from kahvehane.contracts.http import RATE_LIMITED
 
 _REMEMBERED_CALLERS = 20_000
-
-
-def rate_limited() -> Refused:
-    return Refused("rate_limited", "too many requests of this kind; wait a few seconds")
 
 
 class TokenBucket:
@@ -40,7 +36,7 @@ class TokenBucket:
 
     def take_or_refuse(self) -> None:
         if not self.take():
-            raise rate_limited()
+            raise RATE_LIMITED()
 
 
 class RateLimit:

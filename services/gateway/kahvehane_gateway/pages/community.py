@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from kahvehane.api.clubs import Member
+from kahvehane.contracts.clubs import Member
 from kahvehane_gateway.api import clubs, friends, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render

@@ -6,15 +6,15 @@ from typing import Any
 
 from aiohttp import web
 
-from kahvehane import installed
-from kahvehane.api.friends import Friends
-from kahvehane.api.tables import MyTables
-from kahvehane.api.tournaments import TournamentSummary
-from kahvehane.bus import Unavailable
-from kahvehane.ids import TableId
-from kahvehane.messages.bots import CAN_PLAY
-from kahvehane.playtime import wall_time
+from kahvehane.config import installed
+from kahvehane.contracts.computer import CAN_PLAY
+from kahvehane.contracts.friends import Friends
+from kahvehane.contracts.table_lists import MyTables
+from kahvehane.contracts.tournaments import TournamentSummary
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.refusal import Refused
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.api import clubs, friends, tables, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render, shown_games

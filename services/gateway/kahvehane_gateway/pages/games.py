@@ -7,10 +7,9 @@ from contextlib import suppress
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from kahvehane import installed
-from kahvehane.api.players import Player
-from kahvehane.bus import Unavailable
-from kahvehane.plugins.web import Page, Request
+from kahvehane.contracts.accounts import Player
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.plugins.web import Page, Request, web_parts
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render
 
@@ -28,14 +27,14 @@ def _serving(make_page: Callable[[Request], Awaitable[Page]]) -> Handler:
 
 routes = [
     web.get(path, _serving(make_page))
-    for part in installed.web_parts().values()
+    for part in web_parts().values()
     for path, make_page in part.pages.items()
 ]
 
 
 async def profile_parts(context: RequestContext, player: Player) -> list[Page]:
     parts = []
-    for game in installed.web_parts().values():
+    for game in web_parts().values():
         if game.profile:
             with suppress(Unavailable, TimeoutError):
                 parts.append(await asyncio.wait_for(game.profile(context, player), _PROFILE_PART_WITHIN))

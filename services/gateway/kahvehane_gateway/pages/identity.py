@@ -4,8 +4,8 @@ import json
 
 from aiohttp import web
 
+from kahvehane.config import lifetimes
 from kahvehane.log.streams import CHAT_KEPT_SECONDS
-from kahvehane.runtime import lifetimes
 from kahvehane_gateway import assets
 from kahvehane_gateway.branding import branding
 from kahvehane_gateway.context import RequestContext

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from kahvehane.ids import SPELLING
+from kahvehane.table.ids import SPELLING
 from kahvehane_gateway.api import moderation
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.rendering import render

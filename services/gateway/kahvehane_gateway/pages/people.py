@@ -4,11 +4,10 @@ import asyncio
 
 from aiohttp import web
 
-from kahvehane.api.inbox import Inbox
-from kahvehane.api.moderation import ActsOnMe
-from kahvehane.api.rewards import Board, Ranking
-from kahvehane.messages.moderation import CHECK_INVITATION
-from kahvehane.messages.projections import MATCHES, PROFILE, PlayerQuery
+from kahvehane.contracts.inbox import Inbox
+from kahvehane.contracts.invitations import CHECK_INVITATION
+from kahvehane.contracts.moderation import ActsOnMe
+from kahvehane.contracts.rewards import MATCHES, PROFILE, Board, PlayerQuery, Ranking
 from kahvehane_gateway.api import accounts, boards, clubs, friends, inbox, moderation, social, tournaments
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.pages.games import profile_parts

@@ -12,15 +12,16 @@ from babel.dates import format_date, format_datetime, format_interval, format_sk
 from babel.numbers import format_decimal, format_percent
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from kahvehane import installed
-from kahvehane.api import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
-from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
-from kahvehane.api.players import Avatar
-from kahvehane.api.rewards import PROVISIONAL_UNTIL
-from kahvehane.api.tournaments import MAX_ROUNDS, MAX_TOURNAMENT_NAME_LENGTH
-from kahvehane.bus import Unavailable
+from kahvehane.config import installed
+from kahvehane.config.settings import game_settings
+from kahvehane.contracts import MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MIN_PASSWORD_LENGTH
+from kahvehane.contracts.accounts import Avatar
+from kahvehane.contracts.clubs import MAX_CLUB_NAME_LENGTH
+from kahvehane.contracts.rewards import PROVISIONAL_UNTIL
+from kahvehane.contracts.tournaments import MAX_ROUNDS, MAX_TOURNAMENT_NAME_LENGTH
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
-from kahvehane.runtime.settings import game_settings
 from kahvehane.tournament.state import Match
 from kahvehane_gateway import assets, languages
 from kahvehane_gateway.branding import branding
@@ -68,7 +69,7 @@ def has_template(name: str) -> bool:
 
 def shown_games() -> list[str]:
     """Those that can be played in a browser."""
-    return list(installed.web_parts())
+    return list(web_parts())
 
 
 def shown_pools() -> list[str]:

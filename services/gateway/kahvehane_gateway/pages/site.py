@@ -4,7 +4,7 @@ import re
 
 from aiohttp import web
 
-from kahvehane import installed
+from kahvehane.config import installed
 from kahvehane_gateway import assets, languages
 from kahvehane_gateway.api import fairness
 from kahvehane_gateway.context import COOKIE_SECONDS, RequestContext

@@ -3,7 +3,7 @@
 from aiohttp import web
 from msgspec import to_builtins
 
-from kahvehane import installed
+from kahvehane.plugins.web import web_parts
 from kahvehane.table.placings import placings_at
 from kahvehane_gateway import assets
 from kahvehane_gateway.context import RequestContext
@@ -71,7 +71,7 @@ async def replay(request: web.Request) -> web.Response:
 @routes.get("/t/{table}/{page}")
 async def games_own_page(request: web.Request) -> web.Response:
     context = await RequestContext.identified(request)
-    part = installed.web_parts().get(context.table.game)
+    part = web_parts().get(context.table.game)
     make_page = part.table_pages.get(request.match_info["page"]) if part else None
     if not make_page:
         raise web.HTTPNotFound

@@ -10,9 +10,9 @@ from typing import Any
 import segno
 from aiohttp import web
 
-from kahvehane.api.tournaments import MatchView, Tournaments, TournamentSummary, TournamentView
-from kahvehane.bus import Unavailable
-from kahvehane.messages.projections import ANNULLED_AMONG
+from kahvehane.contracts.rewards import ANNULLED_AMONG
+from kahvehane.contracts.tournaments import MatchView, Tournaments, TournamentSummary, TournamentView
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.tournament.formats import knockout
 from kahvehane_gateway.api import clubs, tournaments
 from kahvehane_gateway.context import RequestContext

@@ -7,8 +7,8 @@ from typing import Self
 
 from nats.aio.msg import Msg
 
-from kahvehane.bus import Bus
-from kahvehane.messages.referee import ANNOUNCE_EVERY, replicas_subject
+from kahvehane.contracts.referee import ANNOUNCE_EVERY, replicas_subject
+from kahvehane.messaging.bus import Bus
 
 _BELIEVED_FOR = 1.5 * ANNOUNCE_EVERY
 _PREFERRED = 2

@@ -7,10 +7,10 @@ from zlib import crc32
 
 from nats.aio.msg import Msg
 
-from kahvehane.api import Nothing
-from kahvehane.ids import TableId
-from kahvehane.messages.gateway import PROBE, Attendance
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.health import PROBE, Attendance
 from kahvehane.runtime.service import Service
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.sockets.sender import SocketSender
 
 _REMEMBERED_PROBES = 16  # enough to hold one from each replica of the clock service
@@ -40,13 +40,13 @@ class AttendanceReporter:
 
         async def answer(probe: Msg) -> None:
             self._probes.append(probe)
-            await PROBE.answer(bus, probe, self._attendance)
+            await answer(PROBE, bus, probe, self._attendance)
 
         subscription = await bus.connection.subscribe(PROBE.subject, cb=answer)
         yield
         await subscription.unsubscribe()
         for probe in self._probes:
-            await PROBE.answer(bus, probe, self._nobody)
+            await answer(PROBE, bus, probe, self._nobody)
 
     async def _attendance(self, _call: Nothing) -> Attendance:
         seats: defaultdict[str, set[int]] = defaultdict(set)

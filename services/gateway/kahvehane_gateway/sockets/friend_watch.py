@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kahvehane.api.frames import FriendsChanged
-from kahvehane.messages.community import FRIENDS
+from kahvehane.contracts.friends import FRIENDS
 from kahvehane_gateway.context import RequestContext
 
 

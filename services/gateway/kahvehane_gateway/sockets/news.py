@@ -15,11 +15,11 @@ from kahvehane.api.frames import (
     TablesChanged,
     UnendedTables,
 )
-from kahvehane.ids import TableId
-from kahvehane.messages.moderation import ACTS_ON
-from kahvehane.messages.notify import INBOX
-from kahvehane.messages.projections import TABLES_OF, TablesQuery, unended_tables
-from kahvehane.runtime.outage import retry_on_outage
+from kahvehane.contracts.inbox import INBOX
+from kahvehane.contracts.moderation import ACTS_ON
+from kahvehane.contracts.table_lists import TABLES_OF, TablesQuery, unended_tables
+from kahvehane.messaging.outage import retry_on_outage
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.friend_watch import FriendWatch
 from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry

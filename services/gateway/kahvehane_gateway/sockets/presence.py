@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct, json
 from nats.aio.msg import Msg
 
-from kahvehane.bus import Bus
+from kahvehane.messaging.bus import Bus
 
 SUBJECT = "presence"
 REPORT_EVERY = 2

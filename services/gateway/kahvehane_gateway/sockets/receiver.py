@@ -11,14 +11,15 @@ from msgspec import json
 from prometheus_client import Histogram
 
 from kahvehane.api.frames import Accepted, ClientFrame, Rejected, Send
-from kahvehane.bus import Unavailable
-from kahvehane.calls import DISK_FULL
-from kahvehane.messages.referee import CommandRequest, CommandResult, referee_of
+from kahvehane.contracts.http import RATE_LIMITED
+from kahvehane.contracts.referee import CommandRequest, CommandResult, referee_of
+from kahvehane.contracts.tables import NOT_SEATED
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.refusals import DISK_FULL, MALFORMED, UNAVAILABLE
 from kahvehane.refusal import Refusal, Refused
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_gateway.context import RequestContext
-from kahvehane_gateway.limits.token_bucket import rate_limited
-from kahvehane_gateway.middleware import REFUSALS, UNAVAILABLE
+from kahvehane_gateway.middleware import REFUSALS
 from kahvehane_gateway.parsing import parse
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.recorder import RecordedSocket
@@ -85,17 +86,17 @@ class SocketReceiver:
     async def _answer(self, message: WSMessage) -> None:
         try:
             if message.type is not WSMsgType.TEXT:
-                raise Refused("malformed", "frames are JSON text")
+                raise MALFORMED("frames are JSON text")
             frame = parse(_frame, message.data.encode())
         except Refused as refused:
-            self._refuse(None, refused.refusal if self._may_waste_a_frame() else rate_limited().refusal)
+            self._refuse(None, refused.refusal if self._may_waste_a_frame() else RATE_LIMITED().refusal)
             return
         if isinstance(frame, Send):
             await self._answer_command(frame)
         elif self._may_waste_a_frame():
             self._sender.resynchronise()
         else:
-            self._refuse(None, rate_limited().refusal)
+            self._refuse(None, RATE_LIMITED().refusal)
 
     async def _answer_command(self, frame: Send) -> None:
         """The limit is applied afterwards, to commands that changed nothing. So no legal move meets it."""
@@ -106,12 +107,12 @@ class SocketReceiver:
             if done.changed or not self._sender.unanswered or await self._may_waste_a_command():
                 self._sender.answer(Accepted(frame.id, done.version))
             else:
-                self._refuse(frame.id, rate_limited().refusal)
+                self._refuse(frame.id, RATE_LIMITED().refusal)
         except Refused as refused:
             is_told = refused.code == DISK_FULL.code or await self._may_waste_a_command()
-            self._refuse(frame.id, refused.refusal if is_told else rate_limited().refusal)
+            self._refuse(frame.id, refused.refusal if is_told else RATE_LIMITED().refusal)
         except Unavailable:
-            self._refuse(frame.id, UNAVAILABLE)
+            self._refuse(frame.id, UNAVAILABLE().refusal)
 
     async def _result_unless_accepted(self, frame: Send) -> CommandResult | None:
         """None if the command's commit comes first, as it usually does. The referee then sends no answer."""
@@ -126,7 +127,7 @@ class SocketReceiver:
 
     async def _send_to_referee(self, frame: Send) -> CommandResult:
         if not self._context.visitor:
-            raise Refused("not_seated", "only a player at this table can act on it")
+            raise NOT_SEATED()
         player = self._context.visitor_id
         sender = self._sender
         hears_commits = sender.seat is not None  # a commit names its command by the seat

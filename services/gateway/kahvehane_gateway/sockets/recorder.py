@@ -7,11 +7,9 @@ from contextlib import suppress
 from itertools import islice
 
 from kahvehane.api.frames import View
-from kahvehane.api.timeline import SocketEventKind
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.messages.lobby import REPORT_SOCKETS, SocketReport
-from kahvehane.playtime import wall_time
-from kahvehane.timeline import SocketEvent
+from kahvehane.contracts.timelines import REPORT_SOCKETS, SocketEvent, SocketEventKind, SocketReport
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_gateway.limits.token_bucket import RateLimit
 
 _HELD_AT_MOST = 100_000  # while the lobby is away

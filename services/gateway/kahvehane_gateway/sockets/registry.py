@@ -12,11 +12,12 @@ from nats.aio.msg import Msg
 from prometheus_client import Gauge
 
 from kahvehane.api.frames import Rejected
-from kahvehane.news import EVERYONE, subject_for
+from kahvehane.contracts.accounts import NO_SESSION
+from kahvehane.messaging.news import EVERYONE, subject_for
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.refusal import Refusal, Refused
-from kahvehane.runtime.metrics import registry_of
-from kahvehane.runtime.outage import retry_on_outage
 from kahvehane.runtime.service import Service
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_gateway.context import RequestContext
 from kahvehane_gateway.sockets.presence import Playing, Whereabouts
 from kahvehane_gateway.visibility import TABLE_CLUB, require_table_access
@@ -26,7 +27,7 @@ PLAYERS = Gauge(
 )
 _CUT_OFF_AFTER = 5  # longer than NATS takes to restart
 _PLAYERS_BETWEEN_PAUSES = 200
-_SIGNED_OUT = Refusal("no_session", "the session that opened this socket has ended")
+_SIGNED_OUT = NO_SESSION("the session that opened this socket has ended").refusal
 
 
 class OpenSocket(NamedTuple):

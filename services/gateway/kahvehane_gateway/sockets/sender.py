@@ -12,7 +12,7 @@ from prometheus_client import Counter
 
 from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
 from kahvehane.log.commit import Commit, tag_of
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.telemetry.metrics import registry_of
 
 MAX_UNSENT_BYTES = 128 * 1024
 _MAX_HELD_COMMITS = 256

@@ -9,8 +9,8 @@ from msgspec import Struct, json
 from nats.aio.msg import Msg
 
 from kahvehane.api.frames import MAX_NAMED_SPECTATORS, Spectators
-from kahvehane.api.players import Player
-from kahvehane.bus import Bus
+from kahvehane.contracts.accounts import Player
+from kahvehane.messaging.bus import Bus
 from kahvehane_gateway.sockets.sender import SocketSender
 
 SUBJECT = "spectators"

@@ -10,13 +10,13 @@ from nats.errors import ConnectionClosedError
 from prometheus_client import Gauge
 
 from kahvehane.api.frames import Said
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
+from kahvehane.contracts.referee import ViewRequest, referee_of
 from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.streams import LEADER_ELECTED, chat_subject, commits_of, live
-from kahvehane.messages.referee import ViewRequest, referee_of
+from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.refusal import Refused
-from kahvehane.runtime.metrics import registry_of
+from kahvehane.table.ids import TableId
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_gateway.sockets.sender import EncodedCommit, SocketSender
 
 QUIET_FOR = 15

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from aiohttp import web
 from structlog.contextvars import bind_contextvars
 
-from kahvehane.api import MAX_FRAME_BYTES
 from kahvehane.api.frames import View
-from kahvehane.bus import Unavailable
-from kahvehane.refusal import Refused
+from kahvehane.contracts import MAX_FRAME_BYTES
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane_gateway.context import APP_CONTEXT, RequestContext
 from kahvehane_gateway.sockets.attendance import AttendanceReporter
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
@@ -34,7 +34,7 @@ def new_socket(request: web.Request) -> Iterator[web.WebSocketResponse]:
         heartbeat=PING_EVERY, max_msg_size=CLOSE_ABOVE_BYTES, compress=False, timeout=1
     )
     if not socket.can_prepare(request):
-        raise Refused("malformed", "this address takes a WebSocket")
+        raise MALFORMED("this address takes a WebSocket")
     try:
         yield socket
     finally:

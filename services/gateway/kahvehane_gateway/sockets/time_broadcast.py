@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kahvehane.api.frames import Time
-from kahvehane.ids import TableId
-from kahvehane.playtime import PlayTime
+from kahvehane.log.playtime import PlayTime
+from kahvehane.table.ids import TableId
 from kahvehane_gateway.sockets.sender import SocketSender, framed
 
 EVERY = 4

@@ -6,17 +6,32 @@ from contextlib import asynccontextmanager
 
 from psycopg.errors import UniqueViolation
 
-from kahvehane.api import Nothing
-from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH, MAX_CLUBS, MAX_MEMBERS, ClubDetails, NewClub
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.community import ClubEdit, ClubQuery, InvitationChange, RoleChange
-from kahvehane.news import EVERYONE, announce
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.accounts import NO_SUCH_PLAYER, PLAYER_BANNED
+from kahvehane.contracts.clubs import (
+    CLUB_FULL,
+    CLUB_NAME_TAKEN,
+    LAST_ADMIN,
+    MAX_CLUB_NAME_LENGTH,
+    MAX_CLUBS,
+    MAX_MEMBERS,
+    NO_ADMIN,
+    NO_SUCH_CLUB,
+    TOO_MANY_CLUBS,
+    ClubDetails,
+    ClubEdit,
+    ClubQuery,
+    InvitationChange,
+    NewClub,
+    RoleChange,
+)
+from kahvehane.contracts.invitations import INVITATION_REVOKED
+from kahvehane.contracts.text import NAME_RESERVED, clean_text, clean_title
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import EVERYONE, announce
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.text import clean_text, clean_title
 from kahvehane_lobby.clubs.leaving import close_club, has_active_admin, remove_member, revoke_links
-from kahvehane_lobby.clubs.roles import lock_as_admin, lock_club, no_such_club, role_in, tell_members
+from kahvehane_lobby.clubs.roles import lock_as_admin, lock_club, role_in, tell_members
 from kahvehane_lobby.departures import Departures
 from kahvehane_lobby.people.names import search_key_of
 from kahvehane_lobby.people.sessions import lock_registered
@@ -53,7 +68,7 @@ async def _require_not_taken_away(transaction: Transaction, name_key: str, club:
         return
     taken_away = await transaction.rows("SELECT unnest(former_name_keys) FROM clubs")
     if _letters_of(name_key) in {_letters_of(each) for (each,) in taken_away}:
-        raise Refused("name_reserved", "a moderator has taken this name away")
+        raise NAME_RESERVED()
 
 
 def _letters_of(name: str) -> str:
@@ -109,11 +124,11 @@ class ClubChanges:
                 _TERMS_OF_JOINING, call.asker, call.club
             )
             if call.invitation and call.invitation != invitation:
-                raise Refused("invitation_revoked", "this invitation link is no longer valid")
+                raise INVITATION_REVOKED("this invitation link is no longer valid")
             if (joining == "invitation" or is_hidden) and not call.invitation:
-                raise no_such_club()
+                raise NO_SUCH_CLUB()
             if not await has_active_admin(transaction, call.club):
-                raise Refused("no_admin", "this club takes no members while its admins are banned")
+                raise NO_ADMIN()
             is_let_in = call.invitation or (joining == "open" and not was_expelled)
             await _add(transaction, call.club, call.asker, "member" if is_let_in else "applicant")
         return Nothing()
@@ -134,7 +149,7 @@ class ClubChanges:
                 await _set_role(transaction, change)
             [(members, _)] = await transaction.rows(_COUNTS, change.club)
             if members and had_active_admin and not await has_active_admin(transaction, change.club):
-                raise Refused("last_admin", "make another member an admin first")
+                raise LAST_ADMIN()
         await announce(self._bus, change.player, "community")
         if change.role is None:
             await self._departures.begin(change.player, change.club)
@@ -147,7 +162,7 @@ class ClubChanges:
                 yield transaction
                 await _keep_sound(transaction, club)
         except UniqueViolation:
-            raise Refused("club_name_taken", "another club has this name") from None
+            raise CLUB_NAME_TAKEN() from None
         await tell_members(self._database, self._bus, [club])
 
 
@@ -155,16 +170,16 @@ async def _add(transaction: Transaction, club: str, player: str, role: str) -> N
     await transaction.rows(_JOIN, club, player, role)
     [(clubs,)] = await transaction.rows("SELECT count(*) FROM club_members WHERE player = %s", player)
     if clubs > MAX_CLUBS:
-        raise Refused("too_many_clubs", f"a player may be in {MAX_CLUBS} clubs")
+        raise TOO_MANY_CLUBS()
 
 
 async def _set_role(transaction: Transaction, change: RoleChange) -> None:
     before = await role_in(transaction, change.club, change.player)
     if not before:
-        raise Refused("no_such_player", "this player has not asked to join the club")
+        raise NO_SUCH_PLAYER("this player has not asked to join the club")
     query = "SELECT 1 FROM players WHERE id = %s AND banned_until > now()"
     if change.role == "admin" and await transaction.rows(query, change.player):
-        raise Refused("player_banned", "a banned player cannot be an admin")
+        raise PLAYER_BANNED("a banned player cannot be an admin")
     await transaction.rows(_SET_ROLE, change.role, change.club, change.player)
     if before == "admin" != change.role:
         await revoke_links(transaction, change.club)
@@ -176,4 +191,4 @@ async def _keep_sound(transaction: Transaction, club: str) -> None:
     if not members:
         await close_club(transaction, club)
     elif max(members, applicants) > MAX_MEMBERS:
-        raise Refused("club_full", f"a club may have {MAX_MEMBERS} members, and as many applicants")
+        raise CLUB_FULL()

@@ -2,12 +2,20 @@
 
 from msgspec.structs import replace
 
-from kahvehane.api.clubs import Club, Clubs, ClubSummary, Member
-from kahvehane.api.players import Player
-from kahvehane.messages.community import ClubQuery, ClubStanding, ClubView, Search
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Search
+from kahvehane.contracts.accounts import NO_SESSION, Player
+from kahvehane.contracts.clubs import (
+    NO_SUCH_CLUB,
+    Club,
+    ClubQuery,
+    Clubs,
+    ClubStanding,
+    ClubSummary,
+    ClubView,
+    Member,
+)
 from kahvehane.runtime.database import Database
-from kahvehane_lobby.clubs.roles import IS_PRIVATE, club_of_table, no_such_club, standings_in
+from kahvehane_lobby.clubs.roles import IS_PRIVATE, club_of_table, standings_in
 from kahvehane_lobby.people.names import search_key_of
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 from kahvehane_lobby.social.friends import PLAIN_NAME
@@ -50,13 +58,13 @@ class ClubQueries:
             f"SELECT invitation, {_SUMMARY} WHERE id = %s", call.asker, call.club
         )
         if not found:
-            raise no_such_club()
+            raise NO_SUCH_CLUB()
         [(invitation, *summary)] = found
         club = Club(*summary)
         is_invited = invitation and invitation == call.invitation
         is_inside = call.for_moderator or club.my_role in ("admin", "member")
         if (club.joining == "invitation" or club.hidden) and not (is_inside or is_invited):
-            raise no_such_club() if call.asker else Refused("no_session", "sign in first: POST /api/sessions")
+            raise NO_SUCH_CLUB() if call.asker else NO_SESSION()
         if not (call.asker and is_inside):
             return ClubView(club, set())
         is_admin = club.my_role == "admin"

@@ -1,10 +1,8 @@
 """Who is what in a club. A change to a club holds its row's lock."""
 
-from kahvehane.api.clubs import Role
-from kahvehane.bus import Bus
-from kahvehane.messages.community import ClubStanding
-from kahvehane.news import announce
-from kahvehane.refusal import Refused
+from kahvehane.contracts.clubs import ADMINS_ONLY, MEMBERS_ONLY, NO_SUCH_CLUB, ClubStanding, Role
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
 
 IS_PRIVATE = "(joining = 'invitation' OR clubs.hidden)"
@@ -15,10 +13,6 @@ _STANDINGS = f"""
     WHERE id = ANY(%s)
 """
 _CLOSED = ClubStanding(is_private=True, role=None, is_closed=True)
-
-
-def no_such_club() -> Refused:
-    return Refused("no_such_club", "there is no club with this id, or its invitation link has been revoked")
 
 
 async def role_in(source: Database | Transaction, club: str, player: str | None) -> Role | None:
@@ -40,22 +34,18 @@ async def club_of_table(database: Database, table: str) -> str | None:
 
 async def require_member(source: Database | Transaction, club: str, player: str) -> None:
     if await role_in(source, club, player) not in ("admin", "member"):
-        raise members_only()
-
-
-def members_only() -> Refused:
-    return Refused("members_only", "this is for the club's members")
+        raise MEMBERS_ONLY()
 
 
 async def lock_club(transaction: Transaction, club: str) -> None:
     if not await transaction.rows("SELECT 1 FROM clubs WHERE id = %s FOR NO KEY UPDATE", club):
-        raise no_such_club()
+        raise NO_SUCH_CLUB()
 
 
 async def lock_as_admin(transaction: Transaction, club: str, player: str) -> None:
     await lock_club(transaction, club)
     if await role_in(transaction, club, player) != "admin":
-        raise Refused("admins_only", "this is for the club's admins")
+        raise ADMINS_ONLY()
 
 
 async def tell_members(database: Database, bus: Bus, clubs: list[str]) -> None:

@@ -5,35 +5,32 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from kahvehane.api.moderation import Act
-from kahvehane.api.players import Player
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.ids import TableId
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.moderation import ActRequest
-from kahvehane.messages.projections import ANNUL, REWARDS, AnnulmentRequest
-from kahvehane.news import announce
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.accounts import NO_SUCH_PLAYER, NOT_REGISTERED, PLAYER_BANNED, YOURSELF, Player
+from kahvehane.contracts.moderation import ALREADY_ANNULLED, MODERATORS_ONLY, OPERATOR_ONLY, Act, ActRequest
+from kahvehane.contracts.rewards import ANNUL, REWARDS, AnnulmentRequest
+from kahvehane.contracts.tables import NOT_SEATED
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import milliseconds
-from kahvehane.text import clean_text
 from kahvehane_lobby.clubs.leaving import step_down_everywhere
 from kahvehane_lobby.departures import ANSWER_WITHIN, Departures, departure
 from kahvehane_lobby.moderation.history import ActHistory
 from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.moderation.recording import (
     ActRow,
-    already_annulled,
     announce_act,
-    moderators_only,
     record_act,
     require_moderator,
 )
 from kahvehane_lobby.moderation.reports import close_reports
 from kahvehane_lobby.people.names import new_name, skeleton_of
-from kahvehane_lobby.people.players import PlayerDirectory, no_such_player, set_name
+from kahvehane_lobby.people.players import PlayerDirectory, set_name
 from kahvehane_lobby.tournaments import end_television_of
 
 _RESULTS_ARRIVE_WITHIN = 10_000
@@ -81,7 +78,7 @@ class Moderation:
     async def as_moderator(self, call: PlayerRequest[ActRequest]) -> Act:
         await require_moderator(self._database, call.player)
         if call.body.measure in ("appoint", "unappoint"):
-            raise moderators_only()
+            raise MODERATORS_ONLY()
         return await self._act(call.body, call.player)
 
     async def finish(self) -> None:
@@ -118,11 +115,11 @@ class Moderation:
         rewards = await REWARDS.ask(self._bus, str(TableId.parse(call.table)))
         players = [share.player for share in rewards.shares]
         if player not in players:
-            raise Refused("not_seated", "this player did not play at this table")
+            raise NOT_SEATED("this player did not play at this table")
         if moderator in players:
-            raise Refused("yourself", "a moderator cannot annul a match of their own")
+            raise YOURSELF("a moderator cannot annul a match of their own")
         if rewards.why == "annulled":
-            raise already_annulled()
+            raise ALREADY_ANNULLED()
         return players
 
     async def _annul(self, request: AnnulmentRequest) -> None:
@@ -160,15 +157,15 @@ async def _record_and_apply(
 
 def _require_allowed(call: ActRequest, player: Player, subject: _Subject, moderator: str | None) -> None:
     if moderator == player.id:
-        raise Refused("yourself", "a moderator cannot act on their own account")
+        raise YOURSELF("a moderator cannot act on their own account")
     if moderator and subject.is_moderator:
-        raise Refused("operator_only", "only the operator can act on a moderator")
+        raise OPERATOR_ONLY()
     if call.measure in ("rename", "appoint") and not subject.name:
-        raise no_such_player()
+        raise NO_SUCH_PLAYER()
     if call.measure == "appoint" and not player.registered:
-        raise Refused("not_registered", "a moderator needs an account")
+        raise NOT_REGISTERED("a moderator needs an account")
     if call.measure == "appoint" and subject.is_banned:
-        raise Refused("player_banned", "a banned player cannot be a moderator")
+        raise PLAYER_BANNED()
 
 
 async def _apply(

@@ -3,12 +3,18 @@
 from datetime import datetime
 from typing import Any
 
-from kahvehane.api import Nothing
-from kahvehane.api.moderation import AccountFacts, Act, ActOnMe, Acts, ActsOnMe, Restriction
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.moderation import AnnulmentQuery
-from kahvehane.news import announce
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.moderation import (
+    AccountFacts,
+    Act,
+    ActOnMe,
+    Acts,
+    ActsOnMe,
+    AnnulmentQuery,
+    Restriction,
+)
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.timing import milliseconds
 from kahvehane_lobby.moderation.reports import Reports

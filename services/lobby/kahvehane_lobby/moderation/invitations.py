@@ -1,15 +1,18 @@
 """Invitations to a site that is not open to all."""
 
-from kahvehane.api import Nothing
-from kahvehane.api.moderation import Invitation, Invitations
-from kahvehane.messages.moderation import InvitationRequest
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.invitations import (
+    INVITATION_REVOKED,
+    MAX_INVITATIONS,
+    TOO_MANY_INVITATIONS,
+    Invitation,
+    InvitationRequest,
+    Invitations,
+)
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.table.timing import milliseconds
-from kahvehane.text import clean_text
-
-MAX_INVITATIONS = 500
 
 _IS_VALID = "used < uses AND expires_at > %s"
 _COLUMNS = "code, label, uses, used, expires_at"
@@ -24,7 +27,7 @@ _USE = f"UPDATE invitations SET used = used + 1 WHERE code = %s AND {_IS_VALID} 
 
 async def use_invitation(transaction: Transaction, code: str) -> None:
     if not await transaction.rows(_USE, code, wall_time()):
-        raise _not_valid()
+        raise INVITATION_REVOKED()
 
 
 def revoke_invitations_of(moderator: str) -> Batch:
@@ -46,7 +49,7 @@ class SiteInvitations:
                 _MAKE, call.code, label, call.moderator, call.terms.uses, expires_at
             )
             if len(await transaction.rows(_VALID, wall_time())) > MAX_INVITATIONS:
-                raise Refused("too_many_invitations", f"a site may have {MAX_INVITATIONS} valid invitations")
+                raise TOO_MANY_INVITATIONS()
         return Invitation(*row)
 
     async def valid(self, _call: Nothing) -> Invitations:
@@ -54,14 +57,10 @@ class SiteInvitations:
 
     async def check(self, code: str) -> Nothing:
         if not await self._database.rows(_CHECK, code, wall_time()):
-            raise _not_valid()
+            raise INVITATION_REVOKED()
         return Nothing()
 
     async def revoke(self, code: str) -> Nothing:
         """The row stays until it expires, so that a late copy of its request cannot make it again."""
         await self._database.rows("UPDATE invitations SET uses = used WHERE code = %s", code)
         return Nothing()
-
-
-def _not_valid() -> Refused:
-    return Refused("invitation_revoked", "this invitation has been used up or revoked, or has expired")

@@ -7,12 +7,11 @@ from operator import itemgetter
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from kahvehane.api.moderation import Measure
-from kahvehane.bus import Bus
+from kahvehane.contracts.moderation import ALREADY_ANNULLED, MODERATORS_ONLY, Measure
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Result
-from kahvehane.news import announce
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
 
 _RECORD = """
@@ -51,7 +50,7 @@ async def record_act(transaction: Transaction, act: ActRow, told: Collection[str
     if act.measure == "annul":
         await transaction.advisory_lock(f"annulling {act.table}")
         if await transaction.rows(_ANNULLED_BY_ANOTHER, act.table, act.request):
-            raise already_annulled()
+            raise ALREADY_ANNULLED()
     for (number,) in await transaction.rows(_RECORD, *astuple(act)):
         await transaction.rows(_TELL, number, list(told))
         return int(number)
@@ -89,12 +88,4 @@ async def announce_act(database: Database, bus: Bus, number: int) -> None:
 
 async def require_moderator(source: Database | Transaction, player: str) -> None:
     if not await source.rows(_IS_MODERATOR, player):
-        raise moderators_only()
-
-
-def moderators_only() -> Refused:
-    return Refused("moderators_only", "this is for the site's moderators")
-
-
-def already_annulled() -> Refused:
-    return Refused("already_annulled", "this match has been annulled before")
+        raise MODERATORS_ONLY()

@@ -3,23 +3,28 @@
 from datetime import timedelta
 from typing import Any
 
-from kahvehane.api import Nothing
-from kahvehane.api.moderation import HandledReport, Report
-from kahvehane.api.social import Complaint
-from kahvehane.ids import TableId
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.accounts import YOURSELF
+from kahvehane.contracts.moderation import (
+    MAX_OPEN_REPORTS,
+    NO_SUCH_REPORT,
+    TOO_MANY_REPORTS,
+    ActRequest,
+    Complaint,
+    HandledReport,
+    Report,
+    ReportQuery,
+)
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import chat_subject
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.moderation import ActRequest, ReportQuery
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.table.ids import TableId
 from kahvehane.table.timing import milliseconds
-from kahvehane.text import clean_text
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player
 from kahvehane_lobby.social.chat import TableChat
 
-MAX_OPEN_REPORTS = 20
 LINES_ATTACHED = 50
 PAGE = 10
 SHOWN_OF_A_PLAYER = 50
@@ -63,7 +68,7 @@ async def close_reports(transaction: Transaction, call: ActRequest, accused: str
     reply = clean_text(call.reply) if call.reply.strip() else ""
     closed = await transaction.rows(_CLOSE, wall_time(), act, reply, accused, closes_all, call.reports or [])
     if is_dismissal and not (closed or closes_all):
-        raise Refused("no_such_report", "none of these reports is open: each is closed, or has been added to")
+        raise NO_SUCH_REPORT()
 
 
 class Reports:
@@ -82,7 +87,7 @@ class Reports:
         accused = await self._directory.one(call.body.player)
         reason = clean_text(call.body.reason)
         if accused.id == call.player:
-            raise Refused("yourself", "a player cannot report themselves")
+            raise YOURSELF("a player cannot report themselves")
         table = str(TableId.parse(call.body.table)) if call.body.table else ""
         said = await self._chat.latest(chat_subject(table or "*", accused.id), LINES_ATTACHED)
         lines = [line.text or f"[{line.phrase}]" for line in said]
@@ -93,9 +98,7 @@ class Reports:
                 "SELECT count(*) FROM reports WHERE reporter = %s AND closed_at IS NULL", call.player
             )
             if made > MAX_OPEN_REPORTS:
-                raise Refused(
-                    "too_many_reports", f"{MAX_OPEN_REPORTS} of your reports still wait for a moderator"
-                )
+                raise TOO_MANY_REPORTS()
         return Nothing()
 
     async def after(self, call: ReportQuery) -> list[Report]:

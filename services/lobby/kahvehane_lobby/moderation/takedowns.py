@@ -6,20 +6,18 @@ from contextlib import suppress
 from msgspec import Struct
 from psycopg.errors import UniqueViolation
 
-from kahvehane.api.clubs import MAX_CLUB_NAME_LENGTH
-from kahvehane.api.moderation import Act, NewTakedown
-from kahvehane.api.tournaments import MAX_TOURNAMENT_NAME_LENGTH
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.clubs import CLUB_NAME_TAKEN, MAX_CLUB_NAME_LENGTH, NO_SUCH_CLUB
+from kahvehane.contracts.moderation import Act, NewTakedown, TakedownRequest
+from kahvehane.contracts.text import clean_text, clean_title
+from kahvehane.contracts.tournaments import MAX_TOURNAMENT_NAME_LENGTH
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.tournaments import no_such_tournament
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.moderation import TakedownRequest
-from kahvehane.news import EVERYONE, announce
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.news import EVERYONE, announce
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.text import clean_text, clean_title
 from kahvehane_lobby.clubs.leaving import close_club
-from kahvehane_lobby.clubs.roles import no_such_club, tell_members
+from kahvehane_lobby.clubs.roles import tell_members
 from kahvehane_lobby.departures import ANSWER_WITHIN
 from kahvehane_lobby.moderation.history import ActHistory
 from kahvehane_lobby.moderation.recording import ActRow, announce_act, record_act
@@ -72,7 +70,7 @@ class Takedowns:
                 async with self._database.transaction() as transaction:
                     await _record_and_apply(transaction, call, moderator)
             except UniqueViolation:
-                raise Refused("club_name_taken", "another club has this name") from None
+                raise CLUB_NAME_TAKEN() from None
         await announce_act(self._database, self._bus, act.number)
         if act.club:
             await tell_members(self._database, self._bus, [act.club])
@@ -107,7 +105,7 @@ async def _lock_club(transaction: Transaction, call: TakedownRequest) -> _Subjec
         roles = ["admin", "member"] if call.takedown.measure == "close" else ["admin"]
         told = [player for (player,) in await transaction.rows(_MEMBERS, call.subject, roles)]
         return _Subject(name, told[0], told)
-    raise no_such_club()
+    raise NO_SUCH_CLUB()
 
 
 async def _lock_tournament(transaction: Transaction, call: TakedownRequest) -> _Subject:

@@ -7,19 +7,30 @@ from typing import Any, NamedTuple
 
 from psycopg.errors import UniqueViolation
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import Confirmation, Credentials, PasswordChange, Player, Recovery
-from kahvehane.bus import Bus
-from kahvehane.messages.lobby import PasswordRequest
-from kahvehane.news import announce
-from kahvehane.playtime import wall_time
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import (
+    ALREADY_REGISTERED,
+    NAME_TAKEN,
+    NOT_REGISTERED,
+    WRONG_PASSWORD,
+    WRONG_RECOVERY_CODE,
+    Confirmation,
+    Credentials,
+    PasswordChange,
+    PasswordRequest,
+    Player,
+    Recovery,
+)
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.moderation.invitations import use_invitation
 from kahvehane_lobby.people.addresses import Addresses
 from kahvehane_lobby.people.guesses import delete_guesses, guessing
-from kahvehane_lobby.people.names import clean_name, key_of, name_taken, new_name, skeleton_of
-from kahvehane_lobby.people.passwords import Passwords, wrong_password
+from kahvehane_lobby.people.names import clean_name, key_of, new_name, skeleton_of
+from kahvehane_lobby.people.passwords import Passwords
 from kahvehane_lobby.people.players import NEW_PLAYER, id_for, own_name
 from kahvehane_lobby.people.sessions import (
     Sessions,
@@ -92,8 +103,8 @@ class Accounts:
                         new_session(player.id, call.token), self._addresses.noted(player.id, call.address)
                     )
         except UniqueViolation:
-            raise name_taken() from None
-        return await self._admitted(call, Refused("already_registered", "this player has an account"))
+            raise NAME_TAKEN() from None
+        return await self._admitted(call, ALREADY_REGISTERED())
 
     async def sign_in(self, call: PasswordRequest[Credentials]) -> Player:
         name = clean_name(call.body.name)
@@ -103,7 +114,7 @@ class Accounts:
             unchanged = "SELECT 1 FROM players WHERE id = %s AND password_hash = %s FOR SHARE"
             if await transaction.rows(unchanged, account.id, account.password_hash):
                 await transaction.write(new_session(account.id, call.token), drop_oldest_sessions(account.id))
-        return await self._admitted(call, wrong_password())
+        return await self._admitted(call, WRONG_PASSWORD())
 
     async def recover(self, call: PasswordRequest[Recovery]) -> Player:
         if repeated := await self._sessions.holder(call.token):
@@ -117,24 +128,24 @@ class Accounts:
                 (each for each in accounts if hmac.compare_digest(each.recovery_hash, code_hash)), None
             )
             if not account:
-                raise _wrong_code()
+                raise WRONG_RECOVERY_CODE()
         if account.banned:
             raise sanctioned("banned")
         await self._start_afresh(account, call.token, call.body.new_password, _code_hash(call.recovery_code))
-        return await self._admitted(call, _wrong_code())
+        return await self._admitted(call, WRONG_RECOVERY_CODE())
 
     async def change_password(self, call: PasswordRequest[PasswordChange]) -> Player:
         if repeated := await self._sessions.holder(call.token):
             return repeated
         account = await self._confirmed(call, call.body.password)
         await self._start_afresh(account, call.token, call.body.new_password, account.recovery_hash)
-        return await self._admitted(call, wrong_password())
+        return await self._admitted(call, WRONG_PASSWORD())
 
     async def renew_recovery_code(self, call: PasswordRequest[Confirmation]) -> Nothing:
         account = await self._confirmed(call, call.body.password)
         code_hash = _code_hash(call.recovery_code)
         if not await self._database.rows(_RENEW_CODE, code_hash, account.id, account.password_hash):
-            raise wrong_password()
+            raise WRONG_PASSWORD()
         return Nothing()
 
     async def confirm_erasure(self, call: PasswordRequest[Confirmation]) -> Nothing:
@@ -147,10 +158,10 @@ class Accounts:
     async def _confirmed(self, call: PasswordRequest[Any], password: str) -> _Account:
         account = await self._account(call.player)
         if not account:
-            raise Refused("not_registered", "a guest has no password")
+            raise NOT_REGISTERED("a guest has no password")
         async with self._guessing(skeleton_of(account.name), call):
             if not await self._passwords.matches(account.password_hash, password):
-                raise wrong_password()
+                raise WRONG_PASSWORD()
         return account
 
     def _guessing(self, name_key: str, call: PasswordRequest[Any]) -> AbstractAsyncContextManager[None]:
@@ -184,7 +195,7 @@ class Accounts:
         for account in await self._accounts_called(name):
             if await self._passwords.matches(account.password_hash, password):
                 return account
-        raise wrong_password()
+        raise WRONG_PASSWORD()
 
     async def _admitted(self, call: PasswordRequest[Any], otherwise: Refused) -> Player:
         """The session exists if this call got through, here or as a copy on another replica."""
@@ -196,7 +207,3 @@ class Accounts:
 def _code_hash(code: str) -> bytes:
     """As it was written down: in either case, with or without its dashes."""
     return hashed(re.sub(r"[\s-]", "", code).upper())
-
-
-def _wrong_code() -> Refused:
-    return Refused("wrong_recovery_code", "the name or the recovery code is wrong, or the code has been used")

@@ -3,11 +3,10 @@
 import hmac
 from datetime import timedelta
 
-from kahvehane.api.moderation import AddressGap
-from kahvehane.api.players import Player
-from kahvehane.messages.lobby import THIS_MACHINE
+from kahvehane.config.settings import BadSetting, Settings, variable
+from kahvehane.contracts.accounts import THIS_MACHINE, Player
+from kahvehane.contracts.moderation import AddressGap
 from kahvehane.runtime.database import Batch, Database
-from kahvehane.runtime.settings import BadSetting, Settings, variable
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 
 SHOWN = 50

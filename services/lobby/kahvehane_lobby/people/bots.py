@@ -1,11 +1,10 @@
 """Accounts that a program plays."""
 
-from kahvehane.api.players import Player
-from kahvehane.bus import Bus
-from kahvehane.messages.projections import unended_tables
-from kahvehane.messages.tournaments import WITHDRAW_EVERYWHERE, Withdrawal
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.contracts.accounts import HAS_TABLES, Player
+from kahvehane.contracts.table_lists import unended_tables
+from kahvehane.contracts.tournaments import WITHDRAW_EVERYWHERE, Withdrawal
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_registered
@@ -23,7 +22,7 @@ class BotAccounts:
         """It is for good, or an account could use an engine and then return to the boards."""
         if not (await self._directory.one(player)).bot:
             if await unended_tables(lambda call, query: call.ask(self._bus, query), player):
-                raise Refused("has_tables", "finish or close your tables first: nobody there asked for a bot")
+                raise HAS_TABLES()
             await WITHDRAW_EVERYWHERE.ask(self._bus, Withdrawal(player))
             async with self._database.transaction() as transaction:
                 await lock_registered(transaction, player)

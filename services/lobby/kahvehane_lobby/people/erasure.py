@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 
-from kahvehane.api import Nothing
-from kahvehane.bus import Bus, Unavailable
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import WRONG_PASSWORD
+from kahvehane.contracts.inbox import FORGET
+from kahvehane.contracts.reviews import FORGET_COACHING
 from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, chat_subject, read_last
-from kahvehane.messages.bots import FORGET_COACHING
-from kahvehane.messages.notify import FORGET
-from kahvehane.news import announce
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
 from kahvehane_lobby.clubs.leaving import leave_every_club
@@ -17,7 +18,6 @@ from kahvehane_lobby.departures import ANSWER_WITHIN, Departures
 from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.people.guesses import delete_guesses
 from kahvehane_lobby.people.names import skeleton_of
-from kahvehane_lobby.people.passwords import wrong_password
 from kahvehane_lobby.people.sessions import delete_sessions
 from kahvehane_lobby.social.chat_log import purge_chat
 from kahvehane_lobby.tournaments import forget_words_of
@@ -60,7 +60,7 @@ class Erasure:
     async def erase(self, player: str) -> Nothing:
         async with self._database.transaction() as transaction:
             if not (confirmed := await transaction.rows(_CONFIRMED, player)):
-                raise wrong_password()
+                raise WRONG_PASSWORD()
             [(name,)] = confirmed
             unfriended = await _erase_rows(transaction, player, name)
         await announce(self._bus, player, "access")

@@ -3,9 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from kahvehane.config.lifetimes import WRONG_GUESS
+from kahvehane.contracts.accounts import TOO_MANY_GUESSES
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
-from kahvehane.runtime.lifetimes import WRONG_GUESS
 from kahvehane_lobby.people.sessions import hashed
 
 GUESSES_AT_A_NAME = 10
@@ -50,4 +51,4 @@ def delete_guesses(name_key: str) -> Batch:
 async def _require_guesses_left(source: Database | Transaction, name_key: str, address: str) -> None:
     [(at_name, from_address)] = await source.rows(_RECENT, name_key, address, name_key, address, WRONG_GUESS)
     if at_name >= GUESSES_AT_A_NAME or from_address >= GUESSES_FROM_AN_ADDRESS:
-        raise Refused("too_many_guesses", "too many wrong passwords; try again in 15 minutes")
+        raise TOO_MANY_GUESSES()

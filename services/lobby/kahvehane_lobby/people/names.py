@@ -6,9 +6,16 @@ import unicodedata
 
 from confusable_homoglyphs import categories
 
-from kahvehane.api import MAX_NAME_LENGTH
-from kahvehane.refusal import Refused
-from kahvehane.text import is_printable, tidied
+from kahvehane.contracts import MAX_NAME_LENGTH
+from kahvehane.contracts.accounts import NAME_CONFUSABLE
+from kahvehane.contracts.text import (
+    NAME_EMPTY,
+    NAME_RESERVED,
+    NAME_TOO_LONG,
+    NAME_UNPRINTABLE,
+    is_printable,
+    tidied,
+)
 from kahvehane_lobby.people.confusables import unicode_skeleton
 
 _TURKISH_CAPITALS = str.maketrans("İI", "iı")
@@ -29,13 +36,13 @@ _MOST_ACCENTS = 3
 def clean_name(typed: str) -> str:
     name = tidied(typed)
     if len(name) > MAX_NAME_LENGTH:
-        raise Refused("name_too_long", f"a name has at most {MAX_NAME_LENGTH} characters")
+        raise NAME_TOO_LONG(f"a name has at most {MAX_NAME_LENGTH} characters")
     if not is_printable(name):
-        raise Refused("name_unprintable", "a name cannot hold control or invisible characters")
+        raise NAME_UNPRINTABLE()
     if "1" * (_MOST_ACCENTS + 1) in "".join(str(int(unicodedata.category(each) == "Mn")) for each in name):
-        raise Refused("name_unprintable", f"a letter can have at most {_MOST_ACCENTS} accents")
+        raise NAME_UNPRINTABLE(f"a letter can have at most {_MOST_ACCENTS} accents")
     if not any(letter.isalnum() for letter in name):
-        raise Refused("name_empty", "a name needs a letter or a digit")
+        raise NAME_EMPTY()
     return name
 
 
@@ -68,23 +75,17 @@ def new_name(typed: str) -> str:
     """As `clean_name`, for a name that is to be taken. An older name still signs in."""
     name = clean_name(typed)
     if _passes_for_a_bot(name) or skeleton_of(name) in map(skeleton_of, _ERASED):
-        raise Refused("name_reserved", "a name cannot look like a computer's, or an erased player's")
+        raise NAME_RESERVED("a name cannot look like a computer's, or an erased player's")
     for word in name.split():
         if any(map(_is_latin, word)) and any(map(_passes_for_latin, word)):
-            raise Refused(
-                "name_confusable", "a word cannot mix Latin letters with look-alikes of another script"
-            )
+            raise NAME_CONFUSABLE()
     return name
 
 
 def key_to_own(name: str) -> str:
     if skeleton_of(name) in map(skeleton_of, _GUESTS):
-        raise Refused("name_reserved", "this is what the site calls a player with no name")
+        raise NAME_RESERVED("this is what the site calls a player with no name")
     return key_of(name)
-
-
-def name_taken() -> Refused:
-    return Refused("name_taken", "a registered player has this name")
 
 
 def _is_latin(letter: str) -> bool:

@@ -8,9 +8,9 @@ from typing import TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
-from kahvehane.api import MIN_PASSWORD_LENGTH
-from kahvehane.bus import Unavailable
-from kahvehane.refusal import Refused
+from kahvehane.contracts import MIN_PASSWORD_LENGTH
+from kahvehane.contracts.accounts import PASSWORD_TOO_SHORT
+from kahvehane.messaging.bus import Unavailable
 
 T = TypeVar("T")
 MAX_WAITING = 32
@@ -27,7 +27,7 @@ class Passwords:
 
     async def hash_of(self, password: str) -> str:
         if len(password) < MIN_PASSWORD_LENGTH:
-            raise Refused("password_too_short", f"a password has at least {MIN_PASSWORD_LENGTH} characters")
+            raise PASSWORD_TOO_SHORT()
         return await self._in_turn(self._argon2.hash, _plain(password))
 
     async def matches(self, password_hash: str, password: str) -> bool:
@@ -49,10 +49,6 @@ class Passwords:
             return await asyncio.to_thread(job, *arguments)
         finally:
             self._hashing.release()
-
-
-def wrong_password() -> Refused:
-    return Refused("wrong_password", "the name or the password is wrong")
 
 
 def _plain(password: str) -> str:

@@ -6,13 +6,13 @@ from datetime import date
 
 from psycopg.errors import UniqueViolation
 
-from kahvehane.api.players import Player
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import NamedToken
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.accounts import NAME_TAKEN, NO_SUCH_PLAYER, NamedToken, Player
+from kahvehane.contracts.text import NAME_RESERVED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane_lobby.people.addresses import Addresses
-from kahvehane_lobby.people.names import key_of, key_to_own, name_taken, new_name, skeleton_of
+from kahvehane_lobby.people.names import key_of, key_to_own, new_name, skeleton_of
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS, hashed, lock_player, new_session
 
 NEW_PLAYER = "INSERT INTO players (id, name) VALUES (%s, %s) ON CONFLICT DO NOTHING"
@@ -47,10 +47,6 @@ _RESTORE_KEY = "UPDATE players SET name_key = %s WHERE id = %s AND name = %s AND
 def id_for(token: str) -> str:
     """Derived from their first token, so that a repeated call makes no second player."""
     return hashlib.sha256(b"player|" + hashed(token)).hexdigest()[:20]
-
-
-def no_such_player() -> Refused:
-    return Refused("no_such_player", "there is no such player")
 
 
 class PlayerDirectory:
@@ -104,14 +100,14 @@ class PlayerDirectory:
     async def one(self, player: str) -> Player:
         if player.isalnum() and (found := await self.named([player])):
             return found[0]
-        raise no_such_player()
+        raise NO_SUCH_PLAYER()
 
     async def called(self, name: str) -> Player:
         """A registered player."""
         key = key_of(name)
         if "\0" not in name and (found := await self._database.rows(_CALLED, key, skeleton_of(name), key)):
             return Player(*found[0])
-        raise no_such_player()
+        raise NO_SUCH_PLAYER()
 
     async def by_id_or_name(self, text: str) -> Player:
         try:
@@ -138,7 +134,7 @@ async def set_name(transaction: Transaction, player: str, name: str) -> None:
             await _require_free(transaction, player, name)
             await transaction.rows("UPDATE players SET name = %s WHERE id = %s", name, player)
     except UniqueViolation:
-        raise name_taken() from None
+        raise NAME_TAKEN() from None
 
 
 async def own_name(transaction: Transaction, player: str, name: str) -> None:
@@ -152,6 +148,6 @@ async def _require_free(source: Database | Transaction, player: str, name: str) 
     """Guests may share a name with each other, but nobody may take one that looks like a registered one."""
     skeleton = skeleton_of(name)
     if await source.rows(_TAKEN, player, key_of(name), skeleton, player, skeleton):
-        raise name_taken()
+        raise NAME_TAKEN()
     if await source.rows(_WAS_TAKEN_AWAY, player, skeleton):
-        raise Refused("name_reserved", "a moderator has taken this name away")
+        raise NAME_RESERVED()

@@ -5,19 +5,26 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import Player, Token, Tokens
-from kahvehane.bus import Bus, Unavailable
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import NamedToken, TokenHolder
-from kahvehane.news import announce
-from kahvehane.playtime import wall_time
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.accounts import (
+    MAX_TOKENS,
+    NO_SESSION,
+    NOT_REGISTERED,
+    TOO_MANY_TOKENS,
+    NamedToken,
+    Player,
+    Token,
+    TokenHolder,
+    Tokens,
+)
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.playtime import wall_time
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.messaging.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.table.timing import milliseconds
-from kahvehane.text import clean_text
 
-MAX_TOKENS = 10
 MAX_SESSIONS = 100
 PLAYER_COLUMNS = "id, name, registered_at IS NOT NULL, bot_since IS NOT NULL, avatar"
 """The fields of a `Player`."""
@@ -69,7 +76,7 @@ async def lock_registered(transaction: Transaction, player: str) -> None:
     if not await transaction.rows(
         "SELECT 1 FROM players WHERE id = %s AND registered_at IS NOT NULL", player
     ):
-        raise Refused("not_registered", "this is for registered players")
+        raise NOT_REGISTERED()
 
 
 async def lock_player(transaction: Transaction, player: str) -> None:
@@ -84,7 +91,7 @@ async def lock_player(transaction: Transaction, player: str) -> None:
 
 
 def no_session() -> Refused:
-    return Refused("no_session", "this token belongs to nobody")
+    return NO_SESSION("this token belongs to nobody")
 
 
 def delete_sessions(player: str) -> Batch:
@@ -149,7 +156,7 @@ class Sessions:
             await transaction.write(new_session(call.player, token, label))
             held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
             if len(held) > MAX_TOKENS:
-                raise Refused("too_many_tokens", f"a player may have {MAX_TOKENS} tokens")
+                raise TOO_MANY_TOKENS()
         key = hashed(token).hex()[:16]
         return Token(key, label, held[key], token)
 

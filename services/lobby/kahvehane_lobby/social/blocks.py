@@ -1,18 +1,15 @@
 """A blocked player is not heard, and is not paired, seated or challenged with the one who blocked them."""
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import Players
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.news import announce
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.accounts import YOURSELF, Players
+from kahvehane.contracts.friends import MAX_BLOCKS, TOO_MANY_BLOCKS
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player
 from kahvehane_lobby.social.friends import end_friendship
 from kahvehane_lobby.tables.withdrawing import withdraw_tables
-
-MAX_BLOCKS = 500
 
 
 class Blocks:
@@ -25,7 +22,7 @@ class Blocks:
 
     async def block(self, call: PlayerRequest[str]) -> Nothing:
         if (await self._directory.one(call.body)).id == call.player:
-            raise Refused("yourself", "a player cannot block themselves")
+            raise YOURSELF("a player cannot block themselves")
         async with self._database.transaction() as transaction:
             await lock_player(transaction, call.player)
             await transaction.rows(
@@ -33,7 +30,7 @@ class Blocks:
             )
             [(made,)] = await transaction.rows("SELECT count(*) FROM blocks WHERE player = %s", call.player)
             if made > MAX_BLOCKS:
-                raise Refused("too_many_blocks", f"a player may block {MAX_BLOCKS} others")
+                raise TOO_MANY_BLOCKS()
             await end_friendship(transaction, call.player, call.body)
         for host, rival in ((call.player, call.body), (call.body, call.player)):
             await announce(self._bus, host, "friendships")

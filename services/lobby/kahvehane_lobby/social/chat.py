@@ -2,18 +2,17 @@
 
 from collections import deque
 
-from kahvehane.api.social import Chat, Line, Say
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.chat import Chat, ChatPost, ChatQuery, Line, Say
+from kahvehane.contracts.referee import ViewRequest, referee_of
+from kahvehane.contracts.text import clean_text
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import chat_subject
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import ChatPost, ChatQuery
-from kahvehane.messages.referee import ViewRequest, referee_of
-from kahvehane.playtime import wall_time
-from kahvehane.refusal import Refused
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
-from kahvehane.text import clean_text
+from kahvehane.table.ids import TableId
 from kahvehane_lobby.people.sessions import no_session, sanctioned
 from kahvehane_lobby.social import remarks
 from kahvehane_lobby.social.chat_log import ChatLog, Said, purge_chat
@@ -82,7 +81,7 @@ class TableChat:
 
 def _text_of(say: Say) -> str:
     if sum(map(bool, (say.text, say.phrase, say.remark))) > 1:
-        raise Refused("malformed", "a line has only one of a text, a phrase and a remark")
+        raise MALFORMED("a line has only one of a text, a phrase and a remark")
     if say.remark:
         return remarks.WORDS[say.remark]
     return "" if say.phrase else clean_text(say.text)

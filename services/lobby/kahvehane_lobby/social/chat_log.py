@@ -8,8 +8,7 @@ from contextlib import suppress
 
 from msgspec import Struct, json
 
-from kahvehane.api.social import Line, Phrase
-from kahvehane.bus import Bus
+from kahvehane.contracts.chat import Line, Phrase
 from kahvehane.log.streams import (
     CHAT_KEPT_LINES,
     CHAT_STREAM,
@@ -19,6 +18,7 @@ from kahvehane.log.streams import (
     read_next,
     write_after,
 )
+from kahvehane.messaging.bus import Bus
 
 _CACHED_TABLES = 500
 _CACHED_SECONDS = 60

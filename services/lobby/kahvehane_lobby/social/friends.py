@@ -1,13 +1,18 @@
 """Finding players, friendships, and who may see or challenge a player."""
 
-from kahvehane.api import Nothing
-from kahvehane.api.friends import MAX_FRIENDS, Friend, Friends, Privacy
-from kahvehane.api.players import Player, Players
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.community import FriendList, Search
-from kahvehane.news import announce
-from kahvehane.refusal import Refused
+from kahvehane.contracts import Nothing, PlayerRequest, Search
+from kahvehane.contracts.accounts import YOURSELF, Player, Players
+from kahvehane.contracts.friends import (
+    MAX_FRIENDS,
+    NO_CHALLENGES,
+    TOO_MANY_FRIENDS,
+    Friend,
+    FriendList,
+    Friends,
+    Privacy,
+)
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import announce
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.decide import blocked
 from kahvehane_lobby.people.names import search_key_of
@@ -46,7 +51,7 @@ async def end_friendship(transaction: Transaction, one: str, other: str) -> None
 
 async def require_accepts_challenge(database: Database, rival: Player, challenger: str) -> None:
     if not await database.rows(_ACCEPTS_CHALLENGE, rival.id, challenger, challenger):
-        raise Refused("no_challenges", f"{rival.name} takes no challenges from you")
+        raise NO_CHALLENGES(f"{rival.name} takes no challenges from you")
 
 
 class Friendships:
@@ -84,7 +89,7 @@ class Friendships:
         me = call.player
         other = call.body
         if me == other:
-            raise Refused("yourself", "a player cannot befriend themselves")
+            raise YOURSELF("a player cannot befriend themselves")
         async with self._database.transaction() as transaction:
             for each in sorted((me, other)):  # so that neither a block nor an erasure slips in between
                 await lock_registered(transaction, each)
@@ -93,7 +98,7 @@ class Friendships:
             await transaction.rows(_ASK, me, other)
             [(asked,)] = await transaction.rows("SELECT count(*) FROM friend_requests WHERE player = %s", me)
             if asked > MAX_FRIENDS:
-                raise Refused("too_many_friends", f"a player may have {MAX_FRIENDS} friends and requests")
+                raise TOO_MANY_FRIENDS()
         return await self._tell(me, other)
 
     async def unfriend(self, call: PlayerRequest[str]) -> Nothing:

@@ -1,6 +1,6 @@
 """The Turkish words of each remark."""
 
-from kahvehane.api.social import Remark
+from kahvehane.contracts.chat import Remark
 
 WORDS: dict[Remark, str] = {
     "order_tea": "Ocakçı, masaya çay!",

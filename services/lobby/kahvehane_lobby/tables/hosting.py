@@ -3,17 +3,19 @@
 from msgspec.structs import replace
 
 from kahvehane.api.frames import View
-from kahvehane.api.tables import OpenTable
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.bots import CAN_PLAY
-from kahvehane.messages.referee import Open, SeatRequest
+from kahvehane.config.settings import Settings
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.accounts import YOURSELF
+from kahvehane.contracts.clubs import MEMBERS_ONLY
+from kahvehane.contracts.computer import CAN_PLAY
+from kahvehane.contracts.referee import Open, SeatRequest
+from kahvehane.contracts.tables import BAD_OPTIONS, NO_BOTS, TOO_MANY_NEW_TABLES, TOO_MANY_TABLES, OpenTable
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.settings import Settings
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
-from kahvehane_lobby.clubs.roles import members_only, require_member, role_in
+from kahvehane_lobby.clubs.roles import require_member, role_in
 from kahvehane_lobby.people.players import PlayerDirectory
 from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.social.blocks import Blocks
@@ -69,9 +71,9 @@ class TableHost:
         opening = Open("", call.player, body.options, body.against, friendly=body.friendly, listed=listed)
         if names := [*([] if body.challenge is None else [body.challenge]), *body.invite]:
             if body.against:
-                raise Refused("bad_options", "a table is against the computer or a challenge, and not both")
+                raise BAD_OPTIONS("a table is against the computer or a challenge, and not both")
             if len(names) >= setup.seats:
-                raise Refused("bad_options", f"this table has room for {setup.seats - 1} besides you")
+                raise BAD_OPTIONS(f"this table has room for {setup.seats - 1} besides you")
             rivals = dict.fromkeys([await self._rival(call.player, name) for name in names])
             opening = replace(opening, invited=(call.player, *rivals), challenge=True)
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
@@ -81,14 +83,14 @@ class TableHost:
             if club is not None:
                 await require_member(self._database, club, call.player)
             if is_unasked_bot:
-                raise Refused("no_bots", "a bot may not sit down at a table that a person offers to anyone")
+                raise NO_BOTS()
         sit = replace(call, avoid=tuple(await self._blocks.blocked_either_way(call.player)))
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
     async def _rival(self, host: str, name: str) -> str:
         rival = await self._directory.called(name)
         if rival.id == host:
-            raise Refused("yourself", "a player cannot challenge themselves")
+            raise YOURSELF("a player cannot challenge themselves")
         if rival.id in await self._blocks.blocked_either_way(host):
             raise blocked()
         await require_accepts_challenge(self._database, rival, host)
@@ -130,11 +132,11 @@ class TableHost:
     async def _require_room(self, transaction: Transaction, host: str, request: str) -> None:
         [(waiting,)] = await transaction.rows(_WAITING_TABLES, host, request)
         if waiting >= self._max_waiting:
-            raise Refused("too_many_tables", f"a player may have {self._max_waiting} tables waiting")
+            raise TOO_MANY_TABLES(f"a player may have {self._max_waiting} tables waiting")
         [(unplayed,)] = await transaction.rows(_UNPLAYED_TABLES, host, request)
         if unplayed >= self._max_unplayed:
             limit = f"{self._max_unplayed} tables in an hour, besides those that are played to the end"
-            raise Refused("too_many_new_tables", f"a player may open {limit}")
+            raise TOO_MANY_NEW_TABLES(f"a player may open {limit}")
 
     async def _overtaken(self, opening: Open, club: str | None) -> Refused | None:
         """A block or a lost standing closes the host's waiting tables, but can miss one that is opening."""
@@ -146,7 +148,7 @@ class TableHost:
         if opening.invited and await self._blocks.blocked_either_way(opening.host) & set(opening.invited):
             return blocked()
         if club and await role_in(self._database, club, opening.host) not in ("admin", "member"):
-            return members_only()
+            return MEMBERS_ONLY()
         return None
 
     async def _noted(self, view: View) -> View:

@@ -5,15 +5,15 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from kahvehane.api.players import Player
-from kahvehane.api.tables import Listing, OpenTables
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.tables import Listing, OpenTables
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.snapshot import read_table
-from kahvehane.news import EVERYONE, announce
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import EVERYONE, announce
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Ended, Filled, Opened, Seated, StoodUp, Uninvited
+from kahvehane.table.ids import TableId
 from kahvehane_lobby.clubs.roles import tell_members
 from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
 

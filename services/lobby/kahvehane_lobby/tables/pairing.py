@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from kahvehane.api.tables import Seek, Seeking
-from kahvehane.bus import Bus
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.projections import RATING
-from kahvehane.messages.referee import Open
-from kahvehane.refusal import Refused
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.referee import Open
+from kahvehane.contracts.rewards import RATING
+from kahvehane.contracts.tables import BAD_OPTIONS, SEEK_REPLACED, Seek, Seeking
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Setup
 from kahvehane_lobby.people.sessions import lock_player
@@ -99,7 +98,7 @@ class Pairing:
         body = call.body
         setup = setup_of(body.game, body.options)
         if setup.correspondence:
-            raise Refused("bad_options", "pairing is for live tables; list a correspondence table instead")
+            raise BAD_OPTIONS("pairing is for live tables; list a correspondence table instead")
         if not await self._database.rows(
             "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, body.id
         ):
@@ -113,7 +112,7 @@ class Pairing:
             await transaction.advisory_lock(f"pairing for {body.game}")
             found = await transaction.rows(_STILL_HERE, me, body.id, body.game)
             if not found or found[0][0] != setup.options:
-                raise Refused("seek_replaced", "a player has one search at a time, and it is not this one")
+                raise SEEK_REPLACED()
             [(_, waited, table, party)] = found
             if not table:
                 table, party = await self._pair(transaction, me, body.game, setup)

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from kahvehane.api.frames import View
-from kahvehane.bus import Bus
-from kahvehane.ids import TableId
-from kahvehane.messages.referee import OfferRematch, Open, SeatRequest, ViewRequest
-from kahvehane.refusal import Refused
+from kahvehane.contracts.referee import OfferRematch, Open, SeatRequest, ViewRequest
+from kahvehane.contracts.tables import NO_OPPONENT, NOT_ENDED, TOURNAMENT_TABLE
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import blocked, seat_held
+from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
 from kahvehane_lobby.clubs.roles import club_of_table
 from kahvehane_lobby.people.players import PlayerDirectory
@@ -68,17 +68,17 @@ class Rematches:
     async def _opening_after(self, old: Table, player: str) -> Open:
         host_seat = seat_held(old, player)
         if old.setup.tournament:
-            raise Refused("tournament_table", "a tournament's table has no rematch")
+            raise TOURNAMENT_TABLE()
         if not old.outcome:
-            raise Refused("not_ended", "a rematch follows a table that has ended")
+            raise NOT_ENDED("a rematch follows a table that has ended")
         if len(old.seats) < old.setup.seats:
-            raise Refused("no_opponent", "this table never filled")
+            raise NO_OPPONENT()
         people = [seat.player for seat in old.seats if not seat.computer]
         accounts = await self._directory.named(people)
         if not all(each.name for each in accounts):
-            raise Refused("no_opponent", "a player of this table has erased their account")
+            raise NO_OPPONENT("a player of this table has erased their account")
         if await self._database.rows(_ANY_BANNED, people):
-            raise Refused("no_opponent", "a player of this table has been banned")
+            raise NO_OPPONENT("a player of this table has been banned")
         if await self._blocks.blocked_either_way(player) & set(people):
             raise blocked()
         setup = old.setup

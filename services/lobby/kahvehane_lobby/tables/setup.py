@@ -3,15 +3,15 @@
 import secrets
 from typing import Any
 
-from kahvehane import installed
 from kahvehane.api.frames import View
-from kahvehane.bus import Bus
-from kahvehane.ids import RANDOM_BYTES, TableId
+from kahvehane.config import installed
+from kahvehane.config.settings import game_settings
+from kahvehane.contracts.referee import Open, RefereeCalls, referee_of
+from kahvehane.contracts.tables import NO_SUCH_GAME
 from kahvehane.log.shards import shards_of
-from kahvehane.messages.referee import Open, RefereeCalls, referee_of
-from kahvehane.refusal import Refused
-from kahvehane.runtime.settings import game_settings
+from kahvehane.messaging.bus import Bus
 from kahvehane.table.events import Level, Setup
+from kahvehane.table.ids import RANDOM_BYTES, TableId
 
 REFEREE_TIMEOUT = 2
 
@@ -19,7 +19,7 @@ REFEREE_TIMEOUT = 2
 def setup_of(game: str, options: dict[str, Any], against: Level | None = None) -> Setup:
     """Refuses as the referee would, before anything is reserved."""
     if game not in installed.game_names():
-        raise Refused("no_such_game", f"the games here are: {', '.join(installed.game_names())}")
+        raise NO_SUCH_GAME(f"the games here are: {', '.join(installed.game_names())}")
     rules = installed.game(game)
     return rules.setup(options, game_settings(rules), against)
 

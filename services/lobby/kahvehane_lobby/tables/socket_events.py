@@ -2,10 +2,9 @@
 
 from msgspec import json
 
-from kahvehane.api import Nothing
-from kahvehane.messages.lobby import SocketReport
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.timelines import SocketEvent, SocketReport
 from kahvehane.runtime.database import Database
-from kahvehane.timeline import SocketEvent
 
 SHOWN = 2000
 

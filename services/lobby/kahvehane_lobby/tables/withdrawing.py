@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from msgspec import Raw, json
 
-from kahvehane.bus import Bus
-from kahvehane.messages.referee import CommandRequest
+from kahvehane.contracts.referee import CommandRequest
+from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.commands import Cancel

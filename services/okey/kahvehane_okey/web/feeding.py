@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kahvehane import installed
-from kahvehane.api.players import Player
-from kahvehane.api.rewards import PastMatch
-from kahvehane.messages.projections import RECORD
+from kahvehane.config import installed
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.fairness import RECORD
+from kahvehane.contracts.rewards import PastMatch
 from kahvehane.plugins.web import Page, Request
-from kahvehane.record import Record, decode_record
+from kahvehane.records.table import Record, decode_record
 from kahvehane.table.events import Event, Returned, StoodIn
 from kahvehane_okey.rules.events import Discarded, Took
 from kahvehane_okey.rules.yuzbir.events import TileDiscarded, TileReturned

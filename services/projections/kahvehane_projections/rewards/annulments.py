@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from kahvehane.bus import Bus
+from kahvehane.contracts.rewards import AnnulmentRequest
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
-from kahvehane.messages.projections import AnnulmentRequest
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 from kahvehane_projections.rewards.ledger import Ledger
 

@@ -4,11 +4,18 @@ from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from kahvehane.api.rewards import PROVISIONAL_UNTIL, Board, Period, Place, RankedPlayer, Ranking
-from kahvehane.messages.projections import BoardQuery
-from kahvehane.playtime import wall_time
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.rewards import (
+    PROVISIONAL_UNTIL,
+    Board,
+    BoardQuery,
+    Period,
+    Place,
+    RankedPlayer,
+    Ranking,
+)
+from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.settings import Settings
 from kahvehane_projections.rewards.rules import day_of, monday_of
 
 T = TypeVar("T", Place, RankedPlayer)

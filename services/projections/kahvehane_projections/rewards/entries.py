@@ -9,10 +9,10 @@ from typing import Any, Self
 from msgspec.structs import astuple
 from psycopg.types.json import Jsonb
 
-from kahvehane.api.rewards import Rewards, Standing
-from kahvehane.ids import TableId
+from kahvehane.contracts.rewards import Rewards, Standing
 from kahvehane.log.results import Annulment, Result
 from kahvehane.runtime.database import Transaction
+from kahvehane.table.ids import TableId
 from kahvehane_projections.rewards.queries import rewards_at
 from kahvehane_projections.rewards.rules import (
     apply_share,

@@ -2,11 +2,11 @@
 
 import structlog
 
-from kahvehane.bus import Bus
 from kahvehane.log.results import Entry, Result, ResultLog, Unreadable
+from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.outage import is_outage
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import job_failures
-from kahvehane.runtime.outage import is_outage
 from kahvehane_projections.rewards.entries import annul, enter
 
 _MOVE_ON = "UPDATE position SET sequence = %s WHERE sequence = %s RETURNING sequence"

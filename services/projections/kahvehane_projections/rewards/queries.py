@@ -3,21 +3,21 @@
 from datetime import date
 from typing import NamedTuple
 
-from kahvehane import installed
-from kahvehane.api.rewards import (
+from kahvehane.config import installed
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.rewards import (
     FIRST_RATING,
+    NOT_COUNTED,
     PROVISIONAL_UNTIL,
     Career,
     PastMatch,
     PastMatches,
+    PlayerQuery,
     Profile,
     Rewards,
     Share,
     Standing,
 )
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.projections import PlayerQuery
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database, Transaction
 
 PAGE = 20
@@ -71,7 +71,7 @@ async def rewards_at(source: Database | Transaction, table: str) -> Rewards:
     for sequence, players, why, note, annulled_at in await source.rows(query, table):
         shares = [Share(*row) for row in await source.rows(_SHARES, players, sequence)]
         return Rewards(why, shares, note, annulled_at)
-    raise Refused("not_counted", "a table is counted a moment after it ends")
+    raise NOT_COUNTED()
 
 
 class RewardQueries:

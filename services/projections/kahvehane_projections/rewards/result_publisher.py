@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from kahvehane.bus import Bus
+from kahvehane.config.settings import Settings
+from kahvehane.contracts.accounts import BOT_SINCE, REGISTERED_AT
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
 from kahvehane.log.snapshot import read_table
-from kahvehane.messages.lobby import BOT_SINCE, REGISTERED_AT
-from kahvehane.runtime.settings import Settings
+from kahvehane.messaging.bus import Bus
 from kahvehane.table.events import Ended
 
 _LEEWAY = 1000  # play time keeps step with the wall clock only roughly

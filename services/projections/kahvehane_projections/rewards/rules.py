@@ -5,9 +5,9 @@ from datetime import date, datetime, timedelta
 from statistics import fmean
 from zoneinfo import ZoneInfo
 
-from kahvehane.api.rewards import Rewards, Share, Standing, Why
-from kahvehane.ids import TableId
+from kahvehane.contracts.rewards import Rewards, Share, Standing, Why
 from kahvehane.log.results import Result
+from kahvehane.table.ids import TableId
 from kahvehane.table.placings import placings
 
 NEW_FOR_MATCHES = 20

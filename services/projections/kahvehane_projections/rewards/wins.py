@@ -1,8 +1,8 @@
 """Where a player's wins come from, for a moderator."""
 
-from kahvehane.api.moderation import Opponent, Wins
-from kahvehane.bus import Bus
-from kahvehane.messages.lobby import PLAYERS, REGISTERED_AT
+from kahvehane.contracts.accounts import PLAYERS, REGISTERED_AT
+from kahvehane.contracts.rewards import Opponent, Wins
+from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
 
 MATCHES_READ = 1000

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kahvehane.api import RequestId
+from kahvehane.contracts import RequestId
 from kahvehane_tavla.api.analysis import Attempt, Position
 
 Phase = Literal["opening", "middle", "race", "cube"]

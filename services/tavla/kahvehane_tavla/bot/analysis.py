@@ -10,6 +10,7 @@ from kahvehane_tavla.api.analysis import (
     Position,
     RankedPlay,
 )
+from kahvehane_tavla.api.calls import CANNOT_DOUBLE
 from kahvehane_tavla.bot.cube import cube_equities
 from kahvehane_tavla.bot.cube_stakes import MONEY, AnyStakes, CubeStakes
 from kahvehane_tavla.bot.evaluator import Chances, engine
@@ -37,7 +38,7 @@ def require_fitting(position: Position, attempt: Attempt) -> None:
     elif not attempt.cube:
         raise Refused("too_early", "a position with no dice takes a cube action")
     elif position.dice or not (isinstance(stakes, CubeStakes) and stakes.may_double):
-        raise Refused("cannot_double", "there is no cube decision in this position")
+        raise CANNOT_DOUBLE()
 
 
 def analyse(position: Position, attempt: Attempt | None) -> Analysis:

@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from kahvehane.api.reviews import CubeAction
+from kahvehane.contracts.reviews import CubeAction
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.cube_stakes import CubeStakes
 from kahvehane_tavla.bot.evaluator import Chances, Depth, engine

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from kahvehane.api.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
+from kahvehane.contracts.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.bot.cube_stakes import cube_match_chance
 from kahvehane_tavla.bot.stakes import match_chance

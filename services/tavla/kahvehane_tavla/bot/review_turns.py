@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from kahvehane.api.reviews import CubeAction, CubeDecision, CubeState, ReviewedTurn, Size
+from kahvehane.contracts.reviews import CubeAction, CubeDecision, CubeState, ReviewedTurn, Size
 from kahvehane.table.events import Event
 from kahvehane_tavla.bot.cube import is_answer, weigh
 from kahvehane_tavla.bot.cube_stakes import MONEY, AnyStakes, CubeStakes, stakes_in

@@ -8,17 +8,18 @@ from typing import TypeVar
 import structlog
 from prometheus_client import Counter
 
-from kahvehane import installed
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import Hint, Review, ReviewedTurn
-from kahvehane.bus import Unavailable
+from kahvehane.config import installed
+from kahvehane.contracts.computer import NO_COMPUTER
+from kahvehane.contracts.reviews import NO_HINTS, Hint, Review, ReviewedTurn
+from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.bot import Reviewer, Strategy
-from kahvehane.record import Record
+from kahvehane.records.table import Record
 from kahvehane.refusal import Refused
-from kahvehane.runtime.metrics import registry_of
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane_tavla.bot import turn
 from kahvehane_tavla.bot.evaluator import Depth, NoEngine, load_engine, warm_up
 from kahvehane_tavla.bot.review_summary import review_of
@@ -68,7 +69,7 @@ class TavlaStrategy(Strategy):
     async def require_available(self) -> None:
         self._engine_check = self._engine_check or asyncio.create_task(self._try_engine())
         if why_away := await asyncio.shield(self._engine_check):
-            raise Refused("no_computer", why_away)
+            raise NO_COMPUTER(why_away)
 
     async def next_command(self, view: View) -> Command:
         return await self._think(turn.next_command, view)
@@ -76,7 +77,7 @@ class TavlaStrategy(Strategy):
     async def hint(self, view: View) -> Hint:
         table = view.table
         if not table.setup.practice:
-            raise Refused("no_hints", "hints are given only at tables against the computer")
+            raise NO_HINTS("hints are given only at tables against the computer")
         if not table.turn or table.turn.seat != view.seat:
             raise Refused("not_your_turn", "a hint is for the player whose turn it is")
         return await self._think(turn.hint, view)

@@ -3,10 +3,10 @@
 from msgspec import json
 
 from kahvehane.api.frames import View
-from kahvehane.api.reviews import CubeAction, Hint
-from kahvehane.ids import TableId
+from kahvehane.contracts.reviews import CubeAction, Hint
 from kahvehane.table.commands import Command, TurnCommand
 from kahvehane.table.events import Level
+from kahvehane.table.ids import TableId
 from kahvehane_tavla.bot import cube, levels
 from kahvehane_tavla.bot.cube_stakes import CubeStakes, stakes_in
 from kahvehane_tavla.bot.evaluator import Chances, Depth, engine

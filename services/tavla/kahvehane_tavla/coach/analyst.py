@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-from kahvehane.refusal import Refused
+from kahvehane.contracts.computer import NO_COMPUTER
+from kahvehane.messaging.refusals import BUSY
 from kahvehane.runtime.workers import Workers
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest
 from kahvehane_tavla.bot.analysis import analyse, require_fitting
@@ -39,12 +40,12 @@ class Analyst:
         try:
             await self._run(load_engine)
         except NoEngine as fault:
-            raise Refused("no_computer", str(fault)) from None
+            raise NO_COMPUTER(str(fault)) from None
         self._has_engine = True
 
     async def _run(self, job: Callable[..., T], *arguments: object) -> T:
         if self._waiting >= MAX_WAITING:
-            raise Refused("busy", f"{MAX_WAITING} questions are waiting; send the same request again")
+            raise BUSY(f"{MAX_WAITING} questions are waiting; send the same request again")
         self._waiting += 1
         try:
             return await self._worker.run(job, *arguments)

@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from kahvehane.api.reviews import Review
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.lobby import PLAYERS
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.accounts import PLAYERS
+from kahvehane.contracts.reviews import Review
 from kahvehane.plugins.coach import Coach, ReviewJob
-from kahvehane.record import Record
+from kahvehane.records.table import Record
 from kahvehane.table.events import Event
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.practice import ImportedSeat, Practice

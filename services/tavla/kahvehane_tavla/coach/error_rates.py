@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import convert, to_builtins
 from psycopg.types.json import Jsonb
 
-from kahvehane.api import Nothing
+from kahvehane.contracts import Nothing
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Level
 from kahvehane_tavla.api.practice import (

@@ -5,7 +5,9 @@ import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Self
 
+from kahvehane.messaging.refusals import BUSY
 from kahvehane.refusal import Refused
+from kahvehane_tavla.api.calls import BAD_MATCH_FILE
 from kahvehane_tavla.api.imports import ImportedMatch, NewImport
 from kahvehane_tavla.formats.mat_reader import read_mat
 from kahvehane_tavla.formats.mat_text import MatFault
@@ -29,7 +31,7 @@ class FileReader:
     async def read(self, new: NewImport) -> ImportedMatch:
         """If it is cancelled, the reading stops before the next game."""
         if self._waiting >= MAX_WAITING:
-            raise Refused("busy", f"{MAX_WAITING} files are waiting; send the same request again")
+            raise BUSY(f"{MAX_WAITING} files are waiting; send the same request again")
         unwanted = threading.Event()
         self._waiting += 1
         try:
@@ -55,4 +57,4 @@ def _read(new: NewImport, unwanted: threading.Event) -> ImportedMatch:
 
 def _refused(fault: MatFault, sound_games: int) -> Refused:
     facts = {"why": fault.why, "line": fault.line, "game": fault.game, "sound_games": sound_games}
-    return Refused("bad_match_file", str(fault), facts=facts)
+    return BAD_MATCH_FILE(str(fault), facts=facts)

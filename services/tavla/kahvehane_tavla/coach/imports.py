@@ -8,14 +8,13 @@ from typing import Any
 from msgspec import Raw, convert, json
 from psycopg.types.json import Jsonb
 
-from kahvehane.api import Nothing
-from kahvehane.api.reviews import Review, ReviewedTurn, ReviewProgress
-from kahvehane.messages import PlayerRequest
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.reviews import TOO_MANY_REVIEWS, Review, ReviewedTurn, ReviewProgress
 from kahvehane.plugins.coach import ReviewJob, Reviews
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.table.events import Outcome
-from kahvehane_tavla.api.calls import ImportQuery, subject_of
+from kahvehane_tavla.api.calls import TOO_MANY_IMPORTS, ImportQuery, subject_of
 from kahvehane_tavla.api.imports import (
     MAX_IMPORTS,
     MAX_REVIEWS_WAITING,
@@ -61,9 +60,7 @@ class ImportStore:
             await transaction.advisory_lock(f"imports of {call.player}")
             [(others,)] = await transaction.rows(_OTHERS, call.player, new_id)
             if others >= MAX_IMPORTS:
-                raise Refused(
-                    "too_many_imports", f"a player may keep {MAX_IMPORTS} imports; delete one first"
-                )
+                raise TOO_MANY_IMPORTS(f"a player may keep {MAX_IMPORTS} imports; delete one first")
             await transaction.rows(_INSERT, new_id, call.player, heading, body)
         return await self.one(ImportQuery(new_id, call.player))
 
@@ -103,9 +100,7 @@ class ImportStore:
             and len(waiting) >= MAX_REVIEWS_WAITING
             and not await self._is_reviewed(subject)
         ):
-            raise Refused(
-                "too_many_reviews", f"{MAX_REVIEWS_WAITING} of a player's imports may wait for review"
-            )
+            raise TOO_MANY_REVIEWS(f"{MAX_REVIEWS_WAITING} of a player's imports may wait for review")
         return await self._reviews.ask(subject)
 
     async def review_job(self, which: str) -> ReviewJob:

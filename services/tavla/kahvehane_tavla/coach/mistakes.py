@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import json
 
-from kahvehane.api.reviews import ReviewedTurn
+from kahvehane.contracts.reviews import ReviewedTurn
 from kahvehane_tavla.api.analysis import Attempt, Position
 from kahvehane_tavla.api.practice import Phase, PhaseErrors, Problem
 from kahvehane_tavla.bot.cube import is_answer

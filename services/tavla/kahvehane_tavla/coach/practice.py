@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from msgspec import convert, to_builtins
 from psycopg.types.json import Jsonb
 
-from kahvehane.messages import PlayerRequest
+from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts.http import NOT_FOUND
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest, Attempt
@@ -65,7 +66,7 @@ class PracticeStore:
     async def answer(self, call: PlayerRequest[tuple[str, Attempt]]) -> Analysis:
         which, attempt = call.body
         if not (found := await self._database.rows(_ONE, call.player, which)):
-            raise Refused("not_found", "you have no such position to practise")
+            raise NOT_FOUND("you have no such position to practise")
         [(stored, gap)] = found
         problem = convert(stored, Problem)
         if attempt.cube and problem.played.cube and is_answer(attempt.cube) != is_answer(problem.played.cube):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from kahvehane import installed
-from kahvehane.record import Record
-from kahvehane.refusal import Refused
+from kahvehane.config import installed
+from kahvehane.contracts.fairness import NO_EXPORT
+from kahvehane.records.table import Record
 from kahvehane.table.events import Event
 from kahvehane_tavla.rules import Match
 from kahvehane_tavla.rules.backgammon import CubeMatch
@@ -35,7 +35,7 @@ class _Game:
 
 def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
     if not (record.outcome and record.outcome.ranks):
-        raise Refused("no_export", "nothing was played at this table")
+        raise NO_EXPORT("nothing was played at this table")
     start = installed.game(record.game).start(record.setup)
     crawford, cube_limit = ("On", 1024) if isinstance(start, CubeMatch) else ("Off", 1)
     called = _harmless(names)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kahvehane.text import is_printable, tidied
+from kahvehane.contracts.text import is_printable, tidied
 from kahvehane_tavla.api.imports import (
     MAX_FILE_BYTES,
     MAX_ROLLS,

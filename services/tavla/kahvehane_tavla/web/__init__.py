@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kahvehane.plugins.web import WebPart
+from kahvehane_tavla.api.calls import REFUSALS
 from kahvehane_tavla.web.pages import PAGES, error_rate_evidence, error_rate_part, review_page
 from kahvehane_tavla.web.routes import ROUTES
 
@@ -12,6 +13,7 @@ WEB = WebPart(
     table_pages={"review": review_page},
     pages=PAGES,
     routes=ROUTES,
+    refusals=REFUSALS,
     profile=error_rate_part,
     evidence=error_rate_evidence,
 )

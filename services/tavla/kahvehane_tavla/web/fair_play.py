@@ -1,11 +1,10 @@
 """Closing the engine to a player who could use it in a rated match."""
 
-from kahvehane.api.tables import MyTable
-from kahvehane.ids import TableId
-from kahvehane.messages.projections import unended_tables
-from kahvehane.messages.referee import ViewRequest, referee_of
+from kahvehane.contracts.referee import ViewRequest, referee_of
+from kahvehane.contracts.table_lists import MyTable, unended_tables
 from kahvehane.plugins.web import Request
-from kahvehane.refusal import Refused
+from kahvehane.table.ids import TableId
+from kahvehane_tavla.api.calls import ANALYSIS_CLOSED
 
 
 async def require_no_rated_match(request: Request) -> None:
@@ -19,7 +18,7 @@ async def require_no_rated_match(request: Request) -> None:
             and table.begun
             and await _is_rated(request, table)
         ):
-            raise Refused("analysis_closed", "analysis is closed while you have a rated match in live play")
+            raise ANALYSIS_CLOSED()
 
 
 async def _is_rated(request: Request, listed: MyTable) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import Any, get_args
 
-from kahvehane.api import Nothing
-from kahvehane.api.players import Player
-from kahvehane.api.rewards import PastMatch
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.rewards import PastMatch
 from kahvehane.plugins.web import Page, Request, TableRequest
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_IMPORTS

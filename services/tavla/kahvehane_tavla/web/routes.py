@@ -2,10 +2,8 @@
 
 from msgspec import Raw
 
-from kahvehane.api import Nothing
-from kahvehane.api.reviews import Review, ReviewProgress
-from kahvehane.messages import PlayerRequest
-from kahvehane.messages.bots import REVIEW
+from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts.reviews import REVIEW, Review, ReviewProgress
 from kahvehane.plugins.web import Rate, Request, Route
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest, Attempt

@@ -1,0 +1,1 @@
+"""What an installation has and how it is set: its services, games, settings and lifetimes."""

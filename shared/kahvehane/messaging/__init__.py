@@ -1,0 +1,1 @@
+"""Calls between services, their refusals, and the connection to NATS that carries them."""

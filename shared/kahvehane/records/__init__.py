@@ -1,0 +1,1 @@
+"""What is made from a whole log: signed records, and timelines."""

@@ -1,0 +1,1 @@
+"""Logs, metrics and health checks. Each says which service it is of."""
