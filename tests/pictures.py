@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright, expect
 
 from kahvehane.client import Client
-from kahvehane_gateway.assets import static_files
+from kahvehane_gateway.http.assets import static_files
 from tests.support import browsers
 from tests.support.browsing import DESKTOP, UPRIGHT, Person
 from tests.support.site import Site

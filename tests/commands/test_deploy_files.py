@@ -24,7 +24,7 @@ from deploy.grafana.dashboards import rendered
 from kahvehane_cli.local_servers import nats_release, programs
 from kahvehane_cli.local_servers.nats_watchdog import STOPPED_WRITING
 from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_gateway.assets import static_files
+from kahvehane_gateway.http.assets import static_files
 from tests.support import prometheus
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kahvehane.config.settings import Settings
-from kahvehane_gateway.api import ENDPOINTS
+from kahvehane_gateway.features import ENDPOINTS
 
 ROOT = Path(__file__).parents[2]
 API = "".join(

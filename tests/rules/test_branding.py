@@ -1,7 +1,7 @@
 import pytest
 
 from kahvehane.config.settings import BadSetting, Settings
-from kahvehane_gateway.branding import Branding, tinted
+from kahvehane_gateway.http.branding import Branding, tinted
 
 TERMS = (
     "# Kullanım koşulları\n\nÇay içilir, şaka yapılır; hile yapan dışarı çıkarılır.\n\n- Saygı\n- Doğruluk\n"

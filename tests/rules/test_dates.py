@@ -1,6 +1,6 @@
 import pytest
 
-from kahvehane_gateway.pages.rendering import _templates
+from kahvehane_gateway.http.rendering import _templates
 
 NEW_YEARS_EVE = 1_798_752_600_000  # 21:30 UTC on 31 December 2026
 

@@ -4,11 +4,11 @@ import threading
 import pytest
 
 from kahvehane.messaging.bus import Unavailable
-from kahvehane_gateway.api import ENDPOINTS
+from kahvehane_gateway.features import ENDPOINTS
+from kahvehane_gateway.http.rendering import _busy_page
 from kahvehane_gateway.limits.addresses import network_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller, FairQueue
 from kahvehane_gateway.limits.token_bucket import TokenBucket
-from kahvehane_gateway.pages.rendering import _busy_page
 from kahvehane_lobby.people.passwords import MAX_WAITING, Passwords
 from kahvehane_notify.push_sender import is_local
 

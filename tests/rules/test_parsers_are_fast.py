@@ -20,8 +20,8 @@ from kahvehane.plugins.json_lines import answer_lines
 from kahvehane.refusal import Refused
 from kahvehane.table.ids import TableId
 from kahvehane_audit import Unreadable, verify
+from kahvehane_gateway.http.parsing import parse
 from kahvehane_gateway.limits.addresses import address_of
-from kahvehane_gateway.parsing import parse
 from kahvehane_lobby.people.names import key_of, new_name, search_key_of
 from kahvehane_okey.cli.analysis import Hand, check_hand
 from kahvehane_okey.cli.yuzbir.commands import Rack, check_rack

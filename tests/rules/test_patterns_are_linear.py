@@ -15,7 +15,7 @@ SIZES = (22, 400, 2500, 20_000)
 """Growing, so that a pattern of a high degree fails before it would hang."""
 MOST_STEPS = 40 * SIZES[-1]
 """A linear pattern takes under 3 for each character, and a quadratic one hundreds."""
-NO_OUTSIDE_INPUT = ("local_servers/", "kahvehane_gateway/assets.py", "api/description.py", "/vendor/")
+NO_OUTSIDE_INPUT = ("local_servers/", "kahvehane_gateway/assets.py", "http/description.py", "/vendor/")
 ANCHORED = {"match", "fullmatch"}
 USES = {*ANCHORED, "search", "sub", "split", "findall", "finditer"}
 IN_SCRIPT = re.compile(r"(?<=[(= ])/((?![*/ ])(?:\\.|\[(?:\\.|[^]\n])*+]|[^/\n])++)/([gi]*)(?=[.,;)])")

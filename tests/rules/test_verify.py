@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from kahvehane.table.commands import Ready, Return
 from kahvehane_audit import Unreadable, verify
-from kahvehane_gateway.api.description import record_schema
+from kahvehane_gateway.http.description import record_schema
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_tavla.rules import TAVLA, AnswerOffer, OfferResignation, ResignGame, ResignMatch, plays
 from tests.support.forgeries import FORGERIES, KEYS, OKEY_RECORD, TAVLA_RECORD, found, nth

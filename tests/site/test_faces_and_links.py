@@ -7,8 +7,8 @@ import aiohttp
 
 from kahvehane.contracts.accounts import Avatar
 from kahvehane.contracts.chat import Remark
-from kahvehane_gateway.assets import static_files, text_of
-from kahvehane_gateway.languages import for_scripts
+from kahvehane_gateway.http.assets import static_files, text_of
+from kahvehane_gateway.http.languages import for_scripts
 from kahvehane_lobby.social.remarks import WORDS
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import match_between

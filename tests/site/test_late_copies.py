@@ -8,7 +8,7 @@ import aiohttp
 
 from kahvehane.client import Cancel, Client
 from kahvehane.log.playtime import wall_time
-from kahvehane_gateway.api import ENDPOINTS
+from kahvehane_gateway.features import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
 from kahvehane_tavla.rules.board import START

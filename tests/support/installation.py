@@ -8,7 +8,7 @@ from pathlib import Path
 import aiohttp
 
 from kahvehane.client import Client
-from kahvehane_gateway.assets import static_files
+from kahvehane_gateway.http.assets import static_files
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site
 

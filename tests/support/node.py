@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import playwright
 
-from kahvehane_gateway.assets import static_files
+from kahvehane_gateway.http.assets import static_files
 
 NODE = Path(playwright.__file__).parent / "driver/node"
 _PROGRAM = """

@@ -6,10 +6,10 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
-from kahvehane_gateway.languages import LANGUAGES, SOURCE, catalogue, catalogue_path
-from kahvehane_gateway.web_folders import web_folders
+from kahvehane_gateway.http.languages import LANGUAGES, SOURCE, catalogue, catalogue_path
+from kahvehane_gateway.http.web_folders import package_folders
 
-DOMAINS = {"pages": ("templates/**.html", "jinja2"), "scripts": ("static/**.js", "javascript")}
+DOMAINS = {"pages": ("**.html", "jinja2"), "scripts": ("**.js", "javascript")}
 _KEYWORDS = {"_": None, "gettext": None, "ngettext": (1, 2), "t": None, "tn": (1, 2)}
 _OPTIONS = {
     "**": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false", "parse_template_string": "true"}
@@ -37,7 +37,7 @@ def update(folder: Path, language: str, domain: str) -> None:
 
 
 def main() -> None:
-    for folder in web_folders():
+    for folder in package_folders():
         for language in LANGUAGES.keys() - {SOURCE}:
             for domain in DOMAINS:
                 update(folder, language, domain)

@@ -1,7 +1,7 @@
 from kahvehane.runtime.service import running
 from kahvehane_gateway.app import listening, make_app
-from kahvehane_gateway.branding import branding
-from kahvehane_gateway.context import AppContext
+from kahvehane_gateway.http.branding import branding
+from kahvehane_gateway.http.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
 from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.attendance import AttendanceReporter

@@ -18,7 +18,7 @@ _NOTICES = """
 """
 _ALL_NOTICES = """
     SELECT kind, table_id, others, verdict, at, read, reason FROM notices WHERE player = %s
-    ORDER BY id LIMIT %s OFFSET %s
+    ORDER BY id
 """
 _SEE_ENDING = """
     INSERT INTO seen_endings VALUES (%s, %s)
@@ -41,8 +41,8 @@ class Inboxes:
         rows = await self._database.rows(_NOTICES, player, SHOWN)
         return Inbox(rows[0][-1] if rows else 0, [Notice(*row[:-1]) for row in rows])
 
-    async def page_of(self, call: PlayerRequest[int]) -> list[Notice]:
-        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, call.player, PAGE, call.body)]
+    async def all_of(self, player: str) -> list[Notice]:
+        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, player)]
 
     async def mark_read(self, call: PlayerRequest[Reading]) -> Nothing:
         if call.body.table is not None:

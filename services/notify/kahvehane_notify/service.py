@@ -19,7 +19,7 @@ async def main() -> None:
             database, bus, service.settings, await retry_on_outage(lambda: vapid_key(database))
         )
         await service.serve(inbox.INBOX, inboxes.of)
-        await service.serve(inbox.ALL_NOTICES, inboxes.page_of)
+        await service.serve(inbox.ALL_NOTICES, inboxes.all_of)
         await service.serve(inbox.MARK_READ, inboxes.mark_read)
         await service.serve(inbox.NOTIFICATION_SETTINGS, inboxes.wanted)
         await service.serve(inbox.SET_NOTIFICATION_SETTINGS, inboxes.want)

@@ -8,6 +8,7 @@ IDLE_SESSION = timedelta(days=365)
 IDLE_GUEST = timedelta(days=30)
 """Only a guest who never sat at a table. The log names the others for good."""
 NOTICE = timedelta(days=90)
+CHAT = timedelta(days=30)
 SOCKET_EVENT = timedelta(days=30)
 WRONG_GUESS = timedelta(minutes=15)
 ABANDONED_SEEK = timedelta(days=1)

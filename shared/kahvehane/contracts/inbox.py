@@ -63,8 +63,7 @@ class PushKey(Struct, frozen=True):
 
 
 INBOX = Call("notify.inbox", str, Inbox, callers=["gateway"])
-ALL_NOTICES = Call("notify.all_notices", PlayerRequest[int], list[Notice], callers=["gateway"])
-"""The next few, from this offset."""
+ALL_NOTICES = Call("notify.all_notices", str, list[Notice], callers=["gateway"])
 MARK_READ = Call("notify.mark_read", PlayerRequest[Reading], Nothing, callers=["gateway"])
 NOTIFICATION_SETTINGS = Call("notify.settings", str, Wanted, callers=["gateway"])
 SET_NOTIFICATION_SETTINGS = Call("notify.set_settings", PlayerRequest[Wanted], Wanted, callers=["gateway"])

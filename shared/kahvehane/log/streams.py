@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from msgspec import Struct, json
 
+from kahvehane.config import lifetimes
 from kahvehane.messaging.bus import Bus, DiskFull, Unavailable
 from kahvehane.table.ids import TableId
 
@@ -14,7 +15,7 @@ TOURNAMENT_STREAM = "TOURNAMENTS"
 CHAT_STREAM = "CHAT"
 SNAPSHOT_PREFIX = "SNAPSHOT_"
 """Begins the name of a stream that holds a shard while `remaking.py` makes it again."""
-CHAT_KEPT_SECONDS = 30 * 24 * 3600
+CHAT_KEPT_SECONDS = lifetimes.CHAT.total_seconds()
 CHAT_KEPT_LINES = 50
 LEADER_ELECTED = "$JS.EVENT.ADVISORY.STREAM.LEADER_ELECTED.*"
 _OUT_OF_RESOURCES = 10023

@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kahvehane.config.settings import Settings, variable
 from kahvehane_cli.up import apply_overrides
-from kahvehane_gateway.branding import Branding
-from kahvehane_gateway.languages import LANGUAGES
+from kahvehane_gateway.http.branding import Branding
+from kahvehane_gateway.http.languages import LANGUAGES
 
 _HIDDEN_FROM_THE_SERVICE = ("/home", "/root", "/tmp", "/var/tmp")
 

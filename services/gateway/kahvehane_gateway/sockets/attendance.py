@@ -9,6 +9,7 @@ from nats.aio.msg import Msg
 
 from kahvehane.contracts import Nothing
 from kahvehane.contracts.health import PROBE, Attendance
+from kahvehane.runtime.answering import answer
 from kahvehane.runtime.service import Service
 from kahvehane.table.ids import TableId
 from kahvehane_gateway.sockets.sender import SocketSender
@@ -38,11 +39,11 @@ class AttendanceReporter:
         """A gateway that is stopped sends its players to the others, so its last answer names nobody."""
         bus = self._service.bus
 
-        async def answer(probe: Msg) -> None:
+        async def on_probe(probe: Msg) -> None:
             self._probes.append(probe)
             await answer(PROBE, bus, probe, self._attendance)
 
-        subscription = await bus.connection.subscribe(PROBE.subject, cb=answer)
+        subscription = await bus.connection.subscribe(PROBE.subject, cb=on_probe)
         yield
         await subscription.unsubscribe()
         for probe in self._probes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kahvehane.api.frames import FriendsChanged
 from kahvehane.contracts.friends import FRIENDS
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.http.context import RequestContext
 
 
 class FriendWatch:

@@ -20,7 +20,7 @@ from kahvehane.contracts.moderation import ACTS_ON
 from kahvehane.contracts.table_lists import TABLES_OF, TablesQuery, unended_tables
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.table.ids import TableId
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.sockets.friend_watch import FriendWatch
 from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import new_socket

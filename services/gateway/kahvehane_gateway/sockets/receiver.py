@@ -18,9 +18,9 @@ from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.refusals import DISK_FULL, MALFORMED, UNAVAILABLE
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.telemetry.metrics import registry_of
-from kahvehane_gateway.context import RequestContext
-from kahvehane_gateway.middleware import REFUSALS
-from kahvehane_gateway.parsing import parse
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.middleware import REFUSALS
+from kahvehane_gateway.http.parsing import parse
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.recorder import RecordedSocket
 from kahvehane_gateway.sockets.sender import SocketSender

@@ -18,9 +18,9 @@ from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.runtime.service import Service
 from kahvehane.telemetry.metrics import registry_of
-from kahvehane_gateway.context import RequestContext
+from kahvehane_gateway.http.club_tables import TABLE_CLUB, require_table_access
+from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.sockets.presence import Playing, Whereabouts
-from kahvehane_gateway.visibility import TABLE_CLUB, require_table_access
 
 PLAYERS = Gauge(
     "kahvehane_players", "Players with a socket open on this gateway", registry=registry_of("gateway")

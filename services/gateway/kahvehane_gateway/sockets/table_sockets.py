@@ -11,7 +11,7 @@ from kahvehane.api.frames import View
 from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.refusals import MALFORMED
-from kahvehane_gateway.context import APP_CONTEXT, RequestContext
+from kahvehane_gateway.http.context import APP_CONTEXT, RequestContext
 from kahvehane_gateway.sockets.attendance import AttendanceReporter
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
 from kahvehane_gateway.sockets.presence import Playing

@@ -1,8 +1,8 @@
 // Everything on a table's page that is the same in every game.
 
-import { Chat } from "../social/chat.js";
-import { Faces } from "../social/faces.js";
-import { showSpectators } from "../social/spectators.js";
+import { Chat } from "../chat/chat.js";
+import { Faces } from "../tables/faces.js";
+import { showSpectators } from "../tables/spectators.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { buzzOnOwnTurn, keepScreenAwake } from "./device.js";

@@ -4,7 +4,7 @@ import { byId, element } from "../common/dom.js";
 import { prefers } from "../common/preferences.js";
 import { sound } from "../common/sound.js";
 import { t } from "../common/words.js";
-import { avatarAt, isHeard, picture } from "../social/faces.js";
+import { avatarAt, isHeard, picture } from "../tables/faces.js";
 
 /** @param {import("../common/table-client.js").TableClient} client */
 export function drawLoser(client) {

@@ -1,0 +1,222 @@
+"""Guests, accounts, sessions and tokens."""
+
+import hmac
+import secrets
+from typing import Any, TypeVar
+
+from msgspec import json
+from msgspec.structs import replace
+
+from kahvehane.contracts import Nothing, accounts, inbox
+from kahvehane.contracts.accounts import (
+    THIS_MACHINE,
+    AvatarChoice,
+    Confirmation,
+    Credentials,
+    NamedToken,
+    Naming,
+    PasswordChange,
+    PasswordRequest,
+    Player,
+    Recovery,
+    RecoveryCode,
+    Registration,
+    Session,
+    Token,
+    Tokens,
+    TokenWish,
+)
+from kahvehane.contracts.invitations import INVITATION_NEEDED
+from kahvehane.messaging.calls import Call
+from kahvehane_gateway import features
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.endpoints import Endpoints
+from kahvehane_gateway.limits.fair_queue import Busy
+
+T = TypeVar("T")
+A = TypeVar("A")
+_HASHING_TIMEOUT = 20
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"  # none that is mistaken for another on paper
+
+api = Endpoints("accounts", {"token": {"type": "string", "pattern": "^[0-9a-f]+$"}})
+
+
+@api("POST", "/guests", status=201, anyone=True)
+async def enter(context: RequestContext, body: Naming) -> Session:
+    """Become a new guest."""
+    if context.app.settings.access != "open":
+        raise INVITATION_NEEDED()
+    _count_new_player(context)
+    token = context.new_token = _new_token(context)
+    request = NamedToken(body.name, token, address=context.caller.address)
+    return Session(await context.ask(accounts.CREATE_GUEST, request), token)
+
+
+@api("GET", "/me")
+async def me(context: RequestContext) -> Player:
+    """Whom this token belongs to."""
+    return context.me
+
+
+@api("PUT", "/me")
+async def rename(context: RequestContext, body: Naming) -> Player:
+    return await context.ask_as_player(accounts.RENAME, body.name)
+
+
+@api("PUT", "/me/avatar")
+async def choose_avatar(context: RequestContext, body: AvatarChoice) -> Player:
+    """Choose the drawing that stands for you at a table."""
+    return await context.ask_as_player(accounts.CHOOSE_AVATAR, body.avatar)
+
+
+@api("PUT", "/me/bot", idempotent=True)
+async def declare_bot(context: RequestContext) -> Player:
+    """Declare, for good, that a program plays this account."""
+    return await context.ask(accounts.DECLARE_BOT, context.me.id)
+
+
+@api("GET", "/players/{player}")
+async def player(context: RequestContext) -> Player:
+    return await context.named_player()
+
+
+@api("POST", "/accounts", status=201, anyone=True, reach="strangers")
+async def register(context: RequestContext, body: Registration) -> Session:
+    """Register. A guest who asks keeps their id and their tables."""
+    _count_new_player(context)
+    request = _password_request(context, Credentials(body.name, body.password), body.id)
+    if context.app.settings.access != "open":
+        if not body.invitation:
+            raise INVITATION_NEEDED()
+        request = replace(request, invitation=body.invitation)
+    return await _admit(context, accounts.REGISTER, request, with_code=True)
+
+
+@api("POST", "/sessions", status=201, anyone=True, allow_banned=True, reach="strangers")
+async def sign_in(context: RequestContext, body: Credentials) -> Session:
+    return await _admit(context, accounts.SIGN_IN, _password_request(context, body))
+
+
+@api("POST", "/recovery", status=201, anyone=True, ends_session=True, reach="strangers")
+async def recover(context: RequestContext, body: Recovery) -> Session:
+    """Trade the recovery code for a new password and a new code. Every other session and token ends."""
+    request = _password_request(context, replace(body, id=None), body.id)
+    session = await _admit(context, accounts.RECOVER, request, with_code=True)
+    await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
+    return session
+
+
+@api("PUT", "/me/password", ends_session=True)
+async def change_password(context: RequestContext, body: PasswordChange) -> Session:
+    """Every other session and token ends."""
+    session = await _admit(
+        context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None), body.id)
+    )
+    await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
+    return session
+
+
+@api("POST", "/me/recovery-code")
+async def renew_recovery_code(context: RequestContext, body: Confirmation) -> RecoveryCode:
+    request = _password_request(context, body)
+    await _ask_with_password(context, accounts.RENEW_RECOVERY_CODE, request)
+    return RecoveryCode(request.recovery_code)
+
+
+@api("DELETE", "/me/session", allow_banned=True, reach="guests")
+async def sign_out(context: RequestContext) -> Nothing:
+    context.new_token = ""
+    return await context.ask_as_player(accounts.SIGN_OUT, context.token)
+
+
+@api("DELETE", "/me/sessions")
+async def sign_out_everywhere(context: RequestContext) -> Nothing:
+    """End every session, token and push subscription."""
+    context.new_token = ""
+    await context.ask(inbox.UNSUBSCRIBE_ALL, context.me.id)
+    return await context.ask(accounts.SIGN_OUT_EVERYWHERE, context.me.id)
+
+
+@api("GET", "/me/tokens")
+async def tokens(context: RequestContext) -> Tokens:
+    return await context.ask(accounts.TOKENS, context.me.id)
+
+
+@api("POST", "/me/tokens", status=201)
+async def issue_token(context: RequestContext, body: TokenWish) -> Token:
+    if not context.me.registered:
+        raise accounts.NOT_REGISTERED("a guest has only the token that they entered with")
+    return await context.ask_as_player(
+        accounts.ISSUE_TOKEN, NamedToken(body.label, _new_token(context), session=context.token)
+    )
+
+
+@api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
+async def revoke_token(context: RequestContext) -> Nothing:
+    return await context.ask_as_player(accounts.REVOKE_TOKEN, context.request.match_info["token"])
+
+
+@api("GET", "/me/data", allow_banned=True, reach="guests")
+async def data(context: RequestContext) -> dict[str, Any]:
+    """All that the site holds about you."""
+    context.app.limits.downloads.of(context.me.id).take_or_refuse()
+    held = {"account": await context.ask(accounts.ACCOUNT_DATA, context.me.id)}
+    for group in features.declared(Endpoints):
+        for export in group.exports:
+            held |= await export(context)
+    return held
+
+
+@api("POST", "/me/erasure", allow_banned=True, reach="guests")
+async def erase(context: RequestContext, body: Confirmation) -> Nothing:
+    """Your games stay, under an id that no longer has a name."""
+    await _ask_with_password(context, accounts.CONFIRM, _password_request(context, body))
+    context.new_token = ""
+    return await context.ask(accounts.ERASE, context.me.id)
+
+
+async def _admit(
+    context: RequestContext,
+    call: Call[PasswordRequest[T], Player],
+    request: PasswordRequest[T],
+    with_code: bool = False,
+) -> Session:
+    context.new_token = request.token
+    player = await _ask_with_password(context, call, request)
+    return Session(player, request.token, request.recovery_code if with_code else None)
+
+
+async def _ask_with_password(
+    context: RequestContext, call: Call[PasswordRequest[T], A], request: PasswordRequest[T]
+) -> A:
+    """Hashing is slow, so requests queue for it here, where one whose client has gone can be dropped."""
+    async with context.app.limits.passwords.turn(context.caller):
+        context.require_connection()
+        return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
+
+
+def _count_new_player(context: RequestContext) -> None:
+    """This machine is let off, for the sake of `kahvehane load`."""
+    address = context.caller.address
+    if (
+        address != THIS_MACHINE
+        and not context.visitor
+        and not context.app.limits.new_players.of(address).take()
+    ):
+        raise Busy("too many new players come from this address")
+
+
+def _password_request(context: RequestContext, body: T, request: str | None = None) -> PasswordRequest[T]:
+    """The new secrets derive from the request's id, so that its repeat finds the session that it made."""
+    derived = hmac.digest((request or _new_token(context)).encode(), json.encode(body), "sha512")
+    number = int.from_bytes(derived[32:])
+    letters = "".join(
+        _CODE_LETTERS[number // len(_CODE_LETTERS) ** n % len(_CODE_LETTERS)] for n in range(20)
+    )
+    code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
+    return PasswordRequest(body, context.visitor_id, context.caller.address, derived[:32].hex(), code)
+
+
+def _new_token(context: RequestContext) -> str:
+    """Copies of a request that has a key make the same one, even if they run side by side."""
+    return context.secret_id or secrets.token_urlsafe(32)

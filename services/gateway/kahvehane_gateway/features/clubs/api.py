@@ -1,0 +1,101 @@
+"""Clubs and their members."""
+
+import secrets
+
+from msgspec.structs import replace
+
+from kahvehane.contracts import Nothing, Search, clubs
+from kahvehane.contracts.clubs import (
+    Appointment,
+    Club,
+    ClubDetails,
+    ClubEdit,
+    ClubQuery,
+    Clubs,
+    InvitationChange,
+    JoinClub,
+    NewClub,
+    RoleChange,
+)
+from kahvehane.plugins.web import Rate
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.endpoints import Endpoints
+
+_TELLS_EVERY_MEMBER = Rate(burst=30, per_second=0.1)
+
+api = Endpoints("clubs", {"club": {"type": "string", "pattern": "^[0-9a-f]+$"}})
+
+
+@api("GET", "/clubs", query=("q",))
+async def find_clubs(context: RequestContext) -> Clubs:
+    """Yours, and then the largest that anyone may find, whose names hold `q`."""
+    return await context.ask(clubs.FIND_CLUBS, Search(context.text("q"), context.visitor_id))
+
+
+@api("POST", "/clubs", status=201, rate=_TELLS_EVERY_MEMBER)
+async def found_club(context: RequestContext, body: NewClub) -> Club:
+    """You become its admin. The same `id` gives the same club."""
+    return await club_called(context, await context.ask_as_player(clubs.FOUND_CLUB, body))
+
+
+@api("GET", "/clubs/{club}", query=("invitation",))
+async def club(context: RequestContext) -> Club:
+    return await club_called(context, club_in_path(context), context.text("invitation"))
+
+
+@api("PUT", "/clubs/{club}", rate=_TELLS_EVERY_MEMBER)
+async def edit_club(context: RequestContext, body: ClubDetails) -> Club:
+    await context.ask_as_player(clubs.EDIT_CLUB, ClubEdit(club_in_path(context), body))
+    return await club(context)
+
+
+@api("POST", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
+async def renew_invitation(context: RequestContext) -> Club:
+    """Make an invitation link. The one before it stops working."""
+    change = InvitationChange(club_in_path(context), secrets.token_hex(12))
+    await context.ask_as_player(clubs.CHANGE_INVITATION, change)
+    return await club(context)
+
+
+@api("DELETE", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
+async def revoke_invitation(context: RequestContext) -> Nothing:
+    return await context.ask_as_player(clubs.CHANGE_INVITATION, InvitationChange(club_in_path(context), None))
+
+
+@api("POST", "/clubs/{club}/members", rate=_TELLS_EVERY_MEMBER)
+async def join_club(context: RequestContext, body: JoinClub) -> Club:
+    """Join, or ask to."""
+    await context.ask(clubs.JOIN_CLUB, ClubQuery(club_in_path(context), context.me.id, body.invitation))
+    return await club(context)
+
+
+@api("PUT", "/clubs/{club}/members/{player}")
+async def appoint(context: RequestContext, body: Appointment) -> Nothing:
+    """An admin lets an applicant in, or changes a member's role."""
+    change = RoleChange(club_in_path(context), (await context.named_player()).id, body.role)
+    return await context.ask_as_player(clubs.CHANGE_ROLE, change)
+
+
+@api("DELETE", "/clubs/{club}/members/{player}")
+async def remove_member(context: RequestContext) -> Nothing:
+    """Leave; or as an admin, remove a member or refuse an applicant."""
+    change = RoleChange(club_in_path(context), (await context.named_player()).id, None)
+    return await context.ask_as_player(clubs.CHANGE_ROLE, change)
+
+
+async def club_called(context: RequestContext, club_id: str, invitation: str = "", member: str = "") -> Club:
+    """With `member`, only those whose names hold it are listed."""
+    if not (club_id.isascii() and club_id.isalnum()):
+        raise clubs.NO_SUCH_CLUB()
+    query = ClubQuery(club_id, context.visitor_id, invitation, context.is_moderator, member)
+    view = await context.ask(clubs.CLUB, query)
+    online = context.app.presence.among({member.player.id for member in view.club.members} - view.hidden)
+    members = [replace(member, online=member.player.id in online) for member in view.club.members]
+    return replace(view.club, members=members)
+
+
+def club_in_path(context: RequestContext) -> str:
+    club_id = context.request.match_info["club"]
+    if not (club_id.isascii() and club_id.isalnum()):
+        raise clubs.NO_SUCH_CLUB()
+    return club_id

@@ -1,0 +1,1 @@
+"""Records, keys, the dice's statistics, and the verifier."""

@@ -1,0 +1,1 @@
+"""The routes and pages that the installed games add."""

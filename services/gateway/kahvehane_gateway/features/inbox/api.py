@@ -1,0 +1,75 @@
+"""A player's notifications. No route takes a player's id, so none can reach another's."""
+
+from typing import Any
+
+from kahvehane.contracts import Nothing
+from kahvehane.contracts.inbox import (
+    ALL_NOTICES,
+    INBOX,
+    MARK_READ,
+    NOTIFICATION_SETTINGS,
+    PUSH_KEY,
+    SET_NOTIFICATION_SETTINGS,
+    SUBSCRIBE,
+    SUBSCRIPTIONS,
+    UNSUBSCRIBE,
+    Inbox,
+    PushAddress,
+    PushKey,
+    PushSubscription,
+    Reading,
+    Wanted,
+)
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.endpoints import Endpoints
+
+api = Endpoints("inbox")
+
+
+@api("GET", "/me/inbox")
+async def inbox(context: RequestContext) -> Inbox:
+    return await context.ask(INBOX, context.me.id)
+
+
+@api("POST", "/me/inbox/read")
+async def mark_read(context: RequestContext, body: Reading) -> Nothing:
+    return await context.ask_as_player(MARK_READ, body)
+
+
+@api("GET", "/me/notifications")
+async def wanted(context: RequestContext) -> Wanted:
+    """Which kinds of notification you get."""
+    return await context.ask(NOTIFICATION_SETTINGS, context.me.id)
+
+
+@api("PUT", "/me/notifications")
+async def want(context: RequestContext, body: Wanted) -> Wanted:
+    """Choose which kinds of notification you get."""
+    return await context.ask_as_player(SET_NOTIFICATION_SETTINGS, body)
+
+
+@api("GET", "/push-key")
+async def push_key(context: RequestContext) -> PushKey:
+    """The `applicationServerKey` to subscribe with."""
+    return await context.ask(PUSH_KEY, Nothing())
+
+
+@api("PUT", "/me/push")
+async def subscribe(context: RequestContext, body: PushSubscription) -> Nothing:
+    """Send Web Push to this browser's subscription."""
+    return await context.ask_as_player(SUBSCRIBE, body)
+
+
+@api("DELETE", "/me/push")
+async def unsubscribe(context: RequestContext, body: PushAddress) -> Nothing:
+    """Stop sending Web Push to a subscription."""
+    return await context.ask_as_player(UNSUBSCRIBE, body)
+
+
+@api.export
+async def export(context: RequestContext) -> dict[str, Any]:
+    return {
+        "notifications": await wanted(context),
+        "push_subscriptions": await context.ask(SUBSCRIPTIONS, context.me.id),
+        "inbox": await context.ask(ALL_NOTICES, context.me.id),
+    }

@@ -1,0 +1,19 @@
+"""The page to which an invitation leads."""
+
+from aiohttp import web
+
+from kahvehane.contracts.invitations import CHECK_INVITATION
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.pages import Pages
+from kahvehane_gateway.http.rendering import render
+
+pages = Pages()
+
+
+@pages("/join/{code}", allow_banned=True, reach="strangers")
+async def join(context: RequestContext) -> web.Response:
+    if context.visitor and context.visitor.registered:
+        raise web.HTTPSeeOther("/")
+    code = context.path_part("code")
+    await context.ask(CHECK_INVITATION, code)
+    return render(context, "invitations/join.html", code=code)

@@ -1,0 +1,150 @@
+"""Routes for moderators, which `access.py` closes to everyone else, and what a player is told."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from kahvehane.contracts import (
+    Nothing,
+    Search,
+    clubs,
+    friends,
+    moderation,
+    rewards,
+    timelines,
+)
+from kahvehane.contracts.accounts import Player, Players
+from kahvehane.contracts.clubs import Clubs
+from kahvehane.contracts.moderation import (
+    Act,
+    ActRequest,
+    Acts,
+    ActsOnMe,
+    Complaint,
+    NewAct,
+    NewTakedown,
+    PlayerEvidence,
+    Reports,
+    Seen,
+    TakedownRequest,
+)
+from kahvehane.contracts.timelines import Timeline
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.plugins.web import Page, web_parts
+from kahvehane.records.timeline import with_sockets
+from kahvehane_gateway.features.clubs.api import club_in_path
+from kahvehane_gateway.features.rewards.api import own_matches
+from kahvehane_gateway.features.tournaments.visibility import tournament_in_path
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.endpoints import Endpoints
+
+MATCHES_READ = 100
+_GAME_EVIDENCE_WITHIN = 10
+
+api = Endpoints("moderation")
+
+
+@api("GET", "/me/moderation", allow_banned=True)
+async def acts_on_me(context: RequestContext) -> ActsOnMe:
+    """What moderators have done to you or yours, and which of your reports they have handled."""
+    return await context.ask(moderation.ACTS_ON, context.me.id)
+
+
+@api("POST", "/me/moderation/seen", idempotent=True)
+async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
+    return await context.ask_as_player(moderation.MARK_SEEN, body.number)
+
+
+@api("GET", "/moderation/reports", query=("after",), anyone=False)
+async def open_reports(context: RequestContext) -> Reports:
+    """The next ten after this number, the oldest first."""
+    return Reports(await context.ask(moderation.MODERATORS_REPORTS, context.number("after")))
+
+
+@api("GET", "/moderation/acts", query=("offset",), anyone=False)
+async def moderators_acts(context: RequestContext) -> Acts:
+    return await context.ask(moderation.ACTS, context.number("offset"))
+
+
+@api("GET", "/moderation/players", query=("q",), anyone=False)
+async def find_any_players(context: RequestContext) -> Players:
+    """By the start of a registered name, or by id. Banned players are found too."""
+    text = context.text("q").strip()
+    by_id = await context.players([text] if text.isalnum() else [])
+    by_name = await context.ask(friends.FIND_PLAYERS, Search(text, None, for_moderator=True))
+    return Players([*by_id.values(), *by_name.players])
+
+
+@api("GET", "/moderation/players/{player}", anyone=False)
+async def player_evidence(context: RequestContext) -> PlayerEvidence:
+    """What a judgement needs. It is for a person to weigh."""
+    evidence, _ = await evidence_about(context, await context.named_player())
+    return evidence
+
+
+@api("POST", "/moderation/players/{player}/acts", status=201)
+async def moderate(context: RequestContext, body: NewAct) -> Act:
+    player = await context.named_player()
+    request = ActRequest(
+        context.request_id,
+        player.id,
+        body.measure,
+        body.reason,
+        body.days,
+        body.name,
+        body.table,
+        body.reports,
+        body.reply,
+    )
+    return await context.ask_as_player(moderation.MODERATORS_ACT, request)
+
+
+@api("GET", "/moderation/clubs", query=("q",), anyone=False)
+async def find_any_clubs(context: RequestContext) -> Clubs:
+    """Those whose names hold `q`. Private ones are found too."""
+    return await context.ask(clubs.FIND_CLUBS, Search(context.text("q").strip(), None, for_moderator=True))
+
+
+@api("POST", "/moderation/clubs/{club}/acts", status=201)
+async def moderate_club(context: RequestContext, body: NewTakedown) -> Act:
+    request = TakedownRequest(context.request_id, "club", club_in_path(context), body)
+    return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
+
+
+@api("POST", "/moderation/tournaments/{tournament}/acts", status=201)
+async def moderate_tournament(context: RequestContext, body: NewTakedown) -> Act:
+    request = TakedownRequest(context.request_id, "tournament", (await tournament_in_path(context)).id, body)
+    return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
+
+
+@api("GET", "/moderation/tables/{table}", anyone=False)
+async def table_timeline(context: RequestContext) -> Timeline:
+    table = str(context.table)
+    from_log = await context.ask(timelines.TIMELINE, table)
+    return with_sockets(from_log, await context.ask(timelines.SOCKET_EVENTS, table))
+
+
+async def evidence_about(context: RequestContext, player: Player) -> tuple[PlayerEvidence, list[Page]]:
+    """With the games' own parts, as they are to be shown."""
+    account = await context.ask(moderation.ACCOUNT_FACTS, player.id)
+    wins = await context.ask(rewards.WINS, player.id)
+    matches = await own_matches(context, player.id, MATCHES_READ)
+    parts = {}
+    for name, game in web_parts().items():
+        if game.evidence:
+            with suppress(Unavailable, TimeoutError):
+                making = game.evidence(context, player, matches)
+                parts[name] = await asyncio.wait_for(making, _GAME_EVIDENCE_WITHIN)
+    figures = {name: dict(part.values) for name, part in parts.items()}
+    return PlayerEvidence(account, wins, matches, figures), list(parts.values())
+
+
+@api("POST", "/reports", status=201, tag="company")
+async def report(context: RequestContext, body: Complaint) -> Nothing:
+    """Tell the moderators about a player."""
+    return await context.ask_as_player(moderation.REPORT_PLAYER, body)
+
+
+@api.export
+async def export(context: RequestContext) -> dict[str, Any]:
+    return {"moderation": (await acts_on_me(context)).acts}

@@ -1,0 +1,1 @@
+"""Profiles, boards and rankings."""

@@ -1,0 +1,1 @@
+"""Help, languages, and the site's own name, colours and documents."""

@@ -1,0 +1,1 @@
+"""Organising, entering and following tournaments."""

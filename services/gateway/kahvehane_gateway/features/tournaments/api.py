@@ -1,0 +1,278 @@
+"""Organising, entering and following tournaments."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypeVar
+
+from icalendar import Calendar, Event
+from msgspec import Raw
+from msgspec.structs import replace
+
+from kahvehane.contracts import Nothing, accounts, fairness, tournaments
+from kahvehane.contracts.clubs import MEMBERS_ONLY
+from kahvehane.contracts.tables import NO_BOTS
+from kahvehane.contracts.tournaments import (
+    CHANGE_TELEVISION,
+    ENTERED_BY,
+    Act,
+    Award,
+    Entry,
+    ListQuery,
+    NewTournament,
+    Removal,
+    Request,
+    TelevisionChange,
+    Tournaments,
+    TournamentSummary,
+    TournamentView,
+)
+from kahvehane.messaging.bus import Unavailable
+from kahvehane.messaging.calls import Call
+from kahvehane.plugins.web import Rate
+from kahvehane.records.tournament import TournamentRecord
+from kahvehane.refusal import Refused
+from kahvehane.tournament.events import key_of
+from kahvehane_gateway.features.clubs.api import club_called
+from kahvehane_gateway.features.tournaments.visibility import (
+    TournamentAccess,
+    named_for_asker,
+    tournament_called,
+    tournament_in_path,
+)
+from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.endpoints import Download, Endpoints
+from kahvehane_gateway.http.spreadsheets import as_csv
+
+T = TypeVar("T")
+_USUAL_LENGTH = timedelta(hours=2)
+_RECORDS = Rate(burst=20, per_second=0.5)
+
+_LISTS_WITHIN = 0.5
+
+api = Endpoints("tournaments", {"tournament": {"type": "string", "pattern": "^[a-z2-7]{20}$"}})
+
+
+@api("GET", "/tournaments", query=("club",))
+async def list_tournaments(context: RequestContext) -> Tournaments:
+    """The listed ones and your own, or a club's: those to come or under way, and then last week's."""
+    if (club := context.text("club")) and not context.is_moderator:
+        await _require_role(context, club, "admin", "member")
+    return await tournaments_in(context, club or None)
+
+
+@api("POST", "/tournaments", status=201, idempotent=True)
+async def organise(context: RequestContext, body: NewTournament) -> TournamentView:
+    """The same `id` gives the same tournament."""
+    if not context.me.registered:
+        raise accounts.NOT_REGISTERED("only a registered player can organise a tournament")
+    if body.club is not None:
+        await _require_role(context, body.club, "admin")
+    context.app.limits.new_tournaments.of(context.me.id).take_or_refuse()
+    made = await context.ask_as_player(tournaments.CREATE, body)
+    return _with_words(made, await tournament_called(context, made.id))
+
+
+@api("GET", "/tournaments/{tournament}")
+async def tournament(context: RequestContext) -> TournamentView:
+    return await view_of(context, await tournament_in_path(context))
+
+
+@api("PUT", "/tournaments/{tournament}/entry")
+async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
+    """Make the contribution only after you have noted the tournament's commitment."""
+    access = await tournament_in_path(context)
+    if (standing := access.details.standing) and not standing.is_member:
+        raise MEMBERS_ONLY()
+    if context.me.bot and not await _is_a_bot(context, access.summary.terms.organiser):
+        raise NO_BOTS("a bot may enter only a tournament that a bot has organised")
+    if body.partner:
+        entrants = (await view_of(context, access)).entrants
+        if body.partner not in (entrant.player for entrant in entrants):
+            body = replace(body, partner=(await context.ask(accounts.PLAYER_CALLED, body.partner)).id)
+    context.app.limits.take_entry(context.me.id, context.caller.address)
+    return await context.ask(tournaments.ENTER, Request(access.id, context.me.id, body))
+
+
+@api("DELETE", "/tournaments/{tournament}/entry")
+async def withdraw(context: RequestContext) -> Nothing:
+    access = await tournament_in_path(context)
+    return await context.ask(tournaments.WITHDRAW, Request(access.id, context.me.id, Nothing()))
+
+
+@api("POST", "/tournaments/{tournament}/check-in", idempotent=True)
+async def check_in(context: RequestContext) -> Nothing:
+    access = await tournament_in_path(context)
+    return await context.ask(tournaments.CHECK_IN, Request(access.id, context.me.id, Nothing()))
+
+
+@api("POST", "/tournaments/{tournament}/start")
+async def start_early(context: RequestContext, body: Act) -> Nothing:
+    """Before check-in has opened, everybody who has entered plays."""
+    return await _organise(context, tournaments.START, body)
+
+
+@api("POST", "/tournaments/{tournament}/removals")
+async def remove_entrant(context: RequestContext, body: Removal) -> Nothing:
+    return await _organise(context, tournaments.REMOVE, body)
+
+
+@api("POST", "/tournaments/{tournament}/awards")
+async def award_match(context: RequestContext, body: Award) -> Nothing:
+    return await _organise(context, tournaments.AWARD, body)
+
+
+@api("POST", "/tournaments/{tournament}/cancellation", idempotent=True)
+async def cancel_tournament(context: RequestContext, body: Act) -> Nothing:
+    return await _organise(context, tournaments.CANCEL, body)
+
+
+@api("POST", "/tournaments/{tournament}/television")
+async def renew_television_link(context: RequestContext) -> TournamentView:
+    """Make a key that opens its wall to anyone. The one before it stops working."""
+    await _change_television(context, secrets.token_hex(8))
+    return await tournament(context)
+
+
+@api("DELETE", "/tournaments/{tournament}/television")
+async def revoke_television_link(context: RequestContext) -> Nothing:
+    return await _change_television(context, None)
+
+
+@api("GET", "/tournaments/{tournament}/record", holds=TournamentRecord, rate=_RECORDS)
+async def tournament_record(context: RequestContext) -> Raw:
+    """The signed record of one that has ended."""
+    access = await tournament_in_path(context)
+    return Raw(await context.ask_for_all(fairness.TOURNAMENT_RECORD, access.id))
+
+
+@api("GET", "/tournaments/{tournament}/csv", query=("separator",))
+async def results_as_csv(context: RequestContext) -> Download:
+    found = await tournament(context)
+    people = await context.players(entrant.player for entrant in found.entrants)
+    tiebreaks = {"swiss": ("buchholz",), "round_robin": ("wins among tied", "difference")}.get(
+        found.terms.format, ()
+    )
+    rows: list[list[str | int]] = [
+        [
+            standing.rank,
+            people[player].labelled_name if player in people else "",
+            standing.wins,
+            *standing.tiebreaks,
+        ]
+        for standing in found.standings
+        for player in found.sides[standing.side]
+    ]
+    return await as_csv(context, f"tournament-{found.id}", ("rank", "player", "wins", *tiebreaks), rows)
+
+
+@api("GET", "/tournaments/{tournament}/calendar")
+async def calendar_file(context: RequestContext) -> Download:
+    found = await tournament(context)
+    start = datetime.fromtimestamp(found.terms.starts_at / 1000, UTC)
+    event = Event()
+    event.add("uid", f"{found.id}@kahvehane")
+    event.add("dtstamp", datetime.now(UTC))
+    event.add("dtstart", start)
+    event.add("dtend", start + _USUAL_LENGTH)
+    event.add("summary", found.terms.name)
+    event.add("url", f"{context.origin}/tournaments/{found.id}")
+    calendar = Calendar(prodid="-//Kahvehane//Tournaments//EN", version="2.0")
+    calendar.add_component(event)
+    return Download(f"tournament-{found.id}.ics", calendar.to_ical(), "text/calendar")
+
+
+@api("GET", "/players/{player}/trophies")
+async def trophies(context: RequestContext) -> Tournaments:
+    return await trophies_of(context, (await context.named_player()).id)
+
+
+async def tournaments_in(context: RequestContext, club: str | None) -> Tournaments:
+    """Those that the asker may see."""
+    found = await context.ask(tournaments.LIST, ListQuery(context.visitor_id, club))
+    named = await named_for_asker(context, found.tournaments, context.visitor_id)
+    return Tournaments([each for each, may_see in named if may_see])
+
+
+async def trophies_of(context: RequestContext, player: str) -> Tournaments:
+    """Anyone may ask, so the club and the organiser stay out of it."""
+    found = await context.ask(tournaments.TROPHIES, player)
+    return Tournaments(
+        [
+            replace(
+                each,
+                id=each.id if may_see and each.terms.listed else None,
+                terms=replace(each.terms, club=None, organiser=None),
+            )
+            for each, may_see in await named_for_asker(context, found.tournaments, player)
+        ]
+    )
+
+
+async def view_of(context: RequestContext, access: TournamentAccess) -> TournamentView:
+    return _with_words(await context.ask(tournaments.VIEW, access.id), access)
+
+
+def _with_words(view: TournamentView, access: TournamentAccess) -> TournamentView:
+    """Words come from the lobby, and never from an old log, where no erasure or moderator reaches them."""
+    details = access.details
+    return replace(
+        view,
+        terms=replace(view.terms, name=details.name),
+        acts=tuple(replace(act, reason=details.reasons.get(key_of(act), "")) for act in view.acts),
+        matches=[
+            replace(match, result=replace(match.result, reason=details.reasons.get(key_of(match.result), "")))
+            if match.result and match.result.how == "awarded"
+            else match
+            for match in view.matches
+        ],
+        hidden=details.hidden,
+        may_organise=access.may_organise,
+        television=details.television if access.may_organise else None,
+    )
+
+
+async def _organise(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
+    player = context.me.id
+    return await context.ask(call, Request(await _organised_by_me(context), player, body))
+
+
+async def _change_television(context: RequestContext, key: str | None) -> Nothing:
+    change = TelevisionChange(await _organised_by_me(context), key)
+    return await context.ask_as_player(CHANGE_TELEVISION, change)
+
+
+async def _organised_by_me(context: RequestContext) -> str:
+    access = await tournament_in_path(context)
+    if not access.may_organise:
+        raise tournaments.NOT_ORGANISER()
+    return access.id
+
+
+async def _is_a_bot(context: RequestContext, player: str | None) -> bool:
+    return bool(player and (await context.players([player]))[player].bot)
+
+
+async def _require_role(context: RequestContext, club: str, *roles: str) -> None:
+    if (await club_called(context, club)).my_role not in roles:
+        code = "members_only" if "member" in roles else "admins_only"
+        raise Refused(code, f"this is for the club's {roles[-1]}s")
+
+
+async def if_available(listing: Awaitable[Tournaments]) -> list[TournamentSummary]:
+    """For a page that is of use without them."""
+    with suppress(Unavailable, TimeoutError):
+        return (await asyncio.wait_for(listing, _LISTS_WITHIN)).tournaments
+    return []
+
+
+@api.export
+async def export(context: RequestContext) -> dict[str, Any]:
+    entered = await context.ask(ENTERED_BY, context.me.id)
+    return {
+        "tournaments": [
+            each for each, _ in await named_for_asker(context, entered.tournaments, context.me.id)
+        ]
+    }

@@ -1,0 +1,1 @@
+"""The machinery of routes and pages. It knows no feature."""

@@ -1,0 +1,63 @@
+// Forms that name a route of the API in `data-route`. Their fields, and `data-body`, are the request's body.
+
+import { call, onSubmit, randomHex } from "./api.js";
+
+/** @type {WeakSet<HTMLFormElement>} */
+const wired = new WeakSet();
+
+/**
+ * The value of a `data-merge` field is JSON, with several of the body's members.
+ * The `data-list` boxes of one name give a list of the values that are ticked.
+ * @param {HTMLFormElement} form
+ */
+function bodyOf(form) {
+  const body = JSON.parse(form.dataset.body ?? "{}");
+  if (body.id === null) body.id = randomHex(12);
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
+    if (field.type === "radio" && !field.checked) continue;
+    if ("merge" in field.dataset) Object.assign(body, JSON.parse(field.value));
+    else if ("list" in field.dataset)
+      body[field.name] = [...(body[field.name] ?? []), ...(field.checked ? [JSON.parse(field.value)] : [])];
+    else body[field.name] = field.type === "checkbox" ? field.checked : field.value;
+  }
+  return body;
+}
+
+/** Put the answer's values into an address such as "/t/{table.id}". @param {string} address @param {any} answer */
+const filledIn = (address, answer) =>
+  address.replace(/\{([\w.]+)\}/g, (_, /** @type {string} */ path) =>
+    path.split(".").reduce((part, key) => part[key], answer),
+  );
+
+/**
+ * For a form with `data-each`: one request for each value, which stands for `{each}` in the path.
+ * @param {HTMLFormElement} form @param {string} method @param {string} path @param {string[]} values @param {string} words
+ */
+async function sendForEach(form, method, path, values, words) {
+  for (const each of values) await call(method, filledIn(path, { each }));
+  form.replaceWith(Object.assign(document.createElement("p"), { role: "status", textContent: words }));
+}
+
+/** @param {() => unknown} done called after a change that leads to no other page */
+export function wireActions(done) {
+  for (const form of document.forms) {
+    const { route, then, ask, onChange, each, done: whenDone } = form.dataset;
+    if (!route || wired.has(form)) continue;
+    wired.add(form);
+    const [method, path] = route.split(" ");
+    if (onChange !== undefined) form.onchange = () => form.requestSubmit();
+    onSubmit(form, async () => {
+      if (ask && !confirm(ask)) return;
+      if (each) return sendForEach(form, method, path, JSON.parse(each), whenDone ?? "");
+      const fields = () => JSON.stringify([...new FormData(form)]);
+      let answer;
+      // A box may be ticked while the last is being saved.
+      for (let sent = ""; sent !== fields() && (!sent || onChange !== undefined);) {
+        sent = fields();
+        answer = await call(method, path, bodyOf(form));
+      }
+      if (then) location.assign(filledIn(then, answer));
+      else if (onChange === undefined) await done();
+    });
+  }
+}
