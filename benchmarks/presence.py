@@ -15,7 +15,7 @@ import aiohttp
 import psycopg
 
 from benchmarks.meter import cpu_seconds
-from kahvehane_lobby.people.sessions import hashed
+from kahvehane_lobby.accounts.sessions import hashed
 from tests.support.site import Site
 
 ONLINE = 10_000

@@ -30,7 +30,7 @@ async def test_a_moderator_closes_the_report_that_they_tick_and_its_author_reads
     await expect(moderator["#reports .report"]).to_have_text([re.compile("Hile yapıyor")])
     await expect(author["#bell .unread"]).to_have_text("1")
     await author.press("#bell")
-    await expect(author["#acts-on-me"]).to_contain_text("Susturduk, sağ ol")
+    await expect(author["#inbox"]).to_contain_text("Susturduk, sağ ol")
     await expect(author["#bell .unread"]).to_have_text("")
 
 

@@ -16,7 +16,7 @@ from kahvehane.contracts.timelines import SocketEvent, SocketReport
 from kahvehane.log.playtime import PlayTime
 from kahvehane.table.ids import TableId
 from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_lobby.tables.socket_events import SocketEvents
+from kahvehane_lobby.timelines.feature import SocketEvents
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.caddy import caddy_running
 from tests.support.moderation import appointed

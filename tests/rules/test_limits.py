@@ -9,7 +9,7 @@ from kahvehane_gateway.http.rendering import _busy_page
 from kahvehane_gateway.limits.addresses import network_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller, FairQueue
 from kahvehane_gateway.limits.token_bucket import TokenBucket
-from kahvehane_lobby.people.passwords import MAX_WAITING, Passwords
+from kahvehane_lobby.accounts.passwords import MAX_WAITING, Passwords
 from kahvehane_notify.push_sender import is_local
 
 AYSE = Caller("ayse", "club")

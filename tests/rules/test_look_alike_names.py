@@ -6,7 +6,7 @@ from itertools import combinations, product
 import pytest
 from confusable_homoglyphs.confusables import confusables_data
 
-from kahvehane_lobby.people.names import clean_name, key_to_own, new_name, skeleton_of
+from kahvehane_lobby.accounts.names import clean_name, key_to_own, new_name, skeleton_of
 from tests.support.pure_table import refused
 
 SMALL = "abcçdefgğhıijklmnoöprsştuüvyzâîû"

@@ -1,7 +1,7 @@
 import pytest
 
 from kahvehane.contracts.text import clean_text
-from kahvehane_lobby.people.names import clean_name, key_of, key_to_own, new_name, skeleton_of
+from kahvehane_lobby.accounts.names import clean_name, key_of, key_to_own, new_name, skeleton_of
 from tests.support.pure_table import refused
 
 

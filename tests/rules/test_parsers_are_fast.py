@@ -22,7 +22,7 @@ from kahvehane.table.ids import TableId
 from kahvehane_audit import Unreadable, verify
 from kahvehane_gateway.http.parsing import parse
 from kahvehane_gateway.limits.addresses import address_of
-from kahvehane_lobby.people.names import key_of, new_name, search_key_of
+from kahvehane_lobby.accounts.names import key_of, new_name, search_key_of
 from kahvehane_okey.cli.analysis import Hand, check_hand
 from kahvehane_okey.cli.yuzbir.commands import Rack, check_rack
 from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_ROLLS

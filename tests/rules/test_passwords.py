@@ -1,5 +1,5 @@
 from kahvehane.config.settings import Settings
-from kahvehane_lobby.people.passwords import Passwords
+from kahvehane_lobby.accounts.passwords import Passwords
 
 
 async def test_a_hash_costs_64_megabytes_by_default_and_still_matches_under_another_setting():

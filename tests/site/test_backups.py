@@ -11,6 +11,7 @@ import pytest
 from click import ClickException
 
 from kahvehane.client import Client
+from kahvehane.config.settings import Settings
 from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.streams import subject_of
 from kahvehane.table.ids import TableId
@@ -124,7 +125,7 @@ async def test_a_restore_of_an_earlier_releases_backup_applies_later_lists_and_i
     await erase(visitor)
     async with site.schema("lobby") as lobby, site.bus() as bus:
         await lobby.rows("UPDATE players SET created_at = '2000-01-01' WHERE id = %s", visitor.id)
-        await prune(lobby, bus)
+        await prune(lobby, bus, Settings())
     later = await backed_up(site, tmp_path / "backups/later")
     older = shutil.copy(STORED / "backup.zip", tmp_path / "backups")
     (tmp_path / "backups/broken.zip").write_bytes(later.read_bytes()[:1000])

@@ -181,11 +181,13 @@ async def test_a_guest_may_open_only_so_many_tables_that_are_not_played_out(site
     async with host.connect(await host.host("tavla", {"length": 1}, against="easy"), TAVLA) as seat:
         await play_out([seat])
     async with site.schema("lobby") as lobby:
-        await eventually(lambda: lobby.rows("SELECT 1 FROM hosted WHERE host = %s AND played_out", host.id))
+        played = "SELECT 1 FROM table_requests JOIN table_states USING (table_id) WHERE host = %s"
+        await eventually(lambda: lobby.rows(f"{played} AND is_played_out", host.id))
     async with host.connect(await host.host("tavla"), TAVLA) as seat:
         await seat.send(Cancel())
     async with site.schema("lobby") as lobby:
-        count = "SELECT 1 FROM hosted WHERE host = %s HAVING NOT bool_or(waiting)"
+        count = """SELECT 1 FROM table_requests LEFT JOIN table_states USING (table_id)
+                   WHERE host = %s HAVING bool_and(is_waiting IS false)"""
         await eventually(lambda: lobby.rows(count, host.id))
 
     answers = await asyncio.gather(

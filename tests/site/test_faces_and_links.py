@@ -6,10 +6,9 @@ from typing import get_args
 import aiohttp
 
 from kahvehane.contracts.accounts import Avatar
-from kahvehane.contracts.chat import Remark
-from kahvehane_gateway.http.assets import static_files, text_of
-from kahvehane_gateway.http.languages import for_scripts
-from kahvehane_lobby.social.remarks import WORDS
+from kahvehane.contracts.chat import Phrase
+from kahvehane_gateway.features.chat.remarks import remarks_in
+from kahvehane_gateway.http.assets import static_files
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.playing import match_between
 from tests.support.pure_table import refused
@@ -38,11 +37,10 @@ async def preview_of(site, path):
     return preview.fields["title"], preview.fields["description"], preview.fields["image"].split("/")[-2]
 
 
-def test_every_avatar_is_drawn_and_every_remark_has_the_same_words_for_old_readers_and_new():
+def test_every_avatar_is_drawn_and_every_remark_has_words_in_each_language():
     assert all(f"avatars/{each}.svg" in static_files() for each in get_args(Avatar))
-    assert set(WORDS) == set(get_args(Remark))
-    assert all(f"  {remark}: t(" in text_of("social/phrases.js") for remark in WORDS)
-    assert set(WORDS.values()) <= {forms[0] for forms in for_scripts("tr").values()}
+    assert remarks_in("tr").keys() == remarks_in("en").keys() > {*get_args(Phrase), "no_fixing", "one_away"}
+    assert not set(remarks_in("tr").values()) & set(remarks_in("en").values())
 
 
 async def test_an_avatar_is_seen_by_others_and_erased_with_its_player(guest):

@@ -40,7 +40,7 @@ async def stay_away(lobby, player, days):
 
 async def prune_lobby(site, lobby):
     async with site.bus() as bus:
-        await prune(lobby, bus)
+        await prune(lobby, bus, Settings())
 
 
 async def test_a_session_ends_a_year_after_its_last_use_and_an_api_token_never(site, lobby, member):
@@ -87,7 +87,9 @@ async def test_spent_requests_go_and_a_waiting_table_stays(site, lobby, players,
     waiting = await host.host("tavla", listed=True)
     await host.request("PUT", "/api/me/seek", {"id": "a", "game": "tavla", "options": {"clock": "5+5"}})
     await eventually(lambda: site.caught_up("lobby"))
-    await lobby.rows("UPDATE hosted SET created_at = now() - interval '31 days' WHERE host = %s", host.id)
+    await lobby.rows(
+        "UPDATE table_requests SET created_at = now() - interval '31 days' WHERE host = %s", host.id
+    )
     await lobby.rows("UPDATE seeks SET seen_at = now() - interval '25 hours' WHERE player = %s", host.id)
     await lobby.rows(
         "INSERT INTO guesses (name_key, address, at) VALUES ('', %s, now() - interval '16 min')", host.id
@@ -95,7 +97,7 @@ async def test_spent_requests_go_and_a_waiting_table_stays(site, lobby, players,
 
     await prune_lobby(site, lobby)
 
-    assert await lobby.rows("SELECT table_id FROM hosted WHERE host = %s", host.id) == [(waiting,)]
+    assert await lobby.rows("SELECT table_id FROM table_requests WHERE host = %s", host.id) == [(waiting,)]
     assert await lobby.rows("SELECT 1 FROM seeks WHERE player = %s", host.id) == []
     assert await lobby.rows("SELECT 1 FROM guesses WHERE address = %s", host.id) == []
 
@@ -114,10 +116,10 @@ async def test_a_notice_goes_after_ninety_days_and_a_catch_up_does_not_bring_it_
         writer = NoticeWriter(store, bus)
 
         async def kept_after(days):
-            for table in ("notices", "heard"):
+            for table in ("notices", "topics"):
                 await store.rows(f"UPDATE {table} SET at = at - %s", days * DAY)
             await writer.prune()
-            return await store.rows("SELECT (SELECT count(*) FROM notices), (SELECT count(*) FROM heard)")
+            return await store.rows("SELECT (SELECT count(*) FROM notices), (SELECT count(*) FROM topics)")
 
         await writer.follow(ended)
         assert (await kept_after(89), await kept_after(2)) == ([(2, 1)], [(0, 0)])

@@ -8,7 +8,7 @@ import pytest
 from kahvehane.client import Client, Refused
 from kahvehane.contracts import accounts
 from kahvehane.contracts.accounts import Confirmation, PasswordRequest
-from kahvehane_lobby.people.players import PlayerDirectory
+from kahvehane_lobby.accounts.players import PlayerDirectory
 from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.waiting import eventually
 
@@ -56,7 +56,7 @@ async def test_an_account_that_release_1_left_without_its_key_needs_its_password
         with pytest.raises(Refused, match="wrong_password"):
             await player.request("POST", "/api/me/erasure", {})
 
-        await PlayerDirectory(store, addresses=None).restore_name_keys()
+        await PlayerDirectory(store).restore_name_keys()
 
         assert (await elsewhere.sign_in(player.name, PASSWORD)).id == player.id
 

@@ -3,8 +3,8 @@ import secrets
 import pytest
 
 from kahvehane.runtime.database import database, migrations_of
-from kahvehane_lobby.people.names import skeleton_of
-from kahvehane_lobby.people.players import PlayerDirectory
+from kahvehane_lobby.accounts.names import skeleton_of
+from kahvehane_lobby.accounts.players import PlayerDirectory
 from tests.support.people import PASSWORD, SUFFIXES
 from tests.support.pure_table import refused
 
@@ -43,7 +43,7 @@ async def test_the_migration_renews_each_skeleton_that_has_changed(site):
 
     async with database(*place, migrations) as store:
         for _ in range(2):  # it runs at every start
-            await PlayerDirectory(store, addresses=None).restore_name_keys()
+            await PlayerDirectory(store).restore_name_keys()
         rows = await store.rows("SELECT name, skeleton, former_skeletons FROM players")
 
     assert {name: skeleton for name, skeleton, _ in rows} == {name: skeleton_of(name) for name in as_stored}

@@ -142,7 +142,7 @@ async def pass_over(site, consumer):
 
 
 async def test_one_command_makes_every_consumer_catch_up_on_what_it_missed(site, members):
-    lossy = [("lobby.hosted", "UPDATE"), ("clock.wakeups", "INSERT"), ("notify.heard", "INSERT")]
+    lossy = [("lobby.table_states", "INSERT"), ("clock.wakeups", "INSERT"), ("notify.topics", "INSERT")]
     with dropping_writes(site, *lossy), site.without("projections"):
         table, waiting = await resigned(members), await members[0].host("tavla", listed=True)
         await eventually(lambda: site.events(table, "revealed"))

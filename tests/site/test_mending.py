@@ -110,7 +110,7 @@ async def test_a_match_that_comes_back_half_played_is_ignored_by_every_reader_an
     table = whole.table.id
     before = await stored_commits(site)
     await rows(site, "clock", "DELETE FROM wakeups")  # as they are after a week
-    await rows(site, "lobby", "DELETE FROM live_tables")
+    await rows(site, "lobby", "DELETE FROM table_states")
 
     await bring_back(site, half.commits)
 
@@ -121,7 +121,7 @@ async def test_a_match_that_comes_back_half_played_is_ignored_by_every_reader_an
             await referee_of("tavla").command.ask(bus, resignation)
         await referee_of("tavla").tick.ask(bus, Tick(table, LONG_AFTER))
     assert len(await site.history(table)) == len(half.commits)
-    assert await rows(site, "clock", "TABLE wakeups") == await rows(site, "lobby", "TABLE live_tables") == []
+    assert await rows(site, "clock", "TABLE wakeups") == await rows(site, "lobby", "TABLE table_states") == []
     assert await stored_commits(site) == before
     assert (await command(site, "rebuild")).returncode == 0
     assert await listed_outcome(one, table) == whole.table.outcome

@@ -13,7 +13,7 @@ from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane_gateway.features import ENDPOINTS
 from kahvehane_gateway.features.moderation.pages import pages as moderators_pages
-from kahvehane_lobby.people.addresses import Addresses
+from kahvehane_lobby.accounts.addresses import Addresses
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import found_club

@@ -92,7 +92,7 @@ async def test_a_subscription_that_is_gone_is_dropped_and_a_redirect_is_not_foll
 
         async def settled():
             return not await store.rows(
-                "SELECT 1 FROM outbox JOIN subscriptions USING (endpoint) WHERE player = %s", rival.id
+                "SELECT 1 FROM pushes JOIN subscriptions USING (endpoint) WHERE player = %s", rival.id
             )
 
         await eventually(settled)

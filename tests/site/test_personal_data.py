@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from kahvehane.client import Client
 from kahvehane.log.streams import CHAT_STREAM, chat_subject, read_last
-from kahvehane_lobby.people.erasure import Erasure
+from kahvehane_lobby.chat.feature import purge_again
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.community import befriend, found_club, set_role
 from tests.support.mat import imported, reviewed_import
@@ -138,6 +138,6 @@ async def test_erased_chat_that_nats_brings_back_is_not_shown_and_is_purged_agai
         await bus.jetstream.publish(subject, line.data)
         assert await other.chat(table) == []
 
-        await Erasure(lobby, bus, departures=None).purge_chat_again()
+        await purge_again(lobby, bus)
 
         assert await read_last(bus, CHAT_STREAM, subject) is None

@@ -12,7 +12,7 @@ from kahvehane.config import installed
 from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
-from kahvehane_lobby.people.names import skeleton_of
+from kahvehane_lobby.accounts.names import skeleton_of
 from tests.support.mat import reviewed_import
 from tests.support.okey import play_plainly
 from tests.support.people import rewards_of

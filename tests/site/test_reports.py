@@ -6,7 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from kahvehane_lobby.moderation.reports import Reports
+from kahvehane.config.settings import Settings
+from kahvehane_lobby.moderation.feature import prune
 from tests.support.moderation import act_on, appointed, erase, evidence_on
 from tests.support.people import page
 from tests.support.pure_table import refused
@@ -79,7 +80,7 @@ async def test_a_closed_report_and_an_erased_authors_are_kept_for_their_days(sit
             await lobby.rows(
                 "UPDATE players SET erased_at = erased_at - %s WHERE id = %s", timedelta(days), erased.id
             )
-            await Reports(lobby, directory=None, chat=None, kept_days=90).prune()
+            await prune(lobby, Settings(report_days=90))
         return {*await reports_on(moderator, rude), *await reports_on(moderator, rude, "closed_reports")}
 
     assert await kept_after(89) == {"kapalı", "silinmiş", "açık"}

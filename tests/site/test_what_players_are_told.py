@@ -27,8 +27,8 @@ async def test_the_download_has_every_notice(site, member):
     ayse = await member()
     async with site.schema("notify") as store:
         await store.rows(
-            """INSERT INTO notices (table_id, player, kind, turn, others, at)
-               SELECT 'table', %s, 'turn', n, '{}', 1000 * extract(epoch FROM now())
+            """INSERT INTO notices (topic, subject, player, kind, turn, others, at)
+               SELECT 'table', 'table', %s, 'turn', n, '{}', 1000 * extract(epoch FROM now())
                FROM generate_series(1, 715) AS n""",
             ayse.id,
         )

@@ -7,7 +7,7 @@ from kahvehane.contracts.referee import SeatRequest, referee_of
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
 from kahvehane_audit import verify
-from kahvehane_lobby.tables.listings import Listings
+from kahvehane_lobby.tables.states import TableStates
 from kahvehane_okey.rules import OKEY, Leave
 from kahvehane_projections.my_tables import TablesByPlayer
 from tests.support.people import PASSWORD, until_told
@@ -111,14 +111,11 @@ async def test_neither_order_nor_repeats_change_the_count_of_free_seats(site):
     at.withdraw("ali")
     at.withdraw("veli")
     at.sit("can")
-    reserve = "INSERT INTO hosted VALUES (%s, 'request', 'host', 'okey', false, '{}')"
 
     async with site.fresh_schema("lobby") as store:
-        await store.rows(reserve, at.table.id)
-        listings = Listings(store, None)
         for seed in range(12):
-            await listings.forget()
+            await store.rows("DELETE FROM table_states")
             for batch in jumbled(at.commits, seed):
-                await listings.follow(batch)
+                await TableStates(store).follow(batch)
 
-            assert await store.rows("SELECT seats - seated FROM hosted") == [(2,)]
+            assert await store.rows("SELECT free_seats FROM table_states") == [(2,)]

@@ -69,8 +69,8 @@ PERSONAL = {
             accused="player",
             table_id="table",
         ),
-        withheld="number reporter lines closed_by seen",
-        kept="number at reporter accused table_id reason lines closed_at closed_by reply seen",
+        withheld="number reporter lines closed_by",
+        kept="number at reporter accused table_id reason lines closed_at closed_by reply",
     ),
     "lobby.acts": Rows(
         "player = me",
@@ -80,9 +80,7 @@ PERSONAL = {
         withheld="request moderator player finished",
         kept="number request at moderator player measure reason until table_id club tournament finished",
     ),
-    "lobby.act_notices": Rows(
-        "player = me", under("moderation", "act seen", act="number"), withheld="player"
-    ),
+    "lobby.act_notices": Rows("player = me", under("moderation", "act", act="number"), withheld="player"),
     # A used-up invitation stays until it expires, so that a late copy of its request cannot make it again.
     "lobby.invitations": Rows(
         "moderator = me",
@@ -103,8 +101,8 @@ PERSONAL = {
     ),
     "notify.notices": Rows(
         "player = me",
-        under("inbox", "table_id kind others verdict at read reason", table_id="table"),
-        withheld="id player turn",
+        under("inbox", "id subject kind case others partner verdict at read reason"),
+        withheld="topic player turn",
     ),
     "notify.unwanted": Rows("player = me", {"kind": "notifications"}, withheld="player"),
     "notify.subscriptions": Rows(
@@ -142,11 +140,12 @@ NOT_PERSONAL = {
     "lobby.departures": "player club at",
     "lobby.gateways": "id seen_at",
     "lobby.guesses": "id name_key address at request",
-    "lobby.hosted": "table_id request host game listed invited created_at options friendly seats "
-    "seated waiting played_out follows_play club seated_version",
-    "lobby.live_tables": "table_id players ended_at",
-    "notify.heard": "table_id version at",
-    "notify.outbox": "notice endpoint due tries",
+    "lobby.notice_outbox": "topic version at notices",
+    "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
+    "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
+    "is_played_out ended_at",
+    "notify.pushes": "notice endpoint due tries",
+    "notify.topics": "topic version at",
     "notify.vapid_key": "only_row pem",
     "projections.annulled_steps": "player sequence game at rating change is_correction",
     "projections.dice": "roll count",
@@ -165,6 +164,7 @@ NOT_PERSONAL = {
     "projections.tallies": "table_id counts",
     "projections.weeks": "player game week cekirdek wins",
     "tournaments.entrants": "tournament player checked_in trophy",
+    "tournaments.notice_outbox": "topic version at notices",
     "tournaments.positions": "tournaments results",
     "tournaments.reservations": "tournament organiser at",
     "tournaments.tournaments": "id version terms phase players organiser club listed starts_at revealed",

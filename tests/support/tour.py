@@ -303,7 +303,7 @@ async def moderation(arrive, site, member):
     await expect(at["#bell .unread"]).to_have_text("1")
     yield "privacy", at
     await at.press("#bell")
-    await expect(at["#acts-on-me"]).to_contain_text("Masada hakaret")
+    await expect(at["#inbox"]).to_contain_text("Masada hakaret")
     await expect(at["#bell .unread"]).to_have_text("")
     yield "told of a decision", at
     invitation = await moderator.request("POST", "/api/moderation/invitations", {"label": "Yeni"})

@@ -34,6 +34,7 @@ from kahvehane.tournament.events import (
     TournamentEvent,
     Withdrew,
 )
+from kahvehane.tournament.formats import FORMATS
 from kahvehane.tournament.results import result_of
 from kahvehane.tournament.state import Tournament, created
 from kahvehane_audit.faults import Fault, Kind, shown
@@ -77,7 +78,11 @@ def check_commits(commits: Sequence[TournamentCommit], tables: Mapping[str, byte
     ):
         raise Fault("order", "the tournament does not begin with its creation")
     seed = _seed_of(first, commits[-1].events[-1])
-    if first.terms.side_size > 2 or (first.terms.is_by_tables and first.terms.seats < 4):
+    if (
+        first.terms.format not in FORMATS
+        or first.terms.side_size > 2
+        or (first.terms.is_by_tables and first.terms.seats < 4)
+    ):
         raise Fault("setup", "no format suits these seats")
     tournament = created(first)
     for version, commit in enumerate(commits, 1):

@@ -32,7 +32,7 @@ from kahvehane.runtime.database import database, migrations_of
 from kahvehane.table.ids import TableId
 from kahvehane_cli.instance import instance_at
 from kahvehane_cli.local_servers.folder import published_addresses
-from kahvehane_lobby.moderation.recording import announce_act, record_operators_annulment
+from kahvehane_lobby.moderation.recording import record_operators_annulment
 
 
 async def list_reports(data: Path, closed: bool, as_json: bool) -> None:
@@ -107,10 +107,9 @@ async def annul_table(data: Path, table: str, reason: str) -> None:
             raise click.ClickException(f"{table} has no result: it has not ended, or there is no such table")
         if await results.is_annulled(table):
             raise click.ClickException(f"{table} has been annulled before")
-        number, at = await record_operators_annulment(lobby, result, reason)
+        at = await record_operators_annulment(lobby, result, reason)
         with suppress(Conflict):  # a moderator's `annul_all` has just taken it too
             await results.annul(Annulment(result, at))
-        await announce_act(lobby, bus, number)
     click.echo(f"{table} is annulled. What it gave is taken back; its record stays as it is.")
 
 

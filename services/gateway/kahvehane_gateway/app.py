@@ -11,6 +11,7 @@ from msgspec import json
 from kahvehane.config.settings import Settings
 from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane_gateway.features import ENDPOINTS, PAGES, declared
+from kahvehane_gateway.features.inbox.news_socket import NewsSockets
 from kahvehane_gateway.http import assets
 from kahvehane_gateway.http.access import Reach, require_membership, require_moderator
 from kahvehane_gateway.http.club_tables import guard_club_tables
@@ -19,7 +20,6 @@ from kahvehane_gateway.http.description import openapi, record_schema, socket_sc
 from kahvehane_gateway.http.endpoints import Endpoints, Schema
 from kahvehane_gateway.http.middleware import add_safety_headers, admit_in_turn, answer_refusals, check_origin
 from kahvehane_gateway.http.rendering import refusal_page
-from kahvehane_gateway.sockets.news import NewsSockets
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import TableSockets
 

@@ -1,60 +1,44 @@
-"""Deleting the lobby's rows when their lifetimes are over."""
+"""Deleting the lobby's rows when their lifetimes are over, and guests who never played."""
 
 from kahvehane.config import lifetimes
-from kahvehane.contracts.inbox import FORGET
-from kahvehane.contracts.reviews import FORGET_COACHING
+from kahvehane.config.settings import Settings
 from kahvehane.contracts.table_lists import EVER_SEATED
-from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.database import Database
-from kahvehane.table.timing import milliseconds
+from kahvehane.runtime.jobs import run_for_each
+from kahvehane_lobby.erasure import erase_in_services, erase_rows
+from kahvehane_lobby.feature import features
 
-_GUESTS_AT_ONCE = 200
+_GUESTS_AT_ONCE = 50
 
-# A guest whom a report, an act or a request for a table names is kept for as long as that is.
 # One who was erased keeps the emptied row, by which backups list them.
-_IS_IDLE_GUEST = """
-    registered_at IS NULL AND name <> '' AND NOT has_played AND created_at < now() - %s
-    AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %s)
-    AND NOT EXISTS (SELECT FROM reports WHERE id IN (reporter, accused))
-    AND NOT EXISTS (SELECT FROM acts WHERE player = id)
-    AND NOT EXISTS (SELECT FROM act_notices WHERE player = id)
-    AND NOT EXISTS (SELECT FROM hosted WHERE host = id AND waiting)
+_IDLE_GUESTS = """
+    SELECT id FROM players
+    WHERE registered_at IS NULL AND name <> '' AND NOT has_played AND created_at < now() - %(idle)s
+      AND NOT EXISTS (SELECT FROM sessions WHERE player = id AND used_at >= now() - %(idle)s)
 """
-_IDLE_FOR = (lifetimes.IDLE_GUEST, lifetimes.IDLE_GUEST)
 
 
-async def prune(database: Database, bus: Bus) -> None:
-    await database.prune("sessions", "label IS NULL AND used_at < now() - %s", lifetimes.IDLE_SESSION)
-    await database.prune("guesses", "at < now() - %s", lifetimes.WRONG_GUESS)
-    await database.prune("answers", "at < now() - %s", lifetimes.SAVED_ANSWER)
-    await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
-    await database.prune("live_tables", "ended_at < now() - %s", lifetimes.ENDED_TABLE)
-    oldest_event = wall_time() - milliseconds(lifetimes.SOCKET_EVENT.total_seconds())
-    await database.prune("socket_events", "at < %s", oldest_event)
-    await database.prune("gateways", "seen_at < now() - %s", lifetimes.SOCKET_EVENT)
-    await database.prune("invitations", "expires_at < %s", wall_time())
-    spent = "(NOT waiting OR seats IS NULL) AND created_at < now() - %s"
-    await database.prune("hosted", spent, lifetimes.TABLE_REQUEST)
-    idle = f"SELECT id FROM players WHERE {_IS_IDLE_GUEST} LIMIT %s"
-    while found := await database.rows(idle, *_IDLE_FOR, _GUESTS_AT_ONCE):
-        await _prune_guests(database, bus, [guest for (guest,) in found])
+async def prune(database: Database, bus: Bus, settings: Settings) -> None:
+    await run_for_each(lambda feature: feature.prune(database, settings), features())
+    query = _IDLE_GUESTS + "".join(f" AND NOT ({each.keeps_guest})" for each in features())
+    while guests := await database.column(
+        f"{query} LIMIT %(most)s", idle=lifetimes.IDLE_GUEST, most=_GUESTS_AT_ONCE
+    ):
+        seated = await EVER_SEATED.ask(bus, guests)
+        await database.rows("UPDATE players SET has_played = true WHERE id = ANY(%s)", seated)
+        for guest in guests:
+            if await _delete_if_idle(database, query, guest):
+                await erase_in_services(bus, guest)
 
 
-async def _prune_guests(database: Database, bus: Bus, guests: list[str]) -> None:
-    seated = await EVER_SEATED.ask(bus, guests)
-    await database.rows("UPDATE players SET has_played = true WHERE id = ANY(%s)", seated)
+async def _delete_if_idle(database: Database, query: str, guest: str) -> bool:
+    """They are locked first, and judged again, since they may be coming back just now."""
     async with database.transaction() as transaction:
-        # Locked first, and judged again, since one of them may be coming back just now.
-        await transaction.rows("SELECT FROM players WHERE id = ANY(%s) ORDER BY id FOR UPDATE", guests)
-        await transaction.rows("SELECT FROM sessions WHERE player = ANY(%s) FOR UPDATE", guests)
-        still_idle = f"SELECT id FROM players WHERE id = ANY(%s) AND {_IS_IDLE_GUEST}"
-        gone = [guest for (guest,) in await transaction.rows(still_idle, guests, *_IDLE_FOR)]
-        await transaction.write(
-            ("DELETE FROM blocks WHERE player = ANY(%s) OR blocked = ANY(%s)", [(gone, gone)]),
-            ("DELETE FROM sessions WHERE player = ANY(%s)", [(gone,)]),
-            ("DELETE FROM players WHERE id = ANY(%s)", [(gone,)]),
-        )
-    for guest in gone:
-        await FORGET.ask(bus, guest)
-        await FORGET_COACHING.ask(bus, guest)
+        await transaction.rows("SELECT FROM players WHERE id = %s FOR UPDATE", guest)
+        await transaction.rows("SELECT FROM sessions WHERE player = %s FOR UPDATE", guest)
+        if not await transaction.rows(f"{query} AND id = %(guest)s", idle=lifetimes.IDLE_GUEST, guest=guest):
+            return False
+        await erase_rows(transaction, guest)
+        await transaction.rows("DELETE FROM players WHERE id = %s", guest)
+    return True

@@ -1,31 +1,47 @@
 """A player's own notices, and which kinds they want."""
 
-from msgspec.structs import asdict
-
 from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.inbox import Inbox, Notice, Reading, Wanted
+from kahvehane.contracts.inbox import (
+    FORGET,
+    INBOX,
+    MARK_READ,
+    NOTICES_OF_KINDS,
+    NOTIFICATION_SETTINGS,
+    SET_NOTIFICATION_SETTINGS,
+    Inbox,
+    Notice,
+    Reading,
+    Wanted,
+    notice_kinds,
+)
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import announce
+from kahvehane.messaging.refusals import MALFORMED
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Batch, Database
 from kahvehane.table.ids import TableId
 
 SHOWN = 100
-PAGE = 500
 
-_NOTICES = """
-    SELECT kind, table_id, others, verdict, at, read, reason, count(*) FILTER (WHERE NOT read) OVER ()
-    FROM notices WHERE player = %s ORDER BY read, at DESC, id DESC LIMIT %s
+_OPTIONAL = [kind.name for kind in notice_kinds().values() if kind.is_optional]
+_TABLE_KINDS = ", ".join(f"'{kind.name}'" for kind in notice_kinds().values() if kind.subject == "table")
+NOTICE_COLUMNS = f"""
+    id, kind, subject, others, partner, "case", verdict, reason, at, read,
+    CASE WHEN kind IN ({_TABLE_KINDS}) THEN subject END AS "table"
 """
-_ALL_NOTICES = """
-    SELECT kind, table_id, others, verdict, at, read, reason FROM notices WHERE player = %s
-    ORDER BY id
+_NEWEST = f"SELECT {NOTICE_COLUMNS} FROM notices WHERE player = %s ORDER BY read, at DESC, id DESC LIMIT %s"
+_OF_KINDS = f"SELECT {NOTICE_COLUMNS} FROM notices WHERE player = %s AND kind = ANY(%s) ORDER BY id"
+_UNREAD = "SELECT count(*) FROM notices WHERE player = %s AND NOT read"
+_READ = """
+    UPDATE notices SET read = true
+    WHERE player = %(player)s AND NOT read AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))
 """
 _SEE_ENDING = """
     INSERT INTO seen_endings VALUES (%s, %s)
     ON CONFLICT (player) DO UPDATE SET table_id = excluded.table_id, at = now()
 """
 _READ_ENDING = """
-    UPDATE notices SET read = true WHERE player = %s AND table_id = %s AND kind = 'ended' AND NOT read
+    UPDATE notices SET read = true WHERE player = %s AND topic = %s AND kind = 'ended' AND NOT read
     RETURNING id
 """
 
@@ -37,33 +53,41 @@ class Inboxes:
         self._database = database
         self._bus = bus
 
+    @handles(INBOX)
     async def of(self, player: str) -> Inbox:
-        rows = await self._database.rows(_NOTICES, player, SHOWN)
-        return Inbox(rows[0][-1] if rows else 0, [Notice(*row[:-1]) for row in rows])
+        notices = await self._database.objects(Notice, _NEWEST, player, SHOWN)
+        unread = sum(not each.read for each in notices)
+        if unread == SHOWN:
+            [unread] = await self._database.column(_UNREAD, player)
+        return Inbox(unread, notices)
 
-    async def all_of(self, player: str) -> list[Notice]:
-        return [Notice(*row) for row in await self._database.rows(_ALL_NOTICES, player)]
+    @handles(NOTICES_OF_KINDS)
+    async def of_kinds(self, call: PlayerRequest[list[str]]) -> list[Notice]:
+        return await self._database.objects(Notice, _OF_KINDS, call.player, call.body)
 
+    @handles(MARK_READ)
     async def mark_read(self, call: PlayerRequest[Reading]) -> Nothing:
         if call.body.table is not None:
             return await self._read_ending(call.player, str(TableId.parse(call.body.table)))
-        return await self._change(
-            call.player,
-            ("UPDATE notices SET read = true WHERE player = %s AND NOT read", [(call.player,)]),
-        )
+        return await self._change(call.player, (_READ, [{"player": call.player, "ids": call.body.notices}]))
 
+    @handles(NOTIFICATION_SETTINGS)
     async def wanted(self, player: str) -> Wanted:
-        unwanted = await self._database.rows("SELECT kind FROM unwanted WHERE player = %s", player)
-        return Wanted(**{kind: False for (kind,) in unwanted})
+        unwanted = await self._database.column("SELECT kind FROM unwanted WHERE player = %s", player)
+        return {kind: kind not in unwanted for kind in _OPTIONAL}
 
+    @handles(SET_NOTIFICATION_SETTINGS)
     async def want(self, call: PlayerRequest[Wanted]) -> Wanted:
-        unwanted = [(call.player, kind) for kind, wanted in asdict(call.body).items() if not wanted]
+        if not call.body.keys() <= set(_OPTIONAL):
+            raise MALFORMED(f"the kinds that can be turned off are: {', '.join(_OPTIONAL)}")
+        unwanted = [(call.player, kind) for kind, wanted in call.body.items() if not wanted]
         await self._database.write(
             ("DELETE FROM unwanted WHERE player = %s", [(call.player,)]),
             ("INSERT INTO unwanted VALUES (%s, %s) ON CONFLICT DO NOTHING", unwanted),
         )
-        return call.body
+        return dict.fromkeys(_OPTIONAL, True) | call.body
 
+    @handles(FORGET)
     async def forget(self, player: str) -> Nothing:
         return await self._change(
             player,

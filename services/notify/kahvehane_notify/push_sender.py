@@ -1,4 +1,4 @@
-"""Sends the outbox to push services (RFC 8030), encrypted (RFC 8291) and signed (RFC 8292)."""
+"""Sends the queued pushes to push services (RFC 8030), encrypted (RFC 8291) and signed (RFC 8292)."""
 
 import asyncio
 import hashlib
@@ -7,7 +7,6 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from ipaddress import ip_address
-from typing import NamedTuple
 
 import aiohttp
 import structlog
@@ -21,11 +20,13 @@ from yarl import URL
 from kahvehane.config.settings import Settings
 from kahvehane.contracts import Nothing
 from kahvehane.contracts.accounts import PLAYERS
-from kahvehane.contracts.inbox import PushKey
+from kahvehane.contracts.inbox import PUSH_KEY, TITLES, Notice, PushKey
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.outage import retry_on_outage
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.telemetry.metrics import registry_of
+from kahvehane_notify.inbox import NOTICE_COLUMNS
 from kahvehane_notify.subscriptions import encrypted, is_known
 
 POLL_EVERY = 1
@@ -36,18 +37,18 @@ _THROTTLED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.NOT_ACCEPTABLE)  # Micros
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 # A claim is a lease: if this replica dies in mid-send, another tries when it runs out.
-_CLAIM = """
+_CLAIM = f"""
     WITH claimed AS (
-        UPDATE outbox SET due = now() + interval '30 seconds', tries = tries + 1
+        UPDATE pushes SET due = now() + interval '30 seconds', tries = tries + 1
         WHERE (notice, endpoint) IN (
-            SELECT notice, endpoint FROM outbox WHERE due <= now() ORDER BY due LIMIT %s
+            SELECT notice, endpoint FROM pushes WHERE due <= now() ORDER BY due LIMIT %s
             FOR UPDATE SKIP LOCKED
         ) RETURNING notice, endpoint, tries
     )
-    SELECT notice, endpoint, tries, p256dh, auth, kind, table_id, others, verdict, reason, read
+    SELECT endpoint, tries, p256dh, auth, {NOTICE_COLUMNS}
     FROM claimed JOIN subscriptions USING (endpoint) JOIN notices ON id = notice
 """
-_LATER = "UPDATE outbox SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
+_LATER = "UPDATE pushes SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
 
 PUSHES = Counter(
     "kahvehane_pushes_total",
@@ -61,18 +62,11 @@ for _result in ("sent", "retried", "gone", "refused", "needless"):
 log = structlog.get_logger()
 
 
-class _PushMessage(NamedTuple):
-    notice: int
+class _PushMessage(Notice, frozen=True, kw_only=True):
     endpoint: str
     tries: int
     p256dh: str
     auth: str
-    kind: str
-    table: str
-    others: list[str]
-    verdict: str | None
-    reason: str | None
-    read: bool
 
 
 async def vapid_key(database: Database) -> Vapid:
@@ -99,6 +93,7 @@ class PushSender:
                 contact=self._contact,
             )
 
+    @handles(PUSH_KEY)
     async def public_key(self, _call: Nothing) -> PushKey:
         return PushKey(
             b64urlencode(self._key.public_key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
@@ -107,8 +102,8 @@ class PushSender:
     async def keep_sending(self) -> None:
         async with aiohttp.ClientSession(timeout=_TIMEOUT, cookie_jar=aiohttp.DummyCookieJar()) as http:
             while True:
-                claimed = await retry_on_outage(lambda: self._database.rows(_CLAIM, AT_ONCE))
-                await asyncio.gather(*(self._deliver(http, _PushMessage(*row)) for row in claimed))
+                claimed = await retry_on_outage(lambda: self._database.objects(_PushMessage, _CLAIM, AT_ONCE))
+                await asyncio.gather(*(self._deliver(http, push) for push in claimed))
                 if len(claimed) < AT_ONCE:
                     await asyncio.sleep(POLL_EVERY)
 
@@ -119,30 +114,21 @@ class PushSender:
             try:
                 result, pause = await self._send(http, push)
             except Exception as fault:  # one message must not stop the others
-                log.exception("a push could not be sent", notice=push.notice, cause=repr(fault))
+                log.exception("a push could not be sent", notice=push.id, cause=repr(fault))
                 result = "retried"
                 pause = 2.0**push.tries
         PUSHES.labels(result).inc()
         await retry_on_outage(lambda: self._settle(push, result, pause))
 
     async def _send(self, http: aiohttp.ClientSession, push: _PushMessage) -> tuple[str, float]:
-        others = await retry_on_outage(lambda: PLAYERS.ask(self._bus, push.others))
-        message = {
-            "kind": push.kind,
-            "table": push.table,
-            "verdict": push.verdict,
-            "names": [each.labelled_name for each in others],
-        }
-        if push.reason:
-            message["reason"] = push.reason
+        message = await retry_on_outage(lambda: self._message_of(push))
         headers = self._key.sign(
             {"aud": str(URL(push.endpoint).origin()), "sub": self._contact, "exp": int(time.time()) + 3600}
         ) | {
             "Content-Encoding": "aes128gcm",
             "TTL": str(LIFETIME),
-            "Topic": hashlib.sha256(push.table.encode()).hexdigest()[
-                :32
-            ],  # newer word of a table replaces older
+            # Newer word of a subject replaces older.
+            "Topic": hashlib.sha256(push.subject.encode()).hexdigest()[:32],
         }
         body = encrypted(json.encode(message), push.endpoint, push.p256dh, push.auth)
         backoff = 2.0**push.tries
@@ -163,14 +149,34 @@ class PushSender:
             return "refused", 0
         return "sent", 0
 
+    async def _message_of(self, notice: Notice) -> dict[str, object]:
+        """The service worker finds the words. What is empty, or said already, is left out."""
+        ids = [*notice.others, *filter(None, [notice.partner])]
+        names = {each.id: each.labelled_name for each in await PLAYERS.ask(self._bus, ids)}
+        titles = {} if notice.table else await TITLES.ask(self._bus, [notice.subject])
+        message: dict[str, object] = {
+            "kind": notice.kind,
+            "table": notice.table,
+            "verdict": notice.verdict,
+            "names": [names[each] for each in notice.others if each in names],
+        }
+        details = {
+            "reason": notice.reason,
+            "subject": None if notice.table else notice.subject,
+            "title": titles.get(notice.subject),
+            "case": notice.case,
+            "partner": names.get(notice.partner or ""),
+        }
+        return message | {key: value for key, value in details.items() if value}
+
     async def _settle(self, push: _PushMessage, result: str, pause: float) -> None:
         if result == "gone":
             await self._database.rows("DELETE FROM subscriptions WHERE endpoint = %s", push.endpoint)
         elif result == "retried" and push.tries < MAX_TRIES:
-            await self._database.rows(_LATER, pause, push.notice, push.endpoint)
+            await self._database.rows(_LATER, pause, push.id, push.endpoint)
         else:
             await self._database.rows(
-                "DELETE FROM outbox WHERE notice = %s AND endpoint = %s", push.notice, push.endpoint
+                "DELETE FROM pushes WHERE notice = %s AND endpoint = %s", push.id, push.endpoint
             )
 
 

@@ -7,8 +7,17 @@ from pywebpush import WebPusher, WebPushException
 from yarl import URL
 
 from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.inbox import UNKNOWN_PUSH_SERVICE, PushAddress, PushSubscription
+from kahvehane.contracts.inbox import (
+    SUBSCRIBE,
+    SUBSCRIPTIONS,
+    UNKNOWN_PUSH_SERVICE,
+    UNSUBSCRIBE,
+    UNSUBSCRIBE_ALL,
+    PushAddress,
+    PushSubscription,
+)
 from kahvehane.messaging.refusals import MALFORMED
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 
 MAX_SUBSCRIPTIONS = 10
@@ -49,6 +58,7 @@ class Subscriptions:
         self._database = database
         self._services = services
 
+    @handles(SUBSCRIBE)
     async def subscribe(self, call: PlayerRequest[PushSubscription]) -> Nothing:
         endpoint = call.body.endpoint
         keys = call.body.keys
@@ -66,20 +76,19 @@ class Subscriptions:
         )
         return Nothing()
 
+    @handles(UNSUBSCRIBE)
     async def unsubscribe(self, call: PlayerRequest[PushAddress]) -> Nothing:
         await self._database.rows(
             "DELETE FROM subscriptions WHERE player = %s AND endpoint = %s", call.player, call.body.endpoint
         )
         return Nothing()
 
+    @handles(UNSUBSCRIBE_ALL)
     async def unsubscribe_all(self, player: str) -> Nothing:
         await self._database.rows("DELETE FROM subscriptions WHERE player = %s", player)
         return Nothing()
 
+    @handles(SUBSCRIPTIONS)
     async def of(self, player: str) -> list[PushAddress]:
-        return [
-            PushAddress(*row)
-            for row in await self._database.rows(
-                "SELECT endpoint FROM subscriptions WHERE player = %s", player
-            )
-        ]
+        query = "SELECT endpoint FROM subscriptions WHERE player = %s"
+        return await self._database.objects(PushAddress, query, player)

@@ -20,9 +20,9 @@ from kahvehane.log.shards import shards_of
 from kahvehane.messaging.bus import Bus
 from kahvehane.table.game import optional_parts
 from kahvehane.table.ids import RANDOM_BYTES
-from kahvehane.tournament.decide import MAX_PLAYERS, MIN_PLAYERS
 from kahvehane.tournament.events import Created, Terms
-from kahvehane.tournament.formats import by_tables, round_robin
+from kahvehane.tournament.format import MIN_PLAYERS
+from kahvehane.tournament.formats import FORMATS, rules_of
 from kahvehane_tournaments.repository import Loaded, TournamentRepository
 
 
@@ -43,10 +43,11 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     options = optional_parts(game).tournament_options(plan.options)
     setup = game.setup(options, game_settings(game), None)
     side_size = setup.seats // len(set(setup.teams or range(setup.seats)))
-    most = round_robin.MAX_PLAYERS if plan.format == "round_robin" else MAX_PLAYERS
+    rules = FORMATS[plan.format]
+    most = rules.max_players
     if not MIN_PLAYERS <= (plan.max_players or most) <= most:
         raise BAD_PLAYER_LIMIT(f"this format takes from {MIN_PLAYERS} to {most} players")
-    if setup.seats > 2 and (plan.format != "knockout" or setup.correspondence):
+    if setup.seats > 2 and (not rules.for_four_seats or setup.correspondence):
         raise BAD_FORMAT("a game for more than two is played as a live knockout")
     terms = Terms(
         name="",
@@ -58,15 +59,15 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
         max_players=plan.max_players or most,
         listed=plan.listed and not club,
         friendly=plan.friendly,
-        third_place=plan.third_place and plan.format == "knockout",
-        rounds=plan.rounds if plan.format == "swiss" else None,
+        third_place=plan.third_place and "third_place" in rules.options,
+        rounds=plan.rounds if "rounds" in rules.options else None,
         club=club,
         seats=setup.seats,
         side_size=side_size,
         kind=setup.kind,
         shards=shards,
     )
-    can_shrink = setup.level and setup.seats >= 2 * by_tables.GO_ON and side_size == 1
+    can_shrink = setup.level and setup.seats >= 2 * rules_of(terms).going_on and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):
         raise BAD_FORMAT()
     return terms

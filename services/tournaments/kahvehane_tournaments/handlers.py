@@ -11,8 +11,20 @@ from msgspec.structs import replace
 from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.text import clean_text
 from kahvehane.contracts.tournaments import (
+    AWARD,
     BAD_START,
+    CALL_OFF,
+    CANCEL,
+    CHECK_IN,
+    CREATE,
+    ENTER,
     NOTE_TOURNAMENT,
+    REMOVE,
+    START,
+    SUMMARY,
+    VIEW,
+    WITHDRAW,
+    WITHDRAW_EVERYWHERE,
     Act,
     Award,
     Entry,
@@ -28,6 +40,7 @@ from kahvehane.contracts.tournaments import (
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
+from kahvehane.runtime.answering import handles
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import OrganisersAct
@@ -54,6 +67,7 @@ class Handlers:
         self._index = index
         self._views: OrderedDict[str, TournamentView] = OrderedDict()
 
+    @handles(CREATE)
     async def create(self, call: PlayerRequest[NewTournament]) -> TournamentView:
         plan = call.body
         tournament_id = id_for(f"{call.player}|{plan.id}")
@@ -66,6 +80,7 @@ class Handlers:
         await self._index.reserve(tournament_id, call.player)
         return view_of(await create(self._bus, self._repository, event, name))
 
+    @handles(VIEW)
     async def view(self, tournament_id: str) -> TournamentView:
         """Each version's is made once, however many people follow it."""
         loaded = await self._repository.read(tournament_id)
@@ -76,6 +91,7 @@ class Handlers:
             self._views.popitem(last=False)
         return view
 
+    @handles(SUMMARY)
     async def summary(self, call: SummaryQuery) -> TournamentSummary:
         tournament = (await self._repository.read(call.tournament)).tournament
         entrants = tournament.entrants
@@ -83,6 +99,7 @@ class Handlers:
             tournament.id, tournament.terms, tournament.phase, len(entrants), entered=call.player in entrants
         )
 
+    @handles(ENTER)
     async def enter(self, call: Request[Entry]) -> Nothing:
         def decision(tournament: Tournament) -> Events:
             decide.limit_entries(tournament, call.player)
@@ -90,32 +107,40 @@ class Handlers:
 
         return await self._change(call.tournament, decision)
 
+    @handles(CHECK_IN)
     async def check_in(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.check_in(at, call.player))
 
+    @handles(WITHDRAW)
     async def withdraw(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.withdraw(at, call.player))
 
+    @handles(WITHDRAW_EVERYWHERE)
     async def withdraw_everywhere(self, call: Withdrawal) -> Nothing:
         for tournament_id in await self._index.unfinished_with(call):
             with suppress(DamagedLog):  # it has stopped, and waits for nobody
                 await self.withdraw(Request(tournament_id, call.player, Nothing()))
         return Nothing()
 
+    @handles(START)
     async def start(self, call: Request[Act]) -> Nothing:
         return await self._act(call, lambda at, _by: decide.start_early(at, _IN_THE_LOBBY))
 
+    @handles(CANCEL)
     async def cancel(self, call: Request[Act]) -> Nothing:
         return await self._act(call, lambda at, _by: decide.cancel(at, _IN_THE_LOBBY))
 
+    @handles(CALL_OFF)
     async def call_off(self, tournament_id: str) -> Nothing:
         with suppress(Refused):  # it has finished, or was never made
             await self._change(tournament_id, lambda at: decide.cancel(at, _IN_THE_LOBBY))
         return Nothing()
 
+    @handles(REMOVE)
     async def remove(self, call: Request[Removal]) -> Nothing:
         return await self._act(call, lambda at, by: decide.remove(at, call.body.player, _IN_THE_LOBBY, by))
 
+    @handles(AWARD)
     async def award(self, call: Request[Award]) -> Nothing:
         award = call.body
         return await self._act(

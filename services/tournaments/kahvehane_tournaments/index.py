@@ -1,36 +1,47 @@
 """Lists of tournaments, folded from their stream."""
 
+from datetime import timedelta
 from typing import Any
 
 import structlog
 from msgspec import convert, to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts.tournaments import (
+    ENTERED_BY,
+    LIST,
     NOTE_TOURNAMENT,
     TOO_MANY_TOURNAMENTS,
+    TROPHIES,
     ListQuery,
     Tournaments,
     TournamentSummary,
     Withdrawal,
 )
-from kahvehane.log.playtime import wall_time
+from kahvehane.log.playtime import wall_time, wall_time_before
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
+from kahvehane.runtime.outbox import queue_notices
 from kahvehane.tournament.events import Terms
 from kahvehane.tournament.state import Tournament
+from kahvehane_tournaments.due_notices import due_notices
 from kahvehane_tournaments.notes import whole_note_of
 from kahvehane_tournaments.repository import DamagedLog, Loaded, TournamentRepository
 
 SHOWN = 50
-TROPHIES = 3
+PLACES_WITH_A_TROPHY = 3
 MAX_UNFINISHED = 10
+_IS_NEWS_FOR = timedelta(days=1)  # so that a rebuild tells nobody of old tournaments
 _RECENT = 7 * 24 * 3600 * 1000
 
 _UPSERT = """
-    INSERT INTO tournaments VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (id) DO UPDATE
+    INSERT INTO tournaments VALUES (
+        %(id)s, %(version)s, %(terms)s, %(phase)s, %(players)s, %(organiser)s, %(club)s, %(listed)s,
+        %(starts_at)s, %(revealed)s
+    ) ON CONFLICT (id) DO UPDATE
     SET version = excluded.version, phase = excluded.phase, players = excluded.players,
         revealed = excluded.revealed
     WHERE excluded.version > tournaments.version RETURNING id
@@ -85,7 +96,9 @@ def trophies_in(tournament: Tournament) -> dict[str, int]:
     return {
         player: standing.rank
         for standing in tournament.ranking
-        if standing.rank <= TROPHIES and standing.side in played and not tournament.is_out(standing.side)
+        if standing.rank <= PLACES_WITH_A_TROPHY
+        and standing.side in played
+        and not tournament.is_out(standing.side)
         for player in tournament.sides[standing.side]
     }
 
@@ -131,14 +144,17 @@ class TournamentIndex:
         rows = await self._database.rows(_UNFINISHED_WITH, call.player, call.club, call.club)
         return [each for (each,) in rows]
 
+    @handles(LIST)
     async def listed(self, call: ListQuery) -> Tournaments:
         now = wall_time()
         filters = (now - _RECENT, call.club, call.player, call.club)
         return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
 
+    @handles(TROPHIES)
     async def trophies(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
 
+    @handles(ENTERED_BY)
     async def entered_by(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_ENTERED, player, player))
 
@@ -149,10 +165,19 @@ class TournamentIndex:
         terms = replace(tournament.terms, name="")
         entrants = tournament.entrants
         trophies = trophies_in(tournament)
-        changing = (loaded.version, Jsonb(to_builtins(terms)), tournament.phase, len(entrants))
-        fixed = (terms.organiser, terms.club, terms.listed, terms.starts_at)
+        row = asdict(terms) | {
+            "id": tournament.id,
+            "version": loaded.version,
+            "terms": Jsonb(to_builtins(terms)),
+            "phase": tournament.phase,
+            "players": len(entrants),
+            "revealed": tournament.seed is not None,
+        }
         async with self._database.transaction() as transaction:
-            if await transaction.rows(_UPSERT, tournament.id, *changing, *fixed, tournament.seed is not None):
+            if await transaction.rows(_UPSERT, **row):
+                if loaded.at > wall_time_before(_IS_NEWS_FOR):
+                    notices = list(due_notices(tournament))
+                    await transaction.write(queue_notices(tournament.id, notices, loaded.version))
                 await transaction.rows("DELETE FROM entrants WHERE tournament = %s", tournament.id)
                 checked_in = [entrant.checked_in for entrant in entrants.values()]
                 await transaction.rows(

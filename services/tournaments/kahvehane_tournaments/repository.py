@@ -41,6 +41,8 @@ class Loaded(NamedTuple):
     sequence: int
     version: int
     tournament: Tournament
+    at: int
+    """The wall time of its last commit."""
 
 
 class TournamentRepository:
@@ -60,7 +62,7 @@ class TournamentRepository:
                 before = created(first) if isinstance(first, Created) else loaded and loaded.tournament
                 if not before:
                     raise DamagedLog(f"{tournament_id} does not begin with its creation")
-                loaded = Loaded(sequence, commit.version, reduce(evolve, commit.events, before))
+                loaded = Loaded(sequence, commit.version, reduce(evolve, commit.events, before), commit.at)
         except (DecodeError, LookupError) as fault:
             raise DamagedLog(f"{tournament_id}: {fault!r}") from fault
         if not loaded:
@@ -70,7 +72,7 @@ class TournamentRepository:
     async def create(self, event: Created) -> Loaded:
         """Write its first commit, unless it has one."""
         try:
-            return await self._commit(Loaded(0, 0, created(event)), [event])
+            return await self._commit(Loaded(0, 0, created(event), at=0), [event])
         except Conflict:
             return await self.read(event.tournament)
 
@@ -97,7 +99,7 @@ class TournamentRepository:
         sequence = await self.log.append(commit, before.sequence)
         for event in draft.events:
             EVENTS.labels(event.__struct_config__.tag).inc()
-        return self._remember(Loaded(sequence, commit.version, draft.tournament))
+        return self._remember(Loaded(sequence, commit.version, draft.tournament, commit.at))
 
     def _remember(self, loaded: Loaded) -> Loaded:
         tournament_id = loaded.tournament.id

@@ -76,8 +76,18 @@ class Spectators(Frame, frozen=True, tag="spectators"):
     """How many sockets have no session."""
 
 
-class InboxChanged(Frame, frozen=True, tag="inbox"):
+class UrgentNotice(Struct, frozen=True):
+    """A notice that needs an answer now, in the reader's language."""
+
+    id: int
+    text: str
+    address: str
+    answer: str
+
+
+class InboxChanged(Frame, frozen=True, tag="inbox", omit_defaults=True):
     unread: int
+    urgent: list[UrgentNotice] = []
 
 
 class TablesChanged(Frame, frozen=True, tag="open_tables"):

@@ -57,7 +57,7 @@ def games_refereed_by(service_name: str) -> list[str]:
 
 @cache
 def rating_pools() -> tuple[str, ...]:
-    """Those named after their referee come first, so that the first release's keep their places in a list."""
+    """Those named after their referee come first, so a variant follows its game in a list."""
     pools = {rating_pool(name) for name in game_names()}
     return tuple(sorted(pools, key=lambda pool: (pool not in service_names(), pool)))
 

@@ -15,6 +15,6 @@ ABANDONED_SEEK = timedelta(days=1)
 SAVED_ANSWER = timedelta(days=1)
 TABLE_REQUEST = timedelta(days=30)
 ENDED_TABLE = timedelta(days=7)
-"""In the clock and the lobby, where the row makes a late commit harmless."""
+"""In the clock, where the row makes a late commit harmless."""
 SEEN_ENDING = timedelta(minutes=1)
 FAILED_REVIEW = timedelta(days=1)

@@ -92,7 +92,7 @@ class RecoveryCode(Struct, frozen=True):
     recovery_code: str
 
 
-class TokenWish(Struct, frozen=True, forbid_unknown_fields=True):
+class NewToken(Struct, frozen=True, forbid_unknown_fields=True):
     label: str
 
 
@@ -132,6 +132,13 @@ class NamedToken(Struct, frozen=True):
     session: str = ""
     """The token that the asker came with, if the new one depends on it."""
     address: str = ""
+
+
+class ErasureCall(Call[str, Nothing]):
+    """Declared by each service that keeps personal data. The lobby makes it for every erased player."""
+
+    def __init__(self, subject: str) -> None:
+        super().__init__(subject, str, Nothing, callers=["lobby"])
 
 
 CREATE_GUEST = Call("lobby.create_guest", NamedToken, Player, callers=["gateway"])

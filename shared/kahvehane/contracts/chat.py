@@ -1,29 +1,17 @@
 """Chat at a table."""
 
-from typing import Literal
+from typing import Annotated, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kahvehane.contracts import PlayerRequest, RequestId
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
 
 Phrase = Literal["good_game", "well_played", "good_luck", "thanks", "tea", "unlucky"]
-"""It cannot grow, because the first release's client refuses a phrase that it does not know."""
-Remark = Literal[
-    "order_tea",
-    "order_coffee",
-    "order_soda",
-    "beginners_luck",
-    "cold_tea",
-    "come_back",
-    "come_on_bones",
-    "no_fixing",
-    "smell_a_mars",
-    "bad_tiles",
-    "no_stealing",
-    "one_away",
-]
+"""The remarks that a line gives as `phrase`, with no text."""
+Remark = Annotated[str, Meta(max_length=40, title="Remark")]
+"""The name of a ready-made line: the site's own, or one from a game's `words.html`."""
 
 
 class Say(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -45,6 +33,13 @@ class Line(Struct, frozen=True):
     remark: str | None = None
     """With one, `text` has its Turkish words, for a reader that does not know it."""
 
+    @staticmethod
+    def of(number: int, table: str, player: str, at: int, text: str, remark: str | None) -> "Line":
+        for phrase in get_args(Phrase):
+            if remark == phrase:
+                return Line(number, table, player, at, "", phrase)
+        return Line(number, table, player, at, text, None, remark)
+
 
 class Chat(Struct, frozen=True):
     lines: list[Line]
@@ -57,8 +52,10 @@ class ChatQuery(Struct, frozen=True):
 
 
 class ChatPost(Struct, frozen=True):
+    id: str
     table: str
-    say: Say
+    text: str
+    remark: str | None = None
 
 
 POST_CHAT = Call("lobby.post_chat", PlayerRequest[ChatPost], Line, callers=["gateway"])

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from kahvehane.contracts import Nothing, PlayerRequest, RequestId, Search
 from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.tables import Listing
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
@@ -76,6 +77,8 @@ class ClubQuery(Struct, frozen=True):
 class ClubView(Struct, frozen=True):
     club: Club
     hidden: set[str]
+    is_inside: bool = False
+    """The asker is a member or a moderator."""
 
 
 class ClubEdit(Struct, frozen=True):
@@ -119,6 +122,8 @@ CHANGE_INVITATION = Call(
 CLUB_OF_TABLE = Call("lobby.club_of_table", str, str, callers=["gateway"])
 """Empty if it is no club's."""
 STANDING = Call("lobby.standing", ClubQuery, ClubStanding, callers=["gateway"])
+
+EXPELLED = NoticeKind("expelled", "club")
 
 MEMBERS_ONLY = RefusalKind("members_only", 403, "this is for the club's members")
 ADMINS_ONLY = RefusalKind("admins_only", 403, "this is for the club's admins")

@@ -9,6 +9,7 @@ from kahvehane.contracts.accounts import (
     Player,
     Players,
 )
+from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
 
@@ -44,7 +45,7 @@ class FriendList(Struct, frozen=True):
     hidden: set[str]
 
 
-BLOCKS = Call("lobby.blocks", str, Players, callers=["gateway"])
+BLOCKS = Call("lobby.blocks", str, Players, callers=["gateway", "notify"])
 BLOCK = Call("lobby.block", PlayerRequest[str], Nothing, callers=["gateway"])
 UNBLOCK = Call("lobby.unblock", PlayerRequest[str], Nothing, callers=["gateway"])
 
@@ -55,6 +56,8 @@ BEFRIEND = Call("lobby.befriend", PlayerRequest[str], Nothing, callers=["gateway
 UNFRIEND = Call("lobby.unfriend", PlayerRequest[str], Nothing, callers=["gateway"])
 PRIVACY = Call("lobby.privacy", str, Privacy, callers=["gateway"])
 SET_PRIVACY = Call("lobby.set_privacy", PlayerRequest[Privacy], Privacy, callers=["gateway"])
+
+FRIEND_REQUEST = NoticeKind("friend_request", "person")
 
 NO_CHALLENGES = RefusalKind("no_challenges", 403, "this player takes no challenges from you")
 TOO_MANY_BLOCKS = RefusalKind("too_many_blocks", 429, f"a player may block {MAX_BLOCKS} others")

@@ -1,29 +1,85 @@
-"""Notices, and Web Push."""
+"""The inbox, and Web Push. Each feature declares its own kinds of notice."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts import Nothing, PlayerRequest, declared
+from kahvehane.contracts.accounts import ErasureCall
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
 from kahvehane.table.events import Reason
 from kahvehane.table.placings import Verdict
 
-Kind = Literal["turn", "reminder", "ended", "challenge"]
 Base64 = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_=-]+(?!\n)$")]
+Wanted = dict[str, bool]
+"""By kind of notice."""
+
+
+class DueNotice(Struct, frozen=True, omit_defaults=True):
+    """What a service wants a player to be told. A topic has one for each player, kind and turn."""
+
+    player: str
+    kind: str
+    subject: str
+    turn: int = 0
+    others: list[str] = []
+    case: str = ""
+    partner: str | None = None
+    verdict: Verdict | None = None
+    reason: Reason | None = None
+    is_read: bool = False
+
+
+class NoticeKind(Struct, frozen=True):
+    """Its words are in the gateway, in the `notices.html` of its feature."""
+
+    name: str
+    subject: Literal["table", "tournament", "club", "person", "act"]
+    is_urgent: bool = False
+    """It needs an answer now, so it is also shown on whatever page is open."""
+    is_optional: bool = True
+    """Otherwise it cannot be turned off, and is kept for as long as the account."""
+    obeys_blocks: bool = False
+    """It is not delivered to a player who has blocked one of its `others`."""
+
+    def to(self, player: str, subject: str, others: Sequence[str] = (), case: str = "") -> DueNotice:
+        return DueNotice(player, self.name, subject, others=list(others), case=case)
+
+
+@cache
+def notice_kinds() -> dict[str, NoticeKind]:
+    return {kind.name: kind for kind in declared(NoticeKind)}
+
+
+class TopicNotices(Struct, frozen=True):
+    """All that a topic calls for, as of a version. Its other notices are withdrawn."""
+
+    topic: str
+    version: int
+    at: int
+    notices: list[DueNotice]
 
 
 class Notice(Struct, frozen=True):
-    kind: Kind
-    table: str
+    kind: str
+    table: str | None
+    """The subject, if that is a table."""
     others: list[str]
-    """The other people at the table."""
+    """The people whom it is about. At a table, the opponents."""
     verdict: Verdict | None
     at: int
     read: bool
     reason: Reason | None = None
     """Why the table ended."""
+    id: int = 0
+    subject: str = ""
+    """The id of a table, tournament, club or player, or the number of a moderator's act."""
+    case: str = ""
+    """Which of its kind's wordings applies."""
+    partner: str | None = None
 
 
 class Inbox(Struct, frozen=True):
@@ -32,15 +88,12 @@ class Inbox(Struct, frozen=True):
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
+    """With neither field, everything has been read."""
+
     table: str | None = None
-    """Only that this table has ended. Without it, everything."""
-
-
-class Wanted(Struct, frozen=True, forbid_unknown_fields=True):
-    turn: bool = True
-    reminder: bool = True
-    ended: bool = True
-    challenge: bool = True
+    """Only that this table has ended."""
+    notices: list[Annotated[int, Meta(ge=0, le=2**53)]] | None = None
+    """Only those with these ids."""
 
 
 class PushKeys(Struct, frozen=True):
@@ -63,11 +116,14 @@ class PushKey(Struct, frozen=True):
 
 
 INBOX = Call("notify.inbox", str, Inbox, callers=["gateway"])
-ALL_NOTICES = Call("notify.all_notices", str, list[Notice], callers=["gateway"])
+NOTICES_OF_KINDS = Call("notify.notices", PlayerRequest[list[str]], list[Notice], callers=["gateway"])
+DELIVER = Call("notify.deliver", list[TopicNotices], Nothing, callers=["lobby", "tournaments"])
+TITLES = Call("lobby.titles", list[str], dict[str, str], callers=["gateway", "notify"])
+"""The names of the clubs and tournaments among these subjects."""
 MARK_READ = Call("notify.mark_read", PlayerRequest[Reading], Nothing, callers=["gateway"])
 NOTIFICATION_SETTINGS = Call("notify.settings", str, Wanted, callers=["gateway"])
 SET_NOTIFICATION_SETTINGS = Call("notify.set_settings", PlayerRequest[Wanted], Wanted, callers=["gateway"])
-FORGET = Call("notify.forget", str, Nothing, callers=["lobby"])
+FORGET = ErasureCall("notify.forget")
 
 PUSH_KEY = Call("notify.push_key", Nothing, PushKey, callers=["gateway"])
 SUBSCRIPTIONS = Call("notify.subscriptions", str, list[PushAddress], callers=["gateway"])

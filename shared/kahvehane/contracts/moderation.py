@@ -8,6 +8,7 @@ from kahvehane.contracts import Days, Nothing, PlayerRequest
 from kahvehane.contracts.accounts import (
     Player,
 )
+from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.rewards import PastMatch, Wins
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
@@ -73,9 +74,7 @@ class NewTakedown(Struct, frozen=True, forbid_unknown_fields=True):
     """The new one, for `rename`."""
 
 
-class ActOnMe(Struct, frozen=True):
-    """What a player is told. It does not say which moderator acted."""
-
+class ActFacts(Struct, frozen=True):
     number: int
     at: int
     measure: Measure
@@ -84,9 +83,14 @@ class ActOnMe(Struct, frozen=True):
     table: str | None
     old_name: str | None
     """Of a player who is renamed, or of the club or tournament, at the time."""
-    seen: bool
     club: str | None
     tournament: str | None
+
+
+class ActOnMe(ActFacts, frozen=True):
+    """What a player is told. It does not say which moderator acted."""
+
+    seen: bool = False
 
 
 class HandledReport(Struct, frozen=True):
@@ -98,16 +102,12 @@ class HandledReport(Struct, frozen=True):
     accused: Player
     reason: str
     reply: str
-    seen: bool
+    seen: bool = False
 
 
 class ActsOnMe(Struct, frozen=True, omit_defaults=True):
     acts: list[ActOnMe]
     handled_reports: list[HandledReport] = []
-
-    @property
-    def unseen(self) -> int:
-        return sum(not act.seen for act in self.acts) + sum(not each.seen for each in self.handled_reports)
 
 
 class Seen(Struct, frozen=True, forbid_unknown_fields=True):
@@ -115,7 +115,7 @@ class Seen(Struct, frozen=True, forbid_unknown_fields=True):
     """This act, and all earlier ones."""
 
 
-class Act(ActOnMe, frozen=True):
+class Act(ActFacts, frozen=True):
     player: Player | None
     """For a club its eldest admin, and for a tournament its organiser. A scheduled one has none."""
     moderator: Player | None
@@ -209,7 +209,10 @@ ACTS = Call("lobby.acts", int, Acts, callers=["gateway"])
 """The newest first, from this offset."""
 ACCOUNT_FACTS = Call("lobby.account_facts", str, AccountFacts, callers=["gateway"])
 ACTS_ON = Call("lobby.acts_on", str, ActsOnMe, callers=["gateway"])
-MARK_SEEN = Call("lobby.mark_acts_seen", PlayerRequest[int], Nothing, callers=["gateway"])
+"""The inbox knows which of them have been seen."""
+
+MODERATORS_DECISION = NoticeKind("moderation", "act", is_optional=False)
+REPORT_HANDLED = NoticeKind("report_handled", "act", is_optional=False)
 
 MODERATORS_ONLY = RefusalKind("moderators_only", 403, "this is for the site's moderators")
 OPERATOR_ONLY = RefusalKind("operator_only", 403, "only the operator can act on a moderator")

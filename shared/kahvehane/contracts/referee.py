@@ -9,7 +9,10 @@ from kahvehane.api.frames import View
 from kahvehane.config import installed
 from kahvehane.messaging.calls import Call
 from kahvehane.table.events import Level
-from kahvehane.table.ids import no_such_table
+from kahvehane.table.ids import TableId, no_such_table
+
+REFEREE_TIMEOUT = 2
+"""For a service whose own caller is waiting."""
 
 
 class Open(Struct, frozen=True):
@@ -119,3 +122,7 @@ def referee_of(game: str) -> RefereeCalls:
     if game not in installed.game_names():
         raise no_such_table()
     return RefereeCalls(game)
+
+
+def referee_at(table: str) -> RefereeCalls:
+    return referee_of(TableId.parse(table).game)

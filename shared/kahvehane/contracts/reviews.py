@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from kahvehane.api.frames import View
-from kahvehane.contracts import Nothing
+from kahvehane.contracts.accounts import ErasureCall
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.paging import Page, Part
 from kahvehane.messaging.refusals import RefusalKind
@@ -108,7 +108,7 @@ ASK_FOR_REVIEW = Call("bots.ask_for_review", str, ReviewProgress, callers=["gate
 REVIEW = Call("bots.review", Part, Page, callers=["gateway"])
 COACHING_DATA = Call("bots.coaching_data", str, dict[str, Any], callers=["gateway"])
 """What the coaches hold about a player."""
-FORGET_COACHING = Call("bots.forget", str, Nothing, callers=["lobby"])
+FORGET_COACHING = ErasureCall("bots.forget")
 
 NO_HINTS = RefusalKind("no_hints", 403, "this game has no hints")
 NO_REVIEW = RefusalKind("no_review", 404, "ask for the review with a POST, until it is ready")

@@ -9,6 +9,7 @@ from kahvehane.contracts import PlayerRequest, RequestId
 from kahvehane.contracts.accounts import (
     Player,
 )
+from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.referee import SeatRequest
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
@@ -73,9 +74,16 @@ JOIN = Call("lobby.join", SeatRequest, View, callers=["gateway"])
 REMATCH = Call("lobby.rematch", SeatRequest, View, callers=["gateway"])
 OPEN_TABLES = Call("lobby.open_tables", str, OpenTables, callers=["gateway"])
 """As a player sees them, or with "" a stranger."""
+CLUB_TABLES = Call("lobby.club_tables", PlayerRequest[str], OpenTables, callers=["gateway"])
 SEEK = Call("lobby.seek", PlayerRequest[Seek], Seeking, callers=["gateway"])
 STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking, callers=["gateway"])
 CANCEL_SEEK = Call("lobby.cancel_seek", PlayerRequest[str], Seeking, callers=["gateway"])
+
+TURN = NoticeKind("turn", "table")
+REMINDER = NoticeKind("reminder", "table")
+ENDED = NoticeKind("ended", "table")
+CHALLENGE = NoticeKind("challenge", "table")
+REMATCH_ASKED = NoticeKind("rematch", "table", is_urgent=True)
 
 BAD_OPTIONS = RefusalKind("bad_options", 400, "this game has no such options")
 NO_SUCH_GAME = RefusalKind("no_such_game", 400, "this game is not played here")

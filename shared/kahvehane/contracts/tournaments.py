@@ -8,14 +8,17 @@ from kahvehane.contracts import Nothing, PlayerRequest, RequestId
 from kahvehane.contracts.clubs import (
     ClubStanding,
 )
+from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
-from kahvehane.tournament.events import Decided, Format, OrganisersAct, Side, Standing, Terms
-from kahvehane.tournament.state import Entrant, Phase
+from kahvehane.tournament.events import Decided, OrganisersAct, Side, Standing, Terms
+from kahvehane.tournament.formats import DEFAULT_FORMAT, FORMATS
+from kahvehane.tournament.state import Entrant, Match, Phase
 
 MAX_TOURNAMENT_NAME_LENGTH = 60
 MAX_ROUNDS = 30
 T = TypeVar("T")
+FormatName = Annotated[str, Meta(extra_json_schema={"enum": list(FORMATS)})]
 Hex32 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", max_length=64)]
 
 
@@ -25,13 +28,17 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     name: str
     game: str
     options: dict[str, Any] = {}
-    format: Format = "knockout"
+    format: FormatName = DEFAULT_FORMAT
     max_players: int = 0
     """0 is as many as the format allows."""
     listed: bool = True
     friendly: bool = False
     third_place: bool = False
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise ValueError(f"`format` must be one of: {', '.join(FORMATS)}")
 
 
 class NewTournament(Plan, frozen=True, kw_only=True):
@@ -67,6 +74,10 @@ class MatchView(Struct, frozen=True, gc=False):
     sides: tuple[int, ...]
     table: str | None
     result: Decided | None
+
+    @property
+    def winner(self) -> int | None:
+        return Match(self.round, self.place, self.sides, self.result).winner
 
 
 class TournamentView(Struct, frozen=True):
@@ -202,6 +213,11 @@ CALL_OFF = Call("tournaments.call_off", str, Nothing, callers=["lobby"])
 LIST = Call("tournaments.list", ListQuery, Tournaments, callers=["gateway"])
 TROPHIES = Call("tournaments.trophies", str, Tournaments, callers=["gateway"])
 ENTERED_BY = Call("tournaments.entered_by", str, Tournaments, callers=["gateway"])
+
+CHECK_IN_OPEN = NoticeKind("check_in", "tournament", is_urgent=True)
+NAMED_AS_PARTNER = NoticeKind("partner", "tournament", obeys_blocks=True)
+LEFT_OUT = NoticeKind("left_out", "tournament")
+CANCELLED = NoticeKind("cancelled", "tournament")
 
 BAD_START = RefusalKind("bad_start", 400, "the start must lie ahead, by at most a year")
 BAD_FORMAT = RefusalKind("bad_format", 400, "no format suits this game's seats")

@@ -8,6 +8,7 @@ A gateway that hangs stops the clocks of its players in the same way.
 
 import time
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Self
 
 from msgspec import Struct, json
@@ -67,6 +68,10 @@ class Heartbeat(Struct, frozen=True, omit_defaults=True):
 
 def wall_time() -> int:
     return time.time_ns() // 1_000_000
+
+
+def wall_time_before(age: timedelta) -> int:
+    return wall_time() - age // timedelta(milliseconds=1)
 
 
 def _monotonic() -> int:

@@ -12,7 +12,6 @@ Topic = Literal[
     "my_tables",
     "friendships",
     "community",
-    "moderation",
     "access",
     "club_access",
 ]

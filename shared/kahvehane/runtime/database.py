@@ -8,15 +8,17 @@ Each connection then keeps its settings and its prepared statements, which is ch
 import asyncio
 import os
 import socket
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any, LiteralString
+from typing import Any, LiteralString, TypeVar
 
 from psycopg import AsyncConnection, Error, OperationalError, sql
+from psycopg.abc import Params
 from psycopg.errors import FeatureNotSupported, ReadOnlySqlTransaction, UndefinedTable
-from psycopg.rows import TupleRow
+from psycopg.rows import AsyncRowFactory, TupleRow, class_row, scalar_row, tuple_row
 from psycopg_pool import AsyncConnectionPool
 
 from kahvehane.messaging.bus import Unavailable
@@ -24,7 +26,8 @@ from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.service import Service
 
 Connection = AsyncConnection[TupleRow]
-Batch = tuple[LiteralString, Sequence[Sequence[object]]]
+Batch = tuple[LiteralString, Sequence[Params]]
+T = TypeVar("T")
 
 STATEMENT_DEADLINE = 5
 _POOL_SIZE = 4
@@ -77,16 +80,36 @@ class _Watchdog:
             line.shutdown(socket.SHUT_RDWR)
 
 
-class Transaction:
+class Queries(ABC):
+    """Runs a statement. Its values are given either in order, for `%s`, or by name, for `%(name)s`."""
+
+    async def rows(self, query: LiteralString, /, *values: object, **named: object) -> list[tuple[Any, ...]]:
+        return await self._fetch(query, named or values, tuple_row)
+
+    async def column(self, query: LiteralString, /, *values: object, **named: object) -> list[Any]:
+        """The first column of each row."""
+        return await self._fetch(query, named or values, scalar_row)
+
+    async def objects(
+        self, kind: type[T], query: LiteralString, /, *values: object, **named: object
+    ) -> list[T]:
+        """Each row as a `kind`, whose fields have the names of the columns."""
+        return await self._fetch(query, named or values, class_row(kind))
+
+    @abstractmethod
+    async def _fetch(self, query: LiteralString, values: Params, factory: AsyncRowFactory[T]) -> list[T]: ...
+
+
+class Transaction(Queries):
     """An open database transaction."""
 
     def __init__(self, connection: Connection, watchdog: _Watchdog) -> None:
         self.connection = connection
         self._watchdog = watchdog
 
-    async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
+    async def _fetch(self, query: LiteralString, values: Params, factory: AsyncRowFactory[T]) -> list[T]:
         self._watchdog.restart()
-        cursor = await self.connection.execute(query, values)
+        cursor = await self.connection.cursor(row_factory=factory).execute(query, values)
         return await cursor.fetchall() if cursor.description else []
 
     async def write(self, *batches: Batch) -> None:
@@ -102,7 +125,7 @@ class Transaction:
         await self.rows("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", topic)
 
 
-class Database:
+class Database(Queries):
     """Raises `Unavailable` while PostgreSQL is down, read-only, or silent for `deadline` seconds."""
 
     def __init__(
@@ -118,15 +141,16 @@ class Database:
         self._deadline = deadline
         self._settings = {"schema": sql.Identifier(schema).as_string(), "deadline": f"{deadline or 0}s"}
 
-    async def rows(self, query: LiteralString, *values: object) -> list[tuple[Any, ...]]:
-        """Run one statement in a transaction of its own."""
+    async def _fetch(self, query: LiteralString, values: Params, factory: AsyncRowFactory[T]) -> list[T]:
+        """Each statement is a transaction of its own."""
         async with self._connection() as (connection, _):
+            cursor = connection.cursor(row_factory=factory)
             if self._is_set_up:
-                cursor = await connection.execute(query, values)
+                await cursor.execute(query, values)
             else:
                 async with connection.pipeline():  # which is one transaction, and one round trip
                     await connection.execute(_SETTINGS, self._settings)
-                    cursor = await connection.execute(query, values)
+                    await cursor.execute(query, values)
             return await cursor.fetchall() if cursor.description else []
 
     async def write(self, *batches: Batch) -> None:

@@ -18,11 +18,10 @@ from kahvehane.tournament.events import (
     TournamentEvent,
     Withdrew,
 )
-from kahvehane.tournament.formats import by_tables, rules_of, standings
+from kahvehane.tournament.format import MIN_PLAYERS
+from kahvehane.tournament.formats import rules_of, standings
 from kahvehane.tournament.state import Match, Tournament, ready_sides
 
-MIN_PLAYERS = 4
-MAX_PLAYERS = 256
 MAX_ENTRIES = 10
 Events = Sequence[TournamentEvent]
 
@@ -66,8 +65,8 @@ def withdraw(tournament: Tournament, player: str) -> Events:
 
 
 def stayed_away(tournament: Tournament, match: Match) -> list[str]:
-    """In a Swiss: whoever came neither to this match nor to the one before. They are to be withdrawn."""
-    if tournament.terms.format != "swiss":
+    """Whoever is to be withdrawn, because they came neither to this match nor to the one before."""
+    if not rules_of(tournament.terms).withdraws_no_shows:
         return []
     before = {side for each in tournament.in_round(match.round - 1) for side in _no_shows_at(each)}
     return [player for side in _no_shows_at(match) if side in before for player in tournament.sides[side]]
@@ -140,9 +139,9 @@ def next_automatic_step(tournament: Tournament) -> Events | Luck:
 
 def without_play(tournament: Tournament, match: Match) -> Events:
     """For a match that has just been paired: its result, if it needs no table."""
-    is_qualifier = tournament.terms.is_by_tables and not by_tables.is_final(tournament, match.round)
+    is_only_match = (match.round, 1) not in tournament.matches
     ranks = tuple(None if tournament.is_out(side) else 1 for side in match.sides)
-    if ranks.count(1) > (by_tables.GO_ON if is_qualifier else 1):
+    if ranks.count(1) > (1 if is_only_match else rules_of(tournament.terms).going_on):
         return []
     return [Decided(match.round, match.place, "forfeit" if None in ranks else "bye", ranks)]
 

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 Positive = Annotated[int, Meta(ge=1, le=1000)]
-Format = Literal["knockout", "round_robin", "swiss"]
 Side = tuple[str, ...]
 """A player, or two partners."""
 
@@ -17,7 +16,7 @@ class Terms(Struct, frozen=True):
     """None if the operator scheduled it."""
     game: str
     options: dict[str, Any]
-    format: Format
+    format: str
     starts_at: int
     """Wall time."""
     max_players: int

@@ -68,6 +68,8 @@ class Tournament(Struct, frozen=True):
     phase: Phase = "entering"
     entrants: dict[str, Entrant] = {}
     """In the order of entry. From the start on, only those who play."""
+    left_out: tuple[Entrant, ...] = ()
+    """Those who were not ready at the start."""
     deadline: int | None = None
     sides: tuple[Side, ...] = ()
     withdrawn: frozenset[str] = frozenset()
@@ -163,6 +165,7 @@ def evolve(tournament: Tournament, event: TournamentEvent) -> Tournament:
                 tournament,
                 phase="playing",
                 entrants={each: entrants[each] for each in entrants if each in playing},
+                left_out=tuple(each for each in entrants.values() if each.player not in playing),
             )
         case Drawn(sides):
             return replace(tournament, sides=sides)

@@ -20,7 +20,7 @@ from kahvehane.table.timing import Moment
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_cli.instance import Instance
 from kahvehane_clock.wakeups import Wakeups
-from kahvehane_lobby.tables.listings import Listings
+from kahvehane_lobby.tables.states import TableStates
 from kahvehane_projections.rebuild import rebuild
 
 Progress = Callable[[int], object]
@@ -35,12 +35,11 @@ async def derive(instance: Instance, archive: ArchiveReader, progress: Progress)
             await stack.enter_async_context(database(url, name, migrations_of(name)))
             for name in ("lobby", "clock")
         ]
-        listings = Listings(lobby, bus)
-        await listings.forget()
         await clock.rows("DELETE FROM wakeups")
         await archive.index.rows("UPDATE tables SET unpurged_until = NULL WHERE unpurged_until IS NOT NULL")
         wakeups = Wakeups(clock, bus, PlayTime(bus))
-        await rebuild(url, bus, archive, progress, *map(checkpoints_only, [listings.follow, wakeups.note]))
+        async with TableStates(lobby).rebuilding() as table_states:
+            await rebuild(url, bus, archive, progress, table_states, checkpoints_only(wakeups.note))
 
 
 async def resume_tables(instance: Instance, archive: ArchiveReader, beat: Heartbeat) -> int:

@@ -16,7 +16,7 @@ from kahvehane_cli.backups.layout import ERASED, MANIFEST, table_entry
 from kahvehane_cli.backups.reading import NOT_A_BACKUP, Backup, reading
 from kahvehane_cli.instance import database_in_folder
 from kahvehane_cli.parts.in_database import connected
-from kahvehane_lobby.people.erasure import erase_again
+from kahvehane_lobby.erasure import erase_again
 
 ERASED_PLAYERS = "SELECT id FROM lobby.players WHERE name = '' ORDER BY id"
 _ZIP = b"PK\x03\x04"

@@ -15,8 +15,7 @@ from kahvehane_audit.log.audit import Audit, TableFilter
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import Instance, instance_at
 from kahvehane_cli.maintenance import progress_bar
-from kahvehane_lobby.people.addresses import Addresses
-from kahvehane_lobby.people.players import PlayerDirectory
+from kahvehane_lobby.accounts.players import PlayerDirectory
 
 LISTED_IN_JSON = 10_000
 
@@ -66,7 +65,7 @@ async def _resolved(instance: Instance, choice: TableFilter) -> TableFilter:
     if choice.player is None:
         return choice
     async with database(instance.settings.database_url, "lobby", migrations_of("lobby")) as store:
-        directory = PlayerDirectory(store, Addresses(store, instance.settings))
+        directory = PlayerDirectory(store)
         return choice._replace(player=(await directory.by_id_or_name(choice.player)).id)
 
 

@@ -12,7 +12,7 @@ from kahvehane.records.timeline import with_sockets
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane_cli.archive_access import archive_of
 from kahvehane_cli.instance import instance_at
-from kahvehane_lobby.tables.socket_events import SocketEvents
+from kahvehane_lobby.timelines.feature import SocketEvents
 from kahvehane_projections.timelines import read_timeline
 
 _WORDS = {

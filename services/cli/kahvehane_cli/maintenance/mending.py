@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from kahvehane.log.commit import Commit
+from kahvehane.log.playtime import wall_time
 from kahvehane.log.purging import purge
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
@@ -27,7 +28,8 @@ from kahvehane_projections.replacing import replace_table
 
 _SCHEMAS = ("bots", "clock", "lobby", "notify", "projections")
 _HAS_ANOTHER_ENDING = "SELECT 1 FROM seats WHERE table_id = %s AND ended_at <> %s"
-_OUTDATED_NOTICES = "DELETE FROM notices WHERE table_id = %s AND (kind <> 'ended' OR at > %s)"
+_OUTDATED_NOTICES = "DELETE FROM notices WHERE topic = %s AND (kind <> 'ended' OR at > %s)"
+_END_IN_LOBBY = "UPDATE table_states SET is_waiting = false, ended_at = %s WHERE table_id = %s"
 
 
 class DerivedData:
@@ -48,10 +50,7 @@ class DerivedData:
             await self._schemas["bots"].rows("DELETE FROM reviews WHERE table_id = %s", table)
         await self._schemas["clock"].rows("UPDATE wakeups SET due = NULL WHERE table_id = %s", table)
         await self._schemas["notify"].rows(_OUTDATED_NOTICES, table, ended_at)
-        await lobby.rows("UPDATE hosted SET waiting = false WHERE table_id = %s", table)
-        await lobby.rows(
-            "UPDATE live_tables SET ended_at = now() WHERE table_id = %s AND ended_at IS NULL", table
-        )
+        await lobby.rows(_END_IN_LOBBY, ended_at or wall_time(), table)
         await replace_table(projections, self._bus, self._archive, table, commits)
 
 

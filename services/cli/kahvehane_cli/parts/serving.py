@@ -33,7 +33,7 @@ def _require_settings(service: str, settings: Settings) -> None:
     """Before waiting for any server."""
     settings.required("nats_url")
     if service == "lobby":
-        from kahvehane_lobby.people.addresses import address_key
+        from kahvehane_lobby.accounts.addresses import address_key
 
         address_key(settings)
     if service in WITH_A_DATABASE:

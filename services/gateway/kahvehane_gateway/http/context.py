@@ -34,6 +34,7 @@ from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import unless
 from kahvehane.table.ids import TableId
+from kahvehane_gateway.http.languages import language_of
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
@@ -105,6 +106,10 @@ class RequestContext:
     @property
     def token(self) -> str:
         return bearer_token(self.request) or self.request.cookies.get(SESSION_COOKIE, "")
+
+    @property
+    def language(self) -> str:
+        return language_of(self.request)
 
     @cached_property
     def caller(self) -> Caller:

@@ -10,7 +10,7 @@ from aiohttp import web
 from babel import Locale
 from babel.dates import format_date, format_datetime, format_interval, format_skeleton, format_timedelta
 from babel.numbers import format_decimal, format_percent
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kahvehane import contracts
 from kahvehane.config import installed, lifetimes
@@ -19,7 +19,6 @@ from kahvehane.contracts.accounts import Avatar
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
-from kahvehane.tournament.state import Match
 from kahvehane_gateway.http import assets, languages
 from kahvehane_gateway.http.branding import branding
 from kahvehane_gateway.http.context import RequestContext
@@ -28,14 +27,18 @@ from kahvehane_gateway.http.web_folders import web_folders
 
 
 def render(context: RequestContext, name: str, **values: Any) -> web.Response:
-    text = template(context.request, name).render(
-        path=context.request.rel_url.raw_path,
-        address=context.request.rel_url.raw_path_qs,
-        origin=context.origin,
-        settings=context.app.settings,
-        me=context.visitor,
-        is_moderator=context.is_moderator,
-        **values,
+    text = (
+        _templates(context.language)
+        .get_template(name)
+        .render(
+            path=context.request.rel_url.raw_path,
+            address=context.request.rel_url.raw_path_qs,
+            origin=context.origin,
+            settings=context.app.settings,
+            me=context.visitor,
+            is_moderator=context.is_moderator,
+            **values,
+        )
     )
     response = web.Response(text=text, content_type="text/html")
     response.enable_compression()
@@ -81,8 +84,14 @@ def _seats_of(name: str) -> int:
     return game.setup({}, game_settings(game), None).seats
 
 
-def template(request: web.Request, name: str) -> Template:
-    return _templates(languages.language_of(request)).get_template(name)
+def game_words(language: str, game: str) -> dict[str, Any]:
+    return exports_of(_templates(language), "words", game)
+
+
+@cache
+def template_exports(language: str, name: str) -> dict[str, Any]:
+    """The variables and macros that a template defines."""
+    return vars(_templates(language).get_template(name).module)
 
 
 @cache
@@ -148,7 +157,6 @@ def _templates(language: str) -> Environment:
         "duration": duration,
         "period": period,
         "day": day,
-        "winner": lambda match: Match(match.round, match.place, match.sides, match.result).winner,
         "name_in": lambda player, people: people[player].labelled_name if player in people else "",
         "start": start,
         "moment": moment,

@@ -99,15 +99,7 @@ class SocketRegistry:
         )
 
     def _catch_up(self) -> None:
-        for topic in (
-            "access",
-            "inbox",
-            "live_tables",
-            "open_tables",
-            "friendships",
-            "community",
-            "moderation",
-        ):
+        for topic in ("access", "inbox", "live_tables", "open_tables", "friendships", "community"):
             self._forward(topic, self._everyone())
 
     def _forward(self, topic: str, open_sockets: list[OpenSocket]) -> None:

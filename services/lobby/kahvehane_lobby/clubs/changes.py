@@ -9,8 +9,13 @@ from psycopg.errors import UniqueViolation
 from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.accounts import NO_SUCH_PLAYER, PLAYER_BANNED
 from kahvehane.contracts.clubs import (
+    CHANGE_INVITATION,
+    CHANGE_ROLE,
     CLUB_FULL,
     CLUB_NAME_TAKEN,
+    EDIT_CLUB,
+    FOUND_CLUB,
+    JOIN_CLUB,
     LAST_ADMIN,
     MAX_CLUB_NAME_LENGTH,
     MAX_CLUBS,
@@ -29,12 +34,14 @@ from kahvehane.contracts.invitations import INVITATION_REVOKED
 from kahvehane.contracts.text import NAME_RESERVED, clean_text, clean_title
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import EVERYONE, announce
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.outbox import withdraw_notices
+from kahvehane_lobby.accounts.names import search_key_of
+from kahvehane_lobby.accounts.sessions import lock_registered
 from kahvehane_lobby.clubs.leaving import close_club, has_active_admin, remove_member, revoke_links
 from kahvehane_lobby.clubs.roles import lock_as_admin, lock_club, role_in, tell_members
-from kahvehane_lobby.departures import Departures
-from kahvehane_lobby.people.names import search_key_of
-from kahvehane_lobby.people.sessions import lock_registered
+from kahvehane_lobby.departures.standing import Departures
 
 _FOUND = """
     INSERT INTO clubs (name, name_key, description, joining, id) VALUES (%s, %s, %s, %s, %s)
@@ -78,11 +85,16 @@ def _letters_of(name: str) -> str:
 class ClubChanges:
     """Handlers that change a club."""
 
-    def __init__(self, database: Database, bus: Bus, departures: Departures) -> None:
+    def __init__(
+        self,
+        database: Database,
+        bus: Bus,
+    ) -> None:
         self._database = database
         self._bus = bus
-        self._departures = departures
+        self._departures = Departures(database, bus)
 
+    @handles(FOUND_CLUB)
     async def found(self, call: PlayerRequest[NewClub]) -> str:
         club = hashlib.sha256(f"club|{call.player}|{call.body.id}".encode()).hexdigest()[:16]
         async with self._changing(club) as transaction:
@@ -92,18 +104,20 @@ class ClubChanges:
                 await _add(transaction, club, call.player, "admin")
         return club
 
+    @handles(EDIT_CLUB)
     async def edit(self, call: PlayerRequest[ClubEdit]) -> Nothing:
         club = call.body.club
         async with self._changing(club) as transaction:
             await lock_as_admin(transaction, club, call.player)
             name, name_key, description, joining = _columns_of(call.body.details)
             await _require_not_taken_away(transaction, name_key, club)
-            [(joining_before,)] = await transaction.rows("SELECT joining FROM clubs WHERE id = %s", club)
+            [joining_before] = await transaction.column("SELECT joining FROM clubs WHERE id = %s", club)
             await transaction.rows(_EDIT, name, name_key, description, joining, club)
         if joining == "invitation" != joining_before:
             await announce(self._bus, EVERYONE, "club_access")
         return Nothing()
 
+    @handles(CHANGE_INVITATION)
     async def change_invitation(self, call: PlayerRequest[InvitationChange]) -> Nothing:
         club = call.body.club
         async with self._changing(club) as transaction:
@@ -113,6 +127,7 @@ class ClubChanges:
             )
         return Nothing()
 
+    @handles(JOIN_CLUB)
     async def join(self, call: ClubQuery) -> Nothing:
         assert call.asker
         async with self._changing(call.club) as transaction:
@@ -133,6 +148,7 @@ class ClubChanges:
             await _add(transaction, call.club, call.asker, "member" if is_let_in else "applicant")
         return Nothing()
 
+    @handles(CHANGE_ROLE)
     async def change_role(self, call: PlayerRequest[RoleChange]) -> Nothing:
         """An admin may change anyone's, and anyone may leave."""
         change = call.body
@@ -168,7 +184,8 @@ class ClubChanges:
 
 async def _add(transaction: Transaction, club: str, player: str, role: str) -> None:
     await transaction.rows(_JOIN, club, player, role)
-    [(clubs,)] = await transaction.rows("SELECT count(*) FROM club_members WHERE player = %s", player)
+    await transaction.write(withdraw_notices(f"expelled/{club}/{player}"))
+    [clubs] = await transaction.column("SELECT count(*) FROM club_members WHERE player = %s", player)
     if clubs > MAX_CLUBS:
         raise TOO_MANY_CLUBS()
 

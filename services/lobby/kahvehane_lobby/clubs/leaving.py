@@ -1,8 +1,10 @@
 """Losing a place in a club, by any way, and all that goes with it. The caller holds the club's lock."""
 
+from kahvehane.contracts.clubs import EXPELLED
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.outbox import queue_notices
 from kahvehane_lobby.clubs.roles import role_in
-from kahvehane_lobby.departures import departure
+from kahvehane_lobby.departures.standing import departure
 
 _ACTIVE_MEMBERS = """
     SELECT player, role FROM club_members JOIN players ON id = player
@@ -37,6 +39,7 @@ async def remove_member(transaction: Transaction, club: str, player: str, is_exp
         await transaction.rows(
             "INSERT INTO club_expulsions VALUES (%s, %s) ON CONFLICT DO NOTHING", club, player
         )
+        await transaction.write(queue_notices(f"expelled/{club}/{player}", [EXPELLED.to(player, club)]))
 
 
 async def revoke_links(transaction: Transaction, club: str) -> None:
@@ -46,7 +49,7 @@ async def revoke_links(transaction: Transaction, club: str) -> None:
 
 
 async def close_club(transaction: Transaction, club: str) -> None:
-    for (player,) in await transaction.rows("SELECT player FROM club_members WHERE club = %s", club):
+    for player in await transaction.column("SELECT player FROM club_members WHERE club = %s", club):
         await transaction.write(departure(player, club))
     await revoke_links(transaction, club)
     await transaction.rows(_FORGET_REASONS, club)
@@ -63,7 +66,6 @@ async def leave_every_club(transaction: Transaction, player: str) -> None:
     for club in await _lock_clubs_of(transaction, player):
         await remove_member(transaction, club, player)
         await _find_an_admin(transaction, club)
-    await transaction.rows("DELETE FROM club_expulsions WHERE player = %s", player)
 
 
 async def step_down_everywhere(transaction: Transaction, player: str) -> None:
@@ -79,7 +81,7 @@ async def step_down_everywhere(transaction: Transaction, player: str) -> None:
 
 async def replace_banned_admins(database: Database) -> None:
     """In a club whose members were all banned, the first whose ban ends takes over."""
-    for (club,) in await database.rows(_WITH_A_BANNED_ADMIN):
+    for club in await database.column(_WITH_A_BANNED_ADMIN):
         async with database.transaction() as transaction:
             await transaction.rows("SELECT FROM clubs WHERE id = %s FOR NO KEY UPDATE", club)
             await _find_an_admin(transaction, club)
@@ -90,7 +92,7 @@ async def _lock_clubs_of(transaction: Transaction, player: str) -> list[str]:
         SELECT id FROM clubs WHERE id IN (SELECT club FROM club_members WHERE player = %s)
         ORDER BY id FOR NO KEY UPDATE
     """
-    return [club for (club,) in await transaction.rows(query, player)]
+    return await transaction.column(query, player)
 
 
 async def _find_an_admin(transaction: Transaction, club: str) -> None:
@@ -98,7 +100,7 @@ async def _find_an_admin(transaction: Transaction, club: str) -> None:
     if active := await transaction.rows(f"{_ACTIVE_MEMBERS} LIMIT 1", club):
         [(eldest, _)] = active
         await transaction.rows(_SET_ROLE, "admin", club, eldest)
-        for (banned,) in await transaction.rows(_BANNED_ADMINS, club):
+        for banned in await transaction.column(_BANNED_ADMINS, club):
             await transaction.rows(_SET_ROLE, "member", club, banned)
             await revoke_links(transaction, club)
         return

@@ -5,7 +5,11 @@ from msgspec.structs import replace
 from kahvehane.contracts import Search
 from kahvehane.contracts.accounts import NO_SESSION, Player
 from kahvehane.contracts.clubs import (
+    CLUB,
+    CLUB_OF_TABLE,
+    FIND_CLUBS,
     NO_SUCH_CLUB,
+    STANDING,
     Club,
     ClubQuery,
     Clubs,
@@ -14,18 +18,18 @@ from kahvehane.contracts.clubs import (
     ClubView,
     Member,
 )
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
+from kahvehane_lobby.accounts.names import PLAIN_NAME, search_key_of
+from kahvehane_lobby.accounts.sessions import PLAYER_COLUMNS
 from kahvehane_lobby.clubs.roles import IS_PRIVATE, club_of_table, standings_in
-from kahvehane_lobby.people.names import search_key_of
-from kahvehane_lobby.people.sessions import PLAYER_COLUMNS
-from kahvehane_lobby.social.friends import PLAIN_NAME
-from kahvehane_lobby.tables.listings import Listings
 
 SHOWN = 50
 
 _SUMMARY = """
     id, name, description, joining,
-    (SELECT count(*) FROM club_members WHERE club = id AND role <> 'applicant') AS size, mine.role, hidden
+    (SELECT count(*) FROM club_members WHERE club = id AND role <> 'applicant') AS size,
+    mine.role AS my_role, hidden
     FROM clubs LEFT JOIN club_members AS mine ON mine.club = id AND mine.player = %s
 """
 _FIND = f"""
@@ -43,16 +47,17 @@ _MEMBERS = f"""
 class ClubQueries:
     """Handlers that read clubs."""
 
-    def __init__(self, database: Database, listings: Listings) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._listings = listings
 
+    @handles(FIND_CLUBS)
     async def find(self, call: Search) -> Clubs:
-        rows = await self._database.rows(
-            _FIND, call.asker, call.for_moderator, search_key_of(call.text), SHOWN
+        text = search_key_of(call.text)
+        return Clubs(
+            await self._database.objects(ClubSummary, _FIND, call.asker, call.for_moderator, text, SHOWN)
         )
-        return Clubs([ClubSummary(*row) for row in rows])
 
+    @handles(CLUB)
     async def club(self, call: ClubQuery) -> ClubView:
         found = await self._database.rows(
             f"SELECT invitation, {_SUMMARY} WHERE id = %s", call.asker, call.club
@@ -72,15 +77,18 @@ class ClubQueries:
         whole = replace(
             club,
             members=[Member(Player(*player), role) for *player, role, _ in rows],
-            tables=await self._listings.of_club(call.club, call.asker),
             invitation=invitation if is_admin else None,
         )
         return ClubView(
-            whole, {player for player, *_, role, is_hidden in rows if is_hidden or role == "applicant"}
+            whole,
+            {player for player, *_, role, is_hidden in rows if is_hidden or role == "applicant"},
+            is_inside=True,
         )
 
+    @handles(STANDING)
     async def standing(self, call: ClubQuery) -> ClubStanding:
         return (await standings_in(self._database, [call.club], call.asker))[call.club]
 
+    @handles(CLUB_OF_TABLE)
     async def club_of_table(self, table: str) -> str:
         return await club_of_table(self._database, table) or ""

@@ -3,7 +3,7 @@
 from kahvehane.contracts.clubs import ADMINS_ONLY, MEMBERS_ONLY, NO_SUCH_CLUB, ClubStanding, Role
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import announce
-from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.database import Database, Queries, Transaction
 
 IS_PRIVATE = "(joining = 'invitation' OR clubs.hidden)"
 
@@ -15,9 +15,9 @@ _STANDINGS = f"""
 _CLOSED = ClubStanding(is_private=True, role=None, is_closed=True)
 
 
-async def role_in(source: Database | Transaction, club: str, player: str | None) -> Role | None:
-    found = await source.rows(_ROLE, club, player) if club.isalnum() else []
-    return found[0][0] if found else None
+async def role_in(source: Queries, club: str, player: str | None) -> Role | None:
+    found = await source.column(_ROLE, club, player) if club.isalnum() else []
+    return found[0] if found else None
 
 
 async def standings_in(database: Database, clubs: list[str], player: str | None) -> dict[str, ClubStanding]:
@@ -28,11 +28,11 @@ async def standings_in(database: Database, clubs: list[str], player: str | None)
 
 
 async def club_of_table(database: Database, table: str) -> str | None:
-    found = await database.rows("SELECT club FROM club_tables WHERE table_id = %s", table)
-    return found[0][0] if found else None
+    found = await database.column("SELECT club FROM club_tables WHERE table_id = %s", table)
+    return found[0] if found else None
 
 
-async def require_member(source: Database | Transaction, club: str, player: str) -> None:
+async def require_member(source: Queries, club: str, player: str) -> None:
     if await role_in(source, club, player) not in ("admin", "member"):
         raise MEMBERS_ONLY()
 
@@ -50,5 +50,5 @@ async def lock_as_admin(transaction: Transaction, club: str, player: str) -> Non
 
 async def tell_members(database: Database, bus: Bus, clubs: list[str]) -> None:
     query = "SELECT DISTINCT player FROM club_members WHERE club = ANY(%s)"
-    for (player,) in await database.rows(query, clubs):
+    for player in await database.column(query, clubs):
         await announce(bus, player, "community")

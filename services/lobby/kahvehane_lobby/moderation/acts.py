@@ -7,36 +7,47 @@ from msgspec import Struct
 
 from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.accounts import NO_SUCH_PLAYER, NOT_REGISTERED, PLAYER_BANNED, YOURSELF, Player
-from kahvehane.contracts.moderation import ALREADY_ANNULLED, MODERATORS_ONLY, OPERATOR_ONLY, Act, ActRequest
+from kahvehane.contracts.moderation import (
+    ALREADY_ANNULLED,
+    MODERATORS_ACT,
+    MODERATORS_ONLY,
+    OPERATOR_ONLY,
+    OPERATORS_ACT,
+    Act,
+    ActRequest,
+)
 from kahvehane.contracts.rewards import ANNUL, REWARDS, AnnulmentRequest
 from kahvehane.contracts.tables import NOT_SEATED
 from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.news import announce
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
+from kahvehane.runtime.outbox import Outbox
 from kahvehane.table.ids import TableId
 from kahvehane.table.timing import milliseconds
+from kahvehane_lobby.accounts.names import new_name, skeleton_of
+from kahvehane_lobby.accounts.players import PlayerDirectory, set_name
 from kahvehane_lobby.clubs.leaving import step_down_everywhere
-from kahvehane_lobby.departures import ANSWER_WITHIN, Departures, departure
+from kahvehane_lobby.departures.standing import Departures, departure
+from kahvehane_lobby.feature import ANSWER_WITHIN
+from kahvehane_lobby.invitations.feature import revoke_invitations_of
 from kahvehane_lobby.moderation.history import ActHistory
-from kahvehane_lobby.moderation.invitations import revoke_invitations_of
 from kahvehane_lobby.moderation.recording import (
     ActRow,
-    announce_act,
     record_act,
     require_moderator,
 )
 from kahvehane_lobby.moderation.reports import close_reports
-from kahvehane_lobby.people.names import new_name, skeleton_of
-from kahvehane_lobby.people.players import PlayerDirectory, set_name
-from kahvehane_lobby.tournaments import end_television_of
+from kahvehane_lobby.tournaments.register import end_television_of
 
 _RESULTS_ARRIVE_WITHIN = 10_000
 
 _LOCK = """
-    SELECT name, is_moderator, greatest(muted_until, banned_until) > now(), banned_until > now()
+    SELECT name, is_moderator, banned_until > now() AS is_banned,
+           greatest(muted_until, banned_until) > now() AS is_restricted
     FROM players WHERE id = %s FOR NO KEY UPDATE
 """
 _UNTIL = "coalesce(to_timestamp(%s / 1000.0), 'infinity')"
@@ -62,19 +73,19 @@ class Moderation:
         self,
         database: Database,
         bus: Bus,
-        directory: PlayerDirectory,
         history: ActHistory,
-        departures: Departures,
     ) -> None:
         self._database = database
         self._bus = bus
-        self._directory = directory
+        self._directory = PlayerDirectory(database)
         self._history = history
-        self._departures = departures
+        self._departures = Departures(database, bus)
 
+    @handles(OPERATORS_ACT)
     async def as_operator(self, call: ActRequest) -> Act:
         return await self._act(call, moderator=None)
 
+    @handles(MODERATORS_ACT)
     async def as_moderator(self, call: PlayerRequest[ActRequest]) -> Act:
         await require_moderator(self._database, call.player)
         if call.body.measure in ("appoint", "unappoint"):
@@ -102,7 +113,7 @@ class Moderation:
                 await _record_and_apply(transaction, call, player, moderator, others)
         assert act.player
         await announce(self._bus, act.player.id, "access")
-        await announce_act(self._database, self._bus, act.number)
+        await Outbox(self._database, self._bus).send_at_once()
         if act.measure == "ban":
             await self._departures.begin(act.player.id)
         if act.measure in ("annul", "annul_all"):
@@ -131,8 +142,7 @@ async def _record_and_apply(
     transaction: Transaction, call: ActRequest, player: Player, moderator: str | None, others: list[str]
 ) -> None:
     """`others` are told too."""
-    [row] = await transaction.rows(_LOCK, player.id)
-    subject = _Subject(*row)
+    [subject] = await transaction.objects(_Subject, _LOCK, player.id)
     _require_allowed(call, player, subject, moderator)
     needs_reason = moderator or call.measure == "annul_all"
     now = wall_time()

@@ -3,8 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.moderation import (
+    ACCOUNT_FACTS,
+    ACTS,
+    ACTS_ON,
+    ANNULMENT_REASON,
     AccountFacts,
     Act,
     ActOnMe,
@@ -13,27 +16,22 @@ from kahvehane.contracts.moderation import (
     AnnulmentQuery,
     Restriction,
 )
-from kahvehane.messaging.bus import Bus
-from kahvehane.messaging.news import announce
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.table.timing import milliseconds
+from kahvehane_lobby.accounts.addresses import Addresses
+from kahvehane_lobby.accounts.players import PlayerDirectory
 from kahvehane_lobby.moderation.reports import Reports
-from kahvehane_lobby.people.addresses import Addresses
-from kahvehane_lobby.people.players import PlayerDirectory
 
 PAGE = 20
 SHOWN_OF_A_PLAYER = 100
 
-_ACTS = """
-    SELECT number, at, measure, reason, until, table_id, old_name,
-           EXISTS (SELECT FROM act_notices WHERE (player, act) = (acts.player, number) AND seen),
-           club, tournament, player, moderator
-    FROM acts
-"""
+_TOLD_COLUMNS = 'number, at, measure, reason, until, table_id AS "table", old_name, club, tournament'
+_ACTS = f"SELECT {_TOLD_COLUMNS}, player, moderator FROM acts"
 _ON_PLAYER = f"{_ACTS} WHERE player = %s ORDER BY number DESC LIMIT %s"
-_TOLD_TO = """
-    SELECT number, at, measure, reason, until, table_id, old_name, seen, club, tournament
-    FROM act_notices JOIN acts ON number = act WHERE act_notices.player = %s ORDER BY act DESC LIMIT %s
+_TOLD_TO = f"""
+    SELECT {_TOLD_COLUMNS} FROM act_notices JOIN acts ON number = act
+    WHERE act_notices.player = %s ORDER BY act DESC LIMIT %s
 """
 _ANNULMENT_REASON = """
     SELECT reason FROM acts
@@ -50,12 +48,9 @@ _ACCOUNT = """
 class ActHistory:
     """Handlers that read the table of acts."""
 
-    def __init__(
-        self, database: Database, bus: Bus, directory: PlayerDirectory, reports: Reports, addresses: Addresses
-    ) -> None:
+    def __init__(self, database: Database, reports: Reports, addresses: Addresses) -> None:
         self._database = database
-        self._bus = bus
-        self._directory = directory
+        self._directory = PlayerDirectory(database)
         self._reports = reports
         self._addresses = addresses
 
@@ -63,27 +58,22 @@ class ActHistory:
         found = await self._with_names(await self._database.rows(f"{_ACTS} WHERE request = %s", request))
         return found[0] if found else None
 
+    @handles(ACTS)
     async def newest(self, offset: int) -> Acts:
         rows = await self._database.rows(f"{_ACTS} ORDER BY number DESC LIMIT %s OFFSET %s", PAGE + 1, offset)
         return Acts(await self._with_names(rows[:PAGE]), offset + PAGE if len(rows) > PAGE else None)
 
+    @handles(ACTS_ON)
     async def told_to(self, player: str) -> ActsOnMe:
-        rows = await self._database.rows(_TOLD_TO, player, SHOWN_OF_A_PLAYER)
-        return ActsOnMe([ActOnMe(*row) for row in rows], await self._reports.handled_for(player))
+        acts = await self._database.objects(ActOnMe, _TOLD_TO, player, SHOWN_OF_A_PLAYER)
+        return ActsOnMe(acts, await self._reports.handled_for(player))
 
-    async def mark_seen(self, call: PlayerRequest[int]) -> Nothing:
-        seen = [(call.player, call.body)]
-        await self._database.write(
-            ("UPDATE act_notices SET seen = true WHERE player = %s AND NOT seen AND act <= %s", seen),
-            ("UPDATE reports SET seen = true WHERE reporter = %s AND NOT seen AND closed_by <= %s", seen),
-        )
-        await announce(self._bus, call.player, "moderation")
-        return Nothing()
-
+    @handles(ANNULMENT_REASON)
     async def annulment_reason(self, call: AnnulmentQuery) -> str:
-        found = await self._database.rows(_ANNULMENT_REASON, call.at, call.table, call.players)
-        return str(found[0][0]) if found else ""
+        found = await self._database.column(_ANNULMENT_REASON, call.at, call.table, call.players)
+        return str(found[0]) if found else ""
 
+    @handles(ACCOUNT_FACTS)
     async def account_facts(self, player_id: str) -> AccountFacts:
         player = await self._directory.one(player_id)
         [row] = await self._database.rows(_ACCOUNT, player.id)

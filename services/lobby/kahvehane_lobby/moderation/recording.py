@@ -5,23 +5,24 @@ from collections.abc import Collection
 from operator import itemgetter
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
-from kahvehane.contracts.moderation import ALREADY_ANNULLED, MODERATORS_ONLY, Measure
+from kahvehane.contracts.moderation import ALREADY_ANNULLED, MODERATORS_DECISION, MODERATORS_ONLY, Measure
 from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Result
-from kahvehane.messaging.bus import Bus
-from kahvehane.messaging.news import announce
-from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.database import Database, Queries, Transaction
+from kahvehane.runtime.outbox import queue_notices
 
 _RECORD = """
     INSERT INTO acts (
         request, at, moderator, player, measure, reason, until, table_id, old_name, club, tournament, finished
-    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING RETURNING number
+    ) VALUES (
+        %(request)s, %(at)s, %(moderator)s, %(player)s, %(measure)s, %(reason)s, %(until)s, %(table)s,
+        %(old_name)s, %(club)s, %(tournament)s, %(finished)s
+    ) ON CONFLICT DO NOTHING RETURNING number
 """
-_TELL = "INSERT INTO act_notices SELECT id, %s FROM players WHERE id = ANY(%s) AND name <> ''"
-_TOLD = """
-    SELECT player FROM act_notices WHERE act = %s UNION SELECT reporter FROM reports WHERE closed_by = %s
+_TELL = """
+    INSERT INTO act_notices SELECT id, %s FROM players WHERE id = ANY(%s) AND name <> '' RETURNING player
 """
 _IS_MODERATOR = "SELECT 1 FROM players WHERE id = %s AND is_moderator"
 _ANNULLED_BY_ANOTHER = "SELECT 1 FROM acts WHERE table_id = %s AND measure = 'annul' AND request <> %s"
@@ -51,20 +52,21 @@ async def record_act(transaction: Transaction, act: ActRow, told: Collection[str
         await transaction.advisory_lock(f"annulling {act.table}")
         if await transaction.rows(_ANNULLED_BY_ANOTHER, act.table, act.request):
             raise ALREADY_ANNULLED()
-    for (number,) in await transaction.rows(_RECORD, *astuple(act)):
-        await transaction.rows(_TELL, number, list(told))
+    for number in await transaction.column(_RECORD, **asdict(act)):
+        case = "theirs" if act.club or act.tournament or act.table else ""
+        players = await transaction.column(_TELL, number, list(told))
+        notices = [MODERATORS_DECISION.to(each, str(number), case=case) for each in players]
+        await transaction.write(queue_notices(f"act/{number}", notices))
         return int(number)
     return None
 
 
-async def record_operators_annulment(database: Database, result: Result, reason: str) -> tuple[int, int]:
-    """Returns the act's number and time. It is filed under the winner, and every player is told."""
+async def record_operators_annulment(database: Database, result: Result, reason: str) -> int:
+    """Returns the act's time. It is filed under the winner, and every player is told."""
     ranks = result.outcome.ranks or range(len(result.seats))
     seated = [seat.player for _, seat in sorted(zip(ranks, result.seats, strict=True), key=itemgetter(0))]
     async with database.transaction() as transaction:
-        known = {
-            each for (each,) in await transaction.rows("SELECT id FROM players WHERE id = ANY(%s)", seated)
-        }
+        known = await transaction.column("SELECT id FROM players WHERE id = ANY(%s)", seated)
         winner = next((each for each in seated if each in known), None)
         act = ActRow(
             secrets.token_hex(12),
@@ -76,16 +78,10 @@ async def record_operators_annulment(database: Database, result: Result, reason:
             table=result.table,
             finished=False,
         )
-        number = await record_act(transaction, act, told=known)
-    assert number
-    return number, act.at
+        await record_act(transaction, act, told=known)
+    return act.at
 
 
-async def announce_act(database: Database, bus: Bus, number: int) -> None:
-    for (player,) in await database.rows(_TOLD, number, number):
-        await announce(bus, player, "moderation")
-
-
-async def require_moderator(source: Database | Transaction, player: str) -> None:
+async def require_moderator(source: Queries, player: str) -> None:
     if not await source.rows(_IS_MODERATOR, player):
         raise MODERATORS_ONLY()

@@ -1,13 +1,16 @@
 """Players' reports. One stays open until a moderator chooses to close it."""
 
-from datetime import timedelta
 from typing import Any
 
 from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.accounts import YOURSELF
 from kahvehane.contracts.moderation import (
     MAX_OPEN_REPORTS,
+    MODERATORS_REPORTS,
     NO_SUCH_REPORT,
+    REPORT_HANDLED,
+    REPORT_PLAYER,
+    REPORTS,
     TOO_MANY_REPORTS,
     ActRequest,
     Complaint,
@@ -18,12 +21,14 @@ from kahvehane.contracts.moderation import (
 from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import chat_subject
+from kahvehane.messaging.bus import Bus
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.outbox import queue_notices
 from kahvehane.table.ids import TableId
-from kahvehane.table.timing import milliseconds
-from kahvehane_lobby.people.players import PlayerDirectory
-from kahvehane_lobby.people.sessions import lock_player
-from kahvehane_lobby.social.chat import TableChat
+from kahvehane_lobby.accounts.players import PlayerDirectory
+from kahvehane_lobby.accounts.sessions import lock_player
+from kahvehane_lobby.chat.log import ChatLog
 
 LINES_ATTACHED = 50
 PAGE = 10
@@ -44,7 +49,7 @@ _REPORT = """
 """
 _CLOSE = """
     UPDATE reports SET closed_at = %s, closed_by = %s, reply = %s
-    WHERE accused = %s AND closed_at IS NULL AND (%s OR number = ANY(%s)) RETURNING number
+    WHERE accused = %s AND closed_at IS NULL AND (%s OR number = ANY(%s)) RETURNING reporter
 """
 _REPORTS = """
     SELECT number, at, reporter, accused, table_id, reason, lines, closed_at, reply FROM reports
@@ -56,32 +61,33 @@ _FOR_MODERATORS = f"{_REPORTS} AND accused NOT IN (SELECT id FROM players WHERE 
 _FOR_MODERATORS_AFTER = f"{_FOR_MODERATORS} AND number > %s ORDER BY number LIMIT %s"
 _ON_PLAYER = f"{_FOR_MODERATORS} AND accused = %s ORDER BY number DESC LIMIT %s"
 _HANDLED = """
-    SELECT closed_by, closed_at, accused, reason, reply, seen FROM reports
+    SELECT closed_by, closed_at, accused, reason, reply FROM reports
     WHERE reporter = %s AND closed_at IS NOT NULL ORDER BY closed_by DESC, number LIMIT %s
 """
-_SPENT = "closed_at < %s OR reporter IN (SELECT id FROM players WHERE name = '' AND erased_at < now() - %s)"
 
 
 async def close_reports(transaction: Transaction, call: ActRequest, accused: str, act: int) -> None:
     is_dismissal = call.measure == "dismiss"
     closes_all = is_dismissal and call.reports is None
     reply = clean_text(call.reply) if call.reply.strip() else ""
-    closed = await transaction.rows(_CLOSE, wall_time(), act, reply, accused, closes_all, call.reports or [])
-    if is_dismissal and not (closed or closes_all):
+    reporters = await transaction.column(
+        _CLOSE, wall_time(), act, reply, accused, closes_all, call.reports or []
+    )
+    if is_dismissal and not (reporters or closes_all):
         raise NO_SUCH_REPORT()
+    if notices := [REPORT_HANDLED.to(each, str(act), others=[accused]) for each in set(reporters)]:
+        await transaction.write(queue_notices(f"reports/{act}", notices))
 
 
 class Reports:
     """Handlers for making and reading reports."""
 
-    def __init__(
-        self, database: Database, directory: PlayerDirectory, chat: TableChat, kept_days: int
-    ) -> None:
-        self._kept_for = timedelta(days=kept_days)
+    def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
-        self._directory = directory
-        self._chat = chat
+        self._directory = PlayerDirectory(database)
+        self._chat = ChatLog(bus)
 
+    @handles(REPORT_PLAYER)
     async def report_player(self, call: PlayerRequest[Complaint]) -> Nothing:
         """What the accused said is copied, since chat expires: at the table, or else at any."""
         accused = await self._directory.one(call.body.player)
@@ -89,21 +95,23 @@ class Reports:
         if accused.id == call.player:
             raise YOURSELF("a player cannot report themselves")
         table = str(TableId.parse(call.body.table)) if call.body.table else ""
-        said = await self._chat.latest(chat_subject(table or "*", accused.id), LINES_ATTACHED)
-        lines = [line.text or f"[{line.phrase}]" for line in said]
+        said = [each async for _, each in self._chat.read(chat_subject(table or "*", accused.id), after=0)]
+        lines = [each.text or f"[{each.phrase}]" for each in said[-LINES_ATTACHED:]]
         async with self._database.transaction() as transaction:
             await lock_player(transaction, call.player)
             await transaction.rows(_REPORT, wall_time(), call.player, accused.id, table, reason, lines)
-            [(made,)] = await transaction.rows(
+            [made] = await transaction.column(
                 "SELECT count(*) FROM reports WHERE reporter = %s AND closed_at IS NULL", call.player
             )
             if made > MAX_OPEN_REPORTS:
                 raise TOO_MANY_REPORTS()
         return Nothing()
 
+    @handles(REPORTS)
     async def after(self, call: ReportQuery) -> list[Report]:
         return await self._with_names(await self._database.rows(_AFTER, call.closed, call.after, PAGE))
 
+    @handles(MODERATORS_REPORTS)
     async def for_moderators_after(self, number: int) -> list[Report]:
         return await self._with_names(await self._database.rows(_FOR_MODERATORS_AFTER, False, number, PAGE))
 
@@ -113,15 +121,11 @@ class Reports:
 
     async def handled_for(self, reporter: str) -> list[HandledReport]:
         return [
-            HandledReport(act, at, await self._directory.one(accused), reason, reply, seen)
-            for act, at, accused, reason, reply, seen in await self._database.rows(
+            HandledReport(act, at, await self._directory.one(accused), reason, reply)
+            for act, at, accused, reason, reply in await self._database.rows(
                 _HANDLED, reporter, MAX_OPEN_REPORTS
             )
         ]
-
-    async def prune(self) -> None:
-        oldest = wall_time() - milliseconds(self._kept_for.total_seconds())
-        await self._database.prune("reports", _SPENT, oldest, self._kept_for)
 
     async def _with_names(self, rows: list[tuple[Any, ...]]) -> list[Report]:
         one = self._directory.one

@@ -8,21 +8,29 @@ from psycopg.errors import UniqueViolation
 
 from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.clubs import CLUB_NAME_TAKEN, MAX_CLUB_NAME_LENGTH, NO_SUCH_CLUB
-from kahvehane.contracts.moderation import Act, NewTakedown, TakedownRequest
+from kahvehane.contracts.moderation import (
+    MODERATORS_TAKEDOWN,
+    OPERATORS_TAKEDOWN,
+    Act,
+    NewTakedown,
+    TakedownRequest,
+)
 from kahvehane.contracts.text import clean_text, clean_title
 from kahvehane.contracts.tournaments import MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.log.playtime import wall_time
 from kahvehane.log.tournaments import no_such_tournament
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.news import EVERYONE, announce
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.outbox import Outbox
+from kahvehane_lobby.accounts.names import search_key_of
 from kahvehane_lobby.clubs.leaving import close_club
 from kahvehane_lobby.clubs.roles import tell_members
-from kahvehane_lobby.departures import ANSWER_WITHIN
+from kahvehane_lobby.feature import ANSWER_WITHIN
 from kahvehane_lobby.moderation.history import ActHistory
-from kahvehane_lobby.moderation.recording import ActRow, announce_act, record_act
-from kahvehane_lobby.people.names import search_key_of
-from kahvehane_lobby.tournaments import TournamentRegister
+from kahvehane_lobby.moderation.recording import ActRow, record_act
+from kahvehane_lobby.tournaments.register import TournamentRegister
 
 _MEMBERS = "SELECT player FROM club_members WHERE club = %s AND role = ANY(%s) ORDER BY role, since"
 _LOCK_TOURNAMENT = """
@@ -50,17 +58,17 @@ class _Subject(Struct, frozen=True):
 class Takedowns:
     """Handlers for renaming, hiding and closing."""
 
-    def __init__(
-        self, database: Database, bus: Bus, history: ActHistory, tournaments: TournamentRegister
-    ) -> None:
+    def __init__(self, database: Database, bus: Bus, history: ActHistory) -> None:
         self._database = database
         self._bus = bus
         self._history = history
-        self._tournaments = tournaments
+        self._tournaments = TournamentRegister(database, bus)
 
+    @handles(OPERATORS_TAKEDOWN)
     async def as_operator(self, call: TakedownRequest) -> Act:
         return await self._act(call, moderator=None)
 
+    @handles(MODERATORS_TAKEDOWN)
     async def as_moderator(self, call: PlayerRequest[TakedownRequest]) -> Act:
         return await self._act(call.body, call.player)
 
@@ -71,7 +79,7 @@ class Takedowns:
                     await _record_and_apply(transaction, call, moderator)
             except UniqueViolation:
                 raise CLUB_NAME_TAKEN() from None
-        await announce_act(self._database, self._bus, act.number)
+        await Outbox(self._database, self._bus).send_at_once()
         if act.club:
             await tell_members(self._database, self._bus, [act.club])
             await announce(self._bus, EVERYONE, "club_access")
@@ -101,16 +109,16 @@ async def _record_and_apply(transaction: Transaction, call: TakedownRequest, mod
 
 async def _lock_club(transaction: Transaction, call: TakedownRequest) -> _Subject:
     """Its admins are told, and of its end all its members."""
-    for (name,) in await transaction.rows("SELECT name FROM clubs WHERE id = %s FOR UPDATE", call.subject):
+    for name in await transaction.column("SELECT name FROM clubs WHERE id = %s FOR UPDATE", call.subject):
         roles = ["admin", "member"] if call.takedown.measure == "close" else ["admin"]
-        told = [player for (player,) in await transaction.rows(_MEMBERS, call.subject, roles)]
+        told = await transaction.column(_MEMBERS, call.subject, roles)
         return _Subject(name, told[0], told)
     raise NO_SUCH_CLUB()
 
 
 async def _lock_tournament(transaction: Transaction, call: TakedownRequest) -> _Subject:
     for name, organiser, club in await transaction.rows(_LOCK_TOURNAMENT, call.subject):
-        admins = [player for (player,) in await transaction.rows(_MEMBERS, club, ["admin"])]
+        admins = await transaction.column(_MEMBERS, club, ["admin"])
         return _Subject(name, organiser, [organiser] if organiser and not club else admins)
     raise no_such_tournament()
 

@@ -8,44 +8,55 @@ from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.accounts import YOURSELF
 from kahvehane.contracts.clubs import MEMBERS_ONLY
 from kahvehane.contracts.computer import CAN_PLAY
-from kahvehane.contracts.referee import Open, SeatRequest
-from kahvehane.contracts.tables import BAD_OPTIONS, NO_BOTS, TOO_MANY_NEW_TABLES, TOO_MANY_TABLES, OpenTable
+from kahvehane.contracts.referee import REFEREE_TIMEOUT, Open, SeatRequest, referee_at
+from kahvehane.contracts.tables import (
+    BAD_OPTIONS,
+    HOST,
+    JOIN,
+    NO_BOTS,
+    TOO_MANY_NEW_TABLES,
+    TOO_MANY_TABLES,
+    OpenTable,
+)
+from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
+from kahvehane_lobby.accounts.players import PlayerDirectory
+from kahvehane_lobby.accounts.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.clubs.roles import require_member, role_in
-from kahvehane_lobby.people.players import PlayerDirectory
-from kahvehane_lobby.people.sessions import lock_player, no_session, sanctioned
-from kahvehane_lobby.social.blocks import Blocks
-from kahvehane_lobby.social.friends import require_accepts_challenge
-from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, fresh_id, open_table, referee_at, setup_of
-from kahvehane_lobby.tables.withdrawing import withdraw_table
+from kahvehane_lobby.departures.withdrawing import withdraw_table
+from kahvehane_lobby.friends.blocks import blocked_either_way
+from kahvehane_lobby.friends.friendships import require_accepts_challenge
+from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
+from kahvehane_lobby.tables.states import saved_state
 
-# A row whose table never opened (the lobby died in between, and nobody asked again) soon stops counting.
-_WAITING_TABLES = """
-    SELECT count(*) FROM hosted
-    WHERE host = %s AND waiting AND request <> %s
-      AND (seats IS NOT NULL OR created_at > now() - interval '1 minute')
-"""
 # Every table stays in the log for good. A table against the computer is full from the start.
 _UNPLAYED_TABLES = """
-    SELECT count(*) FROM hosted
-    WHERE host = %s AND NOT played_out AND request <> %s AND created_at > now() - interval '1 hour'
-      AND (NOT waiting OR table_id LIKE '%%-practice-%%')
+    SELECT count(*) FROM table_requests LEFT JOIN table_states USING (table_id)
+    WHERE host = %s AND request <> %s AND created_at > now() - interval '1 hour' AND is_played_out IS NOT true
+      AND (NOT is_waiting OR table_id LIKE '%%-practice-%%')
+"""
+# A request whose table never opened (the lobby died in between, and nobody asked again) soon stops counting.
+_WAITING_TABLES = """
+    SELECT count(*) FROM table_requests LEFT JOIN table_states USING (table_id)
+    WHERE host = %s AND request <> %s AND coalesce(is_waiting, created_at > now() - interval '1 minute')
 """
 # Whoever gives a bot a private table's link, or challenges it, has asked for it.
 _WHO_MAY_SIT = """
     SELECT club, guest.bot_since IS NOT NULL AND hosts.bot_since IS NULL
-                 AND (listed OR (club IS NOT NULL AND invited = '{}'))
-    FROM hosted JOIN players AS hosts ON hosts.id = host JOIN players AS guest ON guest.id = %s
-    WHERE table_id = %s AND waiting
+                 AND (listed OR (club IS NOT NULL AND table_requests.invited = '{}'))
+    FROM table_requests LEFT JOIN table_states USING (table_id)
+    JOIN players AS hosts ON hosts.id = host JOIN players AS guest ON guest.id = %s
+    WHERE table_id = %s AND is_waiting IS NOT false
 """
 _SHUT_OUT = "SELECT name = '', banned_until > now() FROM players WHERE id = %s"
 _RESERVE = """
-    INSERT INTO hosted (table_id, request, host, game, listed, invited, follows_play, club)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s)
+    INSERT INTO table_requests (table_id, request, host, game, listed, invited, follows_play, club)
+    VALUES (%(table)s, %(request)s, %(host)s, %(game)s, %(listed)s, %(invited)s, %(follows_play)s, %(club)s)
     ON CONFLICT (request) DO UPDATE SET request = excluded.request
     RETURNING table_id
 """
@@ -54,16 +65,14 @@ _RESERVE = """
 class TableHost:
     """Handlers for opening and joining tables."""
 
-    def __init__(
-        self, database: Database, bus: Bus, directory: PlayerDirectory, blocks: Blocks, settings: Settings
-    ) -> None:
+    def __init__(self, database: Database, bus: Bus, settings: Settings) -> None:
         self._database = database
         self._bus = bus
-        self._directory = directory
-        self._blocks = blocks
+        self._directory = PlayerDirectory(database)
         self._max_waiting = settings.max_open_tables
         self._max_unplayed = settings.max_unplayed_tables
 
+    @handles(HOST)
     async def host(self, call: PlayerRequest[OpenTable]) -> View:
         body = call.body
         setup = setup_of(body.game, body.options, body.against)
@@ -78,20 +87,21 @@ class TableHost:
             opening = replace(opening, invited=(call.player, *rivals), challenge=True)
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
+    @handles(JOIN)
     async def join(self, call: SeatRequest) -> View:
         for club, is_unasked_bot in await self._database.rows(_WHO_MAY_SIT, call.player, call.table):
             if club is not None:
                 await require_member(self._database, club, call.player)
             if is_unasked_bot:
                 raise NO_BOTS()
-        sit = replace(call, avoid=tuple(await self._blocks.blocked_either_way(call.player)))
+        sit = replace(call, avoid=tuple(await blocked_either_way(self._database, call.player)))
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
     async def _rival(self, host: str, name: str) -> str:
         rival = await self._directory.called(name)
         if rival.id == host:
             raise YOURSELF("a player cannot challenge themselves")
-        if rival.id in await self._blocks.blocked_either_way(host):
+        if rival.id in await blocked_either_way(self._database, host):
             raise blocked()
         await require_accepts_challenge(self._database, rival, host)
         return rival.id
@@ -113,11 +123,18 @@ class TableHost:
             await CAN_PLAY.ask(self._bus, game, REFEREE_TIMEOUT)
         fresh = await fresh_id(self._bus, game, setup.kind)
         host = opening.host
-        on_offer = opening.listed and not opening.invited
         async with self._database.transaction() as transaction:
             await lock_player(transaction, host)  # so that the counts are right
-            [(table,)] = await transaction.rows(
-                _RESERVE, fresh, request, host, game, on_offer, list(opening.invited), follows_play, club
+            [table] = await transaction.column(
+                _RESERVE,
+                table=fresh,
+                request=request,
+                host=host,
+                game=game,
+                listed=opening.listed and not opening.invited,
+                invited=list(opening.invited),
+                follows_play=follows_play,
+                club=club,
             )
             if table == fresh:
                 if club and not setup.practice:
@@ -130,10 +147,10 @@ class TableHost:
         return await self._noted(view)
 
     async def _require_room(self, transaction: Transaction, host: str, request: str) -> None:
-        [(waiting,)] = await transaction.rows(_WAITING_TABLES, host, request)
+        [waiting] = await transaction.column(_WAITING_TABLES, host, request)
         if waiting >= self._max_waiting:
             raise TOO_MANY_TABLES(f"a player may have {self._max_waiting} tables waiting")
-        [(unplayed,)] = await transaction.rows(_UNPLAYED_TABLES, host, request)
+        [unplayed] = await transaction.column(_UNPLAYED_TABLES, host, request)
         if unplayed >= self._max_unplayed:
             limit = f"{self._max_unplayed} tables in an hour, besides those that are played to the end"
             raise TOO_MANY_NEW_TABLES(f"a player may open {limit}")
@@ -145,7 +162,7 @@ class TableHost:
             return no_session()
         if is_banned:
             return sanctioned("banned")
-        if opening.invited and await self._blocks.blocked_either_way(opening.host) & set(opening.invited):
+        if opening.invited and await blocked_either_way(self._database, opening.host) & set(opening.invited):
             return blocked()
         if club and await role_in(self._database, club, opening.host) not in ("admin", "member"):
             return MEMBERS_ONLY()
@@ -154,5 +171,5 @@ class TableHost:
     async def _noted(self, view: View) -> View:
         """A full table stops counting against its host now, and not when the log has been followed so far."""
         if view.table.phase != "waiting":
-            await self._database.rows("UPDATE hosted SET waiting = false WHERE table_id = %s", view.table.id)
+            await self._database.write(saved_state(view.table, view.version, wall_time()))
         return view

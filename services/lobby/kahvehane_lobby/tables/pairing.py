@@ -8,11 +8,20 @@ from psycopg.types.json import Jsonb
 from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.referee import Open
 from kahvehane.contracts.rewards import RATING
-from kahvehane.contracts.tables import BAD_OPTIONS, SEEK_REPLACED, Seek, Seeking
+from kahvehane.contracts.tables import (
+    BAD_OPTIONS,
+    CANCEL_SEEK,
+    SEEK,
+    SEEK_REPLACED,
+    STOP_SEEKING,
+    Seek,
+    Seeking,
+)
 from kahvehane.messaging.bus import Bus
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Setup
-from kahvehane_lobby.people.sessions import lock_player
+from kahvehane_lobby.accounts.sessions import lock_player
 from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
 
 FIRST_REACH = 100
@@ -44,9 +53,9 @@ _STILL_HERE = """
     RETURNING options, extract(epoch FROM now() - since)::float, table_id, party
 """
 _SEEKERS = """
-    SELECT player, rating, extract(epoch FROM now() - since)::float,
-           ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player),
-           extract(epoch FROM now() - seen_at)::float, bot_since IS NOT NULL, with_bots
+    SELECT player, rating, extract(epoch FROM now() - since)::float AS waited,
+           ARRAY(SELECT blocked FROM blocks WHERE blocks.player = seeks.player) AS blocked,
+           extract(epoch FROM now() - seen_at)::float AS unseen, bot_since IS NOT NULL AS is_bot, with_bots
     FROM seeks JOIN players ON id = player
     WHERE game = %s AND options = %s AND table_id IS NULL AND seen_at > now() - interval '4 seconds'
       AND (banned_until < now() OR player = %s)
@@ -93,6 +102,7 @@ class Pairing:
         self._bus = bus
         self._computer_after = computer_after
 
+    @handles(SEEK)
     async def seek(self, call: PlayerRequest[Seek]) -> Seeking:
         me = call.player
         body = call.body
@@ -120,9 +130,11 @@ class Pairing:
             await self._seat(table, party, setup)
         return Seeking(table, nobody_came=not table and waited >= self._computer_after)
 
+    @handles(STOP_SEEKING)
     async def stop(self, player: str) -> Seeking:
         return await self._stop(player, seek_id=None)
 
+    @handles(CANCEL_SEEK)
     async def cancel(self, call: PlayerRequest[str]) -> Seeking:
         return await self._stop(call.player, call.body)
 
@@ -145,9 +157,7 @@ class Pairing:
     async def _pair(
         self, transaction: Transaction, player: str, game: str, setup: Setup
     ) -> tuple[str | None, list[str]]:
-        seekers = [
-            Seeker(*row) for row in await transaction.rows(_SEEKERS, game, Jsonb(setup.options), player)
-        ]
+        seekers = await transaction.objects(Seeker, _SEEKERS, game, Jsonb(setup.options), player)
         me = next(each for each in seekers if each.player == player)
         party = [each.player for each in party_for(me, seekers, setup.seats)]
         if len(party) < setup.seats and not (setup.level and me.waited >= self._computer_after):

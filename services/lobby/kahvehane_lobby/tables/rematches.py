@@ -3,18 +3,25 @@
 from msgspec.structs import replace
 
 from kahvehane.api.frames import View
-from kahvehane.contracts.referee import OfferRematch, Open, SeatRequest, ViewRequest
-from kahvehane.contracts.tables import NO_OPPONENT, NOT_ENDED, TOURNAMENT_TABLE
+from kahvehane.contracts.referee import (
+    REFEREE_TIMEOUT,
+    OfferRematch,
+    Open,
+    SeatRequest,
+    ViewRequest,
+    referee_at,
+)
+from kahvehane.contracts.tables import NO_OPPONENT, NOT_ENDED, REMATCH, TOURNAMENT_TABLE
 from kahvehane.messaging.bus import Bus
+from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import blocked, seat_held
 from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
+from kahvehane_lobby.accounts.players import PlayerDirectory
 from kahvehane_lobby.clubs.roles import club_of_table
-from kahvehane_lobby.people.players import PlayerDirectory
-from kahvehane_lobby.social.blocks import Blocks
+from kahvehane_lobby.friends.blocks import blocked_either_way
 from kahvehane_lobby.tables.hosting import TableHost
-from kahvehane_lobby.tables.setup import REFEREE_TIMEOUT, referee_at
 
 # From a table on, each that already has a table following it, and whether play had begun there.
 _FOLLOWED = """
@@ -22,7 +29,7 @@ _FOLLOWED = """
         SELECT 0, NULL::text, %s::text, false
         UNION ALL
         SELECT place + 1, later, table_id, follows_play
-        FROM chain JOIN hosted ON request = 'rematch/' || later
+        FROM chain JOIN table_requests ON request = 'rematch/' || later
     )
     SELECT earlier, was_played FROM chain WHERE place > 0 ORDER BY place
 """
@@ -33,15 +40,13 @@ _OFFERS_THAT_CAN_RACE = 5
 class Rematches:
     """The handler for a rematch request."""
 
-    def __init__(
-        self, database: Database, bus: Bus, directory: PlayerDirectory, blocks: Blocks, host: TableHost
-    ) -> None:
+    def __init__(self, database: Database, bus: Bus, host: TableHost) -> None:
         self._database = database
         self._bus = bus
-        self._directory = directory
-        self._blocks = blocks
+        self._directory = PlayerDirectory(database)
         self._host = host
 
+    @handles(REMATCH)
     async def rematch(self, call: SeatRequest) -> View:
         """The first to ask opens the next table and the old one says so. The others sit down at it.
 
@@ -79,7 +84,7 @@ class Rematches:
             raise NO_OPPONENT("a player of this table has erased their account")
         if await self._database.rows(_ANY_BANNED, people):
             raise NO_OPPONENT("a player of this table has been banned")
-        if await self._blocks.blocked_either_way(player) & set(people):
+        if await blocked_either_way(self._database, player) & set(people):
             raise blocked()
         setup = old.setup
         places = tuple((seat_held(old, each) - host_seat) % setup.seats for each in people)

@@ -6,14 +6,12 @@ from typing import Any
 from kahvehane.api.frames import View
 from kahvehane.config import installed
 from kahvehane.config.settings import game_settings
-from kahvehane.contracts.referee import Open, RefereeCalls, referee_of
+from kahvehane.contracts.referee import REFEREE_TIMEOUT, Open, referee_at
 from kahvehane.contracts.tables import NO_SUCH_GAME
 from kahvehane.log.shards import shards_of
 from kahvehane.messaging.bus import Bus
 from kahvehane.table.events import Level, Setup
 from kahvehane.table.ids import RANDOM_BYTES, TableId
-
-REFEREE_TIMEOUT = 2
 
 
 def setup_of(game: str, options: dict[str, Any], against: Level | None = None) -> Setup:
@@ -28,10 +26,6 @@ async def fresh_id(bus: Bus, game: str, kind: str) -> str:
     return str(
         TableId.new(secrets.choice(await shards_of(bus)), game, kind, secrets.token_bytes(RANDOM_BYTES))
     )
-
-
-def referee_at(table: str) -> RefereeCalls:
-    return referee_of(TableId.parse(table).game)
 
 
 async def open_table(bus: Bus, call: Open) -> View:

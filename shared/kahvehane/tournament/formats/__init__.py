@@ -1,31 +1,21 @@
-"""Each format says which matches are due next, and by what its sides are ranked."""
+"""The registry of formats. Each module here that has a `FORMAT` is one."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from importlib import import_module
+from pkgutil import iter_modules
 
-from kahvehane.tournament.events import Paired, Standing, Terms
-from kahvehane.tournament.formats import by_tables, knockout, round_robin, swiss
+from kahvehane.tournament.events import Standing, Terms
+from kahvehane.tournament.format import Format
 from kahvehane.tournament.state import Tournament
 
-
-class Rules(NamedTuple):
-    pairings: Callable[[Tournament], list[Paired]]
-    merits: Callable[[Tournament], list[tuple[int, ...]]]
-    """By side. More is better."""
-    shows_tiebreaks: bool
+_MODULES = [import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__)]
+FORMATS: dict[str, Format] = {each.FORMAT.name: each.FORMAT for each in _MODULES if hasattr(each, "FORMAT")}
+DEFAULT_FORMAT = "knockout"
 
 
-_BY_TABLES = Rules(by_tables.pairings, by_tables.merits, shows_tiebreaks=False)
-_FOR_TWO_SIDES = {
-    "knockout": Rules(knockout.pairings, knockout.merits, shows_tiebreaks=False),
-    "round_robin": Rules(round_robin.pairings, round_robin.merits, shows_tiebreaks=True),
-    "swiss": Rules(swiss.pairings, swiss.merits, shows_tiebreaks=True),
-}
-
-
-def rules_of(terms: Terms) -> Rules:
-    return _BY_TABLES if terms.is_by_tables else _FOR_TWO_SIDES[terms.format]
+def rules_of(terms: Terms) -> Format:
+    chosen = FORMATS[terms.format]
+    return chosen.for_four_seats if chosen.for_four_seats and terms.is_by_tables else chosen
 
 
 def standings(tournament: Tournament) -> tuple[Standing, ...]:
@@ -35,7 +25,7 @@ def standings(tournament: Tournament) -> tuple[Standing, ...]:
     wins = Counter(match.winner for match in tournament.matches.values())
     best_first = sorted(merits, reverse=True)
     found = [
-        Standing(1 + best_first.index(merit), side, wins[side], merit[1:] if rules.shows_tiebreaks else ())
+        Standing(1 + best_first.index(merit), side, wins[side], merit[1:] if rules.tiebreaks else ())
         for side, merit in enumerate(merits)
     ]
     return tuple(sorted(found, key=lambda standing: standing.rank))

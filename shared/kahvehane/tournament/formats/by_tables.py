@@ -3,6 +3,7 @@
 from math import ceil
 
 from kahvehane.tournament.events import Paired
+from kahvehane.tournament.format import Format
 from kahvehane.tournament.state import Tournament
 
 GO_ON = 2
@@ -22,10 +23,6 @@ def pairings(tournament: Tournament) -> list[Paired]:
     ]
 
 
-def is_final(tournament: Tournament, number: int) -> bool:
-    return (number, 1) not in tournament.matches
-
-
 def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     """The last round that a side played in, and its place at that table."""
     found: list[tuple[int, ...]] = [(0, 0)] * len(tournament.sides)
@@ -34,3 +31,6 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
         for side in match.sides:
             found[side] = (match.round, tournament.terms.seats - order.index(side) if side in order else 0)
     return found
+
+
+BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON)

@@ -1,6 +1,8 @@
 """Knockout. A match is paired as soon as the two before it are decided."""
 
-from kahvehane.tournament.events import Paired
+from kahvehane.tournament.events import Paired, Terms
+from kahvehane.tournament.format import Format
+from kahvehane.tournament.formats.by_tables import BY_TABLES
 from kahvehane.tournament.state import Tournament
 
 THIRD_PLACE = 1
@@ -43,6 +45,13 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     return [(each, int(side == third)) for side, each in enumerate(reached)]
 
 
+def bracket(terms: Terms, sides: int) -> list[int]:
+    matches = [2**to_go for to_go in reversed(range(rounds_for(sides)))]
+    if terms.third_place and len(matches) > 1:
+        matches[-1] += 1
+    return matches
+
+
 def _first_round(sides: int) -> list[Paired]:
     """The first sides of the draw have the byes, and are spread evenly over the bracket."""
     line = [0]
@@ -52,3 +61,8 @@ def _first_round(sides: int) -> list[Paired]:
     return [
         Paired(1, place, tuple(side for side in pair if side < sides)) for place, pair in enumerate(pairs)
     ]
+
+
+FORMAT = Format(
+    "knockout", pairings, merits, options=("third_place",), bracket=bracket, for_four_seats=BY_TABLES
+)

@@ -3,9 +3,8 @@
 from collections import Counter
 
 from kahvehane.tournament.events import Paired
+from kahvehane.tournament.format import Format
 from kahvehane.tournament.state import Tournament
-
-MAX_PLAYERS = 12
 
 
 def pairings(tournament: Tournament) -> list[Paired]:
@@ -34,3 +33,6 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
             difference[match.sides[0]] += lead
             difference[match.sides[1]] -= lead
     return [(wins[side], among_tied[side], difference[side]) for side in range(len(tournament.sides))]
+
+
+FORMAT = Format("round_robin", pairings, merits, ("wins among tied", "difference"), max_players=12)

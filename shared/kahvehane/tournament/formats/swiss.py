@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from kahvehane.tournament.events import Paired
+from kahvehane.tournament.format import Format
 from kahvehane.tournament.formats.knockout import rounds_for
 from kahvehane.tournament.state import Tournament
 
@@ -104,3 +105,6 @@ def _best_matching(nodes: list[int], weights: dict[Pair, int]) -> list[Pair]:
     graph.add_edges_from([(index[one], index[other], weight) for (one, other), weight in weights.items()])
     matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
     return [(nodes[min(pair)], nodes[max(pair)]) for pair in matched]
+
+
+FORMAT = Format("swiss", pairings, merits, ("buchholz",), options=("rounds",), withdraws_no_shows=True)

@@ -15,6 +15,7 @@ from kahvehane.contracts.accounts import (
     Credentials,
     NamedToken,
     Naming,
+    NewToken,
     PasswordChange,
     PasswordRequest,
     Player,
@@ -24,7 +25,6 @@ from kahvehane.contracts.accounts import (
     Session,
     Token,
     Tokens,
-    TokenWish,
 )
 from kahvehane.contracts.invitations import INVITATION_NEEDED
 from kahvehane.messaging.calls import Call
@@ -143,7 +143,7 @@ async def tokens(context: RequestContext) -> Tokens:
 
 
 @api("POST", "/me/tokens", status=201)
-async def issue_token(context: RequestContext, body: TokenWish) -> Token:
+async def issue_token(context: RequestContext, body: NewToken) -> Token:
     if not context.me.registered:
         raise accounts.NOT_REGISTERED("a guest has only the token that they entered with")
     return await context.ask_as_player(

@@ -5,6 +5,7 @@ from aiohttp import web
 from kahvehane_gateway.features.accounts.api import tokens
 from kahvehane_gateway.features.friends.api import blocks
 from kahvehane_gateway.features.inbox.api import wanted
+from kahvehane_gateway.features.inbox.wording import words_by_kind
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import render
@@ -22,6 +23,7 @@ async def account(context: RequestContext) -> web.Response:
         "accounts/page.html",
         registering=registering,
         wanted=await wanted(context),
+        notice_words=words_by_kind(context.language),
         tokens=(await tokens(context)).tokens,
         blocked=(await blocks(context)).players,
     )

@@ -4,8 +4,12 @@ from typing import Any
 
 from kahvehane.contracts import chat
 from kahvehane.contracts.chat import Chat, ChatPost, ChatQuery, Line, Say
+from kahvehane.contracts.text import clean_text
+from kahvehane.messaging.refusals import MALFORMED
+from kahvehane_gateway.features.chat.remarks import remarks_in
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
+from kahvehane_gateway.http.languages import DEFAULT
 
 api = Endpoints("company")  # the OpenAPI tag by which generated clients know these routes
 
@@ -22,7 +26,13 @@ async def hear(context: RequestContext) -> Chat:
 async def say(context: RequestContext, body: Say) -> Line:
     """Add a line to the table's chat."""
     context.app.limits.chat.of(context.me.id).take_or_refuse()
-    return await context.ask_as_player(chat.POST_CHAT, ChatPost(str(context.table), body))
+    if sum(map(bool, (body.text, body.phrase, body.remark))) > 1:
+        raise MALFORMED("a line has only one of a text, a phrase and a remark")
+    remark = body.remark or body.phrase
+    text = remarks_in(DEFAULT).get(remark) if remark else clean_text(body.text)
+    if text is None:
+        raise MALFORMED(f"the remarks are: {', '.join(remarks_in(DEFAULT))}")
+    return await context.ask_as_player(chat.POST_CHAT, ChatPost(body.id, str(context.table), text, remark))
 
 
 @api.export

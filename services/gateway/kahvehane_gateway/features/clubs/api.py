@@ -17,6 +17,7 @@ from kahvehane.contracts.clubs import (
     NewClub,
     RoleChange,
 )
+from kahvehane.contracts.tables import CLUB_TABLES
 from kahvehane.plugins.web import Rate
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
@@ -91,7 +92,8 @@ async def club_called(context: RequestContext, club_id: str, invitation: str = "
     view = await context.ask(clubs.CLUB, query)
     online = context.app.presence.among({member.player.id for member in view.club.members} - view.hidden)
     members = [replace(member, online=member.player.id in online) for member in view.club.members]
-    return replace(view.club, members=members)
+    tables = (await context.ask_as_player(CLUB_TABLES, club_id)).tables if view.is_inside else []
+    return replace(view.club, members=members, tables=tables)
 
 
 def club_in_path(context: RequestContext) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 from kahvehane.contracts import Nothing
 from kahvehane.contracts.inbox import (
-    ALL_NOTICES,
     INBOX,
     MARK_READ,
+    NOTICES_OF_KINDS,
     NOTIFICATION_SETTINGS,
     PUSH_KEY,
     SET_NOTIFICATION_SETTINGS,
@@ -19,6 +19,7 @@ from kahvehane.contracts.inbox import (
     PushSubscription,
     Reading,
     Wanted,
+    notice_kinds,
 )
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
@@ -44,7 +45,7 @@ async def wanted(context: RequestContext) -> Wanted:
 
 @api("PUT", "/me/notifications")
 async def want(context: RequestContext, body: Wanted) -> Wanted:
-    """Choose which kinds of notification you get."""
+    """Choose which kinds of notification you get. A kind that is left out is on."""
     return await context.ask_as_player(SET_NOTIFICATION_SETTINGS, body)
 
 
@@ -71,5 +72,5 @@ async def export(context: RequestContext) -> dict[str, Any]:
     return {
         "notifications": await wanted(context),
         "push_subscriptions": await context.ask(SUBSCRIPTIONS, context.me.id),
-        "inbox": await context.ask(ALL_NOTICES, context.me.id),
+        "inbox": await context.ask_as_player(NOTICES_OF_KINDS, list(notice_kinds())),
     }

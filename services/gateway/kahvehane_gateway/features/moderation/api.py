@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from kahvehane.contracts import (
     Nothing,
     Search,
@@ -15,7 +17,10 @@ from kahvehane.contracts import (
 )
 from kahvehane.contracts.accounts import Player, Players
 from kahvehane.contracts.clubs import Clubs
+from kahvehane.contracts.inbox import MARK_READ, NOTICES_OF_KINDS, Notice, Reading
 from kahvehane.contracts.moderation import (
+    MODERATORS_DECISION,
+    REPORT_HANDLED,
     Act,
     ActRequest,
     Acts,
@@ -47,12 +52,24 @@ api = Endpoints("moderation")
 @api("GET", "/me/moderation", allow_banned=True)
 async def acts_on_me(context: RequestContext) -> ActsOnMe:
     """What moderators have done to you or yours, and which of your reports they have handled."""
-    return await context.ask(moderation.ACTS_ON, context.me.id)
+    told = await context.ask(moderation.ACTS_ON, context.me.id)
+    seen = {(each.kind, int(each.subject)) for each in await _notices(context) if each.read}
+    return ActsOnMe(
+        [replace(act, seen=(MODERATORS_DECISION.name, act.number) in seen) for act in told.acts],
+        [replace(each, seen=(REPORT_HANDLED.name, each.act) in seen) for each in told.handled_reports],
+    )
 
 
 @api("POST", "/me/moderation/seen", idempotent=True)
 async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
-    return await context.ask_as_player(moderation.MARK_SEEN, body.number)
+    unread = [
+        each.id for each in await _notices(context) if not each.read and int(each.subject) <= body.number
+    ]
+    return await context.ask_as_player(MARK_READ, Reading(notices=unread))
+
+
+async def _notices(context: RequestContext) -> list[Notice]:
+    return await context.ask_as_player(NOTICES_OF_KINDS, [MODERATORS_DECISION.name, REPORT_HANDLED.name])
 
 
 @api("GET", "/moderation/reports", query=("after",), anyone=False)

@@ -35,6 +35,7 @@ from kahvehane.plugins.web import Rate
 from kahvehane.records.tournament import TournamentRecord
 from kahvehane.refusal import Refused
 from kahvehane.tournament.events import key_of
+from kahvehane.tournament.formats import rules_of
 from kahvehane_gateway.features.clubs.api import club_called
 from kahvehane_gateway.features.tournaments.visibility import (
     TournamentAccess,
@@ -152,9 +153,7 @@ async def tournament_record(context: RequestContext) -> Raw:
 async def results_as_csv(context: RequestContext) -> Download:
     found = await tournament(context)
     people = await context.players(entrant.player for entrant in found.entrants)
-    tiebreaks = {"swiss": ("buchholz",), "round_robin": ("wins among tied", "difference")}.get(
-        found.terms.format, ()
-    )
+    tiebreaks = rules_of(found.terms).tiebreaks
     rows: list[list[str | int]] = [
         [
             standing.rank,

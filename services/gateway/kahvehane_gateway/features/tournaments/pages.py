@@ -8,7 +8,7 @@ import segno
 from aiohttp import web
 
 from kahvehane.contracts.tournaments import MatchView, TournamentView
-from kahvehane.tournament.formats import knockout
+from kahvehane.tournament.formats import FORMATS, rules_of
 from kahvehane_gateway.features.clubs.api import club_called
 from kahvehane_gateway.features.rewards.api import annulled_among
 from kahvehane_gateway.features.tournaments.api import list_tournaments, tournament
@@ -23,7 +23,7 @@ pages = Pages()
 async def tournaments_page(context: RequestContext) -> web.Response:
     found = await list_tournaments(context)
     club = await club_called(context, context.text("club")) if context.text("club") else None
-    return render(context, "tournaments/list.html", tournaments=found.tournaments, club=club)
+    return render(context, "tournaments/list.html", tournaments=found.tournaments, club=club, formats=FORMATS)
 
 
 @pages("/tournaments/{tournament}")
@@ -47,6 +47,7 @@ async def _values(context: RequestContext) -> dict[str, Any]:
     own_side = next((n for n, side in enumerate(view.sides) if context.visitor_id in side), None)
     return {
         "tournament": view,
+        "rules": rules_of(view.terms),
         "people": await context.players(filter(None, named)),
         "rounds": _rounds_of(view),
         "annulled": await annulled_among(context, [each.table for each in view.matches if each.table]),
@@ -65,9 +66,9 @@ def _rounds_of(view: TournamentView) -> dict[int, list[MatchView | None]]:
     rounds: dict[int, list[MatchView | None]] = {
         n: list(each) for n, each in groupby(matches, attrgetter("round"))
     }
-    if view.terms.format != "knockout" or view.terms.is_by_tables or not matches:
+    bracket = rules_of(view.terms).bracket
+    if not (bracket and matches):
         return rounds
-    last = knockout.rounds_for(len(view.sides))
     paired = {(each.round, each.place): each for each in matches}
-    places = {n: 2 ** (last - n) + (n == last > 1 and view.terms.third_place) for n in range(1, last + 1)}
-    return {n: [paired.get((n, place)) for place in range(count)] for n, count in places.items()}
+    counts = enumerate(bracket(view.terms, len(view.sides)), start=1)
+    return {n: [paired.get((n, place)) for place in range(count)] for n, count in counts}

@@ -5,14 +5,11 @@ import { byId, dialogById, element, inputById, setText } from "../common/dom.js"
 import { remember } from "../common/preferences.js";
 import { t } from "../common/words.js";
 import { blocked, isHeard, ownId } from "../tables/faces.js";
-import { PHRASES, REMARKS, REMARKS_OF_ANY_GAME, wordsOf } from "./phrases.js";
+import { wordsOf } from "./phrases.js";
 import { report, wasReported } from "../moderation/report.js";
 
 /** @typedef {import("../common/table-client.js").TableClient} TableClient */
 /** @typedef {import("./phrases.js").Line} Line */
-
-/** @param {"phrase" | "remark"} name @param {string} value @param {string} words */
-const phraseButton = (name, value, words) => Object.assign(element("button", "", words), { name, value });
 
 export class Chat {
   /** @type {Line[]} */ #lines = [];
@@ -37,11 +34,6 @@ export class Chat {
     addEventListener("keydown", ({ key }) => {
       if (key === "Escape" && !document.querySelector("dialog:modal")) this.#panel.close();
     });
-    const remarks = [...(byId("phrases").dataset.remarks?.match(/\w+/g) ?? []), ...REMARKS_OF_ANY_GAME];
-    byId("phrases").append(
-      ...Object.entries(PHRASES).map(([phrase, words]) => phraseButton("phrase", phrase, words)),
-      ...remarks.map((remark) => phraseButton("remark", remark, REMARKS[remark])),
-    );
     onSubmit(byId("say"), ({ submitter }) => this.#say(/** @type {HTMLButtonElement | null} */ (submitter)));
     client.onSaid = (live) => (this.#fetching = this.#fetching.then(() => this.#fetch(live)).catch(ignoreRefusal));
     client.watch(() => this.#drawCompany());
@@ -68,7 +60,7 @@ export class Chat {
   /** @param {HTMLButtonElement | null} button */
   async #say(button) {
     if (button?.name) {
-      await call("POST", this.#path, { id: randomHex(8), [button.name]: button.value });
+      await call("POST", this.#path, { id: randomHex(8), remark: button.value });
       return this.#panel.close();
     }
     const field = inputById("line");

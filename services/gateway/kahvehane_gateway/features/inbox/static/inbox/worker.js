@@ -1,21 +1,27 @@
-// The service worker. It shows a push message and opens its table; it caches nothing.
+// The service worker. It shows a push message and opens its page; it caches nothing.
 // It is served as /worker.js, after a line that defines WORDS in the reader's language.
 
 const worker = /** @type {any} */ (self);
 
 worker.addEventListener("push", (/** @type {any} */ event) => {
-  /** @type {{kind: string, table: string, verdict: string | null, reason?: string, names: string[]}} */
-  const { kind, table, verdict, reason, names } = event.data.json();
-  const others = names.map((name) => name || WORDS.erased).join(", ");
-  const about = reason === "declined" ? reason : (verdict ?? kind);
-  const body = WORDS[names.length ? about : "alone"].replace("{name}", () => others);
-  const { site, icon } = WORDS;
-  event.waitUntil(worker.registration.showNotification(site, { body, icon, tag: table, renotify: true }));
+  const push = event.data.json();
+  const { says, address } = WORDS.kinds[push.kind] ?? { says: {}, address: "/inbox" }; // a kind newer than this worker
+  /** @type {Record<string, string>} */
+  const blanks = {
+    name: push.names.map((/** @type {string} */ name) => name || WORDS.erased).join(", ") || WORDS.nobody,
+    partner: push.partner ?? WORDS.erased,
+    title: push.title ?? WORDS.untitled,
+    subject: push.subject ?? push.table,
+  };
+  const filled = (/** @type {string} */ text) => text.replace(/{(\w+)}/g, (_, blank) => blanks[blank]);
+  const body = filled(says[push.case ?? push.verdict ?? ""] ?? "");
+  const options = { body, icon: WORDS.icon, tag: blanks.subject, data: filled(address), renotify: true };
+  event.waitUntil(worker.registration.showNotification(WORDS.site, options));
 });
 
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
   event.notification.close();
-  const address = new URL(`/t/${event.notification.tag}`, location.origin).href;
+  const address = new URL(event.notification.data ?? "/inbox", location.origin).href;
   const show = async () => {
     const open = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
     await (open.find((/** @type {any} */ tab) => tab.url === address)?.focus() ?? worker.clients.openWindow(address));

@@ -13,8 +13,18 @@ function suggestedStart() {
   return new Date(start.getTime() - 60_000 * start.getTimezoneOffset()).toISOString().slice(0, 16);
 }
 
+/** Each game's part of the form shows the options of the format that is chosen there. @param {HTMLFormElement} form */
+function showOptionsOfFormat(form) {
+  for (const option of form.querySelectorAll("[data-formats]")) {
+    const chosen = option.parentElement?.querySelector("[name^=format-]:checked")?.getAttribute("value") ?? "";
+    option.toggleAttribute("hidden", !option.getAttribute("data-formats")?.split(" ").includes(chosen));
+  }
+}
+
 if (form) {
   followChosenGame(form);
+  showOptionsOfFormat(form);
+  form.addEventListener("change", () => showOptionsOfFormat(form));
   /** @type {HTMLInputElement} */ (form.elements.namedItem("start")).value ||= suggestedStart();
   onSubmit(form, async () => {
     const fields = Object.fromEntries(new FormData(form));
@@ -24,7 +34,7 @@ if (form) {
       name: fields.name,
       game,
       options: optionsIn(form, `${game}.`),
-      format: fields[`format-${game}`] ?? "knockout",
+      format: fields[`format-${game}`],
       third_place: !!fields[`third-place-${game}`],
       rounds: Number(fields[`rounds-${game}`]) || null,
       starts_at: new Date(String(fields.start)).getTime(),

@@ -1,4 +1,4 @@
-// A finished tournament's ranking, from its results. The twin of the kernel's `standings`.
+// A finished tournament's ranking, from its results. It is written apart from the kernel's formats, to check them.
 
 /** The sides that did not forfeit, the best first. @param {TournamentMatch} match */
 function inOrder({ sides, ranks }) {

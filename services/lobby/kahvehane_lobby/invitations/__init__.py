@@ -1,0 +1,1 @@
+"""Invitations to a site that is not open to all."""

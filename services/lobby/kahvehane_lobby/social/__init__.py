@@ -1,1 +1,0 @@
-"""Chat, blocks, reports and sanctions."""

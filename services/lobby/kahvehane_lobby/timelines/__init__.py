@@ -1,0 +1,1 @@
+"""What the gateways noted of seated players' sockets, for a table's timeline."""

@@ -1,0 +1,29 @@
+from kahvehane.runtime.database import Database, Transaction
+from kahvehane.runtime.service import Service
+from kahvehane_lobby.feature import FINISH_EVERY, Feature, list_of
+from kahvehane_lobby.tournaments.register import TournamentRegister, end_television_of
+
+EXPORT = {
+    "organised_tournaments": list_of("SELECT id, name FROM tournaments WHERE organiser = players.id"),
+    "tournament_reasons": list_of(
+        "SELECT tournament, act, reason FROM tournament_reasons WHERE id IN (author, about)"
+    ),
+}
+
+
+async def serve(service: Service, database: Database) -> None:
+    register = TournamentRegister(database, service.bus)
+    await service.serve_all(register)
+    service.every(FINISH_EVERY, register.call_off_closed)
+
+
+async def erase(transaction: Transaction, player: str) -> None:
+    """A club's tournament keeps its name, which is the club's."""
+    await transaction.rows("UPDATE tournaments SET name = '' WHERE organiser = %s AND club IS NULL", player)
+    await transaction.rows(
+        "DELETE FROM tournament_reasons WHERE author = %(id)s OR about = %(id)s", id=player
+    )
+    await transaction.write(end_television_of(player))
+
+
+FEATURE = Feature(serve, EXPORT, erase, titles="SELECT id, name FROM tournaments WHERE NOT hidden")
