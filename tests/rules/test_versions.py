@@ -13,7 +13,6 @@ from kahvehane.log.fold import replay
 from kahvehane.log.snapshot import UnreadableSnapshot, is_of_another_version, read_snapshot, read_table
 from kahvehane.log.upcast import read_events
 from kahvehane.records.table import decode_record, record_of
-from kahvehane.table.game import write_options
 from kahvehane.table.versions import LIFECYCLE
 from kahvehane_audit import Unreadable, verify
 from kahvehane_tavla.rules import TAVLA, ResignMatch, options
@@ -60,20 +59,11 @@ def test_a_table_of_later_rules_is_neither_played_nor_judged_by_these():
         verify(json.dumps(match.record()).encode())
 
 
-@pytest.mark.parametrize("always", [("length", "clock"), ("length", "clock", "jacoby")])
-def test_an_option_added_later_leaves_earlier_records_valid(monkeypatch, always):
+def test_an_option_added_later_leaves_earlier_records_valid(monkeypatch):
     monkeypatch.setattr(options, "Options", LaterOptions)
-    monkeypatch.setattr(options, "write_options", lambda chosen, **_: write_options(chosen, always))
 
     assert verify(records()["tavla-played"]).fault is None
     assert verify(json.dumps(short_match(jacoby=True).record()).encode()).fault is None
-
-
-def test_a_later_option_is_recorded_only_when_it_is_chosen(monkeypatch):
-    monkeypatch.setattr(options, "Options", LaterOptions)
-
-    assert short_match().table.setup.options == {"length": 5, "clock": "standard"}
-    assert short_match(jacoby=True).table.setup.options == {"length": 5, "clock": "standard", "jacoby": True}
 
 
 def with_old_rolls(commit):

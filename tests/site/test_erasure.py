@@ -4,7 +4,7 @@ import pytest
 
 from kahvehane.client import Refused
 from kahvehane.contracts import PlayerRequest, chat, inbox
-from kahvehane.contracts.chat import ChatPost, Say
+from kahvehane.contracts.chat import ChatPost
 from kahvehane_audit import verify
 from tests.support.okey import seated
 from tests.support.people import PASSWORD, by_post, until_told
@@ -53,7 +53,7 @@ async def test_a_line_that_was_on_its_way_is_not_kept(site, members):
 
     async with site.bus() as bus:
         with pytest.raises(Refused, match="no_session"):
-            await chat.POST_CHAT.ask(bus, PlayerRequest(gone.id, ChatPost(table, Say("late", "Hoşça kal"))))
+            await chat.POST_CHAT.ask(bus, PlayerRequest(gone.id, ChatPost("late", table, "Hoşça kal")))
 
     assert await other.chat(table) == []
 

@@ -169,6 +169,18 @@ async def test_dropped_projections_are_rebuilt_the_same_and_nobody_is_told_again
     assert (await members[0].record(table), await members[1].inbox()) == (record, notices)
 
 
+async def test_a_rebuild_puts_the_list_of_open_tables_right(site, members):
+    waiting = await members[0].host("tavla", {"clock": "1d"}, listed=True)
+    await settled(site)
+    query(site, f"UPDATE lobby.table_states SET is_waiting = false WHERE table_id = '{waiting}'")
+    query(site, "INSERT INTO lobby.table_states VALUES ('lost', 9, '{}', false, 1, '{}', '{}', true, false)")
+
+    await operate(site.data, "rebuild")
+
+    assert waiting in [each.table for each in await members[1].open_tables()]
+    assert query(site, "SELECT 1 FROM lobby.table_states WHERE table_id = 'lost'") == []
+
+
 async def test_rebuild_and_audit_while_people_play(site, guest):
     async with under_load(guest):
         assert (await operate(site.data, "rebuild")).stderr == ""

@@ -66,7 +66,7 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
         await seats[1].send(ResignMatch())
     await rewards_of(me, table)
     await me.review(table)
-    await until_told(me, "won")
+    await until_told(me, "expelled", "won")
     await me.request("POST", "/api/me/inbox/read", {"table": table})
     await reviewed_import(me, match := await imported(me))
     await me.request("POST", "/api/tavla/practice", {"match": match, "seat": 0})

@@ -46,6 +46,15 @@ def expected_answers(restored):
     return answers
 
 
+def without_moderators_notices(inbox, told):
+    """Format 2 kept those apart. Each must have come into the inbox, as read as it was."""
+    moved = {(each["subject"], each["read"]) for each in inbox["notices"] if not each["table"]}
+    if told and not moved >= {(str(act["number"]), act["seen"]) for act in told["acts"]}:
+        return {"unread": None, "notices": []}
+    notices = [each for each in inbox["notices"] if each["table"]]
+    return {"unread": inbox["unread"] - sum(not is_read for _, is_read in moved), "notices": notices}
+
+
 async def check_answers(people, answers):
     """After a restore the lists are filled again from the log, which takes a moment."""
     different = None
@@ -55,7 +64,10 @@ async def check_answers(people, answers):
         found = {}
         for name, paths in answers.items():
             for path, expected in paths.items():
-                if not holds(answer := await people[name].request("GET", path), expected):
+                answer = await people[name].request("GET", path)
+                if path == "/api/me/inbox":
+                    answer = without_moderators_notices(answer, paths.get("/api/me/moderation"))
+                if not holds(answer, expected):
                     found[name, path] = answer
         different = found
         return not different

@@ -68,7 +68,7 @@ class Pig:
     def setup(self, options: dict[str, Any], settings: Settings, against: Level | None) -> Setup:
         turn = milliseconds(settings.turn_seconds)
         timing = Timing(turn=turn, reserve=0, increment=0, no_show=turn, rest=0, forced=0)
-        chosen = write_options(read_options(options, Options), always=["target"])
+        chosen = write_options(read_options(options, Options))
         return Setup(2, timing, chosen, level=against, practice=against is not None)
 
     def start(self, setup: Setup) -> State:

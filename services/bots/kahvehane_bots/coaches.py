@@ -4,7 +4,6 @@ from typing import Any
 
 from kahvehane.config import installed
 from kahvehane.contracts import Nothing
-from kahvehane.contracts.reviews import Review
 from kahvehane.plugins.coach import Coach, ReviewJob, Reviews, coaches
 from kahvehane.records.table import Record
 from kahvehane.runtime.database import database_of
@@ -27,7 +26,7 @@ class Coaches:
         name, _, match = subject.partition(":")
         return await self._by_name[name].review_job(match)
 
-    async def reviewed(self, record: Record[Event], review: Review) -> None:
+    async def reviewed(self, record: Record[Event], review: Any) -> None:
         for name, coach in self._by_name.items():
             if record.game in installed.games_refereed_by(name):
                 await coach.reviewed(record, review)

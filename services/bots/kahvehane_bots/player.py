@@ -12,9 +12,9 @@ from kahvehane.api.frames import View
 from kahvehane.contracts import Nothing
 from kahvehane.contracts.computer import NO_COMPUTER
 from kahvehane.contracts.referee import BotCommandRequest, referee_of
-from kahvehane.contracts.reviews import Hint
+from kahvehane.contracts.reviews import NO_HINTS
 from kahvehane.messaging.bus import Bus
-from kahvehane.plugins.bot import Strategy, no_hints
+from kahvehane.plugins.bot import Strategy
 from kahvehane.table.ids import TableId
 from kahvehane.telemetry.metrics import registry_of
 
@@ -45,11 +45,11 @@ class Bot:
         await self._strategies[game].require_available()
         return Nothing()
 
-    async def hint(self, view: View) -> Hint:
+    async def hint(self, view: View) -> Raw:
         game = TableId.parse(view.table.id).game
         if game not in self._strategies:
-            raise no_hints()
-        return await self._strategies[game].hint(view)
+            raise NO_HINTS()
+        return Raw(json.encode(await self._strategies[game].hint(view)))
 
     async def take_turn(self, view: View) -> Nothing:
         moment = (view.table.id, view.version)

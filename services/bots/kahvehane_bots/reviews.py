@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Literal, LiteralString, get_args
+from typing import Any, Literal, LiteralString, TypeVar, get_args
 
 import structlog
 from msgspec import json
@@ -14,7 +14,7 @@ from kahvehane.config import installed
 from kahvehane.config.lifetimes import FAILED_REVIEW
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.fairness import RECORD
-from kahvehane.contracts.reviews import NO_REVIEW, REVIEW_FAILED, Review, ReviewedTurn, ReviewProgress
+from kahvehane.contracts.reviews import NO_REVIEW, REVIEW_FAILED, ReviewProgress
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.messaging.paging import PAGE_BYTES, Page, Part, fetch_all
@@ -22,13 +22,14 @@ from kahvehane.messaging.refusals import BUSY
 from kahvehane.plugins.bot import Strategy
 from kahvehane.plugins.coach import ReviewJob
 from kahvehane.records.table import Record, decode_record
-from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.events import Event
+from kahvehane.table.game import optional_parts
 from kahvehane.table.ids import TableId
 from kahvehane_bots.coaches import Coaches
 
+T = TypeVar("T")
 TURNS_AT_ONCE = 8
 POLL_EVERY = 2
 MAX_TRIES = 3
@@ -109,7 +110,8 @@ class ReviewQueue:
             await self._enqueue(subject)
         [(has_failed, lacks_shares, *progress)] = found
         if lacks_shares:
-            await self._store(subject, *await self._read(subject), (await self.finished(subject)).turns)
+            kind = optional_parts(installed.game(TableId.parse(subject).game)).review_type
+            await self._store(subject, *await self._read(subject), (await self.finished(subject, kind)).turns)
         if has_failed:
             raise REVIEW_FAILED()
         return ReviewProgress(*progress)
@@ -117,18 +119,18 @@ class ReviewQueue:
     async def part(self, call: Part) -> Page:
         found = await self._database.rows(_PART, call.offset, PAGE_BYTES, call.table)
         if not found:
-            raise _not_ready()
+            raise NO_REVIEW()
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
 
-    async def finished(self, subject: str) -> Review:
+    async def finished(self, subject: str, kind: type[T]) -> T:
         query = "SELECT body FROM reviews WHERE table_id = %s AND body IS NOT NULL"
-        if not (found := await self._database.rows(query, subject)):
-            raise _not_ready()
-        return json.decode(found[0][0], type=Review)
+        if not (found := await self._database.column(query, subject)):
+            raise NO_REVIEW()
+        return json.decode(found[0], type=kind)
 
     async def waiting_among(self, subjects: list[str]) -> list[str]:
-        return [subject for (subject,) in await self._database.rows(_WAITING_AMONG, MAX_TRIES, subjects)]
+        return await self._database.column(_WAITING_AMONG, MAX_TRIES, subjects)
 
     async def delete(self, subjects: list[str]) -> None:
         await self._database.rows("DELETE FROM reviews WHERE table_id = ANY(%s)", subjects)
@@ -179,8 +181,8 @@ class ReviewQueue:
         """Outages are waited out, so that they use up no try."""
         job, record = await retry_on_outage(lambda: self._read(subject))
         batches = deque(job.turns[n : n + TURNS_AT_ONCE] for n in range(0, len(job.turns), TURNS_AT_ONCE))
-        running: deque[asyncio.Task[list[ReviewedTurn]]] = deque()
-        reviewed: list[ReviewedTurn] = []
+        running: deque[asyncio.Task[list[Any]]] = deque()
+        reviewed: list[Any] = []
         try:
             while batches or running:
                 # Just enough to keep the workers busy, so that the other queues' jobs get their turn.
@@ -199,7 +201,7 @@ class ReviewQueue:
         await self._store(subject, job, record, reviewed)
 
     async def _store(
-        self, subject: str, job: ReviewJob, record: Record[Event] | None, turns: list[ReviewedTurn]
+        self, subject: str, job: ReviewJob, record: Record[Event] | None, turns: list[Any]
     ) -> None:
         review = job.summarize(turns)
         if record:
@@ -225,7 +227,3 @@ class ReviewQueue:
             raise NO_REVIEW("nothing was played at this table")
         turns = await asyncio.to_thread(reviewer.turns_of, record)
         return ReviewJob(turns, reviewer.review_turns, partial(reviewer.summarize, record)), record
-
-
-def _not_ready() -> Refused:
-    return NO_REVIEW()

@@ -7,6 +7,7 @@ from kahvehane.contracts.inbox import (
     MARK_READ,
     NOTICES_OF_KINDS,
     NOTIFICATION_SETTINGS,
+    READERS,
     SET_NOTIFICATION_SETTINGS,
     Inbox,
     Notice,
@@ -64,6 +65,14 @@ class Inboxes:
     @handles(NOTICES_OF_KINDS)
     async def of_kinds(self, call: PlayerRequest[list[str]]) -> list[Notice]:
         return await self._database.objects(Notice, _OF_KINDS, call.player, call.body)
+
+    @handles(READERS)
+    async def readers(self, topics: list[str]) -> set[tuple[str, str]]:
+        return set(
+            await self._database.rows(
+                "SELECT topic, player FROM notices WHERE topic = ANY(%s) AND read", topics
+            )
+        )
 
     @handles(MARK_READ)
     async def mark_read(self, call: PlayerRequest[Reading]) -> Nothing:

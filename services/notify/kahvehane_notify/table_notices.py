@@ -26,10 +26,16 @@ from kahvehane.table.state import Table
 
 
 def topics_in(batch: Sequence[Delivery]) -> Iterator[TopicNotices]:
+    # Its seats may have been kept for a rematch, which the table forgets as it fills.
+    filled_later = {
+        commit.table
+        for commit, events in batch
+        if commit.version > 1 and any(isinstance(each, Filled) for each in events)
+    }
     for commit in latest(each.commit for each in batch if _may_change_notices(each)):
         table = read_table(commit)
         notices = list(due_notices(table))
-        if notices or _may_have_had_notices(table):
+        if notices or table.id in filled_later or _may_have_had_notices(table):
             yield TopicNotices(table.id, commit.version, commit.at, notices)
 
 
@@ -100,4 +106,4 @@ def _may_change_notices(delivery: Delivery) -> bool:
 
 def _may_have_had_notices(table: Table) -> bool:
     setup = table.setup
-    return setup.correspondence or (bool(table.invited) and not setup.practice) or setup.challenge
+    return bool(setup.correspondence or setup.challenge or setup.tournament or table.invited)

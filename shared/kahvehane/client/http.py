@@ -16,17 +16,18 @@ from kahvehane.api.frames import View
 from kahvehane.client.decoding import decode
 from kahvehane.client.news import TableNews, table_news
 from kahvehane.client.socket import RETRY_AFTER, LiveTable
+from kahvehane.config import installed
 from kahvehane.contracts.accounts import Credentials, Naming, Player, Players, Registration, Session
 from kahvehane.contracts.chat import Chat, Line, Say
 from kahvehane.contracts.inbox import Inbox
-from kahvehane.contracts.reviews import Hint, Review, ReviewProgress
+from kahvehane.contracts.reviews import ReviewProgress
 from kahvehane.contracts.rewards import Rewards
 from kahvehane.contracts.table_lists import MyTables
 from kahvehane.contracts.tables import Listing, OpenTable, OpenTables, Place, Seek, Seeking
 from kahvehane.contracts.tournaments import Entry, TournamentView
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.table.events import Level
-from kahvehane.table.game import Game
+from kahvehane.table.game import Game, OptionalParts, optional_parts
 from kahvehane.table.ids import TableId
 
 T = TypeVar("T")
@@ -156,15 +157,15 @@ class Client:
         """A finished match as a .mat file, if its game has that format."""
         return (await self._fetch("GET", _path(table, "/match.mat"))).decode()
 
-    async def hint(self, table: str) -> Hint:
+    async def hint(self, table: str) -> Any:
         """What the computer would play in your place, at a table against it."""
-        return await self._call("GET", _path(table, "/hint"), Hint)
+        return await self._call("GET", _path(table, "/hint"), _parts_at(table).hint_type or Any)
 
-    async def review(self, table: str) -> Review:
+    async def review(self, table: str) -> Any:
         """The review of a finished match. Waits while it is made."""
         while not (await self._call("POST", _path(table, "/review"), ReviewProgress)).ready:  # noqa: ASYNC110
             await asyncio.sleep(RETRY_AFTER)
-        return await self._call("GET", _path(table, "/review"), Review)
+        return await self._call("GET", _path(table, "/review"), _parts_at(table).review_type or Any)
 
     async def rewards(self, table: str) -> Rewards:
         """What an ended table gave each player. Refused with `not_counted` for a moment after its end."""
@@ -302,3 +303,7 @@ async def _raise_refusal(response: aiohttp.ClientResponse) -> None:
 
 def _path(table: str, rest: str = "") -> str:
     return f"/api/tables/{quote(table, safe='')}{rest}"
+
+
+def _parts_at(table: str) -> OptionalParts:
+    return optional_parts(installed.game(TableId.parse(table).game))

@@ -117,6 +117,8 @@ class PushKey(Struct, frozen=True):
 
 INBOX = Call("notify.inbox", str, Inbox, callers=["gateway"])
 NOTICES_OF_KINDS = Call("notify.notices", PlayerRequest[list[str]], list[Notice], callers=["gateway"])
+READERS = Call("notify.readers", list[str], set[tuple[str, str]], callers=["gateway"])
+"""Each of these topics, with each player who has read its notice."""
 DELIVER = Call("notify.deliver", list[TopicNotices], Nothing, callers=["lobby", "tournaments"])
 TITLES = Call("lobby.titles", list[str], dict[str, str], callers=["gateway", "notify"])
 """The names of the clubs and tournaments among these subjects."""

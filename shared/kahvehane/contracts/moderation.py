@@ -74,7 +74,9 @@ class NewTakedown(Struct, frozen=True, forbid_unknown_fields=True):
     """The new one, for `rename`."""
 
 
-class ActFacts(Struct, frozen=True):
+class ActOnMe(Struct, frozen=True):
+    """What a player is told. It does not say which moderator acted."""
+
     number: int
     at: int
     measure: Measure
@@ -85,11 +87,6 @@ class ActFacts(Struct, frozen=True):
     """Of a player who is renamed, or of the club or tournament, at the time."""
     club: str | None
     tournament: str | None
-
-
-class ActOnMe(ActFacts, frozen=True):
-    """What a player is told. It does not say which moderator acted."""
-
     seen: bool = False
 
 
@@ -115,7 +112,7 @@ class Seen(Struct, frozen=True, forbid_unknown_fields=True):
     """This act, and all earlier ones."""
 
 
-class Act(ActFacts, frozen=True):
+class Act(ActOnMe, frozen=True, kw_only=True):
     player: Player | None
     """For a club its eldest admin, and for a tournament its organiser. A scheduled one has none."""
     moderator: Player | None

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from kahvehane.api.frames import View
 from kahvehane.config import installed
 from kahvehane.config.settings import Settings
-from kahvehane.contracts.reviews import NO_HINTS, Hint, Review, ReviewedTurn
+from kahvehane.contracts.reviews import NO_HINTS
 from kahvehane.records.table import Record
-from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
 
@@ -18,9 +17,9 @@ class Reviewer(NamedTuple):
     """The steps of reviewing a finished match. The bots service queues them, and stores the review."""
 
     turns_of: Callable[[Record[Event]], Sequence[Any]]
-    review_turns: Callable[[Any], list[ReviewedTurn]]
+    review_turns: Callable[[Any], list[Any]]
     """Takes a slice of the turns. It runs in a worker process, so it must be a module's own function."""
-    summarize: Callable[[Record[Event], list[ReviewedTurn]], Review]
+    summarize: Callable[[Record[Event], list[Any]], Any]
     prepare_worker: Callable[[], None]
 
 
@@ -36,8 +35,8 @@ class Strategy(ABC):
     async def next_command(self, view: View) -> Command:
         """`view` is all that the seat may see. Think in a thread or a process if it takes long."""
 
-    async def hint(self, view: View) -> Hint:
-        raise no_hints()
+    async def hint(self, view: View) -> Any:
+        raise NO_HINTS()
 
     async def start(self) -> None:  # noqa: B027
         """Load what is slow to load. The service takes no turn until this returns."""
@@ -47,10 +46,6 @@ class Strategy(ABC):
 
     async def require_available(self) -> None:  # noqa: B027
         """Refuse with `no_computer`, and the reason, if it cannot play on this machine."""
-
-
-def no_hints() -> Refused:
-    return NO_HINTS()
 
 
 def strategies() -> dict[str, type[Strategy]]:

@@ -2,21 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from kahvehane.config import installed
-from kahvehane.contracts.reviews import Review, ReviewedTurn, ReviewProgress
+from kahvehane.contracts.reviews import ReviewProgress
 from kahvehane.records.table import Record
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.service import Service
 from kahvehane.table.events import Event
 
+T = TypeVar("T")
+
 
 class ReviewJob(NamedTuple):
     turns: Sequence[Any]
-    review_turns: Callable[[Any], list[ReviewedTurn]]
+    review_turns: Callable[[Any], list[Any]]
     """As in `Reviewer`."""
-    summarize: Callable[[list[ReviewedTurn]], Review]
+    summarize: Callable[[list[Any]], Any]
 
 
 class Reviews(Protocol):
@@ -24,7 +26,7 @@ class Reviews(Protocol):
 
     async def ask(self, subject: str) -> ReviewProgress: ...
 
-    async def finished(self, subject: str) -> Review: ...
+    async def finished(self, subject: str, kind: type[T]) -> T: ...
 
     async def waiting_among(self, subjects: list[str]) -> list[str]: ...
 
@@ -48,7 +50,7 @@ class Coach(ABC):
         """For one of its own matches."""
 
     @abstractmethod
-    async def reviewed(self, record: Record[Event], review: Review) -> None:
+    async def reviewed(self, record: Record[Event], review: Any) -> None:
         """A table of one of its rulesets has been reviewed. It may be told more than once."""
 
     @abstractmethod

@@ -1,9 +1,9 @@
 """What a game supplies. The lifecycle does the rest: seats, clocks, rests, the end and the reveal."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from msgspec import Struct, ValidationError, convert, structs, to_builtins
+from msgspec import Struct, ValidationError, convert, to_builtins
 
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Level, Outcome, Setup, StoodIn
@@ -120,6 +120,9 @@ class OptionalParts(NamedTuple):
     """The seat whose answer is awaited out of turn."""
     dice: DiceRolls | None = None
     """With it, the game's rolls count in the site's statistics."""
+    hint_type: Any = None
+    review_type: Any = None
+    """What its `Strategy` answers with, if it gives hints and reviews. A review has `turns`."""
     rules_version: int = 1
     """This and the rest are for when a released game changes. See `versions.py`."""
     state_version: int = 1
@@ -146,14 +149,6 @@ def read_options(chosen: dict[str, Any], kind: type[S]) -> S:
         raise Refused("bad_options", str(fault)[:200]) from None
 
 
-def write_options(options: Struct, always: Collection[str]) -> dict[str, Any]:
-    """For a `Setup`. `always` names the options of the game's first release.
-
-    A later option is left out while it has its default, because a released verifier refuses one that it
-    does not know.
-    """
-    fields = structs.fields(options)
-    kept = [
-        each.name for each in fields if each.name in always or getattr(options, each.name) != each.default
-    ]
-    return {name: to_builtins(getattr(options, name)) for name in kept}
+def write_options(options: Struct, **_unused: object) -> dict[str, Any]:
+    """For a `Setup`. A keyword is accepted because released games from outside pass one."""
+    return dict(to_builtins(options))

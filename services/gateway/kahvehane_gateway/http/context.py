@@ -81,8 +81,14 @@ class RequestContext:
         self.is_moderator = False
         self.new_token: str | None = None
         """Set it to change the session cookie; "" clears it."""
-        self.secret_id: str | None = None
-        """The same for every copy of this request, if the client has given it a key."""
+
+    @cached_property
+    def key(self) -> str:
+        """The same in every copy of a request that has an `id` in its body or an `Idempotency-Key`.
+
+        Whatever the request makes is derived from it, so copies make the same even side by side.
+        """
+        return secrets.token_urlsafe(32)
 
     @classmethod
     async def identified(cls, request: web.Request, allow_banned: bool = False) -> Self:
@@ -142,7 +148,7 @@ class RequestContext:
     @cached_property
     def request_id(self) -> str:
         """For a service that must know a copy of this request when it sees one. It gives no secret away."""
-        return hashlib.sha256((self.secret_id or secrets.token_hex()).encode()).hexdigest()[:24]
+        return hashlib.sha256(self.key.encode()).hexdigest()[:24]
 
     @property
     def table(self) -> TableId:

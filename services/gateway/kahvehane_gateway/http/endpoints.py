@@ -111,7 +111,7 @@ class Endpoint:
             return saved.body
         if context.token:
             context.app.limits.saved_answers.of(context.token).take_or_refuse()
-        context.secret_id = keyed.secret_id
+        context.key = keyed.secret_id
         answer = Raw(json.encode(await self._change(context, body)))
         await keyed.save(SavedAnswer(answer, context.new_token))
         return answer
@@ -125,6 +125,8 @@ class Endpoint:
         self._count(context)
         try:
             arguments = [parse(self._decode, body, self.max_bytes)] if self.body else []
+            for argument in arguments:
+                context.key = getattr(argument, "id", None) or context.key
             if self.needs_player and not (context.visitor or self.ends_session):
                 raise no_session()
             return await self.handler(context, *arguments)

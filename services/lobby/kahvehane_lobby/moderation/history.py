@@ -94,11 +94,7 @@ class ActHistory:
     async def _with_names(self, rows: list[tuple[Any, ...]]) -> list[Act]:
         ids = {each for *_, player, moderator in rows for each in (player, moderator) if each}
         people = {each.id: each for each in await self._directory.named(list(ids))} if ids else {}
-        acts = []
-        for *told, player, moderator in rows:
-            columns: list[Any] = [*told, people.get(player), people.get(moderator)]
-            acts.append(Act(*columns))
-        return acts
+        return [Act(*told, player=people.get(player), moderator=people.get(by)) for *told, player, by in rows]
 
 
 def _restriction(until: datetime | None) -> Restriction:

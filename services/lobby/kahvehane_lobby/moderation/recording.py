@@ -56,7 +56,7 @@ async def record_act(transaction: Transaction, act: ActRow, told: Collection[str
         case = "theirs" if act.club or act.tournament or act.table else ""
         players = await transaction.column(_TELL, number, list(told))
         notices = [MODERATORS_DECISION.to(each, str(number), case=case) for each in players]
-        await transaction.write(queue_notices(f"act/{number}", notices))
+        await transaction.write(queue_notices(f"{MODERATORS_DECISION.name}/{number}", notices))
         return int(number)
     return None
 

@@ -76,7 +76,7 @@ async def close_reports(transaction: Transaction, call: ActRequest, accused: str
     if is_dismissal and not (reporters or closes_all):
         raise NO_SUCH_REPORT()
     if notices := [REPORT_HANDLED.to(each, str(act), others=[accused]) for each in set(reporters)]:
-        await transaction.write(queue_notices(f"reports/{act}", notices))
+        await transaction.write(queue_notices(f"{REPORT_HANDLED.name}/{act}", notices))
 
 
 class Reports:

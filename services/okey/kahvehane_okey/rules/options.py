@@ -25,7 +25,7 @@ class OkeySettings(Struct, frozen=True):
 
 def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None) -> Setup:
     options = read_options(chosen, Options)
-    return setup_with(write_options(options, always=("points",)), options.partners, settings, against)
+    return setup_with(write_options(options), options.partners, settings, against)
 
 
 def setup_with(

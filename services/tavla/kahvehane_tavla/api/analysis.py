@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from kahvehane.contracts.reviews import CubeAction, Size
+from kahvehane_tavla.rules.advice import CubeAction, Size
 from kahvehane_tavla.rules.board import BAR, CHECKERS, Board, Side
 from kahvehane_tavla.rules.plays import Moves
 

@@ -3,11 +3,11 @@
 import random
 from typing import NamedTuple
 
-from kahvehane.contracts.reviews import CubeAction
 from kahvehane.table.events import Level
 from kahvehane_tavla.bot.cube_stakes import CubeStakes
 from kahvehane_tavla.bot.evaluator import Chances, Depth, engine
 from kahvehane_tavla.rules import Board
+from kahvehane_tavla.rules.advice import CubeAction
 
 DROPPED = 1.0
 _WORTH_A_DEEPER_LOOK: dict[Depth, float] = {2: 0.3, 3: 0.12}

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from kahvehane.contracts.reviews import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.bot.cube_stakes import cube_match_chance
 from kahvehane_tavla.bot.stakes import match_chance
+from kahvehane_tavla.rules.advice import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
 
 NOTICEABLE = 0.02
 STILL_OPEN = 0.25

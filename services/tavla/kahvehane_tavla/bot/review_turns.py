@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from kahvehane.contracts.reviews import CubeAction, CubeDecision, CubeState, ReviewedTurn, Size
 from kahvehane.table.events import Event
 from kahvehane_tavla.bot.cube import is_answer, weigh
 from kahvehane_tavla.bot.cube_stakes import MONEY, AnyStakes, CubeStakes, stakes_in
 from kahvehane_tavla.bot.evaluator import Evaluator, engine
 from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.rules import Board, Match, plays
+from kahvehane_tavla.rules.advice import CubeAction, CubeDecision, CubeState, ReviewedTurn, Size
 from kahvehane_tavla.rules.backgammon import CubeMatch
 from kahvehane_tavla.rules.backgammon.events import Doubled, DoubleDropped, DoubleTaken, RollChosen
 from kahvehane_tavla.rules.backgammon.match import evolve_either

@@ -11,7 +11,7 @@ from prometheus_client import Counter
 from kahvehane.api.frames import View
 from kahvehane.config import installed
 from kahvehane.contracts.computer import NO_COMPUTER
-from kahvehane.contracts.reviews import NO_HINTS, Hint, Review, ReviewedTurn
+from kahvehane.contracts.reviews import NO_HINTS
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.bot import Reviewer, Strategy
 from kahvehane.records.table import Record
@@ -24,6 +24,7 @@ from kahvehane_tavla.bot import turn
 from kahvehane_tavla.bot.evaluator import Depth, NoEngine, load_engine, warm_up
 from kahvehane_tavla.bot.review_summary import review_of
 from kahvehane_tavla.bot.review_turns import CubeTurn, Turn, review_turns, turns_of
+from kahvehane_tavla.rules.advice import Hint, Review, ReviewedTurn
 
 T = TypeVar("T")
 _FULL_DEPTH_WITHIN = 0.4

@@ -3,7 +3,6 @@
 from msgspec import json
 
 from kahvehane.api.frames import View
-from kahvehane.contracts.reviews import CubeAction, Hint
 from kahvehane.table.commands import Command, TurnCommand
 from kahvehane.table.events import Level
 from kahvehane.table.ids import TableId
@@ -12,6 +11,7 @@ from kahvehane_tavla.bot.cube_stakes import CubeStakes, stakes_in
 from kahvehane_tavla.bot.evaluator import Chances, Depth, engine
 from kahvehane_tavla.bot.search import Candidate, PlayRanker
 from kahvehane_tavla.rules import AnswerOffer, Board, Match, Play
+from kahvehane_tavla.rules.advice import CubeAction, Hint
 from kahvehane_tavla.rules.backgammon import BACKGAMMON, CubeMatch, Double, DropDouble, RollDice, TakeDouble
 
 CUBE_COMMANDS: dict[CubeAction, type[TurnCommand]] = {

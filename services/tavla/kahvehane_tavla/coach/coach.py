@@ -5,7 +5,6 @@ from typing import Any
 
 from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.accounts import PLAYERS
-from kahvehane.contracts.reviews import Review
 from kahvehane.plugins.coach import Coach, ReviewJob
 from kahvehane.records.table import Record
 from kahvehane.table.events import Event
@@ -17,6 +16,7 @@ from kahvehane_tavla.coach.file_reader import FileReader
 from kahvehane_tavla.coach.imports import ImportStore
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
 from kahvehane_tavla.coach.practice import PracticeStore
+from kahvehane_tavla.rules.advice import Review
 
 
 class TavlaCoach(Coach):
@@ -72,6 +72,6 @@ class TavlaCoach(Coach):
 
     async def _practise_import(self, call: PlayerRequest[ImportedSeat]) -> Practice:
         found = await self._imports.one(calls.ImportQuery(call.body.match, call.player))
-        review = await self.reviews.finished(calls.subject_of(found.id))
+        review = await self.reviews.finished(calls.subject_of(found.id), Review)
         await self._practice.add(call.player, problems_of(review.turns, call.body.seat, found.length))
         return await self._practice.today(call.player)

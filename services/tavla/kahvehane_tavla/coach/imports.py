@@ -9,7 +9,7 @@ from msgspec import Raw, convert, json
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.reviews import TOO_MANY_REVIEWS, Review, ReviewedTurn, ReviewProgress
+from kahvehane.contracts.reviews import TOO_MANY_REVIEWS, ReviewProgress
 from kahvehane.plugins.coach import ReviewJob, Reviews
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
@@ -27,6 +27,7 @@ from kahvehane_tavla.bot.review_summary import review_of, review_of_a_part
 from kahvehane_tavla.bot.review_turns import CubeTurn, Turn, review_turns, turns_of
 from kahvehane_tavla.coach.analyst import Analyst
 from kahvehane_tavla.coach.file_reader import FileReader
+from kahvehane_tavla.rules.advice import Review, ReviewedTurn
 
 _HEADING = ("game", "length", "names", "score", "left_out")
 _SHOWN = """
@@ -110,7 +111,7 @@ class ImportStore:
 
     async def _is_reviewed(self, subject: str) -> bool:
         try:
-            await self._reviews.finished(subject)
+            await self._reviews.finished(subject, Review)
         except Refused:
             return False
         return True

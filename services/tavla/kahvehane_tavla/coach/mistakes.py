@@ -7,12 +7,12 @@ from typing import Literal
 
 from msgspec import json
 
-from kahvehane.contracts.reviews import ReviewedTurn
 from kahvehane_tavla.api.analysis import Attempt, Position
 from kahvehane_tavla.api.practice import Phase, PhaseErrors, Problem
 from kahvehane_tavla.bot.cube import is_answer
 from kahvehane_tavla.bot.cube_stakes import LONGEST_IN_THE_TABLE
 from kahvehane_tavla.rules import Board, Move
+from kahvehane_tavla.rules.advice import ReviewedTurn
 from kahvehane_tavla.rules.board import in_contact
 
 OPENING_PLAYS = 8

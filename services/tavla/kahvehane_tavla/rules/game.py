@@ -6,6 +6,7 @@ from typing import Any
 from kahvehane.table.events import Event, Setup
 from kahvehane.table.game import Audience, DiceRolls, Game, read_options
 from kahvehane_tavla.rules import decide, options
+from kahvehane_tavla.rules.advice import Hint, Review
 from kahvehane_tavla.rules.commands import ResignMatch, TavlaCommand
 from kahvehane_tavla.rules.events import GameBegan, OpeningRolled, Rolled, TavlaEvent
 from kahvehane_tavla.rules.match import Match, evolve
@@ -21,6 +22,8 @@ class Tavla:
     event_type: Any = TavlaEvent
     command_type: Any = TavlaCommand
     settings_type: Any = options.TavlaSettings
+    hint_type = Hint
+    review_type = Review
     leave_command = ResignMatch()
     dice = DiceRolls(frozenset({"opening_rolled", "rolled"}), count_in=lambda match: match.rolls)
 

@@ -71,7 +71,7 @@ def setup_of(options: Options | CubeOptions, settings: TavlaSettings, against: L
     return Setup(
         seats=2,
         timing=timing,
-        options=write_options(options, always=("length", "clock")),
+        options=write_options(options),
         level=against,
         practice=bool(against),
         correspondence=by_days,

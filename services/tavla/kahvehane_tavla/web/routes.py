@@ -3,7 +3,7 @@
 from msgspec import Raw
 
 from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.reviews import REVIEW, Review, ReviewProgress
+from kahvehane.contracts.reviews import REVIEW, ReviewProgress
 from kahvehane.plugins.web import Rate, Request, Route
 from kahvehane_tavla.api import calls
 from kahvehane_tavla.api.analysis import Analysis, AnalysisRequest, Attempt
@@ -17,6 +17,7 @@ from kahvehane_tavla.api.imports import (
     Sharing,
 )
 from kahvehane_tavla.api.practice import ErrorHistory, ImportedSeat, Practice
+from kahvehane_tavla.rules.advice import Review
 from kahvehane_tavla.web.fair_play import require_no_rated_match
 
 _ENGINE_TIMEOUT = 12  # it thinks at a low priority, so a busy machine slows it first

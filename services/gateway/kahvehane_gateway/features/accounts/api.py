@@ -1,7 +1,6 @@
 """Guests, accounts, sessions and tokens."""
 
 import hmac
-import secrets
 from typing import Any, TypeVar
 
 from msgspec import json
@@ -47,7 +46,7 @@ async def enter(context: RequestContext, body: Naming) -> Session:
     if context.app.settings.access != "open":
         raise INVITATION_NEEDED()
     _count_new_player(context)
-    token = context.new_token = _new_token(context)
+    token = context.new_token = context.key
     request = NamedToken(body.name, token, address=context.caller.address)
     return Session(await context.ask(accounts.CREATE_GUEST, request), token)
 
@@ -84,7 +83,7 @@ async def player(context: RequestContext) -> Player:
 async def register(context: RequestContext, body: Registration) -> Session:
     """Register. A guest who asks keeps their id and their tables."""
     _count_new_player(context)
-    request = _password_request(context, Credentials(body.name, body.password), body.id)
+    request = _password_request(context, Credentials(body.name, body.password))
     if context.app.settings.access != "open":
         if not body.invitation:
             raise INVITATION_NEEDED()
@@ -100,7 +99,7 @@ async def sign_in(context: RequestContext, body: Credentials) -> Session:
 @api("POST", "/recovery", status=201, anyone=True, ends_session=True, reach="strangers")
 async def recover(context: RequestContext, body: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
-    request = _password_request(context, replace(body, id=None), body.id)
+    request = _password_request(context, replace(body, id=None))
     session = await _admit(context, accounts.RECOVER, request, with_code=True)
     await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
     return session
@@ -110,7 +109,7 @@ async def recover(context: RequestContext, body: Recovery) -> Session:
 async def change_password(context: RequestContext, body: PasswordChange) -> Session:
     """Every other session and token ends."""
     session = await _admit(
-        context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None), body.id)
+        context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None))
     )
     await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
     return session
@@ -147,7 +146,7 @@ async def issue_token(context: RequestContext, body: NewToken) -> Token:
     if not context.me.registered:
         raise accounts.NOT_REGISTERED("a guest has only the token that they entered with")
     return await context.ask_as_player(
-        accounts.ISSUE_TOKEN, NamedToken(body.label, _new_token(context), session=context.token)
+        accounts.ISSUE_TOKEN, NamedToken(body.label, context.key, session=context.token)
     )
 
 
@@ -206,17 +205,12 @@ def _count_new_player(context: RequestContext) -> None:
         raise Busy("too many new players come from this address")
 
 
-def _password_request(context: RequestContext, body: T, request: str | None = None) -> PasswordRequest[T]:
-    """The new secrets derive from the request's id, so that its repeat finds the session that it made."""
-    derived = hmac.digest((request or _new_token(context)).encode(), json.encode(body), "sha512")
+def _password_request(context: RequestContext, body: T) -> PasswordRequest[T]:
+    """The new secrets derive from the request's key, so that its repeat finds the session that it made."""
+    derived = hmac.digest(context.key.encode(), json.encode(body), "sha512")
     number = int.from_bytes(derived[32:])
     letters = "".join(
         _CODE_LETTERS[number // len(_CODE_LETTERS) ** n % len(_CODE_LETTERS)] for n in range(20)
     )
     code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
     return PasswordRequest(body, context.visitor_id, context.caller.address, derived[:32].hex(), code)
-
-
-def _new_token(context: RequestContext) -> str:
-    """Copies of a request that has a key make the same one, even if they run side by side."""
-    return context.secret_id or secrets.token_urlsafe(32)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing, suppress
+from functools import partial
 
 from aiohttp import web
 from msgspec import json
@@ -19,6 +20,7 @@ from kahvehane.api.frames import (
 from kahvehane.contracts.inbox import INBOX, notice_kinds
 from kahvehane.contracts.table_lists import TABLES_OF, TablesQuery, unended_tables
 from kahvehane.messaging.outage import retry_on_outage
+from kahvehane.runtime.jobs import run_job
 from kahvehane.table.ids import TableId
 from kahvehane_gateway.features.inbox.wording import worded
 from kahvehane_gateway.http.context import RequestContext
@@ -69,7 +71,7 @@ class NewsSockets:
         ):
             await socket.prepare(request)
             tasks = [
-                asyncio.create_task(_keep_sending(context, friends, socket, *each))
+                asyncio.create_task(run_job(partial(_keep_sending, context, friends, socket, *each)))
                 for each in changed.items()
             ]
             try:

@@ -48,7 +48,7 @@ async def worded(context: RequestContext, notices: Sequence[Notice]) -> list[Wor
             notice,
             sentence(notice, words["says"], people, titles.get(notice.subject)),
             words["address"].format(subject=notice.subject),
-            words.get("answer", ""),
+            str(words.get("answer", "")),
             words["template"],
         )
 

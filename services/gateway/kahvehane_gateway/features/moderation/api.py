@@ -17,7 +17,7 @@ from kahvehane.contracts import (
 )
 from kahvehane.contracts.accounts import Player, Players
 from kahvehane.contracts.clubs import Clubs
-from kahvehane.contracts.inbox import MARK_READ, NOTICES_OF_KINDS, Notice, Reading
+from kahvehane.contracts.inbox import MARK_READ, NOTICES_OF_KINDS, READERS, NoticeKind, Reading
 from kahvehane.contracts.moderation import (
     MODERATORS_DECISION,
     REPORT_HANDLED,
@@ -53,23 +53,35 @@ api = Endpoints("moderation")
 async def acts_on_me(context: RequestContext) -> ActsOnMe:
     """What moderators have done to you or yours, and which of your reports they have handled."""
     told = await context.ask(moderation.ACTS_ON, context.me.id)
-    seen = {(each.kind, int(each.subject)) for each in await _notices(context) if each.read}
+    me = context.me.id
+    acts = await _seen(context, MODERATORS_DECISION, [(each.number, me) for each in told.acts])
+    reports = await _seen(context, REPORT_HANDLED, [(each.act, me) for each in told.handled_reports])
     return ActsOnMe(
-        [replace(act, seen=(MODERATORS_DECISION.name, act.number) in seen) for act in told.acts],
-        [replace(each, seen=(REPORT_HANDLED.name, each.act) in seen) for each in told.handled_reports],
+        [replace(each, seen=each.number in acts) for each in told.acts],
+        [replace(each, seen=each.act in reports) for each in told.handled_reports],
     )
 
 
 @api("POST", "/me/moderation/seen", idempotent=True)
 async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
-    unread = [
-        each.id for each in await _notices(context) if not each.read and int(each.subject) <= body.number
-    ]
+    notices = await context.ask_as_player(NOTICES_OF_KINDS, [MODERATORS_DECISION.name, REPORT_HANDLED.name])
+    unread = [each.id for each in notices if not each.read and int(each.subject) <= body.number]
     return await context.ask_as_player(MARK_READ, Reading(notices=unread))
 
 
-async def _notices(context: RequestContext) -> list[Notice]:
-    return await context.ask_as_player(NOTICES_OF_KINDS, [MODERATORS_DECISION.name, REPORT_HANDLED.name])
+async def _seen(context: RequestContext, kind: NoticeKind, told: list[tuple[int, str]]) -> set[int]:
+    """The numbers of the acts whose player has read of them. Moderation goes on while `notify` is down."""
+    with suppress(Unavailable):
+        read = await context.ask(READERS, [f"{kind.name}/{act}" for act, _ in told], max_wait=1)
+        return {act for act, player in told if (f"{kind.name}/{act}", player) in read}
+    return set()
+
+
+async def _with_seen(context: RequestContext, acts: list[Act]) -> list[Act]:
+    seen = await _seen(
+        context, MODERATORS_DECISION, [(each.number, each.player.id) for each in acts if each.player]
+    )
+    return [replace(each, seen=each.number in seen) for each in acts]
 
 
 @api("GET", "/moderation/reports", query=("after",), anyone=False)
@@ -80,7 +92,8 @@ async def open_reports(context: RequestContext) -> Reports:
 
 @api("GET", "/moderation/acts", query=("offset",), anyone=False)
 async def moderators_acts(context: RequestContext) -> Acts:
-    return await context.ask(moderation.ACTS, context.number("offset"))
+    found = await context.ask(moderation.ACTS, context.number("offset"))
+    return replace(found, acts=await _with_seen(context, found.acts))
 
 
 @api("GET", "/moderation/players", query=("q",), anyone=False)
@@ -144,6 +157,7 @@ async def table_timeline(context: RequestContext) -> Timeline:
 async def evidence_about(context: RequestContext, player: Player) -> tuple[PlayerEvidence, list[Page]]:
     """With the games' own parts, as they are to be shown."""
     account = await context.ask(moderation.ACCOUNT_FACTS, player.id)
+    account = replace(account, acts=await _with_seen(context, account.acts))
     wins = await context.ask(rewards.WINS, player.id)
     matches = await own_matches(context, player.id, MATCHES_READ)
     parts = {}

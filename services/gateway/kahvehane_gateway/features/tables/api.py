@@ -5,15 +5,17 @@ from typing import Any
 from msgspec import Raw, json
 
 from kahvehane.api.frames import Spectators, View
+from kahvehane.config import installed
 from kahvehane.contracts import Nothing, RequestId, reviews, table_lists, tables
 from kahvehane.contracts.http import NOT_FOUND
 from kahvehane.contracts.referee import SeatRequest, referee_of
-from kahvehane.contracts.reviews import Hint, Review, ReviewProgress
+from kahvehane.contracts.reviews import ReviewProgress
 from kahvehane.contracts.table_lists import MyTable, MyTables, TablesInPlay, TablesQuery
 from kahvehane.contracts.tables import NOT_SEATED, OpenTable, OpenTables, Place, Placings, Seek, Seeking
 from kahvehane.contracts.text import escaped
 from kahvehane.messaging.calls import decoded
 from kahvehane.plugins.web import Rate
+from kahvehane.table.game import optional_parts
 from kahvehane.table.placings import placings_at
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
@@ -23,6 +25,12 @@ _FINDING_TABLES = Rate(burst=2000, per_second=20)  # a program can play several 
 _request_id = json.Decoder(RequestId).decode
 
 api = Endpoints("tables")
+
+
+def _of_any_game(part: str) -> Any:
+    """For OpenAPI: the type of a game's hints or reviews, while all games that have them agree."""
+    types = {getattr(optional_parts(installed.game(name)), part) for name in installed.game_names()} - {None}
+    return types.pop() if len(types) == 1 else dict[str, Any]
 
 
 @api("GET", "/tables")
@@ -103,8 +111,8 @@ async def rematch(context: RequestContext) -> View:
     return await context.ask(tables.REMATCH, _sit(context))
 
 
-@api("GET", "/tables/{table}/hint", anyone=False)
-async def hint(context: RequestContext) -> Hint:
+@api("GET", "/tables/{table}/hint", anyone=False, holds=_of_any_game("hint_type"))
+async def hint(context: RequestContext) -> Raw:
     """What the computer would play in your place."""
     context.app.limits.hints.of(context.me.id).take_or_refuse()
     return await context.ask(reviews.HINT, await context.view(), _HINT_TIMEOUT)
@@ -120,7 +128,7 @@ async def ask_for_review(context: RequestContext) -> ReviewProgress:
     )
 
 
-@api("GET", "/tables/{table}/review", holds=Review)
+@api("GET", "/tables/{table}/review", holds=_of_any_game("review_type"))
 async def review(context: RequestContext) -> Raw:
     return Raw(await context.ask_for_all(reviews.REVIEW))
 

@@ -18,5 +18,5 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 def setup(chosen: dict[str, Any], settings: OkeySettings, against: Level | None) -> Setup:
     options = read_options(chosen, Options)
-    written = write_options(options, always=("hands", "katlamali", "partners"))
+    written = write_options(options)
     return setup_with(written, options.partners, settings, against)

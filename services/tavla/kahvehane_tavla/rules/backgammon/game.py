@@ -21,6 +21,8 @@ class Backgammon:
     event_type: Any = CubeEvent
     command_type: Any = CubeCommand
     settings_type: Any = TavlaSettings
+    hint_type = Tavla.hint_type
+    review_type = Tavla.review_type
     leave_command = Tavla.leave_command
     dice = Tavla.dice
 
