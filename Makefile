@@ -9,8 +9,9 @@ KIT ?=
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+TYPE_OPTIONS := --default-non-nullable=false --empty-objects-unknown
 
-.PHONY: run install test quick chaos bench check browser compiled lock catalogues dashboards vendor
+.PHONY: run install test quick chaos bench check types browser compiled lock catalogues dashboards vendor
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -30,13 +31,18 @@ chaos: install .venv/test.done compiled ## Play through faults on a cluster, and
 bench: install .venv/test.done ## Measure speed; beside other servers, given KIT=their folder
 	$(BIN)/python -m benchmarks.speed $(if $(KIT),--kit $(KIT))
 
-check: .venv/test.done node_modules/.package-lock.json ## Lint and type-check
+check: types ## Lint and type-check
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/tsc
 	node_modules/.bin/prettier --log-level warn --check '{services,examples}/**/*.{js,ts,css}' '!**/vendor/**'
+
+types: .venv/test.done node_modules/.package-lock.json .types/pig ## Generate the scripts' types from the served schemas
+	PYTHONPATH=examples/pig:.types/pig $(BIN)/python -m tests.script_types
+	node_modules/.bin/openapi-typescript .types/api.json --output .types/api.d.ts $(TYPE_OPTIONS)
+	node_modules/.bin/openapi-typescript .types/socket.json --output .types/socket.d.ts $(TYPE_OPTIONS)
 
 browser: .venv/test.done
 	@$(BIN)/python -m tests.support.browsers
@@ -71,6 +77,10 @@ compiled: .venv/run.done # once, and not in each of the hundreds of processes th
 
 .venv/test.done: requirements/test.txt .venv/run.done
 	$(INSTALL) -r requirements/test.txt
+	@touch $@
+
+.types/pig: examples/pig/pyproject.toml | $(BIN)/uv # for its entry points, outside .venv so that `make run` has no Pig
+	$(INSTALL) --no-deps --reinstall --target $@ examples/pig
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -1,11 +1,11 @@
 import asyncio
 import json
-from types import SimpleNamespace
 
 import pytest
 from msgspec import Raw
 
 from kahvehane.api.frames import Accepted, Rejected, View
+from kahvehane.log.commit import FORMAT, Commit
 from kahvehane.log.receipts import Cause
 from kahvehane_gateway.sockets import command_batcher
 from kahvehane_gateway.sockets.command_batcher import CommandBatcher
@@ -14,7 +14,7 @@ from tests.support.pure_table import PureTable
 
 
 def commit(version, cause=None, reseats=False):
-    return EncodedCommit(SimpleNamespace(version=version, time=0, events=[], reseats=reseats, cause=cause))
+    return EncodedCommit(Commit(FORMAT, "table", version, 0, 0, (), None, cause=cause, reseats=reseats))
 
 
 async def waiting_for_an_answer(command_id):

@@ -5,6 +5,7 @@ from msgspec import Raw, Struct
 from kahvehane.contracts import RequestId
 from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.table_lists import MyTable
+from kahvehane.table.placings import Placing
 from kahvehane.table.state import Table
 
 MAX_NAMED_SPECTATORS = 20
@@ -23,21 +24,25 @@ class Sync(Frame, frozen=True, tag="sync"):
     """Asks for a whole view."""
 
 
-class View(Frame, frozen=True, tag="view"):
+class View(Frame, frozen=True, omit_defaults=True, tag="view"):
     """The whole table as one seat, or a spectator, may see it."""
 
     version: int
     seat: int | None
     table: Table
     game: Raw
+    placings: list[Placing] = []
+    """By seat, once the table has ended."""
 
 
-class Committed(Frame, frozen=True, tag="commit"):
+class Committed(Frame, frozen=True, omit_defaults=True, tag="commit"):
     """The events of one commit that this socket may see. There may be none."""
 
     version: int
     time: int
     events: list[Raw]
+    placings: list[Placing] = []
+    """By seat, in the commit that ends the table."""
 
 
 class Time(Frame, frozen=True, tag="time"):

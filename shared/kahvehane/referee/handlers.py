@@ -36,6 +36,7 @@ from kahvehane.table.draft import Draft
 from kahvehane.table.events import Opened, Revealed
 from kahvehane.table.game import AnyGame
 from kahvehane.table.ids import TableId
+from kahvehane.table.placings import placings_at
 from kahvehane.table.timing import milliseconds
 from kahvehane.table.versions import under_newest_rules
 from kahvehane.table.withdrawal import withdraw
@@ -196,7 +197,7 @@ class Referee:
     def _view(self, loaded: LoadedTable, player: str | None) -> View:
         seat = loaded.table.seat_of(player)
         sight = Raw(json.encode(self._game.view(loaded.state, seat)))
-        return View(loaded.version, seat, loaded.table.seen_from(seat), sight)
+        return View(loaded.version, seat, loaded.table.seen_from(seat), sight, placings_at(loaded.table))
 
 
 def _named(table: str) -> TableId:

@@ -4,18 +4,15 @@ import gzip
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterable
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
 
-from kahvehane_gateway.http.web_folders import GATEWAY, package_folders, web_folders
+from kahvehane_gateway.http.web_folders import web_folders
 
-_IMPORT = re.compile(r'^import (?:[^;]* from )?"([^"]+)";\n', re.MULTILINE)
-_EXPORT = re.compile("^export ", re.MULTILINE)
+_IMPORT = re.compile(r'^(?P<names>import (?:[^;]* from )?)"(?P<path>[^"]+)"', re.MULTILINE)
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".jpg": "image/jpeg",
@@ -61,32 +58,17 @@ def text_of(name: str) -> str:
 @cache
 def imported_by(script: str) -> tuple[str, ...]:
     """The script and every module that it needs, each after those that it needs itself."""
-    folder = posixpath.dirname(script)
-    needed = (posixpath.normpath(f"{folder}/{path}") for path in _IMPORT.findall(text_of(script)))
+    needed = (_resolved(script, found["path"]) for found in _IMPORT.finditer(text_of(script)))
     return (*dict.fromkeys(module for each in needed for module in imported_by(each)), script)
 
 
-def as_one_script(scripts: Iterable[str]) -> str:
-    """The same code, comments and all, for a page that cannot import.
-
-    Each game package's modules go in a block of their own, so that their names cannot clash with another's.
-    A ruleset's block lies inside those of its package's earlier rulesets, whose names it may use or hide.
-    """
-    modules = dict.fromkeys(module for script in scripts for module in imported_by(script))
-    parts = []
-    for folder in package_folders():
-        own = [module for module in modules if static_files()[module].is_relative_to(folder)]
-        if folder == GATEWAY:
-            parts.append(_without_imports(own))
-            continue
-        rulesets = [list(group) for _, group in groupby(own, posixpath.dirname)]
-        parts += [f"{{\n{_EXPORT.sub('', _without_imports(each))}" for each in rulesets]
-        parts.append("}" * len(rulesets))
-    return "\n".join(parts)
+def for_import_map(script: str) -> str:
+    """Its text, importing by names under /static/. A module in a data: URL cannot use a relative path."""
+    return _IMPORT.sub(lambda found: f'{found["names"]}"{_resolved(script, found["path"])}"', text_of(script))
 
 
-def _without_imports(modules: Iterable[str]) -> str:
-    return "\n".join(_IMPORT.sub("", text_of(module)) for module in modules)
+def _resolved(script: str, path: str) -> str:
+    return posixpath.normpath(f"{posixpath.dirname(script)}/{path}")
 
 
 async def serve(request: web.Request) -> web.Response:

@@ -11,7 +11,9 @@ from msgspec import json
 from prometheus_client import Counter
 
 from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
-from kahvehane.log.commit import Commit, tag_of
+from kahvehane.log.commit import Commit, tag_of, tagged
+from kahvehane.log.snapshot import read_table
+from kahvehane.table.placings import Placing, placings_at
 from kahvehane.telemetry.metrics import registry_of
 
 MAX_UNSENT_BYTES = 128 * 1024
@@ -32,6 +34,13 @@ def framed(frame: ServerFrame) -> bytes:
     ) + text
 
 
+def _placings_in(commit: Commit) -> list[Placing]:
+    """Only a checkpoint can end a table, so an ordinary turn is not decoded."""
+    if commit.is_delta or not tagged(commit, ["ended"]):
+        return []
+    return placings_at(read_table(commit))
+
+
 class EncodedCommit:
     """One commit, encoded once for each seat that listens, and once for all spectators."""
 
@@ -41,13 +50,14 @@ class EncodedCommit:
         self.cause = commit.cause
         self._commit = commit
         self._public = {each.to for each in commit.events} == {"all"}
+        self._placings = _placings_in(commit)
         self._frames: dict[int | None, bytes] = {}
 
     def frame_for(self, seat: int | None) -> bytes:
         audience = None if self._public else seat
         if audience not in self._frames:
             seen = [each.event for each in self._commit.events if each.to in ("all", audience)]
-            self._frames[audience] = framed(Committed(self.version, self._commit.time, seen))
+            self._frames[audience] = framed(Committed(self.version, self._commit.time, seen, self._placings))
         return self._frames[audience]
 
     def frame_for_private_spectator(self) -> bytes:

@@ -19,9 +19,10 @@ async def dice_page(context: RequestContext) -> web.Response:
 @pages("/verifier.html", identify=False)
 async def verifier(context: RequestContext) -> web.Response:
     verifiers = [f"{game}/verifier.js" for game in shown_games()]
-    script = assets.as_one_script(["fairness/offline.js", *filter(assets.static_files().get, verifiers)])
+    scripts = ["fairness/offline.js", *filter(assets.static_files().get, verifiers)]
+    modules = {name: assets.for_import_map(name) for script in scripts for name in assets.imported_by(script)}
     style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
     published = (await keys(context)).keys
-    response = render(context, "fairness/verifier.html", script=script, style=style, keys=published)
+    response = render(context, "fairness/verifier.html", modules=modules, style=style, keys=published)
     response.headers["Content-Disposition"] = 'attachment; filename="kahvehane-verifier.html"'
     return response

@@ -14,7 +14,6 @@ from kahvehane.contracts.tables import NOT_SEATED, OpenTable, OpenTables, Place,
 from kahvehane.contracts.text import escaped
 from kahvehane.messaging.calls import decoded
 from kahvehane.plugins.web import Rate
-from kahvehane.table.placings import placings_at
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
 
@@ -74,10 +73,10 @@ async def view(context: RequestContext) -> View:
 @api("GET", "/tables/{table}/placings")
 async def placings(context: RequestContext) -> Placings:
     """Who won and who lost an ended table."""
-    table = (await context.view()).table
-    if not table.outcome:
+    seen = await context.view()
+    if not seen.table.outcome:
         raise tables.NOT_ENDED("a table has placings once it has ended")
-    return Placings(placings_at(table))
+    return Placings(seen.placings)
 
 
 @api("POST", "/tables/{table}/seat", idempotent=True, rate=_FINDING_TABLES)

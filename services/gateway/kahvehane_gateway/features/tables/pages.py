@@ -4,7 +4,6 @@ from aiohttp import web
 from msgspec import to_builtins
 
 from kahvehane.plugins.web import web_parts
-from kahvehane.table.placings import placings_at
 from kahvehane_gateway.features.rewards.api import annulled_among
 from kahvehane_gateway.http import assets
 from kahvehane_gateway.http.context import RequestContext
@@ -39,7 +38,7 @@ async def table(context: RequestContext) -> web.Response:
         table=table,
         setup=table.setup,
         people=people,
-        placings=to_builtins(placings_at(table)) if table.outcome else None,
+        placings=to_builtins(view.placings),
         page=page,
         scripts=assets.imported_by(f"{game}/table.js"),
         guide=guide if is_guided and has_template(guide) else None,
@@ -54,7 +53,6 @@ async def replay(context: RequestContext) -> web.Response:
     if not view.table.outcome:
         raise web.HTTPFound(f"/t/{view.table.id}")
     people = await context.players(seat.player for seat in view.table.seats)
-    placings = to_builtins(placings_at(view.table))
     return render(
         context,
         f"{game}/replay.html",
@@ -63,7 +61,7 @@ async def replay(context: RequestContext) -> web.Response:
         seat=view.seat,
         is_annulled=bool(await annulled_among(context, [view.table.id])),
         people=people,
-        placings=placings,
+        placings=to_builtins(view.placings),
     )
 
 

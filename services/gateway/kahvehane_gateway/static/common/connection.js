@@ -34,7 +34,7 @@ export class Connection {
   /**
    * @param {string} table
    * @param {(frame: TableFrame) => void} take
-   * @param {(event: TableEvent) => boolean} knows whether this page can follow an event
+   * @param {(event: AnyEvent) => boolean} knows whether this page can follow an event
    * @param {() => void} changed called when `online` changes
    */
   constructor(table, take, knows, changed) {
@@ -125,12 +125,12 @@ export class Connection {
     }
   }
 
-  /** After a gap, or an event of a later release, only a whole view can say how things stand. @param {CommitFrame} commit */
+  /** After a gap, or an event of a later release, only a whole view can say how things stand. @param {Socket["Committed"]} commit */
   #canFollow(commit) {
     return commit.version === this.#version + 1 && commit.events.every(this.#knows);
   }
 
-  /** @param {AcceptedFrame | RefusedFrame} frame */
+  /** @param {Socket["Accepted"] | Socket["Rejected"]} frame */
   #answered(frame) {
     if (frame.id === null) return void this.reconnect(); // a sync was refused
     const waiting = this.#unanswered.get(frame.id);

@@ -1,12 +1,12 @@
 // How the events that every game shares change a table. The twin of the kernel's `evolve`.
 
 /**
- * @param {Table} table @param {TableEvent} event
+ * @param {Table} table @param {AnyEvent} event
  * @returns {Table | null} null for a game's own event, or one of a later release
  */
 export function evolve(table, event) {
-  /** @param {Partial<Seat>} changes */
-  const changed = (changes) => table.seats.map((seat, n) => (n === event.seat ? { ...seat, ...changes } : seat));
+  /** @param {number} n @param {Partial<Seat>} changes */
+  const changed = (n, changes) => table.seats.map((seat, each) => (each === n ? { ...seat, ...changes } : seat));
   switch (event.type) {
     case "opened": {
       const { table: id, setup, commitment, key, invited, places, deadline } = event;
@@ -30,14 +30,14 @@ export function evolve(table, event) {
       return { ...table, invited: invited.filter(isKept), places: places.filter(isKept) };
     }
     case "place_chosen":
-      return { ...table, seats: changed({ place: event.place }) };
+      return { ...table, seats: changed(event.seat, { place: event.place }) };
     case "filled": {
       const inPlace = table.seats.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0));
       const seats = inPlace.map(({ place: _, ...seat }) => seat);
       return { ...table, phase: "contributing", seats, deadline: event.deadline, invited: [], places: [] };
     }
     case "contributed":
-      return { ...table, seats: changed({ contribution: event.contribution }) };
+      return { ...table, seats: changed(event.seat, { contribution: event.contribution }) };
     case "round_began": {
       const { reserve, refills } = table.setup.timing;
       const seats = table.seats.map(({ spent: _, ...seat }) => (refills ? { ...seat, reserve } : seat));
@@ -54,14 +54,14 @@ export function evolve(table, event) {
       };
     }
     case "time_charged": {
-      const seats = changed({ reserve: event.reserve, spent: event.paused ? event.used : undefined });
+      const seats = changed(event.seat, { reserve: event.reserve, spent: event.paused ? event.used : undefined });
       return { ...table, seats, turn: undefined, deadline: undefined };
     }
     case "reminded":
       return { ...table, turn: table.turn && { ...table.turn, reminded: true } };
     case "stood_in":
     case "returned":
-      return { ...table, seats: changed({ absent: event.type === "stood_in" }) };
+      return { ...table, seats: changed(event.seat, { absent: event.type === "stood_in" }) };
     case "rest_began":
       return { ...table, phase: "resting", deadline: event.deadline };
     case "readied":

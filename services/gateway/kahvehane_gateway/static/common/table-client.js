@@ -18,8 +18,8 @@ export class TableClient {
   /** The table as the server last told it, which animation may not have reached. Clocks use this. */
   latest = this.table;
   /** @type {number | null} */ seat = null;
-  /** By seat, a moment after the table has ended. @type {Placing[] | null} */ placings = null;
-  /** Of a private table, if this browser has a seat. @type {SpectatorsFrame | null} */ spectators = null;
+  /** By seat, once the table has ended. @type {Placing[] | null} */ placings = null;
+  /** Of a private table, if this browser has a seat. @type {Socket["Spectators"] | null} */ spectators = null;
   time = { time: 0, running: true, stopped: 0, heardAt: 0 };
   /** Called when the chat has a new line, or may have had one while the socket was down. @type {(live: boolean) => void} */
   onSaid = () => {};
@@ -29,7 +29,6 @@ export class TableClient {
   #backlog = 0;
   #pace = new ComputerPace(this.page.computerPace);
   #contributing = false;
-  #askedForPlacings = false;
 
   /** @param {(client: TableClient) => GamePage} makeGame */
   constructor(makeGame) {
@@ -115,16 +114,17 @@ export class TableClient {
       .finally(() => (this.#backlog -= 1));
   }
 
-  /** @param {ViewFrame} view */
+  /** @param {Socket["View"]} view */
   async #showView(view) {
     await this.#note(view.table, view.seat);
     this.table = view.table;
     this.seat = view.seat;
     this.game.show(view.game);
+    this.#showPlacings(view.placings);
     this.#shown();
   }
 
-  /** @param {CommitFrame} commit */
+  /** @param {Socket["Committed"]} commit */
   async #showCommit(commit) {
     await this.#pace.waitFor(this.table, this.latest);
     const moves = commit.events.filter((event) => !evolve(this.table, event));
@@ -138,6 +138,7 @@ export class TableClient {
       // Another tab took a seat. This socket was opened for a spectator, perhaps before there was a cookie.
       if (event.type === "seated" && this.seat === null) this.connection.reconnect();
     }
+    this.#showPlacings(commit.placings);
     this.#shown();
   }
 
@@ -159,7 +160,6 @@ export class TableClient {
     const fact = this.seat === null ? null : this.game.fact();
     if (fact) noteFact(this.page.table, fact);
     this.#learnNames();
-    if (this.table.outcome && !this.#askedForPlacings) this.#learnPlacings();
     // A live table must be full first: so a host who has walked away is a no-show, and loses nothing.
     const { phase, setup } = this.table;
     const timely = phase === "contributing" || (phase === "waiting" && setup.correspondence && !setup.teams?.length);
@@ -173,16 +173,12 @@ export class TableClient {
     await this.connection.send({ type: "contribute", contribution }).catch(ignoreRefusal); // another device may be first
   }
 
-  async #learnPlacings() {
-    this.#askedForPlacings = true;
+  /** @param {Placing[] | undefined} placings */
+  #showPlacings(placings) {
+    if (!placings || this.placings) return;
+    this.placings = placings;
     // It may have ended because a player was erased.
     for (const { player, computer } of this.table.seats) if (!computer) this.#learnName(player);
-    while (!this.placings) {
-      const answer = await call("GET", `/api/tables/${this.page.table}/placings`).catch(ignoreRefusal);
-      if (answer) this.placings = answer.placings;
-      else await sleep(1000);
-    }
-    this.render();
   }
 
   #learnNames() {

@@ -1,126 +1,29 @@
-// The shapes that the server sends, as docs/api.md describes them.
+// What the server sends comes from its schemas, through `make types`. Only what is the pages' own is written out.
 
-interface Timing {
-  turn: number;
-  reserve: number;
-  increment: number;
-  no_show: number;
-  rest: number;
-  forced: number;
-  refills?: boolean;
-}
-interface Outcome {
-  /** A later release may add others. */
-  reason: "played" | "resigned" | "timeout" | "no_show" | "expired" | "cancelled" | "declined";
-  ranks: number[];
-  scores: number[];
-  feats: number[];
-}
-/** How a seat came out. The server works it out, and whoever has left ranks last. */
-interface Placing {
-  rank: number;
-  verdict: "won" | "lost" | "drawn" | "unplayed";
-}
-interface Seat {
-  player: string;
-  reserve: number;
-  computer?: boolean;
-  absent?: boolean;
-  contribution?: string;
-  /** While a table with teams is waiting: the seat that this player will have. */
-  place?: number;
-  /** While its turn is paused: the time that the turn has used. */
-  spent?: number;
-}
-interface Turn {
-  number: number;
-  seat: number;
-  began: number;
-  stopped: number;
-  forced: boolean;
-  reminded?: boolean;
-  owner_deadline?: number;
-}
+/** By their names in /api/socket.schema.json and /api/openapi.json. */
+type Socket = import("generated/socket").components["schemas"];
+type Api = import("generated/api").components["schemas"];
 
-interface Table {
-  id: string;
-  setup: {
-    seats: number;
-    timing: Timing;
-    options: Record<string, any>;
-    level?: "easy" | "medium" | "hard";
-    practice?: boolean;
-    correspondence?: boolean;
-    challenge?: boolean;
-    friendly?: boolean;
-    teams?: number[];
-    tournament?: string;
-  };
-  commitment: string;
-  key: string;
-  phase: "waiting" | "contributing" | "playing" | "resting" | "ended";
-  seats: Seat[];
-  round: number;
-  turns: number;
-  began?: number;
-  deadline?: number;
-  turn?: Turn;
-  invited?: string[];
-  places?: number[];
-  ready?: number[];
-  outcome?: Outcome;
-  seed?: string;
-  restored?: boolean;
-  rematch?: { seat: number; table: string };
-}
+type Table = Socket["Table"];
+type Seat = Socket["Seat"];
+type Outcome = Socket["Outcome"];
+type Placing = Socket["Placing"];
+type Command = Pick<Socket["Send"]["command"], "type"> & Record<string, unknown>;
+type ServerFrame = Socket["ServerFrame"];
+type TableFrame = Exclude<ServerFrame, { type: "accepted" | "refused" }>;
 
-type TableEvent = { type: string } & Record<string, any>;
-type Command = { type: string } & Record<string, unknown>;
-
-interface ViewFrame {
-  type: "view";
-  version: number;
-  seat: number | null;
-  table: Table;
-  game: any;
-}
-interface CommitFrame {
-  type: "commit";
-  version: number;
-  time: number;
-  events: TableEvent[];
-}
-interface TimeFrame {
-  type: "time";
-  time: number;
-  running: boolean;
-  stopped: number;
-}
-interface SpectatorsFrame {
-  type: "spectators";
-  players: { id: string; name: string; bot?: boolean; avatar?: string }[];
-  more: number;
-  strangers: number;
-}
-interface AcceptedFrame {
-  type: "accepted";
-  id: string;
-  version: number;
-}
-interface RefusedFrame {
-  type: "refused";
-  id: string | null;
-  code: string;
-  detail: string;
-}
-type TableFrame = ViewFrame | CommitFrame | TimeFrame | SpectatorsFrame | { type: "said" };
-type ServerFrame = TableFrame | AcceptedFrame | RefusedFrame;
+/** What can happen at a table of any game. */
+type AnyEvent = Socket["Committed"]["events"][number];
+/** What can happen at a table of this ruleset: its own events, and those that all games share. */
+type EventAt<Name extends string> = Socket[(`${Name}.event` & keyof Socket) | "lifecycle.event"];
+/** The events among `E` that have this type. */
+type OfType<E extends AnyEvent, Type extends E["type"]> = Extract<E, { type: Type }>;
 
 /** What the server wrote into a table's page. */
 interface TablePage {
   table: string;
   me: string | null;
-  people: Record<string, { name: string; registered?: boolean; bot?: boolean; avatar?: string }>;
+  people: Record<string, Partial<Api["Player"]> & { name: string }>;
   publicUrl: string;
   /** The usual time that the computer takes over a step, in milliseconds. */
   computerPace: number;
@@ -138,13 +41,13 @@ interface Lesson {
 }
 
 /** The part of a table's page that knows the game. */
-interface GamePage {
+interface GamePage<E extends AnyEvent = AnyEvent, View = Socket["View"]["game"]> {
   /** The types of the game's own events. */
-  events: string[];
+  events: E["type"][];
   /** Jump to a whole view. */
-  show(view: any): void;
+  show(view: View): void;
   /** Act out one of the game's own events. The next one waits for this. */
-  applyEvent(event: TableEvent): Promise<void>;
+  applyEvent(event: E): Promise<void>;
   /** Something changed: draw again. */
   render(): void;
   /** What the dice or the deal have put on show just now, for the verifier to hold the record to. */

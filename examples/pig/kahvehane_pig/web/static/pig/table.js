@@ -3,10 +3,13 @@ import { startTablePage } from "../common/table.js";
 import { t } from "../common/words.js";
 import { draw, follow } from "./game.js";
 
-startTablePage((client) => {
-  /** @type {import("./game.js").State} */ let state;
+startTablePage(makePage);
+
+/** @param {import("../common/table-client.js").TableClient} client @returns {GamePage<PigEvent, PigState>} */
+function makePage(client) {
+  /** @type {PigState} */ let state;
   /** A 1 stays on show after it has ended the turn. @type {number[]} */ let faces = [];
-  for (const type of ["roll", "hold"]) {
+  for (const type of /** @type {const} */ (["roll", "hold"])) {
     byId(type).onclick = () => client.sendCommand({ type, turn: client.table.turns, step: state.faces.length });
   }
   for (const seat of [0, 1]) byId(`seat-${seat}`).querySelector(".clock")?.setAttribute("data-clock-of", `${seat}`);
@@ -33,4 +36,4 @@ startTablePage((client) => {
       scores.join(" – "),
     ],
   };
-});
+}

@@ -33,7 +33,7 @@ export class BasePage {
     this.#dropOnFelt = dropOnFelt;
   }
 
-  /** @param {any} sight */
+  /** @param {H["sight"]} sight */
   show(sight) {
     if (!this.hand.sight) this.#listen();
     this.hand.see(sight);
@@ -65,25 +65,25 @@ export class BasePage {
     return byId(`heap-${placeOfSeat(this.client, seat)}`);
   }
 
-  /** Act out a deal, a draw or a discard that the hand has already seen. @param {TableEvent} event */
-  actOut({ type, seat, tile, automatic }) {
+  /** Act out a deal, a draw or a discard that the hand has already seen. @param {TileEvent} event */
+  actOut(event) {
     const { client, hand } = this;
+    if (event.type === "indicator_turned") sound("shuffle");
+    if (event.type === "received") say(t("You drew {tile}.", { tile: nameOfTile(event.tile, hand.okey) }));
+    if (event.type !== "drew" && event.type !== "took" && event.type !== "discarded") return;
+    const { seat } = event;
     const name = client.nameOf(seat);
-    if (["drew", "took", "discarded"].includes(type)) {
-      client.game.render();
-      sound(type === "discarded" ? "discard" : "tile");
+    client.game.render();
+    sound(event.type === "discarded" ? "discard" : "tile");
+    if (event.type === "drew") fly(element("span", "tile back"), byId("pile"), this.holderOf(seat));
+    if (event.type === "took") {
+      fly(drawTile(event.tile, hand.okey), this.heapOf(leftOf(seat)), this.holderOf(seat));
+      say(t("{name} took {tile}.", { name, tile: nameOfTile(event.tile, hand.okey) }));
     }
-    if (type === "received") say(t("You drew {tile}.", { tile: nameOfTile(tile, hand.okey) }));
-    if (type === "indicator_turned") sound("shuffle");
-    if (type === "drew") fly(element("span", "tile back"), byId("pile"), this.holderOf(seat));
-    if (type === "took") {
-      fly(drawTile(tile, hand.okey), this.heapOf(leftOf(seat)), this.holderOf(seat));
-      say(t("{name} took {tile}.", { name, tile: nameOfTile(tile, hand.okey) }));
-    }
-    if (type === "discarded") {
-      fly(drawTile(tile, hand.okey), this.holderOf(seat), this.heapOf(seat));
-      say(t("{name} discarded {tile}.", { name, tile: nameOfTile(tile, hand.okey) }));
-      if (seat === client.seat && automatic) notify(t("Your time ran out, so a tile was discarded for you."));
+    if (event.type === "discarded") {
+      fly(drawTile(event.tile, hand.okey), this.holderOf(seat), this.heapOf(seat));
+      say(t("{name} discarded {tile}.", { name, tile: nameOfTile(event.tile, hand.okey) }));
+      if (seat === client.seat && event.automatic) notify(t("Your time ran out, so a tile was discarded for you."));
       if (hand.sight.felt.mover === client.seat) sound("turn");
     }
   }

@@ -8,16 +8,16 @@ import { nameOfTile } from "./tiles.js";
 /** @typedef {ReturnType<typeof deriveDeal>} Deal */
 
 /**
- * @template {OpenFelt} F
+ * @template {OpenFelt} F @template {TileEvent} E
  * @typedef {object} Ruleset
  * @property {number} rackSize
  * @property {F} start
- * @property {(sight: SightOf<F>, event: TableEvent) => SightOf<F>} follow
+ * @property {(sight: SightOf<F>, event: E) => SightOf<F>} follow
  * @property {(sight: SightOf<F>) => Fact} fact
- * @property {(event: TableEvent, rack: Tile[], felt: F) => boolean} holds whether the rack has the tiles that the event needs
+ * @property {(event: E, rack: Tile[], felt: F) => boolean} holds whether the rack has the tiles that the event needs
  */
 
-/** @type {Ruleset<Felt>} */
+/** @type {Ruleset<Felt, OkeyEvent>} */
 export const CLASSIC = {
   rackSize: 14,
   start: newFelt({}),
@@ -30,10 +30,11 @@ export const CLASSIC = {
 };
 
 /**
- * @template {OpenFelt} F @param {Ruleset<F>} ruleset
- * @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @param {number} seat @returns {Findings}
+ * @template {OpenFelt} F @template {TileEvent} E @param {Ruleset<F, E>} ruleset
+ * @param {Fairness} fairness @param {E[]} events @param {Draw} draw @param {number} seat @returns {Findings}
  */
-export function checkDeals(ruleset, { deals: listed = [] }, events, draw, seat) {
+export function checkDeals(ruleset, fairness, events, draw, seat) {
+  const { deals: listed = [] } = /** @type {{deals?: Omit<Deal, "pile">[]}} */ (fairness);
   const hands = Math.max(listed.length, events.filter((event) => event.type === "cleared").length);
   const deals = Array.from({ length: hands }, (_, hand) => deriveDeal(draw, hand, ruleset.rackSize));
   const terms = (/** @type {Omit<Deal, "pile">} */ deal) => JSON.stringify([deal?.first, deal?.indicator, deal?.racks]);
@@ -45,18 +46,18 @@ export function checkDeals(ruleset, { deals: listed = [] }, events, draw, seat) 
   const draws = deals.map(() => 0);
   /** @type {SightOf<F>[]} */
   let sights = Array.from({ length: SEATS }, (_, each) => ({ felt: ruleset.start, seat: each, rack: [] }));
-  let previous = /** @type {TableEvent} */ ({});
+  let hasJustReceived = false;
   for (const event of events) {
     const { felt } = sights[0];
-    const rack = sights[event.seat]?.rack;
+    const rack = "seat" in event ? sights[event.seat]?.rack : [];
     const isHeld = ruleset.holds(event, rack, felt);
-    const kind = isHeld ? violation(event, previous, felt, rack, deals[felt.hand], draws[felt.hand]) : "draw";
+    const kind = isHeld ? violation(event, hasJustReceived, felt, rack, deals[felt.hand], draws[felt.hand]) : "draw";
     if (kind) fault ??= { kind, n: felt.hand + 1 };
     if (event.type === "received") draws[felt.hand] += 1;
     sights = sights.map((sight) => ruleset.follow(sight, event));
     // A tile is received just before its draw is announced, and the two are shown as one.
     if (sights[seat].felt.mover !== null && event.type !== "received") facts.set(...ruleset.fact(sights[seat]));
-    previous = event;
+    hasJustReceived = event.type === "received";
   }
   const items = deals.map(({ indicator }, hand) => ({
     n: hand + 1,
@@ -68,12 +69,14 @@ export function checkDeals(ruleset, { deals: listed = [] }, events, draw, seat) 
 }
 
 /**
- * @param {TableEvent} event @param {TableEvent} previous @param {OpenFelt} felt @param {Tile[]} rack that of the event's seat
+ * @param {TileEvent} event @param {boolean} hasJustReceived @param {OpenFelt} felt @param {Tile[]} rack that of the event's seat
  * @param {Deal} deal @param {number} drawn @returns {"deal" | "draw" | null}
  */
-function violation(event, previous, felt, rack, deal, drawn) {
-  const [gets, puts] = [false, true].map((holding) => felt.mover === event.seat && felt.drawn === holding);
-  if ((previous.type === "received") !== (event.type === "drew")) return "draw";
+function violation(event, hasJustReceived, felt, rack, deal, drawn) {
+  const isMovers = "seat" in event && event.seat === felt.mover;
+  const gets = isMovers && !felt.drawn;
+  const puts = isMovers && felt.drawn;
+  if (hasJustReceived !== (event.type === "drew")) return "draw";
   switch (event.type) {
     case "cleared":
       return felt.hand < 0 || (felt.indicator && felt.mover === null) ? null : "deal";

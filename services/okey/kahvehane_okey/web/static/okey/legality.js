@@ -8,7 +8,7 @@ import { okeyOf } from "./tiles.js";
 const TURNS_A_HAND = 400;
 const EVERY_SEAT = [...Array(SEATS).keys()];
 
-/** @type {Rules<Felt>} */
+/** @type {Rules<Felt, OkeyEvent>} */
 export const OKEY_RULES = {
   start: (setup) => newFelt(setup.options),
   follow: (felt, event) => followSight({ felt, seat: null, rack: [] }, event).felt,
@@ -34,7 +34,7 @@ export const OKEY_RULES = {
       case "showed":
         return felt.scores.length > 0 && felt.shown === null && mayShow(felt, event.seat);
       case "finished":
-        return felt.mover === event.seat && felt.drawn && isFinish(felt, /** @type {Finish} */ (event));
+        return felt.mover === event.seat && felt.drawn && isFinish(felt, event);
       case "gave_up":
         return !!table.setup.practice && !table.seats[event.seat].computer;
       default:

@@ -11,18 +11,19 @@ import { followSight, lessOne, newFelt } from "./sight.js";
 import { inGroups, inOrder } from "./solver.js";
 import { drawTile, okeyOf } from "./tiles.js";
 
+/** @type {TableRecord<OkeyEvent>} */
 const record = await fetchRecord();
 /** @type {Sight[]} */
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
-/** @param {TableEvent} event @param {Step<Sight[]>} _step @param {number | null} viewpoint @returns {ReplayAction[]} */
+/** @param {OkeyEvent} event @param {Step<Sight[], OkeyEvent>} _step @param {number | null} viewpoint @returns {ReplayAction[]} */
 function actionsIn(event, _step, viewpoint) {
   const text = wordsFor(event, viewpoint);
-  return text ? [{ seat: event.seat ?? null, text }] : [];
+  return text ? [{ seat: "seat" in event ? event.seat : null, text }] : [];
 }
 
-/** @param {TableEvent} event @param {number | null} viewpoint */
+/** @param {OkeyEvent} event @param {number | null} viewpoint */
 function wordsFor(event, viewpoint) {
   switch (event.type) {
     case "finished":
@@ -36,11 +37,11 @@ function wordsFor(event, viewpoint) {
   }
 }
 
-/** @param {TableEvent} finish */
+/** @param {Finish} finish */
 function howFinished({ pairs, cost }) {
   const how = [
     pairs ? t("By pairs.") : "",
-    record.setup.options.points ? costWords(record.setup.options.partners, cost) : "",
+    record.setup.options.points ? costWords(!!record.setup.options.partners, cost) : "",
   ];
   return how.some(Boolean) ? `(${how.filter(Boolean).join(" ")})` : "";
 }
@@ -71,7 +72,7 @@ function draw(n, viewpoint) {
   for (const place of [0, 1, 2, 3]) {
     byId(`heap-${place}`).onclick = byId(`count-${place}`).onclick = () => showHistory(seen, felt, place);
   }
-  const got = events.find((event) => ["received", "took"].includes(event.type))?.tile;
+  const got = events.find((event) => event.type === "received" || event.type === "took")?.tile;
   const open = (/** @type {Sight} */ sight) =>
     viewpoint === null ||
     sight.seat === viewpoint ||

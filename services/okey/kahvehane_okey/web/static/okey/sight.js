@@ -3,6 +3,7 @@
 export const SEATS = 4;
 const PILE = 48;
 
+/** @type {OkeyEvent["type"][]} */
 export const OKEY_EVENTS = [
   "cleared",
   "first_chosen",
@@ -44,52 +45,58 @@ export const sideOf = (seat, partners) => (partners ? [seat, (seat + 2) % SEATS]
 /** @param {Tile[]} tiles @param {Tile} tile */
 export const lessOne = (tiles, tile) => tiles.filter((_, n) => n !== tiles.indexOf(tile));
 
+/** @param {Felt["discards"]} discards @param {{seat: number, tile: Tile}} event */
+export const withDiscard = (discards, { seat, tile }) => discards.with(seat, [...discards[seat], [tile, false]]);
+
+/** @param {Felt["discards"]} discards @param {{seat: number, tile: Tile}} event @param {boolean} taken */
+export const withOfferMarked = (discards, { seat, tile }, taken) =>
+  discards.with(leftOf(seat), discards[leftOf(seat)].with(-1, [tile, taken]));
+
 /** Whether it is before the seat's own first draw or discard. @param {Felt} felt @param {number} seat */
 export function mayShow({ discards, mover, drawn }, seat) {
   if (discards[seat].length || mover === null) return false;
   return seat !== mover || !drawn || !discards.flat().length;
 }
 
-/** @param {Sight} sight @param {TableEvent} event @returns {Sight} */
+/** @param {Sight} sight @param {OkeyEvent} event @returns {Sight} */
 export function followSight({ felt, seat, rack }, event) {
-  const own = event.seat === seat;
+  const own = "seat" in event && event.seat === seat;
   if (event.type === "cleared") rack = [];
   if (own && event.type === "dealt") rack = event.tiles;
-  if (own && ["received", "took"].includes(event.type)) rack = [...rack, event.tile];
-  if (own && ["discarded", "finished"].includes(event.type)) rack = lessOne(rack, event.tile);
+  if (own && (event.type === "received" || event.type === "took")) rack = [...rack, event.tile];
+  if (own && (event.type === "discarded" || event.type === "finished")) rack = lessOne(rack, event.tile);
   return { felt: { ...felt, ...changesToFelt(felt, event) }, seat, rack };
 }
 
-/** @param {Felt} felt @param {TableEvent} event @returns {Partial<Felt>} */
+/** @param {Felt} felt @param {OkeyEvent} event @returns {Partial<Felt>} */
 function changesToFelt({ scores, partners, first, hand, pile, discards }, event) {
-  const { seat, tile } = event;
-  const charged = (/** @type {number} */ cost) =>
+  const charged = (/** @type {number} */ seat, /** @type {number} */ cost) =>
     scores.map((score, n) => (sideOf(seat, partners).includes(n) ? score : score - cost));
   switch (event.type) {
     case "cleared":
       return { ...newFelt({ partners }), scores, first, hand: hand + 1 };
     case "first_chosen":
-      return { first: seat };
+      return { first: event.seat };
     case "indicator_turned":
       return { indicator: event.indicator, mover: event.starter, drawn: true, pile: PILE };
     case "drew":
       return { drawn: true, pile: pile - 1 };
     case "took":
-      return { drawn: true, discards: discards.with(leftOf(seat), discards[leftOf(seat)].with(-1, [tile, true])) };
+      return { drawn: true, discards: withOfferMarked(discards, event, true) };
     case "discarded":
       return {
-        mover: (seat + 1) % SEATS,
+        mover: (event.seat + 1) % SEATS,
         drawn: false,
-        discards: discards.with(seat, [...discards[seat], [tile, false]]),
+        discards: withDiscard(discards, event),
       };
     case "showed":
-      return { shown: seat, scores: charged(1) };
+      return { shown: event.seat, scores: charged(event.seat, 1) };
     case "finished":
-      return { mover: null, result: /** @type {Finish} */ (event), scores: charged(event.cost) };
+      return { mover: null, result: event, scores: charged(event.seat, event.cost) };
     case "hand_drawn":
-      return { mover: null, result: { type: "hand_drawn" } };
+      return { mover: null, result: event };
     case "gave_up":
-      return { mover: null, gave_up: { seat, reason: event.reason } };
+      return { mover: null, gave_up: event };
     default:
       return {};
   }

@@ -12,7 +12,7 @@ import "./refusals.js";
 import { drawResult, handResult, okeyResult } from "./results.js";
 import { followSight, mayShow, OKEY_EVENTS, rackFact } from "./sight.js";
 
-/** @extends {BasePage<Hand>} @implements {GamePage} */
+/** @extends {BasePage<Hand>} @implements {GamePage<OkeyEvent, Sight>} */
 class Okey extends BasePage {
   events = OKEY_EVENTS;
 
@@ -25,7 +25,7 @@ class Okey extends BasePage {
     byId("show").onclick = () => client.sendCommand({ type: "show", round: client.table.round });
   }
 
-  /** @param {TableEvent} event */
+  /** @param {OkeyEvent} event */
   async applyEvent(event) {
     this.hand.see(followSight(this.hand.sight, event));
     this.actOut(event);

@@ -6,9 +6,9 @@ import { nameOfTile } from "./tiles.js";
 /** @param {Tile} tile */
 export const plainName = (tile) => (tile === "f" ? t("false joker") : nameOfTile(tile));
 
-/** For the events that both rulesets have. @param {TableEvent} event @param {number | null} viewpoint */
+/** For the events that both rulesets have. @param {TileEvent} event @param {number | null} viewpoint */
 export function turnWords(event, viewpoint) {
-  const tile = event.tile && plainName(event.tile);
+  const tile = "tile" in event ? plainName(event.tile) : "";
   switch (event.type) {
     case "received":
       return viewpoint === null || viewpoint === event.seat ? t("drew {tile}", { tile }) : t("drew a tile");

@@ -15,7 +15,7 @@ import { discardPenalty } from "./scoring.js";
 import { followSight, hasRoom, isEnoughToOpen, mayLay, neededToOpen, okeyOn, wayOf } from "./sight.js";
 import { bestMelds, bestPairs, finishingMelds } from "./solver.js";
 
-/** @typedef {{type: "swap" | "lay_off", tile: Tile, meld: number, end?: End}} Play */
+/** @typedef {{tile: Tile, meld: number} & ({type: "swap"} | {type: "lay_off", end: End})} Play */
 
 /** The ways to put a tile on the table's melds, swaps first. @param {Sight101} sight @param {Tile} tile @returns {Play[]} */
 function playsOf({ felt, rack }, tile) {
@@ -169,7 +169,9 @@ export class Hand101 extends BaseHand {
     for (const slot of slots.toSorted((a, b) => isTaken(b) - isTaken(a))) {
       const [play] = playsOf(sight, this.rack.slots[slot] ?? "");
       if (!play || (play.type === "lay_off" && spare <= 0)) continue;
-      const event = { ...play, type: play.type === "swap" ? "swapped" : "laid_off", seat: this.seat };
+      const { seat } = this;
+      /** @type {Event101} */
+      const event = play.type === "swap" ? { ...play, type: "swapped", seat } : { ...play, type: "laid_off", seat };
       const others = slots.filter((other) => other !== slot);
       return [
         { play, slot },

@@ -7,9 +7,12 @@ import { isValid, openEnds, placeToSwap, tilesIn } from "./melds.js";
 import { discardPenalty, doublingsOf, scoreHand } from "./scoring.js";
 import { followSight, hasRoom, isEnoughToOpen, mayLay, newFelt, okeyOn, totalsOn, wayOf } from "./sight.js";
 
+/** @type {Event101["type"][]} */
+const DEALING = ["first_chosen", "piled", "dealt", "indicator_turned"];
+
 /** `due` holds the events that the referee must add next. @typedef {{sights: Sight101[], due: object[]}} State */
 
-/** @type {Rules<State>} */
+/** @type {Rules<State, Event101>} */
 export const YUZBIR_RULES = {
   start: (setup) => ({
     sights: Array.from({ length: SEATS }, (_, seat) => ({ felt: newFelt(setup.options), seat, rack: [] })),
@@ -26,35 +29,38 @@ export const YUZBIR_RULES = {
     if (feltOutcome(felt)) return false;
     if (due.length) return canonical(event) === canonical(due[0]);
     if (event.type === "cleared") return felt.hand < 0 || !!felt.result;
-    if (["first_chosen", "piled", "dealt", "indicator_turned"].includes(event.type)) return !felt.indicator;
+    if (DEALING.includes(event.type)) return !felt.indicator;
     if (event.type === "gave_up") return !!table.setup.practice && !table.seats[event.seat].computer;
-    if (felt.mover !== event.seat) return false;
+    if (!("seat" in event) || felt.mover !== event.seat) return false;
     if (felt.drawn) return isAllowedAfterDrawing(felt, event);
-    return event.type === "took" ? !felt.has_put_back : ["received", "drew"].includes(event.type);
+    return event.type === "took" ? !felt.has_put_back : event.type === "received" || event.type === "drew";
   },
 
   outcome: ({ sights }) => feltOutcome(sights[0].felt),
 };
 
-/** @param {Felt101} felt @param {TableEvent} event */
+/** @param {Felt101} felt @param {Event101 & {seat: number}} event */
 function isAllowedAfterDrawing(felt, event) {
-  const { seat, tile } = event;
+  const { seat } = event;
   const okey = okeyOn(felt);
-  const meld = felt.openings[seat] && felt.melds[event.meld];
+  const meld = felt.openings[seat] && "meld" in event && felt.melds[event.meld];
   const isLastTile = felt.counts[seat] === 1;
   switch (event.type) {
     case "tile_returned":
-      return tile === felt.taken;
+      return event.tile === felt.taken;
     case "laid":
       return mayBeLaid(felt, seat, event.melds);
     case "laid_off":
       return (
-        !!meld && !isLastTile && openEnds(meld, tile, okey).includes(event.end) && hasRoom(felt, event.meld, event.end)
+        !!meld &&
+        !isLastTile &&
+        openEnds(meld, event.tile, okey).includes(event.end) &&
+        hasRoom(felt, event.meld, event.end)
       );
     case "swapped":
-      return !!meld && placeToSwap(meld, tile, okey) >= 0;
+      return !!meld && placeToSwap(meld, event.tile, okey) >= 0;
     case "discarded":
-      return !felt.taken && event.penalty === (isLastTile ? null : discardPenalty(felt, tile));
+      return !felt.taken && event.penalty === (isLastTile ? null : discardPenalty(felt, event.tile));
     default:
       return false;
   }
@@ -70,12 +76,15 @@ function mayBeLaid(felt, seat, melds) {
   return ways.length === 1 && isEnoughToOpen(felt, seat, melds) && (!felt.taken || tiles.includes(felt.taken));
 }
 
-/** @param {TableEvent} event @param {Felt101} before @param {Sight101[]} sights after it @returns {object[]} */
-function dueAfter({ type, seat, tile }, before, sights) {
+/** @param {Event101} event @param {Felt101} before @param {Sight101[]} sights after it @returns {object[]} */
+function dueAfter(event, before, sights) {
   const { felt } = sights[0];
-  if (type === "laid" && felt.openings.every((opening) => opening?.by === "pairs")) return [{ type: "hand_voided" }];
+  if (event.type === "laid" && felt.openings.every((opening) => opening?.by === "pairs"))
+    return [{ type: "hand_voided" }];
+  if (event.type !== "discarded") return [];
+  const { seat, tile } = event;
   const finishes = felt.counts[seat] === 0;
-  if (type !== "discarded" || (felt.pile && !finishes)) return [];
+  if (felt.pile && !finishes) return [];
   const racks = sights.map((sight) => sight.rack);
   return [
     { type: "racks_shown", racks: racks.map((rack, each) => (felt.openings[each] ? rack : [])) },

@@ -18,24 +18,26 @@ import { bestMelds } from "./solver.js";
 import { tableMoveWords } from "./turn-words.js";
 
 const TWO_LONG_ROWS = { row: 16, rows: 2 };
+/** @type {TableRecord<Event101>} */
 const record = await fetchRecord();
 /** @type {Sight101[]} */
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
-/** @param {TableEvent} event @param {Step<Sight101[]>} step @param {number | null} viewpoint @returns {ReplayAction[]} */
+/** @param {Event101} event @param {Step<Sight101[], Event101>} step @param {number | null} viewpoint @returns {ReplayAction[]} */
 function actionsIn(event, step, viewpoint) {
   const earlier = step.events.slice(0, step.events.indexOf(event));
   const { felt } = earlier.reduce(followSight, step.before[0]);
   const text = endingWords(event) || tableMoveWords(event, felt) || turnWords(event, viewpoint);
-  return text ? [{ seat: event.seat ?? null, text: event.penalty ? `${text} (+101)` : text }] : [];
+  const penalty = event.type === "discarded" && event.penalty ? " (+101)" : "";
+  return text ? [{ seat: "seat" in event ? event.seat : null, text: text + penalty }] : [];
 }
 
-/** @param {TableEvent} event */
+/** @param {Event101} event */
 function endingWords(event) {
   if (event.type === "hand_voided") return t("The hand is void");
   if (event.type !== "hand_scored") return "";
-  const { scores, doublings } = /** @type {HandScored} */ (event);
+  const { scores, doublings } = event;
   const lines = scores.map((score, seat) => `\u2068${page.names[seat]}\u2069 ${scoreText(score.points)}`);
   return [lines.join(", "), doublingWords(doublings)].filter(Boolean).join(" · ");
 }

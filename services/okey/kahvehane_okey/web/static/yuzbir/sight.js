@@ -1,6 +1,6 @@
 // How each event of 101 changes what a seat sees. The twin of the referee's `follow`.
 
-import { leftOf, lessOne, rackFact, SEATS, sideOf } from "../okey/sight.js";
+import { lessOne, rackFact, SEATS, sideOf, withDiscard, withOfferMarked } from "../okey/sight.js";
 import { okeyOf } from "../okey/tiles.js";
 import { placeToSwap, pointsOf, sum, tilesIn } from "./melds.js";
 
@@ -9,9 +9,25 @@ const PILE = 20;
 const TO_OPEN = { melds: 101, pairs: 5 };
 const TILES_AT_AN_END = 2;
 
+/** @type {Event101["type"][]} */
 export const YUZBIR_EVENTS = [
-  ...["cleared", "first_chosen", "piled", "dealt", "indicator_turned", "received", "drew", "took", "tile_returned"],
-  ...["laid", "laid_off", "swapped", "discarded", "racks_shown", "hand_scored", "hand_voided", "gave_up"],
+  "cleared",
+  "first_chosen",
+  "piled",
+  "dealt",
+  "indicator_turned",
+  "received",
+  "drew",
+  "took",
+  "tile_returned",
+  "laid",
+  "laid_off",
+  "swapped",
+  "discarded",
+  "racks_shown",
+  "hand_scored",
+  "hand_voided",
+  "gave_up",
 ];
 
 /** @type {Pick<Felt101, "step" | "drawn" | "has_put_back" | "has_just_opened" | "laid_off">} */
@@ -81,84 +97,97 @@ export const hasRoom = (felt, index, end) =>
 /** What is on show, for the verifier. @param {Sight101} sight */
 export const factOf = (sight) => rackFact(sight, sight.felt.step);
 
-/** @param {Sight101} sight @param {TableEvent} event @returns {Sight101} */
+/** @param {Sight101} sight @param {Event101} event @returns {Sight101} */
 export function followSight({ felt, seat, rack }, event) {
-  const own = event.seat === seat;
   if (event.type === "cleared") rack = [];
-  if (own && event.type === "dealt") rack = event.tiles;
-  if (own && ["received", "took"].includes(event.type)) rack = [...rack, event.tile];
-  if (own && ["tile_returned", "laid_off", "swapped", "discarded"].includes(event.type))
-    rack = lessOne(rack, event.tile);
-  if (own && event.type === "swapped") rack = [...rack, okeyOn(felt)];
-  if (own && event.type === "laid") rack = tilesIn(event.melds).reduce(lessOne, rack);
+  if ("seat" in event && event.seat === seat) rack = rackAfter(rack, event, felt);
   return { felt: { ...felt, ...changesToFelt(felt, event) }, seat, rack };
 }
 
-/** @param {Felt101} felt @param {TableEvent} event @returns {Partial<Felt101>} */
+/** @param {Tile[]} rack @param {Event101} event of the rack's own seat @param {Felt101} felt */
+function rackAfter(rack, event, felt) {
+  const { type } = event;
+  if (type === "dealt") return event.tiles;
+  if (type === "received" || type === "took") return [...rack, event.tile];
+  if (type === "tile_returned" || type === "laid_off" || type === "discarded") return lessOne(rack, event.tile);
+  if (type === "swapped") return [...lessOne(rack, event.tile), okeyOn(felt)];
+  return type === "laid" ? tilesIn(event.melds).reduce(lessOne, rack) : rack;
+}
+
+/** @param {Felt101} felt @param {Event101} event @returns {Partial<Felt101>} */
 function changesToFelt(felt, event) {
-  const { seat, tile } = event;
   const { discards, counts, melds } = felt;
-  const stepped = (/** @type {number} */ gained, /** @type {Tile[]} */ putOnTable = []) => ({
+  /** @param {number} seat @param {number} gained @param {Tile[]} putOnTable */
+  const stepped = (seat, gained, putOnTable = []) => ({
     step: felt.step + 1,
     counts: counts.with(seat, counts[seat] + gained),
     taken: putOnTable.includes(felt.taken ?? "") ? null : felt.taken,
   });
-  const marking = (/** @type {boolean} */ taken) =>
-    discards.with(leftOf(seat), discards[leftOf(seat)].with(-1, [tile, taken]));
-  const meldWith = (/** @type {Tile[]} */ tiles) => melds.with(event.meld, { kind: melds[event.meld].kind, tiles });
+  /** @param {number} index @param {Tile[]} tiles */
+  const meldWith = (index, tiles) => melds.with(index, { kind: melds[index].kind, tiles });
   switch (event.type) {
     case "cleared":
       return { ...newFelt(felt.options), sheet: felt.sheet, first: felt.first, hand: felt.hand + 1 };
     case "first_chosen":
-      return { first: seat };
+      return { first: event.seat };
     case "indicator_turned": {
       const dealt = counts.map((_, each) => RACK + Number(each === event.starter));
       return { indicator: event.indicator, mover: event.starter, drawn: true, pile: PILE, counts: dealt };
     }
     case "drew":
-      return { ...stepped(1), drawn: true, pile: felt.pile - 1 };
+      return { ...stepped(event.seat, 1), drawn: true, pile: felt.pile - 1 };
     case "took":
-      return { ...stepped(1), drawn: true, taken: tile, discards: marking(true) };
-    case "tile_returned":
-      return { ...stepped(-1), drawn: false, taken: null, has_put_back: true, discards: marking(false) };
+      return {
+        ...stepped(event.seat, 1),
+        drawn: true,
+        taken: event.tile,
+        discards: withOfferMarked(discards, event, true),
+      };
+    case "tile_returned": {
+      const restored = withOfferMarked(discards, event, false);
+      return { ...stepped(event.seat, -1), drawn: false, taken: null, has_put_back: true, discards: restored };
+    }
     case "laid": {
+      const { seat } = event;
       const tiles = tilesIn(event.melds);
       const opening = {
         openings: felt.openings.with(seat, openingOf(event.melds, okeyOn(felt))),
         has_just_opened: true,
       };
       return {
-        ...stepped(-tiles.length, tiles),
+        ...stepped(seat, -tiles.length, tiles),
         ...(felt.openings[seat] ? {} : opening),
         melds: [...melds, ...event.melds],
         owners: [...felt.owners, ...event.melds.map(() => seat)],
       };
     }
     case "laid_off": {
-      const { tiles } = melds[event.meld];
-      const longer = event.end === "low" ? [tile, ...tiles] : [...tiles, tile];
-      return { ...stepped(-1, [tile]), melds: meldWith(longer), laid_off: [...felt.laid_off, [event.meld, event.end]] };
+      const { seat, tile, meld, end } = event;
+      const { tiles } = melds[meld];
+      const longer = end === "low" ? [tile, ...tiles] : [...tiles, tile];
+      return { ...stepped(seat, -1, [tile]), melds: meldWith(meld, longer), laid_off: [...felt.laid_off, [meld, end]] };
     }
     case "swapped": {
-      const meld = melds[event.meld];
-      return { ...stepped(0, [tile]), melds: meldWith(meld.tiles.with(placeToSwap(meld, tile, okeyOn(felt)), tile)) };
+      const { seat, tile, meld } = event;
+      const place = placeToSwap(melds[meld], tile, okeyOn(felt));
+      return { ...stepped(seat, 0, [tile]), melds: meldWith(meld, melds[meld].tiles.with(place, tile)) };
     }
     case "discarded":
       return {
         ...NEW_TURN,
-        mover: (seat + 1) % SEATS,
-        discards: discards.with(seat, [...discards[seat], [tile, false]]),
-        counts: counts.with(seat, counts[seat] - 1),
-        penalties: felt.penalties.with(seat, felt.penalties[seat].concat(event.penalty ?? [])),
+        mover: (event.seat + 1) % SEATS,
+        discards: withDiscard(discards, event),
+        counts: counts.with(event.seat, counts[event.seat] - 1),
+        penalties: felt.penalties.with(event.seat, felt.penalties[event.seat].concat(event.penalty ?? [])),
       };
     case "racks_shown":
       return { mover: null, racks_left: event.racks };
     case "hand_scored":
-      return { result: "scored", sheet: [...felt.sheet, /** @type {HandScored} */ (event)] };
+      return { result: "scored", sheet: [...felt.sheet, event] };
     case "hand_voided":
       return { mover: null, result: "void" };
     case "gave_up":
-      return { mover: null, gave_up: { seat, reason: event.reason } };
+      return { mover: null, gave_up: event };
     default:
       return {};
   }

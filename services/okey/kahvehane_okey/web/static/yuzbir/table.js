@@ -25,7 +25,7 @@ function endAt(meld, x) {
   return x < left + width / 2 ? "low" : "high";
 }
 
-/** @extends {BasePage<Hand101>} @implements {GamePage} */
+/** @extends {BasePage<Hand101>} @implements {GamePage<Event101, Sight101>} */
 class Yuzbir extends BasePage {
   events = YUZBIR_EVENTS;
 
@@ -46,13 +46,14 @@ class Yuzbir extends BasePage {
     byId("melds").onclick = (click) => this.#pressMeld(click);
   }
 
-  /** @param {TableEvent} event */
+  /** @param {Event101} event */
   async applyEvent(event) {
     const { client, hand } = this;
-    const { type, seat, tile } = event;
     const before = hand.sight.felt;
     hand.see(followSight(hand.sight, event));
     this.actOut(event);
+    if (!("seat" in event)) return;
+    const { type, seat } = event;
     const name = client.nameOf(seat);
     if (type === "discarded" && event.penalty) notify(`${name} ${penaltyWords(event.penalty)}: +101`);
     const words = tableMoveWords(event, before);
@@ -60,7 +61,9 @@ class Yuzbir extends BasePage {
     this.render();
     say(`${name} ${words}.`);
     sound(type === "laid" ? "shuffle" : "tile");
-    const meld = meldButtons().find((button) => button.dataset.meld === String(event.meld));
+    if (!("tile" in event)) return;
+    const { tile } = event;
+    const meld = "meld" in event && meldButtons().find((button) => button.dataset.meld === String(event.meld));
     if (meld) fly(drawTile(tile, hand.okey), this.holderOf(seat), meld);
     if (type === "tile_returned") fly(drawTile(tile, hand.okey), this.holderOf(seat), this.heapOf(leftOf(seat)));
   }

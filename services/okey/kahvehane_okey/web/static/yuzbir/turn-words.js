@@ -5,19 +5,17 @@ import { plainName } from "../okey/turn-words.js";
 import { meldWords, openingWords } from "./felt.js";
 import { okeyOn, openingOf } from "./sight.js";
 
-/** Empty for any other event. @param {TableEvent} event @param {Felt101} before */
+/** Empty for any other event. @param {Event101} event @param {Felt101} before */
 export function tableMoveWords(event, before) {
   const okey = okeyOn(before);
-  const tile = event.tile && plainName(event.tile);
+  const tile = "tile" in event ? plainName(event.tile) : "";
   switch (event.type) {
     case "tile_returned":
       return t("put back {tile}", { tile });
     case "laid":
       if (!before.openings[event.seat])
         return t("opened with {size}", { size: openingWords(openingOf(event.melds, okey)) });
-      return t("laid {melds}", {
-        melds: event.melds.map((/** @type {Meld} */ meld) => meldWords(meld, okey)).join("; "),
-      });
+      return t("laid {melds}", { melds: event.melds.map((meld) => meldWords(meld, okey)).join("; ") });
     case "laid_off":
       return t("laid off {tile}", { tile });
     case "swapped":

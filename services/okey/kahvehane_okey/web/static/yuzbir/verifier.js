@@ -8,15 +8,16 @@ import { YUZBIR_RULES } from "./legality.js";
 import { tilesIn } from "./melds.js";
 import { factOf, followSight, newFelt, RACK } from "./sight.js";
 
-/** @type {import("../okey/evidence.js").Ruleset<Felt101>} */
+/** @type {import("../okey/evidence.js").Ruleset<Felt101, Event101>} */
 const YUZBIR = {
   rackSize: RACK,
   start: newFelt({}),
   follow: followSight,
   fact: factOf,
   holds(event, rack) {
-    if (["tile_returned", "laid_off", "swapped"].includes(event.type)) return rack.includes(event.tile);
-    if (event.type !== "laid") return true;
+    const { type } = event;
+    if (type === "tile_returned" || type === "laid_off" || type === "swapped") return rack.includes(event.tile);
+    if (type !== "laid") return true;
     const tiles = tilesIn(event.melds);
     return tiles.reduce(lessOne, rack).length === rack.length - tiles.length;
   },

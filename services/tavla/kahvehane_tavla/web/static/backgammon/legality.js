@@ -6,9 +6,9 @@ import { awaitsAnswer, awaitsChoice, BACKGAMMON } from "./match.js";
 
 /** @typedef {Match & {dropper?: number}} Followed `dropper` has passed, and is yet to lose the game */
 
-/** @type {Rules<Followed>} */
+/** @type {Rules<Followed, EventAt<"backgammon">>} */
 export const BACKGAMMON_RULES = {
-  start: (setup) => BACKGAMMON.start(setup.options.length),
+  start: (setup) => BACKGAMMON.start(Number(setup.options.length)),
   outcome: TAVLA_RULES.outcome,
 
   follow(match, event) {
@@ -16,7 +16,8 @@ export const BACKGAMMON_RULES = {
   },
 
   allows(match, event, table) {
-    const { type, seat } = event;
+    const { type } = event;
+    const seat = "seat" in event ? event.seat : null;
     if (match.dropper !== undefined) {
       return type === "game_won" && seat === match.mover && event.points === match.cube && event.how === "dropped";
     }
@@ -29,7 +30,10 @@ export const BACKGAMMON_RULES = {
     if (type === "roll_chosen") return chooses;
     if (type === "doubled") return chooses && event.value === 2 * Number(match.cube);
     if (type === "rolled" && awaitsChoice(match)) return false;
-    const isLower = [1, 2].includes(event.multiple) && event.multiple < multipleLost(match.sides[seat] ?? []);
-    return (type !== "resignation_offered" || isLower) && TAVLA_RULES.allows(match, event, table);
+    if (type === "resignation_offered") {
+      const isLower = [1, 2].includes(event.multiple) && event.multiple < multipleLost(match.sides[event.seat] ?? []);
+      if (!isLower) return false;
+    }
+    return TAVLA_RULES.allows(match, event, table);
   },
 };

@@ -4,7 +4,7 @@ import { followMatch, newMatch, TAVLA } from "../tavla/match.js";
 
 const UNTOUCHED = { cube: 1, owner: null, crawford: false, choice: null, offered: 1 };
 
-/** @param {Match} match @param {TableEvent} event @returns {Match} */
+/** @param {Match} match @param {EventAt<"backgammon">} event @returns {Match} */
 function follow(match, event) {
   const next = followMatch(match, event);
   switch (event.type) {

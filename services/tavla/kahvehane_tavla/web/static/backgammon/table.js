@@ -23,12 +23,13 @@ class CubePage extends TavlaPage {
     addEventListener("keydown", (event) => this.#press(event));
   }
 
-  /** @param {TableEvent} event */
+  /** @param {TavlaEvent} event */
   async applyEvent(event) {
     await super.applyEvent(event);
-    const name = this.#client.nameOf(event.seat);
-    if (event.type === "doubled")
+    if (event.type === "doubled") {
+      const name = this.#client.nameOf(event.seat);
       setText(byId("spoken"), t("{name} doubled to {value}.", { name, value: event.value }));
+    }
     if (event.type === "doubled" || event.type === "double_taken") sound("hit");
     if (event.type === "double_taken") {
       this.render();

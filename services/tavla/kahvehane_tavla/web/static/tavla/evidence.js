@@ -4,7 +4,7 @@ import { deriveRoll } from "../fairness/derive.js";
 import { followMatch, newMatch, turnFact } from "./match.js";
 import { writtenRoll } from "./notation.js";
 
-/** @param {Fairness} fairness @param {TableEvent[]} events @param {Draw} draw @returns {Findings} */
+/** @param {Fairness} fairness @param {TavlaEvent[]} events @param {Draw} draw @returns {Findings} */
 export function checkRolls(fairness, events, draw) {
   const listed = /** @type {number[][]} */ (fairness.rolls);
   /** @type {Findings["items"]} */

@@ -5,22 +5,21 @@ import { after, borneOff, CHECKERS, diceOf, multipleLost, obstacle, plays, witho
 
 const OFFERS_A_GAME = 3;
 
-/** @type {Rules<Match>} */
+/** @type {Rules<Match, TavlaEvent>} */
 export const TAVLA_RULES = {
-  start: (setup) => newMatch(setup.options.length),
+  start: (setup) => newMatch(Number(setup.options.length)),
   follow: followMatch,
 
   allows(match, event) {
     const { mover, dice, sides, won, offer } = match;
-    const { seat } = event;
     if (matchOutcome(match)) return false;
     const ending = won ? null : gameEnding(match);
-    if (ending) return event.type === "game_won" && `${[seat, event.points, event.how]}` === `${ending}`;
+    if (ending) return event.type === "game_won" && `${[event.seat, event.points, event.how]}` === `${ending}`;
+    if (event.type === "game_began") return !!won || match.rolls === 0;
+    if (event.type === "opening_rolled") return !won && mover === null;
+    if (!("seat" in event)) return false;
+    const { seat } = event;
     switch (event.type) {
-      case "game_began":
-        return !!won || match.rolls === 0;
-      case "opening_rolled":
-        return !won && mover === null;
       case "rolled":
         return mover === seat && !dice;
       case "played":

@@ -5,6 +5,7 @@ import { after, START } from "./rules.js";
 /** Turn a pair by seat into this seat's and the other's, or back. @param {Side[]} pair @param {number} seat @returns {Position} */
 export const seenBy = (pair, seat) => [pair[seat], pair[1 - seat]];
 
+/** @type {TavlaEvent["type"][]} */
 const TAVLA_EVENTS = [
   "game_began",
   "opening_rolled",
@@ -32,36 +33,37 @@ export const newMatch = (length) => ({
   forfeited: null,
 });
 
-/** @param {Match} match @param {TableEvent} event @returns {Match} */
+/** @param {Match} match @param {TavlaEvent} event @returns {Match} */
 export function followMatch(match, event) {
-  const { seat, dice } = event;
   const over = { mover: null, dice: null, offer: null };
   switch (event.type) {
     case "game_began":
       return { ...newMatch(match.length), score: match.score, rolls: match.rolls, marses: match.marses };
-    case "opening_rolled":
-      if (dice[0] === dice[1]) return { ...match, rolls: event.roll + 1 };
-      return { ...match, rolls: event.roll + 1, mover: dice[0] > dice[1] ? 0 : 1, dice };
+    case "opening_rolled": {
+      const { roll, dice } = event;
+      if (dice[0] === dice[1]) return { ...match, rolls: roll + 1 };
+      return { ...match, rolls: roll + 1, mover: dice[0] > dice[1] ? 0 : 1, dice };
+    }
     case "rolled":
-      return { ...match, rolls: event.roll + 1, dice };
+      return { ...match, rolls: event.roll + 1, dice: event.dice };
     case "played": {
-      const moves = /** @type {Move[]} */ (event.moves);
+      const { seat, moves } = event;
       const sides = seenBy(moves.reduce(after, seenBy(match.sides, seat)), seat);
       const offer = moves.length && match.offer !== seat ? null : match.offer;
-      return { ...match, sides, mover: 1 - seat, dice: null, last: { seat, moves }, offer };
+      return { ...match, sides, mover: 1 - seat, dice: null, last: event, offer };
     }
     case "resignation_offered":
-      return { ...match, offer: seat, offers: match.offers.with(seat, match.offers[seat] + 1) };
+      return { ...match, offer: event.seat, offers: match.offers.with(event.seat, match.offers[event.seat] + 1) };
     case "offer_declined":
       return { ...match, offer: null };
     case "game_won": {
-      const won = { seat, points: event.points, how: event.how };
-      const score = match.score.with(seat, match.score[seat] + won.points);
-      const marses = match.marses.with(seat, match.marses[seat] + Number(won.how.endsWith("mars")));
-      return { ...match, ...over, score, marses, won };
+      const { seat, points, how } = event;
+      const score = match.score.with(seat, match.score[seat] + points);
+      const marses = match.marses.with(seat, match.marses[seat] + Number(how.endsWith("mars")));
+      return { ...match, ...over, score, marses, won: event };
     }
     case "forfeited":
-      return { ...match, ...over, forfeited: { seat, reason: event.reason } };
+      return { ...match, ...over, forfeited: event };
     default:
       return match;
   }

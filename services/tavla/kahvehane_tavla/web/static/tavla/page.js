@@ -20,7 +20,7 @@ import { after, diceOf, hits, without } from "./rules.js";
 import { Staging } from "./staging.js";
 import { TableHand } from "./table-hand.js";
 
-/** @implements {GamePage} */
+/** @implements {GamePage<TavlaEvent, Match>} */
 export class TavlaPage {
   /** @type {Match} */ #match = /** @type {any} */ (null);
   /** What is on show while an event is acted out. @type {Partial<import("./board.js").Scene> | null} */
@@ -63,7 +63,7 @@ export class TavlaPage {
     announceRoll(this.#client, match);
   }
 
-  /** @param {TableEvent} event */
+  /** @param {TavlaEvent} event */
   async applyEvent(event) {
     const before = this.#match;
     if (event.type === "played") {

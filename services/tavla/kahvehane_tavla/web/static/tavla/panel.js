@@ -66,8 +66,8 @@ export function statusWords(client, match, staging) {
 function clockWords({ timing, options, practice, correspondence }) {
   if (practice) return t("Against the computer");
   if (correspondence)
-    return tn("Correspondence, {n} day a turn", "Correspondence, {n} days a turn", parseInt(options.clock));
-  if (!timing.turn) return t("Fischer clock, {clock}", { clock: options.clock });
+    return tn("Correspondence, {n} day a turn", "Correspondence, {n} days a turn", parseInt(`${options.clock}`));
+  if (!timing.turn) return t("Fischer clock, {clock}", { clock: `${options.clock}` });
   return t("{turn} s a turn, {reserve} s in reserve", { turn: timing.turn / 1000, reserve: timing.reserve / 1000 });
 }
 

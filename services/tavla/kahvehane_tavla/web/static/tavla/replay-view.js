@@ -12,17 +12,19 @@ import { howWon, outOf, written, writtenRoll } from "./notation.js";
 import { diceOf, pips } from "./rules.js";
 import { analysisLink } from "./study/xgid.js";
 
-/** @param {Step<Match>} step */
+/** @param {Step<Match, TavlaEvent>} step */
 const playIn = (step) => step.events.find((event) => event.type === "played");
 
-/** After a choice not to double, the roll comes within the step. @param {Step<Match>} step @returns {number[] | null} */
+/** After a choice not to double, the roll comes within the step. @param {Step<Match, TavlaEvent>} step @returns {number[] | null} */
 function diceIn({ before, events }) {
-  const choice = events.findIndex((event) => event.type === "roll_chosen");
-  return before.dice ?? (choice < 0 ? null : events[choice + 1].dice);
+  const hasChosen = events.some((event) => event.type === "roll_chosen");
+  const rolled = events.find((event) => event.type === "rolled");
+  return before.dice ?? (hasChosen && rolled ? rolled.dice : null);
 }
 
-/** @param {TableEvent} event @param {Step<Match>} step @returns {ReplayAction[]} */
+/** @param {TavlaEvent} event @param {Step<Match, TavlaEvent>} step @returns {ReplayAction[]} */
 function actionsIn(event, step) {
+  if (!("seat" in event)) return [];
   const { seat } = event;
   const roll = writtenRoll(diceIn(step) ?? []);
   switch (event.type) {
@@ -37,15 +39,15 @@ function actionsIn(event, step) {
     case "double_dropped":
       return [{ seat, text: t("passed the double") }];
     case "game_won": {
-      const won = { seat, text: `${t("won the game")} (${howWon(/** @type {any} */ (event))})` };
+      const won = { seat, text: `${t("won the game")} (${howWon(event)})` };
       return event.how === "resigned" ? [{ seat: 1 - seat, text: t("resigned the game") }, won] : [won];
     }
     case "forfeited":
       return [{ seat, text: event.reason === "timeout" ? t("ran out of time") : t("resigned the match") }];
-    case "resignation_offered":
-      return [
-        { seat, text: tn("offered {n} point", "offered {n} points", pointsFor(step.after, event.multiple ?? 1)) },
-      ];
+    case "resignation_offered": {
+      const points = pointsFor(step.after, "multiple" in event ? event.multiple : 1);
+      return [{ seat, text: tn("offered {n} point", "offered {n} points", points) }];
+    }
     case "offer_declined":
       return [{ seat, text: t("declined the offer") }];
     default:
@@ -53,7 +55,7 @@ function actionsIn(event, step) {
   }
 }
 
-/** @param {Step<Match>} step @param {number} near @returns {import("./board.js").Scene} */
+/** @param {Step<Match, TavlaEvent>} step @param {number} near @returns {import("./board.js").Scene} */
 function sceneOf(step, near) {
   const { seat, before, after } = step;
   const played = playIn(step);
@@ -82,7 +84,7 @@ function drawSides(match, near) {
   }
 }
 
-/** @param {Step<Match>[]} steps @param {string} review the address of its review @param {string} [result] */
+/** @param {Step<Match, TavlaEvent>[]} steps @param {string} review the address of its review @param {string} [result] */
 export function showReplay(steps, review, result) {
   const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
@@ -109,6 +111,8 @@ export function showReplay(steps, review, result) {
 
 /** @param {Ruleset} ruleset */
 export async function replayTable(ruleset) {
+  /** @type {TableRecord<TavlaEvent>} */
   const record = await fetchRecord();
-  showReplay(stepsOf(record, ruleset.start(record.setup.options.length), ruleset.follow), `/t/${page.table}/review`);
+  const length = Number(record.setup.options.length);
+  showReplay(stepsOf(record, ruleset.start(length), ruleset.follow), `/t/${page.table}/review`);
 }

@@ -54,6 +54,7 @@ export function drawResigning(client, match) {
       "Offer to lose this game by {n} points? Play goes on until your opponent accepts.",
       points,
     );
+    /** @type {Command} */
     const command = { type: "offer_resignation", round, number: match.offers[seat] + 1 };
     setText(byId(id), tn("Offer {n} point", "Offer {n} points", points));
     offerButton(
@@ -65,6 +66,7 @@ export function drawResigning(client, match) {
   }
   offerButton("resign-match", true, t("Give up the whole match?"), { type: "resign_match" });
 
+  /** @type {Command} */
   const answer = { type: "answer_offer", round, number: match.offers[1 - seat] };
   byId("accept-offer").onclick = () => client.sendCommand({ ...answer, accept: true });
   byId("decline-offer").onclick = () => client.sendCommand({ ...answer, accept: false });

@@ -54,7 +54,7 @@ export class TableHand extends Hand {
 
 /** @param {TableClient} client @param {import("./staging.js").Staging} staging */
 async function send(client, staging) {
-  const play = { type: "play", turn: staging.turn, moves: staging.moves };
+  const play = /** @type {const} */ ({ type: "play", turn: staging.turn, moves: staging.moves });
   // A roll that cannot be played passes by itself, so being late with it is no news.
   if (!play.moves.length) return void client.connection.send(play).catch(() => {});
   staging.sent = await client.sendCommand(play);

@@ -3,5 +3,5 @@
 /** @type {Map<string, GameVerifier>} */
 export const gameVerifiers = new Map();
 
-/** @param {string} game @param {GameVerifier} verifier */
+/** @template S @template {AnyEvent} E @param {string} game @param {GameVerifier<S, E>} verifier */
 export const registerVerifier = (game, verifier) => gameVerifiers.set(game, verifier);

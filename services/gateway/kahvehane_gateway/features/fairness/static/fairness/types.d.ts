@@ -16,7 +16,7 @@ interface Notes {
 }
 
 /** The game's own events that one commit brought to a seat. */
-type Heard = [version: number, turn: number, events: TableEvent[]];
+type Heard = [version: number, turn: number, events: AnyEvent[]];
 
 /** A moment of play, which begins with the number of its turn or hand, and what was on show then. */
 type Fact = [when: string, what: string];
@@ -27,18 +27,12 @@ interface Fairness {
   seed: string;
   contributions: (string | null)[];
   /** The game's own summary of its luck. */
-  [part: string]: any;
+  [part: string]: unknown;
 }
 
-interface TableRecord {
-  table: string;
-  game: string;
-  setup: Table["setup"];
-  outcome: Outcome;
-  signature?: { key: string; value: string };
+interface TableRecord<E extends AnyEvent = AnyEvent> extends Omit<Api["Record"], "fairness" | "commits"> {
   fairness: Fairness;
-  seats: { computer: boolean }[];
-  commits: { version: number; events: { to: string | number; event: TableEvent }[] }[];
+  commits: { version: number; events: { event: E }[] }[];
 }
 
 /** One table's luck: for a label, a number below each bound. */
@@ -52,9 +46,9 @@ interface Fault {
 }
 
 /** A game's part in the verifier. */
-interface GameVerifier {
-  checkLuck(fairness: Fairness, events: TableEvent[], draw: Draw, seat: number): Findings;
-  rules: Rules<any>;
+interface GameVerifier<S = unknown, E extends AnyEvent = AnyEvent> {
+  checkLuck(fairness: Fairness, events: E[], draw: Draw, seat: number): Findings;
+  rules: Rules<S, E>;
   /** The default speaks of rolls. */
   words?: LuckWords;
 }
@@ -87,10 +81,10 @@ interface Verdict {
 }
 
 /** A game's rules, as far as a record can be held to them. */
-interface Rules<S> {
+interface Rules<S, E extends AnyEvent = AnyEvent> {
   start(setup: Table["setup"]): S;
-  follow(state: S, event: TableEvent): S;
-  allows(state: S, event: TableEvent, table: Table): boolean;
+  follow(state: S, event: E): S;
+  allows(state: S, event: E, table: Table): boolean;
   /** Null while there is more to play. */
   outcome(state: S): Outcome | null;
 }

@@ -46,11 +46,11 @@ export async function seek(game, options, computerIsIn, note) {
 /** Its host may be of any rating, or away, so the player chooses. @param {string} game @param {object} options */
 async function offerOpenTable(game, options) {
   const wanted = Object.entries(options);
-  const link = (/** @type {any} */ each) => document.querySelector(`#open-tables [href="/t/${each.table}"]`);
+  const link = (/** @type {Api["Listing"]} */ each) => document.querySelector(`#open-tables [href="/t/${each.table}"]`);
+  /** @type {Api["OpenTables"]} */
   const { tables } = await call("GET", "/api/tables");
   const open = tables.find(
-    (/** @type {any} */ each) =>
-      each.game === game && link(each) && wanted.every(([key, value]) => each.options[key] === value),
+    (each) => each.game === game && link(each) && wanted.every(([key, value]) => each.options[key] === value),
   );
   Object.assign(inputById("open-seat"), { hidden: !open, value: open?.table ?? "" });
   setText(byId("open-seat"), open ? t("{name} is waiting at an open table", { name: labelledName(open.host) }) : "");

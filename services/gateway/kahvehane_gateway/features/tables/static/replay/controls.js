@@ -37,7 +37,7 @@ function took(milliseconds) {
   return (milliseconds / amount).toLocaleString(document.documentElement.lang, format);
 }
 
-/** @template S */
+/** @template S @template {AnyEvent} E */
 export class ReplayControls {
   #at = 0;
   #timer = 0;
@@ -45,7 +45,7 @@ export class ReplayControls {
   #steps;
   #view;
 
-  /** @param {Step<S>[]} steps @param {ReplayView<S>} view */
+  /** @param {Step<S, E>[]} steps @param {ReplayView<S, E>} view */
   constructor(steps, view) {
     this.#steps = steps;
     this.#view = view;
@@ -126,7 +126,7 @@ export class ReplayControls {
     setText(byId("permalink"), t("The link is copied."));
   }
 
-  /** @param {Step<S>} step */
+  /** @param {Step<S, E>} step */
   #tell(step) {
     return describeStep(step, this.#view, page.names, this.#viewpoint);
   }

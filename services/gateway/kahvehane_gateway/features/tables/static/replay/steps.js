@@ -5,11 +5,11 @@ import { evolve } from "../common/lifecycle.js";
 /**
  * Step 0 is the table before the first turn, and step n is as turn n left it.
  * What happens between two turns, such as a resignation during a rest, belongs to the earlier one.
- * @template S
- * @param {TableRecord} record @param {S} start @param {(state: S, event: TableEvent) => S} follow @returns {Step<S>[]}
+ * @template S @template {AnyEvent} E
+ * @param {TableRecord<E>} record @param {S} start @param {(state: S, event: E) => S} follow @returns {Step<S, E>[]}
  */
 export function stepsOf(record, start, follow) {
-  /** @type {Step<S>[]} */ const steps = [];
+  /** @type {Step<S, E>[]} */ const steps = [];
   let table = /** @type {Table} */ ({}); // the first event opens it
   let state = start;
   for (const { event } of record.commits.flatMap((commit) => commit.events)) {

@@ -1,4 +1,4 @@
-interface Step<S> {
+interface Step<S, E extends AnyEvent = AnyEvent> {
   seat: number;
   /** The computer played it for a person who had left. */
   standIn: boolean;
@@ -6,7 +6,7 @@ interface Step<S> {
   used: number | null;
   table: Table;
   /** The game's own, and people leaving and returning. */
-  events: TableEvent[];
+  events: E[];
   before: S;
   after: S;
 }
@@ -18,12 +18,12 @@ interface ReplayAction {
 }
 
 /** The part of a replay that knows the game. */
-interface ReplayView<S> {
+interface ReplayView<S, E extends AnyEvent = AnyEvent> {
   /** For a game with secrets: the name of the viewpoint that sees everything. */
   wholeView?: string;
   /** For a match that was played at no table here. */
   result?: string;
   roundName(round: number): string;
-  actionsIn(event: TableEvent, step: Step<S>, viewpoint: number | null): ReplayAction[];
+  actionsIn(event: E, step: Step<S, E>, viewpoint: number | null): ReplayAction[];
   draw(n: number, viewpoint: number | null, animated: boolean): void;
 }

@@ -35,7 +35,7 @@ export function showSpectators(client) {
   });
 }
 
-/** @param {TableClient} client @param {SpectatorsFrame["players"][number]} player */
+/** @param {TableClient} client @param {Socket["Spectators"]["players"][number]} player */
 function drawPlayer(client, player) {
   const avatar = (isHeard(client, player.id) && player.avatar) || "none";
   const face = Object.assign(element("img"), { src: `/static/avatars/${avatar}.svg`, alt: "" });

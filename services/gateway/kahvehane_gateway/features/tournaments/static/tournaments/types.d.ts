@@ -11,3 +11,6 @@ interface TournamentMatch {
   ranks: (number | null)[];
   scores: number[];
 }
+
+/** An event in a tournament's record, as verify.js reads it. */
+type TableEvent = { type: string } & Record<string, any>;

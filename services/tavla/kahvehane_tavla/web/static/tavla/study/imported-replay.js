@@ -6,7 +6,7 @@ import { fetchRecord, page } from "../../replay/controls.js";
 import { TAVLA } from "../match.js";
 import { showReplay } from "../replay-view.js";
 
-/** Each of these ends a step. */
+/** Each of these ends a step. @type {TavlaEvent["type"][]} */
 const DECISIONS = ["played", "doubled", "double_taken", "double_dropped"];
 
 /** In the shape of a table's steps, where a roll with no choice before it belongs to the step before.
@@ -14,8 +14,8 @@ const DECISIONS = ["played", "doubled", "double_taken", "double_dropped"];
 function stepsIn(imported, game) {
   const ruleset = imported.game === "tavla" ? TAVLA : BACKGAMMON;
   const table = /** @type {Table} */ ({ round: game.number });
-  /** @type {Step<Match>[]} */ const steps = [];
-  /** @type {TableEvent[]} */ let events = [];
+  /** @type {Step<Match, TavlaEvent>[]} */ const steps = [];
+  /** @type {TavlaEvent[]} */ let events = [];
   /** @type {Match} */ let match = { ...ruleset.start(imported.length), score: game.score, crawford: game.crawford };
   let before = match;
   for (const event of game.events) {
@@ -28,7 +28,7 @@ function stepsIn(imported, game) {
     } else if (events.length || !("dice" in event)) {
       events.push(event);
     }
-    if (DECISIONS.includes(event.type)) {
+    if ("seat" in event && DECISIONS.includes(event.type)) {
       steps.push({ seat: event.seat, standIn: false, used: null, table, events, before, after: match });
       events = [];
     }

@@ -1,0 +1,2 @@
+type PigEvent = EventAt<"pig">;
+type PigState = Socket["pig.view"];
