@@ -15,7 +15,8 @@ NODE = Path(playwright.__file__).parent / "driver/node"
 _PROGRAM = """
 import { readFileSync } from "node:fs";
 globalThis.document = { getElementById: () => null, documentElement: { lang: "en" } };
-globalThis.matchMedia = () => ({ matches: false, addEventListener() {} });
+globalThis.matchMedia = () => ({ matches: false });
+globalThis.addEventListener = () => {};
 Object.defineProperty(globalThis, "localStorage", { value: { getItem: () => null, setItem() {} } });
 const answer = await (FUNCTION)(JSON.parse(readFileSync(0, "utf8")));
 process.stdout.write(JSON.stringify(answer));

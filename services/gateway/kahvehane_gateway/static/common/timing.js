@@ -1,6 +1,8 @@
 // Waiting, for the sake of the eye.
 
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+import { PREFERENCES } from "./layouts.js";
+
+const calm = matchMedia(PREFERENCES.calm);
 
 export const motionWanted = () => !calm.matches && !document.hidden;
 

@@ -1,16 +1,17 @@
 // The order of the tiles on the player's own rack. The server never hears of it; this browser remembers it.
 
+import { LAYOUTS } from "../common/layouts.js";
 import { lessOne } from "./sight.js";
 import { inOrder } from "./solver.js";
 
 /** @typedef {{row: number, rows: number}} RackShape */
-/** @typedef {{usual: RackShape, upright: RackShape, whenUpright: string}} RackShapes the last is a media query */
+/** @typedef {{usual: RackShape, upright: RackShape, uprightHeight: number}} RackShapes the last is the screen that it needs */
 
 /** An upright phone has short rows, so that the tiles are large. @type {RackShapes} */
 const SHAPES = {
   usual: { row: 12, rows: 2 },
   upright: { row: 9, rows: 3 },
-  whenUpright: "(max-width: 600px) and (min-height: 650px)",
+  uprightHeight: 650,
 };
 const DEALT_TO_A_ROW = 8;
 /** Shorter rows share a deal evenly. */
@@ -54,16 +55,18 @@ export class Rack {
   #hand = -1;
 
   /** @param {string} table */
-  constructor(table, { usual, upright, whenUpright } = SHAPES) {
+  constructor(table, { usual, upright, uprightHeight } = SHAPES) {
     this.#key = `rack-${table}`;
     this.mostSlots = Math.max(sizeOf(usual), sizeOf(upright));
     this.slots = Array(sizeOf(usual)).fill(null);
     const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
     if (stored) [this.#hand, this.slots] = stored;
     this.shape = this.slots.length === sizeOf(usual) ? usual : upright;
-    const screen = matchMedia(whenUpright);
-    const fit = () => this.#reshape(screen.matches ? upright : usual);
-    screen.addEventListener("change", fit);
+    const fit = () => {
+      const hasRoom = matchMedia(LAYOUTS.phone).matches && document.documentElement.clientHeight >= uprightHeight;
+      this.#reshape(hasRoom ? upright : usual);
+    };
+    addEventListener("resize", fit);
     fit();
   }
 

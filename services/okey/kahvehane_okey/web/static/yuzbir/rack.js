@@ -7,7 +7,7 @@ import { isValid, worth } from "./melds.js";
 const SHAPES = {
   usual: { row: 11, rows: 3 },
   upright: { row: 9, rows: 4 },
-  whenUpright: "(max-width: 600px) and (min-height: 740px)",
+  uprightHeight: 740,
 };
 
 /** A run may be arranged downwards. @param {Tile[]} tiles @param {Tile} okey */

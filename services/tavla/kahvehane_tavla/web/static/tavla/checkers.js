@@ -44,7 +44,7 @@ export class Checkers {
           if (checker !== this.held) put(checker, geometry.checker(seat === near, point, n, stack.length));
         });
         // Over the others for as long as it travels.
-        for (const checker of arriving) checker.animate({ zIndex: [30, 30] }, 260);
+        for (const checker of arriving) checker.animate({ zIndex: ["var(--z-moving)", "var(--z-moving)"] }, 260);
       });
     });
   }
