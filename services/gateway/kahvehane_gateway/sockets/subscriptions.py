@@ -12,6 +12,7 @@ from prometheus_client import Gauge
 from kahvehane.api.frames import Said
 from kahvehane.contracts.referee import ViewRequest, referee_of
 from kahvehane.log.commit import NewerFormat, read_commit
+from kahvehane.log.snapshot import UnreadableSnapshot
 from kahvehane.log.streams import LEADER_ELECTED, chat_subject, commits_of, live
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.refusal import Refused
@@ -55,7 +56,7 @@ class _TableSubscription:
         self.sure_at = time.monotonic()
         try:
             commit = EncodedCommit(read_commit(message.data))
-        except NewerFormat:  # an upgraded referee can still show the table
+        except (NewerFormat, UnreadableSnapshot):  # an upgraded referee can still show the table
             self.resynchronise()
             return
         for sender in self.senders:
