@@ -10,7 +10,7 @@ from kahvehane.messaging.refusals import RefusalKind
 
 Phrase = Literal["good_game", "well_played", "good_luck", "thanks", "tea", "unlucky"]
 """The remarks that a line gives as `phrase`, with no text."""
-Remark = Annotated[str, Meta(max_length=40, title="Remark")]
+Remark = Annotated[str, Meta(max_length=40)]
 """The name of a ready-made line: the site's own, or one from a game's `words.html`."""
 
 

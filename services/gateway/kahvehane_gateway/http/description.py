@@ -51,6 +51,9 @@ def openapi(groups: Sequence[Endpoints]) -> Schema:
         paths.setdefault(re.sub(r":[^}]*", "", each.path), {})[each.method.lower()] = _operation(
             each, schema_of, parameters
         )
+    for group in groups:
+        for (struct, field), values in group.choices.items():
+            components[struct]["properties"][field] = {"enum": values()}
     return {
         "openapi": "3.1.0",
         "info": {

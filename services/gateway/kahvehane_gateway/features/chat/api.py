@@ -11,7 +11,8 @@ from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
 from kahvehane_gateway.http.languages import DEFAULT
 
-api = Endpoints("company")  # the OpenAPI tag by which generated clients know these routes
+# "company" is the OpenAPI tag by which generated clients know these routes.
+api = Endpoints("company", choices={("Say", "remark"): lambda: [*remarks_in(DEFAULT), None]})
 
 
 @api("GET", "/tables/{table}/chat", query=("after",))

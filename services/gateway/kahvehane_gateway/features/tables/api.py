@@ -16,7 +16,6 @@ from kahvehane.contracts.text import escaped
 from kahvehane.messaging.calls import decoded
 from kahvehane.plugins.web import Rate
 from kahvehane.table.game import optional_parts
-from kahvehane.table.placings import placings_at
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
 
@@ -82,10 +81,10 @@ async def view(context: RequestContext) -> View:
 @api("GET", "/tables/{table}/placings")
 async def placings(context: RequestContext) -> Placings:
     """Who won and who lost an ended table."""
-    table = (await context.view()).table
-    if not table.outcome:
+    seen = await context.view()
+    if not seen.table.outcome:
         raise tables.NOT_ENDED("a table has placings once it has ended")
-    return Placings(placings_at(table))
+    return Placings(seen.placings)
 
 
 @api("POST", "/tables/{table}/seat", idempotent=True, rate=_FINDING_TABLES)

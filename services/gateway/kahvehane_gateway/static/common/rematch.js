@@ -1,5 +1,6 @@
 // Asking for a rematch, and following the one that has been asked for.
 
+import { showUrgent } from "../news/strip.js";
 import { call, onSubmit, ignoreRefusal } from "./api.js";
 import { byId, element } from "./dom.js";
 import { sleep } from "./timing.js";
@@ -35,6 +36,8 @@ export function followRematch(client) {
     const id = client.table.rematch?.table;
     if (!id || id === followed) return;
     followed = id;
+    document.body.dataset.offers = `/t/${id}`; // so the strip does not repeat it
+    showUrgent();
     while (followed === id) {
       const view = await call("GET", `/api/tables/${id}`).catch(ignoreRefusal);
       if (view && followed === id) say(view.table);

@@ -5,9 +5,9 @@ import { commitmentTo, luckOf } from "../fairness/derive.js";
 import { canonical, faultInSignature } from "../fairness/signature.js";
 import { ranksOf } from "./ranking.js";
 
-/** Those who played, in the order of entry, and the sides that they form. @param {TableEvent[]} events @param {number} sideSize */
+/** Those who played, in the order of entry, and the sides that they form. @param {TournamentEvent[]} events @param {number} sideSize */
 function fieldOf(events, sideSize) {
-  /** @type {Map<string, TableEvent>} */
+  /** @type {Map<string, TournamentEvent>} */
   const entries = new Map();
   const checkedIn = new Set();
   let isCheckingIn = false;
@@ -22,7 +22,7 @@ function fieldOf(events, sideSize) {
       for (const each of [entries, checkedIn]) each.delete(event.player);
   }
   const present = [...entries.values()].filter(({ player }) => !isCheckingIn || checkedIn.has(player));
-  const partnerOf = (/** @type {TableEvent} */ entry) =>
+  const partnerOf = (/** @type {TournamentEvent} */ entry) =>
     present.find(({ player, partner }) => player === entry.partner && partner === entry.player);
   const playing = present.filter((entry) => sideSize === 1 || partnerOf(entry));
   const firsts = playing.filter(
@@ -31,7 +31,7 @@ function fieldOf(events, sideSize) {
   return { playing, sides: firsts.map(({ player, partner }) => (partner ? [player, partner] : [player])) };
 }
 
-/** @param {string} id @param {TableEvent[]} events @param {string} seed */
+/** @param {string} id @param {TournamentEvent[]} events @param {string} seed */
 function drawOf(id, events, seed) {
   const { playing, sides } = fieldOf(events, events[0].terms.side_size);
   const bounds = sides.slice(1).map((_, n) => sides.length - n);
@@ -47,22 +47,23 @@ function drawOf(id, events, seed) {
   return sides;
 }
 
-/** @param {TableEvent[]} events @returns {TournamentMatch[]} */
+/** @param {TournamentEvent[]} events @returns {TournamentMatch[]} */
 function matchesIn(events) {
-  const keyOf = (/** @type {TableEvent} */ { round, place }) => `${round}/${place}`;
+  const keyOf = (/** @type {TournamentEvent} */ { round, place }) => `${round}/${place}`;
   const results = new Map(events.filter(({ type }) => type === "decided").map((event) => [keyOf(event), event]));
   return events
     .filter(({ type }) => type === "paired")
     .map(({ round, place, sides, type }) => {
-      const { ranks = [], scores = [] } = results.get(keyOf({ type, round, place })) ?? /** @type {TableEvent} */ ({});
+      const { ranks = [], scores = [] } =
+        results.get(keyOf({ type, round, place })) ?? /** @type {TournamentEvent} */ ({});
       return { round, place, sides, ranks, scores };
     });
 }
 
 /** @param {string} id @param {any} record @param {TournamentNotes | null} notes @param {string[]} keys @returns {string | null} */
 function faultIn(id, record, notes, keys) {
-  /** @type {TableEvent[]} */
-  const events = record.commits.flatMap((/** @type {{events: TableEvent[]}} */ commit) => commit.events);
+  /** @type {TournamentEvent[]} */
+  const events = record.commits.flatMap((/** @type {{events: TournamentEvent[]}} */ commit) => commit.events);
   const [{ commitment, terms }] = events;
   const [drawn, finished, revealed] = ["drawn", "finished", "revealed"].map((kind) =>
     events.find(({ type }) => type === kind),
@@ -86,8 +87,8 @@ function faultIn(id, record, notes, keys) {
 /** @param {string} id @param {any} record @param {TournamentNotes | null} notes @param {string[]} keys */
 export function verdictOn(id, record, notes, keys) {
   const fault = faultIn(id, record, notes, keys);
-  /** @type {TableEvent[]} */
-  const events = record.commits.flatMap((/** @type {{events: TableEvent[]}} */ commit) => commit.events);
+  /** @type {TournamentEvent[]} */
+  const events = record.commits.flatMap((/** @type {{events: TournamentEvent[]}} */ commit) => commit.events);
   const wasDrawn = events.some(({ type }) => type === "drawn");
   if (!fault && !wasDrawn) return { isSound: true, words: t("It was cancelled before any draw was made.") };
   const { playing } = fieldOf(events, events[0].terms.side_size);
