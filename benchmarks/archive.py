@@ -17,8 +17,8 @@ from kahvehane.table.ids import TableId
 from kahvehane_archive.files import Block, name_for
 from kahvehane_archive.index import add_file
 from kahvehane_archive.store import Store
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from tests.support.site import Site, kahvehane
 
 ARCHIVED_TABLES = 100_000

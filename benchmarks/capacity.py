@@ -11,8 +11,8 @@ import uvloop
 
 from benchmarks.crowd import THINK, say
 from benchmarks.meter import window
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from tests.support.site import Site
 
 SECONDS = 6

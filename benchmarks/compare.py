@@ -19,8 +19,8 @@ import click
 import uvloop
 
 from benchmarks.meter import WARM_UP_SECONDS, cpu_seconds, megabytes
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from tests.support.site import Site
 
 LOADS = {

@@ -22,9 +22,9 @@ from kahvehane.log.consumer import until_checkpoints_consumed
 from kahvehane.log.tables import TableLog
 from kahvehane.messaging.bus import Bus
 from kahvehane.table.commands import Contribute
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
 from kahvehane_lobby.tables.setup import fresh_id
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from tests.support.playing import a_play, match_between
 from tests.support.site import Site
 from tests.support.waiting import eventually

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import psutil
 
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics, Report
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics, Report
 from tests.support.site import Site
 
 WARM_UP_SECONDS = 2

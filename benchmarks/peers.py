@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.meter import Row
-from kahvehane_cli.load.statistics import Report
-from kahvehane_cli.local_servers.programs import NATS, provide
+from kahvehane_ops.load.statistics import Report
+from kahvehane_ops.local_servers.programs import NATS, provide
 
 PEERS = {
     "boardgame.io on PostgreSQL": "boardgame-pg",

@@ -11,9 +11,9 @@ import uvloop
 
 from benchmarks.coffeehouse import fill
 from kahvehane.client import Client
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
 from kahvehane_okey.rules import OKEY
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import PASSWORD
 from tests.support.planting import store

@@ -16,8 +16,8 @@ import uvloop
 
 from benchmarks.meter import cpu_seconds
 from kahvehane.client import Client, Refused
-from kahvehane_cli.load.run import crowd
-from kahvehane_cli.load.statistics import LoadStatistics
+from kahvehane_ops.load.run import crowd
+from kahvehane_ops.load.statistics import LoadStatistics
 from kahvehane_tavla.cli.random_player import random_play
 from kahvehane_tavla.rules import TAVLA
 from tests.support.site import KAHVEHANE, Site

@@ -15,9 +15,9 @@ from kahvehane.log.results import Result, ResultLog, ResultSeat
 from kahvehane.log.streams import subject_of
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.table.ids import TableId
-from kahvehane_cli.instance import instance_at
-from kahvehane_cli.local_servers.folder import KEY_FILES
-from kahvehane_cli.parts.marking import provide_site
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.local_servers.folder import KEY_FILES
+from kahvehane_ops.parts.marking import provide_site
 from tests.support.offline_table import DAWN, OfflineTable
 from tests.support.results import TERMS
 from tests.support.site import KAHVEHANE

@@ -12,7 +12,7 @@ import click
 import uvloop
 
 from kahvehane.client import Client
-from kahvehane_cli.local_servers.programs import NATS, POSTGRES, provide
+from kahvehane_ops.local_servers.programs import NATS, POSTGRES, provide
 from tests.chaos.checker import violations
 from tests.chaos.cluster import Cluster, libfaketime
 from tests.chaos.faults import Saboteur, schedule

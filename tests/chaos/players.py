@@ -6,8 +6,8 @@ from itertools import count
 
 from kahvehane.client import Ready, Refused, Start
 from kahvehane.config import installed
-from kahvehane_cli.load.player_group import random_player_of
 from kahvehane_okey.rules import Finish, Leave, finishing_discards
+from kahvehane_ops.load.player_group import random_player_of
 from kahvehane_tavla.rules import ResignMatch
 from tests.chaos.history import Acknowledged, Seen
 

@@ -8,7 +8,7 @@ from kahvehane.config.settings import Settings
 from kahvehane.log.commit import read_commit
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
-from kahvehane_cli.archive_access import archive_of
+from kahvehane_ops.archive_access import archive_of
 from tests.support.waiting import eventually
 
 WIND_DOWN_SECONDS = 120

@@ -3,7 +3,7 @@
 import asyncio
 from itertools import cycle
 
-from kahvehane_cli.load.tournament import TournamentRun
+from kahvehane_ops.load.tournament import TournamentRun
 
 THINK_SECONDS = 0.3
 

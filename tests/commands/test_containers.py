@@ -14,8 +14,8 @@ import nats
 import pytest
 import yaml
 
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.local_servers.programs import NATS, provide
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.local_servers.programs import NATS, provide
 from tests.support import conda_forge
 from tests.support.caddy import caddy_running
 from tests.support.waiting import eventually

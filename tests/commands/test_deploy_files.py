@@ -21,10 +21,10 @@ from packaging.requirements import Requirement
 
 import hatch_build
 from deploy.grafana.dashboards import rendered
-from kahvehane_cli.local_servers import nats_release, programs
-from kahvehane_cli.local_servers.nats_watchdog import STOPPED_WRITING
-from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_gateway.http.assets import static_files
+from kahvehane_ops.local_servers import nats_release, programs
+from kahvehane_ops.local_servers.nats_watchdog import STOPPED_WRITING
+from kahvehane_ops.local_servers.ports import free_port
 from tests.support import prometheus
 
 ROOT = Path(__file__).parents[2]

@@ -1,3 +1,5 @@
+import os
+
 import click
 import pytest
 
@@ -7,8 +9,9 @@ from tests.support.site import kahvehane
 
 def every(command):
     yield command
-    for each in getattr(command, "commands", {}).values():
-        yield from every(each)
+    if isinstance(command, click.Group):
+        for name in command.list_commands(None):
+            yield from every(command.get_command(None, name))
 
 
 def test_every_command_and_option_says_what_it_is_for():
@@ -25,6 +28,7 @@ def test_every_command_and_option_says_what_it_is_for():
     ("mistake", "cause"),
     [
         ("--colour", "--colour"),
+        ("bakup", "backup"),
         ("play", "No such command"),
         ("up --port 0", "--port"),
         ("up --set sync_interval=2m", "such as 120s"),
@@ -49,3 +53,10 @@ def test_a_mistake_gets_one_line_that_names_it(tmp_path, mistake, cause):
 
     [line] = done.stderr.splitlines()
     assert (bool(done.returncode), cause in line) == (True, True), line
+
+
+def test_the_list_of_commands_imports_none_of_them():
+    done = kahvehane("--help", text=True, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+
+    assert ("nightly-backup" in done.stdout, "kahvehane_cli.main" in done.stderr) == (True, True)
+    assert "kahvehane_ops" not in done.stderr

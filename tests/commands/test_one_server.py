@@ -15,8 +15,8 @@ import pytest
 from kahvehane.contracts.timelines import SocketEvent, SocketReport
 from kahvehane.log.playtime import PlayTime
 from kahvehane.table.ids import TableId
-from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_lobby.timelines.feature import SocketEvents
+from kahvehane_ops.local_servers.ports import free_port
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.caddy import caddy_running
 from tests.support.moderation import appointed

@@ -142,3 +142,16 @@ def test_a_game_that_is_given_up_before_any_move_keeps_its_roll_and_a_long_name_
     text = mat_of(table.revealed(), ["ğ" * 24, "Can"])
 
     assert re.search(r" ğ{13} : 0 +Can : 0\n  1\) +\d\d:\n +Wins 2 points\n$", text)
+
+
+def test_verify_says_that_it_takes_a_saved_file_and_no_link():
+    done = kahvehane("verify", "http://127.0.0.1/api/tables/x/record", text=True)
+
+    assert (done.returncode, "a saved file is needed" in done.stdout) == (2, True)
+
+
+def test_a_record_and_its_keys_can_be_saved_in_utf_16(file, tmp_path):
+    file.write_text(file.read_text(), "utf-16")
+    (keys := tmp_path / "keys.txt").write_text(public_key(SIGNING_KEY), "utf-16")
+
+    assert kahvehane("verify", "--key", keys, file, text=True).stdout.endswith("signed by that key\n")

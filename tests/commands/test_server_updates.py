@@ -3,7 +3,7 @@
 import pytest
 from click import ClickException
 
-from kahvehane_cli.local_servers.programs import NATS, provide
+from kahvehane_ops.local_servers.programs import NATS, provide
 
 OLD = "echo v2.10.27"
 CURRENT = "echo v2.99.0"

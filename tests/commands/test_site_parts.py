@@ -11,15 +11,15 @@ from msgspec.structs import replace
 
 from kahvehane.client import Client
 from kahvehane.log.shards import stream_names
-from kahvehane_cli.backups import restoring
-from kahvehane_cli.backups.history import results_without_tables
-from kahvehane_cli.backups.reading import opened
-from kahvehane_cli.instance import instance_at
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.parts import marking
-from kahvehane_cli.parts.comparing import compare_parts
-from kahvehane_cli.parts.in_streams import identity_in_streams
-from kahvehane_cli.parts.problems import WrongParts
+from kahvehane_ops.backups import restoring
+from kahvehane_ops.backups.history import results_without_tables
+from kahvehane_ops.backups.reading import opened
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.parts import marking
+from kahvehane_ops.parts.comparing import compare_parts
+from kahvehane_ops.parts.in_streams import identity_in_streams
+from kahvehane_ops.parts.problems import WrongParts
 from tests.support import release, release_2
 from tests.support.folders import (
     copy_of,

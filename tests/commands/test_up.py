@@ -10,11 +10,11 @@ import pytest
 
 from kahvehane.client import Client
 from kahvehane.config import installed
-from kahvehane_cli.local_servers.folder import DataFolder
-from kahvehane_cli.local_servers.nats import start_nats
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.local_servers.postgres import start_postgres
-from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor
+from kahvehane_ops.local_servers.folder import DataFolder
+from kahvehane_ops.local_servers.nats import start_nats
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.local_servers.postgres import start_postgres
+from kahvehane_ops.local_servers.supervisor import ChildProcess, Supervisor
 from tests.support.playing import match_between, play_out, play_turn
 from tests.support.site import Site, is_alive, kahvehane
 from tests.support.waiting import eventually
@@ -75,7 +75,7 @@ def test_a_bad_setting_gets_one_line(tmp_path, setting, cause):
 
 
 async def test_a_child_that_keeps_failing_is_named_however_slowly_it_starts(tmp_path, monkeypatch):
-    monkeypatch.setattr("kahvehane_cli.local_servers.supervisor._STEADY_AFTER", 0)
+    monkeypatch.setattr("kahvehane_ops.local_servers.supervisor._STEADY_AFTER", 0)
     supervisor = Supervisor(await DataFolder.take(tmp_path))
     try:
         supervisor.supervise(ChildProcess("broken", ["false"], os.environ))
@@ -115,12 +115,13 @@ def test_serve_says_what_it_lacks():
 
 
 def test_serving_one_service_imports_no_other():
-    code = "import sys, kahvehane_cli.main as m; m.installed.service('dice'); print(*sys.modules)"
+    code = "import sys, kahvehane_cli.commands.serve as m; m.installed.service('dice'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
 
     assert {name for name in modules if name.startswith("kahvehane_") and "." not in name} == {
         "kahvehane_cli",
         "kahvehane_dice",
+        "kahvehane_ops",
     }
 
 

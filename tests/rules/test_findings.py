@@ -2,9 +2,9 @@
 
 import pytest
 
-from kahvehane_cli.backups.last_backup import LastBackup
-from kahvehane_cli.server import findings
-from kahvehane_cli.server.findings import GIGABYTE, HOUR
+from kahvehane_ops.backups.last_backup import LastBackup
+from kahvehane_ops.server import findings
+from kahvehane_ops.server.findings import GIGABYTE, HOUR
 
 DAY = 86_400
 

@@ -1,4 +1,4 @@
-from kahvehane_cli.local_servers.log_files import rotate
+from kahvehane_ops.local_servers.log_files import rotate
 
 
 def test_a_full_log_is_rotated_under_its_writer_and_three_old_files_are_kept(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from kahvehane_cli.local_servers.nats_watchdog import Meta, Peer, unheard
+from kahvehane_ops.local_servers.nats_watchdog import Meta, Peer, unheard
 
 SECOND = 10**9
 

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from kahvehane.config.settings import Settings, read
-from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_lobby.accounts.addresses import Addresses
+from kahvehane_ops.local_servers.ports import free_port
 from tests.support.moderation import registered_from
 from tests.support.site import kahvehane
 

@@ -15,11 +15,11 @@ from kahvehane.config.settings import Settings
 from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.streams import subject_of
 from kahvehane.table.ids import TableId
-from kahvehane_cli.backups.history import lost_since
-from kahvehane_cli.backups.reading import opened
-from kahvehane_cli.backups.room import watching_room
-from kahvehane_cli.instance import instance_at
 from kahvehane_lobby.pruning import prune
+from kahvehane_ops.backups.history import lost_since
+from kahvehane_ops.backups.reading import opened
+from kahvehane_ops.backups.room import watching_room
+from kahvehane_ops.instance import instance_at
 from tests.support import release
 from tests.support.folders import query, refusal, run, servers_of, succeeds
 from tests.support.people import PASSWORD, rewards_of

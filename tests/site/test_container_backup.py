@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kahvehane.client import Client
 from kahvehane_audit import verify
-from kahvehane_cli.instance import instance_at
+from kahvehane_ops.instance import instance_at
 from kahvehane_tavla.rules import TAVLA
 from tests.support.playing import play_out
 from tests.support.site import Site, kahvehane

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_ops.local_servers.ports import free_port
 
 
 async def test_it_sends_its_players_away_and_takes_no_new_ones(site, seats):

@@ -15,9 +15,9 @@ from kahvehane.client import Client
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import database
-from kahvehane_cli.local_servers import apt
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.local_servers.programs import RequiredProgram, provide
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.local_servers.programs import RequiredProgram, provide
+from tests.support import apt
 from tests.support.people import PASSWORD, rewards_of, until_told
 from tests.support.playing import match_between, play_out
 from tests.support.site import Site, kahvehane

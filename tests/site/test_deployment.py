@@ -29,12 +29,12 @@ from kahvehane.log.streams import commits_of, delta_subject_of, read_last, subje
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.nats_login import connect
 from kahvehane.table.ids import TableId
-from kahvehane_cli.local_servers.folder import DataFolder
-from kahvehane_cli.local_servers.nats_users import as_configuration
-from kahvehane_cli.local_servers.nats_watchdog import restart_stuck_nodes
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.local_servers.programs import NATS, provide
-from kahvehane_cli.local_servers.supervisor import ChildProcess, Supervisor
+from kahvehane_ops.local_servers.folder import DataFolder
+from kahvehane_ops.local_servers.nats_users import as_configuration
+from kahvehane_ops.local_servers.nats_watchdog import restart_stuck_nodes
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.local_servers.programs import NATS, provide
+from kahvehane_ops.local_servers.supervisor import ChildProcess, Supervisor
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support import prometheus
 from tests.support.playing import match_between, play_out

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 
 from kahvehane.client import Client
-from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_ops.local_servers.ports import free_port
 from tests.support.moderation import appointed
 from tests.support.people import PASSWORD, SUFFIXES, page
 from tests.support.pure_table import refused

@@ -16,7 +16,7 @@ from kahvehane.runtime.database import connect_directly
 from kahvehane_archive.store import Store
 from kahvehane_audit import verify
 from kahvehane_audit.tournaments import verify_tournament
-from kahvehane_cli.local_servers.folder import write_private
+from kahvehane_ops.local_servers.folder import write_private
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.archiving import archive_now, command, findings, in_jetstream, stored_commits
 from tests.support.offline_table import FAR_AHEAD, OfflineTable

@@ -11,9 +11,9 @@ from kahvehane.log import tables
 from kahvehane.log.provision import provide_streams
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.table.ids import TableId
-from kahvehane_cli.local_servers.folder import DataFolder
-from kahvehane_cli.local_servers.nats import start_nats
-from kahvehane_cli.local_servers.supervisor import Supervisor
+from kahvehane_ops.local_servers.folder import DataFolder
+from kahvehane_ops.local_servers.nats import start_nats
+from kahvehane_ops.local_servers.supervisor import Supervisor
 from tests.support.offline_table import OfflineTable
 from tests.support.waiting import eventually
 

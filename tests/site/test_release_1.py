@@ -15,9 +15,9 @@ from kahvehane.config import installed
 from kahvehane.log.commit import FORMAT
 from kahvehane.table.ids import TableId
 from kahvehane_audit import verify
-from kahvehane_cli.instance import instance_at
-from kahvehane_cli.local_servers.ports import free_port
 from kahvehane_okey.bot.turn import next_command
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.local_servers.ports import free_port
 from kahvehane_tavla.cli.random_player import random_play
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.release import EXPECTED, STORED, holds, records, unpack_data_folder

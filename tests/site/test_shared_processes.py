@@ -14,7 +14,7 @@ from kahvehane.client import Client
 from kahvehane.config import installed
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.local_transport import LocalTransport
-from kahvehane_cli.local_servers.nats_users import is_allowed
+from kahvehane_ops.local_servers.nats_users import is_allowed
 from tests.support.playing import a_play, play_turn
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually

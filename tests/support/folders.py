@@ -7,9 +7,9 @@ import subprocess
 from contextlib import asynccontextmanager
 
 from kahvehane.config.settings import variable
-from kahvehane_cli.instance import instance_at
-from kahvehane_cli.local_servers.ports import free_port
-from kahvehane_cli.parts.in_database import connected
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.local_servers.ports import free_port
+from kahvehane_ops.parts.in_database import connected
 from tests.support.site import kahvehane
 
 
@@ -55,5 +55,5 @@ async def servers_of(data, **options):
 
 async def query(url, statement):
     async with connected(url) as connection:
-        cursor = await connection.execute(statement)
+        cursor = await connection.raw.execute(statement)
         return cursor.description and await cursor.fetchall()

@@ -5,7 +5,9 @@ import signal
 import sys
 from itertools import count
 
-from kahvehane.log import purging, remaking
+from nats.js.manager import JetStreamManager
+
+from kahvehane.log import remaking
 from kahvehane_archive import archiver
 from kahvehane_archive.store import Store
 from kahvehane_cli.main import main
@@ -14,8 +16,8 @@ STEPS = [
     (Store, "write"),
     (Store, "read"),
     (archiver, "add_file"),
-    (purging, "_ask"),
-    (remaking, "_api"),
+    (JetStreamManager, "purge_stream"),
+    (remaking, "stream_api"),
     (remaking, "write_after"),
     (remaking, "_restore_snapshot"),
 ]
@@ -25,8 +27,8 @@ def kill_after(last):
     steps = count(1)
 
     def counted(step):
-        async def take(*arguments):
-            answer = await step(*arguments)
+        async def take(*arguments, **named):
+            answer = await step(*arguments, **named)
             only_looked = any(str(each).startswith("INFO") for each in arguments[1:2])
             if not only_looked and next(steps) == last:
                 os.kill(os.getpid(), signal.SIGKILL)

@@ -11,9 +11,9 @@ from msgspec import convert, to_builtins
 
 from kahvehane.log.commit import read_commit
 from kahvehane.log.receipts import Receipts
-from kahvehane_cli.local_servers.folder import DataFolder
-from kahvehane_cli.local_servers.postgres import start_postgres
-from kahvehane_cli.local_servers.supervisor import Supervisor
+from kahvehane_ops.local_servers.folder import DataFolder
+from kahvehane_ops.local_servers.postgres import start_postgres
+from kahvehane_ops.local_servers.supervisor import Supervisor
 from tests.support.vectors import DATA
 from tests.support.waiting import eventually
 

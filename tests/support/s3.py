@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_ops.local_servers.ports import free_port
 from tests.support import conda_forge
 
 KEYS = {"AWS_ACCESS_KEY_ID": "kahvehane", "AWS_SECRET_ACCESS_KEY": "only-for-this-test"}

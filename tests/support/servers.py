@@ -7,7 +7,7 @@ from testcontainers.community.postgres import PostgresContainer
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.wait_strategies import LogMessageWaitStrategy
 
-from kahvehane_cli.local_servers import nats_release
+from kahvehane_ops.local_servers import nats_release
 
 
 def docker_answers():

@@ -18,7 +18,7 @@ from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, Conflict, read_last
 from kahvehane.log.tables import TableLog
 from kahvehane.runtime.database import database, migrations_of
 from kahvehane.table.ids import TableId
-from kahvehane_cli.local_servers.ports import free_port
+from kahvehane_ops.local_servers.ports import free_port
 from tests.support.patient_bus import PatientBus
 
 KAHVEHANE = Path(sys.executable).with_name("kahvehane")

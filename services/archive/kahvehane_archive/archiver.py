@@ -77,7 +77,7 @@ class Archiver:
 
     async def _require_the_same_store(self) -> None:
         """Or a mistaken setting would put files where the site does not look for them."""
-        known = {name for (name,) in await self._archive.index.rows("SELECT name FROM files LIMIT 3")}
+        known = set(await self._archive.index.column("SELECT name FROM files LIMIT 3"))
         faults = []
         for name in known:
             try:
@@ -92,7 +92,7 @@ class Archiver:
         tables = [each for each in await tables_in(self._bus, shard) if SPELLING.fullmatch(each)]
         due = {}
         for first in range(0, len(tables), _ASKED_AT_ONCE):
-            for (table,) in await self._archive.index.rows(
+            for table in await self._archive.index.column(
                 _ENDED, tables[first : first + _ASKED_AT_ONCE], self._cutoff
             ):
                 stored = await read_last(self._bus, stream_of(shard), commits_of(TableId.parse(table)))

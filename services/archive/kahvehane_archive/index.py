@@ -48,7 +48,7 @@ async def forget(index: Database, tables: Sequence[str], file: str | None = None
 
 async def adopt_files(archive: ArchiveReader, bus: Bus) -> int:
     """Index the tables that only an unknown file holds, as after the loss of PostgreSQL. Returns how many."""
-    known = {name for (name,) in await archive.index.rows("SELECT name FROM files")}
+    known = set(await archive.index.column("SELECT name FROM files"))
     adopted = 0
     for name in reversed(await archive.store.names()):
         if name in known:

@@ -20,8 +20,8 @@ _HEADS_KEPT = 1000
 
 _PLACE = "SELECT file, start, length FROM tables WHERE table_id = %s"
 _AMONG = """
-    SELECT table_id FROM tables WHERE table_id = ANY(%s)
-    UNION ALL SELECT table_id FROM forgotten WHERE table_id = ANY(%s)
+    SELECT table_id FROM tables WHERE table_id = ANY(%(tables)s)
+    UNION ALL SELECT table_id FROM forgotten WHERE table_id = ANY(%(tables)s)
 """
 _UNPURGED = "SELECT table_id, unpurged_until FROM tables WHERE unpurged_until IS NOT NULL"
 
@@ -61,9 +61,9 @@ class ArchiveReader:
 
     async def head(self, table: TableId) -> Commit | None:
         """A page and its socket ask for it again and again, so the latest are kept."""
-        if not (place := await self.index.rows(_PLACE, str(table))):
+        if not (files := await self.index.column(_PLACE, str(table))):
             return None
-        key = table, place[0][0]
+        key = table, files[0]
         head = self._heads[key] = self._heads.get(key) or (await self.commits(table))[-1]
         self._heads.move_to_end(key)
         if len(self._heads) > _HEADS_KEPT:
@@ -72,10 +72,8 @@ class ArchiveReader:
 
     async def tables_of(self, shard: int) -> AsyncIterator[list[Commit]]:
         """A table that was archived twice is given from its later file."""
-        for (name,) in await self.index.rows("SELECT name FROM files WHERE shard = %s ORDER BY name", shard):
-            own = {
-                each for (each,) in await self.index.rows("SELECT table_id FROM tables WHERE file = %s", name)
-            }
+        for name in await self.index.column("SELECT name FROM files WHERE shard = %s ORDER BY name", shard):
+            own = set(await self.tables_in(name))
             try:
                 for _, tables in unpack(name, await self.store.read(name)):
                     for table in filter(own.__contains__, tables):
@@ -84,11 +82,17 @@ class ArchiveReader:
             except DamagedFile as fault:
                 self._on_damage(fault)
 
+    async def is_empty(self) -> bool:
+        return not await self.index.rows("SELECT 1 FROM files LIMIT 1")
+
+    async def tables_in(self, file: str) -> list[str]:
+        return await self.index.column("SELECT table_id FROM tables WHERE file = %s", file)
+
     async def among(self, tables: Collection[str]) -> set[str]:
-        return {table for (table,) in await self.index.rows(_AMONG, list(tables), list(tables))}
+        return set(await self.index.column(_AMONG, tables=list(tables)))
 
     async def forgotten(self) -> set[str]:
-        return {table for (table,) in await self.index.rows("SELECT table_id FROM forgotten")}
+        return set(await self.index.column("SELECT table_id FROM forgotten"))
 
     async def unpurged(self) -> dict[str, int]:
         """Tables that are indexed and not yet purged, each with its last archived commit's sequence."""

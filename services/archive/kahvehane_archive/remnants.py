@@ -66,7 +66,7 @@ async def find_unindexed_remnants(bus: Bus, archive: ArchiveReader) -> list[str]
     tables = set(await tables_in_jetstream(bus))
     unindexed = list(tables - await archive.among(tables))
     found = []
-    for (name,) in await archive.index.rows(_OLDEST_ENDED, unindexed, _OLDEST_LOOKED_AT):
+    for name in await archive.index.column(_OLDEST_ENDED, unindexed, _OLDEST_LOOKED_AT):
         table = TableId.parse(name)
         result = await ResultLog(bus).of(name)
         stored = await read_last(bus, stream_of(table.shard), commits_of(table))
@@ -78,14 +78,14 @@ async def find_unindexed_remnants(bus: Bus, archive: ArchiveReader) -> list[str]
 
 async def find_archived_twice(archive: ArchiveReader) -> list[str]:
     """Tables that an earlier release let end a second time, and archived again with that ending."""
-    return [table for (table,) in await archive.index.rows(_ENDED_TWICE)]
+    return await archive.index.column(_ENDED_TWICE)
 
 
 async def index_first_endings(bus: Bus, archive: ArchiveReader, tables: list[str]) -> set[str]:
     """Point each at the file in which it ends as its result says. Returns those that have such a file."""
     results = {table: result for table in tables if (result := await ResultLog(bus).of(table))}
     found: set[str] = set()
-    for (name,) in await archive.index.rows("SELECT name FROM files ORDER BY name DESC"):
+    for name in await archive.index.column("SELECT name FROM files ORDER BY name DESC"):
         if found == results.keys():
             break
         with suppress(DamagedFile):  # `audit` names it

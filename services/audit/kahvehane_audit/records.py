@@ -1,6 +1,5 @@
 """Reading a record from a file's bytes, and verifying it."""
 
-from codecs import BOM_UTF8
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from kahvehane.log.commit import NewerFormat, require_known_rules
 from kahvehane.records.signing import is_valid_signature
 from kahvehane.records.table import RECORD_FORMAT, Record, Signature, build_record, decode_record
 from kahvehane.table.events import Event, Revealed, Setup
+from kahvehane.text_files import decode_text
 from kahvehane_audit.commit_verifier import CommitVerifier
 from kahvehane_audit.faults import Fault, shown
 
@@ -38,29 +38,26 @@ class _Terms(Struct):
 
 
 def read_record(data: bytes) -> Record[Event]:
-    data = data.removeprefix(BOM_UTF8)
+    text = decode_text(data)
+    if not text.strip():
+        raise Unreadable("it is empty, or is not text")
     try:
-        cover = json.decode(data, type=_Cover)
+        cover = json.decode(text, type=_Cover)
         if cover.format != RECORD_FORMAT:
             raise Unreadable(f"it has format {cover.format}, and this version reads format {RECORD_FORMAT}")
         if cover.game not in installed.game_names():
             raise Unreadable(f"it is of the game {shown(cover.game)}, which this version does not know")
         game = installed.game(cover.game)
-        require_known_rules(game, json.decode(data, type=_Terms).setup)
-        return decode_record(game, data)
+        require_known_rules(game, json.decode(text, type=_Terms).setup)
+        return decode_record(game, text.encode())
     except NewerFormat as newer:
         raise Unreadable(str(newer)) from None
     except ValidationError as fault:
         raise Unreadable(f"it is JSON, but not a record: {escaped(str(fault))[:200]}") from None
-    except (DecodeError, UnicodeDecodeError, RecursionError) as fault:
-        why = (
-            "it is empty"
-            if not data.strip()
-            else "it is cut short"
-            if "truncated" in str(fault)
-            else f"it is not JSON in UTF-8 ({fault})"
-        )
-        raise Unreadable(why) from None
+    except (DecodeError, RecursionError) as fault:
+        raise Unreadable(
+            "it is cut short" if "truncated" in str(fault) else f"it is not JSON ({fault})"
+        ) from None
 
 
 def verify(data: bytes, keys: Collection[str] | None = None) -> Verdict:
@@ -71,7 +68,7 @@ def verify(data: bytes, keys: Collection[str] | None = None) -> Verdict:
     try:
         turns = check_play(record)
         if keys is not None:
-            check_origin(record.signature, json.decode(data.removeprefix(BOM_UTF8)), keys)
+            check_origin(record.signature, json.decode(decode_text(data)), keys)
     except Fault as found:
         turns = turns or found.turn
         fault = found

@@ -15,6 +15,7 @@ from kahvehane.records.tournament import (
     ending_in,
 )
 from kahvehane.refusal import Refused
+from kahvehane.text_files import decode_text
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.draft import Draft
@@ -50,8 +51,9 @@ def verify_tournament(
     """`tables` holds any records of its tables, by id. Returns how many matches had a table, and how many of
     those were held to their record. Raises `Fault` or `Unreadable`.
     """
+    text = decode_text(data)
     try:
-        record = json.decode(data, type=TournamentRecord)
+        record = json.decode(text, type=TournamentRecord)
     except (DecodeError, ValidationError) as fault:
         raise Unreadable(f"it is not a tournament's record: {escaped(str(fault))[:200]}") from None
     if record.format != TOURNAMENT_RECORD_FORMAT:
@@ -60,7 +62,7 @@ def verify_tournament(
     if tournament.seed is None or tournament.id != record.tournament:
         raise Fault("order", "the record stops before the seed is revealed, or names another tournament")
     if keys is not None:
-        check_origin(record.signature, json.decode(data), keys)
+        check_origin(record.signature, json.decode(text), keys)
     at_tables = [
         tournament.table_of(each)
         for each in tournament.matches.values()

@@ -75,15 +75,15 @@ class Wakeups:
                 await asyncio.sleep(POLL_EVERY)
 
     async def count_overdue(self) -> None:
-        [(overdue,)] = await self._database.rows(_OVERDUE, OVERDUE_AFTER, await self._clocks())
+        [overdue] = await self._database.column(_OVERDUE, OVERDUE_AFTER, await self._clocks())
         OVERDUE.set(overdue)
 
     async def prune(self) -> None:
         await self._database.prune("wakeups", "due IS NULL AND noted_at < now() - %s", ENDED_TABLE)
 
     async def _tick(self) -> int:
-        due = await self._database.rows(_CLAIM, await self._clocks(), TICKS_AT_ONCE)
-        for (name,) in due:
+        due = await self._database.column(_CLAIM, await self._clocks(), TICKS_AT_ONCE)
+        for name in due:
             table = TableId.parse(name)
             tick = Tick(name, self._playtime.now(table.clock).time)
             await referee_of(table.game).tick.tell(self._bus, tick)

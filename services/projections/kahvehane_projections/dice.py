@@ -81,10 +81,10 @@ class DiceCount:
     async def _count(self, rolls: dict[str, list[int]]) -> None:
         async with self._database.transaction() as transaction:
             await transaction.rows("LOCK dice IN EXCLUSIVE MODE")  # replicas take turns
-            known = await transaction.rows(
+            known = await transaction.column(
                 "SELECT table_id FROM tallies WHERE table_id = ANY(%s)", list(rolls)
             )
-            new = {table: _tally(each) for table, each in rolls.items() if (table,) not in known}
+            new = {table: _tally(each) for table, each in rolls.items() if table not in known}
             totals = [sum(counts[roll] for counts in new.values()) for roll in range(36)]
             await transaction.write(
                 ("INSERT INTO tallies VALUES (%s, %s)", list(new.items())),
@@ -94,7 +94,7 @@ class DiceCount:
 
 
 async def dice_statistics(database: Database) -> DiceStatistics:
-    return statistics_of([count for (count,) in await database.rows("SELECT count FROM dice ORDER BY roll")])
+    return statistics_of(await database.column("SELECT count FROM dice ORDER BY roll"))
 
 
 def statistics_of(counts: Sequence[int]) -> DiceStatistics:

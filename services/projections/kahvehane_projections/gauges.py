@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 from prometheus_client import Gauge
 
@@ -15,25 +16,11 @@ COUNT_EVERY = 10
 _COUNT_AT_LEAST_EVERY = 120
 REVEAL_WITHIN = 10_000
 
-TABLES = Gauge(
-    "kahvehane_tables", "Tables that have not ended", ["game"], registry=registry_of("projections")
-)
-UNREVEALED = Gauge(
-    "kahvehane_unrevealed_tables",
-    "Tables that ended 10 s ago or more, and have no seed",
-    registry=registry_of("projections"),
-)
-FACES = Gauge(
-    "kahvehane_dice_faces",
-    "How often each face has come up, at tables that have ended",
-    ["face"],
-    registry=registry_of("projections"),
-)
-FAIRNESS = Gauge(
-    "kahvehane_dice_p_value",
-    "Of the chi-square test over the 36 rolls, or 1",
-    registry=registry_of("projections"),
-)
+_gauge = partial(Gauge, registry=registry_of("projections"))
+TABLES = _gauge("kahvehane_tables", "Tables that have not ended", ["game"])
+UNREVEALED = _gauge("kahvehane_unrevealed_tables", "Tables that ended 10 s ago or more, and have no seed")
+FACES = _gauge("kahvehane_dice_faces", "How often each face has come up, at tables that have ended", ["face"])
+FAIRNESS = _gauge("kahvehane_dice_p_value", "Of the chi-square test over the 36 rolls, or 1")
 
 _OPEN = """
     SELECT split_part(table_id, '-', 2), count(*) FROM tables WHERE NOT revealed AND outcome IS NULL
@@ -51,7 +38,7 @@ async def update_gauges(database: Database) -> None:
     tables = dict(await database.rows(_OPEN))
     for game in installed.game_names():
         TABLES.labels(game).set(tables.get(game, 0))
-    [(unrevealed,)] = await database.rows(_UNREVEALED, wall_time() - REVEAL_WITHIN)
+    [unrevealed] = await database.column(_UNREVEALED, wall_time() - REVEAL_WITHIN)
     UNREVEALED.set(unrevealed)
     dice = await dice_statistics(database)
     for face, count in enumerate(dice.faces, 1):

@@ -13,8 +13,7 @@ from kahvehane.log.commit import Commit, turn_begun_in
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Ended, Filled, Opened
-from kahvehane.table.ids import TableId
+from kahvehane.table.events import Ended, Filled, Opened, Setup
 from kahvehane.table.placings import placings_at
 from kahvehane.table.state import Table
 
@@ -31,8 +30,9 @@ _UPSERT_TABLES = """
     WHERE excluded.version > tables.version
 """
 _OPENED = """
-    UPDATE tables SET options = %s, against = %s, on_show = %s, opened_at = %s, tournament = %s
-    WHERE table_id = %s
+    UPDATE tables SET options = %(options)s, against = %(against)s, on_show = %(on_show)s,
+        opened_at = %(at)s, tournament = %(tournament)s
+    WHERE table_id = %(table)s
 """
 _ENDED = "UPDATE tables SET outcome = %s WHERE table_id = %s"
 _SEAT_AT_THE_END = """
@@ -54,24 +54,25 @@ _SEATING = """
 """
 # The inner limit spares a veteran's front page a look at every table that they ever played at.
 _TABLES_OF = """
-    SELECT table_id, options, opened_at, against,
-           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat),
-           seat, begun, player = ANY(awaited) OR (seat = mover) IS TRUE AS my_turn,
-           deadline, outcome, verdict,
-           ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player),
-           tournament, EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled')
+    SELECT table_id AS "table", split_part(table_id, '-', 2) AS game, options, opened_at, against,
+        ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat) AS players,
+        seat, begun, player = ANY(awaited) OR (seat = mover) IS TRUE AS my_turn, deadline, outcome, verdict,
+        ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player)
+            AS challenged, tournament,
+        EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled') AS annulled
     FROM (
-        SELECT * FROM seats WHERE player = %s AND ended_at IS NULL
+        SELECT * FROM seats WHERE player = %(player)s AND ended_at IS NULL
         UNION ALL
-        (SELECT * FROM seats WHERE player = %s AND ended_at IS NOT NULL AND seat IS NOT NULL
-         ORDER BY ended_at DESC, table_id LIMIT %s)
+        (SELECT * FROM seats WHERE player = %(player)s AND ended_at IS NOT NULL AND seat IS NOT NULL
+         ORDER BY ended_at DESC, table_id LIMIT %(end)s)
     ) AS mine JOIN tables USING (table_id)
     WHERE opened_at IS NOT NULL
     ORDER BY ended_at DESC, my_turn DESC, deadline, table_id
-    LIMIT %s OFFSET %s
+    LIMIT %(count)s OFFSET %(offset)s
 """
 _IN_PLAY = """
-    SELECT table_id, options, ARRAY(SELECT player FROM seats WHERE table_id = tables.table_id ORDER BY seat)
+    SELECT table_id AS "table", split_part(table_id, '-', 2) AS game, options,
+        ARRAY(SELECT player FROM seats WHERE table_id = tables.table_id ORDER BY seat) AS players
     FROM tables WHERE on_show AND outcome IS NULL AND begun ORDER BY opened_at DESC LIMIT %s
 """
 
@@ -91,19 +92,7 @@ class TablesByPlayer:
         for commit, events in batch:
             for event in events:
                 if isinstance(event, Opened):
-                    setup = event.setup
-                    against = setup.level if setup.practice else None
-                    on_show = setup.listed and setup.kind == "live"
-                    opened.append(
-                        (
-                            Jsonb(setup.options),
-                            against,
-                            on_show,
-                            commit.at,
-                            setup.tournament or None,
-                            commit.table,
-                        )
-                    )
+                    opened.append(_opening_row(commit, event.setup))
                 elif isinstance(event, Filled):
                     final.add(commit.table)
                 elif isinstance(event, Ended):
@@ -130,27 +119,29 @@ class TablesByPlayer:
         )
 
     async def tables_of(self, call: TablesQuery) -> MyTables:
-        player = call.player
-        offset = call.offset
-        rows = await self._database.rows(_TABLES_OF, player, player, offset + PAGE + 1, PAGE + 1, offset)
-        tables = [
-            convert(
-                dict(zip(MyTable.__struct_fields__, (table, TableId.parse(table).game, *rest), strict=True)),
-                MyTable,
-            )
-            for table, *rest in rows[:PAGE]
-        ]
-        return MyTables(tables, offset + PAGE if len(rows) > PAGE else None)
+        end = call.offset + PAGE
+        rows = await self._database.objects(
+            dict, _TABLES_OF, player=call.player, offset=call.offset, count=PAGE + 1, end=end + 1
+        )
+        return MyTables(convert(rows[:PAGE], list[MyTable]), end if len(rows) > PAGE else None)
 
     async def ever_seated(self, players: list[str]) -> list[str]:
         query = "SELECT DISTINCT player FROM seats WHERE player = ANY(%s)"
-        return [player for (player,) in await self._database.rows(query, players)]
+        return await self._database.column(query, players)
 
     async def in_play(self, _call: Nothing) -> TablesInPlay:
-        rows = await self._database.rows(_IN_PLAY, ON_SHOW)
-        return TablesInPlay(
-            [InPlay(table, TableId.parse(table).game, options, players) for table, options, players in rows]
-        )
+        return TablesInPlay(await self._database.objects(InPlay, _IN_PLAY, ON_SHOW))
+
+
+def _opening_row(commit: Commit, setup: Setup) -> dict[str, Any]:
+    return {
+        "table": commit.table,
+        "at": commit.at,
+        "options": Jsonb(setup.options),
+        "against": setup.level if setup.practice else None,
+        "on_show": setup.listed and setup.kind == "live",
+        "tournament": setup.tournament or None,
+    }
 
 
 def _table_row(version: int, table: Table) -> dict[str, Any]:

@@ -53,10 +53,10 @@ class Records:
         """Made afresh, since it has names, which can change or be erased."""
         await self.part(Part(call.table, 0))
         query = "SELECT body FROM records WHERE table_id = %s"
-        if not (found := await self._database.rows(query, call.table)):
+        if not (bodies := await self._database.column(query, call.table)):
             raise Unavailable("the records are being rebuilt")
         record = await asyncio.to_thread(
-            decode_record, installed.game(TableId.parse(call.table).game), found[0][0]
+            decode_record, installed.game(TableId.parse(call.table).game), bodies[0]
         )
         if record.game not in export_formats():
             raise no_export(record.game)

@@ -2,18 +2,7 @@ from functools import partial
 from pathlib import Path
 
 from kahvehane.config.lifetimes import PRUNE_EVERY
-from kahvehane.contracts import fairness, table_lists, timelines
-from kahvehane.contracts.rewards import (
-    ANNUL,
-    ANNULLED_AMONG,
-    BOARD,
-    MATCHES,
-    PROFILE,
-    RANKING,
-    RATING,
-    REWARDS,
-    WINS,
-)
+from kahvehane.contracts import fairness, rewards, table_lists, timelines
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.runtime.database import database_of
@@ -40,7 +29,7 @@ async def main() -> None:
         database = await database_of(service)
         bus = service.bus
         tables = TablesByPlayer(database)
-        rewards = RewardQueries(database)
+        queries = RewardQueries(database)
         boards = Boards(database, service.settings)
         await service.serve(table_lists.TABLES_OF, tables.tables_of)
         await service.serve(table_lists.EVER_SEATED, tables.ever_seated)
@@ -56,16 +45,16 @@ async def main() -> None:
         await service.serve(fairness.EXPORT, records.export)
         await service.serve(fairness.KEYS, records.public_keys)
         await service.serve(fairness.DICE, lambda _: dice_statistics(database))
-        await service.serve(REWARDS, rewards.rewards)
-        await service.serve(ANNULLED_AMONG, rewards.annulled_among)
-        await service.serve(RATING, rewards.rating)
-        await service.serve(PROFILE, rewards.profile)
-        await service.serve(MATCHES, rewards.matches)
-        await service.serve(BOARD, boards.board)
-        await service.serve(RANKING, boards.ranking)
-        await service.serve(fairness.RECORDED_TABLES, rewards.recorded_tables)
-        await service.serve(WINS, partial(wins_of, database, bus))
-        await service.serve(ANNUL, Annulments(database, bus).annul_some)
+        await service.serve(rewards.REWARDS, queries.rewards)
+        await service.serve(rewards.ANNULLED_AMONG, queries.annulled_among)
+        await service.serve(rewards.RATING, queries.rating)
+        await service.serve(rewards.PROFILE, queries.profile)
+        await service.serve(rewards.MATCHES, queries.matches)
+        await service.serve(rewards.BOARD, boards.board)
+        await service.serve(rewards.RANKING, boards.ranking)
+        await service.serve(fairness.RECORDED_TABLES, queries.recorded_tables)
+        await service.serve(rewards.WINS, partial(wins_of, database, bus))
+        await service.serve(rewards.ANNUL, Annulments(database, bus).annul_some)
         await service.serve(timelines.TIMELINE, partial(read_end_of_timeline, bus, archive))
         publisher = ResultPublisher(bus, service.settings)
         announce = partial(announce_tables, bus)

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from kahvehane.table.game import AnyGame
 from kahvehane.table.timing import Seconds
+from kahvehane.text_files import decode_text
 
 T = TypeVar("T", bound=Struct)
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -144,7 +145,7 @@ def _text_of(name: str, environment: Mapping[str, str]) -> str | None:
     if name in environment or not (file := environment.get(f"{name}_FILE")):
         return environment.get(name)
     try:
-        return Path(file).read_text(encoding="utf-8-sig", errors="replace").strip()
+        return decode_text(Path(file).read_bytes()).strip()
     except OSError as error:
         raise BadSetting(f"cannot read {file}, which {name}_FILE names: {error.strerror}") from None
 

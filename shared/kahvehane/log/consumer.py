@@ -210,10 +210,10 @@ async def dispatch_commits(bus: Bus, stored: Sequence[bytes], handler: Handler) 
             deliveries[n] = delivery_of(data)
         except (Undecodable, NewerFormat) as fault:
             faults[n] = fault
-    if len(deliveries) > 1 and not await _fault_of(handler(list(deliveries.values()))):
+    if len(deliveries) > 1 and not await fault_of(handler(list(deliveries.values()))):
         return faults
     for n, delivery in deliveries.items():  # one by one, so that only those to blame fail
-        if found := await _fault_of(_handle_alone(bus, delivery, handler)):
+        if found := await fault_of(_handle_alone(bus, delivery, handler)):
             faults[n] = found
     return faults
 
@@ -227,7 +227,8 @@ async def _handle_alone(bus: Bus, delivery: Delivery, handler: Handler) -> None:
         await handler([Delivery(replace(commit, snapshot=Raw(json.encode(folded))), delivery.events)])
 
 
-async def _fault_of(work: Awaitable[None]) -> Exception | None:
+async def fault_of(work: Awaitable[None]) -> Exception | None:
+    """An outage is raised."""
     try:
         await work
     except Exception as fault:

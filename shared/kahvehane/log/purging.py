@@ -2,23 +2,11 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct, json
-
-from kahvehane.log.streams import commits_in, commits_of, stream_of, table_at
-from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane.log.streams import commits_in, commits_of, stream_api, stream_of, table_at
+from kahvehane.messaging.bus import Bus
 from kahvehane.table.ids import TableId
 
 _TIMEOUT = 30
-
-
-class _State(Struct):
-    subjects: dict[str, int] = {}
-
-
-class _Answer(Struct):
-    error: object = None
-    total: int = 0
-    state: _State | None = None
 
 
 async def tables_in(bus: Bus, shard: int) -> list[str]:
@@ -26,23 +14,16 @@ async def tables_in(bus: Bus, shard: int) -> list[str]:
     subjects: list[str] = []
     while True:
         question = {"subjects_filter": commits_in(shard), "offset": len(subjects)}
-        answer = await _ask(bus, f"INFO.{stream_of(shard)}", question)
-        page = answer.state.subjects if answer.state else {}
+        answer = await stream_api(bus, f"INFO.{stream_of(shard)}", question, _TIMEOUT)
+        page = answer["state"].get("subjects", {})
         subjects += page
-        if not page or len(subjects) >= answer.total:
+        if not page or len(subjects) >= answer.get("total", 0):
             return list(dict.fromkeys(map(table_at, subjects)))
 
 
 async def purge(bus: Bus, last_sequences: Mapping[str, int]) -> None:
     """Each table's commits up to this sequence. One that came later stays."""
+    jetstream = bus.connection.jetstream(timeout=_TIMEOUT)
     for name, last in sorted(last_sequences.items(), key=lambda item: item[1]):
         table = TableId.parse(name)
-        await _ask(bus, f"PURGE.{stream_of(table.shard)}", {"filter": commits_of(table), "seq": last + 1})
-
-
-async def _ask(bus: Bus, request: str, question: Mapping[str, object]) -> _Answer:
-    data = await bus.request(f"$JS.API.STREAM.{request}", json.encode(question), max_wait=_TIMEOUT, once=True)
-    answer = json.decode(data, type=_Answer)
-    if answer.error:
-        raise Unavailable(f"{request}: {answer.error}")
-    return answer
+        await jetstream.purge_stream(stream_of(table.shard), seq=last + 1, subject=commits_of(table))

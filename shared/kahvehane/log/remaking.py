@@ -13,9 +13,11 @@ from nats.js.api import StreamConfig
 from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import (
     SNAPSHOT_PREFIX,
+    checked_answer,
     checkpoints_in,
     read_last,
     read_next,
+    stream_api,
     stream_of,
     write_after,
 )
@@ -27,7 +29,7 @@ _TIMEOUT = 60
 async def needs_remaking(bus: Bus, shard: int) -> bool:
     stream = stream_of(shard)
     is_under_way = SNAPSHOT_PREFIX + stream in await stream_names(bus)
-    return is_under_way or bool((await _api(bus, f"INFO.{stream}", {}))["config"]["deny_purge"])
+    return is_under_way or bool((await stream_api(bus, f"INFO.{stream}"))["config"]["deny_purge"])
 
 
 async def make_purgeable(bus: Bus, shard: int) -> None:
@@ -37,27 +39,27 @@ async def make_purgeable(bus: Bus, shard: int) -> None:
     stream = stream_of(shard)
     holder = SNAPSHOT_PREFIX + stream
     existing = await stream_names(bus)
-    config = (await _api(bus, f"INFO.{stream}", {}))["config"] if stream in existing else None
+    config = (await stream_api(bus, f"INFO.{stream}"))["config"] if stream in existing else None
     if config and config["deny_purge"]:
         frozen = config | {"subjects": [f"table.{shard}.frozen"]}
-        await _api(bus, f"UPDATE.{stream}", frozen)
+        await stream_api(bus, f"UPDATE.{stream}", frozen)
         if holder in existing:
-            await _api(bus, f"DELETE.{holder}", {})
+            await stream_api(bus, f"DELETE.{holder}")
         await _save_snapshot(bus, stream, holder, config["num_replicas"])
     saved = await read_last(bus, holder, f"snapshot.{stream}.end")
     if not saved:
         raise Unavailable(f"{holder} has no whole snapshot")
     description = json.decode(saved.data)
     if config and (config["deny_purge"] or not await _is_whole(bus, stream, description)):
-        await _api(bus, f"DELETE.{stream}", {})
+        await stream_api(bus, f"DELETE.{stream}")
         config = None
     if not config:
         await _restore_snapshot(bus, stream, holder, description)
     if not await _is_whole(bus, stream, description):
         raise Unavailable(f"{stream} was not restored whole; {holder} still holds it")
-    config = (await _api(bus, f"INFO.{stream}", {}))["config"]
-    await _api(bus, f"UPDATE.{stream}", config | {"subjects": [checkpoints_in(shard)]})
-    await _api(bus, f"DELETE.{holder}", {})
+    config = (await stream_api(bus, f"INFO.{stream}"))["config"]
+    await stream_api(bus, f"UPDATE.{stream}", config | {"subjects": [checkpoints_in(shard)]})
+    await stream_api(bus, f"DELETE.{holder}")
 
 
 async def _save_snapshot(bus: Bus, stream: str, holder: str, copies: int) -> None:
@@ -66,7 +68,7 @@ async def _save_snapshot(bus: Bus, stream: str, holder: str, copies: int) -> Non
     inbox = bus.connection.new_inbox()
     chunks = await bus.connection.subscribe(inbox)
     try:
-        description = await _api(bus, f"SNAPSHOT.{stream}", {"deliver_subject": inbox})
+        description = await stream_api(bus, f"SNAPSHOT.{stream}", {"deliver_subject": inbox})
         sequence = 0
         while (chunk := await chunks.next_msg(_TIMEOUT)).data:
             sequence = await write_after(bus, f"snapshot.{stream}.chunk", sequence, chunk.data)
@@ -81,28 +83,16 @@ async def _save_snapshot(bus: Bus, stream: str, holder: str, copies: int) -> Non
 
 async def _restore_snapshot(bus: Bus, stream: str, holder: str, description: dict[str, Any]) -> None:
     request = {"config": description["config"] | {"deny_purge": False}, "state": description["state"]}
-    subject = (await _api(bus, f"RESTORE.{stream}", request))["deliver_subject"]
+    subject = (await stream_api(bus, f"RESTORE.{stream}", request))["deliver_subject"]
     sequence = 0
     while chunk := await read_next(bus, holder, f"snapshot.{stream}.chunk", sequence):
         sequence = chunk.seq
         if complaint := (await bus.connection.request(subject, chunk.data, _TIMEOUT)).data:
             raise Unavailable(f"restoring {stream}: {complaint.decode()}")
-    _checked(f"restoring {stream}", (await bus.connection.request(subject, b"", 10 * _TIMEOUT)).data)
+    checked_answer(f"restoring {stream}", (await bus.connection.request(subject, b"", 10 * _TIMEOUT)).data)
 
 
 async def _is_whole(bus: Bus, stream: str, description: dict[str, Any]) -> bool:
     """A stream that was opened again may have more."""
-    state = (await _api(bus, f"INFO.{stream}", {}))["state"]
+    state = (await stream_api(bus, f"INFO.{stream}"))["state"]
     return all(state[key] >= description["state"][key] for key in ("messages", "last_seq"))
-
-
-async def _api(bus: Bus, request: str, body: dict[str, Any]) -> dict[str, Any]:
-    data = json.encode(body) if body else b""
-    return _checked(request, await bus.request(f"$JS.API.STREAM.{request}", data, max_wait=10, once=True))
-
-
-def _checked(what: str, data: bytes) -> dict[str, Any]:
-    answer: dict[str, Any] = json.decode(data)
-    if "error" in answer:
-        raise Unavailable(f"{what}: {answer['error'].get('description')}")
-    return answer

@@ -1,11 +1,13 @@
 """Which shards there are. The streams themselves say, so adding one needs no restart and moves no table."""
 
 import time
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from msgspec import Struct, json
+from nats.js.errors import NotFoundError
 
-from kahvehane.log.streams import BEAT_STREAM, SNAPSHOT_PREFIX, stream_of
+from kahvehane.config.installed import CONSUMERS
+from kahvehane.log.streams import BEAT_STREAM, SNAPSHOT_PREFIX, checked_answer, stream_of
 from kahvehane.messaging.bus import Bus, Unavailable
 
 POLL_EVERY = 10
@@ -13,16 +15,8 @@ POLL_EVERY = 10
 _known: WeakKeyDictionary[Bus, tuple[float, list[int]]] = WeakKeyDictionary()
 
 
-class _Names(Struct):
-    streams: list[str] | None = None
-    error: object = None
-
-
 async def stream_names(bus: Bus) -> list[str]:
-    answer = json.decode(await bus.request("$JS.API.STREAM.NAMES", b"{}"), type=_Names)
-    if answer.error:
-        raise Unavailable(f"JetStream: {answer.error}")
-    return answer.streams or []
+    return checked_answer("JetStream", await bus.request("$JS.API.STREAM.NAMES", b"{}")).get("streams") or []
 
 
 def shards_among(streams: list[str]) -> set[int]:
@@ -48,3 +42,13 @@ async def shards_of(bus: Bus, within: float = POLL_EVERY) -> list[int]:
         shards = sorted({*shards, *shards_among(names)})
         _known[bus] = time.monotonic(), shards
     return shards
+
+
+async def consumer_positions(bus: Bus, stream: str) -> dict[str, int]:
+    """Each is asked by name, because a list would wait for temporary consumers on nodes that are down."""
+    positions = {}
+    for name in CONSUMERS:
+        with suppress(NotFoundError):
+            floor = (await bus.jetstream.consumer_info(stream, name)).ack_floor
+            positions[name] = floor.stream_seq if floor else 0
+    return positions

@@ -1,6 +1,7 @@
 """Where things are stored in JetStream, and the one way of writing there: compare-and-set."""
 
 from contextlib import suppress
+from typing import Any
 
 from msgspec import Struct, json
 
@@ -138,3 +139,17 @@ async def _read(bus: Bus, stream: str, question: dict[str, object]) -> Stored | 
     if answer.error and answer.error.err_code != _NO_MESSAGE:
         raise Unavailable(f"{stream}: {answer.error.description}")
     return answer.message
+
+
+async def stream_api(bus: Bus, request: str, body: object = None, max_wait: float = 10) -> dict[str, Any]:
+    """For the requests and fields that nats-py lacks. It is sent only once."""
+    data = json.encode(body) if body else b""
+    answer = await bus.request(f"$JS.API.STREAM.{request}", data, max_wait=max_wait, once=True)
+    return checked_answer(request, answer)
+
+
+def checked_answer(what: str, data: bytes) -> dict[str, Any]:
+    answer: dict[str, Any] = json.decode(data)
+    if "error" in answer:
+        raise Unavailable(f"{what}: {answer['error'].get('description')}")
+    return answer

@@ -1,12 +1,11 @@
 """The audit itself. It reads the log once, and can run while people play."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from msgspec import DecodeError, Struct, json
-from nats.js.errors import NotFoundError
 
 from kahvehane.config import installed
 from kahvehane.config.settings import Settings
@@ -14,8 +13,8 @@ from kahvehane.contracts.fairness import DiceStatistics
 from kahvehane.contracts.text import escaped
 from kahvehane.log.commit import Commit, NewerFormat, milestones, read_commit
 from kahvehane.log.playtime import Heartbeat, PlayTime
-from kahvehane.log.results import ResultLog
-from kahvehane.log.shards import shards_of
+from kahvehane.log.results import Result, ResultLog
+from kahvehane.log.shards import consumer_positions, shards_of
 from kahvehane.log.streams import stream_of
 from kahvehane.log.tables import StoredCommit
 from kahvehane.messaging.bus import Bus
@@ -132,12 +131,10 @@ class Audit:
 
     async def _handled(self) -> dict[int, int]:
         """In each shard, the sequence up to which the projections service has dealt with every commit."""
-        handled = dict.fromkeys(await shards_of(self._bus), 0)
-        for shard in handled:
-            with suppress(NotFoundError):
-                floor = (await self._bus.jetstream.consumer_info(stream_of(shard), SCHEMA)).ack_floor
-                handled[shard] = floor.stream_seq if floor else 0
-        return handled
+        return {
+            shard: (await consumer_positions(self._bus, stream_of(shard))).get(SCHEMA, 0)
+            for shard in await shards_of(self._bus)
+        }
 
     async def _of_table(
         self, name: str, stored: list[bytes], comparison: ProjectionComparison, settled: bool
@@ -169,11 +166,8 @@ class Audit:
                 yield Finding(kind, name, f"it has been {table.phase} and overdue for {late // 1000} s")
             if detail := await self._about_result(table, settled):
                 yield Finding("result", name, detail)
-            if (
-                table.seed
-                and (kept := await comparison.stored_record(name))
-                and not _says_the_same(kept, record_of(game, commits))
-            ):
+            kept = await comparison.stored_record(name) if table.seed else None
+            if kept and not _says_the_same(kept, record_of(game, commits)):
                 yield Finding("record", name, "the record that is served is not the one that the log gives")
 
     def _is_chosen(self, commits: list[Commit]) -> bool:
@@ -190,21 +184,11 @@ class Audit:
             return None
         if not (result := await ResultLog(self._bus).of(table.id)):
             return "it has ended, and has no result" if settled else None
-        announced = (
-            result.outcome,
-            result.setup,
-            result.turns,
-            result.restored,
-            [(each.player, each.absent) for each in result.seats],
-        )
-        played = (
-            table.outcome,
-            table.setup,
-            table.turns,
-            table.restored,
-            [(each.player, each.absent) for each in table.seats],
-        )
-        return None if announced == played else "its result is not how it ended"
+        return None if _ending(result) == _ending(table) else "its result is not how it ended"
+
+
+def _ending(of: Result | Table) -> tuple[object, ...]:
+    return of.outcome, of.setup, of.turns, of.restored, [(each.player, each.absent) for each in of.seats]
 
 
 def _says_the_same(kept: bytes, record: Record[Any]) -> bool:

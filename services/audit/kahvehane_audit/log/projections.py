@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from psycopg import sql
+from psycopg.rows import scalar_row
 
 from kahvehane.runtime.database import Connection
 from kahvehane_projections.rebuild import SCHEMA
@@ -51,10 +52,9 @@ class ProjectionComparison:
         await self._connection.execute(f"INSERT INTO {AUDIT}.examined VALUES (%s, %s)", [table, settled])
 
     async def stored_record(self, table: str) -> bytes | None:
-        found = await (
-            await self._connection.execute(f"SELECT body FROM {SCHEMA}.records WHERE table_id = %s", [table])
-        ).fetchone()
-        return found[0] if found else None
+        cursor = self._connection.cursor(row_factory=scalar_row)
+        await cursor.execute(f"SELECT body FROM {SCHEMA}.records WHERE table_id = %s", [table])
+        return await cursor.fetchone()
 
     async def differences(
         self, everything: bool, player: str | None

@@ -1,17 +1,37 @@
-"""`kahvehane moderate`: its commands and their options."""
+"""Appoint moderators, or moderate. PLAYER is an id, or a registered name."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 import click
+from msgspec import json
 
-from kahvehane.contracts.invitations import MAX_INVITATION_USES
-from kahvehane.contracts.moderation import NewTakedown, PlayerMeasure, TakedownMeasure
-from kahvehane_cli.commands import SITE, Positive, run
+from kahvehane.config.settings import Settings, read
+from kahvehane.contracts.accounts import Player
+from kahvehane.contracts.invitations import INVITE, MAX_INVITATION_USES, InvitationRequest, NewInvitation
+from kahvehane.contracts.moderation import (
+    ACTS,
+    OPERATORS_ACT,
+    OPERATORS_TAKEDOWN,
+    REPORTS,
+    Act,
+    ActRequest,
+    NewTakedown,
+    PlayerMeasure,
+    ReportQuery,
+    TakedownMeasure,
+    TakedownRequest,
+)
+from kahvehane.messaging.bus import Bus, Unavailable
+from kahvehane_cli.options import SITE, Positive
+from kahvehane_cli.running import asynchronous
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.local_servers.folder import published_addresses
 
-PLAYER = click.argument("player")
 DAYS = click.option("--days", type=Positive(36_500), help="For this long, not for good.")
 REASON = click.option("--reason", default="", help="Why. It is kept, and the player is told.")
 AS_JSON = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
@@ -19,137 +39,112 @@ REPORT = click.option(
     "--report", "reports", type=click.IntRange(0, 2**53), multiple=True, help="Close this report. Repeatable."
 )
 REPLY = click.option("--reply", default="", help="For the authors of the reports that are closed.")
+LASTING_REASON = click.option(
+    "--reason", required=True, help="Why. It is kept for good and shown at each table, so name nobody."
+)
+
+moderate = click.Group("moderate", help=__doc__)
 
 
-@click.group()
-def moderate() -> None:
-    """Appoint moderators, or moderate. PLAYER is an id, or a registered name."""
+def _add_measure(measure: PlayerMeasure, about: str, *parameters: Callable[[Any], Any]) -> None:
+    """Adds the subcommand that takes this measure against a PLAYER."""
+
+    @asynchronous
+    async def command(data: Path, reason: str = "", reports: tuple[int, ...] = (), **given: Any) -> None:
+        request = ActRequest(
+            secrets.token_hex(12), measure=measure, reason=reason, reports=list(reports) or None, **given
+        )
+        async with _running_site(data) as bus:
+            act = await OPERATORS_ACT.ask(bus, request)
+        click.echo(_outcome(request, act))
+
+    for add_parameter in reversed((click.argument("player"), SITE, *parameters)):
+        add_parameter(command)
+    moderate.command(measure.replace("_", "-"), help=about)(command)
 
 
-@moderate.command()
-@PLAYER
-@SITE
-def appoint(player: str, data: Path) -> None:
-    """Make a registered player a moderator, who then works at /moderation."""
-    _act("appoint", player, data)
+_add_measure("appoint", "Make a registered player a moderator, who then works at /moderation.")
+_add_measure("unappoint", "Make a moderator an ordinary player again.")
+_add_measure("mute", "Keep a player from chatting.", DAYS, REASON, REPORT, REPLY)
+_add_measure(
+    "ban", "Shut a player out, end their games, and take them off the boards.", DAYS, REASON, REPORT, REPLY
+)
+_add_measure("pardon", "Lift a mute or a ban.", REASON)
+_add_measure(
+    "dismiss",
+    "Close reports on a player, who is not told. Without --report, all of them.",
+    REASON,
+    REPORT,
+    REPLY,
+)
+_add_measure(
+    "rename",
+    "Give a player another name. The old one still signs in.",
+    click.argument("name"),
+    REASON,
+    REPORT,
+    REPLY,
+)
+_add_measure("annul_all", "Annul every match that a player gained by.", LASTING_REASON, REPORT, REPLY)
 
 
-@moderate.command()
-@PLAYER
-@SITE
-def unappoint(player: str, data: Path) -> None:
-    """Make a moderator an ordinary player again."""
-    _act("unappoint", player, data)
+def _add_takedown(kind: Literal["club", "tournament"]) -> None:
+    @moderate.command(kind, help=f"Rename, hide or close a {kind}. ID ends its address.")
+    @click.argument("subject", metavar="ID")
+    @click.argument("measure", type=click.Choice(get_args(TakedownMeasure)))
+    @SITE
+    @click.option("--reason", required=True, help="Why. It is kept, and those who run it are told.")
+    @click.option("--name", default="", help="The new one, for rename.")
+    @asynchronous
+    async def command(subject: str, measure: TakedownMeasure, data: Path, reason: str, name: str) -> None:
+        request = TakedownRequest(secrets.token_hex(12), kind, subject, NewTakedown(measure, reason, name))
+        async with _running_site(data) as bus:
+            click.echo(_about(await OPERATORS_TAKEDOWN.ask(bus, request)))
+
+
+_add_takedown("club")
+_add_takedown("tournament")
 
 
 @moderate.command()
 @SITE
 @click.option("--closed", is_flag=True, help="The closed ones that are still kept, instead.")
 @AS_JSON
-def reports(data: Path, closed: bool, as_json: bool) -> None:
+@asynchronous
+async def reports(data: Path, closed: bool, as_json: bool) -> None:
     """List the open reports, with what the accused said at the table."""
-    from kahvehane_cli.moderation import list_reports
-
-    run(list_reports(data, closed, as_json))
+    async with _running_site(data) as bus:
+        after = 0
+        while reports := await REPORTS.ask(bus, ReportQuery(after, closed)):
+            for report in reports:
+                after = report.number
+                if as_json:
+                    click.echo(json.encode(report))
+                    continue
+                people = f"{_who(report.accused)}, reported by {_who(report.reporter)}"
+                click.echo(f"{_utc(report.at)}  {people}\n  number: {report.number}")
+                click.echo(
+                    f"  reason: {report.reason}" + (f"\n  table: {report.table}" if report.table else "")
+                )
+                for line in report.lines:
+                    click.echo(f"  > {line}")
+    if not (after or as_json):
+        click.echo("No closed report is kept." if closed else "No report is open.")
 
 
 @moderate.command()
 @SITE
 @AS_JSON
-def log(data: Path, as_json: bool) -> None:
+@asynchronous
+async def log(data: Path, as_json: bool) -> None:
     """List what moderators and the operator have done, the newest first."""
-    from kahvehane_cli.moderation import list_acts
-
-    run(list_acts(data, as_json))
-
-
-@moderate.command()
-@PLAYER
-@SITE
-@DAYS
-@REASON
-@REPORT
-@REPLY
-def mute(**given: Any) -> None:
-    """Keep a player from chatting."""
-    _act("mute", **given)
-
-
-@moderate.command()
-@PLAYER
-@SITE
-@DAYS
-@REASON
-@REPORT
-@REPLY
-def ban(**given: Any) -> None:
-    """Shut a player out, end their games, and take them off the boards."""
-    _act("ban", **given)
-
-
-@moderate.command()
-@PLAYER
-@SITE
-@REASON
-def pardon(**given: Any) -> None:
-    """Lift a mute or a ban."""
-    _act("pardon", **given)
-
-
-@moderate.command()
-@PLAYER
-@SITE
-@REASON
-@REPORT
-@REPLY
-def dismiss(**given: Any) -> None:
-    """Close reports on a player, who is not told. Without --report, all of them."""
-    _act("dismiss", **given)
-
-
-@moderate.command()
-@PLAYER
-@click.argument("name")
-@SITE
-@REASON
-@REPORT
-@REPLY
-def rename(**given: Any) -> None:
-    """Give a player another name. The old one still signs in."""
-    _act("rename", **given)
-
-
-@moderate.command()
-@PLAYER
-@SITE
-@click.option(
-    "--reason", required=True, help="Why. It is kept for good and shown at each table, so name nobody."
-)
-@REPORT
-@REPLY
-def annul_all(**given: Any) -> None:
-    """Annul every match that a player gained by."""
-    _act("annul_all", **given)
-
-
-def _takedown_of(kind: Literal["club", "tournament"]) -> Callable[..., None]:
-    @click.argument("subject", metavar="ID")
-    @click.argument("measure", type=click.Choice(get_args(TakedownMeasure)))
-    @SITE
-    @click.option("--reason", required=True, help="Why. It is kept, and those who run it are told.")
-    @click.option("--name", default="", help="The new one, for rename.")
-    def command(subject: str, measure: TakedownMeasure, data: Path, reason: str, name: str) -> None:
-        from kahvehane_cli.moderation import take_down
-
-        run(take_down(data, kind, subject, NewTakedown(measure, reason, name)))
-
-    return command
-
-
-moderate.command("club", help="Rename, hide or close a club. ID ends its address.")(_takedown_of("club"))
-moderate.command("tournament", help="Rename, hide or close a tournament. ID ends its address.")(
-    _takedown_of("tournament")
-)
+    async with _running_site(data) as bus:
+        offset: int | None = 0
+        while offset is not None:
+            page = await ACTS.ask(bus, offset)
+            offset = page.next_offset
+            for act in page.acts:
+                click.echo(json.encode(act) if as_json else _about(act))
 
 
 @moderate.command()
@@ -157,26 +152,63 @@ moderate.command("tournament", help="Rename, hide or close a tournament. ID ends
 @click.option("--label", default="From the command line", help="Whom it is for.")
 @click.option("--uses", type=click.IntRange(1, MAX_INVITATION_USES), default=1, help="How many can register.")
 @click.option("--days", type=Positive(36_500), default=14, help="How long it is valid.")
-def invite(data: Path, label: str, uses: int, days: float) -> None:
+@asynchronous
+async def invite(data: Path, label: str, uses: int, days: float) -> None:
     """Print a link by which people can register at a site that is not open to all."""
-    from kahvehane.contracts.invitations import NewInvitation
-    from kahvehane_cli.moderation import make_invitation
+    terms = NewInvitation(label, uses, days)
+    async with _running_site(data) as bus:
+        invitation = await INVITE.ask(bus, InvitationRequest(secrets.token_hex(12), terms, moderator=None))
+    published = published_addresses(data)
+    site = (published.public_url or published.url) if published else read(Settings).public_url
+    click.echo(f"{site.rstrip('/')}/join/{invitation.id}")
 
-    run(make_invitation(data, NewInvitation(label, uses, days)))
+
+def _outcome(request: ActRequest, act: Act) -> str:
+    days = request.days
+    how_long = f"for {days:g} day{'s' * (days != 1)}" if days else "until pardoned"
+    done = {
+        "mute": f"is muted {how_long}.",
+        "ban": f"is banned {how_long}.",
+        "pardon": "is neither muted nor banned.",
+        "dismiss": "has had those reports closed." if request.reports else "has no open reports.",
+        "rename": f"was called {act.old_name}.",
+        "annul_all": "loses what they won, and their opponents get back what they lost.",
+        "appoint": "is a moderator. Their pages are at /moderation.",
+        "unappoint": "is not a moderator.",
+    }
+    assert act.player
+    return f"{_who(act.player)} {done[request.measure]}"
 
 
-def _act(
-    measure: PlayerMeasure,
-    player: str,
-    data: Path,
-    reason: str = "",
-    reports: tuple[int, ...] = (),
-    **more: Any,
-) -> None:
-    from kahvehane.contracts.moderation import ActRequest
-    from kahvehane_cli.moderation import act_on
+def _about(act: Act) -> str:
+    moderator = _who(act.moderator) if act.moderator else "the operator"
+    until = f" until {_utc(act.until)}" if act.until else ""
+    return f"{_utc(act.at)}  {act.measure} {_subject_of(act)}{until}, by {moderator}: {act.reason or '-'}"
 
-    request = ActRequest(
-        secrets.token_hex(12), player, measure, reason, reports=list(reports) or None, **more
-    )
-    run(act_on(data, request))
+
+def _subject_of(act: Act) -> str:
+    if act.club or act.tournament:
+        return (
+            f"the {'club' if act.club else 'tournament'} {act.old_name or ''} ({act.club or act.tournament})"
+        )
+    player = _who(act.player) if act.player else "nobody"
+    return f"{player} at {act.table}" if act.table else player
+
+
+def _utc(at: int) -> str:
+    return f"{datetime.fromtimestamp(at / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+@asynccontextmanager
+async def _running_site(data: Path) -> AsyncIterator[Bus]:
+    async with instance_at(data) as (_, bus):
+        try:
+            yield bus
+        except Unavailable:
+            raise click.ClickException(
+                "the lobby is not answering; moderating needs a running site"
+            ) from None
+
+
+def _who(player: Player) -> str:
+    return f"{player.labelled_name} ({player.id}{'' if player.registered else ', a guest'})"

@@ -6,11 +6,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from kahvehane.config.settings import BadSetting, Settings, read
+from kahvehane.text_files import decode_text
 from kahvehane_gateway.http.languages import LANGUAGES
 
 MAX_FILE_BYTES = 200_000
@@ -24,7 +24,6 @@ _LOGO_TYPES = {
     ".svg": "image/svg+xml",
     ".webp": "image/webp",
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1254"]  # what editors on Turkish computers save
 
 Rgb = tuple[float, ...]
 
@@ -103,10 +102,11 @@ def _read_document(name: str, path: Path) -> dict[str, Markup]:
 
 
 def _as_html(name: str, path: Path) -> Markup:
-    text = from_bytes(_read_file(name, path), cp_isolation=_ENCODINGS, threshold=1).best()
-    if text is None:
+    data = _read_file(name, path)
+    text = decode_text(data)
+    if data and not text:
         raise BadSetting(f"{path}, which {name}_file names, is not text; save it as UTF-8")
-    return Markup(MarkdownIt("js-default").render(str(text)))  # this preset escapes any HTML
+    return Markup(MarkdownIt("js-default").render(text))  # this preset escapes any HTML
 
 
 def _read_file(name: str, path: Path) -> bytes:

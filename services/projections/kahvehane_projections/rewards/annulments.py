@@ -31,10 +31,10 @@ class Annulments:
     async def annul_some(self, call: AnnulmentRequest) -> int:
         await self._ledger.catch_up()
         if call.table:
-            tables = await self._database.rows(_NOT_ANNULLED, call.table)
+            tables = await self._database.column(_NOT_ANNULLED, call.table)
         else:
-            tables = await self._database.rows(_GAINED_BY, call.player, call.at, call.moderator, AT_ONCE)
-        results = [result for (table,) in tables if (result := await self._results.of(table))]
+            tables = await self._database.column(_GAINED_BY, call.player, call.at, call.moderator, AT_ONCE)
+        results = [result for table in tables if (result := await self._results.of(table))]
         for result in results:
             with suppress(Conflict):  # a copy of this call was first
                 await self._results.annul(Annulment(result, call.at))

@@ -4,6 +4,8 @@ from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import asdict
+
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.rewards import (
     PROVISIONAL_UNTIL,
@@ -23,16 +25,17 @@ _LAST_DAY = date(9000, 1, 1)  # far enough from the calendar's ends to step a ye
 _FIRST_DAY = date(1000, 1, 1)
 _DAYS_PAST_THE_END = {"week": 7, "month": 31, "year": 366}
 
-_IS_SHOWN = "player <> ALL(%s) AND (%s::text[] IS NULL OR player = ANY(%s))"
+_IS_SHOWN = "player <> ALL(%(hidden)s) AND (%(only)s::text[] IS NULL OR player = ANY(%(only)s))"
 _IS_PROVISIONAL = f"""NOT EXISTS (
     SELECT FROM shares WHERE player = standings.player AND game = standings.game AND rating IS NOT NULL
     OFFSET {PROVISIONAL_UNTIL - 1}
 )"""
 # Weeks are kept as results come in, since they are read most. Longer periods are summed when asked for.
-_IN_WEEK = "SELECT player, cekirdek, wins FROM weeks WHERE game = %s AND week = %s"
+_IN_WEEK = "SELECT player, cekirdek, wins FROM weeks WHERE game = %(game)s AND week = %(week)s"
 _BETWEEN = """
     SELECT player, sum(cekirdek) AS cekirdek, count(*) FILTER (WHERE won) AS wins FROM shares
-    WHERE game = %s AND rating IS NOT NULL AND cekirdek > 0 AND ended_at >= %s AND ended_at < %s
+    WHERE game = %(game)s AND rating IS NOT NULL AND cekirdek > 0
+      AND ended_at >= %(start)s AND ended_at < %(end)s
     GROUP BY player
 """
 _PLACES = f"""
@@ -41,24 +44,26 @@ _PLACES = f"""
                row_number() OVER (ORDER BY cekirdek DESC, wins DESC, player) AS position
         FROM earned WHERE {_IS_SHOWN}
     ) AS placed JOIN standings USING (player)
-    WHERE game = %s AND (position <= %s OR player = %s) ORDER BY position
+    WHERE game = %(game)s AND (position <= %(places)s OR player = %(asker)s) ORDER BY position
 """
 _WEEKS_BESIDE = """
-    SELECT (SELECT max(week) FROM weeks WHERE game = %s AND week < %s),
-           (SELECT min(week) FROM weeks WHERE game = %s AND week > %s)
+    SELECT (SELECT max(week) FROM weeks WHERE game = %(game)s AND week < %(week)s),
+           (SELECT min(week) FROM weeks WHERE game = %(game)s AND week > %(week)s)
 """
 _MATCHES_BESIDE = """
-    SELECT (SELECT max(ended_at) FROM shares WHERE game = %s AND rating IS NOT NULL AND ended_at < %s),
-           (SELECT min(ended_at) FROM shares WHERE game = %s AND rating IS NOT NULL AND ended_at >= %s)
+    WITH rated AS NOT MATERIALIZED (SELECT ended_at FROM shares WHERE game = %(game)s AND rating IS NOT NULL)
+    SELECT (SELECT max(ended_at) FROM rated WHERE ended_at < %(start)s),
+           (SELECT min(ended_at) FROM rated WHERE ended_at >= %(end)s)
 """
 _RANKING = f"""
     SELECT * FROM (
         SELECT row_number() OVER (ORDER BY rating DESC, player) AS position,
                rank() OVER (ORDER BY rating DESC), player, rating, wins, losses
-        FROM standings WHERE game = %s AND {_IS_SHOWN}
-          AND player IN (SELECT player FROM shares WHERE game = %s AND rating IS NOT NULL AND ended_at >= %s)
+        FROM standings WHERE game = %(game)s AND {_IS_SHOWN}
+          AND player IN (SELECT player FROM shares
+                         WHERE game = %(game)s AND rating IS NOT NULL AND ended_at >= %(since)s)
           AND (wins + losses >= {PROVISIONAL_UNTIL} OR NOT {_IS_PROVISIONAL})
-    ) AS ranked WHERE position <= %s OR player = %s ORDER BY position
+    ) AS ranked WHERE position <= %(places)s OR player = %(asker)s ORDER BY position
 """
 
 
@@ -81,25 +86,25 @@ class Boards:
         game = call.game
         current = self._period_at(call.period, wall_time())
         first = first_day_of(call.period, call.day) if call.day else current
-        filters = (call.hidden, call.only, call.only, game, call.places, call.asker)
         if call.period == "week":
-            rows = await self._rows(f"WITH earned AS ({_IN_WEEK}) {_PLACES}", game, first, *filters)
-            [(earlier, later)] = await self._rows(_WEEKS_BESIDE, game, first, game, first)
+            rows = await self._rows(f"WITH earned AS ({_IN_WEEK}) {_PLACES}", week=first, **asdict(call))
+            [(earlier, later)] = await self._rows(_WEEKS_BESIDE, game=game, week=first)
         else:
             start = self._midnight(first)
             end = self._midnight(
                 first_day_of(call.period, first + timedelta(_DAYS_PAST_THE_END[call.period]))
             )
-            rows = await self._rows(f"WITH earned AS ({_BETWEEN}) {_PLACES}", game, start, end, *filters)
-            [beside] = await self._rows(_MATCHES_BESIDE, game, start, game, end)
+            rows = await self._rows(
+                f"WITH earned AS ({_BETWEEN}) {_PLACES}", start=start, end=end, **asdict(call)
+            )
+            [beside] = await self._rows(_MATCHES_BESIDE, game=game, start=start, end=end)
             earlier, later = (None if at is None else self._period_at(call.period, at) for at in beside)
         later = later or (current if first < current else None)
         return Board(game, first, earlier, later, *_leaders_and_own(Place, rows, call), call.period)
 
     async def ranking(self, call: BoardQuery) -> Ranking:
         since = wall_time() - self._active_for // timedelta(milliseconds=1)
-        shown = (call.hidden, call.only, call.only)
-        rows = await self._rows(_RANKING, call.game, *shown, call.game, since, call.places, call.asker)
+        rows = await self._rows(_RANKING, since=since, **asdict(call))
         return Ranking(call.game, *_leaders_and_own(RankedPlayer, rows, call))
 
     def _period_at(self, period: Period, at: int) -> date:

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import permutations
 from typing import Any, Self
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts.rewards import Rewards, Standing
@@ -23,13 +23,18 @@ from kahvehane_projections.rewards.rules import (
     rewards_of,
 )
 
-_RESULT = "INSERT INTO results VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, NULL, %s)"
+_RESULT = """
+    INSERT INTO results VALUES (%(sequence)s, %(table)s, %(game)s, %(options)s, %(listed)s, %(ended_at)s,
+        %(reason)s, %(players)s, %(scores)s, %(why)s, NULL, %(sitting)s)
+"""
 _SHARE = """
-    INSERT INTO shares (sequence, game, seat, ended_at, player, rank, won, rating, change, cekirdek)
-    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+    INSERT INTO shares VALUES (%(player)s, %(sequence)s, %(pool)s, %(seat)s, %(ended_at)s,
+        %(rank)s, %(won)s, %(rating)s, %(change)s, %(cekirdek)s)
 """
 _STANDING = """
-    INSERT INTO standings VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT (player, game) DO UPDATE SET
+    INSERT INTO standings
+    VALUES (%(player)s, %(pool)s, %(rating)s, %(wins)s, %(losses)s, %(feats)s, %(cekirdek)s)
+    ON CONFLICT (player, game) DO UPDATE SET
         rating = excluded.rating, wins = excluded.wins, losses = excluded.losses, feats = excluded.feats,
         cekirdek = excluded.cekirdek
 """
@@ -94,8 +99,8 @@ class _LedgerBatch:
         self._transaction = transaction
         self._standings = standings
         self._counts_today = counts_today
-        self._results: list[tuple[Any, ...]] = []
-        self._shares: list[tuple[Any, ...]] = []
+        self._results: list[dict[str, Any]] = []
+        self._shares: list[dict[str, Any]] = []
         self._weeks: dict[tuple[str, str, date], tuple[int, int]] = {}
         self._rivalries: Counter[tuple[str, str, str]] = Counter()
 
@@ -104,18 +109,16 @@ class _LedgerBatch:
         rated = {key: result for result in results if (key := daily_limit_key(result))}
         players = [seat.player for result in rated.values() for seat in result.seats]
         standings = await transaction.rows("SELECT * FROM standings WHERE player = ANY(%s)", players)
-        counts_today = await transaction.rows(
+        counts_today = await transaction.column(
             "SELECT sitting FROM results WHERE sitting = ANY(%s)", list(rated)
         )
         return cls(
             transaction,
             {(player, game): Standing(*figures) for player, game, *figures in standings},
-            Counter(key for (key,) in counts_today),
+            Counter(counts_today),
         )
 
     def enter(self, sequence: int, result: Result) -> None:
-        game = TableId.parse(result.table).game
-        outcome = result.outcome
         setup = result.setup
         players = [seat.player for seat in result.seats]
         key = daily_limit_key(result)
@@ -123,11 +126,23 @@ class _LedgerBatch:
         before = [self._standings.get((player, pool), Standing()) for player in players]
         rewards = rewards_of(result, before, self._counts_today[key])
         self._counts_today[key] += 1
-        facts = (result.table, game, Jsonb(setup.options), setup.listed, result.ended_at, outcome.reason)
-        self._results.append((sequence, *facts, players, list(outcome.scores), rewards.why, key))
+        row = {
+            "sequence": sequence,
+            "table": result.table,
+            "game": TableId.parse(result.table).game,
+            "options": Jsonb(setup.options),
+            "listed": setup.listed,
+            "ended_at": result.ended_at,
+            "reason": result.outcome.reason,
+            "players": players,
+            "scores": list(result.outcome.scores),
+            "why": rewards.why,
+            "sitting": key,
+        }
+        self._results.append(row)
         for n, share in enumerate(rewards.shares):
             if not (setup.practice or result.seats[n].computer):
-                self._shares.append((sequence, pool, n, result.ended_at, *astuple(share)))
+                self._shares.append(row | asdict(share) | {"pool": pool, "seat": n})
         self.credit(result, rewards)
 
     def credit(self, result: Result, rewards: Rewards, times: int = 1) -> None:
@@ -152,10 +167,14 @@ class _LedgerBatch:
                 self._rivalries[one.player, other.player, pool] += times
 
     async def write(self) -> None:
+        standings = [
+            asdict(each) | {"player": player, "pool": pool}
+            for (player, pool), each in self._standings.items()
+        ]
         await self._transaction.write(
             (_RESULT, self._results),
             (_SHARE, self._shares),
-            (_STANDING, [(*key, *astuple(standing)) for key, standing in self._standings.items()]),
+            (_STANDING, standings),
             (_WEEK, [(*key, *earned) for key, earned in self._weeks.items()]),
             (_RIVALRY, [(*key, times) for key, times in self._rivalries.items()]),
         )

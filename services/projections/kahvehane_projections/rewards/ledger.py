@@ -2,9 +2,9 @@
 
 import structlog
 
+from kahvehane.log.consumer import fault_of
 from kahvehane.log.results import Entry, Result, ResultLog, Unreadable
 from kahvehane.messaging.bus import Bus
-from kahvehane.messaging.outage import is_outage
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import job_failures
 from kahvehane_projections.rewards.entries import annul, enter
@@ -26,33 +26,27 @@ class Ledger:
     async def catch_up(self, until: int | None = None) -> None:
         until = await self._results.length() if until is None else until
         while True:
-            [(position,)] = await self._database.rows("SELECT sequence FROM position")
+            [position] = await self._database.column("SELECT sequence FROM position")
             if not (batch := await self._results.after(position, until)):
                 return
-            if await self._fault_in(position, batch):
+            if await fault_of(self._take(position, batch)):
                 await self._take_one_by_one(position, batch)
 
     async def _take_one_by_one(self, position: int, batch: dict[int, Entry]) -> None:
         """An entry that cannot be used must not hold up everybody's rating. A rebuild tries it again."""
         for sequence, entry in batch.items():
-            if fault := await self._fault_in(position, {sequence: entry}):
+            if fault := await fault_of(self._take(position, {sequence: entry})):
                 log.error("a result was passed over", sequence=sequence, cause=repr(fault))
                 job_failures().inc()
                 self.passed_over[sequence] = str(fault)
                 await self._database.rows(_MOVE_ON, sequence, position)
             position = sequence
 
-    async def _fault_in(self, position: int, batch: dict[int, Entry]) -> Exception | None:
-        """Fold all of it, or nothing. An outage is raised."""
-        try:
-            async with self._database.transaction() as transaction:
-                if await transaction.rows(_MOVE_ON, max(batch), position):  # else another replica was first
-                    await _fold(transaction, batch)
-        except Exception as fault:
-            if is_outage(fault):
-                raise
-            return fault
-        return None
+    async def _take(self, position: int, batch: dict[int, Entry]) -> None:
+        """Fold all of it, or nothing."""
+        async with self._database.transaction() as transaction:
+            if await transaction.rows(_MOVE_ON, max(batch), position):  # else another replica was first
+                await _fold(transaction, batch)
 
 
 async def _fold(transaction: Transaction, batch: dict[int, Entry]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from kahvehane.table.events import Level
+from kahvehane.text_files import decode_text
 from kahvehane_tavla.api.analysis import (
     Counts,
     CubeValue,
@@ -77,8 +78,9 @@ def decide_cube(question: CubeQuestion) -> dict[str, Any]:
 
 def summary_of(file: Path) -> dict[str, Any]:
     try:
-        with file.open(encoding="utf-8-sig", errors="replace") as opened:
-            match, faults = read_mat(opened.read(MAX_FILE_BYTES + 1))
+        with file.open("rb") as opened:
+            data = opened.read(2 * MAX_FILE_BYTES + 4)  # enough to be too long in UTF-16 too
+        match, faults = read_mat(decode_text(data, "latin_1"))  # which reads a name in any other encoding
     except MatFault as fault:
         return {"error": str(fault)}
     except OSError as fault:

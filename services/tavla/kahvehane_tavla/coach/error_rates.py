@@ -57,8 +57,8 @@ class ErrorRates:
         return ErrorHistory(await self._latest(player, SHOWN))
 
     async def of_site(self, _call: Nothing) -> SiteErrors:
-        rows = await self._database.rows(_OF_PEOPLE, MAX_KEPT)
-        people = [each for (phases,) in rows for each in convert(phases, dict[Phase, PhaseErrors]).values()]
+        rows = await self._database.column(_OF_PEOPLE, MAX_KEPT)
+        people = [each for phases in rows for each in convert(phases, dict[Phase, PhaseErrors]).values()]
         computer = {}
         for level in get_args(Level):
             matches = await self._latest(computer_at(level), SHOWN)

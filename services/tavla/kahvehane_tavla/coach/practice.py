@@ -35,7 +35,10 @@ _COUNTS = """
 _DUE = "SELECT problem FROM problems WHERE player = %s AND due <= %s ORDER BY due, loss DESC, id LIMIT %s"
 _ONE = "SELECT problem, gap FROM problems WHERE player = %s AND id = %s"
 # Only the day's first try counts, since a later one has seen the answer.
-_TRIED = "UPDATE problems SET tried_on = %s, gap = %s, due = %s WHERE player = %s AND id = %s AND due <= %s"
+_TRIED = """
+    UPDATE problems SET tried_on = %(today)s, gap = %(gap)s, due = %(due)s
+    WHERE player = %(player)s AND id = %(id)s AND due <= %(today)s
+"""
 
 
 def next_gap(gap: int, right: bool) -> int:
@@ -59,9 +62,9 @@ class PracticeStore:
     async def today(self, player: str) -> Practice:
         today = self._date()
         [(done, kept, first_due)] = await self._database.rows(_COUNTS, today, player)
-        due = await self._database.rows(_DUE, player, today, max(0, A_DAY - done))
+        due = await self._database.column(_DUE, player, today, max(0, A_DAY - done))
         next_day = first_due and max(first_due, today + timedelta(days=1))
-        return Practice([convert(each, Problem) for (each,) in due], done, kept, next_day)
+        return Practice(convert(due, list[Problem]), done, kept, next_day)
 
     async def answer(self, call: PlayerRequest[tuple[str, Attempt]]) -> Analysis:
         which, attempt = call.body
@@ -75,7 +78,8 @@ class PracticeStore:
         assert analysis.attempt
         today = self._date()
         gap = next_gap(gap, analysis.attempt.right)
-        await self._database.rows(_TRIED, today, gap, today + timedelta(days=gap), call.player, which, today)
+        due = today + timedelta(days=gap)
+        await self._database.rows(_TRIED, today=today, gap=gap, due=due, player=call.player, id=which)
         return analysis
 
     async def all_of(self, player: str) -> list[dict[str, Any]]:

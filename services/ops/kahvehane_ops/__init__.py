@@ -1,0 +1,1 @@
+"""Running a site: local servers, backups, maintenance, one-server files and load."""

@@ -1,0 +1,75 @@
+"""Writing the files that put a site on one server."""
+
+import shlex
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from click import ClickException
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from kahvehane.config.settings import Settings, variable
+from kahvehane_gateway.http.branding import Branding
+from kahvehane_gateway.http.languages import LANGUAGES
+from kahvehane_ops.up import apply_overrides
+
+
+def write_server_files(
+    domain: str, out: Path, port: int, overrides: Sequence[str], keep: int, program: Path
+) -> None:
+    chosen = [f"public_url=https://{domain}", "proxy_hops=1", f"port={port}", *overrides]
+    checked = apply_overrides(chosen)
+    Branding(checked)  # a file that the gateway would refuse is refused now
+    if checked.host != "127.0.0.1":
+        raise ClickException(
+            "the site must listen on 127.0.0.1, or a visitor could pass Caddy and forge an address"
+        )
+    settings = {variable(key): value for key, _, value in (each.partition("=") for each in chosen)}
+    if any(not value.isprintable() for value in settings.values()):
+        raise ClickException("a setting in this file must be on one line, without control characters")
+    own_files = _copy_own_files(checked, settings, out)
+    keepalive = round(checked.idle_seconds * 2000 / 3)
+    _write(
+        out,
+        domain=domain,
+        port=checked.port,
+        settings=settings,
+        keep=keep,
+        keepalive=keepalive,
+        program=str(program),
+        own_files=own_files,
+    )
+
+
+def _copy_own_files(checked: Settings, settings: dict[str, str], out: Path) -> list[str]:
+    """The logo and documents go to /etc/kahvehane, which the service can read, and `settings` says so."""
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)  # a setting may be a secret
+    names = []
+    for kind in ("logo", "privacy", "terms"):
+        if given := getattr(checked, f"{kind}_file"):
+            path = Path(given)
+            settings[variable(f"{kind}_file")] = f"/etc/kahvehane/{kind}{path.suffix}"
+            for ending in (path.suffix, *(f".{language}{path.suffix}" for language in LANGUAGES)):
+                if (source := path.with_name(path.stem + ending)).is_file():
+                    (out / f"{kind}{ending}").write_bytes(source.read_bytes())
+                    names.append(f"{kind}{ending}")
+    return names
+
+
+def _write(out: Path, **values: object) -> None:
+    templates = Environment(
+        loader=PackageLoader("kahvehane_ops.server"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["shell"] = shlex.quote
+    templates.filters["quoted"] = _double_quoted
+    for template in (files("kahvehane_ops.server") / "templates").iterdir():
+        if not template.name.startswith("_"):
+            (out / template.name).write_text(templates.get_template(template.name).render(values), "utf-8")
+
+
+def _double_quoted(text: str) -> str:
+    """systemd's environment files and the shell both read this as `text`."""
+    return '"' + "".join(f"\\{each}" if each in '"\\$`' else each for each in text) + '"'
