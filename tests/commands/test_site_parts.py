@@ -21,15 +21,7 @@ from kahvehane_ops.parts.comparing import compare_parts
 from kahvehane_ops.parts.in_streams import identity_in_streams
 from kahvehane_ops.parts.problems import WrongParts
 from tests.support import release, release_2
-from tests.support.folders import (
-    copy_of,
-    environment,
-    query,
-    refusal,
-    refused_start,
-    servers_of,
-    succeeds,
-)
+from tests.support.folders import copy_of, environment, query, refusal, refused_start, servers_of, succeeds
 from tests.support.people import rewards_of
 from tests.support.playing import match_between, play_out
 from tests.support.site import KAHVEHANE, Site

@@ -40,7 +40,9 @@ def test_at_most_eight_files_outside_its_package_name_a_game(game):
 def test_a_host_loads_no_bot_and_no_engine(service):
     program = f"""if True:
         import sys
-        from kahvehane import installed
+        from kahvehane.config import installed
+        from kahvehane.plugins.formats import export_formats
+        from kahvehane.plugins.web import web_parts
         from kahvehane_cli.main import main
         main.get_command(None, "serve")
         installed.service("{service}"), web_parts(), export_formats()

@@ -23,12 +23,7 @@ from kahvehane.table.game import Luck
 from kahvehane_archive.archiver import Archiver
 from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.archiving import (
-    findings,
-    in_jetstream,
-    rows,
-    whole_log,
-)
+from tests.support.archiving import findings, in_jetstream, rows, whole_log
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.people import PASSWORD, rewards_of
 from tests.support.planting import store

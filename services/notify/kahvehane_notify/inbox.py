@@ -1,20 +1,7 @@
 """A player's own notices, and which kinds they want."""
 
-from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.inbox import (
-    FORGET,
-    INBOX,
-    MARK_READ,
-    NOTICES_OF_KINDS,
-    NOTIFICATION_SETTINGS,
-    READERS,
-    SET_NOTIFICATION_SETTINGS,
-    Inbox,
-    Notice,
-    Reading,
-    Wanted,
-    notice_kinds,
-)
+from kahvehane.contracts import Nothing, PlayerRequest, inbox
+from kahvehane.contracts.inbox import Inbox, Notice, Reading, Wanted, notice_kinds
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import announce
 from kahvehane.messaging.refusals import MALFORMED
@@ -54,7 +41,7 @@ class Inboxes:
         self._database = database
         self._bus = bus
 
-    @handles(INBOX)
+    @handles(inbox.INBOX)
     async def of(self, player: str) -> Inbox:
         notices = await self._database.objects(Notice, _NEWEST, player, SHOWN)
         unread = sum(not each.read for each in notices)
@@ -62,11 +49,11 @@ class Inboxes:
             [unread] = await self._database.column(_UNREAD, player)
         return Inbox(unread, notices)
 
-    @handles(NOTICES_OF_KINDS)
+    @handles(inbox.NOTICES_OF_KINDS)
     async def of_kinds(self, call: PlayerRequest[list[str]]) -> list[Notice]:
         return await self._database.objects(Notice, _OF_KINDS, call.player, call.body)
 
-    @handles(READERS)
+    @handles(inbox.READERS)
     async def readers(self, topics: list[str]) -> set[tuple[str, str]]:
         return set(
             await self._database.rows(
@@ -74,18 +61,18 @@ class Inboxes:
             )
         )
 
-    @handles(MARK_READ)
+    @handles(inbox.MARK_READ)
     async def mark_read(self, call: PlayerRequest[Reading]) -> Nothing:
         if call.body.table is not None:
             return await self._read_ending(call.player, str(TableId.parse(call.body.table)))
         return await self._change(call.player, (_READ, [{"player": call.player, "ids": call.body.notices}]))
 
-    @handles(NOTIFICATION_SETTINGS)
+    @handles(inbox.NOTIFICATION_SETTINGS)
     async def wanted(self, player: str) -> Wanted:
         unwanted = await self._database.column("SELECT kind FROM unwanted WHERE player = %s", player)
         return {kind: kind not in unwanted for kind in _OPTIONAL}
 
-    @handles(SET_NOTIFICATION_SETTINGS)
+    @handles(inbox.SET_NOTIFICATION_SETTINGS)
     async def want(self, call: PlayerRequest[Wanted]) -> Wanted:
         if not call.body.keys() <= set(_OPTIONAL):
             raise MALFORMED(f"the kinds that can be turned off are: {', '.join(_OPTIONAL)}")
@@ -96,7 +83,7 @@ class Inboxes:
         )
         return dict.fromkeys(_OPTIONAL, True) | call.body
 
-    @handles(FORGET)
+    @handles(inbox.FORGET)
     async def forget(self, player: str) -> Nothing:
         return await self._change(
             player,

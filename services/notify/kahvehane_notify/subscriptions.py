@@ -6,16 +6,8 @@ from http_ece import ECEException
 from pywebpush import WebPusher, WebPushException
 from yarl import URL
 
-from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.inbox import (
-    SUBSCRIBE,
-    SUBSCRIPTIONS,
-    UNKNOWN_PUSH_SERVICE,
-    UNSUBSCRIBE,
-    UNSUBSCRIBE_ALL,
-    PushAddress,
-    PushSubscription,
-)
+from kahvehane.contracts import Nothing, PlayerRequest, inbox
+from kahvehane.contracts.inbox import PushAddress, PushSubscription
 from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
@@ -58,12 +50,12 @@ class Subscriptions:
         self._database = database
         self._services = services
 
-    @handles(SUBSCRIBE)
+    @handles(inbox.SUBSCRIBE)
     async def subscribe(self, call: PlayerRequest[PushSubscription]) -> Nothing:
         endpoint = call.body.endpoint
         keys = call.body.keys
         if not is_known(endpoint, self._services):
-            raise UNKNOWN_PUSH_SERVICE()
+            raise inbox.UNKNOWN_PUSH_SERVICE()
         try:
             encrypted(b"trial", endpoint, keys.p256dh, keys.auth)
         except (ValueError, IndexError, WebPushException, ECEException):
@@ -76,19 +68,19 @@ class Subscriptions:
         )
         return Nothing()
 
-    @handles(UNSUBSCRIBE)
+    @handles(inbox.UNSUBSCRIBE)
     async def unsubscribe(self, call: PlayerRequest[PushAddress]) -> Nothing:
         await self._database.rows(
             "DELETE FROM subscriptions WHERE player = %s AND endpoint = %s", call.player, call.body.endpoint
         )
         return Nothing()
 
-    @handles(UNSUBSCRIBE_ALL)
+    @handles(inbox.UNSUBSCRIBE_ALL)
     async def unsubscribe_all(self, player: str) -> Nothing:
         await self._database.rows("DELETE FROM subscriptions WHERE player = %s", player)
         return Nothing()
 
-    @handles(SUBSCRIPTIONS)
+    @handles(inbox.SUBSCRIPTIONS)
     async def of(self, player: str) -> list[PushAddress]:
         query = "SELECT endpoint FROM subscriptions WHERE player = %s"
         return await self._database.objects(PushAddress, query, player)

@@ -5,17 +5,11 @@ from base64 import b32encode
 
 from kahvehane.config import installed
 from kahvehane.config.settings import game_settings
+from kahvehane.contracts import tournaments
 from kahvehane.contracts.dice import COMMIT_TO_SEED
 from kahvehane.contracts.tables import NO_SUCH_GAME
 from kahvehane.contracts.text import clean_title
-from kahvehane.contracts.tournaments import (
-    BAD_FORMAT,
-    BAD_PLAYER_LIMIT,
-    MAX_TOURNAMENT_NAME_LENGTH,
-    NOTE_TOURNAMENT,
-    Plan,
-    TournamentNote,
-)
+from kahvehane.contracts.tournaments import Plan, TournamentNote
 from kahvehane.log.shards import shards_of
 from kahvehane.messaging.bus import Bus
 from kahvehane.table.game import optional_parts
@@ -33,7 +27,7 @@ def id_for(request: str) -> str:
 
 
 def name_of(plan: Plan) -> str:
-    return clean_title(plan.name, MAX_TOURNAMENT_NAME_LENGTH)
+    return clean_title(plan.name, tournaments.MAX_TOURNAMENT_NAME_LENGTH)
 
 
 def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None, shards: int) -> Terms:
@@ -46,9 +40,9 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     rules = FORMATS[plan.format]
     most = rules.max_players
     if not MIN_PLAYERS <= (plan.max_players or most) <= most:
-        raise BAD_PLAYER_LIMIT(f"this format takes from {MIN_PLAYERS} to {most} players")
+        raise tournaments.BAD_PLAYER_LIMIT(f"this format takes from {MIN_PLAYERS} to {most} players")
     if setup.seats > 2 and (not rules.for_four_seats or setup.correspondence):
-        raise BAD_FORMAT("a game for more than two is played as a live knockout")
+        raise tournaments.BAD_FORMAT("a game for more than two is played as a live knockout")
     terms = Terms(
         name="",
         organiser=organiser,
@@ -69,7 +63,7 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     )
     can_shrink = setup.level and setup.seats >= 2 * rules_of(terms).going_on and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):
-        raise BAD_FORMAT()
+        raise tournaments.BAD_FORMAT()
     return terms
 
 
@@ -83,7 +77,7 @@ async def first_event(
 
 async def create(bus: Bus, repository: TournamentRepository, event: Created, name: str) -> Loaded:
     """The name is saved first, so that no tournament is ever without one."""
-    await NOTE_TOURNAMENT.ask(
+    await tournaments.NOTE_TOURNAMENT.ask(
         bus, TournamentNote(event.tournament, event.terms.organiser, event.terms.club, name)
     )
     return await repository.create(event)

@@ -8,23 +8,9 @@ from typing import TypeVar
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts import Nothing, PlayerRequest, tournaments
 from kahvehane.contracts.text import clean_text
 from kahvehane.contracts.tournaments import (
-    AWARD,
-    BAD_START,
-    CALL_OFF,
-    CANCEL,
-    CHECK_IN,
-    CREATE,
-    ENTER,
-    NOTE_TOURNAMENT,
-    REMOVE,
-    START,
-    SUMMARY,
-    VIEW,
-    WITHDRAW,
-    WITHDRAW_EVERYWHERE,
     Act,
     Award,
     Entry,
@@ -67,20 +53,20 @@ class Handlers:
         self._index = index
         self._views: OrderedDict[str, TournamentView] = OrderedDict()
 
-    @handles(CREATE)
+    @handles(tournaments.CREATE)
     async def create(self, call: PlayerRequest[NewTournament]) -> TournamentView:
         plan = call.body
         tournament_id = id_for(f"{call.player}|{plan.id}")
         with suppress(Refused):  # else this is a repeat, whose start may have passed by now
             return await self.view(tournament_id)
         if not 0 < plan.starts_at - wall_time() <= _FURTHEST_START:
-            raise BAD_START()
+            raise tournaments.BAD_START()
         name = name_of(plan)
         event = await first_event(self._bus, tournament_id, plan, call.player, plan.starts_at, plan.club)
         await self._index.reserve(tournament_id, call.player)
         return view_of(await create(self._bus, self._repository, event, name))
 
-    @handles(VIEW)
+    @handles(tournaments.VIEW)
     async def view(self, tournament_id: str) -> TournamentView:
         """Each version's is made once, however many people follow it."""
         loaded = await self._repository.read(tournament_id)
@@ -91,7 +77,7 @@ class Handlers:
             self._views.popitem(last=False)
         return view
 
-    @handles(SUMMARY)
+    @handles(tournaments.SUMMARY)
     async def summary(self, call: SummaryQuery) -> TournamentSummary:
         tournament = (await self._repository.read(call.tournament)).tournament
         entrants = tournament.entrants
@@ -99,7 +85,7 @@ class Handlers:
             tournament.id, tournament.terms, tournament.phase, len(entrants), entered=call.player in entrants
         )
 
-    @handles(ENTER)
+    @handles(tournaments.ENTER)
     async def enter(self, call: Request[Entry]) -> Nothing:
         def decision(tournament: Tournament) -> Events:
             decide.limit_entries(tournament, call.player)
@@ -107,40 +93,40 @@ class Handlers:
 
         return await self._change(call.tournament, decision)
 
-    @handles(CHECK_IN)
+    @handles(tournaments.CHECK_IN)
     async def check_in(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.check_in(at, call.player))
 
-    @handles(WITHDRAW)
+    @handles(tournaments.WITHDRAW)
     async def withdraw(self, call: Request[Nothing]) -> Nothing:
         return await self._change(call.tournament, lambda at: decide.withdraw(at, call.player))
 
-    @handles(WITHDRAW_EVERYWHERE)
+    @handles(tournaments.WITHDRAW_EVERYWHERE)
     async def withdraw_everywhere(self, call: Withdrawal) -> Nothing:
         for tournament_id in await self._index.unfinished_with(call):
             with suppress(DamagedLog):  # it has stopped, and waits for nobody
                 await self.withdraw(Request(tournament_id, call.player, Nothing()))
         return Nothing()
 
-    @handles(START)
+    @handles(tournaments.START)
     async def start(self, call: Request[Act]) -> Nothing:
         return await self._act(call, lambda at, _by: decide.start_early(at, _IN_THE_LOBBY))
 
-    @handles(CANCEL)
+    @handles(tournaments.CANCEL)
     async def cancel(self, call: Request[Act]) -> Nothing:
         return await self._act(call, lambda at, _by: decide.cancel(at, _IN_THE_LOBBY))
 
-    @handles(CALL_OFF)
+    @handles(tournaments.CALL_OFF)
     async def call_off(self, tournament_id: str) -> Nothing:
         with suppress(Refused):  # it has finished, or was never made
             await self._change(tournament_id, lambda at: decide.cancel(at, _IN_THE_LOBBY))
         return Nothing()
 
-    @handles(REMOVE)
+    @handles(tournaments.REMOVE)
     async def remove(self, call: Request[Removal]) -> Nothing:
         return await self._act(call, lambda at, by: decide.remove(at, call.body.player, _IN_THE_LOBBY, by))
 
-    @handles(AWARD)
+    @handles(tournaments.AWARD)
     async def award(self, call: Request[Award]) -> Nothing:
         award = call.body
         return await self._act(
@@ -156,7 +142,7 @@ class Handlers:
         if reasons := [
             reason_for(each, reason, call.player) for each in events if isinstance(each, OrganisersAct)
         ]:
-            await NOTE_TOURNAMENT.ask(self._bus, replace(note_of(tournament), reasons=reasons))
+            await tournaments.NOTE_TOURNAMENT.ask(self._bus, replace(note_of(tournament), reasons=reasons))
         return await self._change(call.tournament, lambda at: act(at, by))
 
     async def _change(self, tournament_id: str, decision: Callable[[Tournament], Events]) -> Nothing:

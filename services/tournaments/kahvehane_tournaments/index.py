@@ -8,17 +8,8 @@ from msgspec import convert, to_builtins
 from msgspec.structs import asdict, replace
 from psycopg.types.json import Jsonb
 
-from kahvehane.contracts.tournaments import (
-    ENTERED_BY,
-    LIST,
-    NOTE_TOURNAMENT,
-    TOO_MANY_TOURNAMENTS,
-    TROPHIES,
-    ListQuery,
-    Tournaments,
-    TournamentSummary,
-    Withdrawal,
-)
+from kahvehane.contracts import tournaments
+from kahvehane.contracts.tournaments import ListQuery, Tournaments, TournamentSummary, Withdrawal
 from kahvehane.log.playtime import wall_time, wall_time_before
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
@@ -137,31 +128,31 @@ class TournamentIndex:
             statement = "INSERT INTO reservations VALUES (%s, %s) ON CONFLICT DO NOTHING"
             await transaction.rows(statement, tournament_id, organiser)
             if len(await transaction.rows(_UNFINISHED_OF, organiser, organiser)) > MAX_UNFINISHED:
-                raise TOO_MANY_TOURNAMENTS(f"a player may organise {MAX_UNFINISHED} at a time")
+                raise tournaments.TOO_MANY_TOURNAMENTS(f"a player may organise {MAX_UNFINISHED} at a time")
 
     async def unfinished_with(self, call: Withdrawal) -> list[str]:
         await self.catch_up()
         rows = await self._database.rows(_UNFINISHED_WITH, call.player, call.club, call.club)
         return [each for (each,) in rows]
 
-    @handles(LIST)
+    @handles(tournaments.LIST)
     async def listed(self, call: ListQuery) -> Tournaments:
         now = wall_time()
         filters = (now - _RECENT, call.club, call.player, call.club)
         return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
 
-    @handles(TROPHIES)
+    @handles(tournaments.TROPHIES)
     async def trophies(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
 
-    @handles(ENTERED_BY)
+    @handles(tournaments.ENTERED_BY)
     async def entered_by(self, player: str) -> Tournaments:
         return _summaries(await self._database.rows(_ENTERED, player, player))
 
     async def _store(self, loaded: Loaded) -> None:
         tournament = loaded.tournament
         if tournament.terms.club or tournament.terms.name:
-            await NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
+            await tournaments.NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
         terms = replace(tournament.terms, name="")
         entrants = tournament.entrants
         trophies = trophies_in(tournament)

@@ -3,9 +3,7 @@
 from msgspec import Struct
 
 from kahvehane.contracts import Nothing
-from kahvehane.contracts.rewards import (
-    PlayerQuery,
-)
+from kahvehane.contracts.rewards import PlayerQuery
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.paging import Page, Part
 from kahvehane.messaging.refusals import RefusalKind

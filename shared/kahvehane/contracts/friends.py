@@ -5,10 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kahvehane.contracts import Nothing, PlayerRequest, Search
-from kahvehane.contracts.accounts import (
-    Player,
-    Players,
-)
+from kahvehane.contracts.accounts import Player, Players
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind

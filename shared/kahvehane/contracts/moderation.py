@@ -5,9 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from kahvehane.contracts import Days, Nothing, PlayerRequest
-from kahvehane.contracts.accounts import (
-    Player,
-)
+from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.rewards import PastMatch, Wins
 from kahvehane.messaging.calls import Call

@@ -6,9 +6,7 @@ from msgspec import Meta, Struct
 
 from kahvehane.api.frames import View
 from kahvehane.contracts import PlayerRequest, RequestId
-from kahvehane.contracts.accounts import (
-    Player,
-)
+from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.referee import SeatRequest
 from kahvehane.messaging.calls import Call

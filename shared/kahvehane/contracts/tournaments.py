@@ -5,9 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from kahvehane.contracts import Nothing, PlayerRequest, RequestId
-from kahvehane.contracts.clubs import (
-    ClubStanding,
-)
+from kahvehane.contracts.clubs import ClubStanding
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind

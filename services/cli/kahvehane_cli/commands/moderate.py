@@ -11,13 +11,10 @@ import click
 from msgspec import json
 
 from kahvehane.config.settings import Settings, read
+from kahvehane.contracts import moderation
 from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.invitations import INVITE, MAX_INVITATION_USES, InvitationRequest, NewInvitation
 from kahvehane.contracts.moderation import (
-    ACTS,
-    OPERATORS_ACT,
-    OPERATORS_TAKEDOWN,
-    REPORTS,
     Act,
     ActRequest,
     NewTakedown,
@@ -55,7 +52,7 @@ def _add_measure(measure: PlayerMeasure, about: str, *parameters: Callable[[Any]
             secrets.token_hex(12), measure=measure, reason=reason, reports=list(reports) or None, **given
         )
         async with _running_site(data) as bus:
-            act = await OPERATORS_ACT.ask(bus, request)
+            act = await moderation.OPERATORS_ACT.ask(bus, request)
         click.echo(_outcome(request, act))
 
     for add_parameter in reversed((click.argument("player"), SITE, *parameters)):
@@ -99,7 +96,7 @@ def _add_takedown(kind: Literal["club", "tournament"]) -> None:
     async def command(subject: str, measure: TakedownMeasure, data: Path, reason: str, name: str) -> None:
         request = TakedownRequest(secrets.token_hex(12), kind, subject, NewTakedown(measure, reason, name))
         async with _running_site(data) as bus:
-            click.echo(_about(await OPERATORS_TAKEDOWN.ask(bus, request)))
+            click.echo(_about(await moderation.OPERATORS_TAKEDOWN.ask(bus, request)))
 
 
 _add_takedown("club")
@@ -115,7 +112,7 @@ async def reports(data: Path, closed: bool, as_json: bool) -> None:
     """List the open reports, with what the accused said at the table."""
     async with _running_site(data) as bus:
         after = 0
-        while reports := await REPORTS.ask(bus, ReportQuery(after, closed)):
+        while reports := await moderation.REPORTS.ask(bus, ReportQuery(after, closed)):
             for report in reports:
                 after = report.number
                 if as_json:
@@ -141,7 +138,7 @@ async def log(data: Path, as_json: bool) -> None:
     async with _running_site(data) as bus:
         offset: int | None = 0
         while offset is not None:
-            page = await ACTS.ask(bus, offset)
+            page = await moderation.ACTS.ask(bus, offset)
             offset = page.next_offset
             for act in page.acts:
                 click.echo(json.encode(act) if as_json else _about(act))

@@ -15,15 +15,8 @@ from aiohttp import web
 
 from kahvehane.api.frames import View
 from kahvehane.config.settings import Settings
-from kahvehane.contracts import MAX_TEXT_LENGTH, PlayerRequest
-from kahvehane.contracts.accounts import (
-    AUTHENTICATE,
-    NO_SESSION,
-    NO_SUCH_PLAYER,
-    PLAYERS,
-    Player,
-    TokenHolder,
-)
+from kahvehane.contracts import MAX_TEXT_LENGTH, PlayerRequest, accounts
+from kahvehane.contracts.accounts import Player, TokenHolder
 from kahvehane.contracts.referee import ViewRequest, referee_of
 from kahvehane.contracts.text import escaped
 from kahvehane.log.playtime import PlayTime
@@ -68,7 +61,7 @@ APP_CONTEXT = web.AppKey("context", AppContext)
 
 
 def no_session() -> Refused:
-    return NO_SESSION("become a guest first: POST /api/guests")
+    return accounts.NO_SESSION("become a guest first: POST /api/guests")
 
 
 class RequestContext:
@@ -126,7 +119,7 @@ class RequestContext:
         if not self.token:
             return None
         try:
-            holder = await self.ask(AUTHENTICATE, escaped(self.token))
+            holder = await self.ask(accounts.AUTHENTICATE, escaped(self.token))
         except Refused as refused:
             if refused.code != "no_session" or bearer_token(self.request):
                 raise
@@ -232,14 +225,14 @@ class RequestContext:
 
     async def players(self, ids: Iterable[str]) -> dict[str, Player]:
         wanted = sorted(set(ids))
-        return {each.id: each for each in await self.ask(PLAYERS, wanted)} if wanted else {}
+        return {each.id: each for each in await self.ask(accounts.PLAYERS, wanted)} if wanted else {}
 
     async def named_player(self) -> Player:
         """The one in the path."""
         player = self.request.match_info["player"]
         if player.isalnum() and (found := await self.players([player])):
             return found[player]
-        raise NO_SUCH_PLAYER("there is no player with this id")
+        raise accounts.NO_SUCH_PLAYER("there is no player with this id")
 
     def set_cookie(self, response: web.StreamResponse) -> None:
         if self.new_token:

@@ -24,8 +24,8 @@ from kahvehane_gateway.limits.token_bucket import RateLimit
 F = TypeVar("F", bound=Callable[..., Awaitable[Any]])
 Schema = dict[str, Any]
 Export = Callable[[RequestContext], Awaitable[dict[str, Any]]]
-Choices = Mapping[tuple[str, str], Callable[[], list[str | None]]]
-"""By struct and field: the values that depend on which games are installed."""
+Choices = Callable[[], list[str | None]]
+"""The values of a field that depend on which games are installed."""
 _COMPRESS_FROM_BYTES = 2000
 USUAL_CHANGES = Rate(burst=200, per_second=1)
 """For each player, on each route that changes something and states no rate of its own."""
@@ -161,7 +161,9 @@ class Endpoint:
 class Endpoints(list[Endpoint]):
     """A decorator that collects a module's endpoints. A handler's name is its OpenAPI operation id."""
 
-    def __init__(self, tag: str, parameters: Mapping[str, Schema] = {}, choices: Choices = {}) -> None:
+    def __init__(
+        self, tag: str, parameters: Mapping[str, Schema] = {}, choices: Mapping[tuple[str, str], Choices] = {}
+    ) -> None:
         """All three are for OpenAPI. A parameter that no feature describes is any text."""
         self._tag = tag
         self.parameters = parameters

@@ -6,18 +6,8 @@ from datetime import date
 
 from psycopg.errors import UniqueViolation
 
-from kahvehane.contracts import PlayerRequest
-from kahvehane.contracts.accounts import (
-    CHOOSE_AVATAR,
-    NAME_TAKEN,
-    NO_SUCH_PLAYER,
-    OFF_THE_BOARDS,
-    PLAYER_CALLED,
-    PLAYERS,
-    REGISTERED_AT,
-    RENAME,
-    Player,
-)
+from kahvehane.contracts import PlayerRequest, accounts
+from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.text import NAME_RESERVED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
@@ -65,7 +55,7 @@ class PlayerDirectory:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @handles(RENAME)
+    @handles(accounts.RENAME)
     async def rename(self, call: PlayerRequest[str]) -> Player:
         name = new_name(call.body)
         async with self._database.transaction() as transaction:
@@ -73,7 +63,7 @@ class PlayerDirectory:
             await set_name(transaction, call.player, name)
         return await self.one(call.player)
 
-    @handles(CHOOSE_AVATAR)
+    @handles(accounts.CHOOSE_AVATAR)
     async def choose_avatar(self, call: PlayerRequest[str]) -> Player:
         async with self._database.transaction() as transaction:
             await lock_player(transaction, call.player)
@@ -94,7 +84,7 @@ class PlayerDirectory:
             if (skeletons := [skeleton_of(each) for each in stored]) != stored:
                 await self._database.rows(_RESTORE_FORMER, skeletons, player, stored)
 
-    @handles(PLAYERS)
+    @handles(accounts.PLAYERS)
     async def named(self, ids: list[str]) -> list[Player]:
         query = f"SELECT {PLAYER_COLUMNS} FROM players WHERE id = ANY(%s)"
         return await self._database.objects(Player, query, ids)
@@ -102,9 +92,9 @@ class PlayerDirectory:
     async def one(self, player: str) -> Player:
         if player.isalnum() and (found := await self.named([player])):
             return found[0]
-        raise NO_SUCH_PLAYER()
+        raise accounts.NO_SUCH_PLAYER()
 
-    @handles(PLAYER_CALLED)
+    @handles(accounts.PLAYER_CALLED)
     async def called(self, name: str) -> Player:
         """A registered player."""
         if "\0" not in name:
@@ -112,7 +102,7 @@ class PlayerDirectory:
                 Player, _CALLED, key=key_of(name), skeleton=skeleton_of(name)
             ):
                 return found
-        raise NO_SUCH_PLAYER()
+        raise accounts.NO_SUCH_PLAYER()
 
     async def by_id_or_name(self, text: str) -> Player:
         try:
@@ -120,11 +110,11 @@ class PlayerDirectory:
         except Refused:
             return await self.called(text)
 
-    @handles(OFF_THE_BOARDS)
+    @handles(accounts.OFF_THE_BOARDS)
     async def off_the_boards(self, erased_since: date) -> list[str]:
         return await self._database.column(_OFF_THE_BOARDS, erased_since, _MOST_OFF_THE_BOARDS)
 
-    @handles(REGISTERED_AT)
+    @handles(accounts.REGISTERED_AT)
     async def registered_at(self, ids: list[str]) -> dict[str, int]:
         query = "SELECT id, registered_at FROM players WHERE id = ANY(%s) AND registered_at IS NOT NULL"
         return dict(await self._database.rows(query, ids))
@@ -140,7 +130,7 @@ async def set_name(transaction: Transaction, player: str, name: str) -> None:
             await require_free(transaction, player, name)
             await transaction.rows("UPDATE players SET name = %s WHERE id = %s", name, player)
     except UniqueViolation:
-        raise NAME_TAKEN() from None
+        raise accounts.NAME_TAKEN() from None
 
 
 async def own_name(transaction: Transaction, player: str, name: str) -> None:
@@ -154,6 +144,6 @@ async def require_free(source: Queries, player: str, name: str) -> None:
     """Guests may share a name with each other, but nobody may take one that looks like a registered one."""
     skeleton = skeleton_of(name)
     if await source.rows(_TAKEN, player=player, key=key_of(name), skeleton=skeleton):
-        raise NAME_TAKEN()
+        raise accounts.NAME_TAKEN()
     if await source.rows(_WAS_TAKEN_AWAY, player, skeleton):
         raise NAME_RESERVED()

@@ -5,24 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
-from kahvehane.contracts import Nothing, PlayerRequest
-from kahvehane.contracts.accounts import (
-    AUTHENTICATE,
-    ISSUE_TOKEN,
-    MAX_TOKENS,
-    NO_SESSION,
-    NOT_REGISTERED,
-    REVOKE_TOKEN,
-    SIGN_OUT,
-    SIGN_OUT_EVERYWHERE,
-    TOKENS,
-    TOO_MANY_TOKENS,
-    NamedToken,
-    Player,
-    Token,
-    TokenHolder,
-    Tokens,
-)
+from kahvehane.contracts import Nothing, PlayerRequest, accounts
+from kahvehane.contracts.accounts import NamedToken, Player, Token, TokenHolder, Tokens
 from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus, Unavailable
@@ -83,7 +67,7 @@ async def lock_registered(transaction: Transaction, player: str) -> None:
     if not await transaction.rows(
         "SELECT 1 FROM players WHERE id = %s AND registered_at IS NOT NULL", player
     ):
-        raise NOT_REGISTERED()
+        raise accounts.NOT_REGISTERED()
 
 
 async def lock_player(transaction: Transaction, player: str) -> None:
@@ -98,7 +82,7 @@ async def lock_player(transaction: Transaction, player: str) -> None:
 
 
 def no_session() -> Refused:
-    return NO_SESSION("this token belongs to nobody")
+    return accounts.NO_SESSION("this token belongs to nobody")
 
 
 def delete_sessions(player: str) -> Batch:
@@ -128,7 +112,7 @@ class Sessions:
             raise found.ban.raised()
         return found.player if found else None
 
-    @handles(AUTHENTICATE)
+    @handles(accounts.AUTHENTICATE)
     async def authenticate(self, token: str) -> TokenHolder:
         if found := await self._find(token):
             return found
@@ -145,19 +129,19 @@ class Sessions:
             return TokenHolder(Player(*player), ban, is_moderator)
         return None
 
-    @handles(SIGN_OUT)
+    @handles(accounts.SIGN_OUT)
     async def sign_out(self, call: PlayerRequest[str]) -> Nothing:
         return await self.revoke(call.player, (_SIGN_OUT, [(call.player, hashed(call.body))]))
 
-    @handles(SIGN_OUT_EVERYWHERE)
+    @handles(accounts.SIGN_OUT_EVERYWHERE)
     async def sign_out_everywhere(self, player: str) -> Nothing:
         return await self.revoke(player, delete_sessions(player))
 
-    @handles(TOKENS)
+    @handles(accounts.TOKENS)
     async def tokens(self, player: str) -> Tokens:
         return Tokens([Token(*row) for row in await self._database.rows(_TOKENS, player)])
 
-    @handles(ISSUE_TOKEN)
+    @handles(accounts.ISSUE_TOKEN)
     async def issue_token(self, call: PlayerRequest[NamedToken]) -> Token:
         label = clean_text(call.body.name)
         token = call.body.token
@@ -167,12 +151,12 @@ class Sessions:
                 raise no_session()  # a token must not outlive a sign-out that overtook its request
             await transaction.write(new_session(call.player, token, label))
             held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
-            if len(held) > MAX_TOKENS:
-                raise TOO_MANY_TOKENS()
+            if len(held) > accounts.MAX_TOKENS:
+                raise accounts.TOO_MANY_TOKENS()
         key = hashed(token).hex()[:16]
         return Token(key, label, held[key], token)
 
-    @handles(REVOKE_TOKEN)
+    @handles(accounts.REVOKE_TOKEN)
     async def revoke_token(self, call: PlayerRequest[str]) -> Nothing:
         return await self.revoke(call.player, (_REVOKE, [(call.player, call.body)]))
 

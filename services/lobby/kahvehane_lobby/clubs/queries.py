@@ -2,22 +2,9 @@
 
 from msgspec.structs import replace
 
-from kahvehane.contracts import Search
+from kahvehane.contracts import Search, clubs
 from kahvehane.contracts.accounts import NO_SESSION, Player
-from kahvehane.contracts.clubs import (
-    CLUB,
-    CLUB_OF_TABLE,
-    FIND_CLUBS,
-    NO_SUCH_CLUB,
-    STANDING,
-    Club,
-    ClubQuery,
-    Clubs,
-    ClubStanding,
-    ClubSummary,
-    ClubView,
-    Member,
-)
+from kahvehane.contracts.clubs import Club, ClubQuery, Clubs, ClubStanding, ClubSummary, ClubView, Member
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane_lobby.accounts.names import PLAIN_NAME, search_key_of
@@ -50,26 +37,26 @@ class ClubQueries:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @handles(FIND_CLUBS)
+    @handles(clubs.FIND_CLUBS)
     async def find(self, call: Search) -> Clubs:
         text = search_key_of(call.text)
         return Clubs(
             await self._database.objects(ClubSummary, _FIND, call.asker, call.for_moderator, text, SHOWN)
         )
 
-    @handles(CLUB)
+    @handles(clubs.CLUB)
     async def club(self, call: ClubQuery) -> ClubView:
         found = await self._database.rows(
             f"SELECT invitation, {_SUMMARY} WHERE id = %s", call.asker, call.club
         )
         if not found:
-            raise NO_SUCH_CLUB()
+            raise clubs.NO_SUCH_CLUB()
         [(invitation, *summary)] = found
         club = Club(*summary)
         is_invited = invitation and invitation == call.invitation
         is_inside = call.for_moderator or club.my_role in ("admin", "member")
         if (club.joining == "invitation" or club.hidden) and not (is_inside or is_invited):
-            raise NO_SUCH_CLUB() if call.asker else NO_SESSION()
+            raise clubs.NO_SUCH_CLUB() if call.asker else NO_SESSION()
         if not (call.asker and is_inside):
             return ClubView(club, set())
         is_admin = club.my_role == "admin"
@@ -85,10 +72,10 @@ class ClubQueries:
             is_inside=True,
         )
 
-    @handles(STANDING)
+    @handles(clubs.STANDING)
     async def standing(self, call: ClubQuery) -> ClubStanding:
         return (await standings_in(self._database, [call.club], call.asker))[call.club]
 
-    @handles(CLUB_OF_TABLE)
+    @handles(clubs.CLUB_OF_TABLE)
     async def club_of_table(self, table: str) -> str:
         return await club_of_table(self._database, table) or ""

@@ -1,17 +1,6 @@
 from kahvehane.config.settings import Settings
-from kahvehane.contracts import Nothing
-from kahvehane.contracts.invitations import (
-    CHECK_INVITATION,
-    INVITATION_REVOKED,
-    INVITATIONS,
-    INVITE,
-    MAX_INVITATIONS,
-    REVOKE_INVITATION,
-    TOO_MANY_INVITATIONS,
-    Invitation,
-    InvitationRequest,
-    Invitations,
-)
+from kahvehane.contracts import Nothing, invitations
+from kahvehane.contracts.invitations import Invitation, InvitationRequest, Invitations
 from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.answering import handles
@@ -33,7 +22,7 @@ _USE = f"UPDATE invitations SET used = used + 1 WHERE code = %s AND {_IS_VALID} 
 
 async def use_invitation(transaction: Transaction, code: str) -> None:
     if not await transaction.rows(_USE, code, wall_time()):
-        raise INVITATION_REVOKED()
+        raise invitations.INVITATION_REVOKED()
 
 
 def revoke_invitations_of(moderator: str) -> Batch:
@@ -46,7 +35,7 @@ class SiteInvitations:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @handles(INVITE)
+    @handles(invitations.INVITE)
     async def make(self, call: InvitationRequest) -> Invitation:
         label = clean_text(call.terms.label)
         expires_at = wall_time() + milliseconds(call.terms.days * 24 * 3600)
@@ -55,21 +44,21 @@ class SiteInvitations:
             [invitation] = await transaction.objects(
                 Invitation, _MAKE, call.code, label, call.moderator, call.terms.uses, expires_at
             )
-            if len(await transaction.rows(_VALID, wall_time())) > MAX_INVITATIONS:
-                raise TOO_MANY_INVITATIONS()
+            if len(await transaction.rows(_VALID, wall_time())) > invitations.MAX_INVITATIONS:
+                raise invitations.TOO_MANY_INVITATIONS()
         return invitation
 
-    @handles(INVITATIONS)
+    @handles(invitations.INVITATIONS)
     async def valid(self, _call: Nothing) -> Invitations:
         return Invitations(await self._database.objects(Invitation, _VALID, wall_time()))
 
-    @handles(CHECK_INVITATION)
+    @handles(invitations.CHECK_INVITATION)
     async def check(self, code: str) -> Nothing:
         if not await self._database.rows(_CHECK, code, wall_time()):
-            raise INVITATION_REVOKED()
+            raise invitations.INVITATION_REVOKED()
         return Nothing()
 
-    @handles(REVOKE_INVITATION)
+    @handles(invitations.REVOKE_INVITATION)
     async def revoke(self, code: str) -> Nothing:
         """The row stays until it expires, so that a late copy of its request cannot make it again."""
         await self._database.rows("UPDATE invitations SET uses = used WHERE code = %s", code)

@@ -5,17 +5,9 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts import PlayerRequest, moderation
 from kahvehane.contracts.accounts import NO_SUCH_PLAYER, NOT_REGISTERED, PLAYER_BANNED, YOURSELF, Player
-from kahvehane.contracts.moderation import (
-    ALREADY_ANNULLED,
-    MODERATORS_ACT,
-    MODERATORS_ONLY,
-    OPERATOR_ONLY,
-    OPERATORS_ACT,
-    Act,
-    ActRequest,
-)
+from kahvehane.contracts.moderation import Act, ActRequest
 from kahvehane.contracts.rewards import ANNUL, REWARDS, AnnulmentRequest
 from kahvehane.contracts.tables import NOT_SEATED
 from kahvehane.contracts.text import clean_text
@@ -35,11 +27,7 @@ from kahvehane_lobby.departures.standing import Departures, departure
 from kahvehane_lobby.feature import ANSWER_WITHIN
 from kahvehane_lobby.invitations.feature import revoke_invitations_of
 from kahvehane_lobby.moderation.history import ActHistory
-from kahvehane_lobby.moderation.recording import (
-    ActRow,
-    record_act,
-    require_moderator,
-)
+from kahvehane_lobby.moderation.recording import ActRow, record_act, require_moderator
 from kahvehane_lobby.moderation.reports import close_reports
 from kahvehane_lobby.tournaments.register import end_television_of
 
@@ -81,15 +69,15 @@ class Moderation:
         self._history = history
         self._departures = Departures(database, bus)
 
-    @handles(OPERATORS_ACT)
+    @handles(moderation.OPERATORS_ACT)
     async def as_operator(self, call: ActRequest) -> Act:
         return await self._act(call, moderator=None)
 
-    @handles(MODERATORS_ACT)
+    @handles(moderation.MODERATORS_ACT)
     async def as_moderator(self, call: PlayerRequest[ActRequest]) -> Act:
         await require_moderator(self._database, call.player)
         if call.body.measure in ("appoint", "unappoint"):
-            raise MODERATORS_ONLY()
+            raise moderation.MODERATORS_ONLY()
         return await self._act(call.body, call.player)
 
     async def finish(self) -> None:
@@ -130,7 +118,7 @@ class Moderation:
         if moderator in players:
             raise YOURSELF("a moderator cannot annul a match of their own")
         if rewards.why == "annulled":
-            raise ALREADY_ANNULLED()
+            raise moderation.ALREADY_ANNULLED()
         return players
 
     async def _annul(self, request: AnnulmentRequest) -> None:
@@ -169,7 +157,7 @@ def _require_allowed(call: ActRequest, player: Player, subject: _Subject, modera
     if moderator == player.id:
         raise YOURSELF("a moderator cannot act on their own account")
     if moderator and subject.is_moderator:
-        raise OPERATOR_ONLY()
+        raise moderation.OPERATOR_ONLY()
     if call.measure in ("rename", "appoint") and not subject.name:
         raise NO_SUCH_PLAYER()
     if call.measure == "appoint" and not player.registered:

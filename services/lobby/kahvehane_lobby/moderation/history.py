@@ -3,11 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from kahvehane.contracts import moderation
 from kahvehane.contracts.moderation import (
-    ACCOUNT_FACTS,
-    ACTS,
-    ACTS_ON,
-    ANNULMENT_REASON,
     AccountFacts,
     Act,
     ActOnMe,
@@ -58,22 +55,22 @@ class ActHistory:
         found = await self._with_names(await self._database.rows(f"{_ACTS} WHERE request = %s", request))
         return found[0] if found else None
 
-    @handles(ACTS)
+    @handles(moderation.ACTS)
     async def newest(self, offset: int) -> Acts:
         rows = await self._database.rows(f"{_ACTS} ORDER BY number DESC LIMIT %s OFFSET %s", PAGE + 1, offset)
         return Acts(await self._with_names(rows[:PAGE]), offset + PAGE if len(rows) > PAGE else None)
 
-    @handles(ACTS_ON)
+    @handles(moderation.ACTS_ON)
     async def told_to(self, player: str) -> ActsOnMe:
         acts = await self._database.objects(ActOnMe, _TOLD_TO, player, SHOWN_OF_A_PLAYER)
         return ActsOnMe(acts, await self._reports.handled_for(player))
 
-    @handles(ANNULMENT_REASON)
+    @handles(moderation.ANNULMENT_REASON)
     async def annulment_reason(self, call: AnnulmentQuery) -> str:
         found = await self._database.column(_ANNULMENT_REASON, call.at, call.table, call.players)
         return str(found[0]) if found else ""
 
-    @handles(ACCOUNT_FACTS)
+    @handles(moderation.ACCOUNT_FACTS)
     async def account_facts(self, player_id: str) -> AccountFacts:
         player = await self._directory.one(player_id)
         [row] = await self._database.rows(_ACCOUNT, player.id)

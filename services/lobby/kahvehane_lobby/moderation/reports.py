@@ -2,22 +2,9 @@
 
 from typing import Any
 
-from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts import Nothing, PlayerRequest, moderation
 from kahvehane.contracts.accounts import YOURSELF
-from kahvehane.contracts.moderation import (
-    MAX_OPEN_REPORTS,
-    MODERATORS_REPORTS,
-    NO_SUCH_REPORT,
-    REPORT_HANDLED,
-    REPORT_PLAYER,
-    REPORTS,
-    TOO_MANY_REPORTS,
-    ActRequest,
-    Complaint,
-    HandledReport,
-    Report,
-    ReportQuery,
-)
+from kahvehane.contracts.moderation import ActRequest, Complaint, HandledReport, Report, ReportQuery
 from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import chat_subject
@@ -74,9 +61,9 @@ async def close_reports(transaction: Transaction, call: ActRequest, accused: str
         _CLOSE, wall_time(), act, reply, accused, closes_all, call.reports or []
     )
     if is_dismissal and not (reporters or closes_all):
-        raise NO_SUCH_REPORT()
-    if notices := [REPORT_HANDLED.to(each, str(act), others=[accused]) for each in set(reporters)]:
-        await transaction.write(queue_notices(f"{REPORT_HANDLED.name}/{act}", notices))
+        raise moderation.NO_SUCH_REPORT()
+    if notices := [moderation.REPORT_HANDLED.to(each, str(act), others=[accused]) for each in set(reporters)]:
+        await transaction.write(queue_notices(f"{moderation.REPORT_HANDLED.name}/{act}", notices))
 
 
 class Reports:
@@ -87,7 +74,7 @@ class Reports:
         self._directory = PlayerDirectory(database)
         self._chat = ChatLog(bus)
 
-    @handles(REPORT_PLAYER)
+    @handles(moderation.REPORT_PLAYER)
     async def report_player(self, call: PlayerRequest[Complaint]) -> Nothing:
         """What the accused said is copied, since chat expires: at the table, or else at any."""
         accused = await self._directory.one(call.body.player)
@@ -103,15 +90,15 @@ class Reports:
             [made] = await transaction.column(
                 "SELECT count(*) FROM reports WHERE reporter = %s AND closed_at IS NULL", call.player
             )
-            if made > MAX_OPEN_REPORTS:
-                raise TOO_MANY_REPORTS()
+            if made > moderation.MAX_OPEN_REPORTS:
+                raise moderation.TOO_MANY_REPORTS()
         return Nothing()
 
-    @handles(REPORTS)
+    @handles(moderation.REPORTS)
     async def after(self, call: ReportQuery) -> list[Report]:
         return await self._with_names(await self._database.rows(_AFTER, call.closed, call.after, PAGE))
 
-    @handles(MODERATORS_REPORTS)
+    @handles(moderation.MODERATORS_REPORTS)
     async def for_moderators_after(self, number: int) -> list[Report]:
         return await self._with_names(await self._database.rows(_FOR_MODERATORS_AFTER, False, number, PAGE))
 
@@ -123,7 +110,7 @@ class Reports:
         return [
             HandledReport(act, at, await self._directory.one(accused), reason, reply)
             for act, at, accused, reason, reply in await self._database.rows(
-                _HANDLED, reporter, MAX_OPEN_REPORTS
+                _HANDLED, reporter, moderation.MAX_OPEN_REPORTS
             )
         ]
 

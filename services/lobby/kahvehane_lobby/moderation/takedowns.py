@@ -6,15 +6,9 @@ from contextlib import suppress
 from msgspec import Struct
 from psycopg.errors import UniqueViolation
 
-from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts import PlayerRequest, moderation
 from kahvehane.contracts.clubs import CLUB_NAME_TAKEN, MAX_CLUB_NAME_LENGTH, NO_SUCH_CLUB
-from kahvehane.contracts.moderation import (
-    MODERATORS_TAKEDOWN,
-    OPERATORS_TAKEDOWN,
-    Act,
-    NewTakedown,
-    TakedownRequest,
-)
+from kahvehane.contracts.moderation import Act, NewTakedown, TakedownRequest
 from kahvehane.contracts.text import clean_text, clean_title
 from kahvehane.contracts.tournaments import MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.log.playtime import wall_time
@@ -64,11 +58,11 @@ class Takedowns:
         self._history = history
         self._tournaments = TournamentRegister(database, bus)
 
-    @handles(OPERATORS_TAKEDOWN)
+    @handles(moderation.OPERATORS_TAKEDOWN)
     async def as_operator(self, call: TakedownRequest) -> Act:
         return await self._act(call, moderator=None)
 
-    @handles(MODERATORS_TAKEDOWN)
+    @handles(moderation.MODERATORS_TAKEDOWN)
     async def as_moderator(self, call: PlayerRequest[TakedownRequest]) -> Act:
         return await self._act(call.body, call.player)
 

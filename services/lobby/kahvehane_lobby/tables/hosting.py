@@ -4,20 +4,12 @@ from msgspec.structs import replace
 
 from kahvehane.api.frames import View
 from kahvehane.config.settings import Settings
-from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts import PlayerRequest, tables
 from kahvehane.contracts.accounts import YOURSELF
 from kahvehane.contracts.clubs import MEMBERS_ONLY
 from kahvehane.contracts.computer import CAN_PLAY
 from kahvehane.contracts.referee import REFEREE_TIMEOUT, Open, SeatRequest, referee_at
-from kahvehane.contracts.tables import (
-    BAD_OPTIONS,
-    HOST,
-    JOIN,
-    NO_BOTS,
-    TOO_MANY_NEW_TABLES,
-    TOO_MANY_TABLES,
-    OpenTable,
-)
+from kahvehane.contracts.tables import OpenTable
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
@@ -72,7 +64,7 @@ class TableHost:
         self._max_waiting = settings.max_open_tables
         self._max_unplayed = settings.max_unplayed_tables
 
-    @handles(HOST)
+    @handles(tables.HOST)
     async def host(self, call: PlayerRequest[OpenTable]) -> View:
         body = call.body
         setup = setup_of(body.game, body.options, body.against)
@@ -80,20 +72,20 @@ class TableHost:
         opening = Open("", call.player, body.options, body.against, friendly=body.friendly, listed=listed)
         if names := [*([] if body.challenge is None else [body.challenge]), *body.invite]:
             if body.against:
-                raise BAD_OPTIONS("a table is against the computer or a challenge, and not both")
+                raise tables.BAD_OPTIONS("a table is against the computer or a challenge, and not both")
             if len(names) >= setup.seats:
-                raise BAD_OPTIONS(f"this table has room for {setup.seats - 1} besides you")
+                raise tables.BAD_OPTIONS(f"this table has room for {setup.seats - 1} besides you")
             rivals = dict.fromkeys([await self._rival(call.player, name) for name in names])
             opening = replace(opening, invited=(call.player, *rivals), challenge=True)
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
-    @handles(JOIN)
+    @handles(tables.JOIN)
     async def join(self, call: SeatRequest) -> View:
         for club, is_unasked_bot in await self._database.rows(_WHO_MAY_SIT, call.player, call.table):
             if club is not None:
                 await require_member(self._database, club, call.player)
             if is_unasked_bot:
-                raise NO_BOTS()
+                raise tables.NO_BOTS()
         sit = replace(call, avoid=tuple(await blocked_either_way(self._database, call.player)))
         return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
@@ -149,11 +141,11 @@ class TableHost:
     async def _require_room(self, transaction: Transaction, host: str, request: str) -> None:
         [waiting] = await transaction.column(_WAITING_TABLES, host, request)
         if waiting >= self._max_waiting:
-            raise TOO_MANY_TABLES(f"a player may have {self._max_waiting} tables waiting")
+            raise tables.TOO_MANY_TABLES(f"a player may have {self._max_waiting} tables waiting")
         [unplayed] = await transaction.column(_UNPLAYED_TABLES, host, request)
         if unplayed >= self._max_unplayed:
             limit = f"{self._max_unplayed} tables in an hour, besides those that are played to the end"
-            raise TOO_MANY_NEW_TABLES(f"a player may open {limit}")
+            raise tables.TOO_MANY_NEW_TABLES(f"a player may open {limit}")
 
     async def _overtaken(self, opening: Open, club: str | None) -> Refused | None:
         """A block or a lost standing closes the host's waiting tables, but can miss one that is opening."""

@@ -5,18 +5,10 @@ from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from kahvehane.contracts import PlayerRequest
+from kahvehane.contracts import PlayerRequest, tables
 from kahvehane.contracts.referee import Open
 from kahvehane.contracts.rewards import RATING
-from kahvehane.contracts.tables import (
-    BAD_OPTIONS,
-    CANCEL_SEEK,
-    SEEK,
-    SEEK_REPLACED,
-    STOP_SEEKING,
-    Seek,
-    Seeking,
-)
+from kahvehane.contracts.tables import Seek, Seeking
 from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
@@ -102,13 +94,13 @@ class Pairing:
         self._bus = bus
         self._computer_after = computer_after
 
-    @handles(SEEK)
+    @handles(tables.SEEK)
     async def seek(self, call: PlayerRequest[Seek]) -> Seeking:
         me = call.player
         body = call.body
         setup = setup_of(body.game, body.options)
         if setup.correspondence:
-            raise BAD_OPTIONS("pairing is for live tables; list a correspondence table instead")
+            raise tables.BAD_OPTIONS("pairing is for live tables; list a correspondence table instead")
         if not await self._database.rows(
             "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, body.id
         ):
@@ -122,7 +114,7 @@ class Pairing:
             await transaction.advisory_lock(f"pairing for {body.game}")
             found = await transaction.rows(_STILL_HERE, me, body.id, body.game)
             if not found or found[0][0] != setup.options:
-                raise SEEK_REPLACED()
+                raise tables.SEEK_REPLACED()
             [(_, waited, table, party)] = found
             if not table:
                 table, party = await self._pair(transaction, me, body.game, setup)
@@ -130,11 +122,11 @@ class Pairing:
             await self._seat(table, party, setup)
         return Seeking(table, nobody_came=not table and waited >= self._computer_after)
 
-    @handles(STOP_SEEKING)
+    @handles(tables.STOP_SEEKING)
     async def stop(self, player: str) -> Seeking:
         return await self._stop(player, seek_id=None)
 
-    @handles(CANCEL_SEEK)
+    @handles(tables.CANCEL_SEEK)
     async def cancel(self, call: PlayerRequest[str]) -> Seeking:
         return await self._stop(call.player, call.body)
 

@@ -3,14 +3,8 @@
 from msgspec.structs import replace
 
 from kahvehane.api.frames import View
-from kahvehane.contracts.referee import (
-    REFEREE_TIMEOUT,
-    OfferRematch,
-    Open,
-    SeatRequest,
-    ViewRequest,
-    referee_at,
-)
+from kahvehane.contracts import referee
+from kahvehane.contracts.referee import OfferRematch, Open, SeatRequest, ViewRequest, referee_at
 from kahvehane.contracts.tables import NO_OPPONENT, NOT_ENDED, REMATCH, TOURNAMENT_TABLE
 from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.answering import handles
@@ -67,7 +61,7 @@ class Rematches:
             if table.rematch and (table is old or table.rematch.table in was_played):
                 replaced.append(table.rematch.table)
             offer = OfferRematch(table.id, call.player, follows.id, tuple(replaced))
-            await referee_at(table.id).offer_rematch.ask(self._bus, offer, REFEREE_TIMEOUT)
+            await referee_at(table.id).offer_rematch.ask(self._bus, offer, referee.REFEREE_TIMEOUT)
         return await self._host.join(SeatRequest(follows.id, call.player))
 
     async def _opening_after(self, old: Table, player: str) -> Open:
@@ -113,7 +107,7 @@ class Rematches:
 
     async def _table(self, table: str, player: str) -> Table:
         return (
-            await referee_at(table).view.ask(self._bus, ViewRequest(table, player), REFEREE_TIMEOUT)
+            await referee_at(table).view.ask(self._bus, ViewRequest(table, player), referee.REFEREE_TIMEOUT)
         ).table
 
 

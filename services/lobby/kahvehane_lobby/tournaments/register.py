@@ -2,12 +2,8 @@
 
 from collections import defaultdict
 
-from kahvehane.contracts import Nothing, PlayerRequest
+from kahvehane.contracts import Nothing, PlayerRequest, tournaments
 from kahvehane.contracts.tournaments import (
-    CALL_OFF,
-    CHANGE_TELEVISION,
-    NOTE_TOURNAMENT,
-    TOURNAMENT_DETAILS,
     TelevisionChange,
     TournamentDetails,
     TournamentNote,
@@ -50,7 +46,7 @@ class TournamentRegister:
         self._database = database
         self._bus = bus
 
-    @handles(NOTE_TOURNAMENT)
+    @handles(tournaments.NOTE_TOURNAMENT)
     async def note(self, call: TournamentNote) -> Nothing:
         async with self._database.transaction() as transaction:
             await _add_words(transaction, call)
@@ -60,7 +56,7 @@ class TournamentRegister:
                     await transaction.write(departure(outsider, call.club))
         return Nothing()
 
-    @handles(TOURNAMENT_DETAILS)
+    @handles(tournaments.TOURNAMENT_DETAILS)
     async def details(self, call: TournamentQuery) -> dict[str, TournamentDetails]:
         ids = list(call.clubs)
         found = {tournament: rest for tournament, *rest in await self._database.rows(_DETAILS, ids)}
@@ -77,7 +73,7 @@ class TournamentRegister:
             )
         return details
 
-    @handles(CHANGE_TELEVISION)
+    @handles(tournaments.CHANGE_TELEVISION)
     async def change_television(self, call: PlayerRequest[TelevisionChange]) -> Nothing:
         change = call.body
         async with self._database.transaction() as transaction:
@@ -91,7 +87,7 @@ class TournamentRegister:
         """Those that a moderator has closed, and those of closed clubs."""
 
         async def call_off(tournament: str) -> None:
-            await CALL_OFF.ask(self._bus, tournament)
+            await tournaments.CALL_OFF.ask(self._bus, tournament)
             await self._database.rows("UPDATE tournaments SET is_closing = false WHERE id = %s", tournament)
 
         await run_for_each(

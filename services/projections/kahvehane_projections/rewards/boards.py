@@ -7,15 +7,8 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import asdict
 
 from kahvehane.config.settings import Settings
-from kahvehane.contracts.rewards import (
-    PROVISIONAL_UNTIL,
-    Board,
-    BoardQuery,
-    Period,
-    Place,
-    RankedPlayer,
-    Ranking,
-)
+from kahvehane.contracts import rewards
+from kahvehane.contracts.rewards import Board, BoardQuery, Period, Place, RankedPlayer, Ranking
 from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.database import Database
 from kahvehane_projections.rewards.rules import day_of, monday_of
@@ -28,7 +21,7 @@ _DAYS_PAST_THE_END = {"week": 7, "month": 31, "year": 366}
 _IS_SHOWN = "player <> ALL(%(hidden)s) AND (%(only)s::text[] IS NULL OR player = ANY(%(only)s))"
 _IS_PROVISIONAL = f"""NOT EXISTS (
     SELECT FROM shares WHERE player = standings.player AND game = standings.game AND rating IS NOT NULL
-    OFFSET {PROVISIONAL_UNTIL - 1}
+    OFFSET {rewards.PROVISIONAL_UNTIL - 1}
 )"""
 # Weeks are kept as results come in, since they are read most. Longer periods are summed when asked for.
 _IN_WEEK = "SELECT player, cekirdek, wins FROM weeks WHERE game = %(game)s AND week = %(week)s"
@@ -62,7 +55,7 @@ _RANKING = f"""
         FROM standings WHERE game = %(game)s AND {_IS_SHOWN}
           AND player IN (SELECT player FROM shares
                          WHERE game = %(game)s AND rating IS NOT NULL AND ended_at >= %(since)s)
-          AND (wins + losses >= {PROVISIONAL_UNTIL} OR NOT {_IS_PROVISIONAL})
+          AND (wins + losses >= {rewards.PROVISIONAL_UNTIL} OR NOT {_IS_PROVISIONAL})
     ) AS ranked WHERE position <= %(places)s OR player = %(asker)s ORDER BY position
 """
 

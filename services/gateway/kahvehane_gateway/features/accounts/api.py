@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, accounts, inbox
 from kahvehane.contracts.accounts import (
-    THIS_MACHINE,
     AvatarChoice,
     Confirmation,
     Credentials,
@@ -198,7 +197,7 @@ def _count_new_player(context: RequestContext) -> None:
     """This machine is let off, for the sake of `kahvehane load`."""
     address = context.caller.address
     if (
-        address != THIS_MACHINE
+        address != accounts.THIS_MACHINE
         and not context.visitor
         and not context.app.limits.new_players.of(address).take()
     ):

@@ -6,21 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kahvehane.contracts import (
-    Nothing,
-    Search,
-    clubs,
-    friends,
-    moderation,
-    rewards,
-    timelines,
-)
+from kahvehane.contracts import Nothing, Search, clubs, friends, moderation, rewards, timelines
 from kahvehane.contracts.accounts import Player, Players
 from kahvehane.contracts.clubs import Clubs
 from kahvehane.contracts.inbox import MARK_READ, NOTICES_OF_KINDS, READERS, NoticeKind, Reading
 from kahvehane.contracts.moderation import (
-    MODERATORS_DECISION,
-    REPORT_HANDLED,
     Act,
     ActRequest,
     Acts,
@@ -54,8 +44,10 @@ async def acts_on_me(context: RequestContext) -> ActsOnMe:
     """What moderators have done to you or yours, and which of your reports they have handled."""
     told = await context.ask(moderation.ACTS_ON, context.me.id)
     me = context.me.id
-    acts = await _seen(context, MODERATORS_DECISION, [(each.number, me) for each in told.acts])
-    reports = await _seen(context, REPORT_HANDLED, [(each.act, me) for each in told.handled_reports])
+    acts = await _seen(context, moderation.MODERATORS_DECISION, [(each.number, me) for each in told.acts])
+    reports = await _seen(
+        context, moderation.REPORT_HANDLED, [(each.act, me) for each in told.handled_reports]
+    )
     return ActsOnMe(
         [replace(each, seen=each.number in acts) for each in told.acts],
         [replace(each, seen=each.act in reports) for each in told.handled_reports],
@@ -64,7 +56,9 @@ async def acts_on_me(context: RequestContext) -> ActsOnMe:
 
 @api("POST", "/me/moderation/seen", idempotent=True)
 async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
-    notices = await context.ask_as_player(NOTICES_OF_KINDS, [MODERATORS_DECISION.name, REPORT_HANDLED.name])
+    notices = await context.ask_as_player(
+        NOTICES_OF_KINDS, [moderation.MODERATORS_DECISION.name, moderation.REPORT_HANDLED.name]
+    )
     unread = [each.id for each in notices if not each.read and int(each.subject) <= body.number]
     return await context.ask_as_player(MARK_READ, Reading(notices=unread))
 
@@ -79,7 +73,9 @@ async def _seen(context: RequestContext, kind: NoticeKind, told: list[tuple[int,
 
 async def _with_seen(context: RequestContext, acts: list[Act]) -> list[Act]:
     seen = await _seen(
-        context, MODERATORS_DECISION, [(each.number, each.player.id) for each in acts if each.player]
+        context,
+        moderation.MODERATORS_DECISION,
+        [(each.number, each.player.id) for each in acts if each.player],
     )
     return [replace(each, seen=each.number in seen) for each in acts]
 

@@ -15,8 +15,6 @@ from kahvehane.contracts import Nothing, accounts, fairness, tournaments
 from kahvehane.contracts.clubs import MEMBERS_ONLY
 from kahvehane.contracts.tables import NO_BOTS
 from kahvehane.contracts.tournaments import (
-    CHANGE_TELEVISION,
-    ENTERED_BY,
     Act,
     Award,
     Entry,
@@ -240,7 +238,7 @@ async def _organise(context: RequestContext, call: Call[Request[T], Nothing], bo
 
 async def _change_television(context: RequestContext, key: str | None) -> Nothing:
     change = TelevisionChange(await _organised_by_me(context), key)
-    return await context.ask_as_player(CHANGE_TELEVISION, change)
+    return await context.ask_as_player(tournaments.CHANGE_TELEVISION, change)
 
 
 async def _organised_by_me(context: RequestContext) -> str:
@@ -269,7 +267,7 @@ async def if_available(listing: Awaitable[Tournaments]) -> list[TournamentSummar
 
 @api.export
 async def export(context: RequestContext) -> dict[str, Any]:
-    entered = await context.ask(ENTERED_BY, context.me.id)
+    entered = await context.ask(tournaments.ENTERED_BY, context.me.id)
     return {
         "tournaments": [
             each for each, _ in await named_for_asker(context, entered.tournaments, context.me.id)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from kahvehane.contracts import tournaments
 from kahvehane.contracts.tournaments import (
-    TOURNAMENT_DETAILS,
     SummaryQuery,
     TournamentDetails,
     TournamentQuery,
@@ -40,7 +39,7 @@ async def tournament_called(
         raise no_such_tournament()
     summary = await context.ask(tournaments.SUMMARY, SummaryQuery(tournament_id, context.visitor_id))
     query = TournamentQuery({tournament_id: summary.terms.club}, context.visitor_id, with_reasons=True)
-    details = (await context.ask(TOURNAMENT_DETAILS, query))[tournament_id]
+    details = (await context.ask(tournaments.TOURNAMENT_DETAILS, query))[tournament_id]
     if television and not hmac.compare_digest(television.encode(), (details.television or "").encode()):
         raise tournaments.LINK_REVOKED()
     if not (television or _may_see(context, summary, details, summary.entered)):
@@ -58,7 +57,7 @@ async def named_for_asker(
     """Each with whether the asker may see it, and only then with its name. They were listed for `player`."""
     clubs = {each.id or "": each.terms.club for each in summaries}
     query = TournamentQuery(clubs, context.visitor_id)
-    found = await context.ask(TOURNAMENT_DETAILS, query) if clubs else {}
+    found = await context.ask(tournaments.TOURNAMENT_DETAILS, query) if clubs else {}
     named = []
     for summary in summaries:
         details = found[summary.id or ""]

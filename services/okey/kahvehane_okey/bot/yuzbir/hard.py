@@ -2,14 +2,7 @@
 
 from msgspec.structs import replace
 
-from kahvehane_okey.bot.yuzbir.moves import (
-    Move,
-    has_opened,
-    melds_of,
-    mover_of,
-    pairs_among,
-    points_of_tile,
-)
+from kahvehane_okey.bot.yuzbir.moves import Move, has_opened, melds_of, mover_of, pairs_among, points_of_tile
 from kahvehane_okey.bot.yuzbir.planning import best_plan, score_after_discard, score_now
 from kahvehane_okey.bot.yuzbir.prospects import Prospects
 from kahvehane_okey.rules.deal import SEATS

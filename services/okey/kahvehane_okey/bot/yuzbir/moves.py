@@ -7,13 +7,7 @@ from kahvehane.refusal import Refused
 from kahvehane_okey.rules.tiles import Tile, Tiles, face_of, number_of, without
 from kahvehane_okey.rules.yuzbir.events import Laid, LaidOff, Swapped
 from kahvehane_okey.rules.yuzbir.melds import open_ends, place_to_swap
-from kahvehane_okey.rules.yuzbir.solver import (
-    Melds,
-    best_melds,
-    best_pairs,
-    finishing_melds,
-    tiles_in,
-)
+from kahvehane_okey.rules.yuzbir.solver import Melds, best_melds, best_pairs, finishing_melds, tiles_in
 from kahvehane_okey.rules.yuzbir.state import Sight101, follow
 from kahvehane_okey.rules.yuzbir.table_moves import has_room, lay
 
