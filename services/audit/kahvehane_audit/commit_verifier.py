@@ -222,6 +222,8 @@ def _is_setup_of(game: AnyGame, setup: Setup) -> bool:
         "listed",
         "challenge",
         "tournament",
+        "patient",
+        "room",
     )
     return replace(usual, **{name: getattr(setup, name) for name in chosen}) == setup
 

@@ -27,7 +27,7 @@ async def _nothing(*_arguments: object) -> None:
 
 @dataclass(frozen=True)
 class Feature:
-    serve: Callable[[Service, Database], Awaitable[None]]
+    serve: Callable[[Service, Database], Awaitable[None]] = _nothing
     """Starts its handlers and its background jobs."""
     export: Mapping[LiteralString, LiteralString] = field(default_factory=dict)
     """Its keys in a player's data download, each with an SQL expression on their row of `players`."""

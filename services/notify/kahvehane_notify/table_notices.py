@@ -10,6 +10,7 @@ from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.table.decide import HOST
 from kahvehane.table.events import (
+    Contributed,
     Ended,
     Filled,
     Opened,
@@ -26,16 +27,10 @@ from kahvehane.table.state import Table
 
 
 def topics_in(batch: Sequence[Delivery]) -> Iterator[TopicNotices]:
-    # Its seats may have been kept for a rematch, which the table forgets as it fills.
-    filled_later = {
-        commit.table
-        for commit, events in batch
-        if commit.version > 1 and any(isinstance(each, Filled) for each in events)
-    }
     for commit in latest(each.commit for each in batch if _may_change_notices(each)):
         table = read_table(commit)
         notices = list(due_notices(table))
-        if notices or table.id in filled_later or _may_have_had_notices(table):
+        if notices or (commit.version > 1 and not table.setup.practice):
             yield TopicNotices(table.id, commit.version, commit.at, notices)
 
 
@@ -52,12 +47,12 @@ def due_notices(table: Table) -> Iterator[DueNotice]:
         else:  # only a first rematch keeps a seat without a challenge
             asking = [seat.player for seat in table.seats[:1]]
             yield from (REMATCH_ASKED.to(each, table.id, others=asking) for each in table.awaited)
-    elif setup.tournament and table.phase == "contributing":
-        yield from (_notice(TURN, table, each) for each in table.awaited)
-    elif setup.correspondence or setup.challenge:
+    elif setup.kind == "live" and table.phase == "contributing":
+        yield from (replace(_notice(TURN, table, each), case="ready") for each in table.awaited)
+    elif setup.correspondence:
         if table.seats[HOST].contribution is None:
             yield _notice(TURN, table, table.seats[HOST].player)
-        if setup.correspondence and turn and not turn.forced:
+        if turn and not turn.forced:
             yield _notice(TURN, table, table.seats[turn.seat].player, turn.number)
             if turn.reminded:
                 yield _notice(REMINDER, table, table.seats[turn.seat].player, turn.number)
@@ -100,10 +95,7 @@ def _may_change_notices(delivery: Delivery) -> bool:
     commit, events = delivery
     if TableId.parse(commit.table).kind == "correspondence":
         return not events or any(not isinstance(event, Revealed | RematchOffered) for event in events)
-    is_news = any(isinstance(event, Opened | Seated | Uninvited | Filled | Ended) for event in events)
+    is_news = any(
+        isinstance(event, Opened | Seated | Uninvited | Filled | Contributed | Ended) for event in events
+    )
     return is_news or RoundBegan(1) in events
-
-
-def _may_have_had_notices(table: Table) -> bool:
-    setup = table.setup
-    return bool(setup.correspondence or setup.challenge or setup.tournament or table.invited)

@@ -8,6 +8,7 @@ from msgspec import convert, json, to_builtins
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts import Nothing
+from kahvehane.contracts.rooms import RoomScore
 from kahvehane.contracts.table_lists import InPlay, MyTable, MyTables, TablesInPlay, TablesQuery
 from kahvehane.log.commit import Commit, turn_begun_in
 from kahvehane.log.consumer import Delivery, latest
@@ -31,7 +32,7 @@ _UPSERT_TABLES = """
 """
 _OPENED = """
     UPDATE tables SET options = %(options)s, against = %(against)s, on_show = %(on_show)s,
-        opened_at = %(at)s, tournament = %(tournament)s
+        opened_at = %(at)s, tournament = %(tournament)s, room = %(room)s
     WHERE table_id = %(table)s
 """
 _ENDED = "UPDATE tables SET outcome = %s WHERE table_id = %s"
@@ -58,7 +59,7 @@ _TABLES_OF = """
         ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat) AS players,
         seat, begun, player = ANY(awaited) OR (seat = mover) IS TRUE AS my_turn, deadline, outcome, verdict,
         ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player)
-            AS challenged, tournament,
+            AS challenged, tournament, on_show AS listed, room,
         EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled') AS annulled
     FROM (
         SELECT * FROM seats WHERE player = %(player)s AND ended_at IS NULL
@@ -74,6 +75,12 @@ _IN_PLAY = """
     SELECT table_id AS "table", split_part(table_id, '-', 2) AS game, options,
         ARRAY(SELECT player FROM seats WHERE table_id = tables.table_id ORDER BY seat) AS players
     FROM tables WHERE on_show AND outcome IS NULL AND begun ORDER BY opened_at DESC LIMIT %s
+"""
+_ROOM_SCORES = """
+    SELECT player, count(*), count(*) FILTER (WHERE verdict = 'won') FROM tables JOIN seats USING (table_id)
+    WHERE room = %s AND verdict <> 'unplayed'
+      AND NOT EXISTS (SELECT FROM results WHERE table_id = tables.table_id AND why = 'annulled')
+    GROUP BY player
 """
 
 
@@ -129,6 +136,10 @@ class TablesByPlayer:
         query = "SELECT DISTINCT player FROM seats WHERE player = ANY(%s)"
         return await self._database.column(query, players)
 
+    async def room_scores(self, room: str) -> dict[str, RoomScore]:
+        rows = await self._database.rows(_ROOM_SCORES, room)
+        return {player: RoomScore(played, won) for player, played, won in rows}
+
     async def in_play(self, _call: Nothing) -> TablesInPlay:
         return TablesInPlay(await self._database.objects(InPlay, _IN_PLAY, ON_SHOW))
 
@@ -141,6 +152,7 @@ def _opening_row(commit: Commit, setup: Setup) -> dict[str, Any]:
         "against": setup.level if setup.practice else None,
         "on_show": setup.listed and setup.kind == "live",
         "tournament": setup.tournament or None,
+        "room": setup.room or None,
     }
 
 
@@ -150,7 +162,7 @@ def _table_row(version: int, table: Table) -> dict[str, Any]:
         "version": version,
         "begun": table.round > 0,
         "revealed": table.seed is not None,
-        "awaited": table.awaited,
+        "awaited": [] if table.turn and table.turn.forced else table.awaited,
         "deadline": table.deadline,
     }
 
@@ -164,7 +176,7 @@ def _turn_rows(commits: list[Commit]) -> list[dict[str, Any]]:
             "begun": True,
             "revealed": False,
             "awaited": [],
-            "mover": turn.seat,
+            "mover": None if turn.forced else turn.seat,
             "deadline": turn.deadline,
         }
         for commit in commits

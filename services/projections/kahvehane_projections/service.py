@@ -2,7 +2,7 @@ from functools import partial
 from pathlib import Path
 
 from kahvehane.config.lifetimes import PRUNE_EVERY
-from kahvehane.contracts import fairness, rewards, table_lists, timelines
+from kahvehane.contracts import fairness, rewards, rooms, table_lists, timelines
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.runtime.database import database_of
@@ -34,6 +34,7 @@ async def main() -> None:
         await service.serve(table_lists.TABLES_OF, tables.tables_of)
         await service.serve(table_lists.EVER_SEATED, tables.ever_seated)
         await service.serve(table_lists.IN_PLAY, tables.in_play)
+        await service.serve(rooms.ROOM_SCORES, tables.room_scores)
         archive = ArchiveReader(await database_of(service, 2, schema="archive"), service.settings.archive_url)
         await service.serve(ARCHIVED_HEAD, lambda table: archive.head(TableId.parse(table)))
         await service.serve(ARCHIVED_AMONG, archive.among)

@@ -78,6 +78,7 @@ class Settings(Struct, frozen=True):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_megabytes: Annotated[float, Meta(gt=0, le=100_000)] = 20
     open_table_seconds: Seconds = 15 * 60
+    private_table_seconds: Seconds = 12 * 3600
     open_correspondence_seconds: Seconds = 7 * 24 * 3600
     tournament_check_in_seconds: Seconds = 10 * 60
     tournament_no_show_seconds: Seconds = 2 * 60

@@ -37,16 +37,19 @@ class NoticeKind(Struct, frozen=True):
     """Its words are in the gateway, in the `notices.html` of its feature."""
 
     name: str
-    subject: Literal["table", "tournament", "club", "person", "act"]
+    subject: Literal["table", "room", "tournament", "club", "person", "act"]
     is_urgent: bool = False
-    """It needs an answer now, so it is also shown on whatever page is open."""
+    """It needs an answer now, so for an hour, until it is read, it is shown on whatever page is open."""
     is_optional: bool = True
     """Otherwise it cannot be turned off, and is kept for as long as the account."""
     obeys_blocks: bool = False
     """It is not delivered to a player who has blocked one of its `others`."""
 
-    def to(self, player: str, subject: str, others: Sequence[str] = (), case: str = "") -> DueNotice:
-        return DueNotice(player, self.name, subject, others=list(others), case=case)
+    def to(
+        self, player: str, subject: str, others: Sequence[str] = (), case: str = "", turn: int = 0
+    ) -> DueNotice:
+        """With a new `turn`, it replaces the same notice and is told again."""
+        return DueNotice(player, self.name, subject, turn, list(others), case)
 
 
 @cache
@@ -76,7 +79,7 @@ class Notice(Struct, frozen=True):
     """Why the table ended."""
     id: int = 0
     subject: str = ""
-    """The id of a table, tournament, club or player, or the number of a moderator's act."""
+    """The id of a table, room, tournament, club or player, or the number of a moderator's act."""
     case: str = ""
     """Which of its kind's wordings applies."""
     partner: str | None = None
@@ -121,7 +124,7 @@ READERS = Call("notify.readers", list[str], set[tuple[str, str]], callers=["gate
 """Each of these topics, with each player who has read its notice."""
 DELIVER = Call("notify.deliver", list[TopicNotices], Nothing, callers=["lobby", "tournaments"])
 TITLES = Call("lobby.titles", list[str], dict[str, str], callers=["gateway", "notify"])
-"""The names of the clubs and tournaments among these subjects."""
+"""The names of the rooms, clubs and tournaments among these subjects."""
 MARK_READ = Call("notify.mark_read", PlayerRequest[Reading], Nothing, callers=["gateway"])
 NOTIFICATION_SETTINGS = Call("notify.settings", str, Wanted, callers=["gateway"])
 SET_NOTIFICATION_SETTINGS = Call("notify.set_settings", PlayerRequest[Wanted], Wanted, callers=["gateway"])

@@ -64,7 +64,7 @@ class NewAct(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class NewTakedown(Struct, frozen=True, forbid_unknown_fields=True):
-    """An act on a club or a tournament."""
+    """An act on a club, a room or a tournament."""
 
     measure: TakedownMeasure
     reason: str
@@ -85,6 +85,7 @@ class ActOnMe(Struct, frozen=True):
     """Of a player who is renamed, or of the club or tournament, at the time."""
     club: str | None
     tournament: str | None
+    room: str | None
     seen: bool = False
 
 
@@ -168,7 +169,7 @@ class ActRequest(Struct, frozen=True):
 class TakedownRequest(Struct, frozen=True):
     id: str
     """The same in every copy of the request."""
-    kind: Literal["club", "tournament"]
+    kind: Literal["club", "room", "tournament"]
     subject: str
     takedown: NewTakedown
 

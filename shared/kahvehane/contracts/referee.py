@@ -28,6 +28,8 @@ class Open(Struct, frozen=True):
     challenge: bool = False
     places: tuple[int, ...] = ()
     tournament: str = ""
+    patient: bool = False
+    room: str = ""
 
 
 class ViewRequest(Struct, frozen=True):
@@ -100,10 +102,11 @@ class RefereeCalls:
     def __init__(self, game: str) -> None:
         to = f"referee.{game}"
         self.open = Call(f"{to}.open", Open, View, callers=["lobby", "tournaments"])
-        self.call_off = Call(f"{to}.call_off", str, CommandResult, callers=["tournaments"])
+        self.call_off = Call(f"{to}.call_off", str, CommandResult, callers=["lobby", "tournaments"])
         self.sit = Call(f"{to}.sit", SeatRequest, View, callers=["lobby"])
         self.decline = Call(f"{to}.decline", SeatRequest, View, callers=["gateway"])
         self.withdraw = Call(f"{to}.withdraw", SeatRequest, CommandResult, callers=["lobby", "tournaments"])
+        self.stand_up = Call(f"{to}.stand_up", SeatRequest, CommandResult, callers=["lobby"])
         self.offer_rematch = Call(f"{to}.offer_rematch", OfferRematch, CommandResult, callers=["lobby"])
         self.command = Call(
             f"{to}.command",

@@ -42,6 +42,8 @@ class MyTable(Struct, frozen=True):
     """Those who were challenged to it, and have not sat down."""
     tournament: str | None = None
     annulled: bool = False
+    listed: bool = False
+    room: str | None = None
 
 
 class MyTables(Struct, frozen=True):

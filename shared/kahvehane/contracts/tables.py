@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from kahvehane.api.frames import View
-from kahvehane.contracts import PlayerRequest, RequestId
+from kahvehane.contracts import Nothing, PlayerRequest, RequestId
 from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.contracts.referee import SeatRequest
@@ -41,6 +41,44 @@ class Seek(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     options: dict[str, Any] = {}
     with_bots: bool = False
     """A bot account will do as an opponent."""
+    meanwhile: str | None = None
+    """Your table against the computer, at which you wait. This search then ends only with people."""
+
+
+class ShownSeek(Struct, frozen=True):
+    """Somebody who is waiting to be paired, and has been for `waiting` seconds."""
+
+    player: Player
+    game: str
+    options: dict[str, Any]
+    waiting: int
+
+
+class Seeks(Struct, frozen=True):
+    seeks: list[ShownSeek]
+
+
+class Lookout(Struct, frozen=True, forbid_unknown_fields=True):
+    game: str
+
+
+class Visit(Struct, frozen=True, forbid_unknown_fields=True):
+    """Send it every 4 s while you are there. It is believed for 12 s."""
+
+    here: bool = True
+
+
+class VisitRequest(Struct, frozen=True):
+    place: str
+    """The id of a table or a room."""
+    player: str
+    here: bool
+
+
+class Missing(Struct, frozen=True):
+    """The players whom a table waits for, and who are not there."""
+
+    missing: list[str]
 
 
 class Seeking(Struct, frozen=True):
@@ -76,20 +114,33 @@ CLUB_TABLES = Call("lobby.club_tables", PlayerRequest[str], OpenTables, callers=
 SEEK = Call("lobby.seek", PlayerRequest[Seek], Seeking, callers=["gateway"])
 STOP_SEEKING = Call("lobby.stop_seeking", str, Seeking, callers=["gateway"])
 CANCEL_SEEK = Call("lobby.cancel_seek", PlayerRequest[str], Seeking, callers=["gateway"])
+SEEKS = Call("lobby.seeks", str, Seeks, callers=["gateway"])
+"""As a player sees them, or with "" a stranger."""
+LEAVE_PRACTICE = Call("lobby.leave_practice", SeatRequest, Nothing, callers=["gateway"])
+LOOK_OUT = Call("lobby.look_out", PlayerRequest[Lookout], Nothing, callers=["gateway"])
+VISIT_TABLE = Call("lobby.visit_table", VisitRequest, Missing, callers=["gateway"])
+CALL_MISSING = Call("lobby.call_missing", SeatRequest, Missing, callers=["gateway"])
+STAND_UP = Call("lobby.stand_up", SeatRequest, Nothing, callers=["gateway"])
+START_WITHOUT = Call("lobby.start_without", SeatRequest, Nothing, callers=["gateway"])
+WANT_NEXT_SEAT = Call("lobby.want_next_seat", VisitRequest, Nothing, callers=["gateway"])
 
 TURN = NoticeKind("turn", "table")
 REMINDER = NoticeKind("reminder", "table")
 ENDED = NoticeKind("ended", "table")
 CHALLENGE = NoticeKind("challenge", "table")
 REMATCH_ASKED = NoticeKind("rematch", "table", is_urgent=True)
+CALLED = NoticeKind("called", "table", is_urgent=True, obeys_blocks=True)
+SOMEBODY_CAME = NoticeKind("somebody_came", "person", is_urgent=True, obeys_blocks=True)
 
 BAD_OPTIONS = RefusalKind("bad_options", 400, "this game has no such options")
 NO_SUCH_GAME = RefusalKind("no_such_game", 400, "this game is not played here")
 NOT_SEATED = RefusalKind("not_seated", 403, "only a player at this table can act on it")
 NO_BOTS = RefusalKind("no_bots", 403, "a bot may not sit down at a table that a person offers to anyone")
 NOT_ENDED = RefusalKind("not_ended", 409, "this is there only once the table or the tournament has ended")
-NO_OPPONENT = RefusalKind("no_opponent", 409, "this table never filled")
+NO_OPPONENT = RefusalKind("no_opponent", 409, "another person is needed")
 TOURNAMENT_TABLE = RefusalKind("tournament_table", 409, "a tournament's table has no rematch")
+NOT_PAIRED = RefusalKind("not_paired", 409, "no search of yours that went on at this table has found people")
+NO_NEXT_SEAT = RefusalKind("no_next_seat", 409, "only a listed table with a computer has a seat to ask for")
 SEEK_REPLACED = RefusalKind("seek_replaced", 409, "a player has one search at a time, and it is not this one")
 TOO_MANY_TABLES = RefusalKind("too_many_tables", 429, "this player has too many tables waiting")
 TOO_MANY_NEW_TABLES = RefusalKind(

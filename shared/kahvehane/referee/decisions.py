@@ -5,13 +5,15 @@ was made before a limit still verifies. They are counted in a seat's receipts.
 """
 
 from kahvehane.contracts.referee import OfferRematch, SeatRequest
-from kahvehane.contracts.tables import TOO_MANY_PLACE_CHANGES
+from kahvehane.contracts.tables import TOO_MANY_PLACE_CHANGES, TOURNAMENT_TABLE
 from kahvehane.log.receipts import Cause, cause_of, limit_leaving, version_made_by
 from kahvehane.referee.repository import Change, LoadedTable
+from kahvehane.refusal import Refused
 from kahvehane.table import decide
 from kahvehane.table.commands import Command
 from kahvehane.table.events import StoodIn
 from kahvehane.table.game import AnyGame
+from kahvehane.table.withdrawal import withdraw
 
 MAX_PLACE_CHANGES = 20
 MAX_REMATCH_OFFERS = 20
@@ -43,6 +45,15 @@ def seating(at: LoadedTable, call: SeatRequest) -> Change:
     if not (cause := _counted(at, seat, "place", MAX_PLACE_CHANGES)):
         raise TOO_MANY_PLACE_CHANGES(f"a player may change places {MAX_PLACE_CHANGES} times at a table")
     return Change(events, cause)
+
+
+def standing_up(game: AnyGame, at: LoadedTable, call: SeatRequest) -> Change:
+    """A withdrawal that never resigns a match."""
+    if at.table.setup.tournament:
+        raise TOURNAMENT_TABLE("a tournament's table cannot be left; withdraw from the tournament")
+    if at.table.round:
+        raise Refused("already_begun", "play has begun")
+    return Change(withdraw(game, at.table, at.state, call.player))
 
 
 def rematch_offer(at: LoadedTable, call: OfferRematch) -> Change:

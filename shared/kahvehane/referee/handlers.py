@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from structlog.contextvars import bind_contextvars
 
 from kahvehane.api.frames import View
-from kahvehane.config.settings import game_settings
+from kahvehane.config.settings import Settings, game_settings
 from kahvehane.contracts.computer import YOUR_TURN
 from kahvehane.contracts.dice import COMMIT_TO_SEED, REVEAL
 from kahvehane.contracts.referee import (
@@ -33,7 +33,7 @@ from kahvehane.runtime.service import Service
 from kahvehane.table import decide
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.draft import Draft
-from kahvehane.table.events import Opened, Revealed
+from kahvehane.table.events import Opened, Revealed, Setup
 from kahvehane.table.game import AnyGame
 from kahvehane.table.ids import TableId
 from kahvehane.table.placings import placings_at
@@ -61,6 +61,7 @@ async def _serve(service: Service, game: AnyGame, handlers: "Referee") -> None:
     await service.serve(calls.sit, handlers.sit)
     await service.serve(calls.decline, handlers.decline)
     await service.serve(calls.withdraw, handlers.withdraw)
+    await service.serve(calls.stand_up, handlers.stand_up)
     await service.serve(calls.command, handlers.command, by_name=True)
     await service.serve(calls.bot_command, handlers.bot_command)
     await service.serve(calls.tick, handlers.tick)
@@ -94,16 +95,14 @@ class Referee:
             listed=call.listed,
             challenge=call.challenge,
             tournament=call.tournament,
+            patient=call.patient,
+            room=call.room,
         )
-        if call.tournament and not setup.correspondence:
-            no_show = milliseconds(self._service.settings.tournament_no_show_seconds)
-            setup = replace(setup, timing=replace(setup.timing, no_show=no_show))
+        setup, waits = _with_waits(setup, self._service.settings)
         promise = await COMMIT_TO_SEED.ask(self._service.bus, call.table, DICE_TIMEOUT)
         now = await self._playtime.checked_now(table.clock)
-        settings = self._service.settings
-        waits = settings.open_correspondence_seconds if setup.correspondence else settings.open_table_seconds
         invited = (call.host,) if setup.practice else call.invited
-        deadline = now.time + milliseconds(waits)
+        deadline = now.time + waits
         opened = Opened(call.table, setup, promise.commitment, promise.key, invited, deadline, call.places)
         draft = Draft.opening(self._game, opened, now)
         for player in invited if call.paired else [call.host]:
@@ -123,6 +122,12 @@ class Referee:
     async def withdraw(self, call: SeatRequest) -> CommandResult:
         loaded, changed = await self._change(
             call.table, lambda at: Change(withdraw(self._game, at.table, at.state, call.player))
+        )
+        return CommandResult(loaded.version, changed)
+
+    async def stand_up(self, call: SeatRequest) -> CommandResult:
+        loaded, changed = await self._change(
+            call.table, lambda at: decisions.standing_up(self._game, at, call)
         )
         return CommandResult(loaded.version, changed)
 
@@ -198,6 +203,20 @@ class Referee:
         seat = loaded.table.seat_of(player)
         sight = Raw(json.encode(self._game.view(loaded.state, seat)))
         return View(loaded.version, seat, loaded.table.seen_from(seat), sight, placings_at(loaded.table))
+
+
+def _with_waits(setup: Setup, settings: Settings) -> tuple[Setup, int]:
+    """The setup with its wait for a player who does not come, and how long the table waits to be filled."""
+    no_show = setup.timing.no_show
+    to_fill = settings.open_table_seconds
+    if setup.correspondence:
+        to_fill = settings.open_correspondence_seconds
+    elif setup.tournament:
+        no_show = milliseconds(settings.tournament_no_show_seconds)
+    elif setup.patient:
+        to_fill = settings.private_table_seconds
+        no_show = milliseconds(to_fill)
+    return replace(setup, timing=replace(setup.timing, no_show=no_show)), milliseconds(to_fill)
 
 
 def _named(table: str) -> TableId:

@@ -78,8 +78,9 @@ def decline(table: Table, player: str) -> Events:
 
 
 def call_off(table: Table) -> Events:
-    """Its tournament has no more use for it."""
-    return [Ended(Outcome("cancelled"))] if table.setup.tournament and not table.outcome else []
+    """Its tournament has no more use for it, or its only person has found somebody to play."""
+    is_allowed = table.setup.tournament or table.setup.practice
+    return [Ended(Outcome("cancelled"))] if is_allowed and not table.outcome else []
 
 
 def computer_to_act(game: AnyGame, table: Table, state: Any) -> int | None:

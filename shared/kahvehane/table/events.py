@@ -42,6 +42,10 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """If it is not the ruleset's own name."""
     tournament: str = ""
     """The id of the one that it is a match of."""
+    patient: bool = False
+    """A private live table. It waits for hours, and begins only when everybody is there."""
+    room: str = ""
+    """The id of the room whose score it counts in."""
 
     @property
     def kind(self) -> str:

@@ -184,10 +184,9 @@ def _about(act: Act) -> str:
 
 
 def _subject_of(act: Act) -> str:
-    if act.club or act.tournament:
-        return (
-            f"the {'club' if act.club else 'tournament'} {act.old_name or ''} ({act.club or act.tournament})"
-        )
+    for kind, subject in (("club", act.club), ("room", act.room), ("tournament", act.tournament)):
+        if subject:
+            return f"the {kind} {act.old_name or ''} ({subject})"
     player = _who(act.player) if act.player else "nobody"
     return f"{player} at {act.table}" if act.table else player
 

@@ -23,7 +23,7 @@ from kahvehane_lobby.moderation.reports import Reports
 PAGE = 20
 SHOWN_OF_A_PLAYER = 100
 
-_TOLD_COLUMNS = 'number, at, measure, reason, until, table_id AS "table", old_name, club, tournament'
+_TOLD_COLUMNS = 'number, at, measure, reason, until, table_id AS "table", old_name, club, tournament, room'
 _ACTS = f"SELECT {_TOLD_COLUMNS}, player, moderator FROM acts"
 _ON_PLAYER = f"{_ACTS} WHERE player = %s ORDER BY number DESC LIMIT %s"
 _TOLD_TO = f"""

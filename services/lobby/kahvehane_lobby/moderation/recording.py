@@ -15,10 +15,11 @@ from kahvehane.runtime.outbox import queue_notices
 
 _RECORD = """
     INSERT INTO acts (
-        request, at, moderator, player, measure, reason, until, table_id, old_name, club, tournament, finished
+        request, at, moderator, player, measure, reason, until, table_id, old_name, club, tournament, room,
+        finished
     ) VALUES (
         %(request)s, %(at)s, %(moderator)s, %(player)s, %(measure)s, %(reason)s, %(until)s, %(table)s,
-        %(old_name)s, %(club)s, %(tournament)s, %(finished)s
+        %(old_name)s, %(club)s, %(tournament)s, %(room)s, %(finished)s
     ) ON CONFLICT DO NOTHING RETURNING number
 """
 _TELL = """
@@ -40,6 +41,7 @@ class ActRow(Struct, frozen=True):
     old_name: str | None = None
     club: str | None = None
     tournament: str | None = None
+    room: str | None = None
     finished: bool = True
     """An annulment is carried out after it is recorded."""
 
@@ -53,7 +55,7 @@ async def record_act(transaction: Transaction, act: ActRow, told: Collection[str
         if await transaction.rows(_ANNULLED_BY_ANOTHER, act.table, act.request):
             raise ALREADY_ANNULLED()
     for number in await transaction.column(_RECORD, **asdict(act)):
-        case = "theirs" if act.club or act.tournament or act.table else ""
+        case = "theirs" if act.club or act.room or act.tournament or act.table else ""
         players = await transaction.column(_TELL, number, list(told))
         notices = [MODERATORS_DECISION.to(each, str(number), case=case) for each in players]
         await transaction.write(queue_notices(f"{MODERATORS_DECISION.name}/{number}", notices))

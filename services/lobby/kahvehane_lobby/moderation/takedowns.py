@@ -1,14 +1,16 @@
-"""What a moderator or the operator does to a club or a tournament."""
+"""What a moderator or the operator does to a club, a room or a tournament."""
 
 import asyncio
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 from psycopg.errors import UniqueViolation
 
 from kahvehane.contracts import PlayerRequest, moderation
 from kahvehane.contracts.clubs import CLUB_NAME_TAKEN, MAX_CLUB_NAME_LENGTH, NO_SUCH_CLUB
 from kahvehane.contracts.moderation import Act, NewTakedown, TakedownRequest
+from kahvehane.contracts.rooms import MAX_ROOM_NAME_LENGTH
 from kahvehane.contracts.text import clean_text, clean_title
 from kahvehane.contracts.tournaments import MAX_TOURNAMENT_NAME_LENGTH
 from kahvehane.log.playtime import wall_time
@@ -24,6 +26,7 @@ from kahvehane_lobby.clubs.roles import tell_members
 from kahvehane_lobby.feature import ANSWER_WITHIN
 from kahvehane_lobby.moderation.history import ActHistory
 from kahvehane_lobby.moderation.recording import ActRow, record_act
+from kahvehane_lobby.rooms.members import lock_room, members_of
 from kahvehane_lobby.tournaments.register import TournamentRegister
 
 _MEMBERS = "SELECT player FROM club_members WHERE club = %s AND role = ANY(%s) ORDER BY role, since"
@@ -84,8 +87,8 @@ class Takedowns:
 
 
 async def _record_and_apply(transaction: Transaction, call: TakedownRequest, moderator: str | None) -> None:
-    is_club = call.kind == "club"
-    subject = await (_lock_club if is_club else _lock_tournament)(transaction, call)
+    lock, apply = _BY_KIND[call.kind]
+    subject = await lock(transaction, call)
     act = ActRow(
         call.id,
         wall_time(),
@@ -94,11 +97,10 @@ async def _record_and_apply(transaction: Transaction, call: TakedownRequest, mod
         call.takedown.measure,
         clean_text(call.takedown.reason),
         old_name=subject.name,
-        club=call.subject if is_club else None,
-        tournament=None if is_club else call.subject,
     )
+    act = replace(act, **{call.kind: call.subject})
     if await record_act(transaction, act, subject.told):
-        await (_apply_to_club if is_club else _apply_to_tournament)(transaction, call.subject, call.takedown)
+        await apply(transaction, call.subject, call.takedown)
 
 
 async def _lock_club(transaction: Transaction, call: TakedownRequest) -> _Subject:
@@ -139,3 +141,33 @@ async def _apply_to_tournament(transaction: Transaction, tournament: str, takedo
             await transaction.rows(_HIDE_TOURNAMENT, takedown.measure == "close", tournament)
         case "unhide":
             await transaction.rows("UPDATE tournaments SET hidden = false WHERE id = %s", tournament)
+
+
+async def _lock_room(transaction: Transaction, call: TakedownRequest) -> _Subject:
+    """Its owner is told, and of its end all its members."""
+    await lock_room(transaction, call.subject)
+    [name] = await transaction.column("SELECT name FROM rooms WHERE id = %s", call.subject)
+    members = [each.player for each in await members_of(transaction, call.subject)]
+    return _Subject(
+        name, next(iter(members), None), members if call.takedown.measure == "close" else members[:1]
+    )
+
+
+async def _apply_to_room(transaction: Transaction, room: str, takedown: NewTakedown) -> None:
+    match takedown.measure:
+        case "rename":
+            name = clean_title(takedown.name, MAX_ROOM_NAME_LENGTH)
+            await transaction.rows("UPDATE rooms SET name = %s WHERE id = %s", name, room)
+        case "hide" | "unhide":
+            await transaction.rows(
+                "UPDATE rooms SET hidden = %s WHERE id = %s", takedown.measure == "hide", room
+            )
+        case "close":
+            await transaction.rows("DELETE FROM rooms WHERE id = %s", room)
+
+
+_BY_KIND = {
+    "club": (_lock_club, _apply_to_club),
+    "room": (_lock_room, _apply_to_room),
+    "tournament": (_lock_tournament, _apply_to_tournament),
+}

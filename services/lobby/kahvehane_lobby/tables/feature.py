@@ -6,12 +6,17 @@ from kahvehane.runtime.service import Service
 from kahvehane_lobby.feature import Feature, list_of
 from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.listings import Listings
+from kahvehane_lobby.tables.lookouts import Lookouts
 from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
 from kahvehane_lobby.tables.states import TableStates
+from kahvehane_lobby.tables.waiting import WaitingTables
 
 _IS_WAITING = "EXISTS (SELECT FROM table_states WHERE table_id = table_requests.table_id AND is_waiting)"
-EXPORT = {"searches": list_of("SELECT game, options, rating, with_bots, since FROM seeks WHERE player = id")}
+EXPORT = {
+    "searches": list_of("SELECT game, options, rating, with_bots, since FROM seeks WHERE player = id"),
+    "lookouts": list_of("SELECT game, at FROM lookouts WHERE player = id"),
+}
 
 
 async def serve(service: Service, database: Database) -> None:
@@ -20,15 +25,18 @@ async def serve(service: Service, database: Database) -> None:
     listings = Listings(database, bus)
     pairing = Pairing(database, bus, service.settings.pairing_seconds)
     await service.serve_all(host, Rematches(database, bus, host), listings, pairing)
+    await service.serve_all(WaitingTables(database, bus), Lookouts(database))
     await service.consume(TableStates(database, listings.announce_changes).follow)
 
 
 async def erase(transaction: Transaction, player: str) -> None:
     await transaction.rows("DELETE FROM seeks WHERE player = %s", player)
+    await transaction.rows("DELETE FROM lookouts WHERE player = %s", player)
 
 
 async def prune(database: Database, _settings: Settings) -> None:
     age = lifetimes.TABLE_REQUEST
+    await database.prune("lookouts", "at < now() - %s", lifetimes.LOOKOUT)
     await database.prune("seeks", "seen_at < now() - %s", lifetimes.ABANDONED_SEEK)
     await database.prune("table_requests", f"created_at < now() - %s AND NOT {_IS_WAITING}", age)
     await database.prune("table_states", "ended_at < %s", wall_time_before(age))

@@ -17,12 +17,14 @@ from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.decide import blocked
 from kahvehane.table.events import Setup
+from kahvehane.table.ids import TableId
 from kahvehane_lobby.accounts.players import PlayerDirectory
 from kahvehane_lobby.accounts.sessions import lock_player, no_session, sanctioned
 from kahvehane_lobby.clubs.roles import require_member, role_in
 from kahvehane_lobby.departures.withdrawing import withdraw_table
 from kahvehane_lobby.friends.blocks import blocked_either_way
 from kahvehane_lobby.friends.friendships import require_accepts_challenge
+from kahvehane_lobby.tables.lookouts import tell_lookouts
 from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
 from kahvehane_lobby.tables.states import saved_state
 
@@ -77,6 +79,8 @@ class TableHost:
                 raise tables.BAD_OPTIONS(f"this table has room for {setup.seats - 1} besides you")
             rivals = dict.fromkeys([await self._rival(call.player, name) for name in names])
             opening = replace(opening, invited=(call.player, *rivals), challenge=True)
+        is_private = not (listed or (body.club and not names))
+        opening = replace(opening, patient=is_private and setup.kind == "live")
         return await self.open_once(f"{call.player}/{body.id}", body.game, setup, opening, club=body.club)
 
     @handles(tables.JOIN)
@@ -87,7 +91,7 @@ class TableHost:
             if is_unasked_bot:
                 raise tables.NO_BOTS()
         sit = replace(call, avoid=tuple(await blocked_either_way(self._database, call.player)))
-        return await self._noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
+        return await self.noted(await referee_at(call.table).sit.ask(self._bus, sit, REFEREE_TIMEOUT))
 
     async def _rival(self, host: str, name: str) -> str:
         rival = await self._directory.called(name)
@@ -113,32 +117,48 @@ class TableHost:
                 await require_member(self._database, club, player)
         if setup.practice:
             await CAN_PLAY.ask(self._bus, game, REFEREE_TIMEOUT)
-        fresh = await fresh_id(self._bus, game, setup.kind)
+        opening = replace(opening, table=await fresh_id(self._bus, game, setup.kind))
         host = opening.host
         async with self._database.transaction() as transaction:
-            await lock_player(transaction, host)  # so that the counts are right
-            [table] = await transaction.column(
-                _RESERVE,
-                table=fresh,
-                request=request,
-                host=host,
-                game=game,
-                listed=opening.listed and not opening.invited,
-                invited=list(opening.invited),
-                follows_play=follows_play,
-                club=club,
-            )
-            if table == fresh:
-                if club and not setup.practice:
-                    await transaction.rows("INSERT INTO club_tables VALUES (%s, %s)", table, club)
-                await self._require_room(transaction, host, request)
+            await lock_player(transaction, host)
+            table = await self.reserve(transaction, request, opening, follows_play, club)
         view = await open_table(self._bus, replace(opening, table=table))
         if view.table.phase == "waiting" and (refused := await self._overtaken(opening, club)):
             await withdraw_table(self._bus, table, host)
             raise refused
-        return await self._noted(view)
+        return await self.noted(view)
 
-    async def _require_room(self, transaction: Transaction, host: str, request: str) -> None:
+    async def reserve(
+        self,
+        transaction: Transaction,
+        request: str,
+        opening: Open,
+        follows_play: bool = False,
+        club: str | None = None,
+    ) -> str:
+        """Returns the request's table, which is `opening`'s unless it has one. The caller locks the host."""
+        fresh = TableId.parse(opening.table)
+        is_on_offer = opening.listed and not opening.invited
+        [table] = await transaction.column(
+            _RESERVE,
+            table=opening.table,
+            request=request,
+            host=opening.host,
+            game=fresh.game,
+            listed=is_on_offer,
+            invited=list(opening.invited),
+            follows_play=follows_play,
+            club=club,
+        )
+        if table == opening.table:
+            await self._require_within_limits(transaction, opening.host, request)
+            if club and fresh.kind != "practice":
+                await transaction.rows("INSERT INTO club_tables VALUES (%s, %s)", table, club)
+            if is_on_offer and fresh.kind == "live":
+                await tell_lookouts(transaction, fresh.game, opening.host)
+        return str(table)
+
+    async def _require_within_limits(self, transaction: Transaction, host: str, request: str) -> None:
         [waiting] = await transaction.column(_WAITING_TABLES, host, request)
         if waiting >= self._max_waiting:
             raise tables.TOO_MANY_TABLES(f"a player may have {self._max_waiting} tables waiting")
@@ -160,7 +180,7 @@ class TableHost:
             return MEMBERS_ONLY()
         return None
 
-    async def _noted(self, view: View) -> View:
+    async def noted(self, view: View) -> View:
         """A full table stops counting against its host now, and not when the log has been followed so far."""
         if view.table.phase != "waiting":
             await self._database.write(saved_state(view.table, view.version, wall_time()))

@@ -1,10 +1,10 @@
-"""The lists of tables that wait for players."""
+"""The lists of tables and searches that wait for players."""
 
 from typing import Any
 
 from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.accounts import Player
-from kahvehane.contracts.tables import CLUB_TABLES, OPEN_TABLES, Listing, OpenTables
+from kahvehane.contracts.tables import CLUB_TABLES, OPEN_TABLES, SEEKS, Listing, OpenTables, Seeks, ShownSeek
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import EVERYONE, announce
 from kahvehane.runtime.answering import handles
@@ -26,6 +26,14 @@ _WAITING = f"""
 _NEWEST = f"ORDER BY table_requests.created_at DESC LIMIT {SHOWN}"
 _ON_OFFER = f"{_WAITING} AND listed {_NEWEST}"
 _OF_CLUB = f"{_WAITING} AND club = %(club)s AND table_states.invited = '{{}}' {_NEWEST}"
+_SEEKS = f"""
+    SELECT {PLAYER_COLUMNS}, game, options, extract(epoch FROM now() - since)::integer
+    FROM seeks JOIN players ON id = player
+    WHERE table_id IS NULL AND request <> '' AND seen_at > now() - interval '4 seconds'
+      AND id <> %(asker)s AND banned_until < now() AND bot_since IS NULL
+      AND NOT EXISTS (SELECT FROM blocks WHERE (player, blocked) IN ((id, %(asker)s), (%(asker)s, id)))
+    ORDER BY since LIMIT {SHOWN}
+"""
 _CLUBS_OF = "SELECT DISTINCT club FROM table_requests WHERE club IS NOT NULL AND table_id = ANY(%s)"
 _ANY_LISTED = """
     SELECT 1 FROM table_requests WHERE listed AND table_id = ANY(%(tables)s)
@@ -36,7 +44,7 @@ _ANY_LISTED = """
 
 
 class Listings:
-    """Handlers that list waiting tables."""
+    """Handlers that list waiting tables and searches."""
 
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database
@@ -49,6 +57,13 @@ class Listings:
     @handles(CLUB_TABLES)
     async def of_club(self, call: PlayerRequest[str]) -> OpenTables:
         return _listings(await self._database.rows(_OF_CLUB, asker=call.player, club=call.body))
+
+    @handles(SEEKS)
+    async def seeks(self, player: str) -> Seeks:
+        rows = await self._database.rows(_SEEKS, asker=player)
+        return Seeks(
+            [ShownSeek(Player(*who), game, options, waiting) for *who, game, options, waiting in rows]
+        )
 
     async def announce_changes(self, changed: list[Table]) -> None:
         """A host's table also comes and goes as they begin and end another."""

@@ -3,29 +3,34 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import asdict
 from psycopg.types.json import Jsonb
 
-from kahvehane.contracts import PlayerRequest, tables
-from kahvehane.contracts.referee import Open
+from kahvehane.contracts import Nothing, PlayerRequest, tables
+from kahvehane.contracts.referee import REFEREE_TIMEOUT, Open, SeatRequest, referee_at
 from kahvehane.contracts.rewards import RATING
 from kahvehane.contracts.tables import Seek, Seeking
 from kahvehane.messaging.bus import Bus
+from kahvehane.messaging.news import EVERYONE, announce
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.events import Setup
 from kahvehane_lobby.accounts.sessions import lock_player
-from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
+from kahvehane_lobby.tables.lookouts import tell_lookouts
+from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of, table_for
 
 FIRST_REACH = 100
 REACH_A_SECOND = 25
 
 _BEGIN = """
-    INSERT INTO seeks (player, request, game, options, rating, with_bots) VALUES (%s, %s, %s, %s, %s, %s)
+    INSERT INTO seeks (player, request, game, options, rating, with_bots, meanwhile)
+    VALUES (%(player)s, %(id)s, %(game)s, %(options)s, %(rating)s, %(with_bots)s, %(meanwhile)s)
     ON CONFLICT (player) DO UPDATE SET
         request = excluded.request, game = excluded.game, options = excluded.options,
         rating = excluded.rating, since = now(), seen_at = now(), table_id = NULL, party = NULL,
-        with_bots = excluded.with_bots, replaced = (seeks.request || seeks.replaced)[:100]
-    WHERE seeks.request <> excluded.request AND excluded.request <> ALL(seeks.replaced)
+        with_bots = excluded.with_bots, meanwhile = excluded.meanwhile,
+        replaced = (seeks.request || seeks.replaced)[:100]
+    WHERE seeks.request <> excluded.request AND excluded.request <> ALL(seeks.replaced) RETURNING 1
 """
 # A stopped search keeps its row, so that a late copy of its request cannot start it again.
 _STOP = """
@@ -104,12 +109,7 @@ class Pairing:
         if not await self._database.rows(
             "SELECT 1 FROM seeks WHERE player = %s AND request = %s", me, body.id
         ):
-            rating = await RATING.ask(self._bus, PlayerRequest(me, body.game))
-            async with self._database.transaction() as transaction:
-                await lock_player(transaction, me)
-                await transaction.rows(
-                    _BEGIN, me, body.id, body.game, Jsonb(setup.options), rating, body.with_bots
-                )
+            await self._begin(me, body, setup)
         async with self._database.transaction() as transaction:
             await transaction.advisory_lock(f"pairing for {body.game}")
             found = await transaction.rows(_STILL_HERE, me, body.id, body.game)
@@ -117,7 +117,7 @@ class Pairing:
                 raise tables.SEEK_REPLACED()
             [(_, waited, table, party)] = found
             if not table:
-                table, party = await self._pair(transaction, me, body.game, setup)
+                table, party = await self._pair(transaction, me, body, setup)
         if table:
             await self._seat(table, party, setup)
         return Seeking(table, nobody_came=not table and waited >= self._computer_after)
@@ -129,6 +129,27 @@ class Pairing:
     @handles(tables.CANCEL_SEEK)
     async def cancel(self, call: PlayerRequest[str]) -> Seeking:
         return await self._stop(call.player, call.body)
+
+    @handles(tables.LEAVE_PRACTICE)
+    async def leave_practice(self, call: SeatRequest) -> Nothing:
+        query = "SELECT 1 FROM seeks WHERE player = %s AND meanwhile = %s AND table_id IS NOT NULL"
+        if not await self._database.rows(query, call.player, call.table):
+            raise tables.NOT_PAIRED()
+        await referee_at(call.table).call_off.ask(self._bus, call.table, REFEREE_TIMEOUT)
+        return Nothing()
+
+    async def _begin(self, player: str, seek: Seek, setup: Setup) -> None:
+        if seek.meanwhile is not None:
+            practice = await table_for(self._bus, seek.meanwhile, player)
+            if not practice.setup.practice or practice.seat_of(player) is None:
+                raise tables.BAD_OPTIONS("`meanwhile` must be a table of yours against the computer")
+        rating = await RATING.ask(self._bus, PlayerRequest(player, seek.game))
+        row = asdict(seek) | {"player": player, "options": Jsonb(setup.options), "rating": rating}
+        async with self._database.transaction() as transaction:
+            await lock_player(transaction, player)
+            if await transaction.rows(_BEGIN, **row):
+                await tell_lookouts(transaction, seek.game, player)
+        await announce(self._bus, EVERYONE, "open_tables")
 
     async def _stop(self, player: str, seek_id: str | None) -> Seeking:
         """If it is too late, this says where the others are waiting, as often as it is asked."""
@@ -144,15 +165,21 @@ class Pairing:
         [(_, table, game, options, party)] = found
         if table:
             await self._seat(table, party, setup_of(game, options))
+        else:
+            await announce(self._bus, EVERYONE, "open_tables")
         return Seeking(table)
 
     async def _pair(
-        self, transaction: Transaction, player: str, game: str, setup: Setup
+        self, transaction: Transaction, player: str, seek: Seek, setup: Setup
     ) -> tuple[str | None, list[str]]:
+        game = seek.game
         seekers = await transaction.objects(Seeker, _SEEKERS, game, Jsonb(setup.options), player)
         me = next(each for each in seekers if each.player == player)
         party = [each.player for each in party_for(me, seekers, setup.seats)]
-        if len(party) < setup.seats and not (setup.level and me.waited >= self._computer_after):
+        may_add_computers = (
+            setup.level and me.waited >= self._computer_after and (len(party) > 1 or not seek.meanwhile)
+        )
+        if len(party) < setup.seats and not may_add_computers:
             return None, []
         table = await fresh_id(self._bus, game, "live" if len(party) > 1 else "practice")
         await transaction.rows(

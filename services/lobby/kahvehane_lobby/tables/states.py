@@ -8,8 +8,7 @@ from psycopg.types.json import Jsonb
 from kahvehane.log.consumer import Delivery, Handler, checkpoints_only, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.runtime.database import Batch, Database
-from kahvehane.table.events import Ended, Filled, Opened, Seated, StoodUp, Uninvited
-from kahvehane.table.ids import TableId
+from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated, StoodUp, Uninvited
 from kahvehane.table.state import Table
 
 # Only a later version counts, so neither order nor repeats matter.
@@ -27,7 +26,8 @@ _CHANGES = Opened | Seated | StoodUp | Uninvited | Filled | Ended
 
 
 def saved_state(table: Table, version: int, at: int) -> Batch:
-    is_live = TableId.parse(table.id).kind == "live" and table.phase not in ("waiting", "ended")
+    is_under_way = table.round > 0 if table.setup.patient else table.phase != "waiting"
+    is_live = table.setup.kind == "live" and is_under_way and not table.outcome
     state = {
         "table": table.id,
         "version": version,
@@ -53,9 +53,7 @@ class TableStates:
         self._on_change = on_change
 
     async def follow(self, batch: Sequence[Delivery]) -> None:
-        commits = latest(
-            commit for commit, events in batch if any(isinstance(each, _CHANGES) for each in events)
-        )
+        commits = latest(each.commit for each in batch if _changes_state(each))
         changed = [(read_table(commit), commit) for commit in sorted(commits, key=lambda each: each.table)]
         await self._database.write(*(saved_state(table, each.version, each.at) for table, each in changed))
         if changed and self._on_change:
@@ -67,3 +65,8 @@ class TableStates:
         await self._database.rows("UPDATE table_states SET version = -1")
         yield checkpoints_only(self.follow)
         await self._database.rows("DELETE FROM table_states WHERE version = -1")
+
+
+def _changes_state(delivery: Delivery) -> bool:
+    _, events = delivery
+    return RoundBegan(1) in events or any(isinstance(each, _CHANGES) for each in events)

@@ -9,7 +9,8 @@ from aiohttp import web
 from kahvehane.config import installed
 from kahvehane.contracts.computer import CAN_PLAY
 from kahvehane.contracts.friends import Friends
-from kahvehane.contracts.table_lists import MyTables
+from kahvehane.contracts.rooms import RoomSummary
+from kahvehane.contracts.table_lists import MyTable, MyTables
 from kahvehane.contracts.tournaments import TournamentSummary
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Unavailable
@@ -17,7 +18,9 @@ from kahvehane.refusal import Refused
 from kahvehane.table.ids import TableId
 from kahvehane_gateway.features.clubs.api import club_called
 from kahvehane_gateway.features.friends.api import friends
+from kahvehane_gateway.features.rooms.api import my_rooms
 from kahvehane_gateway.features.tables.api import in_play, my_tables, open_tables
+from kahvehane_gateway.features.tables.gathering import seeks
 from kahvehane_gateway.features.tournaments.api import if_available, tournaments_in
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
@@ -64,12 +67,15 @@ async def _why_away(context: RequestContext, game: str) -> str | None:
 
 
 async def _lists(context: RequestContext) -> dict[str, Any]:
-    waiting, playing, mine, own_friends, events = await asyncio.gather(
+    everyones = asyncio.gather(
+        seeks(context),
         open_tables(context),
         in_play(context),
-        _mine(context),
-        _friends(context),
         if_available(tournaments_in(context, club=None)),
+    )
+    visitors = asyncio.gather(_mine(context), _rooms(context), _friends(context))
+    (searches, waiting, playing, events), (mine, own_rooms, own_friends) = await asyncio.gather(
+        everyones, visitors
     )
     me = context.visitor_id
     own = {each.table for each in mine.tables}
@@ -82,7 +88,9 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
     playtime = context.app.playtime
     people = await context.players(player for players in seated for player in players)
     return {
-        "offered": offered,
+        "offered": [*searches.seeks, *offered],
+        "rooms": own_rooms,
+        "last": _to_play_again(mine),
         "in_play": watchable,
         "mine": mine,
         "tournaments": [each for each in events if _is_news(each)],
@@ -96,6 +104,16 @@ async def _lists(context: RequestContext) -> dict[str, Any]:
 
 async def _mine(context: RequestContext) -> MyTables:
     return await my_tables(context) if context.visitor else MyTables([], None)
+
+
+async def _rooms(context: RequestContext) -> list[RoomSummary]:
+    return (await my_rooms(context)).rooms if context.visitor else []
+
+
+def _to_play_again(mine: MyTables) -> MyTable | None:
+    """The last match that was played, unless a room or a tournament leads to the next."""
+    last = next((each for each in mine.tables if each.outcome and each.outcome.ranks), None)
+    return None if not last or last.room or last.tournament else last
 
 
 async def _friends(context: RequestContext) -> Friends:

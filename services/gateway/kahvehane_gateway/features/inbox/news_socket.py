@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing, suppress
+from datetime import timedelta
 from functools import partial
 
 from aiohttp import web
@@ -17,8 +18,9 @@ from kahvehane.api.frames import (
     UnendedTables,
     UrgentNotice,
 )
-from kahvehane.contracts.inbox import INBOX, notice_kinds
+from kahvehane.contracts.inbox import INBOX, Notice, notice_kinds
 from kahvehane.contracts.table_lists import TABLES_OF, TablesQuery, unended_tables
+from kahvehane.log.playtime import wall_time_before
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.jobs import run_job
 from kahvehane.table.ids import TableId
@@ -29,6 +31,7 @@ from kahvehane_gateway.sockets.registry import OpenSocket, SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import new_socket
 
 _AT_MOST_EVERY = 0.25
+_URGENT_FOR = timedelta(hours=1)
 
 
 class NewsSockets:
@@ -105,9 +108,7 @@ async def _frame_about(context: RequestContext, friends: FriendWatch, topic: str
         return CommunityChanged()
     if topic == "inbox":
         inbox = await context.ask(INBOX, context.me.id)
-        urgent = await worded(
-            context, [each for each in inbox.notices if notice_kinds()[each.kind].is_urgent]
-        )
+        urgent = await worded(context, list(filter(_is_urgent, inbox.notices)))
         return InboxChanged(
             inbox.unread,
             [
@@ -125,3 +126,11 @@ async def _frame_about(context: RequestContext, friends: FriendWatch, topic: str
         live = [each for each in mine if TableId.parse(each.table).kind == "live" and not each.outcome]
         return LiveTables([each for each in live if each.my_turn or each.begun])
     return TablesChanged()
+
+
+def _is_urgent(notice: Notice) -> bool:
+    return (
+        notice_kinds()[notice.kind].is_urgent
+        and not notice.read
+        and notice.at > wall_time_before(_URGENT_FOR)
+    )

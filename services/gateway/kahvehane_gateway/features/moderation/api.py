@@ -137,6 +137,13 @@ async def moderate_club(context: RequestContext, body: NewTakedown) -> Act:
     return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
 
 
+@api("POST", "/moderation/rooms/{room}/acts", status=201)
+async def moderate_room(context: RequestContext, body: NewTakedown) -> Act:
+    """Rename, hide, unhide or close a room. Nobody new can come into a hidden one."""
+    request = TakedownRequest(context.request_id, "room", context.path_part("room"), body)
+    return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
+
+
 @api("POST", "/moderation/tournaments/{tournament}/acts", status=201)
 async def moderate_tournament(context: RequestContext, body: NewTakedown) -> Act:
     request = TakedownRequest(context.request_id, "tournament", (await tournament_in_path(context)).id, body)

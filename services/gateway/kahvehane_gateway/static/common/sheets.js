@@ -28,7 +28,6 @@ export function setUpSheets(client) {
     if (sheet === "join") drawJoining(client);
     if (sheet === "rematch") drawAwaited(client);
     if (sheet === "invite") drawInvitation(client);
-    for (const button of cancelButtons()) button.hidden = client.seat !== HOST;
     if (sheet === "resting") drawRest(client);
     if (sheet === "ended") drawEnding(client);
     if (sheet !== before) {
@@ -63,7 +62,6 @@ function wireInvitation(client) {
   };
   byId("share").hidden = !navigator.share;
   byId("share").onclick = () => navigator.share({ url: link.value }).catch(() => {}); // dismissing it rejects
-  byId("start").onclick = () => client.sendCommand({ type: "start" });
   for (const button of cancelButtons()) {
     button.onclick = async () => (await client.sendCommand({ type: "cancel" })) && location.assign("/");
   }
@@ -109,7 +107,7 @@ function drawEnding(client) {
   const erased = table.seats.some(({ player }) => client.page.people[player]?.name === "");
   const [headline, detail, score = ""] = ranks.length
     ? client.game.tableResult(table.outcome, client.placings)
-    : unplayedWords(reason, erased, !!table.setup.tournament);
+    : unplayedWords(reason, erased, table);
   setText(byId("ending-title"), headline);
   setText(byId("ending-detail"), detail);
   setText(byId("ending-score"), score);
@@ -122,15 +120,16 @@ function drawEnding(client) {
     seat === null || erased || !!table.setup.tournament || table.seats.length < table.setup.seats;
 }
 
-/** @param {Outcome["reason"]} reason @param {boolean} erased @param {boolean} inTournament @returns {string[]} */
-function unplayedWords(reason, erased, inTournament) {
-  if (inTournament) return [t("The match was not played out"), t("The tournament's page shows its result.")];
+/** @param {Outcome["reason"]} reason @param {boolean} erased @param {Table} table @returns {string[]} */
+function unplayedWords(reason, erased, { setup, seats }) {
+  if (setup.tournament) return [t("The match was not played out"), t("The tournament's page shows its result.")];
   if (erased) return [t("The table has closed"), t("One of its players has erased their account.")];
   if (reason === "no_show")
     return [t("The match did not begin"), t("A player did not come to the table in time. Nobody won or lost.")];
   if (reason === "declined") return [t("The table has closed"), t("The invitation was declined.")];
   if (reason === "expired") return [t("The table has closed"), t("Nobody joined it in time.")];
-  return [t("The table has closed"), reason === "cancelled" ? t("Its host closed it.") : ""];
+  if (setup.practice) return [t("The table has closed"), t("Nobody won or lost.")];
+  return [t("The table has closed"), seats.length > 1 ? t("A player left it before it began.") : t("Its host closed it.")];
 }
 
 /** @param {TableClient} client @param {Outcome["reason"]} reason @param {number} loser */
@@ -142,10 +141,9 @@ export function forfeitWords(client, reason, loser) {
 }
 
 /** @param {TableClient} client */
-function drawInvitation({ table, seat }) {
-  const { level, seats } = table.setup;
+function drawInvitation({ table }) {
+  const { seats } = table.setup;
   setText(byId("seated"), seats > 2 ? t("{n} of {seats} seats are taken.", { n: table.seats.length, seats }) : "");
-  byId("start").hidden = seat !== HOST || !level || table.seats.length < 2;
 }
 
 /** @param {TableClient} client */

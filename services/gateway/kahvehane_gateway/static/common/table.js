@@ -3,6 +3,9 @@
 import { Chat } from "../chat/chat.js";
 import { Faces } from "../tables/faces.js";
 import { showSpectators } from "../tables/spectators.js";
+import { offerHomeScreen } from "../tables/home-screen.js";
+import { resumeSearch } from "../tables/searching.js";
+import { offerNextSeat, watchWaiting } from "../tables/waiting.js";
 import { watchAbsence } from "./absence.js";
 import { runClocks } from "./clocks.js";
 import { buzzOnOwnTurn, keepScreenAwake } from "./device.js";
@@ -25,6 +28,10 @@ export function startTablePage(makeGame) {
   const client = new TableClient(makeGame);
   runClocks(client);
   setUpSheets(client);
+  watchWaiting(client);
+  offerNextSeat(client);
+  offerHomeScreen(client);
+  resumeSearch(client.page.table);
   offerPlaces(client);
   followRematch(client);
   showUnratedNote(client);

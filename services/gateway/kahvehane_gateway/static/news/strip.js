@@ -21,12 +21,15 @@ function mayLeadTo(table, tables) {
   return true;
 }
 
-/** @typedef {{key: string, address: string, text: string, answer: string, isWaiting?: boolean}} Line */
+/** @typedef {{key: string, address: string, text: string, answer: string, isWaiting?: boolean, id?: number}} Line */
 
 /** @type {LiveTable[]} */ let liveTables = [];
 /** @type {UrgentNotice[]} */ let urgent = [];
 /** The lines that have been closed, and the notices that have been read where they lead. @type {Set<string>} */
 const dismissed = new Set();
+
+/** @param {number[]} notices */
+const markRead = (notices) => call("POST", "/api/me/inbox/read", { notices }).catch(ignoreRefusal);
 
 /** The page that is open is that address, or offers it itself. @param {string} address */
 const isHere = (address) => [location.pathname, document.body.dataset.offers].includes(address);
@@ -44,7 +47,7 @@ export function showUrgent(notices = urgent) {
   urgent = notices;
   const seen = notices.filter(({ id, address }) => isHere(address) && !document.hidden && !dismissed.has(String(id)));
   for (const { id } of seen) dismissed.add(String(id));
-  if (seen.length) call("POST", "/api/me/inbox/read", { notices: seen.map(({ id }) => id) }).catch(ignoreRefusal);
+  if (seen.length) markRead(seen.map(({ id }) => id));
   draw();
 }
 
@@ -67,6 +70,7 @@ function draw() {
   const close = Object.assign(element("button", "", "×"), { ariaLabel: t("Close") });
   close.onclick = () => {
     dismissed.add(next.key);
+    if (next.id) markRead([next.id]);
     draw();
   };
   strip.replaceChildren(Object.assign(link, { href: next.address }), close);

@@ -1,57 +1,72 @@
-// "Hemen oyna": waiting to be paired.
+// Waiting to be paired, and what can be done meanwhile.
 
 import { call, randomHex } from "../common/api.js";
-import { byId, dialogById, inputById, setText } from "../common/dom.js";
+import { byId, dialogById, setText } from "../common/dom.js";
 import { sleep } from "../common/timing.js";
-import { labelledName } from "../common/seats.js";
 import { t } from "../common/words.js";
+import { ASK_EVERY, goOnSearchingAt, stopOnLeaving } from "../tables/searching.js";
 
-const ASK_EVERY = 1000;
+/** @typedef {{game: string, options: object}} Terms */
 
-/**
- * @param {string} game @param {object} options @param {boolean} computerIsIn @param {string} note
- * @returns {Promise<string>} a table's id, "computer", or "" if the player gave up
- */
-export async function seek(game, options, computerIsIn, note) {
+const NEAR_SHOWN = 3;
+
+/** @param {object} request @returns {Promise<string>} its id */
+export const hostedTable = async (request) =>
+  (await call("POST", "/api/tables", { id: randomHex(12), ...request })).table.id;
+
+/** It ends by leading to a table, or because the player gave up. @param {Terms} terms */
+export async function seek(terms) {
+  const choice = await waitInDialog(terms);
+  if (choice.startsWith("{")) return seek(JSON.parse(choice).seek);
+  if (choice === "lookout") {
+    await call("POST", "/api/me/lookouts", { game: terms.game });
+    dialogById("new-table").close();
+    dialogById("looking-out").showModal();
+  } else if (choice) {
+    const table = choice === "computer" ? await hostedTable({ ...terms, against: "medium" }) : choice;
+    if (table.includes("-practice-")) goOnSearchingAt(table, terms);
+    location.assign(`/t/${table}`);
+  }
+}
+
+/** @param {Terms} terms @returns {Promise<string>} a table's id, or the value of the button that was pressed */
+async function waitInDialog(terms) {
   const dialog = dialogById("seeking");
+  const ways = /** @type {HTMLElement | null} */ (document.querySelector(`.ways[data-game=${terms.game}]`));
   const id = randomHex(12);
   const closed = new Promise((resolve) => (dialog.onclose = resolve));
-  setText(byId("seeking-note"), note);
-  byId("settle").hidden = byId("open-seat").hidden = true;
+  setText(byId("seeking-note"), ways?.dataset.whileSeeking ?? "");
+  byId("settle").hidden = !document.querySelector(`#host [data-for-game=${terms.game}] .levels`);
+  byId("look-out").hidden = true;
   dialog.returnValue = "";
   dialog.showModal();
-  const thisSeek = `/api/me/seek?id=${id}`;
-  const leave = () => {
-    dialog.close(); // a stopped search does not go on if Back restores the page
-    fetch(thisSeek, { method: "DELETE", keepalive: true });
-  };
-  addEventListener("pagehide", leave);
+  const forget = stopOnLeaving(id, () => dialog.close()); // a stopped search does not go on if Back restores the page
   try {
     while (dialog.open) {
-      const { table, nobody_came } = await call("PUT", "/api/me/seek", { id, game, options });
+      offerNear(terms.game);
+      const { table, nobody_came } = await call("PUT", "/api/me/seek", { id, ...terms });
       if (table) return table;
       if (nobody_came) setText(byId("seeking-note"), t("Nobody has come yet. The search goes on."));
-      byId("settle").hidden = !(nobody_came && computerIsIn);
-      await offerOpenTable(game, options);
+      byId("look-out").hidden = !nobody_came && !!byId("near").childElementCount;
       await Promise.race([closed, sleep(ASK_EVERY)]);
     }
     // If it is too late, somebody is already waiting at a table.
-    return (await call("DELETE", thisSeek)).table ?? dialog.returnValue;
+    return (await call("DELETE", `/api/me/seek?id=${id}`)).table ?? dialog.returnValue;
   } finally {
-    removeEventListener("pagehide", leave);
+    forget();
     dialog.close();
   }
 }
 
-/** Its host may be of any rating, or away, so the player chooses. @param {string} game @param {object} options */
-async function offerOpenTable(game, options) {
-  const wanted = Object.entries(options);
-  const link = (/** @type {Api["Listing"]} */ each) => document.querySelector(`#open-tables [href="/t/${each.table}"]`);
-  /** @type {Api["OpenTables"]} */
-  const { tables } = await call("GET", "/api/tables");
-  const open = tables.find(
-    (each) => each.game === game && link(each) && wanted.every(([key, value]) => each.options[key] === value),
-  );
-  Object.assign(inputById("open-seat"), { hidden: !open, value: open?.table ?? "" });
-  setText(byId("open-seat"), open ? t("{name} is waiting at an open table", { name: labelledName(open.host) }) : "");
+/** The page's own rows for the others who wait for this game, at any options. @param {string} game */
+function offerNear(game) {
+  const rows = [...document.querySelectorAll(`#open-tables .row[data-game=${game}]`)].slice(0, NEAR_SHOWN);
+  const copies = rows.map((row) => {
+    const copy = /** @type {HTMLElement} */ (row.cloneNode(true));
+    copy.removeAttribute("form");
+    copy.setAttribute("value", copy.dataset.quick ?? "");
+    return `<li>${copy.outerHTML}</li>`;
+  });
+  const near = byId("near");
+  if (near.dataset.shown !== copies.join("")) near.innerHTML = near.dataset.shown = copies.join("");
 }

@@ -1,0 +1,1 @@
+"""Rooms: a group's permanent link."""

@@ -1,0 +1,57 @@
+// A room's page: coming in, being seen inside, and being led to its table.
+
+import { call, ensurePlayerName, onSubmit } from "../common/api.js";
+import { byId, dialogById, inputById } from "../common/dom.js";
+import { chooseGame, fillOptions, followChosenGame, optionsIn } from "../common/game-options.js";
+import { REFRESHED } from "../common/live-page.js";
+import { offerPush } from "../common/notify-me.js";
+import { keepVisiting } from "../common/visits.js";
+import { t } from "../common/words.js";
+
+const page = /** @type {HTMLElement} */ (document.querySelector(".room-page"));
+const path = `/api/rooms/${page.dataset.room}`;
+
+/** Once for each table, so that Back and "Back to the room" stay here. */
+function followOwnTable() {
+  const address = document.getElementById("own-table")?.getAttribute("href");
+  if (!address || document.hidden || sessionStorage.getItem("led-from-room") === address) return;
+  sessionStorage.setItem("led-from-room", address);
+  location.assign(address);
+}
+
+function wire() {
+  followOwnTable();
+  offerPush();
+  const door = document.getElementById("enter");
+  if (door)
+    onSubmit(door, async () => {
+      await ensurePlayerName(inputById("name"), t("Guest"));
+      await call("POST", `${path}/members`, { key: door.dataset.key });
+      location.reload();
+    });
+  const calling = document.getElementById("call");
+  if (calling)
+    onSubmit(calling, async ({ submitter }) => {
+      await call("POST", `${path}/calls`);
+      if (submitter) submitter.textContent = t("They have been called.");
+    });
+  document.getElementById("manage")?.addEventListener("click", () => dialogById("managing").showModal());
+}
+
+function wireTerms() {
+  const form = /** @type {HTMLFormElement} */ (byId("terms"));
+  const { game = "", options = "{}" } = form.dataset;
+  followChosenGame(form);
+  chooseGame(form, game);
+  fillOptions(form, `${game}.`, JSON.parse(options));
+  onSubmit(form, async () => {
+    const { name, game } = Object.fromEntries(new FormData(form));
+    await call("PUT", path, { name, game, options: optionsIn(form, `${game}.`) });
+    location.reload();
+  });
+}
+
+document.addEventListener(REFRESHED, wire);
+wire();
+if (document.getElementById("terms")) wireTerms();
+keepVisiting(`${path}/visit`, () => "member" in page.dataset);

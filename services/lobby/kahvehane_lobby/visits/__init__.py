@@ -1,0 +1,1 @@
+"""Who has the page of a room or of a waiting table in front of them."""
