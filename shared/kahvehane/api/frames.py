@@ -46,7 +46,7 @@ class Committed(Frame, frozen=True, omit_defaults=True, tag="commit"):
 
 
 class Time(Frame, frozen=True, tag="time"):
-    """Play time. Also the sign of life: one comes at least every five seconds."""
+    """The table's play time, whether it runs, and how long it has stood still. Sent at least every 5 s."""
 
     time: int
     running: bool
@@ -54,7 +54,7 @@ class Time(Frame, frozen=True, tag="time"):
 
 
 class Accepted(Frame, frozen=True, tag="accepted"):
-    """The command is in the log, at or before `version`."""
+    """The command is in the log, at or before `version`. Its commit may arrive before or after this."""
 
     id: str
     version: int
@@ -71,14 +71,15 @@ class Said(Frame, frozen=True, tag="said"):
 
 
 class Spectators(Frame, frozen=True, tag="spectators"):
-    """Who watches a private table. It is sent to a seated player whose socket asked with `?spectators`."""
+    """Who watches a private table. It is sent to a seated player whose socket asked with `?spectators`.
+
+    `players` are the first 20 by name, `more` counts the others who have a session, and `strangers` the
+    sockets that have none. It follows each view, and each change within about a second.
+    """
 
     players: list[Player]
-    """Those who have a session, by name: the first 20."""
     more: int
-    """How many others have a session."""
     strangers: int
-    """How many sockets have no session."""
 
 
 class UrgentNotice(Struct, frozen=True):
@@ -117,16 +118,17 @@ class ModerationChanged(Frame, frozen=True, tag="moderation"):
 
 
 class FriendsChanged(Frame, frozen=True, tag="friends"):
-    """A friendship, a request, or a friend's presence has changed."""
+    """A friendship, a request, or a friend's presence has changed.
+
+    `online` maps each online friend to their listed table or null. `playing` has those at any live table.
+    """
 
     online: dict[str, str | None]
-    """Each friend who is online, with the live table at which they sit if it is listed."""
     playing: list[str] = []
-    """Those of them who sit at a live table, listed or private."""
 
 
 class CommunityChanged(Frame, frozen=True, tag="community"):
-    """Something has changed in one of the player's clubs."""
+    """Something has changed in one of the player's clubs or tournaments."""
 
 
 NewsFrame = (

@@ -15,7 +15,10 @@ Remark = Annotated[str, Meta(max_length=40)]
 
 
 class Say(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """One of `text`, `phrase` and `remark`. Each reader sees the last two in their own language."""
+    """Either `text`, or a ready-made line, which each reader sees in their own language.
+
+    `phrase` and `remark` name the same ready-made lines. Their `Line` has the Turkish words as its `text`.
+    """
 
     id: RequestId
     text: str = ""

@@ -64,21 +64,23 @@ class TopicNotices(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
+    """Something that a player is told.
+
+    `subject` is the id of a table, tournament, club or player, or the number of a moderator's act. `table`
+    repeats it if it is a table. `others` are the people whom it is about: at a table, the opponents.
+    `case` says which of its kind's wordings applies, and `reason` why the table ended.
+    """
+
     kind: str
     table: str | None
-    """The subject, if that is a table."""
     others: list[str]
-    """The people whom it is about. At a table, the opponents."""
     verdict: Verdict | None
     at: int
     read: bool
     reason: Reason | None = None
-    """Why the table ended."""
     id: int = 0
     subject: str = ""
-    """The id of a table, tournament, club or player, or the number of a moderator's act."""
     case: str = ""
-    """Which of its kind's wordings applies."""
     partner: str | None = None
 
 

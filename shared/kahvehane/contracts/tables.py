@@ -16,19 +16,21 @@ from kahvehane.table.placings import Placing
 
 
 class OpenTable(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A table to open. `against` gives the other seats to the computer, whose ids are `computer-1` and so on.
+
+    `challenge` keeps a seat for one registered name. `invite` does so for several, and the computer takes
+    the seats that are left. With `club`, only its members may sit down, and the club's page lists the table.
+    """
+
     id: RequestId
     game: str
     options: dict[str, Any] = {}
     listed: bool = False
     against: Level | None = None
-    """Play alone, against the computer."""
     friendly: bool = False
     challenge: str | None = None
-    """The name of a registered player, for whom a seat is kept."""
     invite: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
-    """The same for several players. The computer takes the seats that are left."""
     club: str | None = None
-    """Only the members of this club may sit down, and it is listed on the club's page."""
 
 
 class Place(Struct, frozen=True, forbid_unknown_fields=True):

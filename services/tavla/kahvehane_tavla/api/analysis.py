@@ -32,16 +32,17 @@ def require_unfinished(mover: Side, opponent: Side) -> None:
 
 
 class Position(Struct, frozen=True):
-    """A side is 25 counts: its own points 1 to 24, then the bar."""
+    """A side is 25 counts: its own points 1 to 24, then the bar.
+
+    `dice` is null before the roll, and `cube` in Turkish tavla. `away` has the points that the mover and the
+    opponent still need, and is null outside a match.
+    """
 
     mover: Counts
     opponent: Counts
     dice: tuple[Die, Die] | None = None
-    """None before the roll."""
     away: tuple[Points, Points] | None = None
-    """The points that the mover and the opponent still need. None outside a match."""
     cube: CubeValue | None = None
-    """None in Turkish tavla."""
     owner: Literal["mover", "opponent"] | None = None
     crawford: bool = False
 

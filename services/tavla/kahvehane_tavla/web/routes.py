@@ -38,6 +38,7 @@ async def import_match(request: Request, body: NewImport) -> Import:
 
 
 async def my_imports(request: Request) -> Imports:
+    """Your imported matches, the newest first."""
     return await request.ask(calls.IMPORTS, request.me.id)
 
 
@@ -47,26 +48,31 @@ async def imported_match(request: Request) -> Raw:
 
 
 async def share_import(request: Request, body: Sharing) -> Import:
+    """Let anyone who has its address see your import, or make it private again."""
     change = (request.path_part("id"), body.shared)
     return await request.ask(calls.SHARE_IMPORT, PlayerRequest(request.me.id, change))
 
 
 async def delete_import(request: Request) -> Nothing:
+    """Delete one of your imports."""
     return await request.ask(calls.DELETE_IMPORT, PlayerRequest(request.me.id, request.path_part("id")))
 
 
 async def ask_for_import_review(request: Request) -> ReviewProgress:
+    """Ask for the review of an import. Repeat it to follow its progress."""
     await require_no_rated_match(request)  # the match in play could be written down and imported
     return await request.ask(calls.REVIEW_IMPORT, import_in(request), _ENGINE_TIMEOUT)
 
 
 async def import_review(request: Request) -> Raw:
+    """The review of an import, once it is ready."""
     await require_no_rated_match(request)
     visible = await request.ask(calls.IMPORT, import_in(request))
     return Raw(await request.ask_for_all(REVIEW, calls.subject_of(visible.id)))
 
 
 async def todays_practice(request: Request) -> Practice:
+    """The positions that are left for you to practise today."""
     return await request.ask(calls.PRACTICE, request.me.id)
 
 
@@ -76,14 +82,14 @@ async def practise_import(request: Request, body: ImportedSeat) -> Practice:
 
 
 async def answer_problem(request: Request, body: Attempt) -> Analysis:
-    """The day's first answer decides when the position comes back."""
+    """Answer a position, and get its analysis. The day's first answer decides when it comes back."""
     answer = PlayerRequest(request.me.id, (request.path_part("id"), body))
     await require_no_rated_match(request)
     return await request.ask(calls.ANSWER, answer, _ENGINE_TIMEOUT)
 
 
 async def error_history(request: Request) -> ErrorHistory:
-    """What a player lost by errors in their latest reviewed matches."""
+    """What a player lost by errors in their last 50 reviewed matches."""
     return await request.ask(calls.ERROR_HISTORY, request.path_part("player"))
 
 

@@ -58,6 +58,7 @@ async def me(context: RequestContext) -> Player:
 
 @api("PUT", "/me")
 async def rename(context: RequestContext, body: Naming) -> Player:
+    """Change your name."""
     return await context.ask_as_player(accounts.RENAME, body.name)
 
 
@@ -75,12 +76,13 @@ async def declare_bot(context: RequestContext) -> Player:
 
 @api("GET", "/players/{player}")
 async def player(context: RequestContext) -> Player:
+    """A player. The name is empty once erased, and the face is /static/avatars/{avatar}.svg."""
     return await context.named_player()
 
 
 @api("POST", "/accounts", status=201, anyone=True, reach="strangers")
 async def register(context: RequestContext, body: Registration) -> Session:
-    """Register. A guest who asks keeps their id and their tables."""
+    """Register, with an `invitation` unless the site is open. A guest keeps their id and their tables."""
     _count_new_player(context)
     request = _password_request(context, Credentials(body.name, body.password))
     if context.app.settings.access != "open":
@@ -92,6 +94,7 @@ async def register(context: RequestContext, body: Registration) -> Session:
 
 @api("POST", "/sessions", status=201, anyone=True, allow_banned=True, reach="strangers")
 async def sign_in(context: RequestContext, body: Credentials) -> Session:
+    """Get a session for a registered name and its password."""
     return await _admit(context, accounts.SIGN_IN, _password_request(context, body))
 
 
@@ -106,7 +109,7 @@ async def recover(context: RequestContext, body: Recovery) -> Session:
 
 @api("PUT", "/me/password", ends_session=True)
 async def change_password(context: RequestContext, body: PasswordChange) -> Session:
-    """Every other session and token ends."""
+    """Change your password, and get a new session. Every other session and token ends."""
     session = await _admit(
         context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None))
     )
@@ -116,6 +119,7 @@ async def change_password(context: RequestContext, body: PasswordChange) -> Sess
 
 @api("POST", "/me/recovery-code")
 async def renew_recovery_code(context: RequestContext, body: Confirmation) -> RecoveryCode:
+    """Replace your recovery code."""
     request = _password_request(context, body)
     await _ask_with_password(context, accounts.RENEW_RECOVERY_CODE, request)
     return RecoveryCode(request.recovery_code)
@@ -123,6 +127,7 @@ async def renew_recovery_code(context: RequestContext, body: Confirmation) -> Re
 
 @api("DELETE", "/me/session", allow_banned=True, reach="guests")
 async def sign_out(context: RequestContext) -> Nothing:
+    """End this session."""
     context.new_token = ""
     return await context.ask_as_player(accounts.SIGN_OUT, context.token)
 
@@ -137,11 +142,13 @@ async def sign_out_everywhere(context: RequestContext) -> Nothing:
 
 @api("GET", "/me/tokens")
 async def tokens(context: RequestContext) -> Tokens:
+    """Your API tokens, without their secrets."""
     return await context.ask(accounts.TOKENS, context.me.id)
 
 
 @api("POST", "/me/tokens", status=201)
 async def issue_token(context: RequestContext, body: NewToken) -> Token:
+    """Make an API token. Its secret `token` is shown only this once."""
     if not context.me.registered:
         raise accounts.NOT_REGISTERED("a guest has only the token that they entered with")
     return await context.ask_as_player(
@@ -151,6 +158,7 @@ async def issue_token(context: RequestContext, body: NewToken) -> Token:
 
 @api("DELETE", "/me/tokens/{token:[0-9a-f]+}")
 async def revoke_token(context: RequestContext) -> Nothing:
+    """Revoke the API token with this id."""
     return await context.ask_as_player(accounts.REVOKE_TOKEN, context.request.match_info["token"])
 
 
@@ -167,7 +175,7 @@ async def data(context: RequestContext) -> dict[str, Any]:
 
 @api("POST", "/me/erasure", allow_banned=True, reach="guests")
 async def erase(context: RequestContext, body: Confirmation) -> Nothing:
-    """Your games stay, under an id that no longer has a name."""
+    """Erase your account; a guest sends no password. Your games stay, under an id with no name."""
     await _ask_with_password(context, accounts.CONFIRM, _password_request(context, body))
     context.new_token = ""
     return await context.ask(accounts.ERASE, context.me.id)

@@ -25,7 +25,7 @@ async def hear(context: RequestContext) -> Chat:
 
 @api("POST", "/tables/{table}/chat", status=201, idempotent=True)
 async def say(context: RequestContext, body: Say) -> Line:
-    """Add a line to the table's chat."""
+    """Add a line to the chat. An `id` among your last 50 at this table gives that line again."""
     context.app.limits.chat.of(context.me.id).take_or_refuse()
     if sum(map(bool, (body.text, body.phrase, body.remark))) > 1:
         raise MALFORMED("a line has only one of a text, a phrase and a remark")

@@ -35,24 +35,26 @@ async def find_clubs(context: RequestContext) -> Clubs:
 
 @api("POST", "/clubs", status=201, rate=_TELLS_EVERY_MEMBER)
 async def found_club(context: RequestContext, body: NewClub) -> Club:
-    """You become its admin. The same `id` gives the same club."""
+    """Found a club, and become its admin. The same `id` gives the same club."""
     return await club_called(context, await context.ask_as_player(clubs.FOUND_CLUB, body))
 
 
 @api("GET", "/clubs/{club}", query=("invitation",))
 async def club(context: RequestContext) -> Club:
+    """A club, as you or the holder of `invitation` may see it."""
     return await club_called(context, club_in_path(context), context.text("invitation"))
 
 
 @api("PUT", "/clubs/{club}", rate=_TELLS_EVERY_MEMBER)
 async def edit_club(context: RequestContext, body: ClubDetails) -> Club:
+    """An admin changes the club's name, description or way of joining."""
     await context.ask_as_player(clubs.EDIT_CLUB, ClubEdit(club_in_path(context), body))
     return await club(context)
 
 
 @api("POST", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
 async def renew_invitation(context: RequestContext) -> Club:
-    """Make an invitation link. The one before it stops working."""
+    """Make the club's link, /c/{club}/{invitation}. The one before it stops working."""
     change = InvitationChange(club_in_path(context), secrets.token_hex(12))
     await context.ask_as_player(clubs.CHANGE_INVITATION, change)
     return await club(context)
@@ -60,12 +62,13 @@ async def renew_invitation(context: RequestContext) -> Club:
 
 @api("DELETE", "/clubs/{club}/invitation", rate=_TELLS_EVERY_MEMBER)
 async def revoke_invitation(context: RequestContext) -> Nothing:
+    """Revoke the club's invitation link."""
     return await context.ask_as_player(clubs.CHANGE_INVITATION, InvitationChange(club_in_path(context), None))
 
 
 @api("POST", "/clubs/{club}/members", rate=_TELLS_EVERY_MEMBER)
 async def join_club(context: RequestContext, body: JoinClub) -> Club:
-    """Join, or ask to."""
+    """Join a club, or become an `applicant` to it."""
     await context.ask(clubs.JOIN_CLUB, ClubQuery(club_in_path(context), context.me.id, body.invitation))
     return await club(context)
 

@@ -41,5 +41,5 @@ async def keys(context: RequestContext) -> Keys:
 
 @api("GET", "/dice")
 async def dice(context: RequestContext) -> DiceStatistics:
-    """Of every table with dice that has ended."""
+    """Counts of all rolls at ended tables, with chi-square tests."""
     return await context.ask(fairness.DICE, Nothing())

@@ -30,13 +30,13 @@ api = Endpoints("friends")
 
 @api("GET", "/players", query=("q",))
 async def find_players(context: RequestContext) -> Players:
-    """The registered players whose names begin with `q`, in any case and with or without Turkish letters."""
+    """20 registered players whose names begin with `q`, in any case, with or without Turkish letters."""
     return await context.ask(FIND_PLAYERS, Search(context.text("q"), context.visitor_id))
 
 
 @api("GET", "/me/friends")
 async def friends(context: RequestContext) -> Friends:
-    """Your friends, with where they are, and the requests that wait."""
+    """Your friends and requests. A friend who is `playing` a live match has its `table` if it is listed."""
     listed = await context.ask(FRIENDS, context.me.id)
     players = [friend.player for friend in listed.friends.friends]
     online = context.app.presence.among({player.id for player in players} - listed.hidden)
@@ -65,11 +65,13 @@ async def unfriend(context: RequestContext) -> Nothing:
 
 @api("GET", "/me/privacy")
 async def privacy(context: RequestContext) -> Privacy:
+    """Whether you appear offline, and who may challenge you."""
     return await context.ask(PRIVACY, context.me.id)
 
 
 @api("PUT", "/me/privacy")
 async def set_privacy(context: RequestContext, body: Privacy) -> Privacy:
+    """Choose whether you appear offline, and who may challenge you."""
     return await context.ask_as_player(SET_PRIVACY, body)
 
 
@@ -81,9 +83,11 @@ async def blocks(context: RequestContext) -> Players:
 
 @api("PUT", "/me/blocks/{player}", rate=_A_WHOLE_LIST, tag="company")
 async def block(context: RequestContext) -> Nothing:
+    """Block a player: you no longer see their chat, or meet them at a table."""
     return await context.ask_as_player(BLOCK, (await context.named_player()).id)
 
 
 @api("DELETE", "/me/blocks/{player}", rate=_A_WHOLE_LIST, tag="company")
 async def unblock(context: RequestContext) -> Nothing:
+    """Stop blocking a player."""
     return await context.ask_as_player(UNBLOCK, (await context.named_player()).id)

@@ -29,11 +29,13 @@ api = Endpoints("inbox")
 
 @api("GET", "/me/inbox")
 async def inbox(context: RequestContext) -> Inbox:
+    """100 of your notices, the unread first."""
     return await context.ask(INBOX, context.me.id)
 
 
 @api("POST", "/me/inbox/read")
 async def mark_read(context: RequestContext, body: Reading) -> Nothing:
+    """Mark as read the `notices` with these ids, the ending of one `table`, or with neither, everything."""
     return await context.ask_as_player(MARK_READ, body)
 
 

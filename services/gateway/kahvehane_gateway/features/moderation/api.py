@@ -56,6 +56,7 @@ async def acts_on_me(context: RequestContext) -> ActsOnMe:
 
 @api("POST", "/me/moderation/seen", idempotent=True)
 async def mark_acts_seen(context: RequestContext, body: Seen) -> Nothing:
+    """Mark this act and the earlier ones as seen, and their notices in the inbox as read."""
     notices = await context.ask_as_player(
         NOTICES_OF_KINDS, [moderation.MODERATORS_DECISION.name, moderation.REPORT_HANDLED.name]
     )
@@ -82,19 +83,20 @@ async def _with_seen(context: RequestContext, acts: list[Act]) -> list[Act]:
 
 @api("GET", "/moderation/reports", query=("after",), anyone=False)
 async def open_reports(context: RequestContext) -> Reports:
-    """The next ten after this number, the oldest first."""
+    """The next ten open reports after this number, the oldest first."""
     return Reports(await context.ask(moderation.MODERATORS_REPORTS, context.number("after")))
 
 
 @api("GET", "/moderation/acts", query=("offset",), anyone=False)
 async def moderators_acts(context: RequestContext) -> Acts:
+    """Every act of a moderator or the operator, the newest first."""
     found = await context.ask(moderation.ACTS, context.number("offset"))
     return replace(found, acts=await _with_seen(context, found.acts))
 
 
 @api("GET", "/moderation/players", query=("q",), anyone=False)
 async def find_any_players(context: RequestContext) -> Players:
-    """By the start of a registered name, or by id. Banned players are found too."""
+    """Find players by the start of a registered name, or by id. Banned players are found too."""
     text = context.text("q").strip()
     by_id = await context.players([text] if text.isalnum() else [])
     by_name = await context.ask(friends.FIND_PLAYERS, Search(text, None, for_moderator=True))
@@ -103,13 +105,14 @@ async def find_any_players(context: RequestContext) -> Players:
 
 @api("GET", "/moderation/players/{player}", anyone=False)
 async def player_evidence(context: RequestContext) -> PlayerEvidence:
-    """What a judgement needs. It is for a person to weigh."""
+    """The evidence on a player, for a person to weigh."""
     evidence, _ = await evidence_about(context, await context.named_player())
     return evidence
 
 
 @api("POST", "/moderation/players/{player}/acts", status=201)
 async def moderate(context: RequestContext, body: NewAct) -> Act:
+    """Act on a player, and close the numbered `reports`. Without them `dismiss` closes all, others none."""
     player = await context.named_player()
     request = ActRequest(
         context.request_id,
@@ -127,24 +130,27 @@ async def moderate(context: RequestContext, body: NewAct) -> Act:
 
 @api("GET", "/moderation/clubs", query=("q",), anyone=False)
 async def find_any_clubs(context: RequestContext) -> Clubs:
-    """Those whose names hold `q`. Private ones are found too."""
+    """The clubs whose names hold `q`. Private ones are found too."""
     return await context.ask(clubs.FIND_CLUBS, Search(context.text("q").strip(), None, for_moderator=True))
 
 
 @api("POST", "/moderation/clubs/{club}/acts", status=201)
 async def moderate_club(context: RequestContext, body: NewTakedown) -> Act:
+    """Rename, hide, unhide or close a club."""
     request = TakedownRequest(context.request_id, "club", club_in_path(context), body)
     return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
 
 
 @api("POST", "/moderation/tournaments/{tournament}/acts", status=201)
 async def moderate_tournament(context: RequestContext, body: NewTakedown) -> Act:
+    """Rename, hide, unhide or close a tournament."""
     request = TakedownRequest(context.request_id, "tournament", (await tournament_in_path(context)).id, body)
     return await context.ask_as_player(moderation.MODERATORS_TAKEDOWN, request)
 
 
 @api("GET", "/moderation/tables/{table}", anyone=False)
 async def table_timeline(context: RequestContext) -> Timeline:
+    """A table's commands, clocks, outages and connections, over its last 3,000 commits."""
     table = str(context.table)
     from_log = await context.ask(timelines.TIMELINE, table)
     return with_sockets(from_log, await context.ask(timelines.SOCKET_EVENTS, table))

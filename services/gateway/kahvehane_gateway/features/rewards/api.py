@@ -29,7 +29,7 @@ api = Endpoints("rewards")
 
 @api("GET", "/tables/{table}/rewards")
 async def rewards(context: RequestContext) -> Rewards:
-    """What an ended table gave each player."""
+    """What an ended table gave each player, `why` if it was less, and an annulment's reason as `note`."""
     table = str(context.table)
     found = await context.ask(REWARDS, table)
     if found.annulled_at is None or found.note:
@@ -40,12 +40,13 @@ async def rewards(context: RequestContext) -> Rewards:
 
 @api("GET", "/players/{player}/profile")
 async def profile(context: RequestContext) -> Profile:
+    """For each rating pool: totals, the last 100 ratings and 12 weeks, and their results against you."""
     return await context.ask(PROFILE, PlayerQuery((await context.named_player()).id, context.visitor_id))
 
 
 @api("GET", "/players/{player}/matches", query=("offset",))
 async def matches(context: RequestContext) -> PastMatches:
-    """A player's past matches, newest first."""
+    """A player's past matches, the newest first. `table` is null if it is private to others."""
     player = await context.named_player()
     return await context.ask(MATCHES, PlayerQuery(player.id, context.visitor_id, context.number("offset")))
 

@@ -34,18 +34,19 @@ def _of_any_game(part: str) -> Any:
 
 @api("GET", "/tables")
 async def open_tables(context: RequestContext) -> OpenTables:
-    """The newest listed tables that wait for players."""
+    """The newest 50 listed tables that wait, but for a live one whose host is playing another."""
     return await context.ask(tables.OPEN_TABLES, context.visitor_id or "")
 
 
 @api("GET", "/watch")
 async def in_play(context: RequestContext) -> TablesInPlay:
-    """The newest listed live tables that are being played."""
+    """The newest 10 listed live tables that are being played."""
     return await context.ask(table_lists.IN_PLAY, Nothing())
 
 
 @api("GET", "/me/tables", query=("offset",))
 async def my_tables(context: RequestContext) -> MyTables:
+    """Your tables, 20 at a time, first those that wait for you. `seat` is null until you accept one."""
     return await context.ask(table_lists.TABLES_OF, TablesQuery(context.me.id, context.number("offset")))
 
 
@@ -80,7 +81,7 @@ async def view(context: RequestContext) -> View:
 
 @api("GET", "/tables/{table}/placings")
 async def placings(context: RequestContext) -> Placings:
-    """Who won and who lost an ended table."""
+    """Each seat's rank and verdict at an ended table. Whoever has left ranks last."""
     seen = await context.view()
     if not seen.table.outcome:
         raise tables.NOT_ENDED("a table has placings once it has ended")
@@ -107,18 +108,20 @@ async def decline(context: RequestContext) -> View:
 
 @api("POST", "/tables/{table}/rematch", rate=_FINDING_TABLES)
 async def rematch(context: RequestContext) -> View:
+    """Sit at the next table, whose seats are kept for the same people. If it has ended, open another."""
     return await context.ask(tables.REMATCH, _sit(context))
 
 
 @api("GET", "/tables/{table}/hint", anyone=False, holds=_of_any_game("hint_type"))
 async def hint(context: RequestContext) -> Raw:
-    """What the computer would play in your place."""
+    """What the hard computer would play in your place, at your tavla table against the computer."""
     context.app.limits.hints.of(context.me.id).take_or_refuse()
     return await context.ask(reviews.HINT, await context.view(), _HINT_TIMEOUT)
 
 
 @api("POST", "/tables/{table}/review", anyone=True, idempotent=True)
 async def ask_for_review(context: RequestContext) -> ReviewProgress:
+    """Ask for an ended match's review, and repeat to follow it. After three failures it waits a day."""
     table = str(context.table)
     return await context.app.limits.new_reviews.ask(
         context.visitor_id or context.caller.address,
@@ -129,6 +132,7 @@ async def ask_for_review(context: RequestContext) -> ReviewProgress:
 
 @api("GET", "/tables/{table}/review", holds=_of_any_game("review_type"))
 async def review(context: RequestContext) -> Raw:
+    """The review of an ended match, once it is ready."""
     return Raw(await context.ask_for_all(reviews.REVIEW))
 
 

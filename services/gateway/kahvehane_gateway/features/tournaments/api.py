@@ -64,7 +64,7 @@ async def list_tournaments(context: RequestContext) -> Tournaments:
 
 @api("POST", "/tournaments", status=201, idempotent=True)
 async def organise(context: RequestContext, body: NewTournament) -> TournamentView:
-    """The same `id` gives the same tournament."""
+    """Organise a tournament. The same `id` gives the same tournament."""
     if not context.me.registered:
         raise accounts.NOT_REGISTERED("only a registered player can organise a tournament")
     if body.club is not None:
@@ -76,12 +76,13 @@ async def organise(context: RequestContext, body: NewTournament) -> TournamentVi
 
 @api("GET", "/tournaments/{tournament}")
 async def tournament(context: RequestContext) -> TournamentView:
+    """A tournament. A match names sides by their place in `sides`; its `table` opens just after pairing."""
     return await view_of(context, await tournament_in_path(context))
 
 
 @api("PUT", "/tournaments/{tournament}/entry")
 async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
-    """Make the contribution only after you have noted the tournament's commitment."""
+    """Enter. Make the contribution only after you have noted the tournament's commitment."""
     access = await tournament_in_path(context)
     if (standing := access.details.standing) and not standing.is_member:
         raise MEMBERS_ONLY()
@@ -97,46 +98,52 @@ async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
 
 @api("DELETE", "/tournaments/{tournament}/entry")
 async def withdraw(context: RequestContext) -> Nothing:
+    """Withdraw from a tournament."""
     access = await tournament_in_path(context)
     return await context.ask(tournaments.WITHDRAW, Request(access.id, context.me.id, Nothing()))
 
 
 @api("POST", "/tournaments/{tournament}/check-in", idempotent=True)
 async def check_in(context: RequestContext) -> Nothing:
+    """Say that you are ready to play, once check-in has opened."""
     access = await tournament_in_path(context)
     return await context.ask(tournaments.CHECK_IN, Request(access.id, context.me.id, Nothing()))
 
 
 @api("POST", "/tournaments/{tournament}/start")
 async def start_early(context: RequestContext, body: Act) -> Nothing:
-    """Before check-in has opened, everybody who has entered plays."""
+    """An organiser starts it now. Before check-in has opened, everybody who has entered plays."""
     return await _organise(context, tournaments.START, body)
 
 
 @api("POST", "/tournaments/{tournament}/removals")
 async def remove_entrant(context: RequestContext, body: Removal) -> Nothing:
+    """An organiser removes a player."""
     return await _organise(context, tournaments.REMOVE, body)
 
 
 @api("POST", "/tournaments/{tournament}/awards")
 async def award_match(context: RequestContext, body: Award) -> Nothing:
+    """An organiser decides a match. Its table is closed, and earns nothing."""
     return await _organise(context, tournaments.AWARD, body)
 
 
 @api("POST", "/tournaments/{tournament}/cancellation", idempotent=True)
 async def cancel_tournament(context: RequestContext, body: Act) -> Nothing:
+    """An organiser cancels the tournament."""
     return await _organise(context, tournaments.CANCEL, body)
 
 
 @api("POST", "/tournaments/{tournament}/television")
 async def renew_television_link(context: RequestContext) -> TournamentView:
-    """Make a key that opens its wall to anyone. The one before it stops working."""
+    """An organiser makes a key that opens /tournaments/{id}/wall/{key} to anyone, and ends the last key."""
     await _change_television(context, secrets.token_hex(8))
     return await tournament(context)
 
 
 @api("DELETE", "/tournaments/{tournament}/television")
 async def revoke_television_link(context: RequestContext) -> Nothing:
+    """An organiser revokes the key that opens the wall."""
     return await _change_television(context, None)
 
 
@@ -149,6 +156,7 @@ async def tournament_record(context: RequestContext) -> Raw:
 
 @api("GET", "/tournaments/{tournament}/csv", query=("separator",))
 async def results_as_csv(context: RequestContext) -> Download:
+    """The standings, as CSV."""
     found = await tournament(context)
     people = await context.players(entrant.player for entrant in found.entrants)
     tiebreaks = rules_of(found.terms).tiebreaks
@@ -167,6 +175,7 @@ async def results_as_csv(context: RequestContext) -> Download:
 
 @api("GET", "/tournaments/{tournament}/calendar")
 async def calendar_file(context: RequestContext) -> Download:
+    """The tournament as an iCalendar file."""
     found = await tournament(context)
     start = datetime.fromtimestamp(found.terms.starts_at / 1000, UTC)
     event = Event()
@@ -183,6 +192,7 @@ async def calendar_file(context: RequestContext) -> Download:
 
 @api("GET", "/players/{player}/trophies")
 async def trophies(context: RequestContext) -> Tournaments:
+    """The tournaments in which a player came in the first three. One that you may not see has no name."""
     return await trophies_of(context, (await context.named_player()).id)
 
 
