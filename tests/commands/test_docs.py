@@ -1,45 +1,102 @@
 import re
 import subprocess
 import sys
+from inspect import getdoc
 from pathlib import Path
 
 import pytest
 
+from kahvehane.config import installed
 from kahvehane.config.settings import Settings
-from kahvehane_gateway.features import ENDPOINTS
+from kahvehane_gateway.features import ENDPOINTS, declared
+from kahvehane_gateway.http.description import openapi, socket_schema
+from kahvehane_gateway.http.endpoints import Endpoints
+from kahvehane_ops.local_servers.programs import ProgramSettings
 
 ROOT = Path(__file__).parents[2]
-API = "".join(
-    (ROOT / f"docs/{page}.md").read_text()
-    for page in ("api", "yuzbir", "backgammon", "coach", "tournaments", "moderation", "bots")
-)
-RECORDS = (ROOT / "docs/records.md").read_text()
+SOURCE = {
+    file.relative_to(ROOT).as_posix(): file.read_text()
+    for part in ("shared", "services")
+    for file in (ROOT / part).rglob("*.py")
+}
+OPENAPI = openapi(declared(Endpoints))
+# A game's folder comes before the folder that holds it.
+GAME_FOLDERS = {
+    "backgammon": "services/tavla/kahvehane_tavla/rules/backgammon/",
+    "tavla": "services/tavla/kahvehane_tavla/rules/",
+    "yuzbir": "services/okey/kahvehane_okey/rules/yuzbir/",
+    "okey": "services/okey/kahvehane_okey/rules/",
+}
+
+
+def text_of(page):
+    return (ROOT / f"docs/{page}.md").read_text()
+
+
+def names_in_source(pattern):
+    return {(path, name) for path, text in SOURCE.items() for name in re.findall(pattern, text)}
+
+
+def page_of_game_at(path):
+    return next((text_of(game) for game, folder in GAME_FOLDERS.items() if path.startswith(folder)), "")
 
 
 def test_the_example_client_plays_a_match(site):
-    [example] = re.findall(r"```python\n(.*?)```", API, re.DOTALL)
+    [example] = re.findall(r"```python\n(.*?)```", text_of("api"), re.DOTALL)
 
     done = subprocess.run([sys.executable, "-c", example, site.url], capture_output=True, text=True)
 
     assert (done.stderr, done.stdout.split()[0]) == ("", "played")
 
 
-def test_every_refusal_command_and_event_is_documented():
-    source = "".join(
-        file.read_text() for part in ("shared", "services") for file in (ROOT / part).rglob("*.py")
-    )
-    names = set(re.findall(r'(?:Refus(?:ed|al)\(\s*|tag=)"(\w+)"', source))
+def test_every_route_is_in_openapi_with_its_docstring_as_the_summary():
+    def summary_of(endpoint):
+        return OPENAPI["paths"][re.sub(r":[^}]*", "", endpoint.path)][endpoint.method.lower()]["summary"]
 
-    assert len(names) > 50
-    assert {name for name in names if f"`{name}`" not in API + RECORDS and f'"{name}"' not in API} == set()
+    unwritten = [
+        f"{each.method} {each.path}" for each in ENDPOINTS if summary_of(each) != getdoc(each.handler)
+    ]
+
+    assert len(ENDPOINTS) > 100
+    assert unwritten == []
 
 
-def test_every_route_and_setting_is_documented():
-    routes = {f"{each.method} {re.sub('{(?!game)[^}]*}', '{id}', each.path)}" for each in ENDPOINTS}
-    running = (ROOT / "docs/operations.md").read_text()
+def test_every_refusal_is_in_openapi_or_on_the_page_of_its_game():
+    listed = OPENAPI["components"]["schemas"]["Refusal"]["properties"]["code"]["description"]
+    codes = names_in_source(r'Refus(?:ed|al|alKind)\(\s*"(\w+)"')
 
-    assert {route for route in routes if not re.search(f"`{re.escape(route)}[`?]", API)} == set()
-    assert {name for name in Settings.__struct_fields__ if f"`{name}`" not in running} == set()
+    assert len(codes) > 100
+    assert {
+        (path, code) for path, code in codes if f"`{code}`" not in listed + page_of_game_at(path)
+    } == set()
+
+
+def test_every_frame_command_and_event_is_described():
+    def tags_in(schemas):
+        return {
+            tag
+            for each in schemas.values()
+            for tag in each.get("properties", {}).get("type", {}).get("enum", [])
+        }
+
+    # These never pass over a socket: a tournament's events are in its record, and results in their stream.
+    elsewhere = {
+        "shared/kahvehane/tournament/events.py": tags_in(OPENAPI["components"]["schemas"]),
+        "shared/kahvehane/log/results.py": set(re.findall(r"`(\w+)`", text_of("records"))),
+    }
+    on_sockets = tags_in(socket_schema()["$defs"])
+    tags = names_in_source(r'(?m)^class \w+\([^)]*\btag="(\w+)"')
+
+    assert len(tags) > 100
+    assert {(path, tag) for path, tag in tags if tag not in elsewhere.get(path, on_sockets)} == set()
+
+
+def test_every_setting_is_on_the_page_of_settings():
+    names = [*Settings.__struct_fields__, *ProgramSettings.__struct_fields__]
+    for game in ("tavla", "okey"):  # the page says that their variants have the same
+        names += [f"{game}_{name}" for name in installed.game(game).settings_type.__struct_fields__]
+
+    assert {name for name in names if f"`{name}`" not in text_of("settings")} == set()
 
 
 def headings_in(text):
