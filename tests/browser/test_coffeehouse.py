@@ -4,6 +4,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from kahvehane_audit import verify
 from kahvehane_tavla.rules import ResignMatch
 from tests.support.browsing import PHONE
 from tests.support.people import PASSWORD, SUFFIXES, by_post, until_told, visit
@@ -29,7 +30,8 @@ async def moved_from(person, before):
 async def test_a_guest_registers_keeps_their_table_and_signs_in_on_another_device(person):
     name = f"Çağla {next(SUFFIXES)}"
     phone = await person("/", PHONE)
-    await phone.press("#host .primary")
+    await phone.choose("tavla")
+    await phone.press("#host [value=friends]")
     await expect(phone["#invitation"]).to_have_value(re.compile("/t/"))
     table = phone.page.url
 
@@ -59,11 +61,14 @@ async def test_a_guest_registers_keeps_their_table_and_signs_in_on_another_devic
 
 async def test_quick_pairing_seats_two_strangers_who_then_talk(person):
     one, two = await person("/", PHONE), await person("/")
+    await two.choose("tavla", "anyone")
     await two["#name"].fill(MARKUP)
-    for each in (one, two):
-        await each["#tavla [name=length][value='5']"].check()
-    for each in (one, two):
-        await each.press("#tavla .primary")
+    await two["[name='tavla.length'][value='9']"].check()
+    await two.press("#host [value=seek]")
+    await one.choose("tavla", "anyone")
+    await one["[name='tavla.length'][value='7']"].check()
+    await one.press("#host [value=seek]")
+    await one.press("#near button:has-text('9 sayı')")
     for each in (one, two):
         await expect(each["body"]).to_have_attribute("data-phase", "playing")
     assert one.page.url == two.page.url
@@ -89,14 +94,26 @@ async def test_quick_pairing_seats_two_strangers_who_then_talk(person):
     await expect(two["#lines .said"]).to_have_text([MARKUP])
 
 
-async def test_when_nobody_comes_the_computer_is_offered(person):
-    visitor = await person("/", PHONE)
-    await visitor["#tavla [name=length][value='1']"].check()
-
-    await visitor.press("#tavla .primary")
+async def test_a_search_goes_on_against_the_computer_and_leaving_for_a_person_is_no_loss(person, players):
+    ayse, mehmet = players
+    visitor = await person("/", PHONE, ayse)
+    await visitor.choose("tavla", "anyone")
+    await visitor["[name='tavla.length'][value='11']"].check()
+    await visitor["[name='tavla.clock'][value='10+10']"].check()
+    await visitor.press("#host [value=seek]")
     await visitor.press("#settle")
-
     await expect(visitor["#far .guest"]).to_have_text("bilgisayar · orta")
+    practice = visitor.page.url.rpartition("/")[2]
+
+    table = await mehmet.pair("tavla", {"length": 11, "clock": "10+10"})
+    await visitor.press("#live-table a")
+
+    async def outcome():
+        return (await ayse.view(practice)).table.outcome
+
+    await visitor.page.wait_for_url(f"**/t/{table}")
+    assert ((ended := await eventually(outcome)).reason, ended.ranks) == ("cancelled", ())
+    assert verify(await ayse.record(practice)).fault is None
 
 
 @pytest.mark.parametrize("wanted", [True, False], ids=["notified", "switched off"])
@@ -112,8 +129,9 @@ async def test_a_correspondence_match_with_the_two_never_online_together(person,
         await at.page.close()
 
     at = await arrive(people[0], "/")
+    await at.choose("tavla")
     await at["#host [name='tavla.clock'][value='3d']"].check()
-    await at.press("#host .primary")
+    await at.press("#host [value=friends]")
     await expect(at["#invitation"]).to_have_value(re.compile("/t/"))
     table = at.page.url.rpartition("/")[2]
 
@@ -174,7 +192,7 @@ async def test_a_challenge_rings_the_bell_and_markup_stays_text_from_there_to_th
     await expect(at.page).to_have_title("● Masa seni bekliyor · Bildirimler · Kahvehane")
     await at.press(".notice")
     await at.press("#decline")
-    await expect(at["#host"]).to_be_visible()
+    await expect(at["#tavla"]).to_be_visible()
     await until_told(host, "unplayed")
 
     async with match_between(host, rival) as seats:
@@ -227,6 +245,7 @@ async def test_a_front_page_left_open_does_not_rename_a_player_who_has_since_sig
         [{"name": "kahvehane_session", "value": regular.token, "url": site.url}]
     )
 
-    await at.press("#host .primary")
+    await at.choose("tavla")
+    await at.press("#host [value=friends]")
 
     await expect(at["#near .name"]).to_have_text(regular.name)

@@ -15,9 +15,11 @@ async def test_friends_find_each_other_see_who_is_online_and_play_with_one_tap(m
     await asking.page.keyboard.press("Enter")
     await asking.press("#found .action button >> nth=0")
     await expect(asking["#friends"]).to_contain_text("henüz yanıtlamadı")
-    await waiting.press("#friends-now .primary")
+    await waiting.press("#asking-me .primary")
     await expect(asking["#friends"]).to_contain_text("çevrimiçi")
     await asking.press("#friends .primary")
+    await asking["[name=game][value=backgammon]"].check()
+    await asking.press("#host [value=friends]")
 
     await expect(asking["#awaited"]).to_contain_text(sukru.name)
     await waiting.press("#live-table a")
@@ -57,7 +59,7 @@ async def test_a_club_is_founded_joined_by_link_after_signing_in_and_played_in(m
     await invited.press("#joining .primary")
     await expect(admin["#members"]).to_contain_text(re.compile(f"{mehmet.name}\\s*çevrimiçi"))
     await admin.press("main header .primary")
-    await admin.press("#host .primary")
+    await admin.press("#host [value=friends]")
 
     await invited.press("#club-tables a")
     await invited.press("#join .primary")

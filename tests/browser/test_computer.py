@@ -7,9 +7,10 @@ from tests.support.browsing import PHONE
 
 async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(person):
     ayse = await person("/", PHONE, reduced_motion="reduce")
-    await ayse["#tavla [name=length][value='1']"].check()
+    await ayse.choose("tavla", "computer")
+    await ayse["[name='tavla.length'][value='1']"].check()
     await ayse["#name"].fill("Ayşe")
-    await ayse.press("#tavla [value=easy]")
+    await ayse.press("#host [data-for-game=tavla] [value=easy]")
     await expect(ayse["#far .name"]).to_have_text("Fincan")
     await expect(ayse["#far .guest"]).to_have_text("bilgisayar · kolay")
 
@@ -33,9 +34,9 @@ async def test_a_match_against_the_computer_with_hints_is_verified_and_reviewed(
     await expect(ayse["#place"]).not_to_have_text(place)
 
 
-async def test_one_click_seats_a_stranger_and_only_practice_has_hints(person, opposite):
+async def test_two_taps_seat_a_stranger_and_only_practice_has_hints(person, opposite):
     visitor = await person("/")
-    await visitor.press("#tavla [value=hard]")
+    await visitor.play_computer("tavla", "hard")
     await visitor.has_turn()
     await visitor.press("#advise")
     await expect(visitor["#confirm"]).to_be_enabled()

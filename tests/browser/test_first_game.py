@@ -23,7 +23,7 @@ async def read(at, *lessons):
 
 async def guided(person, game):
     at = await person("/", PHONE, reduced_motion="reduce")
-    await at.press(f"#{game} .learn")
+    await at.learn(game)
     await expect(at[LESSON]).to_have_attribute("data-lesson", "goal")
     return at
 

@@ -73,7 +73,8 @@ async def test_the_longer_words_of_english_fit_the_narrowest_phone(person):
 
 async def test_dark_mode_darkens_the_paper_and_reduced_motion_stills_the_page(person):
     at = await person("/")
-    await at.press("#tavla .primary")
+    await at.choose("tavla", "anyone")
+    await at.press("#host [value=seek]")
 
     async def looks():
         ink = await at["#seeking"].evaluate("sheet => getComputedStyle(sheet).color")
@@ -111,9 +112,12 @@ async def tab_to(at, selector):
 async def test_tavla_is_played_from_the_front_page_to_its_end_by_keys_and_each_turn_is_spoken(person):
     at = await person("/", reduced_motion="reduce")
     keys = at.page.keyboard
-    await tab_to(at, "#tavla [name=length]")
+    await tab_to(at, "#tavla [value=computer]")
+    await keys.press("Enter")
+    await tab_to(at, "[name='tavla.length']")
     await keys.press("ArrowLeft")
-    await tab_to(at, "#tavla [value=easy]")
+    await keys.press("ArrowLeft")
+    await tab_to(at, "[data-for-game=tavla] [value=easy]")
     await keys.press("Enter")
     await at.page.wait_for_url("**/t/*")
 
@@ -137,7 +141,9 @@ async def test_tavla_is_played_from_the_front_page_to_its_end_by_keys_and_each_t
 async def test_okey_is_played_from_the_front_page_to_its_end_by_keys_and_each_turn_is_spoken(person):
     at = await person("/", reduced_motion="reduce")
     keys = at.page.keyboard
-    await tab_to(at, "#okey [value=easy]")
+    await tab_to(at, "#okey [value=computer]")
+    await keys.press("Enter")
+    await tab_to(at, "[data-for-game=okey] [value=easy]")
     await keys.press("Enter")
     await at.page.wait_for_url("**/t/*")
 

@@ -37,8 +37,9 @@ async def test_a_press_before_the_pages_modules_have_run_is_not_lost(guest, pers
     at = await person("/help/tavla", client=ayse)
 
     async with before_the_modules_run(at, "/"):
-        await at["#tavla [value=easy]"].click()
+        await at["#tavla [value=computer]"].click()
 
+    await at.press("#host [data-for-game=tavla] [value=easy]")
     await at.page.wait_for_url("**/t/*")
     view = await ayse.view(at.page.url.rpartition("/")[2])
     assert view.table.setup.level == "easy"
@@ -152,8 +153,8 @@ async def test_closing_the_tab_ends_a_search(site, guest, person):
             going_on = "SELECT 1 FROM seeks WHERE player = %s AND request <> ''"
             return len(await lobby.rows(going_on, ayse.id)) == count
 
-        await at["#tavla"].get_by_label("5 sayı").check()
-        await at.press("#tavla .primary")
+        await at.choose("tavla", "anyone")
+        await at.press("#host [value=seek]")
         await eventually(lambda: searches(1))
         await at.page.goto("about:blank")
         await eventually(lambda: searches(0))
@@ -235,8 +236,9 @@ async def test_the_chat_keeps_what_is_typed_what_was_reported_and_what_was_said_
 async def test_small_mistakes_get_their_own_words(member, person):
     ayse = await member()
     at = await person("/", client=ayse)
+    await at.choose("tavla")
     await at["[name=who][value=rival]"].check()
-    await at.press("#host .primary")
+    await at.press("#host [value=friends]")
     await expect(at["#host [role=alert]"]).to_have_text("Meydan okuduğun oyuncunun adını yaz.")
 
     await at.page.goto("/account")

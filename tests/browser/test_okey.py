@@ -112,9 +112,9 @@ async def play_by_keyboard(person):
 
 async def test_four_people_play_a_hand_in_four_browsers(person):
     host = await person("/", reduced_motion="reduce")
+    await host.choose("okey")
     await host["#name"].fill("Ayşe")
-    await host["[name=game][value=okey]"].check()
-    await host.press("#host .primary")
+    await host.press("#host [value=friends]")
     await expect(host["#invitation"]).to_have_value(re.compile("/t/"))
     people = [host]
     for name, device in [("Mehmet", PHONE), ("Zeynep", SIDEWAYS), ("Can", DESKTOP)]:
@@ -129,10 +129,10 @@ async def test_four_people_play_a_hand_in_four_browsers(person):
     assert [(await each.verdict())[0] for each in people] == ["yes"] * 4
 
 
-async def test_one_click_seats_a_stranger_against_three_labelled_computers(person):
+async def test_two_taps_seat_a_stranger_against_three_labelled_computers(person):
     visitor = await person("/", PHONE)
 
-    await visitor.press("#okey [value=hard]")
+    await visitor.play_computer("okey", "hard")
 
     await expect(visitor[".plate .bot"]).to_have_text(["", *["bilgisayar · zor"] * 3])
     await play_by_keyboard(visitor)

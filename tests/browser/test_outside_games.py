@@ -86,9 +86,9 @@ async def test_pig_is_on_the_front_page_and_is_played_rated_replayed_and_verifie
 ):
     host = await person("/", client=members[0])
     await expect(host[".game h2"]).to_have_text(["Tavla", "Okey", "101 Okey", "Vidolu", "Pig"])
-    await host["[name=game][value=pig]"].check()
+    await host.choose("pig")
     await expect(host["[name='tavla.length'] >> nth=0"]).to_be_hidden()
-    await host.press("#host .primary")
+    await host.press("#host [value=friends]")
     await host.page.wait_for_url("**/t/*")
     table = host.page.url.rpartition("/")[2]
     await members[1].join(table)
@@ -125,7 +125,7 @@ async def test_pig_is_on_the_front_page_and_is_played_rated_replayed_and_verifie
 async def test_pigs_bot_plays_and_luck_comes_in_mid_turn(site, guest, person):
     client = await guest()
     at = await person("/", client=client)
-    await at.press("#pig [value=hard]")
+    await at.play_computer("pig", "hard")
     await at.page.wait_for_url("**/t/*")
     table = at.page.url.rpartition("/")[2]
 

@@ -15,7 +15,7 @@ async def test_a_name_is_text_on_every_page(guest, person):
     visitor = await person("/")
     row = visitor[f"#open-tables a[href='/t/{table}']"]
     await expect(row.locator("b")).to_have_text(MARKUP)
-    await row.click()
+    await row.dispatch_event("click")  # on a busy site it is among the rest
     await expect(visitor["#join-title"]).to_have_text(f"{MARKUP} rakip bekliyor")
     await visitor["#name"].fill('"><b>Can')
     await visitor.press("#join .primary")
@@ -41,12 +41,13 @@ async def test_turkish_comes_first_and_english_by_a_switch(person):
 
     await expect(visitor["h1"]).to_have_text("How to play tavla")
     await visitor.page.goto("/")
+    await visitor.choose("tavla")
     await visitor["#name"].fill("?!")
-    await visitor.press("#host .primary")
+    await visitor.press("#host [value=friends]")
     await expect(visitor["#host [role=alert]"]).to_have_text("A name needs a letter or a digit.")
     await visitor["#name"].fill("Deniz")
     await visitor.page.get_by_role("radio", name="3+2").check()
-    await visitor.press("#host .primary")
+    await visitor.press("#host [value=friends]")
     await expect(visitor["#controls .words"]).to_have_text("Match to 5 pointsFischer clock, 3+2")
     await expect(visitor["#near .reserve span"]).to_have_text("3:00")
 
@@ -69,8 +70,9 @@ async def test_a_front_page_left_open_does_not_make_a_second_guest(person):
     two = Person(await one.page.context.new_page(), touch=False)
     await two.page.goto("/")
     for tab in (one, two):
+        await tab.choose("tavla")
         await tab["#name"].fill("Deniz")
-        await tab.press("#host .primary")
+        await tab.press("#host [value=friends]")
         await expect(tab["#invitation"]).to_have_value(re.compile("/t/"))
 
     await one.page.reload()

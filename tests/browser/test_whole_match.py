@@ -34,6 +34,7 @@ async def play_to_the_end(person, chance):
 @pytest.mark.timeout(400)
 async def test_two_friends_play_a_match_verify_the_dice_and_ask_for_a_rematch(person):
     ayse = await person("/", reduced_motion="reduce")
+    await ayse.choose("tavla")
     await ayse["#name"].fill("Ayşe")
     await ayse["#host"].get_by_role("radio", name="1", exact=True).check()
     await ayse.page.get_by_role("button", name="Masayı kur").click()

@@ -171,10 +171,10 @@ async def test_a_whole_hand_is_verified_against_the_browsers_own_notes(to_move):
 
 async def test_a_friend_chooses_to_be_the_hosts_partner(person):
     host = await person("/", reduced_motion="reduce")
+    await host.choose("yuzbir")
     await host["#name"].fill("Ayşe")
-    await host["[name=game][value=yuzbir]"].check()
     await host["[name='yuzbir.partners']"].check()
-    await host.press("#host .primary")
+    await host.press("#host [value=friends]")
     await expect(host["#invitation"]).to_have_value(re.compile("/t/"))
     friend = await person(host.page.url, PHONE, reduced_motion="reduce")
     await friend["#name"].fill("Mehmet")

@@ -63,7 +63,7 @@ async def test_a_flag_falls_once_and_on_time_with_nobody_connected(site, players
 
 
 async def test_a_table_is_aborted_for_a_no_show_and_expires_if_nobody_joins(site, players):
-    lonely, deserted = await players[0].host("tavla"), await players[0].host("tavla")
+    lonely, deserted = [await players[0].host("tavla", listed=True) for _ in range(2)]
     await players[1].join(deserted)
     async with players[1].connect(deserted, TAVLA) as seat:
         await seat.until(lambda: seat.table.outcome)

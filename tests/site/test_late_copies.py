@@ -310,6 +310,64 @@ async def moderation(send, site, member, **_):
     await declare_again()
 
 
+async def rooms(send, site, member, **_):
+    owner, friend = await member(), await member()
+    terms = {"name": "Oda", "game": "okey"}
+    made, make_again = await send(owner, "POST", "/rooms", {"id": "a", **terms})
+    room = made["id"]
+    _, edit_again = await send(owner, "PUT", "/rooms/{room}", terms | {"name": "Eski"}, room=room)
+    await owner.request("PUT", f"/api/rooms/{room}", terms)
+    changed, change_again = await send(owner, "POST", "/rooms/{room}/key", room=room)
+    _, enter_again = await send(friend, "POST", "/rooms/{room}/members", {"key": changed["key"]}, room=room)
+    _, call_again = await send(owner, "POST", "/rooms/{room}/calls", room=room)
+    _, visit_again = await send(friend, "PUT", "/rooms/{room}/visit", {}, room=room)
+    view, start_again = await send(owner, "POST", "/rooms/{room}/tables", {"id": "b"}, room=room)
+    for copy in (make_again, edit_again, change_again, call_again, visit_again, start_again):
+        await copy()
+    await send(friend, "DELETE", "/rooms/{room}/members/{player}", room=room, player=friend.id)
+    await enter_again()
+    now = await owner.request("GET", f"/api/rooms/{room}")
+    assert (now["name"], now["key"], len(now["members"])) == ("Oda", changed["key"], 1)
+    assert now["table"] == view["table"]["id"]
+
+    moderator = await appointed(site, await member())
+    hiding = {"measure": "hide", "reason": "a"}
+    _, hide_again = await send(moderator, "POST", "/moderation/rooms/{room}/acts", hiding, room=room)
+    await moderator.request("POST", f"/api/moderation/rooms/{room}/acts", hiding | {"measure": "unhide"})
+    await hide_again()
+    assert not (await owner.request("GET", f"/api/rooms/{room}"))["hidden"]
+
+
+async def waiting(send, member, **_):
+    host, friend, watcher = [await member() for _ in range(3)]
+    table = await host.host("okey", listed=True)
+    await friend.join(table)
+    _, stand_again = await send(friend, "DELETE", "/tables/{table}/seat", table=table)
+    await friend.join(table)
+    _, visit_again = await send(host, "PUT", "/tables/{table}/visit", {}, table=table)
+    _, call_again = await send(host, "POST", "/tables/{table}/calls", table=table)
+    for copy in (stand_again, visit_again, call_again):
+        await copy()
+    _, start_again = await send(host, "POST", "/tables/{table}/start", table=table)
+    _, want_again = await send(watcher, "PUT", "/tables/{table}/next-seat", {}, table=table)
+    _, look_again = await send(watcher, "POST", "/me/lookouts", {"game": "backgammon"})
+    await want_again()
+    await look_again()
+    seats = (await host.view(table)).table.seats
+    await friend.request("PUT", f"/api/tables/{table}/visit", {})
+    await start_again()
+    assert (await host.view(table)).table.seats == seats
+    assert [each.computer for each in seats] == [False, False, True, True]
+
+    practice = await watcher.host("tavla", against="easy")
+    terms = {"game": "backgammon", "options": {"length": 23}}
+    await watcher.request("PUT", "/api/me/seek", {"id": "a", "meanwhile": practice, **terms})
+    await friend.request("PUT", "/api/me/seek", {"id": "a", **terms})
+    await watcher.request("PUT", "/api/me/seek", {"id": "a", "meanwhile": practice, **terms})
+    _, leave_again = await send(watcher, "POST", "/tables/{table}/call-off", table=practice)
+    await leave_again()
+
+
 async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, seats):
     send = Sender(site)
 
@@ -323,6 +381,8 @@ async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, s
         seeks,
         coach,
         moderation,
+        rooms,
+        waiting,
     ):
         await story(send, site=site, member=member, players=players, seats=seats)
 

@@ -7,7 +7,7 @@ from kahvehane.client import Client
 from kahvehane.log.streams import CHAT_STREAM, chat_subject, read_last
 from kahvehane_lobby.chat.feature import purge_again
 from kahvehane_tavla.rules import ResignMatch
-from tests.support.community import befriend, found_club, set_role
+from tests.support.community import befriend, found_club, make_room, set_role
 from tests.support.mat import imported, reviewed_import
 from tests.support.moderation import act_on, appointed, erase, registered_from
 from tests.support.people import rewards_of, until_told
@@ -57,6 +57,8 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
     await me.request("POST", "/api/me/tokens", {"label": "dizüstü"})
     await befriend(me, other)
     await found_club(me)
+    await make_room(other, [me])
+    await me.request("POST", "/api/me/lookouts", {"game": "backgammon"})
     await set_role(other, await found_club(other, members=[me]), me, None)
     await me.request("PUT", f"/api/me/blocks/{moderator.id}")
     async with match_between(me, other, length=1) as seats:
@@ -111,7 +113,7 @@ async def test_the_download_has_what_is_held_and_an_erasure_leaves_only_what_is_
         for column, path in rows.shown.items():
             shown = str(values_at(download, path))
             texts = [row[column] for row in held[table] if isinstance(row[column], str)]
-            is_time = column.endswith(("_at", "_until", "since"))
+            is_time = column.endswith(("_at", "_until", "since")) or column == "at"
             assert is_time or all(text in shown for text in texts), (table, column)
             assert values_at(download, path), (table, column)
 

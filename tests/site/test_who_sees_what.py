@@ -9,7 +9,7 @@ import pytest
 
 from kahvehane.log.playtime import wall_time
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.community import befriend, found_club, private_club, set_role
+from tests.support.community import befriend, found_club, make_room, private_club, set_role
 from tests.support.mat import TWO_GAMES
 from tests.support.moderation import act_on, appointed
 from tests.support.people import page, rewards_of
@@ -29,7 +29,8 @@ ANYONE = """
     /api/guests /api/accounts /api/sessions /api/recovery /api/reports /api/news /api/push-key
     /api/players /api/players/{player} /api/players/{player}/profile /api/players/{player}/matches
     /api/players/{player}/records /api/players/{player}/trophies /api/tavla/error-rates/{player}
-    /api/tables /api/watch /api/clubs /api/tournaments /api/tavla/analysis /api/keys /api/dice
+    /api/tables /api/seeks /api/rooms /api/watch /api/clubs /api/tournaments
+    /api/tavla/analysis /api/keys /api/dice
     /api/boards/{game} /api/boards/{game}/csv /api/rankings/{game} /api/rankings/{game}/csv
     /api/openapi.json /api/socket.schema.json /api/record.schema.json
 """.split()  # noqa: SIM905
@@ -39,13 +40,16 @@ ONLY_ONES_OWN = """
     /api/me/blocks/{player} /api/me/friends /api/me/friends/{player} /api/me/privacy /api/me/inbox
     /api/me/inbox/read /api/me/notifications /api/me/push /api/me/moderation /api/me/moderation/seen
     /api/me/session /api/me/sessions /api/tavla/imports /api/tavla/practice /api/tavla/practice/{id}
+    /api/me/rooms /api/me/lookouts
 """.split()  # noqa: SIM905
 WHOEVER_HAS_THE_TABLES_LINK = """
     /t/{table} /t/{table}/replay /t/{table}/{page}
     /api/tables/{table} /api/tables/{table}/socket /api/tables/{table}/placings /api/tables/{table}/seat
     /api/tables/{table}/place /api/tables/{table}/decline /api/tables/{table}/rematch /api/tables/{table}/hint
     /api/tables/{table}/review /api/tables/{table}/chat /api/tables/{table}/rewards /api/tables/{table}/record
-    /api/tables/{table}/match.mat /api/tables/{table}/spectators
+    /api/tables/{table}/match.mat /api/tables/{table}/spectators /api/tables/{table}/visit
+    /api/tables/{table}/calls /api/tables/{table}/start /api/tables/{table}/call-off
+    /api/tables/{table}/next-seat
 """.split()  # noqa: SIM905
 """But at a private club's table, only its members, its players and moderators."""
 INSIDERS = """
@@ -63,11 +67,18 @@ INSIDERS = """
     /api/moderation/acts /api/moderation/players /api/moderation/players/{player}
     /api/moderation/players/{player}/acts /api/moderation/clubs /api/moderation/clubs/{club}/acts
     /api/moderation/tournaments/{tournament}/acts /api/moderation/tables/{table} /api/moderation/invitations
-    /api/moderation/invitations/{id}
+    /api/moderation/invitations/{id} /api/moderation/rooms/{room}/acts
+    /r/{room} /r/{room}/{key} /api/rooms/{room} /api/rooms/{room}/key /api/rooms/{room}/members
+    /api/rooms/{room}/members/{player} /api/rooms/{room}/visit /api/rooms/{room}/calls
+    /api/rooms/{room}/tables
 """.split()  # noqa: SIM905
 
 # So that a request is refused for who sent it, and not for its form.
 BODIES = {
+    "/api/rooms/{room}": {"name": "Benim", "game": "okey"},
+    "/api/rooms/{room}/members": {"key": "0"},
+    "/api/rooms/{room}/visit": {},
+    "/api/rooms/{room}/tables": {"id": "a"},
     "/api/clubs/{club}": {"name": "Benim"},
     "/api/clubs/{club}/members": {},
     "/api/clubs/{club}/members/{player}": {"role": "member"},
@@ -99,7 +110,9 @@ async def private(site, member):
         await seats[1].send(ResignMatch())
     await rewards_of(winner, seats[0].table.id)
     imported = await winner.request("POST", "/api/tavla/imports", {"text": TWO_GAMES})
+    room = await make_room(winner, [other], name=f"Gizli {secrets.token_hex(4)}")
     return SimpleNamespace(
+        room=room["id"],
         admin=admin,
         winner=winner,
         other=other,
@@ -109,7 +122,14 @@ async def private(site, member):
         club_table=view.matches[-1].table,
         table=seats[0].table.id,
         imported=imported["id"],
-        secrets=[club_name, tournament_name, *(each.table for each in view.matches), imported["id"]],
+        secrets=[
+            club_name,
+            tournament_name,
+            *(each.table for each in view.matches),
+            imported["id"],
+            room["name"],
+            room["key"],
+        ],
         table_secrets=[seats[0].table.id, line],
     )
 
@@ -141,6 +161,7 @@ async def test_no_route_shows_an_outsider_what_is_private(site, private, member)
     }
     parts = {
         "club": private.club,
+        "room": private.room,
         "invitation": link["invitation"],
         "tournament": private.tournament,
         "id": private.imported,

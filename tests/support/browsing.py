@@ -54,6 +54,18 @@ class Person:
         await self.page.wait_for_load_state("domcontentloaded")
         await (self[selector].tap() if self.touch else self[selector].click())
 
+    async def choose(self, game, way="friends"):
+        """On the front page: opens the options of a game with friends, with anyone or with the computer."""
+        await self.press(f"#{game} .ways [value={way}]")
+
+    async def play_computer(self, game, level):
+        await self.choose(game, "computer")
+        await self.press(f"#host [data-for-game={game}] [value={level}]")
+
+    async def learn(self, game):
+        await self.choose(game, "computer")
+        await self.press(f"#host [data-for-game={game}] .learn")
+
     async def press_twice(self, selector):
         x, y = await self._centre(selector)
         if self.touch:

@@ -40,3 +40,23 @@ async def set_role(admin, club, player, role):
     """With no role, the player leaves or is expelled."""
     path = f"/api/clubs/{club}/members/{player.id}"
     await (admin.request("PUT", path, {"role": role}) if role else admin.request("DELETE", path))
+
+
+async def make_room(owner, members=(), name="Bizim masa", game="tavla", **options):
+    room = await owner.request(
+        "POST", "/api/rooms", {"id": secrets.token_hex(8), "name": name, "game": game, "options": options}
+    )
+    for member in members:
+        await member.request("POST", f"/api/rooms/{room['id']}/members", {"key": room["key"]})
+    return room
+
+
+async def come_into(room, *members):
+    for member in members:
+        await member.request("PUT", f"/api/rooms/{room['id']}/visit", {})
+
+
+async def start_in(room, member, **choices):
+    """Returns the table's id."""
+    body = {"id": secrets.token_hex(8), **choices}
+    return (await member.request("POST", f"/api/rooms/{room['id']}/tables", body))["table"]["id"]

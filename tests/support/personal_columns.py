@@ -53,7 +53,13 @@ PERSONAL = {
     "lobby.seeks": Rows(
         "player = me",
         under("account.searches", "game options rating with_bots since"),
-        withheld="player request replaced seen_at table_id party",
+        withheld="player request replaced seen_at table_id party meanwhile",
+    ),
+    "lobby.lookouts": Rows("player = me", under("account.lookouts", "game at"), withheld="player"),
+    "lobby.room_members": Rows(
+        "player = me",
+        under("account.rooms", "room since table_id seated_at", table_id="table"),
+        withheld="player",
     ),
     "lobby.socket_events": Rows(
         "player = me",
@@ -75,10 +81,12 @@ PERSONAL = {
     "lobby.acts": Rows(
         "player = me",
         under(
-            "moderation", "number at measure reason until table_id old_name club tournament", table_id="table"
+            "moderation",
+            "number at measure reason until table_id old_name club tournament room",
+            table_id="table",
         ),
         withheld="request moderator player finished",
-        kept="number request at moderator player measure reason until table_id club tournament finished",
+        kept="number request at moderator player measure reason until table_id club tournament room finished",
     ),
     "lobby.act_notices": Rows("player = me", under("moderation", "act", act="number"), withheld="player"),
     # A used-up invitation stays until it expires, so that a late copy of its request cannot make it again.
@@ -141,6 +149,8 @@ NOT_PERSONAL = {
     "lobby.gateways": "id seen_at",
     "lobby.guesses": "id name_key address at request",
     "lobby.notice_outbox": "topic version at notices",
+    "lobby.rooms": "id key name game options hidden",
+    "lobby.visits": "place player until",
     "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
     "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
     "is_played_out ended_at",
@@ -160,7 +170,7 @@ NOT_PERSONAL = {
     "projections.shares": "player sequence game seat ended_at rank won rating change cekirdek",
     "projections.standings": "player game rating wins losses feats cekirdek",
     "projections.tables": "table_id options against on_show opened_at outcome version begun revealed "
-    "awaited mover deadline tournament",
+    "awaited mover deadline tournament room",
     "projections.tallies": "table_id counts",
     "projections.weeks": "player game week cekirdek wins",
     "tournaments.entrants": "tournament player checked_in trophy",

@@ -32,13 +32,15 @@ async def stranger(arrive, site, member):
         await at.page.goto(path)
         yield path, at
     await at.page.goto("/")
-    await at.press("#tavla .primary")
+    await at.choose("tavla", "anyone")
+    yield "options", at
+    await at.press("#host [value=seek]")
     await expect(at["#seeking"]).to_be_visible()
     yield "pairing", at
     await at.press("#seeking .quiet")
     for game, ready in (("tavla", ".point.source"), ("okey", "#controls:not([data-step=''])")):
         await at.page.goto("/")
-        await at.press(f"#{game} [value=medium]")
+        await at.play_computer(game, "medium")
         await expect(at[ready].first).to_be_attached()
         yield f"{game} against the computer", at
     await at.press("#open-menu")
@@ -49,7 +51,7 @@ async def stranger(arrive, site, member):
     yield "drinks", at
     for game in ("tavla", "yuzbir"):
         await at.page.goto("/")
-        await at.press(f"#{game} .learn")
+        await at.learn(game)
         await at.press("#understood")
         yield f"a first game of {game}", at
 

@@ -1,4 +1,4 @@
-"""Settings. The setting `x` is the environment variable `KAHVEHANE_X`. docs/operations.md lists them."""
+"""Settings. The setting `x` is the environment variable `KAHVEHANE_X`. docs/settings.md lists them."""
 
 import os
 from collections.abc import Mapping

@@ -37,6 +37,7 @@ async def board(context: RequestContext) -> Board:
 
 @api("GET", "/boards/{game}/csv", query=("week", "period", "club", "separator"))
 async def board_as_csv(context: RequestContext) -> Download:
+    """The first 5,000 places of the board, as CSV."""
     found = await board_of(context, context.request.match_info["game"], PLACES_IN_A_FILE)
     people = await context.players(place.player for place in found.places)
     rows = [
@@ -54,6 +55,7 @@ async def ranking(context: RequestContext) -> Ranking:
 
 @api("GET", "/rankings/{game}/csv", query=("club", "separator"))
 async def ranking_as_csv(context: RequestContext) -> Download:
+    """The first 5,000 places of the ranking, as CSV."""
     found = await ranking_of(context, context.request.match_info["game"], PLACES_IN_A_FILE)
     people = await context.players(place.player for place in found.places)
     rows = [
