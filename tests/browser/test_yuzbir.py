@@ -12,9 +12,9 @@ from kahvehane_okey.rules.yuzbir import YUZBIR, Meld
 from kahvehane_okey.rules.yuzbir.melds import is_valid
 from tests.support.browsing import DESKTOP, PHONE
 from tests.support.forgeries import KEYS
-from tests.support.offline_table import OfflineTable
+from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import seated
-from tests.support.planting import rewrite
+from tests.support.planting import rewrite, store
 from tests.support.vectors import vectors
 from tests.support.yuzbir import CROWDED, FIVE_PAIRS, OPENING, arranged, play_as_orta
 
@@ -31,9 +31,9 @@ async def to_move(site, guest, person):
     """Seats a browser at seat 0 with three programs, in a position if one is given."""
     async with AsyncExitStack() as stack:
 
-        async def seat(rack=None, device=PHONE, **position):
+        async def seat(rack=None, device=PHONE, options=None, **position):
             host, *others = people = [await guest(name) for name in ("Ayşe", "Mehmet", "Zeynep", "Can")]
-            table = await host.host("yuzbir")
+            table = await host.host("yuzbir", options)
             if rack:
                 async with seated(people, table, YUZBIR):
                     await rewrite(site, table, lambda state: arranged(state, rack, **position), seat=0)
@@ -80,8 +80,8 @@ async def test_an_arranged_opening_survives_a_refusal_a_reload_and_a_lost_connec
 
     await ayse.press("#lay")
     await ayse["#preview input"].first.uncheck()
-    await ayse.press("#preview-yes")
-    await expect(ayse["#notice"]).to_have_text("Bu sayı açmaya yetmiyor.")
+    await expect(ayse["#preview-obstacle"]).to_have_text(re.compile(r"101 sayı gerekiyor: \d+ eksik"))
+    await expect(ayse["#preview-yes"]).to_be_disabled()
     await ayse.page.reload()
     await ayse.next_step()
     await ayse.page.context.set_offline(True)
@@ -110,6 +110,37 @@ async def test_by_keys_a_taken_tile_goes_back_and_pairs_open(to_move):
     await keys.press("Enter")
 
     await expect(ayse["#spoken"]).to_have_text(re.compile(r"Ayşe [56] çift ile açtı"))
+
+
+async def test_the_house_penalties_are_announced_and_written_on_the_score_sheet(to_move):
+    options = {"threshold": 51, "fed_penalty": True, "put_back_penalty": True}
+    position = {"offered": "b12", "penalties": ((), ("put_back",), (), ())}
+    ayse, _ = await to_move("k12 y12 b4 b5 b6 r1 y9", options=options, **position)
+    await ayse.press("#heap-3")
+    await ayse.press("#put-back")
+    await expect(ayse["#question-text"]).to_contain_text("cezası 101")
+    await ayse.press("#question [value=no]")
+
+    await ayse.press("#by-groups")
+    await expect(ayse["#points"]).to_have_text("51 / 51")
+    await ayse.press("#lay")
+    await ayse.press("#preview-yes")
+
+    await expect(ayse["#notice"]).to_have_text("Can el açtırdı: +120")
+    await ayse.press("#open-yazboz")
+    await expect(ayse["#yazboz tbody td"]).to_have_text(
+        ["…", "…+101 taşı geri bıraktı", "…", "…+120 el açtırdı"]
+    )
+
+
+async def test_a_replay_says_who_fed_an_opening(site, guest, person):
+    players = [(await guest()).id for _ in range(4)]
+    match = OfflineTable(YUZBIR, 5, players, FAR_AHEAD, threshold=51, fed_penalty=True).play().revealed()
+    fed = max(match.state.felt.fed)
+
+    at = await person(f"/t/{await store(site, match)}/replay")
+
+    await expect(at["#turns"]).to_contain_text(f"el açtırdı (+{fed})")
 
 
 async def test_an_okey_is_laid_off_at_the_end_that_is_touched(to_move):

@@ -31,10 +31,13 @@ def test_a_record_is_verified_and_replayed(tmp_path):
 def test_load_takes_options_and_plays_through_the_rests(site, tmp_path):
     load = ["load", "--url", site.url, "--game=yuzbir", "--tables=1", "--think-ms=0", "--records", tmp_path]
 
-    done = kahvehane(*load, "--seconds=10", "--option", "hands=3", "--option", "partners=true")
+    chosen = ["hands=3", "partners=true", "threshold=51", "fed_penalty=true", "pace=quick"]
+
+    done = kahvehane(*load, "--seconds=10", *(f"--option={each}" for each in chosen))
 
     record = json.loads(next(tmp_path.iterdir()).read_text())
     assert json.loads(done.stdout)["errors"] == 0
-    assert record["setup"]["options"] == {"hands": 3, "katlamali": False, "partners": True}
+    house_rules = {"threshold": 51, "fed_penalty": True, "pace": "quick"}
+    assert record["setup"]["options"] == {"hands": 3, "katlamali": False, "partners": True} | house_rules
     assert "hands" in kahvehane(*load, "--option", "hands=2", text=True).stderr
     assert "partners=true" in kahvehane(*load, "--option", "partners", text=True).stderr

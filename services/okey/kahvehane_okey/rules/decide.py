@@ -83,7 +83,7 @@ def decide(state: State, seat: int, command: OkeyCommand) -> Events:
             return _discard(state, seat, tile, automatic=False)
         case Finish(tile=chosen):
             assert felt.indicator
-            return [finish(seat, felt.indicator, rack, chosen)]
+            return [finish(seat, felt.indicator, rack, chosen, felt.renkli)]
         case Show():
             return _show(state, seat)
         case Leave():

@@ -46,6 +46,8 @@ class Felt(Struct, frozen=True):
     gave_up: GaveUp | None = None
     partners: bool = False
     """Partners both show their team's score."""
+    renkli: bool = False
+    """A finish costs double when the indicator is red or black."""
 
     @property
     def offered(self) -> Tile | None:
@@ -81,7 +83,7 @@ def changed(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
 def evolve(felt: Felt, event: PublicEvent) -> Felt:
     match event:
         case Cleared():
-            return Felt(felt.scores, felt.first, felt.hand + 1, partners=felt.partners)
+            return Felt(felt.scores, felt.first, felt.hand + 1, partners=felt.partners, renkli=felt.renkli)
         case FirstChosen(seat):
             return replace(felt, first=seat)
         case IndicatorTurned(_, starter, indicator):

@@ -5,8 +5,10 @@ from kahvehane_okey.rules.events import Finished
 from kahvehane_okey.rules.solver import finishing_discards, in_groups, in_pairs
 from kahvehane_okey.rules.tiles import HAND, Tile, Tiles, okey_of, without
 
+_RENKLI_COLOURS = "rk"
 
-def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None) -> Finished:
+
+def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None, renkli: bool = False) -> Finished:
     ways = finishing_discards(indicator, rack)
     if not ways:
         grouped = sum(map(len, in_groups(indicator, rack)))
@@ -20,8 +22,10 @@ def finish(seat: int, indicator: Tile, rack: Tiles, tile: Tile | None) -> Finish
             f"no {HAND} of these finish: at best {grouped} tiles lie in groups, or there are {paired} pairs",
         )
 
+    plain_cost = 4 if renkli and indicator[0] in _RENKLI_COLOURS else 2
+
     def cost(down: Tile) -> int:
-        return 2 * (2 if ways[down] else 1) * (2 if down == okey_of(indicator) else 1)
+        return plain_cost * (2 if ways[down] else 1) * (2 if down == okey_of(indicator) else 1)
 
     if tile is None:
         tile = max(ways, key=cost)

@@ -39,7 +39,8 @@ class Okey:
     def start(self, setup: Setup) -> State:
         chosen = read_options(setup.options, options.Options)
         scores = (chosen.points,) * SEATS if chosen.points else ()
-        return State(setup.practice, Felt(scores, partners=chosen.partners))
+        renkli = chosen.renkli and bool(scores)
+        return State(setup.practice, Felt(scores, partners=chosen.partners, renkli=renkli))
 
     def begin(self, state: State) -> list[OkeyEvent]:
         return [Cleared()]

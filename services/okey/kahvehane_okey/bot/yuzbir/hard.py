@@ -2,11 +2,19 @@
 
 from msgspec.structs import replace
 
-from kahvehane_okey.bot.yuzbir.moves import Move, has_opened, melds_of, mover_of, pairs_among, points_of_tile
+from kahvehane_okey.bot.yuzbir.moves import (
+    Move,
+    has_opened,
+    melds_of,
+    mover_of,
+    pairs_among,
+    points_of_tile,
+    risks_fed_penalty,
+)
 from kahvehane_okey.bot.yuzbir.planning import best_plan, score_after_discard, score_now
 from kahvehane_okey.bot.yuzbir.prospects import Prospects
 from kahvehane_okey.rules.deal import SEATS
-from kahvehane_okey.rules.felt import right_of, side_of
+from kahvehane_okey.rules.felt import left_of, right_of, side_of
 from kahvehane_okey.rules.tiles import Tile, without, without_all
 from kahvehane_okey.rules.yuzbir.scoring import discard_penalty
 from kahvehane_okey.rules.yuzbir.solver import tiles_in
@@ -17,6 +25,7 @@ _NEAR_FINISH = 6  # an opponent with no more tiles than this may finish on any t
 _WORTH_OF_A_DRAW = 8
 _WORTH_OF_WAITING = 6
 _FEEDING = 0.005
+_FEEDING_AT_A_PENALTY = 0.04
 _BY_PAIRS_MISSING = {1: 3.0, 2: 1.25, 3: 0.3}  # the worth of each unseen twin
 _PAIR_IN_TWINS = 8
 _OPENING_PER_POINT = 21
@@ -27,7 +36,12 @@ def takes(after_taking: Sight101) -> bool:
     """It does if the tile can go on the table, and that gains more than a draw would."""
     felt = after_taking.felt
     assert felt.taken
-    with_it = score_after_discard(best_plan(after_taking).end)
+    planned = best_plan(after_taking).end
+    if planned.felt.taken:
+        return False
+    discarder = left_of(mover_of(after_taking))
+    fed_penalty = planned.felt.fed[discarder] - felt.fed[discarder]
+    with_it = score_after_discard(planned) - fed_penalty / (SEATS - 1)  # it falls on one of three others
     before = Sight101(replace(felt, taken=None), after_taking.seat, without(after_taking.rack, felt.taken))
     gain = score_now(best_plan(before).end) - with_it
     is_waiting = not (has_opened(after_taking) or _must_lay(after_taking))
@@ -47,7 +61,7 @@ def discard(sight: Sight101) -> Tile:
     loose = planned.rack if has_opened(planned) else without_all(sight.rack, tiles_in(melds_of(sight)))
     prospects = Prospects(sight, loose)
     worth_of_keeping = _worth_once_open if has_opened(planned) else _worth_for_opening
-    feeding = 0 if felt.openings[right_of(mover_of(sight))] else _FEEDING
+    feeding = _weight_of_feeding(sight)
 
     def loss(tile: Tile) -> tuple[bool, bool, bool, float]:
         given_away = feeding * prospects.use_to_next_player(tile)
@@ -55,6 +69,12 @@ def discard(sight: Sight101) -> Tile:
         return tile == felt.okey, bool(discard_penalty(felt, tile)), tile not in loose, given_away + worth
 
     return min(sorted(sight.rack), key=loss)
+
+
+def _weight_of_feeding(sight: Sight101) -> float:
+    if risks_fed_penalty(sight):
+        return _FEEDING_AT_A_PENALTY
+    return 0 if sight.felt.openings[right_of(mover_of(sight))] else _FEEDING
 
 
 def _worth_for_opening(tile: Tile, sight: Sight101, prospects: Prospects) -> float:

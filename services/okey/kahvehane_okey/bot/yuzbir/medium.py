@@ -8,6 +8,7 @@ from kahvehane_okey.bot.yuzbir.moves import (
     opening_by_melds,
     opening_by_pairs,
     points_of_tile,
+    risks_fed_penalty,
 )
 from kahvehane_okey.rules.tiles import Tile, without_all
 from kahvehane_okey.rules.yuzbir.scoring import discard_penalty
@@ -27,10 +28,10 @@ def table_move(sight: Sight101) -> Move | None:
 
 
 def discard(sight: Sight101) -> Tile:
-    """Outside its melds: the lowest tile until it has opened, and then the highest."""
+    """Outside its melds: the highest tile once it has opened and fears no fed penalty, or else the lowest."""
     felt = sight.felt
     loose = without_all(sight.rack, tiles_in(melds_of(sight)))
-    sign = -1 if has_opened(sight) else 1
+    sign = -1 if has_opened(sight) and not risks_fed_penalty(sight) else 1
 
     def order(tile: Tile) -> tuple[bool, bool, int, Tile]:
         return (

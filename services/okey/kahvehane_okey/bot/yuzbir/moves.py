@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from kahvehane.refusal import Refused
+from kahvehane_okey.rules.felt import right_of
 from kahvehane_okey.rules.tiles import Tile, Tiles, face_of, number_of, without
 from kahvehane_okey.rules.yuzbir.events import Laid, LaidOff, Swapped
 from kahvehane_okey.rules.yuzbir.melds import open_ends, place_to_swap
@@ -24,6 +25,12 @@ def mover_of(sight: Sight101) -> int:
 
 def has_opened(sight: Sight101) -> bool:
     return sight.felt.openings[mover_of(sight)] is not None
+
+
+def risks_fed_penalty(sight: Sight101) -> bool:
+    """Whether the next player could open with this turn's discard, and so cost the seat a penalty."""
+    felt = sight.felt
+    return felt.options.fed_penalty and felt.pile > 0 and not felt.openings[right_of(mover_of(sight))]
 
 
 def melds_of(sight: Sight101) -> Melds:

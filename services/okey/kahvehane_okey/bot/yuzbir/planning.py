@@ -46,7 +46,7 @@ def score_after_discard(sight: Sight101) -> int:
     """What the seat would score if the hand ended with its best discard."""
     felt = sight.felt
     if felt.taken:
-        return UNOPENED + 1
+        return UNOPENED + 1 + PENALTY * felt.options.put_back_penalty
     if len(sight.rack) == 1:
         return FINISHED << len(doublings_of(felt, mover_of(sight), sight.rack[0]))
     highest = max(sight.rack, key=lambda tile: (tile != felt.okey, points_of_tile(tile, felt.okey)))

@@ -11,6 +11,7 @@ from kahvehane_okey.rules.yuzbir.events import (
     HandVoided,
     Laid,
     LaidOff,
+    Score,
     Swapped,
     TileDiscarded,
     TileReturned,
@@ -21,8 +22,8 @@ from kahvehane_okey.rules.yuzbir.state import State
 def describe(step: Step, seat: int | None) -> Iterator[str]:
     for event in step.events:
         match event:
-            case TileReturned(_, tile):
-                yield f"puts back {tile}"
+            case TileReturned(_, tile, penalty):
+                yield f"puts back {tile}{' (penalty)' * bool(penalty)}"
             case Laid(_, melds):
                 yield f"lays {'  '.join(' '.join(meld.tiles) for meld in melds)}"
             case LaidOff(_, tile, meld):
@@ -32,11 +33,15 @@ def describe(step: Step, seat: int | None) -> Iterator[str]:
             case TileDiscarded(_, tile, automatic, penalty):
                 yield f"discards {tile}{' (out of time)' * automatic}{' (penalty)' * bool(penalty)}"
             case HandScored(scores=scores):
-                yield f"the hand scores {', '.join(str(score.points) for score in scores)}"
+                yield f"the hand scores {', '.join(map(_score_words, scores))}"
             case HandVoided():
                 yield "all four opened by pairs, so the hand is void"
             case _:
                 yield from classic.describe(step._replace(events=[event]), seat)
+
+
+def _score_words(score: Score) -> str:
+    return f"{score.points} ({score.fed} for feeding an opening)" if score.fed else str(score.points)
 
 
 def draw(state: State, seat: int | None) -> Iterator[str]:

@@ -91,7 +91,7 @@ def decide(state: State, seat: int, command: YuzbirCommand) -> Events:
         case PutBack():
             if not felt.taken:
                 raise Refused("nothing_taken", "there is no taken tile to put back")
-            return [TileReturned(seat, felt.taken)]
+            return [TileReturned(seat, felt.taken, "put_back" if felt.options.put_back_penalty else None)]
         case Lay(melds=melds):
             return _with_any_void(state, table_moves.lay(felt, seat, rack, melds))
         case LayOff(tile=tile, meld=index, end=end):

@@ -18,14 +18,15 @@ from kahvehane_okey.rules.events import (
 from kahvehane_okey.rules.tiles import Tile, Tiles
 from kahvehane_okey.rules.yuzbir.melds import End, Meld
 
-Penalty = Literal["okey_discarded", "playable_discarded", "okey_kept"]
+Penalty = Literal["okey_discarded", "playable_discarded", "okey_kept", "put_back"]
 Doubling = Literal["okey", "pairs", "elden"]
 Basis = Literal["finished", "unopened", "melds", "pairs", "partner_finished"]
 
 
-class TileReturned(Event, frozen=True, tag="tile_returned"):
+class TileReturned(Event, frozen=True, omit_defaults=True, tag="tile_returned"):
     seat: int
     tile: Tile
+    penalty: Penalty | None = None
 
 
 class Laid(Event, frozen=True, tag="laid"):
@@ -53,13 +54,15 @@ class TileDiscarded(Event, frozen=True, tag="discarded"):
     penalty: Penalty | None
 
 
-class Score(Struct, frozen=True, gc=False):
+class Score(Struct, frozen=True, gc=False, omit_defaults=True):
     """One player's line for one hand."""
 
     points: int
     """With the doublings and penalties."""
     basis: Basis
     penalties: tuple[Penalty, ...]
+    fed: int = 0
+    """The penalty, in points, for a discard with which the next player opened."""
 
 
 class HandScored(Event, frozen=True, tag="hand_scored"):

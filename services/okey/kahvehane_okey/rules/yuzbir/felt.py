@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.events import Cleared, Drew, FirstChosen, GaveUp, IndicatorTurned, Took
 from kahvehane_okey.rules.felt import Thrown, changed, left_of, right_of, side_of
-from kahvehane_okey.rules.tiles import Tile, Tiles, okey_of
+from kahvehane_okey.rules.tiles import Tile, Tiles, face_of, number_of, okey_of
 from kahvehane_okey.rules.yuzbir.events import (
     HandScored,
     HandVoided,
@@ -26,9 +26,9 @@ from kahvehane_okey.rules.yuzbir.options import Options
 
 RACK = 21
 PILE = 20
-POINTS_TO_OPEN = 101
 PAIRS_TO_OPEN = 5
 Way = Literal["melds", "pairs"]
+_FED_FACTORS: dict[Way, int] = {"melds": 10, "pairs": 20}
 
 
 class Opening(Struct, frozen=True, gc=False):
@@ -53,6 +53,8 @@ class Felt101(Struct, frozen=True):
     counts: tuple[int, ...] = (0,) * SEATS
     """The tiles on each rack."""
     penalties: tuple[tuple[Penalty, ...], ...] = ((),) * SEATS
+    fed: tuple[int, ...] = (0,) * SEATS
+    """Each seat's penalty, in points, for a discard with which the next player opened."""
     # The turn.
     mover: int | None = None
     step: int = 0
@@ -86,7 +88,7 @@ class Felt101(Struct, frozen=True):
         return tuple(sum(hand.scores[seat].points for hand in self.sheet for seat in side) for side in sides)
 
     def needed_to_open(self, seat: int, by: Way) -> int:
-        least = POINTS_TO_OPEN if by == "melds" else PAIRS_TO_OPEN
+        least = self.options.threshold if by == "melds" else PAIRS_TO_OPEN
         if not self.options.katlamali:
             return least
         own_side = side_of(seat, self.options.partners)
@@ -121,7 +123,8 @@ def evolve(felt: Felt101, event: PublicEvent) -> Felt101:
         case Took(seat, tile):
             discards = _marking_last(felt, left_of(seat), Thrown(tile, taken=True))
             return replace(_stepped(felt, seat, +1), drawn=True, taken=tile, discards=discards)
-        case TileReturned(seat, tile):
+        case TileReturned(seat, tile, penalty):
+            felt = replace(felt, penalties=_penalties_with(felt, seat, penalty))
             discards = _marking_last(felt, left_of(seat), Thrown(tile))
             return replace(
                 _stepped(felt, seat, -1), drawn=False, taken=None, has_put_back=True, discards=discards
@@ -159,20 +162,31 @@ def _marking_last(felt: Felt101, seat: int, thrown: Thrown) -> tuple[tuple[Throw
 
 def _after_laying(felt: Felt101, seat: int, melds: tuple[Meld, ...]) -> Felt101:
     if not felt.openings[seat]:
-        openings = changed(felt.openings, seat, opening_of(melds, felt.okey))
-        felt = replace(felt, openings=openings, has_just_opened=True)
+        opening = opening_of(melds, felt.okey)
+        fed = changed(felt.fed, left_of(seat), _fed_penalty(felt, opening.by))
+        felt = replace(felt, openings=changed(felt.openings, seat, opening), fed=fed, has_just_opened=True)
     tiles = tuple(tile for meld in melds for tile in meld.tiles)
     owners = felt.owners + (seat,) * len(melds)
     return replace(_stepped(felt, seat, -len(tiles), tiles), melds=felt.melds + melds, owners=owners)
 
 
+def _fed_penalty(felt: Felt101, by: Way) -> int:
+    """For an opening that is being laid, which always holds the taken tile if there is one."""
+    if not felt.options.fed_penalty or not felt.taken or felt.taken == felt.okey:
+        return 0
+    return _FED_FACTORS[by] * number_of(face_of(felt.taken, felt.okey))
+
+
+def _penalties_with(felt: Felt101, seat: int, penalty: Penalty | None) -> tuple[tuple[Penalty, ...], ...]:
+    return changed(felt.penalties, seat, (*felt.penalties[seat], penalty)) if penalty else felt.penalties
+
+
 def _after_discarding(felt: Felt101, seat: int, tile: Tile, penalty: Penalty | None) -> Felt101:
-    penalties = (*felt.penalties[seat], penalty) if penalty else felt.penalties[seat]
     return replace(
         felt,
         discards=changed(felt.discards, seat, (*felt.discards[seat], Thrown(tile))),
         counts=changed(felt.counts, seat, felt.counts[seat] - 1),
-        penalties=changed(felt.penalties, seat, penalties),
+        penalties=_penalties_with(felt, seat, penalty),
         mover=right_of(seat),
         step=0,
         drawn=False,

@@ -51,7 +51,8 @@ def score_hand(
         penalties = felt.penalties[seat]
         if basis in ("melds", "pairs"):
             penalties += (_OKEY_KEPT,) * rack.count(felt.okey)
-        scores.append(Score(points[basis] * 2 ** len(doublings) + PENALTY * len(penalties), basis, penalties))
+        total = points[basis] * 2 ** len(doublings) + PENALTY * len(penalties) + felt.fed[seat]
+        scores.append(Score(total, basis, penalties, felt.fed[seat]))
     return HandScored(finisher, doublings, tuple(scores))
 
 

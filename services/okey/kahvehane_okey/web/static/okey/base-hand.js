@@ -46,7 +46,7 @@ export class BaseHand {
     const changed = `${sight.rack}` !== `${this.sight?.rack}`;
     this.sight = sight;
     if (sight.felt.indicator && sight.seat !== null)
-      this.rack.hold(sight.felt.hand, sight.rack, this.okey, changed ? this.#slots : []);
+      this.rack.hold(sight.felt.hand, sight.rack, sight.felt.indicator, changed ? this.#slots : []);
     if (changed) this.#slots = [];
   }
 

@@ -1,7 +1,7 @@
 // Which events the rules of okey allow, and the result that they lead to. The twin of the referee's `decide`.
 // Whether each tile was really dealt to its player is for evidence.js.
 
-import { followSight, mayShow, newFelt, SEATS, sideOf } from "./sight.js";
+import { followSight, isDoubledByColour, mayShow, newFelt, SEATS, sideOf } from "./sight.js";
 import { inGroups, inPairs } from "./solver.js";
 import { okeyOf } from "./tiles.js";
 
@@ -46,11 +46,12 @@ export const OKEY_RULES = {
 };
 
 /** @param {Felt} felt @param {Finish} finish */
-function isFinish({ indicator }, { groups, tile, pairs, cost }) {
+function isFinish(felt, { groups, tile, pairs, cost }) {
+  const { indicator } = felt;
   if (!indicator) return false;
   const tiles = groups.flat();
   const laidOut = pairs ? inPairs(indicator, tiles) : inGroups(indicator, tiles);
-  const due = 2 * (pairs ? 2 : 1) * (tile === okeyOf(indicator) ? 2 : 1);
+  const due = 2 * (pairs ? 2 : 1) * (tile === okeyOf(indicator) ? 2 : 1) * (isDoubledByColour(felt) ? 2 : 1);
   return tiles.length === 14 && laidOut.flat().length === 14 && cost === due;
 }
 

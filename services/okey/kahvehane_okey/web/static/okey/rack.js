@@ -1,8 +1,10 @@
 // The order of the tiles on the player's own rack. The server never hears of it; this browser remembers it.
 
 import { LAYOUTS } from "../common/layouts.js";
+import { packed } from "./packing.js";
 import { lessOne } from "./sight.js";
-import { inOrder } from "./solver.js";
+import { inGroups, inOrder, inPairs } from "./solver.js";
+import { okeyOf } from "./tiles.js";
 
 /** @typedef {{row: number, rows: number}} RackShape */
 /** @typedef {{usual: RackShape, upright: RackShape, uprightHeight: number}} RackShapes the last is the screen that it needs */
@@ -20,31 +22,8 @@ const ROOMY_ROW = 10;
 /** @param {RackShape} shape */
 const sizeOf = ({ row, rows }) => row * rows;
 
-/** A run that is longer than a row becomes two. @param {Tile[]} group @param {number} width */
-function inPieces(group, width) {
-  const half = Math.ceil(group.length / 2);
-  return group.length > width ? [group.slice(0, half), group.slice(half)] : [group];
-}
-
 /** Groups from the left with a gap after each, and the other tiles at the far end. @param {Tile[][]} groups @param {Tile[]} others */
-export function laidOut(groups, others, { row: width, rows: height } = SHAPES.usual) {
-  /** @type {(Tile | null)[][]} */
-  const rows = Array.from({ length: height }, () => []);
-  const waiting = [...others];
-  for (const group of groups.flatMap((each) => inPieces(each, width))) {
-    const row = rows.find((each) => each.length + group.length <= width);
-    if (row) row.push(...group, null);
-    else waiting.push(...group);
-  }
-  for (const row of rows.toReversed()) {
-    const free = Math.max(0, width - row.length);
-    const end = waiting.splice(Math.max(0, waiting.length - free));
-    row.push(...Array(free - end.length).fill(null), ...end);
-  }
-  const slots = rows.flatMap((row) => row.slice(0, width));
-  for (const tile of waiting) slots[slots.lastIndexOf(null)] = tile; // there were too many gaps
-  return slots;
-}
+export const laidOut = (groups, others, shape = SHAPES.usual) => packed(groups, others, shape, () => 0);
 
 export class Rack {
   /** @type {(Tile | null)[]} */ slots;
@@ -53,6 +32,8 @@ export class Rack {
   onReshaped = () => {};
   #key;
   #hand = -1;
+  #indicator = "r1";
+  /** The slots before and after the last change of shape. @type {(Tile | null)[][]} */ #turned = [];
 
   /** @param {string} table */
   constructor(table, { usual, upright, uprightHeight } = SHAPES) {
@@ -60,7 +41,7 @@ export class Rack {
     this.mostSlots = Math.max(sizeOf(usual), sizeOf(upright));
     this.slots = Array(sizeOf(usual)).fill(null);
     const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
-    if (stored) [this.#hand, this.slots] = stored;
+    if (stored) [this.#hand, this.slots, this.#indicator = "r1", this.#turned = []] = stored;
     this.shape = this.slots.length === sizeOf(usual) ? usual : upright;
     const fit = () => {
       const hasRoom = matchMedia(LAYOUTS.phone).matches && document.documentElement.clientHeight >= uprightHeight;
@@ -82,22 +63,33 @@ export class Rack {
     return found;
   }
 
-  /** Tiles that stood together stay together, as far as the rows allow. @param {RackShape} shape */
+  /** How many of a stretch's tiles lie in sets and runs, or in pairs. @param {Tile[]} tiles @param {Tile} indicator */
+  countGrouped(tiles, indicator) {
+    return Math.max(inGroups(indicator, tiles).flat().length, inPairs(indicator, tiles).flat().length);
+  }
+
+  /** Groups stay whole, and a rack that is turned back untouched is as it was. @param {RackShape} shape */
   #reshape(shape) {
     if (shape === this.shape) return;
-    const groups = this.stretches().map((slots) => slots.map((slot) => this.slots[slot] ?? ""));
+    const stretches = this.stretches().map((slots) => slots.map((slot) => this.slots[slot] ?? ""));
+    const [before, after] = this.#turned;
+    const countGrouped = (/** @type {Tile[]} */ tiles) => this.countGrouped(tiles, this.#indicator);
+    const slots = `${after}` === `${this.slots}` ? before : packed(stretches, [], shape, countGrouped);
+    this.#turned = [this.slots, [...slots]];
     this.shape = shape;
-    this.slots = laidOut(groups, [], shape);
+    this.slots = slots;
     this.selected = this.newest = null;
     this.onReshaped();
   }
 
   /**
    * Come to hold exactly these tiles, disturbing none that stay.
-   * @param {number} hand @param {Tile[]} tiles @param {Tile} okey
+   * @param {number} hand @param {Tile[]} tiles @param {Tile} indicator
    * @param {number[]} [about] the slots that tiles have left, to tell two alike apart, or where one should arrive
    */
-  hold(hand, tiles, okey, about = []) {
+  hold(hand, tiles, indicator, about = []) {
+    const okey = okeyOf(indicator);
+    this.#indicator = indicator;
     if (hand !== this.#hand) {
       this.#hand = hand;
       const sorted = inOrder(tiles, okey);
@@ -167,6 +159,6 @@ export class Rack {
   }
 
   #save() {
-    localStorage.setItem(this.#key, JSON.stringify([this.#hand, this.slots]));
+    localStorage.setItem(this.#key, JSON.stringify([this.#hand, this.slots, this.#indicator, this.#turned]));
   }
 }

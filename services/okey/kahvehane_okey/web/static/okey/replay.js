@@ -6,7 +6,7 @@ import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { drawFelt, showHistory } from "./felt.js";
 import { laidOut } from "./rack.js";
-import { costWords, plainName, turnWords } from "./turn-words.js";
+import { colourWords, costWords, plainName, turnWords } from "./turn-words.js";
 import { followSight, lessOne, newFelt } from "./sight.js";
 import { inGroups, inOrder } from "./solver.js";
 import { drawTile, okeyOf } from "./tiles.js";
@@ -17,17 +17,19 @@ const record = await fetchRecord();
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
 
-/** @param {OkeyEvent} event @param {Step<Sight[], OkeyEvent>} _step @param {number | null} viewpoint @returns {ReplayAction[]} */
-function actionsIn(event, _step, viewpoint) {
-  const text = wordsFor(event, viewpoint);
+/** @param {OkeyEvent} event @param {Step<Sight[], OkeyEvent>} step @param {number | null} viewpoint @returns {ReplayAction[]} */
+function actionsIn(event, step, viewpoint) {
+  const text = wordsFor(event, step.before[0].felt, viewpoint);
   return text ? [{ seat: "seat" in event ? event.seat : null, text }] : [];
 }
 
-/** @param {OkeyEvent} event @param {number | null} viewpoint */
-function wordsFor(event, viewpoint) {
+/** @param {OkeyEvent} event @param {Felt} felt @param {number | null} viewpoint */
+function wordsFor(event, felt, viewpoint) {
   switch (event.type) {
     case "finished":
-      return [t("finished with {tile}", { tile: plainName(event.tile) }), howFinished(event)].filter(Boolean).join(" ");
+      return [t("finished with {tile}", { tile: plainName(event.tile) }), howFinished(event, felt)]
+        .filter(Boolean)
+        .join(" ");
     case "showed":
       return t("showed the indicator's twin");
     case "hand_drawn":
@@ -37,10 +39,11 @@ function wordsFor(event, viewpoint) {
   }
 }
 
-/** @param {Finish} finish */
-function howFinished({ pairs, cost }) {
+/** @param {Finish} finish @param {Felt} felt */
+function howFinished({ pairs, cost }, felt) {
   const how = [
     pairs ? t("By pairs.") : "",
+    colourWords(felt),
     record.setup.options.points ? costWords(!!record.setup.options.partners, cost) : "",
   ];
   return how.some(Boolean) ? `(${how.filter(Boolean).join(" ")})` : "";

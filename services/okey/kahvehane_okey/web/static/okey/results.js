@@ -5,17 +5,19 @@ import { together } from "../common/seats.js";
 import { forfeitWords } from "../common/sheets.js";
 import { scoreText, t } from "../common/words.js";
 import { drawGroups, okeyOf } from "./tiles.js";
-import { costWords } from "./turn-words.js";
+import { colourWords, costWords } from "./turn-words.js";
 
 /** @typedef {import("../common/table-client.js").TableClient} TableClient */
 
 /** @param {TableClient} client @param {Felt} felt @returns {[string, string] | null} */
-export function handResult(client, { result, indicator, scores, partners }) {
+export function handResult(client, felt) {
+  const { result, indicator, scores, partners } = felt;
   if (!result || !indicator) return null;
   if (result.type === "hand_drawn") return [t("The hand is a draw"), t("Nobody finished.")];
   const how = [
     result.pairs ? t("By pairs.") : t("By sets and runs."),
     result.tile === okeyOf(indicator) ? t("With an okey put down!") : "",
+    colourWords(felt),
     scores.length ? costWords(partners, result.cost) : "",
   ];
   return [finisherWords(client, result.seat), how.filter(Boolean).join(" ")];

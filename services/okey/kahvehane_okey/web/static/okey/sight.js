@@ -20,10 +20,11 @@ export const OKEY_EVENTS = [
   "gave_up",
 ];
 
-/** @param {{points?: number, partners?: boolean}} options the table's @returns {Felt} */
-export const newFelt = ({ points = 0, partners = false }) => ({
+/** @param {{points?: number, partners?: boolean, renkli?: boolean}} options the table's @returns {Felt} */
+export const newFelt = ({ points = 0, partners = false, renkli = false }) => ({
   scores: points ? Array(SEATS).fill(points) : [],
   partners,
+  renkli: renkli && points > 0,
   first: null,
   hand: -1,
   indicator: null,
@@ -35,6 +36,9 @@ export const newFelt = ({ points = 0, partners = false }) => ({
   result: null,
   gave_up: null,
 });
+
+/** Whether renkli doubles this hand's finish. @param {Felt} felt */
+export const isDoubledByColour = ({ renkli, indicator }) => renkli && !!indicator && "rk".includes(indicator[0]);
 
 /** @param {number} seat */
 export const leftOf = (seat) => (seat + SEATS - 1) % SEATS;
@@ -69,12 +73,12 @@ export function followSight({ felt, seat, rack }, event) {
 }
 
 /** @param {Felt} felt @param {OkeyEvent} event @returns {Partial<Felt>} */
-function changesToFelt({ scores, partners, first, hand, pile, discards }, event) {
+function changesToFelt({ scores, partners, renkli, first, hand, pile, discards }, event) {
   const charged = (/** @type {number} */ seat, /** @type {number} */ cost) =>
     scores.map((score, n) => (sideOf(seat, partners).includes(n) ? score : score - cost));
   switch (event.type) {
     case "cleared":
-      return { ...newFelt({ partners }), scores, first, hand: hand + 1 };
+      return { ...newFelt({ partners }), scores, renkli, first, hand: hand + 1 };
     case "first_chosen":
       return { first: event.seat };
     case "indicator_turned":

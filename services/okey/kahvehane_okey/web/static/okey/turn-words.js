@@ -1,6 +1,7 @@
 // What a player did, in words that follow their name.
 
 import { t } from "../common/words.js";
+import { isDoubledByColour } from "./sight.js";
 import { nameOfTile } from "./tiles.js";
 
 /** @param {Tile} tile */
@@ -24,6 +25,9 @@ export function turnWords(event, viewpoint) {
       return "";
   }
 }
+
+/** Empty unless renkli doubles the hand. @param {Felt} felt */
+export const colourWords = (felt) => (isDoubledByColour(felt) ? t("Double for the indicator's colour.") : "");
 
 /** Of a finish in a scored match of classic okey. @param {boolean} partners @param {number} n */
 export const costWords = (partners, n) =>

@@ -4,34 +4,20 @@ import { notify } from "../common/notices.js";
 import { prefers } from "../common/preferences.js";
 import { wordsFor } from "../common/refusals.js";
 import { sound } from "../common/sound.js";
+import { confirmed } from "../common/table.js";
 import { t, tn } from "../common/words.js";
 import { BaseHand } from "../okey/base-hand.js";
 import { lessOne } from "../okey/sight.js";
 import { inOrder } from "../okey/solver.js";
-import { openEnds, placeToSwap, pointsOf, tilesIn } from "./melds.js";
+import { pointsOf, tilesIn } from "./melds.js";
 import { preview } from "./preview.js";
 import { Rack101 } from "./rack.js";
 import { discardPenalty } from "./scoring.js";
-import { followSight, hasRoom, isEnoughToOpen, mayLay, neededToOpen, okeyOn, wayOf } from "./sight.js";
+import { followSight, isEnoughToOpen, mayLay, neededToOpen, wayOf } from "./sight.js";
 import { bestMelds, bestPairs, finishingMelds } from "./solver.js";
+import { playsOf, whyNotLaid, whyNotLaidOff } from "./table-moves.js";
 
-/** @typedef {{tile: Tile, meld: number} & ({type: "swap"} | {type: "lay_off", end: End})} Play */
-
-/** The ways to put a tile on the table's melds, swaps first. @param {Sight101} sight @param {Tile} tile @returns {Play[]} */
-function playsOf({ felt, rack }, tile) {
-  const okey = okeyOn(felt);
-  const indexes = [...felt.melds.keys()];
-  /** @type {Play[]} */
-  const swaps = indexes
-    .filter((n) => placeToSwap(felt.melds[n], tile, okey) >= 0)
-    .map((meld) => ({ type: "swap", tile, meld }));
-  /** @type {Play[]} */
-  const layOffs = indexes.flatMap((meld) => {
-    const ends = openEnds(felt.melds[meld], tile, okey).filter((end) => hasRoom(felt, meld, end));
-    return ends.map((end) => ({ type: "lay_off", tile, meld, end }));
-  });
-  return rack.length > 1 ? [...swaps, ...layOffs] : swaps;
-}
+/** @typedef {import("./table-moves.js").Play} Play */
 
 /** @extends {BaseHand<Felt101>} */
 export class Hand101 extends BaseHand {
@@ -101,8 +87,13 @@ export class Hand101 extends BaseHand {
   }
 
   async putBack() {
-    const { taken } = this.sight.felt;
-    if (taken && this.may("discard"))
+    const { taken, options } = this.sight.felt;
+    if (!taken || !this.may("discard")) return;
+    const { moment } = this;
+    const question = t("At this table, putting a tile back costs 101 points. Really put it back?");
+    const asksFirst = options.put_back_penalty && prefers("warnings");
+    if (asksFirst && !(await confirmed(this.client, question, t("Put back")))) return;
+    if (moment === this.moment)
       await this.send({ type: "put_back" }, this.rack.newest === null ? [] : [this.rack.newest]);
   }
 
@@ -128,7 +119,7 @@ export class Hand101 extends BaseHand {
     if (!this.may("discard")) return;
     const { ready, moment } = this;
     if (!ready.length) return notify(this.#whyNothingIsReady(), 5000);
-    const chosen = await preview(ready, this.okey, this.hasOpened);
+    const chosen = await preview(ready, this.okey, this.hasOpened, (melds) => whyNotLaid(this.sight, melds));
     if (!chosen.length || moment !== this.moment) return;
     await this.send(
       { type: "lay", melds: chosen.map(({ readings }) => readings[0]) },
@@ -155,7 +146,7 @@ export class Hand101 extends BaseHand {
     // One tile outside those melds must stay to be discarded, or they could not all be laid.
     const spare = this.sight.rack.length - this.ready.flatMap((group) => group.slots).length - 1;
     const plan = selected === null ? this.#planFor(loose, spare) : this.#planFor([selected], 1);
-    if (!plan.length) return notify(t("No loose tile can be laid off. One must stay to be discarded."), 2500);
+    if (!plan.length) return notify(whyNotLaidOff(this.sight, selected === null ? null : slots[selected]));
     const turn = this.client.table.turn?.number;
     const { step } = this.sight.felt;
     for (const [n, { play, slot }] of plan.entries()) {

@@ -10,24 +10,33 @@ import { followSight, hasRoom, isEnoughToOpen, mayLay, newFelt, okeyOn, totalsOn
 /** @type {Event101["type"][]} */
 const DEALING = ["first_chosen", "piled", "dealt", "indicator_turned"];
 
-/** `due` holds the events that the referee must add next. @typedef {{sights: Sight101[], due: object[]}} State */
+/**
+ * `due` holds the events that the referee must add next. `timedOut` says that a tile went back without its penalty,
+ * which only a timeout explains.
+ * @typedef {{sights: Sight101[], due: object[], timedOut: boolean}} State
+ */
 
 /** @type {Rules<State, Event101>} */
 export const YUZBIR_RULES = {
   start: (setup) => ({
     sights: Array.from({ length: SEATS }, (_, seat) => ({ felt: newFelt(setup.options), seat, rack: [] })),
     due: [],
+    timedOut: false,
   }),
 
   follow(before, event) {
     const sights = before.sights.map((sight) => followSight(sight, event));
-    return { sights, due: before.due.length ? before.due.slice(1) : dueAfter(event, before.sights[0].felt, sights) };
+    const { felt } = before.sights[0];
+    const due = before.due.length ? before.due.slice(1) : dueAfter(event, felt, sights);
+    const wasSpared = event.type === "tile_returned" && felt.options.put_back_penalty && !event.penalty;
+    return { sights, due, timedOut: wasSpared || (before.timedOut && event.type !== "discarded") };
   },
 
-  allows({ sights, due }, event, table) {
+  allows({ sights, due, timedOut }, event, table) {
     const { felt } = sights[0];
     if (feltOutcome(felt)) return false;
     if (due.length) return canonical(event) === canonical(due[0]);
+    if (timedOut && !isPartOfTimeout(event)) return false;
     if (event.type === "cleared") return felt.hand < 0 || !!felt.result;
     if (DEALING.includes(event.type)) return !felt.indicator;
     if (event.type === "gave_up") return !!table.setup.practice && !table.seats[event.seat].computer;
@@ -39,6 +48,10 @@ export const YUZBIR_RULES = {
   outcome: ({ sights }) => feltOutcome(sights[0].felt),
 };
 
+/** @param {Event101} event */
+const isPartOfTimeout = (event) =>
+  event.type === "received" || event.type === "drew" || (event.type === "discarded" && event.automatic);
+
 /** @param {Felt101} felt @param {Event101 & {seat: number}} event */
 function isAllowedAfterDrawing(felt, event) {
   const { seat } = event;
@@ -47,7 +60,9 @@ function isAllowedAfterDrawing(felt, event) {
   const isLastTile = felt.counts[seat] === 1;
   switch (event.type) {
     case "tile_returned":
-      return event.tile === felt.taken;
+      return (
+        event.tile === felt.taken && (!event.penalty || (event.penalty === "put_back" && felt.options.put_back_penalty))
+      );
     case "laid":
       return mayBeLaid(felt, seat, event.melds);
     case "laid_off":

@@ -7,9 +7,10 @@ import { pointsOf, worth } from "./melds.js";
 
 /**
  * Resolves to the groups to lay, each with the chosen reading first. None, if the player thought better of it.
- * @param {Arranged[]} groups @param {Tile} okey @param {boolean} hasOpened @returns {Promise<Arranged[]>}
+ * @param {Arranged[]} groups @param {Tile} okey @param {boolean} hasOpened
+ * @param {(melds: Meld[]) => string} whyNot empty for melds that can be laid @returns {Promise<Arranged[]>}
  */
-export function preview(groups, okey, hasOpened) {
+export function preview(groups, okey, hasOpened, whyNot) {
   const dialog = dialogById("preview");
   const rows = groups.map((group) => drawRow(group, okey));
   const chosen = () => rows.flatMap((row) => row.choice());
@@ -21,7 +22,9 @@ export function preview(groups, okey, hasOpened) {
       pairs ? tn("{n} pair", "{n} pairs", pairs) : "",
     ];
     setText(byId("preview-total"), parts.filter(Boolean).join(" · "));
-    inputById("preview-yes").disabled = !melds.length;
+    const obstacle = whyNot(melds);
+    setText(byId("preview-obstacle"), obstacle);
+    inputById("preview-yes").disabled = !melds.length || !!obstacle;
   };
   setText(byId("preview-title"), hasOpened ? t("Lay these on the table?") : t("Open with these?"));
   byId("preview-melds").replaceChildren(...rows.map((row) => row.item));

@@ -1,6 +1,7 @@
 // A larger rack, on which neighbouring tiles are read as a meld.
 
 import { Rack } from "../okey/rack.js";
+import { okeyOf } from "../okey/tiles.js";
 import { isValid, worth } from "./melds.js";
 
 /** @type {import("../okey/rack.js").RackShapes} */
@@ -38,6 +39,11 @@ export class Rack101 extends Rack {
         okey,
       );
     return groups.map((slots) => ({ slots, readings: read(slots) })).filter(({ readings }) => readings.length);
+  }
+
+  /** Here a stretch is one meld or none. @param {Tile[]} tiles @param {Tile} indicator */
+  countGrouped(tiles, indicator) {
+    return readingsOf(tiles, okeyOf(indicator)).length ? tiles.length : 0;
   }
 
   /** The last empty slot that spoils no meld. @param {Tile} tile @param {Tile} okey */

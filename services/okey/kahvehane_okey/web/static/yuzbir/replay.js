@@ -4,7 +4,7 @@ import { byId, element } from "../common/dom.js";
 import { scoreText, t } from "../common/words.js";
 import { showHistory } from "../okey/felt.js";
 import { laidOut } from "../okey/rack.js";
-import { lessOne } from "../okey/sight.js";
+import { leftOf, lessOne } from "../okey/sight.js";
 import { inOrder } from "../okey/solver.js";
 import { drawTile } from "../okey/tiles.js";
 import { turnWords } from "../okey/turn-words.js";
@@ -12,8 +12,8 @@ import { fetchRecord, page, ReplayControls } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
 import { drawFelt101 } from "./felt.js";
 import { tilesIn } from "./melds.js";
-import { doublingWords } from "./results.js";
-import { followSight, newFelt, okeyOn } from "./sight.js";
+import { doublingWords, fedWords } from "./results.js";
+import { fedPenalty, followSight, newFelt, okeyOn } from "./sight.js";
 import { bestMelds } from "./solver.js";
 import { tableMoveWords } from "./turn-words.js";
 
@@ -29,8 +29,11 @@ function actionsIn(event, step, viewpoint) {
   const earlier = step.events.slice(0, step.events.indexOf(event));
   const { felt } = earlier.reduce(followSight, step.before[0]);
   const text = endingWords(event) || tableMoveWords(event, felt) || turnWords(event, viewpoint);
-  const penalty = event.type === "discarded" && event.penalty ? " (+101)" : "";
-  return text ? [{ seat: "seat" in event ? event.seat : null, text: text + penalty }] : [];
+  const penalty = "penalty" in event && event.penalty ? " (+101)" : "";
+  const actions = text ? [{ seat: "seat" in event ? event.seat : null, text: text + penalty }] : [];
+  if (event.type !== "laid") return actions;
+  const fed = fedPenalty(felt, event.seat, event.melds);
+  return fed ? [...actions, { seat: leftOf(event.seat), text: `${fedWords()} (+${fed})` }] : actions;
 }
 
 /** @param {Event101} event */

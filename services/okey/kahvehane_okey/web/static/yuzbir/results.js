@@ -14,7 +14,10 @@ export const penaltyWords = (penalty) =>
     okey_discarded: t("discarded an okey"),
     playable_discarded: t("discarded a playable tile"),
     okey_kept: t("kept an okey"),
+    put_back: t("put a tile back"),
   })[penalty];
+
+export const fedWords = () => t("fed an opening");
 
 /** @param {Doubling[]} doublings */
 export function doublingWords(doublings) {
@@ -23,7 +26,7 @@ export function doublingWords(doublings) {
 }
 
 /** @param {Score} score */
-function reasonsFor({ basis, penalties }) {
+function reasonsFor({ basis, penalties, fed = 0 }) {
   const bases = {
     finished: t("finished"),
     unopened: t("did not open"),
@@ -31,11 +34,14 @@ function reasonsFor({ basis, penalties }) {
     pairs: t("tiles left ×2"),
     partner_finished: t("partner finished"),
   };
-  return [bases[basis], ...penalties.map(penaltyLine)];
+  return [bases[basis], ...penaltyLines(penalties, fed)];
 }
 
-/** @param {Penalty} penalty */
-const penaltyLine = (penalty) => `+${PENALTY} ${penaltyWords(penalty)}`;
+/** @param {Penalty[]} penalties @param {number} fed */
+function penaltyLines(penalties, fed) {
+  const lines = penalties.map((penalty) => `+${PENALTY} ${penaltyWords(penalty)}`);
+  return fed ? [...lines, `+${fed} ${fedWords()}`] : lines;
+}
 
 /** @param {TableClient} client @param {Felt101} felt @returns {[string, string] | null} */
 export function handResult(client, { result, sheet }) {
@@ -58,7 +64,7 @@ let drawnFor = "";
 /** @param {TableClient} client @param {Felt101} felt */
 export function drawScores(client, felt) {
   const names = felt.counts.map((_, seat) => client.nameOf(seat));
-  const key = JSON.stringify([felt.sheet, felt.result, felt.penalties, names, client.seat]);
+  const key = JSON.stringify([felt.sheet, felt.result, felt.penalties, felt.fed, names, client.seat]);
   if (key === drawnFor) return;
   drawnFor = key;
   byId("yazboz-sheet").replaceChildren(drawSheet(felt, names));
@@ -94,7 +100,7 @@ function drawSheet(felt, names) {
     return hand.doublings.length ? [scores, element("tr", "doubled", how)] : [scores];
   });
   if (felt.indicator && !felt.result) {
-    const cells = felt.penalties.map((penalties) => cell("…", penalties.map(penaltyLine)));
+    const cells = felt.penalties.map((penalties, seat) => cell("…", penaltyLines(penalties, felt.fed[seat])));
     rows.push(element("tr", "", header("row", String(felt.sheet.length + 1)), ...cells));
   }
   const players = names.map((name) => header("col", element("bdi", "", name)));

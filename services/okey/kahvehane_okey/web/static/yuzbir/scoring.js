@@ -34,7 +34,9 @@ export function scoreHand(felt, racks, finisher, doublings) {
     const points = { finished: -101, partner_finished: 0, unopened: 202, melds: left, pairs: 2 * left }[basis];
     const okeysKept = basis === "melds" || basis === "pairs" ? rack.filter((tile) => tile === okey) : [];
     const penalties = felt.penalties[seat].concat(okeysKept.map(() => "okey_kept"));
-    return { points: points * 2 ** doublings.length + PENALTY * penalties.length, basis, penalties };
+    const fed = felt.fed[seat];
+    const total = points * 2 ** doublings.length + PENALTY * penalties.length + fed;
+    return { points: total, basis, penalties, ...(fed ? { fed } : {}) }; // as it is stored
   });
   return { type: "hand_scored", finisher, doublings, scores };
 }

@@ -1,12 +1,13 @@
 // How each event of 101 changes what a seat sees. The twin of the referee's `follow`.
 
-import { lessOne, rackFact, SEATS, sideOf, withDiscard, withOfferMarked } from "../okey/sight.js";
+import { leftOf, lessOne, rackFact, SEATS, sideOf, withDiscard, withOfferMarked } from "../okey/sight.js";
 import { okeyOf } from "../okey/tiles.js";
-import { placeToSwap, pointsOf, sum, tilesIn } from "./melds.js";
+import { faceOf, numberOf, placeToSwap, pointsOf, sum, tilesIn } from "./melds.js";
 
 export const RACK = 21;
 const PILE = 20;
-const TO_OPEN = { melds: 101, pairs: 5 };
+const PAIRS_TO_OPEN = 5;
+const FED_FACTORS = { melds: 10, pairs: 20 };
 const TILES_AT_AN_END = 2;
 
 /** @type {Event101["type"][]} */
@@ -33,9 +34,20 @@ export const YUZBIR_EVENTS = [
 /** @type {Pick<Felt101, "step" | "drawn" | "has_put_back" | "has_just_opened" | "laid_off">} */
 const NEW_TURN = { step: 0, drawn: false, has_put_back: false, has_just_opened: false, laid_off: [] };
 
+/** @type {Felt101["options"]} */
+const DEFAULT_OPTIONS = {
+  hands: 1,
+  katlamali: false,
+  partners: false,
+  pace: "usual",
+  threshold: 101,
+  fed_penalty: false,
+  put_back_penalty: false,
+};
+
 /** @param {Record<string, any>} options the table's @returns {Felt101} */
-export const newFelt = ({ hands = 1, katlamali = false, partners = false }) => ({
-  options: { hands, katlamali, partners },
+export const newFelt = (options) => ({
+  options: { ...DEFAULT_OPTIONS, ...options },
   sheet: [],
   first: null,
   hand: -1,
@@ -47,6 +59,7 @@ export const newFelt = ({ hands = 1, katlamali = false, partners = false }) => (
   openings: [null, null, null, null],
   counts: [0, 0, 0, 0],
   penalties: [[], [], [], []],
+  fed: [0, 0, 0, 0],
   mover: null,
   ...NEW_TURN,
   taken: null,
@@ -67,7 +80,8 @@ export const totalsOn = ({ sheet, options, counts }) =>
 /** @param {Felt101} felt @param {number} seat @param {Way} by */
 export function neededToOpen({ options, openings }, seat, by) {
   const rivals = openings.filter((_, other) => options.katlamali && !sideOf(seat, options.partners).includes(other));
-  return Math.max(TO_OPEN[by], ...rivals.map((opening) => (opening?.by === by ? opening.size + 1 : 0)));
+  const least = by === "melds" ? options.threshold : PAIRS_TO_OPEN;
+  return Math.max(least, ...rivals.map((opening) => (opening?.by === by ? opening.size + 1 : 0)));
 }
 
 /** For a seat that has opened. @param {Felt101} felt @param {number} seat @param {Way} by */
@@ -88,6 +102,13 @@ export function isEnoughToOpen(felt, seat, melds) {
   if (!melds.length) return false;
   const { by, size } = openingOf(melds, okeyOn(felt));
   return size >= neededToOpen(felt, seat, by) || (by === "melds" && tilesIn(melds).length >= RACK);
+}
+
+/** What these melds cost the discarder of the taken tile. @param {Felt101} felt before them @param {number} seat @param {Meld[]} melds */
+export function fedPenalty(felt, seat, melds) {
+  const { options, openings, taken } = felt;
+  if (!options.fed_penalty || openings[seat] || !taken || taken === okeyOn(felt)) return 0;
+  return FED_FACTORS[wayOf(melds[0])] * numberOf(faceOf(taken, okeyOn(felt)));
 }
 
 /** @param {Felt101} felt @param {number} index @param {End} end */
@@ -125,6 +146,8 @@ function changesToFelt(felt, event) {
   });
   /** @param {number} index @param {Tile[]} tiles */
   const meldWith = (index, tiles) => melds.with(index, { kind: melds[index].kind, tiles });
+  /** @param {{seat: number, penalty?: Penalty | null}} event */
+  const penaltiesAfter = ({ seat, penalty }) => felt.penalties.with(seat, felt.penalties[seat].concat(penalty ?? []));
   switch (event.type) {
     case "cleared":
       return { ...newFelt(felt.options), sheet: felt.sheet, first: felt.first, hand: felt.hand + 1 };
@@ -143,15 +166,21 @@ function changesToFelt(felt, event) {
         taken: event.tile,
         discards: withOfferMarked(discards, event, true),
       };
-    case "tile_returned": {
-      const restored = withOfferMarked(discards, event, false);
-      return { ...stepped(event.seat, -1), drawn: false, taken: null, has_put_back: true, discards: restored };
-    }
+    case "tile_returned":
+      return {
+        ...stepped(event.seat, -1),
+        drawn: false,
+        taken: null,
+        has_put_back: true,
+        discards: withOfferMarked(discards, event, false),
+        penalties: penaltiesAfter(event),
+      };
     case "laid": {
       const { seat } = event;
       const tiles = tilesIn(event.melds);
       const opening = {
         openings: felt.openings.with(seat, openingOf(event.melds, okeyOn(felt))),
+        fed: felt.fed.with(leftOf(seat), fedPenalty(felt, seat, event.melds)),
         has_just_opened: true,
       };
       return {
@@ -178,7 +207,7 @@ function changesToFelt(felt, event) {
         mover: (event.seat + 1) % SEATS,
         discards: withDiscard(discards, event),
         counts: counts.with(event.seat, counts[event.seat] - 1),
-        penalties: felt.penalties.with(event.seat, felt.penalties[event.seat].concat(event.penalty ?? [])),
+        penalties: penaltiesAfter(event),
       };
     case "racks_shown":
       return { mover: null, racks_left: event.racks };

@@ -14,9 +14,9 @@ import { drawFelt101, meldButtons } from "./felt.js";
 import { Hand101 } from "./hand.js";
 import { isPlayable, pointsOf, takes } from "./melds.js";
 import "./refusals.js";
-import { drawScores, handResult, matchResult, penaltyWords } from "./results.js";
+import { drawScores, fedWords, handResult, matchResult, penaltyWords } from "./results.js";
 import { rackSum } from "./scoring.js";
-import { factOf, followSight, neededToOpen, YUZBIR_EVENTS } from "./sight.js";
+import { factOf, fedPenalty, followSight, neededToOpen, YUZBIR_EVENTS } from "./sight.js";
 import { tableMoveWords } from "./turn-words.js";
 
 /** @param {HTMLElement} meld @param {number} x @returns {End} */
@@ -55,7 +55,9 @@ class Yuzbir extends BasePage {
     if (!("seat" in event)) return;
     const { type, seat } = event;
     const name = client.nameOf(seat);
-    if (type === "discarded" && event.penalty) notify(`${name} ${penaltyWords(event.penalty)}: +101`);
+    if ("penalty" in event && event.penalty) notify(`${name} ${penaltyWords(event.penalty)}: +101`);
+    const fed = type === "laid" && fedPenalty(before, seat, event.melds);
+    if (fed) notify(`${client.nameOf(leftOf(seat))} ${fedWords()}: +${fed}`);
     const words = tableMoveWords(event, before);
     if (!words) return;
     this.render();
