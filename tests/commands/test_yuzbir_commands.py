@@ -31,7 +31,7 @@ def test_a_record_is_verified_and_replayed(tmp_path):
 def test_load_takes_options_and_plays_through_the_rests(site, tmp_path):
     load = ["load", "--url", site.url, "--game=yuzbir", "--tables=1", "--think-ms=0", "--records", tmp_path]
 
-    chosen = ["hands=3", "partners=true", "threshold=51", "fed_penalty=true", "pace=quick"]
+    chosen = ["hands=3", "partners=true", "threshold=51", "fed_penalty=true", 'pace="quick"']
 
     done = kahvehane(*load, "--seconds=10", *(f"--option={each}" for each in chosen))
 
