@@ -43,6 +43,9 @@ async def test_a_tap_moves_by_the_higher_die_unless_the_dice_were_swapped(opposi
 async def test_landing_points_light_up_with_no_server_and_a_drag_may_use_both_dice(opposite, device):
     white, black = await opposite(OPENING, (6, 5), device)
     await white.page.context.set_offline(True)
+    await expect(white["#lasting-notice"]).to_contain_text("Bağlantı koptu")
+    note, table = await white["#lasting-notice"].bounding_box(), await white["main"].bounding_box()
+    assert note["y"] + note["height"] <= table["y"] + 0.5
 
     await white.pick_up(24)
     assert await white.points("lit") == [13, 18]
@@ -50,7 +53,7 @@ async def test_landing_points_light_up_with_no_server_and_a_drag_may_use_both_di
     await expect(white.checkers(WHITE, 24)).to_have_count(2)
     await white.drag(24, 13)
     await white.press("#confirm")
-    await expect(white["#notice"]).to_contain_text("Bağlantı koptu")
+    await expect(white["#lasting-notice"]).to_contain_text("Bağlantı koptu")
     await white.page.context.set_offline(False)
 
     assert await last_play(black) == moves("24/18 18/13")

@@ -22,8 +22,10 @@ async def test_the_table_tells_of_an_outage_of_low_time_and_of_the_flag(site, op
     await expect(white[".clock.running"]).to_have_class(re.compile("low"))
 
     with site.without("tavla"):
-        await expect(white["#notice"]).to_have_text("Sitede kesinti var. Saatler durduruldu.")
-    await expect(white["#notice"]).to_have_text(re.compile(r"Kesinti sırasında saatler \d+ saniye durdu"))
+        await expect(white["#lasting-notice"]).to_have_text("Sitede kesinti var. Saatler durduruldu.")
+    await expect(white["#lasting-notice"]).to_have_text(
+        re.compile(r"Kesinti sırasında saatler \d+ saniye durdu")
+    )
 
     await expect(white[".clock.running"]).to_have_class(re.compile("on-reserve"))
     loser = black.game.mover

@@ -34,13 +34,16 @@ async def order(client, table, drink):
 
 async def test_a_face_is_chosen_at_the_table_and_tea_comes_for_everyone(players, opposite, person):
     white, black = await opposite(device=PHONE)
+    other = await person(f"/t/{black.table.id}", client=players[1])
+    await expect(other["#far .avatar"]).to_have_attribute(*showing("none"))
     await white.press("#open-menu")
     await white.press("#own-face summary")
     await white.press("#avatars [value=gull]")
     await expect(white["#near .avatar"]).to_have_attribute(*showing("gull"))
     await white.page.keyboard.press("Escape")
-    other = await person(f"/t/{black.table.id}", client=players[1])
     await expect(other["#far .avatar"]).to_have_attribute(*showing("gull"))
+    await players[1].request("PUT", "/api/me", {"name": "Memo"})  # he sat down after her page was opened
+    await expect(white["#far .name"]).to_have_text("Memo")
 
     await white.press("#open-chat")
     await white.press("#drinks [value=order_coffee]")
@@ -95,7 +98,7 @@ async def test_chat_covers_no_board_rack_or_tile_on_any_screen(guest, players, o
         await at["#open-chat"].dispatch_event("click")
         for screen in SCREENS:
             await at.page.set_viewport_size(screen)
-            parts = "#room:not(:has(.felt)), #rack, .heap, #middle, #controls .button"
+            parts = "#room:not(:has(.felt)), #rack, .heap, #middle, #controls .button, .player .score"
             assert await at.page.evaluate(COVERED, ["#chat, .bubble", parts]) == [], screen
 
 

@@ -1,4 +1,4 @@
-"""The browser against a later server, and release 1's records."""
+"""The browser against a later server and release 1's records, and a browser that is too old."""
 
 import json
 
@@ -43,6 +43,16 @@ async def test_the_page_skips_a_later_frame_and_fetches_a_view_for_a_later_event
     await expect(at["#ending-title"]).to_have_text("Maçı kazandın!")
     await expect(at["#ending-detail"]).to_have_text("")
     assert "sync" in asked
+
+
+async def test_a_browser_that_lacks_a_feature_is_told_which_versions_work(person):
+    at = await person("/help")
+    await expect(at["#old-browser"]).to_have_count(0)
+
+    await at.page.add_init_script("CSS.supports = (condition) => !condition.includes('&')")
+    await at.page.reload()
+
+    await expect(at["#old-browser"]).to_contain_text("iOS 16.5")
 
 
 async def test_a_saved_verifier_accepts_old_records_and_new_ones(site, person, tmp_path):

@@ -5,17 +5,28 @@ from playwright.async_api import expect
 
 from kahvehane_okey.rules import OKEY
 from kahvehane_okey.rules.yuzbir import YUZBIR
-from kahvehane_tavla.rules import TAVLA, ResignMatch
+from kahvehane_tavla.rules import TAVLA, OfferResignation, ResignMatch
 from kahvehane_tavla.rules.board import START
 from tests.support.browsing import PHONE, UPRIGHT
 from tests.support.okey import seated
 from tests.support.playing import a_play
+from tests.support.positions import position
 
 # A headless browser has no motor and no screen, so what is asked of them is noted.
 NOTE_DEVICE = """() => {
     window.asked = [];
     navigator.vibrate = () => asked.push("buzz");
     navigator.wakeLock.request = async () => (asked.push("wake"), { release: () => asked.push("sleep") });
+}"""
+WAKE_ONLY_AFTER_A_TAP = """() => {
+    window.asked = [];
+    let hasTapped = false;
+    addEventListener("pointerdown", () => (hasTapped = true), true);
+    navigator.wakeLock.request = async () => {
+        asked.push(hasTapped ? "granted" : "refused");
+        if (!hasTapped) throw new DOMException("", "NotAllowedError");
+        return { released: false };
+    };
 }"""
 NO_LONG_TIMERS = """() => {
     const { setTimeout } = window;
@@ -88,6 +99,40 @@ async def test_the_phone_buzzes_on_a_turn_and_stays_awake_until_the_end(players,
 
     await expect(white["#ended"]).to_be_visible()
     assert await white.page.evaluate("asked") == ["buzz", "sleep"]
+
+
+async def test_a_refused_wake_lock_is_asked_for_again_at_the_next_tap_and_then_kept(opposite):
+    white, _ = await opposite(sides=(START, START), dice=(6, 1), device=PHONE, reduced_motion="reduce")
+    await white.page.add_init_script(f"({WAKE_ONLY_AFTER_A_TAP})()")
+    await white.page.reload()
+    await white.has_turn()
+
+    await white.tap(13)
+    await white.tap(8)
+
+    await expect(white["#confirm"]).to_be_enabled()
+    assert await white.page.evaluate("asked") == ["refused", "granted"]
+
+
+async def test_a_forced_turn_plays_itself_only_once_the_open_offer_is_answered(opposite):
+    one_way = position("""
+        point  13  1  19
+        white   1 14   .
+        black   .  .  15
+    """)
+    white, black = await opposite(sides=one_way, dice=(2, 1), reduced_motion="reduce")
+    await black.send(OfferResignation(round=1, number=1))
+    await white.page.evaluate("document.getElementById('prefer-forced').click()")
+    await white.page.clock.install()
+    await white.page.reload()
+    await expect(white["#offer"]).to_be_visible()
+
+    await white.page.clock.run_for(3000)
+
+    await expect(white.checkers(0, 13)).to_have_count(1)
+    await white.press("#decline-offer")
+    await black.until(lambda: black.game.last)
+    assert sum(die for _, die in black.game.last.moves) == 3
 
 
 async def test_the_computers_pace_is_chosen_and_remembered(players, person):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browsing import PHONE
+from tests.support.browsing import PHONE, Person
 
 LESSON = "#guide [data-lesson]:not([hidden])"
 TOO_LONG = """(guide) => {
@@ -46,7 +46,25 @@ async def test_tavla_is_learnt_from_the_first_move_to_bearing_off(person):
 
     assert met[:2] == ["move", "confirm"]
     assert met.count("move") == met.count("confirm") == 1
+    if not await at.checkers(0, 0).count():
+        await read(at, "none-off")
     await read(at, "end")
+    await expect(at["#guide"]).to_be_hidden()
+
+
+async def test_the_guide_is_there_on_coming_back_and_tells_a_loser_with_none_off_how_to_bear_off(person):
+    at = await guided(person, "tavla")
+    await read(at, "goal")
+    table = at.page.url.removesuffix("?guide")
+    await at.page.close()
+
+    at = Person(await at.page.context.new_page(), touch=True)
+    await at.page.goto(table, wait_until="commit")
+
+    await read(at, "way")
+    for button in ("#open-menu", "#resign-match", "#question-yes"):
+        await at[button].press("Enter")
+    await read(at, "none-off", "end")
     await expect(at["#guide"]).to_be_hidden()
 
 

@@ -152,6 +152,7 @@ async def test_a_spectator_and_a_second_device_check_the_record_alone_and_say_so
     ]:
         verdict, report = await who.verdict()
         assert (verdict, words in report, "yalnızca kayıt" in report) == ("yes", True, True)
+        assert "Safari" in report
 
 
 async def test_two_tabs_make_one_contribution(players, person):

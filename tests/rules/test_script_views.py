@@ -24,10 +24,10 @@ FOLLOW = """async (games) => {
     const { BACKGAMMON } = await import("./backgammon/match.js");
     const { followSight, newFelt, OKEY_EVENTS } = await import("./okey/sight.js");
     return games.map(({ game, seat, events }) => {
-        const { length, points } = events[0].setup.options;
+        const { length, points, ...rules } = events[0].setup.options;
         const ruleset = { tavla: TAVLA, backgammon: BACKGAMMON }[game];
         const [follow, known] = ruleset ? [ruleset.follow, ruleset.events] : [followSight, OKEY_EVENTS];
-        let view = ruleset ? ruleset.start(length) : { felt: newFelt({ points }), seat, rack: [] };
+        let view = ruleset ? ruleset.start(length, rules) : { felt: newFelt({ points }), seat, rack: [] };
         let table = {};
         return events.map((event) => {
             const changed = evolve(table, event);

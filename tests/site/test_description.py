@@ -52,6 +52,8 @@ async def test_every_frame_of_a_tavla_table_matches_the_schema(site, players, se
             await socket.order(command)
         await players[0].say(mover.table.id, "Eline sağlık")
         await socket.next("said")
+        await players[0].request("PUT", "/api/me/avatar", {"avatar": "cat"})
+        await socket.next("player")
 
     assert {each["type"] for each in socket.frames} == {
         "time",
@@ -60,6 +62,7 @@ async def test_every_frame_of_a_tavla_table_matches_the_schema(site, players, se
         "accepted",
         "refused",
         "said",
+        "player",
     }
     for frame in socket.frames:
         frames("ServerFrame").validate(frame)

@@ -3,8 +3,10 @@ import pytest
 
 from kahvehane.client import Client
 from kahvehane_okey.rules import OKEY
+from kahvehane_tavla.rules import ResignMatch
 from tests.support.community import befriend, friends_of
 from tests.support.people import PASSWORD
+from tests.support.playing import match_between
 from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
@@ -72,6 +74,22 @@ async def test_friends_see_who_is_online_or_at_a_table_from_another_gateway(site
             await mehmet.request("PUT", "/api/me/privacy", {"appear_offline": False})
             await until({mehmet.id: table})
         await until({})
+
+
+async def test_a_friend_at_a_result_screen_is_online_and_not_playing(site, members):
+    ayse, mehmet = members
+    await befriend(ayse, mehmet)
+
+    async def until(playing):
+        wanted = {"type": "friends", "online": {mehmet.id: None}, "playing": playing}
+        while await news.receive_json() != wanted:
+            pass
+
+    async with aiohttp.ClientSession(site.url) as http, match_between(ayse, mehmet) as seats:
+        news = await http.ws_connect("/api/news?friends", headers={"Authorization": f"Bearer {ayse.token}"})
+        await until([mehmet.id])
+        await seats[0].send(ResignMatch())
+        await until([])
 
 
 async def test_a_player_chooses_who_may_challenge_them(members, member):

@@ -46,6 +46,8 @@ def _left_in_mid_turn():
 def new_records():
     tables = {
         "tavla played": OfflineTable(length=1).play(),
+        "tavla re-rolled": _offered_and_resigned(opening="reroll"),
+        "tavla begun by the winner": _offered_and_resigned(starter="winner"),
         "tavla lost on time": _lost_on_time(),
         "okey left between turns": _left_and_returned_between_turns(),
         "okey left in mid-turn": _left_in_mid_turn(),

@@ -21,6 +21,7 @@ async def main() -> None:
         subscriptions = TableSubscriptions(service.bus)
         times = TimeBroadcaster(playtime)
         await subscriptions.watch_elections()
+        await subscriptions.watch_players()
         registry = await SocketRegistry.start(service)
         presence = await Presence.follow(service.bus)
         spectators = await SpectatorDirectory.follow(service.bus)

@@ -70,6 +70,12 @@ class Said(Frame, frozen=True, tag="said"):
     """There is a new line in the table's chat."""
 
 
+class PlayerChanged(Frame, frozen=True, tag="player"):
+    """Somebody who sits at the table has another name, face or label."""
+
+    player: Player
+
+
 class Spectators(Frame, frozen=True, tag="spectators"):
     """Who watches a private table. It is sent to a seated player whose socket asked with `?spectators`."""
 
@@ -140,4 +146,4 @@ NewsFrame = (
     | Rejected
 )
 ClientFrame = Send | Sync
-ServerFrame = View | Committed | Time | Accepted | Rejected | Said | Spectators
+ServerFrame = View | Committed | Time | Accepted | Rejected | Said | PlayerChanged | Spectators

@@ -14,6 +14,7 @@ from msgspec import Raw, json
 from kahvehane.api.frames import (
     Accepted,
     Committed,
+    PlayerChanged,
     Rejected,
     Said,
     Send,
@@ -185,7 +186,7 @@ class LiveTable(Generic[V]):
                 return frame.version > self.version
             case Time():
                 self.time = frame
-            case Said() | Spectators():
+            case Said() | PlayerChanged() | Spectators():
                 pass
             case Accepted() | Rejected():
                 if frame.id is None:  # a sync was refused: a new socket brings a view

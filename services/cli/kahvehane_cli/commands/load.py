@@ -19,11 +19,14 @@ _FORMATS = {name.replace("_", "-"): name for name in FORMATS}
 
 
 def _table_option(text: str) -> tuple[str, Any]:
+    """A value is JSON, or else plain text."""
     name, _, value = text.partition("=")
+    if not (name and value):
+        raise ValueError(f"{text!r} is not a name, =, and a value, such as partners=true")
     try:
         return name, json.decode(value)
     except ValueError:
-        raise ValueError(f"{text!r} is not a name, =, and a JSON value, such as partners=true") from None
+        return name, value
 
 
 @command
@@ -35,7 +38,7 @@ def _table_option(text: str) -> tuple[str, Any]:
     type=_table_option,
     metavar="NAME=VALUE",
     multiple=True,
-    help="An option of each table, such as partners=true. It can be repeated.",
+    help="An option of each table, such as partners=true or opening=reroll. It can be repeated.",
 )
 @click.option("--tables", type=click.IntRange(1, 100_000), default=10, help="Tables in play at once.")
 @click.option("--think-ms", type=click.IntRange(0), default=500, help="Mean pause before each turn.")

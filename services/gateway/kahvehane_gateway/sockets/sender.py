@@ -13,7 +13,8 @@ from prometheus_client import Counter
 from kahvehane.api.frames import Accepted, Committed, ServerFrame, View
 from kahvehane.log.commit import Commit, tag_of, tagged
 from kahvehane.log.snapshot import read_table
-from kahvehane.table.placings import Placing, placings_at
+from kahvehane.table.placings import placings_at
+from kahvehane.table.state import Table
 from kahvehane.telemetry.metrics import registry_of
 
 MAX_UNSENT_BYTES = 128 * 1024
@@ -34,11 +35,11 @@ def framed(frame: ServerFrame) -> bytes:
     ) + text
 
 
-def _placings_in(commit: Commit) -> list[Placing]:
-    """Only a checkpoint can end a table, so an ordinary turn is not decoded."""
-    if commit.is_delta or not tagged(commit, ["ended"]):
-        return []
-    return placings_at(read_table(commit))
+def _table_if_seated_or_ended(commit: Commit) -> Table | None:
+    """Only a checkpoint can do either, so an ordinary turn is not decoded."""
+    if commit.is_delta or not tagged(commit, ["seated", "ended"]):
+        return None
+    return read_table(commit)
 
 
 class EncodedCommit:
@@ -50,7 +51,8 @@ class EncodedCommit:
         self.cause = commit.cause
         self._commit = commit
         self._public = {each.to for each in commit.events} == {"all"}
-        self._placings = _placings_in(commit)
+        self.table = _table_if_seated_or_ended(commit)
+        self._placings = placings_at(self.table) if self.table and self.table.outcome else []
         self._frames: dict[int | None, bytes] = {}
 
     def frame_for(self, seat: int | None) -> bytes:
@@ -82,6 +84,9 @@ class SocketSender:
         self.seat: int | None = None
         self.is_private = True
         """The table is not listed."""
+        self.players: tuple[str, ...] = ()
+        """Who sits at the table."""
+        self.has_ended = False
         self.unanswered: str | None = None
         """The id of the command that is with a referee."""
         self.on_accepted: Callable[[], None] | None = None
@@ -107,6 +112,7 @@ class SocketSender:
             self.seat = view.seat
             self.is_private = not view.table.setup.listed
             self.version = view.version
+            self._note(view.table)
             self.send_frame(view)
         for commit in held:
             self.hear(commit)
@@ -125,12 +131,18 @@ class SocketSender:
             self._held.append(commit)
         elif commit.version == self.version + 1 and not commit.reseats:
             self.version = commit.version
+            if commit.table:
+                self._note(commit.table)
             if self.seat is None and self.is_private:
                 return commit.frame_for_private_spectator()
             return commit.frame_for(self.seat)
         elif commit.version > self.version:
             self.resynchronise()
         return b""
+
+    def _note(self, table: Table) -> None:
+        self.players = tuple(seat.player for seat in table.seats)
+        self.has_ended = table.outcome is not None
 
     def _acceptance_in(self, commit: EncodedCommit) -> bytes:
         """A commit is repeated only once it is stored, so it proves as much as a referee's answer would."""

@@ -5,11 +5,13 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from msgspec import json
 from nats.aio.msg import Msg
 from nats.errors import ConnectionClosedError
 from prometheus_client import Gauge
 
-from kahvehane.api.frames import Said
+from kahvehane.api.frames import PlayerChanged, Said
+from kahvehane.contracts.accounts import Player
 from kahvehane.contracts.referee import ViewRequest, referee_of
 from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.snapshot import UnreadableSnapshot
@@ -22,8 +24,14 @@ from kahvehane_gateway.sockets.sender import EncodedCommit, SocketSender
 
 QUIET_FOR = 15
 _CHECKS_AT_ONCE = 50
+_CHANGED_PLAYERS = "players"
 
 SOCKETS = Gauge("kahvehane_sockets", "Open sockets", registry=registry_of("gateway"))
+
+
+async def announce_changed_player(bus: Bus, player: Player) -> None:
+    """Every gateway passes it on to the sockets of the tables at which this player sits."""
+    await bus.publish(_CHANGED_PLAYERS, json.encode(player))
 
 
 class _TableSubscription:
@@ -77,6 +85,16 @@ class TableSubscriptions:
             self._elected_at = time.monotonic()
 
         await self._bus.connection.subscribe(LEADER_ELECTED, cb=note)
+
+    async def watch_players(self) -> None:
+        async def forward(message: Msg) -> None:
+            player = json.decode(message.data, type=Player)
+            for subscription in self._subscriptions.values():
+                for sender in subscription.senders:
+                    if player.id in sender.players:
+                        sender.send_frame(PlayerChanged(player))
+
+        await self._bus.connection.subscribe(_CHANGED_PLAYERS, cb=forward)
 
     @asynccontextmanager
     async def subscribed(self, table: TableId, sender: SocketSender) -> AsyncIterator[None]:

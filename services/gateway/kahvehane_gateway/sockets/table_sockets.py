@@ -89,7 +89,7 @@ class TableSockets:
             spectators.note(str(table), sender, context.visitor, "spectators" in context.request.query)
 
         def seated_at() -> Playing | None:
-            if sender.seat is None or table.kind == "correspondence":
+            if sender.seat is None or sender.has_ended or table.kind == "correspondence":
                 return None
             return Playing(None if sender.is_private else str(table))
 

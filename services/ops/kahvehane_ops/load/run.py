@@ -30,9 +30,11 @@ async def crowd(
     options: Mapping[str, Any] = {},
 ) -> AsyncIterator[list[PlayerGroup]]:
     """Inside, every table is being played at, and `statistics` counts."""
-    seats = random_player_of(game).seats
+    player = random_player_of(game)
     rules = installed.game(game)
-    rules.setup(dict(options), rules.settings_type(), None)  # a wrong option fails now, and once
+    rules.setup(
+        {**player.options, **options}, rules.settings_type(), None
+    )  # a wrong option fails now, and once
     async with Client(url, patience=3) as scout:
         await scout.open_tables()  # a wrong address fails now, and once
     if records:
@@ -42,7 +44,7 @@ async def crowd(
 
     async def arrive(number: int) -> PlayerGroup:
         async with arrivals:
-            clients = [await everyone.enter_async_context(Client(url)) for _ in range(seats)]
+            clients = [await everyone.enter_async_context(Client(url)) for _ in range(player.seats)]
             for seat, client in enumerate(clients):
                 await client.enter(f"Load {number}.{seat}")
             group = PlayerGroup(clients, game, think, statistics, records, options)

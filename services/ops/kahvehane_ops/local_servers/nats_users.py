@@ -63,7 +63,7 @@ def _of_referee(games: list[str]) -> _Rights:
 def _of_gateway() -> _Rights:
     """A coach's calls are in its game's package, so the gateway may make any that is not declared here."""
     others = [each.subject for each in declared_calls() if "gateway" not in each.callers]
-    among_gateways = ["presence", "spectators"]
+    among_gateways = ["presence", "spectators", "players"]
     live = [_LIVE_COMMITS, "live.chat.>", "live.playtime"]
     return _Rights(
         publish=["bots.*", "referee.*.command.*", *among_gateways, f"{_GET}.PLAYTIME"],

@@ -7,6 +7,7 @@ from msgspec import Struct
 from kahvehane_tavla.rules import Match
 from kahvehane_tavla.rules.backgammon import CubeMatch
 from kahvehane_tavla.rules.backgammon.events import CubeEvent
+from kahvehane_tavla.rules.options import Opening, Starter
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_ROLLS = 3000
@@ -16,9 +17,13 @@ MAX_REVIEWS_WAITING = 3
 Ruleset = Literal["tavla", "backgammon"]
 
 
-def state_at(game: Ruleset, length: int, score: tuple[int, int], crawford: bool) -> Match:
-    """Before a game's opening roll."""
-    return Match(length, score) if game == "tavla" else CubeMatch(length, score, crawford=crawford)
+def state_at(
+    game: Ruleset, length: int, score: tuple[int, int], crawford: bool, opening: Opening, starter: Starter
+) -> Match:
+    """Before a game's first roll. A game with the cube has no house rules."""
+    if game == "tavla":
+        return Match(length, score, opening=opening, starter=starter)
+    return CubeMatch(length, score, crawford=crawford)
 
 
 class ImportedGame(Struct, frozen=True):
@@ -30,7 +35,7 @@ class ImportedGame(Struct, frozen=True):
     events: list[CubeEvent]
 
 
-class ImportedMatch(Struct, frozen=True):
+class ImportedMatch(Struct, frozen=True, omit_defaults=True):
     """Pairs go by the file's columns."""
 
     game: Ruleset
@@ -42,9 +47,11 @@ class ImportedMatch(Struct, frozen=True):
     games: list[ImportedGame]
     left_out: list[int]
     """The numbers of the games that could not be read."""
+    opening: Opening = "play"
+    starter: Starter = "roll"
 
     def start_of(self, game: ImportedGame) -> Match:
-        return state_at(self.game, self.length, game.score, game.crawford)
+        return state_at(self.game, self.length, game.score, game.crawford, self.opening, self.starter)
 
     @property
     def is_whole(self) -> bool:

@@ -7,19 +7,20 @@ from msgspec.structs import replace
 
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.bot.cube_stakes import cube_match_chance
-from kahvehane_tavla.bot.stakes import match_chance
+from kahvehane_tavla.bot.stakes import match_chance, winners_edge
 from kahvehane_tavla.rules.advice import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
+from kahvehane_tavla.rules.options import Starter
 
 NOTICEABLE = 0.02
 STILL_OPEN = 0.25
 
 
-def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> Review:
+def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int, starter: Starter = "roll") -> Review:
     turns = _without_obvious_rolls(turns)
     winner = outcome.ranks.index(1)
     won = _summed(turns, winner)
     lost = _summed(turns, 1 - winner)
-    *between_games, at_the_end = _given_up(turns, outcome, length)
+    *between_games, at_the_end = _given_up(turns, outcome, length, starter)
     timeout = round(at_the_end if outcome.reason == "timeout" else 0, 4)
     resignations = round(sum(between_games) + at_the_end - timeout, 4)
     play = round(lost.cost - won.cost, 4)
@@ -42,7 +43,7 @@ def _without_obvious_rolls(turns: list[ReviewedTurn]) -> list[ReviewedTurn]:
     return [turn for turn in turns if not turn.cube_decision or turn.choices > 1]
 
 
-def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> list[float]:
+def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int, starter: Starter) -> list[float]:
     """What the winner gained with no move made: before each game that has turns, and after the last turn.
 
     A game that is played out leaves the chances where the next begins, so this is only what was given up.
@@ -50,24 +51,27 @@ def _given_up(turns: list[ReviewedTurn], outcome: Outcome, length: int) -> list[
     winner = outcome.ranks.index(1)
     has_cube = any(turn.cube for turn in turns)
 
-    def chances_at(score: Sequence[int], earlier: Sequence[int]) -> float:
+    def chances_at(score: Sequence[int], earlier: Sequence[int], begins: int) -> float:
         mine = length - score[winner]
         theirs = length - score[1 - winner]
         if has_cube:
             return cube_match_chance(mine, theirs, is_crawford=max(earlier) < length - 1)
-        return match_chance(mine, theirs)
+        if not any(score):
+            return 0.5
+        edge = winners_edge(starter)
+        return match_chance(mine, theirs, edge if begins == winner else -edge)
 
     gains = []
     chances = 0.5
     score = (0, 0)
     for _, grouped in groupby(turns, key=lambda turn: turn.game):
         game = list(grouped)
-        gains.append(chances_at(game[0].score, earlier=score) - chances)
+        gains.append(chances_at(game[0].score, earlier=score, begins=game[0].seat) - chances)
         score = game[0].score
         chances = 1 - game[-1].chances if winner else game[-1].chances
     if outcome.reason == "timeout" and outcome.scores != score:
         # The flag fell before a move of the last game was made.
-        at_its_start = chances_at(outcome.scores, earlier=score)
+        at_its_start = chances_at(outcome.scores, earlier=score, begins=1 - winner)
         gains.append(at_its_start - chances)
         chances = at_its_start
     return [*gains, 1 - chances]

@@ -39,7 +39,7 @@ class Turn(NamedTuple):
 
     @property
     def opening(self) -> bool:
-        return self.before.last is None
+        return self.before.last is None and self.before.plays_opening_roll
 
 
 class CubeTurn(NamedTuple):
@@ -148,7 +148,7 @@ def luck_of_rolls(evaluator: Evaluator, turn: Turn) -> dict[Dice, float]:
     rolls = [roll for roll in ROLLS if not (turn.opening and roll[0] == roll[1])]
     worth = _worth(evaluator, stakes_in(turn.before, turn.seat), board, rolls)
     usual = _mean(worth)
-    if turn.opening:  # the opponent was as likely to start
+    if turn.before.last is None and turn.before.has_opening_roll:  # the opponent was as likely to start
         theirs = _worth(evaluator, stakes_in(turn.before, 1 - turn.seat), board, rolls)
         total = 1 if turn.before.length else 0  # two chances add up to 1, and points won and lost to 0
         usual = (usual + total - _mean(theirs)) / 2

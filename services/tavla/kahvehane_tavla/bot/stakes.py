@@ -5,19 +5,30 @@ from typing import NamedTuple, Self
 
 from kahvehane_tavla.bot.evaluator import Chances
 from kahvehane_tavla.rules import Match
+from kahvehane_tavla.rules.options import Starter
 
 MARS_RATE = 0.27
 """The share of games between good players that end in a mars: bgsage's estimate for the opening position."""
+STARTERS_EDGE = 0.026
+"""What throwing first adds to an even chance of a game, by bgsage's estimate."""
+
+
+def winners_edge(starter: Starter) -> float:
+    """What winning a game adds to the chance of the next."""
+    return STARTERS_EDGE if starter == "winner" else 0
 
 
 @cache
-def match_chance(mine: int, theirs: int) -> float:
-    """Of winning a match between equals, before a game, when each side still needs this many points."""
+def match_chance(mine: int, theirs: int, edge: float = 0) -> float:
+    """Of winning a match between equals, before a game, when each side still needs this many points.
+
+    `edge` is added to my chance of that game. In each later one it belongs to the last game's winner.
+    """
     if mine <= 0 or theirs <= 0:
         return float(mine <= 0)
-    single = match_chance(mine - 1, theirs) + match_chance(mine, theirs - 1)
-    double = match_chance(mine - 2, theirs) + match_chance(mine, theirs - 2)
-    return ((1 - MARS_RATE) * single + MARS_RATE * double) / 2
+    win = 0.5 + edge
+    chances = Chances(win, win * MARS_RATE, (1 - win) * MARS_RATE)
+    return Stakes.needing(mine, theirs, abs(edge)).expected(chances)
 
 
 class Stakes(NamedTuple):
@@ -29,17 +40,18 @@ class Stakes(NamedTuple):
     marsed: float
 
     @classmethod
-    def needing(cls, mine: int, theirs: int) -> Self:
+    def needing(cls, mine: int, theirs: int, edge: float = 0) -> Self:
         return cls(
-            mars=match_chance(mine - 2, theirs),
-            win=match_chance(mine - 1, theirs),
-            loss=match_chance(mine, theirs - 1),
-            marsed=match_chance(mine, theirs - 2),
+            mars=match_chance(mine - 2, theirs, edge),
+            win=match_chance(mine - 1, theirs, edge),
+            loss=match_chance(mine, theirs - 1, -edge),
+            marsed=match_chance(mine, theirs - 2, -edge),
         )
 
     @classmethod
     def in_match(cls, match: Match, seat: int) -> Self:
-        return cls.needing(match.length - match.score[seat], match.length - match.score[1 - seat])
+        needed = [match.length - score for score in match.score]
+        return cls.needing(needed[seat], needed[1 - seat], winners_edge(match.starter))
 
     @property
     def point(self) -> float:

@@ -50,7 +50,8 @@ def _turns_in(record: Record[Event]) -> list[Turn | CubeTurn]:
 
 def _summarize(record: Record[Event], turns: list[ReviewedTurn]) -> Review:
     assert record.outcome
-    return review_of(turns, record.outcome, record.setup.options["length"])
+    start = installed.game(record.game).start(record.setup)
+    return review_of(turns, record.outcome, start.length, start.starter)
 
 
 class TavlaStrategy(Strategy):

@@ -137,4 +137,5 @@ def _summarize(match: ImportedMatch, turns: list[ReviewedTurn]) -> Review:
     leader = int(match.score[1] > match.score[0])
     if not match.is_whole:
         return review_of_a_part(turns, leader)
-    return review_of(turns, Outcome("played", (2, 1) if leader else (1, 2), match.score), match.length)
+    outcome = Outcome("played", (2, 1) if leader else (1, 2), match.score)
+    return review_of(turns, outcome, match.length, match.starter)

@@ -46,6 +46,10 @@ def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
         f'; [EventDate "{played_on:%Y.%m.%d}"]',
     ]
     lines += ['; [Variation "Backgammon"]', f'; [Crawford "{crawford}"]', f'; [CubeLimit "{cube_limit}"]']
+    if start.opening == "reroll":
+        lines.append('; [Opening "reroll"]')
+    if start.starter == "winner":
+        lines.append('; [Starter "winner"]')
     for event in record.events():
         if isinstance(event, Forfeited):
             how = "ran out of time" if event.reason == "timeout" else "resigned"

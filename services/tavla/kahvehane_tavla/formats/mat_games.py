@@ -60,8 +60,10 @@ class GameReader:
         hops = hops_in(action.text[3:])
         if hops is None:
             raise self._fault(action, "unreadable", "is not written as a play is")
-        if self.match.mover is None:
+        if self.match.mover is None and self.match.plays_opening_roll:
             self._open(action, max(dice), min(dice))
+        elif self.match.mover is None:  # a file has no roll that was not played
+            self._add(Rolled(self.match.rolls, seat, dice))
         else:
             self._require_turn(action)
             if isinstance(self.match, CubeMatch) and self.match.awaits_choice:

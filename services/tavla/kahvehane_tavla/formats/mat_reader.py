@@ -38,7 +38,8 @@ def read_mat(text: str, before_each_game: Callable[[], None] = lambda: None) -> 
     for n, game in enumerate(written.games):
         before_each_game()
         crawford = written.has_crawford and _is_crawford(length, written.games[max(0, n - 1) : n + 1])
-        reader = GameReader(game, state_at(ruleset, length, game.score, crawford), game is written.games[-1])
+        start = state_at(ruleset, length, game.score, crawford, written.opening, written.starter)
+        reader = GameReader(game, start, game is written.games[-1])
         try:
             _require_score(game, length, reached)
             reader.read()
@@ -50,7 +51,9 @@ def read_mat(text: str, before_each_game: Callable[[], None] = lambda: None) -> 
             games.append(ImportedGame(game.number, game.score, crawford, reader.events))
             reached = score = reader.match.score
     left_out = [fault.game or 0 for fault in faults]
-    return Reading(ImportedMatch(ruleset, length, _names(written), score, games, left_out), faults)
+    names = _names(written)
+    match = ImportedMatch(ruleset, length, names, score, games, left_out, written.opening, written.starter)
+    return Reading(match, faults)
 
 
 def _split_within_limits(text: str) -> MatchText:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from kahvehane_tavla.rules.board import BAR
+from kahvehane_tavla.rules.options import Opening, Starter
 
 Why = Literal[
     "not_a_match",
@@ -26,6 +27,8 @@ _RIGHT_COLUMN_FROM = 20
 _LENGTH = re.compile(r"\s*(\d{1,2})\s+point\s+match\b", re.I)
 _CUBE_LIMIT = re.compile(r'\s*;\s*\[\s*cube\s*limit\s+"(\d{1,9})"', re.I)
 _CRAWFORD_OFF = re.compile(r'\s*;\s*\[\s*crawford\s+"off"', re.I)
+_REROLL = re.compile(r'\s*;\s*\[Opening "reroll"')  # see mat.py
+_WINNER_STARTS = re.compile(r'\s*;\s*\[Starter "winner"')
 _HIDDEN_PLAY = re.compile(r'\s*;\s*\[Last play ([12]) "([1-6][1-6]:[^"]*)"')  # see mat.py
 _GAME = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _LEFT_SCORE = re.compile(r":\s*+(\d{1,9})\s")
@@ -81,6 +84,8 @@ class MatchText:
     length: int | None = None
     cube_limit: int | None = None
     has_crawford: bool = True
+    opening: Opening = "play"
+    starter: Starter = "roll"
     games: list[GameText] = field(default_factory=list)
 
 
@@ -102,6 +107,10 @@ def _add_line(match: MatchText, number: int, line: str) -> None:
         match.cube_limit = int(found[1])
     elif _CRAWFORD_OFF.match(line):
         match.has_crawford = False
+    elif _REROLL.match(line):
+        match.opening = "reroll"
+    elif _WINNER_STARTS.match(line):
+        match.starter = "winner"
     elif match.games and (found := _HIDDEN_PLAY.match(line)):
         match.games[-1].actions.append(Action(number, int(found[1]) - 1, "roll", found[2]))
     elif not _COMMENT.sub("", line).strip():

@@ -43,6 +43,7 @@ class ReviewedTurn(Struct, frozen=True, omit_defaults=True):
     seat: int
     dice: tuple[int, int]
     opening: bool
+    """The dice are those of the opening roll, which is never a double."""
     moves: Moves
     choices: int
     best: Moves

@@ -37,7 +37,8 @@ class Tavla:
     evidence = staticmethod(rolls_in)
 
     def start(self, setup: Setup) -> Match:
-        return Match(read_options(setup.options, options.Options).length)
+        chosen = read_options(setup.options, options.Options)
+        return Match(chosen.length, opening=chosen.opening, starter=chosen.starter)
 
     def begin(self, match: Match) -> list[TavlaEvent]:
         return [GameBegan()]

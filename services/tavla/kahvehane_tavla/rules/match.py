@@ -17,6 +17,7 @@ from kahvehane_tavla.rules.events import (
     Rolled,
     TavlaEvent,
 )
+from kahvehane_tavla.rules.options import Opening, Starter
 from kahvehane_tavla.rules.plays import Dice
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ class Match(Struct, frozen=True):
     marses: tuple[int, int] = (0, 0)
     sides: tuple[Side, Side] = (START, START)
     mover: int | None = None
-    """Nobody, until an opening roll is won."""
+    """Nobody, until it is known who begins the game."""
     dice: Dice | None = None
     last: Played | None = None
     offer: int | None = None
@@ -40,6 +41,18 @@ class Match(Struct, frozen=True):
     offers: tuple[int, int] = (0, 0)
     won: GameWon | None = None
     forfeited: Forfeited | None = None
+    opening: Opening = "play"
+    starter: Starter = "roll"
+
+    @property
+    def has_opening_roll(self) -> bool:
+        """In this game, one die each decides who begins."""
+        return self.starter == "roll" or self.score == (0, 0)
+
+    @property
+    def plays_opening_roll(self) -> bool:
+        """This game's first play uses those two dice, and so is never a double."""
+        return self.has_opening_roll and self.opening == "play"
 
     def board(self, seat: int) -> Board:
         return Board(self.sides[seat], self.sides[1 - seat])
@@ -51,12 +64,13 @@ class Match(Struct, frozen=True):
 
 def evolve(match: M, event: TavlaEvent) -> M:
     match event:
-        case Rolled(roll, _, dice):
-            return replace(match, rolls=roll + 1, dice=dice)
+        case Rolled(roll, seat, dice):
+            return replace(match, rolls=roll + 1, mover=seat, dice=dice)
         case GameBegan():
-            return type(match)(match.length, match.score, match.rolls, match.marses)
+            return _next_game(match)
         case OpeningRolled(roll, (first, second)) if first != second:
-            return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=event.dice)
+            to_play = event.dice if match.plays_opening_roll else None
+            return replace(match, rolls=roll + 1, mover=0 if first > second else 1, dice=to_play)
         case OpeningRolled(roll):
             return replace(match, rolls=roll + 1)
         case Played(seat, moves):
@@ -76,6 +90,18 @@ def evolve(match: M, event: TavlaEvent) -> M:
             return replace(match, score=score, marses=marses, won=event, mover=None, dice=None, offer=None)
         case Forfeited():
             return replace(match, forfeited=event, mover=None, dice=None, offer=None)
+
+
+def _next_game(match: M) -> M:
+    return type(match)(
+        match.length,
+        match.score,
+        match.rolls,
+        match.marses,
+        mover=match.won.seat if match.won and not match.has_opening_roll else None,
+        opening=match.opening,
+        starter=match.starter,
+    )
 
 
 def _by_seat(seat: int, own: T, other: T) -> tuple[T, T]:

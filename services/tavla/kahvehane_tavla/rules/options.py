@@ -13,11 +13,18 @@ DAY = 24 * 3600
 USUAL_LENGTH = 5
 
 Clock = Literal["standard", "3+2", "5+5", "10+10", "1d", "3d"]
+Opening = Literal["play", "reroll"]
+"""Whether the winner of the opening roll plays its two dice, or throws both afresh."""
+Starter = Literal["roll", "winner"]
+"""Who begins each game after the first: the winner of an opening roll, or of the last game."""
+USUAL_RULES = {"opening": "play", "starter": "roll"}
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
     length: Literal[1, 3, 5, 7, 9, 11] = 5
     clock: Clock = "standard"
+    opening: Opening = "play"
+    starter: Starter = "roll"
 
 
 class CubeOptions(Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,8 +78,13 @@ def setup_of(options: Options | CubeOptions, settings: TavlaSettings, against: L
     return Setup(
         seats=2,
         timing=timing,
-        options=write_options(options),
+        options=_without_usual_rules(write_options(options)),
         level=against,
         practice=bool(against),
         correspondence=by_days,
     )
+
+
+def _without_usual_rules(options: dict[str, Any]) -> dict[str, Any]:
+    """Tables are paired by equal options, so the usual rules are written in only one way."""
+    return {name: value for name, value in options.items() if value != USUAL_RULES.get(name)}

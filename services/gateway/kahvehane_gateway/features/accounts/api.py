@@ -30,6 +30,7 @@ from kahvehane_gateway import features
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
 from kahvehane_gateway.limits.fair_queue import Busy
+from kahvehane_gateway.sockets.subscriptions import announce_changed_player
 
 T = TypeVar("T")
 A = TypeVar("A")
@@ -58,19 +59,19 @@ async def me(context: RequestContext) -> Player:
 
 @api("PUT", "/me")
 async def rename(context: RequestContext, body: Naming) -> Player:
-    return await context.ask_as_player(accounts.RENAME, body.name)
+    return await _announced(context, await context.ask_as_player(accounts.RENAME, body.name))
 
 
 @api("PUT", "/me/avatar")
 async def choose_avatar(context: RequestContext, body: AvatarChoice) -> Player:
     """Choose the drawing that stands for you at a table."""
-    return await context.ask_as_player(accounts.CHOOSE_AVATAR, body.avatar)
+    return await _announced(context, await context.ask_as_player(accounts.CHOOSE_AVATAR, body.avatar))
 
 
 @api("PUT", "/me/bot", idempotent=True)
 async def declare_bot(context: RequestContext) -> Player:
     """Declare, for good, that a program plays this account."""
-    return await context.ask(accounts.DECLARE_BOT, context.me.id)
+    return await _announced(context, await context.ask(accounts.DECLARE_BOT, context.me.id))
 
 
 @api("GET", "/players/{player}")
@@ -87,7 +88,9 @@ async def register(context: RequestContext, body: Registration) -> Session:
         if not body.invitation:
             raise INVITATION_NEEDED()
         request = replace(request, invitation=body.invitation)
-    return await _admit(context, accounts.REGISTER, request, with_code=True)
+    session = await _admit(context, accounts.REGISTER, request, with_code=True)
+    await announce_changed_player(context.app.bus, session.player)
+    return session
 
 
 @api("POST", "/sessions", status=201, anyone=True, allow_banned=True, reach="strangers")
@@ -213,3 +216,8 @@ def _password_request(context: RequestContext, body: T) -> PasswordRequest[T]:
     )
     code = "-".join(letters[n : n + 4] for n in range(0, 20, 4))
     return PasswordRequest(body, context.visitor_id, context.caller.address, derived[:32].hex(), code)
+
+
+async def _announced(context: RequestContext, changed: Player) -> Player:
+    await announce_changed_player(context.app.bus, changed)
+    return changed

@@ -23,6 +23,9 @@ async def verifier(context: RequestContext) -> web.Response:
     modules = {name: assets.for_import_map(name) for script in scripts for name in assets.imported_by(script)}
     style = "\n".join(assets.text_of(name) for name in ("common/theme.css", "fairness/report.css"))
     published = (await keys(context)).keys
-    response = render(context, "fairness/verifier.html", modules=modules, style=style, keys=published)
+    check = assets.text_of("common/browser-check.js")
+    response = render(
+        context, "fairness/verifier.html", modules=modules, style=style, keys=published, browser_check=check
+    )
     response.headers["Content-Disposition"] = 'attachment; filename="kahvehane-verifier.html"'
     return response

@@ -111,7 +111,12 @@ export class Connection {
     this.#resetWatchdog();
     if (frame.type === "accepted" || frame.type === "refused") {
       this.#answered(frame);
-    } else if (frame.type === "time" || frame.type === "said" || frame.type === "spectators") {
+    } else if (
+      frame.type === "time" ||
+      frame.type === "said" ||
+      frame.type === "spectators" ||
+      frame.type === "player"
+    ) {
       this.#take(frame);
     } else if (frame.type === "view" || (frame.type === "commit" && this.#canFollow(frame))) {
       this.#version = frame.version;

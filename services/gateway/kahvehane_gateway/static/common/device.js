@@ -32,13 +32,22 @@ export function keepScreenAwake(client) {
     // The browser lets go by itself when the page is hidden.
     const isWanted = !document.hidden && !!table?.round && !table.outcome && !table.setup.correspondence;
     if (isWanted) {
-      lock ??= navigator.wakeLock.request().catch(() => undefined); // a low battery refuses it
+      lock ??= navigator.wakeLock.request().catch(() => undefined);
     } else {
       lock?.then((held) => held?.release());
       lock = null;
     }
   }
+  /** An iPhone refuses the lock unless the player has just tapped, and a low battery refuses or ends it. */
+  async function askAgainIfLost() {
+    const asked = lock;
+    const held = await asked;
+    if (asked !== lock || (held && !held.released)) return;
+    lock = null;
+    update();
+  }
   if (!("wakeLock" in navigator)) return;
   client.watch(update);
   document.addEventListener("visibilitychange", update);
+  for (const sign of ["pointerup", "keydown"]) addEventListener(sign, askAgainIfLost, { capture: true });
 }

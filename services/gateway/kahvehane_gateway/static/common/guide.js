@@ -5,16 +5,17 @@ import { byId } from "./dom.js";
 /** @param {import("./table-client.js").TableClient} client */
 export async function startGuide(client) {
   const guide = byId("guide");
+  const key = `guide-${client.page.table}`; // while it is stored, page.js brings the guide back
+  if (!localStorage.getItem(key)) localStorage.setItem(key, "[]");
   /** @type {Lesson[]} */
   const lessons = (await import(guide.dataset.lessons ?? "")).lessonsFor(client.game, client);
-  const key = `guide-${client.page.table}`;
-  const learnt = new Set(JSON.parse(sessionStorage.getItem(key) ?? "[]"));
+  const learnt = new Set(JSON.parse(localStorage.getItem(key) ?? "[]"));
   /** @type {Lesson | undefined} */
   let shown;
 
   function learn() {
     learnt.add(shown?.name);
-    sessionStorage.setItem(key, JSON.stringify([...learnt]));
+    localStorage.setItem(key, JSON.stringify([...learnt]));
   }
 
   /** @param {Lesson} lesson */
@@ -34,6 +35,7 @@ export async function startGuide(client) {
 
   function close() {
     guide.hidden = true;
+    localStorage.removeItem(key);
     history.replaceState(null, "", location.pathname);
     draw();
   }

@@ -1,34 +1,45 @@
-// The line over the table: a lost connection, stopped clocks, or a passing word.
+// Notes at a table. A passing one lies over the table until the next touch. A lasting one has a row above it.
 
 import { byId, setText } from "./dom.js";
 import { t, tn } from "./words.js";
 
-let passing = "";
+/** It is true now, and stays until it is not. */
 let standing = "";
-let timer = 0;
+let lasting = "";
+let passingTimer = 0;
+let lastingTimer = 0;
 
-function draw() {
-  setText(byId("notice"), standing || passing);
-}
-
-/** @param {string} text */
+/** A passing note. @param {string} text */
 export function notify(text, milliseconds = 3500) {
-  passing = text;
-  clearTimeout(timer);
-  timer = setTimeout(dismiss, milliseconds);
-  draw();
+  setText(byId("notice"), text);
+  clearTimeout(passingTimer);
+  passingTimer = setTimeout(dismiss, milliseconds);
 }
 
 function dismiss() {
-  passing = "";
-  draw();
+  setText(byId("notice"), "");
+}
+
+/** A lasting note. No touch dismisses it, because the table would move under the finger. @param {string} text @param {number} milliseconds */
+export function notifyAboveTable(text, milliseconds) {
+  lasting = text;
+  clearTimeout(lastingTimer);
+  lastingTimer = setTimeout(() => {
+    lasting = "";
+    drawRow();
+  }, milliseconds);
+  drawRow();
+}
+
+function drawRow() {
+  setText(byId("lasting-notice"), standing || lasting);
 }
 
 /** @param {import("./table-client.js").TableClient} client */
 export function watchConnection(client) {
   let told = 0;
   let toldOfRestore = false;
-  addEventListener("pointerdown", dismiss, { capture: true }); // it lies over the table
+  addEventListener("pointerdown", dismiss, { capture: true });
   client.watch(() => {
     const { online } = client.connection;
     const { turn, phase } = client.latest;
@@ -41,7 +52,7 @@ export function watchConnection(client) {
     else if (turn && stopped > Math.max(turn.stopped, told)) {
       const seconds = Math.ceil((stopped - Math.max(turn.stopped, told)) / 1000);
       told = stopped;
-      notify(
+      notifyAboveTable(
         tn(
           "The clocks stood still for {n} second during an outage.",
           "The clocks stood still for {n} seconds during an outage.",
@@ -52,13 +63,13 @@ export function watchConnection(client) {
     }
     if (client.latest.restored && phase !== "ended" && !toldOfRestore) {
       toldOfRestore = true;
-      notify(
+      notifyAboveTable(
         t(
           "This table was restored from a backup. Its later moves are lost, its dice or tiles may be known, and it earns no rewards.",
         ),
         12_000,
       );
     }
-    draw();
+    drawRow();
   });
 }

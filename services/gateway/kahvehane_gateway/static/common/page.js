@@ -39,3 +39,8 @@ if (notice instanceof HTMLElement) {
     notice.hidden = true;
   };
 }
+
+// No link to a table names its guide, so one that was never closed is asked for again.
+const table = location.pathname.match(/^\/t\/([^/]+)$/)?.[1];
+const asksForGuide = new URLSearchParams(location.search).has("guide");
+if (table && !asksForGuide && localStorage.getItem(`guide-${table}`)) location.replace("?guide");

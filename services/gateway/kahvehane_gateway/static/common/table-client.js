@@ -6,7 +6,7 @@ import { ComputerPace } from "./computer-pace.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { evolve } from "./lifecycle.js";
-import { notify } from "./notices.js";
+import { notify, notifyAboveTable } from "./notices.js";
 import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
 import { computerName, labelledName } from "./seats.js";
@@ -37,7 +37,7 @@ export class TableClient {
       this.page.table,
       (frame) => this.#take(frame),
       (event) => this.game.events.includes(event.type) || !!evolve(this.latest, event),
-      () => this.render(),
+      () => this.#connectionChanged(),
     );
   }
 
@@ -93,10 +93,19 @@ export class TableClient {
     }
   }
 
+  #connectionChanged() {
+    if (this.table && this.connection.online) this.#learnAllNames(); // one may have changed meanwhile
+    this.render();
+  }
+
   /** @param {TableFrame} frame */
   #take(frame) {
     if (frame.type === "said") return this.onSaid(true);
     if (frame.type === "view") this.onSaid(false);
+    if (frame.type === "player") {
+      this.page.people[frame.player.id] = frame.player;
+      return this.render();
+    }
     if (frame.type === "spectators") {
       this.spectators = frame;
       return this.render();
@@ -147,7 +156,7 @@ export class TableClient {
     const mayMove = table.phase === "waiting" && !!table.setup.teams?.length;
     if (seat === null || mayMove || table.phase === "ended") return;
     await noteTable(this.page.table, table, seat).catch(() =>
-      notify(
+      notifyAboveTable(
         t("This browser stores nothing for the site, so it cannot take part in the dice. Allow site data, and reload."),
         60_000,
       ),
@@ -177,7 +186,10 @@ export class TableClient {
   #showPlacings(placings) {
     if (!placings || this.placings) return;
     this.placings = placings;
-    // It may have ended because a player was erased.
+    this.#learnAllNames(); // it may have ended because a player was erased
+  }
+
+  #learnAllNames() {
     for (const { player, computer } of this.table.seats) if (!computer) this.#learnName(player);
   }
 

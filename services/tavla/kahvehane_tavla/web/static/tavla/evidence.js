@@ -10,7 +10,7 @@ export function checkRolls(fairness, events, draw) {
   /** @type {Findings["items"]} */
   const items = [];
   const facts = new Map();
-  let match = newMatch(1);
+  let match = newMatch(1, events.find((event) => event.type === "opened")?.setup.options);
   let turns = 0;
   let isInTurn = false;
   for (const event of events) {
@@ -23,7 +23,8 @@ export function checkRolls(fairness, events, draw) {
     const wrong = [event.dice, listed[items.length] ?? []].find((dice) => `${dice}` !== `${derived}`);
     const text = wrong ? `${wrong.join("-")} ≠ ${derived.join("-")}` : writtenRoll(derived);
     // A roll comes in mid-turn after a choice not to double, and otherwise just before its turn.
-    items.push({ n: isInTurn ? turns : turns + 1, seat: match.mover, text, right: !wrong });
+    const n = isInTurn ? turns : turns + 1;
+    items.push({ n, seat: match.dice ? match.mover : null, text, right: !wrong });
   }
   const wrong = items.find((item) => !item.right);
   /** @type {Fault | null} */

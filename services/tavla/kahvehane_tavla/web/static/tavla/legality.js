@@ -7,7 +7,7 @@ const OFFERS_A_GAME = 3;
 
 /** @type {Rules<Match, TavlaEvent>} */
 export const TAVLA_RULES = {
-  start: (setup) => newMatch(Number(setup.options.length)),
+  start: (setup) => newMatch(Number(setup.options.length), setup.options),
   follow: followMatch,
 
   allows(match, event) {

@@ -1,6 +1,6 @@
 // When each lesson of a first game of tavla is due. Their words are in guide.html.
 
-import { BAR } from "./rules.js";
+import { BAR, borneOff } from "./rules.js";
 
 const HOME = [1, 2, 3, 4, 5, 6];
 
@@ -10,6 +10,7 @@ export function lessonsFor(page, client) {
   const own = () => play()?.position[0] ?? [];
   const isSent = () => !play();
   const isAllHome = () => !!play() && !own().slice(HOME.length, BAR).some(Boolean);
+  const endedWithNoneOff = () => !!client.table.outcome && !borneOff(page.match.sides[client.seat ?? 0]);
   return [
     { name: "goal" },
     { name: "way", about: HOME.map((point) => `.point[data-point="${point}"]`).join() },
@@ -19,6 +20,7 @@ export function lessonsFor(page, client) {
     { name: "double", when: () => play()?.dice.length === 4, until: isSent },
     { name: "off", when: isAllHome, until: isSent },
     { name: "points", about: "#advise" },
+    { name: "none-off", when: endedWithNoneOff },
     { name: "end", when: () => !!client.table.outcome },
   ];
 }

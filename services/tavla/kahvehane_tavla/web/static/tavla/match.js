@@ -17,8 +17,8 @@ const TAVLA_EVENTS = [
   "forfeited",
 ];
 
-/** @param {number} length @returns {Match} */
-export const newMatch = (length) => ({
+/** @param {number} length @param {HouseRules} [houseRules] @returns {Match} */
+export const newMatch = (length, { opening = "play", starter = "roll" } = {}) => ({
   length,
   score: [0, 0],
   rolls: 0,
@@ -31,21 +31,27 @@ export const newMatch = (length) => ({
   offers: [0, 0],
   won: null,
   forfeited: null,
+  opening,
+  starter,
 });
 
 /** @param {Match} match @param {TavlaEvent} event @returns {Match} */
 export function followMatch(match, event) {
   const over = { mover: null, dice: null, offer: null };
   switch (event.type) {
-    case "game_began":
-      return { ...newMatch(match.length), score: match.score, rolls: match.rolls, marses: match.marses };
+    case "game_began": {
+      const { length, score, rolls, marses, won, starter } = match;
+      const mover = won && starter === "winner" ? won.seat : null;
+      return { ...newMatch(length, match), score, rolls, marses, mover };
+    }
     case "opening_rolled": {
       const { roll, dice } = event;
       if (dice[0] === dice[1]) return { ...match, rolls: roll + 1 };
-      return { ...match, rolls: roll + 1, mover: dice[0] > dice[1] ? 0 : 1, dice };
+      const mover = dice[0] > dice[1] ? 0 : 1;
+      return { ...match, rolls: roll + 1, mover, dice: match.opening === "reroll" ? null : dice };
     }
     case "rolled":
-      return { ...match, rolls: event.roll + 1, dice: event.dice };
+      return { ...match, rolls: event.roll + 1, mover: event.seat, dice: event.dice };
     case "played": {
       const { seat, moves } = event;
       const sides = seenBy(moves.reduce(after, seenBy(match.sides, seat)), seat);

@@ -39,7 +39,7 @@ export class TavlaPage {
     remember("mirrored", () => this.#board.fit());
     this.#client = client;
     this.#board = new Board(byId("room"), () => prefers("mirrored"));
-    this.#hand = new TableHand(client);
+    this.#hand = new TableHand(client, () => this.#match.offer !== null && this.#match.offer !== client.seat);
     handlePointer(this.#board, this.#hand, () => client.seat ?? 0);
     handleKeys(this.#board, this.#hand, () => this.#hand.advise());
     byId("advise").onclick = () => this.#hand.advise();

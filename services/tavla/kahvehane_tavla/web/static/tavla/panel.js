@@ -51,6 +51,7 @@ export function statusWords(client, match, staging) {
   if (match.mover === null)
     return match.last || match.won ? ["", ""] : [t("Opening roll"), t("The higher die starts.")];
   const name = client.nameOf(match.mover);
+  if (!match.dice && !match.last) return [t("Opening roll"), t("{name} throws both dice afresh.", { name })];
   if (match.mover !== client.seat) {
     return [name, turn?.forced ? t("cannot move") : t("is playing")];
   }

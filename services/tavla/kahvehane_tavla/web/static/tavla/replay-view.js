@@ -113,6 +113,7 @@ export function showReplay(steps, review, result) {
 export async function replayTable(ruleset) {
   /** @type {TableRecord<TavlaEvent>} */
   const record = await fetchRecord();
-  const length = Number(record.setup.options.length);
-  showReplay(stepsOf(record, ruleset.start(length), ruleset.follow), `/t/${page.table}/review`);
+  const { options } = record.setup;
+  const start = ruleset.start(Number(options.length), options);
+  showReplay(stepsOf(record, start, ruleset.follow), `/t/${page.table}/review`);
 }

@@ -12,14 +12,18 @@ export class TableHand extends Hand {
   /** The computer's advice about the cube. @type {{turn: number, action: CubeAction} | null} */
   cubeAdvice = null;
   #client;
+  #isAsked;
+  #onChange = () => {};
 
-  /** @param {TableClient} client */
-  constructor(client) {
+  /** @param {TableClient} client @param {() => boolean} isAsked whether the opponent's offer awaits an answer */
+  constructor(client, isAsked) {
     super(
       () => client.render(),
       (staging) => send(client, staging),
     );
     this.#client = client;
+    this.#isAsked = isAsked;
+    client.watch(() => this.#onChange());
   }
 
   async advise() {
@@ -43,12 +47,18 @@ export class TableHand extends Hand {
     const choices = staging ? plays(staging.start, staging.dice) : [];
     if (!staging || choices.length !== 1) return;
     for (const [n, move] of choices[0].moves.entries()) {
-      await this.#client.pauseToShow(n ? 300 : 800);
+      await this.#pause(n ? 300 : 800);
       if (this.open !== staging || staging.moves.length !== n) return; // the player took over
       this.move([move]);
     }
-    await this.#client.pauseToShow(400);
+    await this.#pause(400);
     if (this.open === staging) this.confirm();
+  }
+
+  /** A play declines an open offer, so one that makes itself waits for the player's answer. @param {number} milliseconds */
+  async #pause(milliseconds) {
+    await this.#client.pauseToShow(milliseconds);
+    while (this.#isAsked()) await new Promise((resolve) => (this.#onChange = () => resolve(null)));
   }
 }
 

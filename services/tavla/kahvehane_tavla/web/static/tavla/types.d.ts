@@ -10,10 +10,13 @@ type TavlaEvent = EventAt<"tavla" | "backgammon">;
 /** Only a game with the cube has the cube's fields. */
 type Match = Socket["tavla.view"] & Partial<Socket["backgammon.view"]>;
 
+/** Among a table's options. Those that are left out are the usual ones. */
+type HouseRules = Partial<Pick<Match, "opening" | "starter">>;
+
 /** Tavla, or tavla with the cube. */
 interface Ruleset {
   events: TavlaEvent["type"][];
-  start(length: number): Match;
+  start(length: number, houseRules?: HouseRules): Match;
   follow(match: Match, event: TavlaEvent): Match;
 }
 

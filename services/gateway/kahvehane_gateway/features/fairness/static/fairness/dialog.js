@@ -11,7 +11,7 @@ export async function openVerifier(table, names) {
   const output = byId("report");
   output.replaceChildren(element("p", "basis", t("Checking…")));
   dialogById("verifier").showModal();
-  const notes = await notesOn(table);
+  const notes = await notesOn(table).catch(() => null); // a browser that stores nothing has none
   const save = /** @type {HTMLAnchorElement} */ (byId("save-notes"));
   save.hidden = !notes;
   save.href = `data:application/json,${encodeURIComponent(JSON.stringify(notes))}`;

@@ -83,6 +83,15 @@ function basisWords(basis) {
   }
 }
 
+/** @param {Verdict["basis"]} basis */
+function notesWords(basis) {
+  if (basis === "own")
+    return t("Keep a saved copy of your notes: Safari deletes them after seven days without a visit.");
+  return t(
+    "A player's notes are only in the browser that they used, and Safari deletes them after seven days without a visit.",
+  );
+}
+
 /** What a "yes" covers, and what it does not. @param {Verdict} verdict @param {LuckWords} words */
 function checklist({ basis, turns }, words) {
   const checked = [
@@ -141,7 +150,7 @@ export function report(verdict, record, names) {
   const details = element("details", "", element("summary", "", t("The numbers behind it")), numbers);
   return [
     headline,
-    element("p", "basis", basisWords(basis)),
+    element("p", "basis", `${basisWords(basis)} ${notesWords(basis)}`),
     ...(fault ? [] : [checklist(verdict, words)]),
     element("p", "basis", list.ariaLabel),
     list,

@@ -11,7 +11,7 @@ export class Graph {
     const count = (this.#count = turns.length);
     const depth = (/** @type {ReviewedTurn} */ turn) => 100 * (near ? turn.chances : 1 - turn.chances);
     const line = `M0 50${turns.map((turn, n) => `L${n + 1} ${depth(turn)}`).join("")}`;
-    const games = turns.flatMap((turn, n) => (turn.opening && n ? [`M${n} 0V100`] : []));
+    const games = turns.flatMap((turn, n) => (n && turn.game !== turns[n - 1].game ? [`M${n} 0V100`] : []));
     const picture = drawn("svg", { viewBox: `0 0 ${count} 100`, preserveAspectRatio: "none", "aria-hidden": "true" });
     picture.append(
       drawn("path", { class: `ground seat-${1 - near}`, d: `M0 0H${count}V100H0Z` }),

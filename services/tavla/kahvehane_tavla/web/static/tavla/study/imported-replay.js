@@ -16,7 +16,11 @@ function stepsIn(imported, game) {
   const table = /** @type {Table} */ ({ round: game.number });
   /** @type {Step<Match, TavlaEvent>[]} */ const steps = [];
   /** @type {TavlaEvent[]} */ let events = [];
-  /** @type {Match} */ let match = { ...ruleset.start(imported.length), score: game.score, crawford: game.crawford };
+  /** @type {Match} */ let match = {
+    ...ruleset.start(imported.length, imported),
+    score: game.score,
+    crawford: game.crawford,
+  };
   let before = match;
   for (const event of game.events) {
     if (!events.length) before = match;
