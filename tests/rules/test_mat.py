@@ -191,3 +191,16 @@ def test_what_is_no_match_or_too_long_is_refused_whole(text, why):
         read_mat(text)
 
     assert caught.value.why == why
+
+
+def test_a_katmerli_marss_last_play_is_written_in_the_heading_and_read_from_there_or_from_its_game():
+    tables = (OfflineTable(seed=seed, length=1).play().revealed() for seed in range(20))
+    table = next(each for each in tables if each.state.won.how == "katmerli_mars")
+    text = exported(table)
+    [comment] = re.findall(r"; \[Last play.*\n", text)
+    *plays, result = text.replace(comment, "").splitlines(keepends=True)
+    in_its_game = "".join([*plays, comment.replace("play 1.", "play "), result])
+
+    assert ";" not in text.partition("point match")[2]
+    for each in (text, in_its_game):
+        assert decisions(events_in(read_mat(each).match)) == decisions(record_in(table).events())

@@ -99,3 +99,14 @@ async def test_a_tournament_has_a_preview(site, member):
 
     assert (title, description[:5], picture) == ("Cuma & Pazar", "Tavla", "tournaments")
     await act(organiser, tournament, "cancellation")
+
+
+async def test_a_link_to_a_tavla_table_names_only_the_house_rules_that_differ(site, guest):
+    host = await guest()
+
+    async def description(**options):
+        return (await preview_of(site, f"/t/{await host.host('tavla', options)}"))[1]
+
+    assert "standart saat · açılışta yeniden atış" in await description(opening="reroll")
+    assert "standart saat · kazanan başlar" in await description(starter="winner")
+    assert "standart saat ·" not in await description()

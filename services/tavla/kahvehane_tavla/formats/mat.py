@@ -56,8 +56,12 @@ def to_mat(record: Record[Event], names: Sequence[str] = COLOURS) -> str:
             lines.append(
                 f"; {called[event.seat]} {how}, and lost the match. Any game in play is written as resigned."
             )
+    games = _games(start, record.events())
+    for number, game in enumerate(games, 1):
+        if game.won and game.hidden_play:  # up here, because GNU Backgammon warns of a comment within a game
+            lines.append(f'; [Last play {number}.{game.won[0] + 1} "{game.hidden_play}"]')
     lines += ["", f" {start.length} point match"]
-    for number, game in enumerate(_games(start, record.events()), 1):
+    for number, game in enumerate(games, 1):
         lines += ["", f" Game {number}", *_written(game, called)]
     return "\n".join(lines) + "\n"
 
@@ -113,8 +117,6 @@ def _written(game: _Game, names: Sequence[str]) -> Iterator[str]:
         cells.append(result)
     for n in range(0, len(cells), 2):
         yield f"{n // 2 + 1:3}) {cells[n]:<{_COLUMN}}{''.join(cells[n + 1 : n + 2])}".rstrip()
-    if game.hidden_play:
-        yield f'; [Last play {seat + 1} "{game.hidden_play}"]'
     if not shares_a_line:
         yield " " * (6 + seat * (_COLUMN - 1)) + result
 

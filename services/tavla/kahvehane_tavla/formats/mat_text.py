@@ -29,7 +29,8 @@ _CUBE_LIMIT = re.compile(r'\s*;\s*\[\s*cube\s*limit\s+"(\d{1,9})"', re.I)
 _CRAWFORD_OFF = re.compile(r'\s*;\s*\[\s*crawford\s+"off"', re.I)
 _REROLL = re.compile(r'\s*;\s*\[Opening "reroll"')  # see mat.py
 _WINNER_STARTS = re.compile(r'\s*;\s*\[Starter "winner"')
-_HIDDEN_PLAY = re.compile(r'\s*;\s*\[Last play ([12]) "([1-6][1-6]:[^"]*)"')  # see mat.py
+_HIDDEN_PLAY = re.compile(r'\s*;\s*\[Last play (?:(\d{1,6})\.)?([12]) "([1-6][1-6]:[^"]*)"')
+"""The game, the column and the play, as mat.py writes them. One that stands within its game names none."""
 _GAME = re.compile(r"\s*game\s+(\d{1,6})\s*$", re.I)
 _LEFT_SCORE = re.compile(r":\s*+(\d{1,9})\s")
 _RIGHT_SCORE = re.compile(r"\s*+(\d{1,9})\s*+")
@@ -87,6 +88,8 @@ class MatchText:
     opening: Opening = "play"
     starter: Starter = "roll"
     games: list[GameText] = field(default_factory=list)
+    last_plays: dict[int, Action] = field(default_factory=dict)
+    """Those that stand in the file's heading, by their game's number."""
 
 
 def split_match(text: str) -> MatchText:
@@ -99,6 +102,9 @@ def split_match(text: str) -> MatchText:
         raise MatFault("not_a_match", 'no line says how long the match is, as "7 point match" does', 1)
     if not match.games:
         raise MatFault("not_a_match", 'no game begins with a line such as "Game 1"', 1)
+    for game in match.games:
+        if play := match.last_plays.pop(game.number, None):
+            game.actions.insert(-1, play)  # before the result
     return match
 
 
@@ -111,8 +117,12 @@ def _add_line(match: MatchText, number: int, line: str) -> None:
         match.opening = "reroll"
     elif _WINNER_STARTS.match(line):
         match.starter = "winner"
-    elif match.games and (found := _HIDDEN_PLAY.match(line)):
-        match.games[-1].actions.append(Action(number, int(found[1]) - 1, "roll", found[2]))
+    elif found := _HIDDEN_PLAY.match(line):
+        play = Action(number, int(found[2]) - 1, "roll", found[3])
+        if found[1]:
+            match.last_plays[int(found[1])] = play
+        elif match.games:
+            match.games[-1].actions.append(play)
     elif not _COMMENT.sub("", line).strip():
         return
     elif found := _GAME.match(_COMMENT.sub("", line)):
