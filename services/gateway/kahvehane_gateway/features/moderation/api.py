@@ -32,6 +32,7 @@ from kahvehane_gateway.features.rewards.api import own_matches
 from kahvehane_gateway.features.tournaments.visibility import tournament_in_path
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
+from kahvehane_gateway.sockets.subscriptions import announce_changed_player
 
 MATCHES_READ = 100
 _GAME_EVIDENCE_WITHIN = 10
@@ -125,7 +126,10 @@ async def moderate(context: RequestContext, body: NewAct) -> Act:
         body.reports,
         body.reply,
     )
-    return await context.ask_as_player(moderation.MODERATORS_ACT, request)
+    act = await context.ask_as_player(moderation.MODERATORS_ACT, request)
+    if act.measure == "rename" and act.player:
+        await announce_changed_player(context.app.bus, act.player)
+    return act
 
 
 @api("GET", "/moderation/clubs", query=("q",), anyone=False)

@@ -129,7 +129,10 @@ function unplayedWords(reason, erased, { setup, seats }) {
   if (reason === "declined") return [t("The table has closed"), t("The invitation was declined.")];
   if (reason === "expired") return [t("The table has closed"), t("Nobody joined it in time.")];
   if (setup.practice) return [t("The table has closed"), t("Nobody won or lost.")];
-  return [t("The table has closed"), seats.length > 1 ? t("A player left it before it began.") : t("Its host closed it.")];
+  return [
+    t("The table has closed"),
+    seats.length > 1 ? t("A player left it before it began.") : t("Its host closed it."),
+  ];
 }
 
 /** @param {TableClient} client @param {Outcome["reason"]} reason @param {number} loser */

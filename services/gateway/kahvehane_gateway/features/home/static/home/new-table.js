@@ -66,7 +66,8 @@ async function submit({ submitter }) {
   const choice = submitter?.getAttribute("value");
   if (firstGame) await host({ game, options: JSON.parse(firstGame), against: "easy" }, "?guide");
   // Enter in a field presses the form's first button, which may be another way's.
-  else if (way === "computer") await host({ ...terms, against: submitter?.matches("[name=level]") ? choice : "medium" });
+  else if (way === "computer")
+    await host({ ...terms, against: submitter?.matches("[name=level]") ? choice : "medium" });
   else if (way === "friends") await withFriends(terms);
   else if (choice === "list") await host({ ...terms, listed: true });
   else await withAnyone(terms);
