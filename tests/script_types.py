@@ -10,6 +10,7 @@ from kahvehane.config import installed
 from kahvehane_gateway.features import declared
 from kahvehane_gateway.http.description import openapi, socket_schema
 from kahvehane_gateway.http.endpoints import Endpoints, Schema
+from kahvehane_gateway.http.web_folders import web_folders
 
 FOLDER = Path(__file__).parents[1] / ".types"
 
@@ -79,3 +80,6 @@ if __name__ == "__main__":
     write("api", openapi(declared(Endpoints))["components"]["schemas"])
     frames = socket_schema()["$defs"]
     write("socket", frames | unions_by_ruleset(frames))
+    # The gateway serves every `static` folder as one, and `tsc` must be told so.
+    folders = [str(folder / "static") for folder in web_folders()]
+    Path(".types/roots.json").write_text(json.dumps({"compilerOptions": {"rootDirs": folders}}))
