@@ -211,6 +211,8 @@ async def test_a_friend_chooses_to_be_the_hosts_partner(person):
     await friend["#name"].fill("Mehmet")
 
     await friend.press("#join [data-place='3']")
+    await expect(friend[".sheet:visible .stand-up"]).to_be_visible()
+    await expect(friend["#invitation"]).to_be_hidden()
     await friend.press("[data-sheet=invite] [data-place='2']")
     await expect(host["[data-sheet=invite] fieldset"].first).to_contain_text("Mehmet")
     await host.press("#start")

@@ -114,7 +114,7 @@ async def rematch(context: RequestContext) -> View:
 
 @api("GET", "/tables/{table}/hint", anyone=False, holds=_of_any_game("hint_type"))
 async def hint(context: RequestContext) -> Raw:
-    """What the hard computer would play in your place, at your tavla table against the computer."""
+    """What the hard computer would play in your place, at your table against the computer."""
     context.app.limits.hints.of(context.me.id).take_or_refuse()
     return await context.ask(reviews.HINT, await context.view(), _HINT_TIMEOUT)
 

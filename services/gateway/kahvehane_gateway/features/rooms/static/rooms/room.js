@@ -19,7 +19,23 @@ function followOwnTable() {
   location.assign(address);
 }
 
+/** The choice lasts through refreshes and evenings. As a default, it does not hold a refresh up. */
+function keepPartner() {
+  const key = `partner ${path}`;
+  const choices = [...document.querySelectorAll("input")].filter(({ name }) => name === "partner");
+  const kept = choices.find(({ value }) => value === localStorage.getItem(key));
+  for (const choice of choices) {
+    if (kept) choice.defaultChecked = choice.checked = choice === kept;
+    choice.onchange = () => {
+      localStorage.setItem(key, choice.value);
+      keepPartner();
+    };
+    choice.onclick = ({ detail }) => detail && choice.blur();
+  }
+}
+
 function wire() {
+  keepPartner();
   followOwnTable();
   offerPush();
   const door = document.getElementById("enter");
