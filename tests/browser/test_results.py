@@ -132,7 +132,7 @@ async def test_an_offer_of_a_rematch_ends_with_its_table_and_the_next_one_is_tol
     await expect(at["#rematch-asked"]).to_have_text("")
 
     second = await mehmet.rematch(old)
-    await expect(at["#live-table a"]).to_have_attribute("href", f"/t/{second}")
+    await expect(at["#rematch-asked"]).to_have_text("Mehmet rövanş istiyor.")
     assert await ayse.rematch(old) == second
     async with ayse.connect(second, TAVLA) as white, mehmet.connect(second, TAVLA):
         await white.until(lambda: white.table.round)

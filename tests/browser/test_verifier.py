@@ -206,6 +206,7 @@ async def test_a_link_is_copied_on_plain_http(site, opposite, players):
     await white.press("#permalink")
 
     await white.page.goto("/")
+    await white.choose("tavla")
     await white["[name=who][value=rival]"].check()
     await white["[name=rival]"].evaluate("field => field.removeAttribute('maxlength')")
     await white["[name=rival]"].press("ControlOrMeta+v")

@@ -6,6 +6,7 @@ from msgspec import Raw, json
 
 from kahvehane.api.frames import View
 from kahvehane.log.commit import Commit, entry
+from kahvehane.log.snapshot import Snapshot
 from kahvehane.refusal import Refused
 from kahvehane.table.events import Lifecycle
 from kahvehane_gateway.sockets.sender import EncodedCommit
@@ -96,7 +97,8 @@ def all_that_is_sent(order, script, watcher):
         bench.send(seat, command)
         entries = tuple(entry(OKEY, event) for event in bench.log[told:])
         told = len(bench.log)
-        commit = Commit(1, "table", len(sent), 0, 0, entries, None, Raw(json.encode(bench.state)))
+        snapshot = Raw(json.encode(Snapshot(bench.table, bench.state, {})))
+        commit = Commit(1, "table", len(sent), 0, 0, entries, None, snapshot)
         sent += [EncodedCommit(commit).frame_for(watcher), json.encode(view(bench, watcher))]
     return sent
 

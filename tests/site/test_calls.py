@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 from kahvehane.messaging import large_messages
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.calls import Call
+from kahvehane.runtime.answering import answer
 from tests.support.pure_table import refused
 from tests.support.waiting import eventually
 
@@ -23,7 +24,7 @@ async def served(site, handler, **options):
 
         def receive(message):
             if message.reply not in answering:
-                answering[message.reply] = asyncio.create_task(call.answer(bus, message, handler))
+                answering[message.reply] = asyncio.create_task(answer(call, bus, message, handler))
 
         await bus.connection.listen(call.subject, receive)
         yield call

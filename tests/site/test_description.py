@@ -37,6 +37,7 @@ async def test_the_document_is_valid_and_says_which_routes_need_a_token(site, pl
                 token="0",
                 game="okey",
                 club="0",
+                room="0",
                 id="0",
                 tournament="a" * 20,
             )

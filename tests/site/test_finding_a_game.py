@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from kahvehane.client import Refused
-from kahvehane_tavla.rules import ResignMatch
+from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.people import PASSWORD, page, rewards_of, until_told, visit, waiting_on
 from tests.support.playing import match_between
 from tests.support.pure_table import refused
@@ -77,7 +77,8 @@ async def test_a_challenge_keeps_its_seat_and_clears_itself_when_it_is_taken_up(
 
     await rival.join(table)
 
-    await until_told(rival)
+    async with rival.connect(table, TAVLA):
+        await until_told(rival)
     await until_told(host, "turn")
     assert (await eventually(lambda: waiting_on(host)))[0].seat == 0
 

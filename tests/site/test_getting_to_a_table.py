@@ -26,6 +26,8 @@ async def test_only_a_private_table_waits_for_hours_and_it_calls_back_whoever_is
 
     await until_told(host, "called", "turn")
     assert (await host.view(table)).table.setup.timing.no_show == TWELVE_HOURS > listed.setup.timing.no_show
+    await friend.request("DELETE", f"/api/tables/{table}/seat")
+    await until_told(host)
 
 
 async def test_a_guest_stands_up_and_starts_with_computers_only_when_the_host_is_gone(guest):

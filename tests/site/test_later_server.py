@@ -18,6 +18,7 @@ from kahvehane.log.commit import NewerFormat
 from kahvehane.log.tables import TableLog
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.calls import Call
+from kahvehane.runtime.answering import answer
 from kahvehane.table.ids import TableId
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.people import rewards_of, until_told
@@ -97,10 +98,10 @@ async def test_a_replica_that_is_too_old_leaves_a_call_to_an_upgraded_one(site):
 
     async with site.bus() as bus:
 
-        async def answer(message):
-            await call.answer(bus, message, handler)
+        async def receive(message):
+            await answer(call, bus, message, handler)
 
-        await bus.connection.subscribe(call.subject, cb=answer)
+        await bus.connection.subscribe(call.subject, cb=receive)
         handler = replicas
         assert (await call.ask(bus, Nothing()), asked[:4]) == ("done", ["old", "old", "old", "upgraded"])
 

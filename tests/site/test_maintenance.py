@@ -222,7 +222,7 @@ async def test_a_backup_under_load_is_restored_its_matches_finish_and_the_audit_
         new = await played(*people)
         assert (await people[0].rewards(new)).why is None
         assert (await people[0].view(new)).table.key != seats[0].table.key
-        await restored.let_pass(1000)  # the guests' tables, which nobody comes back to, run out of time
+        await restored.let_pass(13 * 3600)  # the tables that nobody comes back to run out of time
         await eventually(lambda: not query(restored, "SELECT 1 FROM clock.wakeups WHERE due IS NOT NULL"))
     assert findings(await audit(data)) == set()
 

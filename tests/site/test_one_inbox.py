@@ -3,7 +3,7 @@
 import aiohttp
 
 from kahvehane.config.settings import Settings
-from kahvehane_tavla.rules import ResignMatch
+from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.community import found_club, set_role
 from tests.support.moderation import act_on, appointed, erase
 from tests.support.people import page, told, until_told
@@ -96,9 +96,11 @@ async def test_a_first_rematch_is_told_until_the_other_sits_down(players):
     await ayse.rematch(seats[0].table.id)
     await until_told(mehmet, "won", "rematch")
 
-    await mehmet.rematch(seats[0].table.id)
+    rematch = await mehmet.rematch(seats[0].table.id)
 
-    await until_told(mehmet, "won")
+    await until_told(mehmet, "won", "turn")  # the table is full, and waits for him to come
+    async with mehmet.connect(rematch, TAVLA):
+        await until_told(mehmet, "won")
 
 
 async def test_any_kind_can_be_turned_off_except_a_moderators(site, member):

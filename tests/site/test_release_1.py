@@ -85,11 +85,15 @@ async def test_what_it_stored_opens_whole_and_its_live_tables_play_on(tmp_path, 
             for name, token in EXPECTED["tokens"].items()
         }
         ayse, stranger = people["Ayşe"], await stack.enter_async_context(Client(site.url))
-        await eventually(partial(has_unread, ayse, 9))
-        await rewards_of(ayse, EXPECTED["live"]["tavla unrevealed"])
         answers = answers_after_the_last_match()
         if opened is restore_backup:  # the lobby has read the log again, and knows that their host is playing
             answers["/api/tables"] = {"tables": []}
+            inbox = answers["/api/me/inbox"]  # and she is told of three tables that wait for her
+            inbox["unread"] += 3
+            for place, notice in [(1, {"case": "ready"}), (3, {"case": "ready"}), (9, {"kind": "rematch"})]:
+                inbox["notices"].insert(place, notice)
+        await eventually(partial(has_unread, ayse, answers["/api/me/inbox"]["unread"]))
+        await rewards_of(ayse, EXPECTED["live"]["tavla unrevealed"])
         for path, expected in answers.items():
             assert holds(await ayse.request("GET", path), expected), path
         for name, table in EXPECTED["ended"].items():

@@ -28,7 +28,12 @@ async def test_two_who_start_at_once_get_one_table_and_its_rematch_counts_in_the
 
     [table] = set(await asyncio.gather(start_in(room, ayse), start_in(room, mehmet)))
     await resign_to(ayse, mehmet, table)
-    await ayse.rematch(table)
+    rematch = await ayse.rematch(table)
+
+    async def leads_to_the_rematch():
+        return (await seen_by(ayse, room))["table"] == rematch
+
+    await eventually(leads_to_the_rematch)
     await resign_to(ayse, mehmet, await mehmet.rematch(table))
 
     async def is_counted():

@@ -113,10 +113,12 @@ async def private(site, member):
     room = await make_room(winner, [other], name=f"Gizli {secrets.token_hex(4)}")
     return SimpleNamespace(
         room=room["id"],
+        room_key=room["key"],
         admin=admin,
         winner=winner,
         other=other,
         club=club,
+        club_name=club_name,
         tournament=tournament,
         tournament_name=tournament_name,
         club_table=view.matches[-1].table,
@@ -183,7 +185,9 @@ async def test_no_route_shows_an_outsider_what_is_private(site, private, member)
                     asked = (who, method, path + query, status)
                     assert status < 500, asked
                     assert is_open or status in REFUSED or (method, path) == CHANGES_NOTHING, asked
-                    assert not [each for each in hidden if each in text and each not in address], asked
+                    shown = [each for each in hidden if each in text and each not in address]
+                    is_told_of_removal = who == "ex" and path in ("/inbox", "/api/me/inbox")
+                    assert shown == ([private.club_name] if is_told_of_removal and shown else []), asked
     assert await private.winner.request("GET", f"/api/tavla/imports/{private.imported}")
 
 
@@ -209,6 +213,7 @@ def walk(**parts):
 async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_its_key(site, private, member):
     moderator = await appointed(site, await member())
     parts = {"club": private.club, "tournament": private.tournament, "page": "review"}
+    parts |= {"room": private.room, "key": private.room_key}
     guarded = [path for path in WHOEVER_HAS_THE_TABLES_LINK + INSIDERS if "{id}" not in path]
     needs_more = ("/spectators", "moderation", "{television}", "/hint", "/review")
 
@@ -225,7 +230,9 @@ async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_it
                 and is_for_them
                 and not any(each in path for each in needs_more)
             ):
-                assert await status_of(site, client, address) == (400 if "socket" in path else 200), path
+                is_led_to_the_link = path == "/r/{room}" and client is private.other
+                expected = 400 if "socket" in path else 302 if is_led_to_the_link else 200
+                assert await status_of(site, client, address) == expected, path
 
     [own], [public] = (
         await trophies_of(private.other, private.winner),

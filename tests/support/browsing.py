@@ -57,6 +57,7 @@ class Person:
     async def choose(self, game, way="friends"):
         """On the front page: opens the options of a game with friends, with anyone or with the computer."""
         await self.press(f"#{game} .ways [value={way}]")
+        await self.press("#new-table-title")  # or a press at the same spot would count as half a double tap
 
     async def play_computer(self, game, level):
         await self.choose(game, "computer")

@@ -153,7 +153,7 @@ NOT_PERSONAL = {
     "lobby.visits": "place player until",
     "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
     "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
-    "is_played_out ended_at",
+    "is_played_out ended_at room seated",
     "notify.pushes": "notice endpoint due tries",
     "notify.topics": "topic version at",
     "notify.vapid_key": "only_row pem",

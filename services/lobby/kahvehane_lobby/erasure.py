@@ -1,7 +1,7 @@
 """Erasing a player: in every feature of the lobby, and in every service that declares an `ErasureCall`."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Awaitable, Collection
 from contextlib import suppress
 
 from kahvehane.contracts import Nothing, declared
@@ -58,11 +58,7 @@ class Erasure:
 
     async def _erase_elsewhere(self, player: str) -> None:
         steps = [each.erase_elsewhere(self._database, self._bus, player) for each in features()]
-        # A service that is down holds up no other.
-        outcomes = await asyncio.gather(*steps, erase_in_services(self._bus, player), return_exceptions=True)
-        for outcome in outcomes:
-            if isinstance(outcome, BaseException):
-                raise outcome
+        await _side_by_side(*steps, erase_in_services(self._bus, player))
 
 
 async def erase_rows(transaction: Transaction, player: str) -> Announcements:
@@ -71,8 +67,14 @@ async def erase_rows(transaction: Transaction, player: str) -> Announcements:
 
 
 async def erase_in_services(bus: Bus, player: str) -> None:
-    for call in declared(ErasureCall):
-        await call.ask(bus, player)
+    await _side_by_side(*(call.ask(bus, player) for call in declared(ErasureCall)))
+
+
+async def _side_by_side(*steps: Awaitable[object]) -> None:
+    """A service that is down holds up no other. The first failure is raised when all have ended."""
+    for outcome in await asyncio.gather(*steps, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
 
 
 async def erase_again(database: Database, players: Collection[str]) -> int:

@@ -28,17 +28,16 @@ async def prune(database: Database, bus: Bus, settings: Settings) -> None:
         seated = await EVER_SEATED.ask(bus, guests)
         await database.rows("UPDATE players SET has_played = true WHERE id = ANY(%s)", seated)
         for guest in guests:
-            if await _delete_if_idle(database, query, guest):
-                await erase_in_services(bus, guest)
+            await _delete_if_idle(database, bus, query, guest)
 
 
-async def _delete_if_idle(database: Database, query: str, guest: str) -> bool:
+async def _delete_if_idle(database: Database, bus: Bus, query: str, guest: str) -> None:
     """They are locked first, and judged again, since they may be coming back just now."""
     async with database.transaction() as transaction:
         await transaction.rows("SELECT FROM players WHERE id = %s FOR UPDATE", guest)
         await transaction.rows("SELECT FROM sessions WHERE player = %s FOR UPDATE", guest)
         if not await transaction.rows(f"{query} AND id = %(guest)s", idle=lifetimes.IDLE_GUEST, guest=guest):
-            return False
+            return
+        await erase_in_services(bus, guest)  # first, because nothing would try it again
         await erase_rows(transaction, guest)
         await transaction.rows("DELETE FROM players WHERE id = %s", guest)
-    return True

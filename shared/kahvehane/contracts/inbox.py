@@ -45,11 +45,8 @@ class NoticeKind(Struct, frozen=True):
     obeys_blocks: bool = False
     """It is not delivered to a player who has blocked one of its `others`."""
 
-    def to(
-        self, player: str, subject: str, others: Sequence[str] = (), case: str = "", turn: int = 0
-    ) -> DueNotice:
-        """With a new `turn`, it replaces the same notice and is told again."""
-        return DueNotice(player, self.name, subject, turn, list(others), case)
+    def to(self, player: str, subject: str, others: Sequence[str] = (), case: str = "") -> DueNotice:
+        return DueNotice(player, self.name, subject, others=list(others), case=case)
 
 
 @cache

@@ -7,6 +7,7 @@ import asyncio
 from contextlib import suppress
 
 from msgspec import convert, to_builtins
+from msgspec.structs import replace
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts.inbox import DELIVER, DueNotice, TopicNotices
@@ -33,6 +34,11 @@ def queue_notices(topic: str, notices: list[DueNotice], version: int | None = No
     return _QUEUE, [
         {"topic": topic, "version": version, "at": wall_time(), "notices": Jsonb(to_builtins(notices))}
     ]
+
+
+def told_again(notice: DueNotice) -> DueNotice:
+    """With a new `turn`, a notice takes the place of its like, and is unread again."""
+    return replace(notice, turn=wall_time() // 10_000)
 
 
 def withdraw_notices(*topics: str) -> Batch:

@@ -39,3 +39,7 @@ CREATE TABLE lookouts (
 );
 
 ALTER TABLE seeks ADD meanwhile text;
+
+-- `seated` is kept only for a room's table, and leaves out whoever the computer plays for.
+ALTER TABLE table_states ADD room text, ADD seated text[] NOT NULL DEFAULT '{}';
+CREATE INDEX table_states_by_room ON table_states (room) WHERE room IS NOT NULL AND ended_at IS NULL;

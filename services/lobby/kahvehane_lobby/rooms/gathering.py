@@ -1,5 +1,6 @@
 """An evening in a room: coming and going, calling the others, and starting a table."""
 
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from kahvehane.api.frames import View
@@ -9,17 +10,20 @@ from kahvehane.contracts.rooms import TableInRoom
 from kahvehane.contracts.tables import NO_OPPONENT, VisitRequest
 from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.answering import handles
-from kahvehane.runtime.database import Batch, Database, Queries
-from kahvehane.runtime.outbox import queue_notices
+from kahvehane.runtime.database import Database, Queries
 from kahvehane.table.events import Setup
 from kahvehane_lobby.accounts.sessions import lock_player
 from kahvehane_lobby.friends.blocks import blocked_either_way
 from kahvehane_lobby.rooms.members import Member, lock_room, require_member, tell_members
 from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.setup import fresh_id, open_table, setup_of
-from kahvehane_lobby.visits.feature import note_visit, turn_of_call
+from kahvehane_lobby.visits.feature import note_visit, send_calls
 
-_OWNER_CALLED_EVERY = 3600_000
+_OWNER_CALLED_EVERY = timedelta(hours=1)
+_UNOPENED = """
+    SELECT table_requests.invited FROM table_requests LEFT JOIN table_states USING (table_id)
+    WHERE table_id = %s AND version IS NULL
+"""
 _SEAT = "UPDATE room_members SET table_id = %s, seated_at = now() WHERE room = %s AND player = ANY(%s)"
 
 
@@ -56,31 +60,37 @@ class Gathering:
 
     @handles(rooms.VISIT_ROOM)
     async def visit(self, call: VisitRequest) -> Nothing:
-        """The owner is called when one more would fill a table."""
         members = await require_member(self._database, call.place, call.player)
         if await note_visit(self._database, call):
             await tell_members(self._bus, members)
-            owner, *others = members
-            inside = [each.player for each in others if each.is_inside or each.player == call.player]
-            setup = setup_of(*await _terms_of(self._database, call.place))
-            is_away = not (owner.is_inside or owner.table or owner.player == call.player)
-            if call.here and is_away and len(inside) >= setup.seats - 1:
-                notice = rooms.CALLED_TO_ROOM.to(
-                    owner.player, call.place, inside[:3], "waiting", turn_of_call(_OWNER_CALLED_EVERY)
-                )
-                await self._database.write(queue_notices(f"room_waits/{call.place}", [notice]))
+            if call.here:
+                await self._call_owner(call, members)
         return Nothing()
 
     @handles(rooms.CALL_TO_ROOM)
     async def call_others(self, call: PlayerRequest[str]) -> Nothing:
         room = call.body
-        calls: list[Batch] = []
-        for member in await require_member(self._database, room, call.player):
-            if not (member.is_inside or member.table or member.player == call.player):
-                notice = rooms.CALLED_TO_ROOM.to(member.player, room, [call.player], turn=turn_of_call())
-                calls.append(queue_notices(f"room_call/{room}/{member.player}", [notice]))
-        await self._database.write(*calls)
+        members = await require_member(self._database, room, call.player)
+        unwanted = {call.player, *await blocked_either_way(self._database, call.player)}
+        away = [
+            each.player for each in members if not (each.is_inside or each.table or each.player in unwanted)
+        ]
+        await send_calls(
+            self._database, room, [rooms.CALLED_TO_ROOM.to(each, room, [call.player]) for each in away]
+        )
         return Nothing()
+
+    async def _call_owner(self, visit: VisitRequest, members: list[Member]) -> None:
+        """If they are away, and one more would fill a table."""
+        owner, *others = members
+        if owner.is_inside or owner.table or owner.player == visit.player:
+            return
+        avoided = await blocked_either_way(self._database, owner.player)
+        present = [each.player for each in others if each.is_inside or each.player == visit.player]
+        inside = [each for each in present if each not in avoided]
+        if len(inside) >= setup_of(*await _terms_of(self._database, visit.place)).seats - 1:
+            notice = rooms.CALLED_TO_ROOM.to(owner.player, visit.place, inside[:3], "waiting")
+            await send_calls(self._database, f"{visit.place}/owner", [notice], _OWNER_CALLED_EVERY)
 
     @handles(rooms.START_IN_ROOM)
     async def start(self, call: PlayerRequest[TableInRoom]) -> View:
@@ -107,13 +117,14 @@ class Gathering:
             if not table:
                 opening = Open(fresh, call.player, options, invited=tuple(party))
                 table = await self._host.reserve(transaction, f"{call.player}/{call.body.table.id}", opening)
+            if table == fresh:
                 await transaction.rows(_SEAT, table, room, party)
-            [seated] = await transaction.column(
-                "SELECT invited FROM table_requests WHERE table_id = %s", table
+            unopened = await transaction.column(_UNOPENED, table)
+        for seated in unopened:  # whichever of them asks first opens it
+            opening = Open(
+                table, seated[0], options, invited=tuple(seated), paired=True, patient=True, room=room
             )
-        # Whichever of them asks first opens it.
-        opening = Open(table, seated[0], options, invited=tuple(seated), paired=True, patient=True, room=room)
-        await self._host.noted(await open_table(self._bus, opening))
+            await self._host.noted(await open_table(self._bus, opening))
         await tell_members(self._bus, members)
         return await referee_at(table).view.ask(self._bus, ViewRequest(table, call.player))
 

@@ -10,13 +10,17 @@ from kahvehane.runtime.database import Queries, Transaction
 IS_INSIDE = (
     "EXISTS (SELECT FROM visits WHERE (place, player) = (room, room_members.player) AND until > now())"
 )
-# A table that is opening has no state yet.
+# A table that is opening has no state yet. A rematch is known only by its state.
 _MEMBERS = f"""
     SELECT player, {IS_INSIDE} AS is_inside, coalesce(extract(epoch FROM seated_at)::float, 0) AS seated_at,
-           CASE WHEN ended_at IS NULL AND (version IS NOT NULL OR seated_at > now() - interval '10 seconds')
-                THEN table_id END AS "table"
-    FROM room_members JOIN players ON id = player LEFT JOIN table_states USING (table_id)
-    WHERE room = %s AND banned_until < now() ORDER BY since
+           coalesce(
+               (SELECT max(table_id) FROM table_states AS own
+                WHERE own.room = room_members.room AND ended_at IS NULL AND player = ANY(seated)),
+               CASE WHEN seated_at > now() - interval '10 seconds'
+                     AND NOT EXISTS (SELECT FROM table_states WHERE table_id = room_members.table_id)
+                    THEN table_id END
+           ) AS "table"
+    FROM room_members JOIN players ON id = player WHERE room = %s AND banned_until < now() ORDER BY since
 """
 
 

@@ -52,7 +52,8 @@ _MAKE = """
 _EDIT = "UPDATE rooms SET name = %(name)s, game = %(game)s, options = %(options)s WHERE id = %(room)s"
 _IS_ITS_KEY = "SELECT 1 FROM rooms WHERE id = %s AND key = %s AND NOT hidden"
 _COUNTS = """
-    SELECT (SELECT count(*) FROM room_members WHERE room = %s),
+    SELECT (SELECT count(*) FROM room_members JOIN players ON id = player
+            WHERE room = %s AND banned_until < now()),
            (SELECT count(*) FROM room_members WHERE player = %s)
 """
 

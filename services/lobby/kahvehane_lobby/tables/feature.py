@@ -3,6 +3,7 @@ from kahvehane.config.settings import Settings
 from kahvehane.log.playtime import wall_time_before
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.service import Service
+from kahvehane.table.state import Table
 from kahvehane_lobby.feature import Feature, list_of
 from kahvehane_lobby.tables.hosting import TableHost
 from kahvehane_lobby.tables.listings import Listings
@@ -11,6 +12,7 @@ from kahvehane_lobby.tables.pairing import Pairing
 from kahvehane_lobby.tables.rematches import Rematches
 from kahvehane_lobby.tables.states import TableStates
 from kahvehane_lobby.tables.waiting import WaitingTables
+from kahvehane_lobby.visits.feature import withdraw_calls
 
 _IS_WAITING = "EXISTS (SELECT FROM table_states WHERE table_id = table_requests.table_id AND is_waiting)"
 EXPORT = {
@@ -26,7 +28,13 @@ async def serve(service: Service, database: Database) -> None:
     pairing = Pairing(database, bus, service.settings.pairing_seconds)
     await service.serve_all(host, Rematches(database, bus, host), listings, pairing)
     await service.serve_all(WaitingTables(database, bus), Lookouts(database))
-    await service.consume(TableStates(database, listings.announce_changes).follow)
+
+    async def on_change(changed: list[Table]) -> None:
+        await listings.announce_changes(changed)
+        if waiting_no_more := [each.id for each in changed if each.round or each.outcome]:
+            await withdraw_calls(database, waiting_no_more)
+
+    await service.consume(TableStates(database, on_change).follow)
 
 
 async def erase(transaction: Transaction, player: str) -> None:

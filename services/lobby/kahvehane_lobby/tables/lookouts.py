@@ -5,10 +5,9 @@ from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.tables import LOOK_OUT, SOMEBODY_CAME, Lookout
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.outbox import queue_notices
+from kahvehane.runtime.outbox import queue_notices, told_again
 from kahvehane_lobby.accounts.sessions import lock_player
 from kahvehane_lobby.tables.setup import setup_of
-from kahvehane_lobby.visits.feature import turn_of_call
 
 TOLD_AT_ONCE = 20
 
@@ -28,7 +27,7 @@ _TAKE = f"""
 async def tell_lookouts(transaction: Transaction, game: str, newcomer: str) -> None:
     """Of somebody who has begun a search, or listed a live table."""
     for player in await transaction.column(_TAKE, game=game, newcomer=newcomer, age=LOOKOUT):
-        notice = SOMEBODY_CAME.to(player, newcomer, [newcomer], turn=turn_of_call(every=10_000))
+        notice = told_again(SOMEBODY_CAME.to(player, newcomer, [newcomer]))
         await transaction.write(queue_notices(f"somebody_came/{player}", [notice]))
 
 

@@ -38,6 +38,7 @@ _FOLLOWED = """
     )
     SELECT earlier, was_played FROM chain WHERE place > 0 ORDER BY place
 """
+_ALL_IN_ROOM = "SELECT 1 FROM room_members WHERE room = %s HAVING array_agg(player) @> %s::text[]"
 _ANY_BANNED = "SELECT 1 FROM players WHERE id = ANY(%s) AND banned_until > now()"
 _OFFERS_THAT_CAN_RACE = 5
 
@@ -134,7 +135,7 @@ class Rematches:
             friendly=setup.friendly,
             listed=setup.listed,
             patient=setup.patient,
-            room=setup.room,
+            room=setup.room if await self._database.rows(_ALL_IN_ROOM, setup.room, people) else "",
             # At a live table people are there to see it. A bot has left.
             challenge=setup.correspondence or any(each.bot for each in accounts),
             places=places if setup.teams and not setup.practice else (),

@@ -8,21 +8,32 @@ from psycopg.types.json import Jsonb
 from kahvehane.log.consumer import Delivery, Handler, checkpoints_only, latest
 from kahvehane.log.snapshot import read_table
 from kahvehane.runtime.database import Batch, Database
-from kahvehane.table.events import Ended, Filled, Opened, RoundBegan, Seated, StoodUp, Uninvited
+from kahvehane.table.events import (
+    Ended,
+    Filled,
+    Opened,
+    Returned,
+    RoundBegan,
+    Seated,
+    StoodIn,
+    StoodUp,
+    Uninvited,
+)
 from kahvehane.table.state import Table
 
 # Only a later version counts, so neither order nor repeats matter.
 _SAVE = """
     INSERT INTO table_states VALUES (
         %(table)s, %(version)s, %(options)s, %(friendly)s, %(free_seats)s, %(invited)s, %(playing_live)s,
-        %(is_waiting)s, %(is_played_out)s, %(ended_at)s
+        %(is_waiting)s, %(is_played_out)s, %(ended_at)s, %(room)s, %(seated)s
     ) ON CONFLICT (table_id) DO UPDATE SET
         version = excluded.version, options = excluded.options, friendly = excluded.friendly,
         free_seats = excluded.free_seats, invited = excluded.invited, playing_live = excluded.playing_live,
-        is_waiting = excluded.is_waiting, is_played_out = excluded.is_played_out, ended_at = excluded.ended_at
+        is_waiting = excluded.is_waiting, is_played_out = excluded.is_played_out,
+        ended_at = excluded.ended_at, room = excluded.room, seated = excluded.seated
     WHERE excluded.version > table_states.version
 """
-_CHANGES = Opened | Seated | StoodUp | Uninvited | Filled | Ended
+_CHANGES = Opened | Seated | StoodUp | Uninvited | StoodIn | Returned | Filled | Ended
 
 
 def saved_state(table: Table, version: int, at: int) -> Batch:
@@ -38,6 +49,8 @@ def saved_state(table: Table, version: int, at: int) -> Batch:
         "playing_live": [seat.player for seat in table.seats] if is_live else [],
         "is_waiting": table.phase == "waiting",
         "is_played_out": bool(table.outcome and table.outcome.reason == "played"),
+        "room": table.setup.room or None,
+        "seated": [seat.player for seat in table.seats if table.setup.room and not seat.held_by_computer],
         "ended_at": at if table.outcome else None,
     }
     return _SAVE, [state]

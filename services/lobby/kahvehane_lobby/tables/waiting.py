@@ -9,12 +9,12 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
-from kahvehane.runtime.outbox import queue_notices
 from kahvehane.table.commands import Start
 from kahvehane.table.decide import HOST, seat_held
 from kahvehane.table.state import Table
+from kahvehane_lobby.friends.blocks import blocked_either_way
 from kahvehane_lobby.tables.setup import table_for
-from kahvehane_lobby.visits.feature import note_visit, turn_of_call, visitors_of
+from kahvehane_lobby.visits.feature import note_visit, send_calls, visitors_of
 
 
 def missing_at(table: Table, visitors: dict[str, bool]) -> list[str]:
@@ -43,10 +43,10 @@ class WaitingTables:
     @handles(tables.CALL_MISSING)
     async def call_missing(self, call: SeatRequest) -> Missing:
         table = await self._own_table(call.table, call.player)
-        missing = [each for each in await self._missing_at(table) if each != call.player]
-        notices = [tables.CALLED.to(each, table.id, [call.player], turn=turn_of_call()) for each in missing]
-        await self._database.write(
-            *(queue_notices(f"called/{table.id}/{each.player}", [each]) for each in notices)
+        unwanted = {call.player, *await blocked_either_way(self._database, call.player)}
+        missing = [each for each in await self._missing_at(table) if each not in unwanted]
+        await send_calls(
+            self._database, table.id, [tables.CALLED.to(each, table.id, [call.player]) for each in missing]
         )
         return Missing(missing)
 

@@ -1,13 +1,22 @@
+from datetime import timedelta
+
 from kahvehane.config import lifetimes
 from kahvehane.config.settings import Settings
+from kahvehane.contracts.inbox import DueNotice
 from kahvehane.contracts.tables import VisitRequest
-from kahvehane.log.playtime import wall_time
 from kahvehane.runtime.database import Database, Queries, Transaction
+from kahvehane.runtime.outbox import queue_notices, told_again, withdraw_notices
 from kahvehane_lobby.feature import Feature
 
-CALL_EVERY = 2 * 60_000
-"""How often somebody can be called to one place, in milliseconds."""
+CALL_EVERY = timedelta(minutes=2)
 
+# A call is noted like a visit to the place "called/…", which lasts until the next may be made.
+_MAY_CALL = """
+    INSERT INTO visits SELECT 'called/' || %s, unnest(%s::text[]), now() + %s
+    ON CONFLICT (place, player) DO UPDATE SET until = excluded.until WHERE visits.until < now()
+    RETURNING player
+"""
+_FORGET_CALLS = "DELETE FROM visits WHERE place = ANY(%s) RETURNING place || '/' || player"
 _VISIT = """
     WITH before AS (SELECT FROM visits WHERE place = %(place)s AND player = %(player)s AND until > now())
     INSERT INTO visits VALUES (%(place)s, %(player)s, now() + %(seconds)s * interval '1 second')
@@ -28,9 +37,21 @@ async def visitors_of(source: Queries, place: str) -> dict[str, bool]:
     return dict(await source.rows("SELECT player, until > now() FROM visits WHERE place = %s", place))
 
 
-def turn_of_call(every: int = CALL_EVERY) -> int:
-    """Calls in the same period are the same notice."""
-    return wall_time() // every
+async def send_calls(
+    database: Database, place: str, calls: list[DueNotice], every: timedelta = CALL_EVERY
+) -> None:
+    """Whoever has been called to this place lately is not called again."""
+    async with database.transaction() as transaction:
+        due = await transaction.column(_MAY_CALL, place, sorted(each.player for each in calls), every)
+        for call in calls:
+            if call.player in due:
+                await transaction.write(queue_notices(f"called/{place}/{call.player}", [told_again(call)]))
+
+
+async def withdraw_calls(database: Database, places: list[str]) -> None:
+    async with database.transaction() as transaction:
+        topics = await transaction.column(_FORGET_CALLS, [f"called/{each}" for each in places])
+        await transaction.write(withdraw_notices(*topics))
 
 
 async def erase(transaction: Transaction, player: str) -> None:

@@ -94,7 +94,7 @@ async def call_to_room(context: RequestContext) -> Nothing:
     return await context.ask_as_player(rooms.CALL_TO_ROOM, context.path_part("room"))
 
 
-@api("POST", "/rooms/{room}/tables", status=201, idempotent=True, rate=_TELLS_EVERY_MEMBER)
+@api("POST", "/rooms/{room}/tables", status=201, rate=_TELLS_EVERY_MEMBER)
 async def start_in_room(context: RequestContext, body: NextTable) -> View:
     """Start a table with those who are inside. If you sit at one of the room's already, you get that."""
     return await context.ask_as_player(rooms.START_IN_ROOM, TableInRoom(context.path_part("room"), body))

@@ -2,6 +2,7 @@
 
 import { call, randomHex } from "../common/api.js";
 import { byId, dialogById, setText } from "../common/dom.js";
+import { Refused } from "../common/refusals.js";
 import { sleep } from "../common/timing.js";
 import { t } from "../common/words.js";
 import { ASK_EVERY, goOnSearchingAt, stopOnLeaving } from "../tables/searching.js";
@@ -14,6 +15,16 @@ const NEAR_SHOWN = 3;
 export const hostedTable = async (request) =>
   (await call("POST", "/api/tables", { id: randomHex(12), ...request })).table.id;
 
+/** Some options, such as a clock, are only for play among people. @param {Terms} terms */
+async function practiceTable({ game, options }) {
+  try {
+    return await hostedTable({ game, options, against: "medium" });
+  } catch (error) {
+    if (!(error instanceof Refused && error.code === "bad_options")) throw error;
+    return hostedTable({ game, against: "medium" });
+  }
+}
+
 /** It ends by leading to a table, or because the player gave up. @param {Terms} terms */
 export async function seek(terms) {
   const choice = await waitInDialog(terms);
@@ -23,7 +34,7 @@ export async function seek(terms) {
     dialogById("new-table").close();
     dialogById("looking-out").showModal();
   } else if (choice) {
-    const table = choice === "computer" ? await hostedTable({ ...terms, against: "medium" }) : choice;
+    const table = choice === "computer" ? await practiceTable(terms) : choice;
     if (table.includes("-practice-")) goOnSearchingAt(table, terms);
     location.assign(`/t/${table}`);
   }

@@ -12,7 +12,8 @@ async function read() {
   const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("inbox");
   if (!fresh) return;
   byId("inbox").replaceWith(fresh);
-  await call("POST", "/api/me/inbox/read", {});
+  const shown = [...fresh.querySelectorAll(".new")].map((row) => Number(row.getAttribute("data-notice")));
+  if (shown.length) await call("POST", "/api/me/inbox/read", { notices: shown });
 }
 
 onNews((frame) => {

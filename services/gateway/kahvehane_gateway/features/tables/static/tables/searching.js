@@ -3,6 +3,7 @@
 import { call, ignoreRefusal, randomHex } from "../common/api.js";
 import { byId, inputById } from "../common/dom.js";
 import { notify } from "../common/notices.js";
+import { Refused } from "../common/refusals.js";
 import { sound } from "../common/sound.js";
 import { sleep } from "../common/timing.js";
 import { t } from "../common/words.js";
@@ -25,6 +26,12 @@ export function stopOnLeaving(id, stopped = () => {}) {
   return () => removeEventListener("pagehide", leave);
 }
 
+/** An outage ends no search. @param {unknown} error */
+function goOnUnlessRefused(error) {
+  const isPassing = error instanceof Refused && ["unavailable", "busy", "rate_limited"].includes(error.code);
+  return isPassing ? { table: null } : ignoreRefusal(error);
+}
+
 /** @param {string} table the page's */
 export async function resumeSearch(table) {
   const { terms, meanwhile, found } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
@@ -40,7 +47,7 @@ export async function resumeSearch(table) {
   stopOnLeaving(id);
   for (; ; await sleep(ASK_EVERY)) {
     if (document.hidden || !wanted.checked) continue; // a search that is not repeated is not seen
-    const answer = await call("PUT", "/api/me/seek", { id, ...terms, meanwhile }).catch(ignoreRefusal);
+    const answer = await call("PUT", "/api/me/seek", { id, ...terms, meanwhile }).catch(goOnUnlessRefused);
     if (answer && !answer.table) continue;
     byId("searching").hidden = true;
     if (!answer) return;

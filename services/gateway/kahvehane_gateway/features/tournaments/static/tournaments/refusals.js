@@ -8,7 +8,7 @@ addRefusalWords({
   already_decided: t("That match has its result."),
   already_entered: t("You have entered already."),
   bad_format: t("That format does not suit this game."),
-  bad_player_limit: t("A tournament takes 4 to 256 players, and a round robin at most 12."),
+  bad_player_limit: t("This format does not take that many players. Leave the number empty for its most."),
   bad_start: t("The start must lie ahead, by at most a year."),
   not_organiser: t("Only its organiser can do that."),
   organiser_plays: t("An organiser who plays cannot do that."),
