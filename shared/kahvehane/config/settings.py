@@ -61,6 +61,8 @@ class Settings(Struct, frozen=True):
     ] = ""
     proxy_hops: Count = 0
     access: Literal["open", "invitation", "members"] = "open"
+    passwords: bool = True
+    oidc_issuer: str = ""
     site_name: Annotated[str, Meta(min_length=1, max_length=40)] = "Kahvehane"
     site_colour: Annotated[
         str, Meta(pattern=r"^(#[0-9a-fA-F]{6})?$", description="a colour such as #1d3557")
