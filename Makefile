@@ -19,7 +19,7 @@ run: install ## Start everything and print the address
 install: .venv/run.done ## Make .venv, and fetch the servers that this machine lacks
 	@$(BIN)/kahvehane setup
 
-test: install .venv/test.done browser compiled ## Run every test, on real servers and a real browser
+test: install .venv/test.done browser compiled node_modules/.package-lock.json ## Run every test, on real servers and a real browser
 	$(BIN)/pytest --numprocesses 3 --durations 40
 
 quick: install .venv/test.done compiled ## Run the tests that need no server, and one match of each game

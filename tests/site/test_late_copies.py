@@ -310,6 +310,26 @@ async def moderation(send, site, member, **_):
     await declare_again()
 
 
+async def account_help(send, site, member, **_):
+    moderator, player = await appointed(site, await member()), await member()
+    _, confirm_again = await send(player, "POST", "/me/confirmation", {"password": PASSWORD})
+    await confirm_again()
+    async with site.schema("lobby") as lobby:
+        _, unlink_again = await send(player, "DELETE", "/me/identity")
+        await lobby.rows("INSERT INTO identities VALUES ('a', %s, %s)", player.id, player.id)
+        await unlink_again()
+        assert await lobby.rows("SELECT 1 FROM identities WHERE player = %s", player.id)
+
+    route = "/moderation/players/{player}/recovery-link"
+    link, make_again = await send(moderator, "POST", route, {"reason": "a"}, player=player.id)
+    session, use_again = await send(player, "POST", "/recovery/link", link | {"new_password": PASSWORD})
+    await make_again()
+    await use_again()
+    player.token = session["token"]
+    with refused("recovery_link_spent"):
+        await player.request("POST", "/api/recovery/link", link | {"new_password": PASSWORD})
+
+
 async def rooms(send, site, member, **_):
     owner, friend = await member(), await member()
     terms = {"name": "Oda", "game": "okey"}
@@ -381,6 +401,7 @@ async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, s
         seeks,
         coach,
         moderation,
+        account_help,
         rooms,
         waiting,
     ):

@@ -26,6 +26,7 @@ ANYONE = """
     /board /board/{game} /ranking/{game} /help /help/{game} /dice /verifier.html /worker.js /language/{code}
     /logo /site.css /site.webmanifest /{name} /static/{path} /readyz
     /tavla/study /tavla/analysis /tavla/practice
+    /oidc/start /oidc/callback /recover/{secret} /api/recovery/link
     /api/guests /api/accounts /api/sessions /api/recovery /api/reports /api/news /api/push-key
     /api/players /api/players/{player} /api/players/{player}/profile /api/players/{player}/matches
     /api/players/{player}/records /api/players/{player}/trophies /api/tavla/error-rates/{player}
@@ -40,7 +41,7 @@ ONLY_ONES_OWN = """
     /api/me/blocks/{player} /api/me/friends /api/me/friends/{player} /api/me/privacy /api/me/inbox
     /api/me/inbox/read /api/me/notifications /api/me/push /api/me/moderation /api/me/moderation/seen
     /api/me/session /api/me/sessions /api/tavla/imports /api/tavla/practice /api/tavla/practice/{id}
-    /api/me/rooms /api/me/lookouts
+    /api/me/rooms /api/me/lookouts /api/me/identity /api/me/confirmation
 """.split()  # noqa: SIM905
 WHOEVER_HAS_THE_TABLES_LINK = """
     /t/{table} /t/{table}/replay /t/{table}/{page}
@@ -68,6 +69,7 @@ INSIDERS = """
     /api/moderation/players/{player}/acts /api/moderation/clubs /api/moderation/clubs/{club}/acts
     /api/moderation/tournaments/{tournament}/acts /api/moderation/tables/{table} /api/moderation/invitations
     /api/moderation/invitations/{id} /api/moderation/rooms/{room}/acts
+    /api/moderation/players/{player}/recovery-link
     /r/{room} /r/{room}/{key} /api/rooms/{room} /api/rooms/{room}/key /api/rooms/{room}/members
     /api/rooms/{room}/members/{player} /api/rooms/{room}/visit /api/rooms/{room}/calls
     /api/rooms/{room}/tables

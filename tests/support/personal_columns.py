@@ -39,8 +39,11 @@ PERSONAL = {
     "lobby.sessions": Rows(
         "player = me",
         under("account.sessions", "label created_at used_at", created_at="since"),
-        withheld="player token_hash",
+        withheld="player token_hash confirmed_at",
     ),
+    "lobby.identities": Rows("player = me", under("account.identities", "issuer subject"), withheld="player"),
+    "lobby.banned_identities": Rows("player = me", withheld="hash player", kept="hash player"),
+    "lobby.recovery_links": Rows("player = me", withheld="player secret_hash at moderator"),
     "lobby.addresses": Rows(
         "player = me", {"hash": "account.address_hashes"}, withheld="player at key_fingerprint"
     ),

@@ -12,6 +12,7 @@ from kahvehane.config.settings import Settings
 from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane_gateway.features import ENDPOINTS, PAGES, declared
 from kahvehane_gateway.features.inbox.news_socket import NewsSockets
+from kahvehane_gateway.features.oidc.pages import sign_in_silently
 from kahvehane_gateway.http import assets
 from kahvehane_gateway.http.access import Reach, require_membership, require_moderator
 from kahvehane_gateway.http.club_tables import guard_club_tables
@@ -35,6 +36,8 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
 
     settings = app_context.settings
     middlewares = [answer_refusals(refusal_page), admit_in_turn, check_origin(settings.public_url)]
+    if settings.oidc_issuer:
+        middlewares.append(sign_in_silently(settings))
     if settings.access == "members":
         reach_of: dict[Handler, Reach] = {ready: "strangers", assets.serve: "strangers"}
         reach_of |= {each.serve: each.reach for each in ENDPOINTS}

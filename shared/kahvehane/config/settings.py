@@ -62,7 +62,16 @@ class Settings(Struct, frozen=True):
     proxy_hops: Count = 0
     access: Literal["open", "invitation", "members"] = "open"
     passwords: bool = True
-    oidc_issuer: str = ""
+    oidc_issuer: Annotated[
+        str,
+        Meta(
+            pattern=r"^((https://[^/?#\s]+|http://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?)(/[^?#\s]*)?)?$",
+            description="an https address, or an http one on this machine",
+        ),
+    ] = ""
+    oidc_client_id: str = ""
+    oidc_client_secret: str = ""
+    oidc_label: Annotated[str, Meta(max_length=40)] = ""
     site_name: Annotated[str, Meta(min_length=1, max_length=40)] = "Kahvehane"
     site_colour: Annotated[
         str, Meta(pattern=r"^(#[0-9a-fA-F]{6})?$", description="a colour such as #1d3557")
@@ -116,6 +125,11 @@ class Settings(Struct, frozen=True):
             raise BadSetting(
                 f"the setting timezone cannot be {self.timezone!r}: no zone has this name"
             ) from None
+        for needed in ("oidc_client_id", "public_url"):
+            if self.oidc_issuer and not getattr(self, needed):
+                raise BadSetting(f"the setting oidc_issuer needs {needed}")
+        if not (self.passwords or self.oidc_issuer):
+            raise BadSetting("with passwords off, nobody could sign in: set oidc_issuer")
 
     def required(self, name: str) -> str:
         value: str = getattr(self, name)

@@ -77,6 +77,14 @@ class Recovery(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     id: SecretRequestId | None = None
 
 
+class LinkRecovery(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    secret: RequestId
+    """The end of the link."""
+    new_password: str = ""
+    """Unless the site's passwords are off."""
+    id: SecretRequestId | None = None
+
+
 class PasswordChange(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     password: str
     new_password: str
@@ -85,7 +93,7 @@ class PasswordChange(Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
 class Confirmation(Struct, frozen=True, forbid_unknown_fields=True):
     password: str = ""
-    """A guest has none."""
+    """A guest has none. Nor does whoever has just signed in afresh at the site's provider."""
 
 
 class RecoveryCode(Struct, frozen=True):
@@ -118,6 +126,8 @@ class PasswordRequest(Struct, Generic[T], frozen=True):
     recovery_code: str
     invitation: str | None = None
     """For a registration that needs one."""
+    session: str = ""
+    """The token that the asker came with, for a confirmation."""
 
 
 class TokenHolder(Struct, frozen=True):
@@ -154,6 +164,8 @@ DECLARE_BOT = Call("lobby.declare_bot", str, Player, callers=["gateway"])
 REGISTER = Call("lobby.register", PasswordRequest[Credentials], Player, callers=["gateway"])
 SIGN_IN = Call("lobby.sign_in", PasswordRequest[Credentials], Player, callers=["gateway"])
 RECOVER = Call("lobby.recover", PasswordRequest[Recovery], Player, callers=["gateway"])
+RECOVER_BY_LINK = Call("lobby.recover_by_link", PasswordRequest[LinkRecovery], Player, callers=["gateway"])
+OWNER_OF_RECOVERY_LINK = Call("lobby.owner_of_recovery_link", str, Player, callers=["gateway"])
 CHANGE_PASSWORD = Call("lobby.change_password", PasswordRequest[PasswordChange], Player, callers=["gateway"])
 RENEW_RECOVERY_CODE = Call(
     "lobby.renew_recovery_code", PasswordRequest[Confirmation], Nothing, callers=["gateway"]
@@ -182,6 +194,8 @@ WRONG_PASSWORD = RefusalKind("wrong_password", 401, "the name or the password is
 WRONG_RECOVERY_CODE = RefusalKind(
     "wrong_recovery_code", 401, "the name or the recovery code is wrong, or the code has been used"
 )
+PASSWORDS_OFF = RefusalKind("passwords_off", 403, "this site has no passwords: sign in with its provider")
+SIGN_IN_AGAIN = RefusalKind("sign_in_again", 403, "first sign in afresh, from the account page")
 NOT_REGISTERED = RefusalKind("not_registered", 403, "this is for registered players")
 BANNED = RefusalKind("banned", 403, "a moderator has banned this player")
 NO_SUCH_PLAYER = RefusalKind("no_such_player", 404, "there is no such player")
@@ -189,5 +203,6 @@ NAME_TAKEN = RefusalKind("name_taken", 409, "a registered player has this name")
 ALREADY_REGISTERED = RefusalKind("already_registered", 409, "this player has an account")
 HAS_TABLES = RefusalKind("has_tables", 409, "finish or close your tables first: nobody there asked for a bot")
 PLAYER_BANNED = RefusalKind("player_banned", 409, "a banned player cannot be a moderator")
+RECOVERY_LINK_SPENT = RefusalKind("recovery_link_spent", 410, "this link has been used, or its day is over")
 TOO_MANY_GUESSES = RefusalKind("too_many_guesses", 429, "too many wrong passwords; try again in 15 minutes")
 TOO_MANY_TOKENS = RefusalKind("too_many_tokens", 429, f"a player may have {MAX_TOKENS} tokens")

@@ -21,8 +21,8 @@ class Complaint(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 ModeratorsMeasure = Literal["mute", "ban", "pardon", "dismiss", "rename", "annul", "annul_all"]
-PlayerMeasure = ModeratorsMeasure | Literal["appoint", "unappoint"]
-"""Only the operator appoints moderators."""
+PlayerMeasure = ModeratorsMeasure | Literal["recovery_link", "appoint", "unappoint", "export"]
+"""Only the operator appoints moderators, and exports an account."""
 TakedownMeasure = Literal["rename", "hide", "unhide", "close"]
 Measure = PlayerMeasure | TakedownMeasure
 Number = Annotated[int, Meta(ge=0, le=2**53)]
@@ -61,6 +61,16 @@ class NewAct(Struct, frozen=True, forbid_unknown_fields=True):
     """The numbers of the reports that this closes. Without it, `dismiss` closes all, and other acts none."""
     reply: str = ""
     """For the authors of those reports."""
+
+
+class NewRecoveryLink(Struct, frozen=True, forbid_unknown_fields=True):
+    reason: str
+    """Such as how the person showed that the account is theirs."""
+
+
+class RecoveryLink(Struct, frozen=True):
+    secret: str
+    """The link is the site's address, /recover/ and this. It is shown this once."""
 
 
 class NewTakedown(Struct, frozen=True, forbid_unknown_fields=True):
@@ -164,6 +174,8 @@ class ActRequest(Struct, frozen=True):
     table: str = ""
     reports: list[int] | None = None
     reply: str = ""
+    secret: str = ""
+    """That of a recovery link, or the session with which an export is fetched."""
 
 
 class TakedownRequest(Struct, frozen=True):

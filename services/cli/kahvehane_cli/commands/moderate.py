@@ -10,9 +10,10 @@ from typing import Any, Literal, get_args
 import click
 from msgspec import json
 
+from kahvehane.client import Client
 from kahvehane.config.settings import Settings, read
-from kahvehane.contracts import moderation
-from kahvehane.contracts.accounts import Player
+from kahvehane.contracts import PlayerRequest, moderation
+from kahvehane.contracts.accounts import SIGN_OUT, Player
 from kahvehane.contracts.invitations import INVITE, MAX_INVITATION_USES, InvitationRequest, NewInvitation
 from kahvehane.contracts.moderation import (
     Act,
@@ -155,9 +156,48 @@ async def invite(data: Path, label: str, uses: int, days: float) -> None:
     terms = NewInvitation(label, uses, days)
     async with _running_site(data) as bus:
         invitation = await INVITE.ask(bus, InvitationRequest(secrets.token_hex(12), terms, moderator=None))
+    click.echo(f"{_public_url(data)}/join/{invitation.id}")
+
+
+@moderate.command("recovery-link")
+@click.argument("player")
+@SITE
+@REASON
+@asynchronous
+async def recovery_link(player: str, data: Path, reason: str) -> None:
+    """Print a link for a player who has lost both password and code. It works once, for a day."""
+    request = ActRequest(secrets.token_hex(12), player, "recovery_link", reason, secret=secrets.token_hex(16))
+    async with _running_site(data) as bus:
+        await moderation.OPERATORS_ACT.ask(bus, request)
+    click.echo(f"{_public_url(data)}/recover/{request.secret}")
+
+
+@moderate.command()
+@click.argument("player")
+@SITE
+@REASON
+@click.option("--url", help="A gateway's address. By default, the site's own.")
+@asynchronous
+async def export(player: str, data: Path, reason: str, url: str | None) -> None:
+    """Print all that the site holds about a player, as JSON, for its owner who has asked."""
+    published = published_addresses(data)
+    url = url or (published.url if published else read(Settings).required("public_url"))
+    request = ActRequest(secrets.token_hex(12), player, "export", reason, secret=secrets.token_urlsafe(32))
+    async with _running_site(data) as bus:
+        act = await moderation.OPERATORS_ACT.ask(bus, request)
+        assert act.player
+        try:
+            async with Client(url, request.secret) as owner:
+                held = await owner.request("GET", "/api/me/data")
+        finally:
+            await SIGN_OUT.ask(bus, PlayerRequest(act.player.id, request.secret))
+    click.echo(json.format(json.encode(held)))
+
+
+def _public_url(data: Path) -> str:
     published = published_addresses(data)
     site = (published.public_url or published.url) if published else read(Settings).public_url
-    click.echo(f"{site.rstrip('/')}/join/{invitation.id}")
+    return site.rstrip("/")
 
 
 def _outcome(request: ActRequest, act: Act) -> str:

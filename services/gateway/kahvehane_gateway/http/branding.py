@@ -5,6 +5,7 @@ from colorsys import hls_to_rgb, rgb_to_hls
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -42,6 +43,10 @@ class Branding:
         self.contact = settings.site_contact
         self.contact_url = _link_to(settings.site_contact)
         self.access = settings.access
+        self.provider = settings.oidc_issuer and (
+            settings.oidc_label or urlsplit(settings.oidc_issuer).netloc
+        )
+        """What players call the OpenID Connect provider, if there is one."""
         self.colour = settings.site_colour
         self.background = tinted(_BY_DAY["baize"], self.colour) if self.colour else _BY_DAY["baize"]
         self.logo = _read_logo(Path(settings.logo_file)) if settings.logo_file else None

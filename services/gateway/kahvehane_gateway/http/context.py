@@ -39,6 +39,7 @@ from kahvehane_gateway.sockets.spectators import SpectatorDirectory
 Q = TypeVar("Q")
 A = TypeVar("A")
 SESSION_COOKIE = "kahvehane_session"
+NO_SILENT_SIGN_IN_COOKIE = "kahvehane_signed_out"
 COOKIE_SECONDS = 365 * 24 * 3600
 _LOOK_FOR_CLIENT_EVERY = 0.1
 
@@ -235,18 +236,18 @@ class RequestContext:
         raise accounts.NO_SUCH_PLAYER("there is no player with this id")
 
     def set_cookie(self, response: web.StreamResponse) -> None:
-        if self.new_token:
-            secure = self.app.settings.public_url.startswith("https:")
-            response.set_cookie(
-                SESSION_COOKIE,
-                self.new_token,
-                max_age=COOKIE_SECONDS,
-                httponly=True,
-                samesite="Lax",
-                secure=secure,
+        if self.new_token is None:
+            return
+        self.write_cookie(response, SESSION_COOKIE, self.new_token, COOKIE_SECONDS if self.new_token else 0)
+        if self.app.settings.oidc_issuer:  # or the provider would undo a sign-out, and an erasure
+            self.write_cookie(
+                response, NO_SILENT_SIGN_IN_COOKIE, "1", 0 if self.new_token else COOKIE_SECONDS
             )
-        elif self.new_token is not None:
-            response.del_cookie(SESSION_COOKIE)
+
+    def write_cookie(self, response: web.StreamResponse, name: str, value: str, seconds: int) -> None:
+        """One that scripts cannot read. With no seconds, it is deleted."""
+        secure = self.app.settings.public_url.startswith("https:")
+        response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="Lax", secure=secure)
 
 
 def bearer_token(request: web.Request) -> str:

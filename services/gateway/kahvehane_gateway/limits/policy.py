@@ -45,6 +45,7 @@ class Limits:
         self.downloads = RateLimit(2, per_second=0.4)
         self.saved_answers = RateLimit(1000, per_second=5)
         self.new_players = RateLimit(2000, per_second=0.2)
+        self.provider_sign_ins = RateLimit(2000, per_second=2)
         self.by_route: dict[str, RateLimit] = {}
         """Each route's own."""
 

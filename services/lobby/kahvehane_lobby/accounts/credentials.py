@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, NamedTuple
 
 from psycopg.errors import UniqueViolation
@@ -15,14 +15,19 @@ from kahvehane.contracts.accounts import (
     CREATE_GUEST,
     NAME_TAKEN,
     NOT_REGISTERED,
+    OWNER_OF_RECOVERY_LINK,
     RECOVER,
+    RECOVER_BY_LINK,
+    RECOVERY_LINK_SPENT,
     REGISTER,
     RENEW_RECOVERY_CODE,
     SIGN_IN,
+    SIGN_IN_AGAIN,
     WRONG_PASSWORD,
     WRONG_RECOVERY_CODE,
     Confirmation,
     Credentials,
+    LinkRecovery,
     NamedToken,
     PasswordChange,
     PasswordRequest,
@@ -34,17 +39,21 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
-from kahvehane.runtime.database import Database
+from kahvehane.runtime.database import Batch, Database
 from kahvehane_lobby.accounts.addresses import Addresses
 from kahvehane_lobby.accounts.guesses import delete_guesses, guessing
 from kahvehane_lobby.accounts.names import clean_name, key_of, new_name, skeleton_of
 from kahvehane_lobby.accounts.passwords import Passwords
-from kahvehane_lobby.accounts.players import NEW_PLAYER, id_for, own_name, require_free
+from kahvehane_lobby.accounts.players import NEW_PLAYER, PlayerDirectory, id_for, own_name, require_free
+from kahvehane_lobby.accounts.recovery_links import delete_recovery_link, owner_of_link
 from kahvehane_lobby.accounts.sessions import (
     Sessions,
+    confirm_session,
     delete_sessions,
     drop_oldest_sessions,
     hashed,
+    is_confirmed,
+    lock_player,
     new_session,
     no_session,
     sanctioned,
@@ -73,6 +82,9 @@ _REKEY = """
 """
 _RENEW_CODE = "UPDATE players SET recovery_hash = %s WHERE id = %s AND password_hash = %s RETURNING id"
 _CONFIRM = "UPDATE players SET confirmed_hash = password_hash WHERE password_hash = %s AND id = %s"
+_CONFIRM_WITHOUT_PASSWORD = "UPDATE players SET confirmed_hash = password_hash WHERE id = %s"
+_IS_REGISTERED = "SELECT 1 FROM players WHERE id = %s AND registered_at IS NOT NULL AND name <> ''"
+_REPLACE_SECRETS = "UPDATE players SET password_hash = %s, recovery_hash = %s WHERE id = %s RETURNING name"
 
 
 class _Account(NamedTuple):
@@ -158,6 +170,28 @@ class Accounts:
         await self._start_afresh(account, call.token, call.body.new_password, _code_hash(call.recovery_code))
         return await self._admitted(call, WRONG_RECOVERY_CODE())
 
+    @handles(OWNER_OF_RECOVERY_LINK)
+    async def owner_of_recovery_link(self, secret: str) -> Player:
+        return await PlayerDirectory(self._database).one(await owner_of_link(self._database, secret))
+
+    @handles(RECOVER_BY_LINK)
+    async def recover_by_link(self, call: PasswordRequest[LinkRecovery]) -> Player:
+        """With no recovery code, passwords are off: the player gets in, and can link a provider."""
+        if repeated := await self._sessions.holder(call.token):
+            return repeated
+        player = await owner_of_link(self._database, call.body.secret)
+        secrets: tuple[str | None, bytes | None] = (None, None)
+        if call.recovery_code:
+            secrets = (await self._passwords.hash_of(call.body.new_password), _code_hash(call.recovery_code))
+        with suppress(Refused):  # a copy of this call may have used the link meanwhile
+            async with self._database.transaction() as transaction:
+                await lock_player(transaction, player)
+                await owner_of_link(transaction, call.body.secret)
+                [name] = await transaction.column(_REPLACE_SECRETS, *secrets, player)
+                await transaction.write(*_only_session(player, name, call.token), confirm_session(call.token))
+        await announce(self._bus, player, "access")
+        return await self._admitted(call, RECOVERY_LINK_SPENT())
+
     @handles(CHANGE_PASSWORD)
     async def change_password(self, call: PasswordRequest[PasswordChange]) -> Player:
         if repeated := await self._sessions.holder(call.token):
@@ -175,17 +209,25 @@ class Accounts:
         return Nothing()
 
     @handles(CONFIRM)
-    async def confirm_erasure(self, call: PasswordRequest[Confirmation]) -> Nothing:
-        """Refuses unless it is their password, or they are a guest."""
-        if await self._account(call.player):
-            account = await self._confirmed(call, call.body.password)
-            await self._database.rows(_CONFIRM, account.password_hash, account.id)
+    async def confirm(self, call: PasswordRequest[Confirmation]) -> Nothing:
+        """Refuses unless it is their password, they have just signed in afresh, or they are a guest."""
+        if not await self._database.rows(_IS_REGISTERED, call.player):
+            return Nothing()
+        if not call.body.password and await is_confirmed(self._database, call.session):
+            await self._database.rows(_CONFIRM_WITHOUT_PASSWORD, call.player)
+            return Nothing()
+        if not await self._account(call.player):
+            raise SIGN_IN_AGAIN()
+        account = await self._confirmed(call, call.body.password)
+        await self._database.write(
+            (_CONFIRM, [(account.password_hash, account.id)]), confirm_session(call.session)
+        )
         return Nothing()
 
     async def _confirmed(self, call: PasswordRequest[Any], password: str) -> _Account:
         account = await self._account(call.player)
         if not account:
-            raise NOT_REGISTERED("a guest has no password")
+            raise NOT_REGISTERED("this player has no password")
         async with self._guessing(skeleton_of(account.name), call):
             if not await self._passwords.matches(account.password_hash, password):
                 raise WRONG_PASSWORD()
@@ -195,15 +237,10 @@ class Accounts:
         return guessing(self._database, name_key, self._addresses.hashed(call.address), call.token)
 
     async def _start_afresh(self, account: _Account, token: str, password: str, recovery_hash: bytes) -> None:
-        """Whoever else had got in is put out, with any token that they made."""
         new = await self._passwords.hash_of(password), recovery_hash
         async with self._database.transaction() as transaction:
             if await transaction.rows(_REKEY, *new, account.id, account.password_hash, account.recovery_hash):
-                await transaction.write(
-                    delete_sessions(account.id),
-                    new_session(account.id, token),
-                    delete_guesses(skeleton_of(account.name)),  # they were at the old password
-                )
+                await transaction.write(*_only_session(account.id, account.name, token))
         await announce(self._bus, account.id, "access")
 
     async def _account(self, player: str | None) -> _Account | None:
@@ -228,6 +265,16 @@ class Accounts:
         if player := await self._sessions.holder(call.token):
             return player
         raise otherwise
+
+
+def _only_session(player: str, name: str, token: str) -> list[Batch]:
+    """Whoever else had got in is put out, with any token that they made."""
+    return [
+        delete_sessions(player),
+        delete_recovery_link(player),
+        new_session(player, token),
+        delete_guesses(skeleton_of(name)),  # they were at the old password
+    ]
 
 
 def _code_hash(code: str) -> bytes:

@@ -11,6 +11,7 @@ from kahvehane_lobby.accounts.guesses import delete_guesses
 from kahvehane_lobby.accounts.names import skeleton_of
 from kahvehane_lobby.accounts.passwords import Passwords
 from kahvehane_lobby.accounts.players import PlayerDirectory
+from kahvehane_lobby.accounts.recovery_links import delete_recovery_link
 from kahvehane_lobby.accounts.sessions import Sessions, delete_sessions
 from kahvehane_lobby.feature import Announcements, Feature, list_of
 
@@ -51,13 +52,16 @@ async def erase(transaction: Transaction, player: str) -> Announcements:
     [name] = await transaction.column("SELECT name FROM players WHERE id = %s", player)
     await transaction.rows(_EMPTY, player)
     await transaction.rows(_FORGET_ADDRESSES, player)
-    await transaction.write(delete_guesses(skeleton_of(name)), delete_sessions(player))
+    await transaction.write(
+        delete_guesses(skeleton_of(name)), delete_sessions(player), delete_recovery_link(player)
+    )
     return [(player, "access")]
 
 
 async def prune(database: Database, settings: Settings) -> None:
     await database.prune("sessions", "label IS NULL AND used_at < now() - %s", lifetimes.IDLE_SESSION)
     await database.prune("guesses", "at < now() - %s", lifetimes.WRONG_GUESS)
+    await database.prune("recovery_links", "at < now() - %s", lifetimes.RECOVERY_LINK)
     await Addresses(database, settings).prune()
 
 

@@ -29,7 +29,8 @@ _CALLED = f"""
     ORDER BY name_key = %(key)s DESC NULLS LAST, registered_at LIMIT 1
 """
 _WITHOUT_KEYS = """
-    SELECT id, name FROM players WHERE password_hash IS NOT NULL AND (name_key IS NULL OR skeleton IS NULL)
+    SELECT id, name FROM players
+    WHERE registered_at IS NOT NULL AND name <> '' AND (name_key IS NULL OR skeleton IS NULL)
 """
 _OFF_THE_BOARDS = """
     SELECT id FROM players WHERE registered_at IS NOT NULL AND (

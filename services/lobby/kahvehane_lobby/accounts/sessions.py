@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
+from kahvehane.config import lifetimes
 from kahvehane.contracts import Nothing, PlayerRequest, accounts
 from kahvehane.contracts.accounts import NamedToken, Player, Token, TokenHolder, Tokens
 from kahvehane.contracts.text import clean_text
@@ -13,7 +14,7 @@ from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.news import announce
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
-from kahvehane.runtime.database import Batch, Database, Transaction
+from kahvehane.runtime.database import Batch, Database, Queries, Transaction
 from kahvehane.table.timing import milliseconds
 
 MAX_SESSIONS = 100
@@ -49,6 +50,15 @@ def hashed(secret: str) -> bytes:
 def new_session(player: str, token: str, label: str | None = None) -> Batch:
     statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
     return statement, [(hashed(token), player, label, wall_time())]
+
+
+def confirm_session(token: str) -> Batch:
+    return "UPDATE sessions SET confirmed_at = now() WHERE token_hash = %s", [(hashed(token),)]
+
+
+async def is_confirmed(source: Queries, token: str) -> bool:
+    query = "SELECT 1 FROM sessions WHERE token_hash = %s AND confirmed_at > now() - %s"
+    return bool(await source.rows(query, hashed(token), lifetimes.CONFIRMATION))
 
 
 def drop_oldest_sessions(player: str) -> Batch:

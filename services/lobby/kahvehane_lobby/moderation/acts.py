@@ -22,6 +22,8 @@ from kahvehane.table.ids import TableId
 from kahvehane.table.timing import milliseconds
 from kahvehane_lobby.accounts.names import new_name, skeleton_of
 from kahvehane_lobby.accounts.players import PlayerDirectory, set_name
+from kahvehane_lobby.accounts.recovery_links import new_recovery_link
+from kahvehane_lobby.accounts.sessions import new_session
 from kahvehane_lobby.clubs.leaving import step_down_everywhere
 from kahvehane_lobby.departures.standing import Departures, departure
 from kahvehane_lobby.feature import ANSWER_WITHIN
@@ -76,7 +78,7 @@ class Moderation:
     @handles(moderation.MODERATORS_ACT)
     async def as_moderator(self, call: PlayerRequest[ActRequest]) -> Act:
         await require_moderator(self._database, call.player)
-        if call.body.measure in ("appoint", "unappoint"):
+        if call.body.measure in ("appoint", "unappoint", "export"):
             raise moderation.MODERATORS_ONLY()
         return await self._act(call.body, call.player)
 
@@ -158,12 +160,16 @@ def _require_allowed(call: ActRequest, player: Player, subject: _Subject, modera
         raise YOURSELF("a moderator cannot act on their own account")
     if moderator and subject.is_moderator:
         raise moderation.OPERATOR_ONLY()
-    if call.measure in ("rename", "appoint") and not subject.name:
+    if call.measure in ("rename", "appoint", "recovery_link", "export") and not subject.name:
         raise NO_SUCH_PLAYER()
     if call.measure == "appoint" and not player.registered:
         raise NOT_REGISTERED("a moderator needs an account")
     if call.measure == "appoint" and subject.is_banned:
         raise PLAYER_BANNED()
+    if call.measure == "recovery_link" and not player.registered:
+        raise NOT_REGISTERED("a guest has no account to recover")
+    if call.measure == "recovery_link" and subject.is_banned:
+        raise PLAYER_BANNED("a banned player cannot come back in")
 
 
 async def _apply(
@@ -185,6 +191,10 @@ async def _apply(
         case "appoint" | "unappoint":
             statement = "UPDATE players SET is_moderator = %s WHERE id = %s"
             await transaction.rows(statement, call.measure == "appoint", player)
+        case "recovery_link":
+            await transaction.write(new_recovery_link(player, call.secret, act.moderator))
+        case "export":
+            await transaction.write(new_session(player, call.secret))
         case "dismiss" | "annul" | "annul_all":
             pass
     if call.measure in ("ban", "unappoint"):

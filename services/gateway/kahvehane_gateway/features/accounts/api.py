@@ -11,6 +11,7 @@ from kahvehane.contracts.accounts import (
     AvatarChoice,
     Confirmation,
     Credentials,
+    LinkRecovery,
     NamedToken,
     Naming,
     NewToken,
@@ -84,6 +85,7 @@ async def player(context: RequestContext) -> Player:
 @api("POST", "/accounts", status=201, anyone=True, reach="strangers")
 async def register(context: RequestContext, body: Registration) -> Session:
     """Register, with an `invitation` unless the site is open. A guest keeps their id and their tables."""
+    _require_passwords(context)
     _count_new_player(context)
     request = _password_request(context, Credentials(body.name, body.password))
     if context.app.settings.access != "open":
@@ -98,21 +100,42 @@ async def register(context: RequestContext, body: Registration) -> Session:
 @api("POST", "/sessions", status=201, anyone=True, allow_banned=True, reach="strangers")
 async def sign_in(context: RequestContext, body: Credentials) -> Session:
     """Get a session for a registered name and its password."""
+    _require_passwords(context)
     return await _admit(context, accounts.SIGN_IN, _password_request(context, body))
 
 
 @api("POST", "/recovery", status=201, anyone=True, ends_session=True, reach="strangers")
 async def recover(context: RequestContext, body: Recovery) -> Session:
     """Trade the recovery code for a new password and a new code. Every other session and token ends."""
+    _require_passwords(context)
     request = _password_request(context, replace(body, id=None))
     session = await _admit(context, accounts.RECOVER, request, with_code=True)
     await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)  # the new code must not wait on it
     return session
 
 
+@api("POST", "/recovery/link", status=201, anyone=True, ends_session=True, reach="strangers")
+async def recover_by_link(context: RequestContext, body: LinkRecovery) -> Session:
+    """Trade a moderator's link for a new password and a new code. Every other session and token ends."""
+    has_passwords = context.app.settings.passwords
+    request = _password_request(context, replace(body, id=None))
+    if not has_passwords:
+        request = replace(request, recovery_code="")
+    session = await _admit(context, accounts.RECOVER_BY_LINK, request, with_code=has_passwords)
+    await inbox.UNSUBSCRIBE_ALL.tell(context.app.bus, session.player.id)
+    return session
+
+
+@api("POST", "/me/confirmation")
+async def confirm(context: RequestContext, body: Confirmation) -> Nothing:
+    """Give your password, so that for five minutes this session may link the account to a provider."""
+    return await _confirm(context, body)
+
+
 @api("PUT", "/me/password", ends_session=True)
 async def change_password(context: RequestContext, body: PasswordChange) -> Session:
     """Change your password, and get a new session. Every other session and token ends."""
+    _require_passwords(context)
     session = await _admit(
         context, accounts.CHANGE_PASSWORD, _password_request(context, replace(body, id=None))
     )
@@ -123,6 +146,7 @@ async def change_password(context: RequestContext, body: PasswordChange) -> Sess
 @api("POST", "/me/recovery-code")
 async def renew_recovery_code(context: RequestContext, body: Confirmation) -> RecoveryCode:
     """Replace your recovery code."""
+    _require_passwords(context)
     request = _password_request(context, body)
     await _ask_with_password(context, accounts.RENEW_RECOVERY_CODE, request)
     return RecoveryCode(request.recovery_code)
@@ -179,9 +203,19 @@ async def data(context: RequestContext) -> dict[str, Any]:
 @api("POST", "/me/erasure", allow_banned=True, reach="guests")
 async def erase(context: RequestContext, body: Confirmation) -> Nothing:
     """Erase your account; a guest sends no password. Your games stay, under an id with no name."""
-    await _ask_with_password(context, accounts.CONFIRM, _password_request(context, body))
+    await _confirm(context, body)
     context.new_token = ""
     return await context.ask(accounts.ERASE, context.me.id)
+
+
+async def _confirm(context: RequestContext, body: Confirmation) -> Nothing:
+    request = replace(_password_request(context, body), session=context.token)
+    return await _ask_with_password(context, accounts.CONFIRM, request)
+
+
+def _require_passwords(context: RequestContext) -> None:
+    if not context.app.settings.passwords:
+        raise accounts.PASSWORDS_OFF()
 
 
 async def _admit(

@@ -14,6 +14,8 @@ pages = Pages()
 async def join(context: RequestContext) -> web.Response:
     if context.visitor and context.visitor.registered:
         raise web.HTTPSeeOther("/")
+    if not context.app.settings.passwords:
+        raise web.HTTPSeeOther("/account")
     code = context.path_part("code")
     await context.ask(CHECK_INVITATION, code)
     return render(context, "invitations/join.html", code=code)

@@ -1,6 +1,7 @@
 """Routes for moderators, which `access.py` closes to everyone else, and what a player is told."""
 
 import asyncio
+import hmac
 from contextlib import suppress
 from typing import Any
 
@@ -17,8 +18,10 @@ from kahvehane.contracts.moderation import (
     ActsOnMe,
     Complaint,
     NewAct,
+    NewRecoveryLink,
     NewTakedown,
     PlayerEvidence,
+    RecoveryLink,
     Reports,
     Seen,
     TakedownRequest,
@@ -109,6 +112,16 @@ async def player_evidence(context: RequestContext) -> PlayerEvidence:
     """The evidence on a player, for a person to weigh."""
     evidence, _ = await evidence_about(context, await context.named_player())
     return evidence
+
+
+@api("POST", "/moderation/players/{player}/recovery-link", status=201)
+async def make_recovery_link(context: RequestContext, body: NewRecoveryLink) -> RecoveryLink:
+    """Make a link for a player who has lost both password and code. It works once, for a day."""
+    player = await context.named_player()
+    secret = hmac.digest(context.key.encode(), b"recovery link", "sha256")[:16].hex()
+    request = ActRequest(context.request_id, player.id, "recovery_link", body.reason, secret=secret)
+    await context.ask_as_player(moderation.MODERATORS_ACT, request)
+    return RecoveryLink(secret)
 
 
 @api("POST", "/moderation/players/{player}/acts", status=201)

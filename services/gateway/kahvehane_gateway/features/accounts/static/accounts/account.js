@@ -10,7 +10,7 @@ import { wireAvatarPicker } from "./avatar-picker.js";
 
 const LEAVING = ["sign-out", "sign-out-everywhere", "erase"];
 const ARRIVING = ["sign-in", "register", "recover"];
-const MAKING_SECRETS = ["register", "recover", "change-password"];
+const MAKING_SECRETS = ["register", "recover", "use-link", "change-password"];
 // If an answer is lost, the same request with the same id gets the same session and recovery code.
 const REQUEST_ID = randomHex(16);
 
@@ -47,10 +47,12 @@ async function send(form) {
   }
   if (answer.label) await showOnce(t("Your new token"), t("Copy it now. It is not shown again."), answer.token);
   // Pushes belong to whoever was signed in, and the site forgets them with a password.
-  if ([...LEAVING, "sign-in", "recover", "change-password"].includes(form.id)) await unsubscribe();
+  if ([...LEAVING, "sign-in", "recover", "use-link", "change-password"].includes(form.id)) await unsubscribe();
   const back = new URLSearchParams(location.search).get("back")?.match(/^(\/[a-z0-9-]+)+$/)?.[0];
   if (ARRIVING.includes(form.id)) return location.assign(back ?? "/");
   if (LEAVING.includes(form.id)) return location.assign("/");
+  if (form.id === "use-link") return location.assign("/account#linking");
+  if (form.id === "link") return location.assign("/oidc/start?purpose=link&back=/account");
   sessionStorage.setItem("saved", "yes");
   location.reload();
 }
@@ -58,6 +60,7 @@ async function send(form) {
 for (const form of document.forms) if (form.dataset.route) onSubmit(form, () => send(form));
 if (sessionStorage.getItem("saved")) setText(byId("done"), t("Saved."));
 sessionStorage.removeItem("saved");
+document.getElementById(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
 
 if (document.getElementById("notifications")) {
   wireAvatarPicker();

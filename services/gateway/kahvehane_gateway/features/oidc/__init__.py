@@ -1,0 +1,1 @@
+"""Signing in with the site's OpenID Connect provider."""

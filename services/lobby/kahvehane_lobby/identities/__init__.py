@@ -1,0 +1,1 @@
+"""Accounts that sign in with the site's OpenID Connect provider."""
