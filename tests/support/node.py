@@ -14,7 +14,7 @@ from kahvehane_gateway.http.assets import static_files
 NODE = Path(playwright.__file__).parent / "driver/node"
 _PROGRAM = """
 import { readFileSync } from "node:fs";
-globalThis.document = { getElementById: () => null, documentElement: { lang: "en" } };
+globalThis.document = { getElementById: () => null, documentElement: { lang: "en", dataset: {} } };
 globalThis.matchMedia = () => ({ matches: false });
 globalThis.addEventListener = () => {};
 Object.defineProperty(globalThis, "localStorage", { value: { getItem: () => null, setItem() {} } });

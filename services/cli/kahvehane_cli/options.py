@@ -21,7 +21,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 NODES = click.Choice([1, 3, 5])
 SITE = click.option("--data", type=FOLDER, default="data", help="The site's data folder.")
 TABLE = re.compile(
-    rf"(?:(?P<site>https?://[^/]+)/t/)?(?P<table>{SPELLING.pattern})(?:/[a-z]*)?(?:#(?P<turn>[0-9]{{1,6}}))?"
+    rf"(?:(?P<site>https?://[^?#]+)/t/)?(?P<table>{SPELLING.pattern})(?:/[a-z]*)?(?:#(?P<turn>[0-9]{{1,6}}))?"
 )
 """A table's id, or a link to one of its pages."""
 

@@ -7,6 +7,7 @@ from functools import cache
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import json
+from yarl import URL
 
 from kahvehane.config.settings import Settings
 from kahvehane.contracts import MAX_FRAME_BYTES
@@ -14,6 +15,7 @@ from kahvehane_gateway.features import ENDPOINTS, PAGES, declared
 from kahvehane_gateway.features.inbox.news_socket import NewsSockets
 from kahvehane_gateway.http import assets
 from kahvehane_gateway.http.access import Reach, require_membership, require_moderator
+from kahvehane_gateway.http.base_path import base_path, with_base
 from kahvehane_gateway.http.club_tables import guard_club_tables
 from kahvehane_gateway.http.context import APP_CONTEXT, AppContext
 from kahvehane_gateway.http.description import openapi, record_schema, socket_schema
@@ -36,7 +38,11 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
     settings = app_context.settings
     middlewares = [answer_refusals(refusal_page), admit_in_turn, check_origin(settings.public_url)]
     if settings.access == "members":
-        reach_of: dict[Handler, Reach] = {ready: "strangers", assets.serve: "strangers"}
+        reach_of: dict[Handler, Reach] = {
+            ready: "strangers",
+            assets.serve: "strangers",
+            _to_front_page: "strangers",
+        }
         reach_of |= {each.serve: each.reach for each in ENDPOINTS}
         reach_of |= {each.serve: each.reach for each in PAGES}
         middlewares.append(require_membership(reach_of))
@@ -47,16 +53,26 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
     app.on_response_prepare.append(add_safety_headers)
     app.on_shutdown.append(lambda _app: tables.recorder.stop())
     app.on_shutdown.append(lambda _app: registry.close())
-    app.add_routes(web.get(each.path, each.serve) for each in PAGES)
-    app.add_routes(web.route(each.method, each.path, each.serve) for each in ENDPOINTS)
-    app.router.add_get("/api/openapi.json", _document(lambda: openapi(declared(Endpoints))))
-    app.router.add_get("/api/socket.schema.json", _document(socket_schema))
-    app.router.add_get("/api/record.schema.json", _document(record_schema))
-    app.router.add_get("/api/tables/{table}/socket", tables.open)
-    app.router.add_get("/api/news", NewsSockets(registry).open)
-    app.router.add_get("/static/{path:.+}", assets.serve)
-    app.router.add_get("/readyz", ready)
+    app.add_routes(web.get(with_base(each.path), each.serve) for each in PAGES)
+    app.add_routes(web.route(each.method, with_base(each.path), each.serve) for each in ENDPOINTS)
+    server = settings.public_url.rstrip("/") if base_path() else ""
+    app.router.add_get(
+        with_base("/api/openapi.json"), _document(lambda: openapi(declared(Endpoints), server))
+    )
+    app.router.add_get(with_base("/api/socket.schema.json"), _document(socket_schema))
+    app.router.add_get(with_base("/api/record.schema.json"), _document(record_schema))
+    app.router.add_get(with_base("/api/tables/{table}/socket"), tables.open)
+    app.router.add_get(with_base("/api/news"), NewsSockets(registry).open)
+    app.router.add_get(with_base("/static/{path:.+}"), assets.serve)
+    app.router.add_get(with_base("/readyz"), ready)
+    if base_path():
+        app.router.add_get(base_path(), _to_front_page)
+        app.router.add_get("/readyz", ready)  # for probes, which do not pass the proxy
     return app
+
+
+async def _to_front_page(request: web.Request) -> web.Response:
+    raise web.HTTPFound(URL.build(path=with_base("/"), query=request.query))
 
 
 def _document(make: Callable[[], Schema]) -> Handler:

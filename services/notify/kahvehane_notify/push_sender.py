@@ -85,7 +85,7 @@ class PushSender:
         self._database = database
         self._bus = bus
         self._services = settings.push_services
-        self._contact = settings.push_contact or settings.public_url.rstrip("/") or "https://localhost"
+        self._contact = settings.push_contact or settings.public_origin or "https://localhost"
         self._key = key
         if is_local(self._contact):
             log.warning(

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
@@ -55,8 +56,8 @@ class Settings(Struct, frozen=True):
     public_url: Annotated[
         str,
         Meta(
-            pattern=r"^(https?://[^/?#\s]+/?)?$",
-            description="an address with no path, such as https://example.org",
+            pattern=r"^(https?://[^/?#\s]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?)?$",
+            description="an address such as https://example.org or https://example.org/games, in ASCII",
         ),
     ] = ""
     proxy_hops: Count = 0
@@ -116,6 +117,15 @@ class Settings(Struct, frozen=True):
             raise BadSetting(
                 f"the setting timezone cannot be {self.timezone!r}: no zone has this name"
             ) from None
+
+    @property
+    def base_path(self) -> str:
+        """The path of `public_url`, such as /games. It is empty for a site at the root."""
+        return urlsplit(self.public_url).path.rstrip("/")
+
+    @property
+    def public_origin(self) -> str:
+        return self.public_url.rstrip("/").removesuffix(self.base_path)
 
     def required(self, name: str) -> str:
         value: str = getattr(self, name)

@@ -8,6 +8,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from kahvehane.contracts.accounts import NO_SESSION
 from kahvehane.contracts.moderation import MODERATORS_ONLY
+from kahvehane_gateway.http.base_path import without_base
 from kahvehane_gateway.http.context import RequestContext
 
 MODERATORS_PREFIXES = ("/moderation", "/api/moderation")
@@ -18,7 +19,7 @@ Reach = Literal["strangers", "guests", "members"]
 def route_of(request: web.Request) -> str:
     """As it was declared, however the address was spelled. It is empty if no route matches."""
     resource = request.match_info.route.resource
-    return resource.canonical if resource else ""
+    return without_base(resource.canonical) if resource else ""
 
 
 def require_membership(reach_of: Mapping[Handler, Reach]) -> Middleware:

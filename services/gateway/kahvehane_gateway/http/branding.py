@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from kahvehane.config.settings import BadSetting, Settings, read
 from kahvehane.text_files import decode_text
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.languages import LANGUAGES
 
 MAX_FILE_BYTES = 200_000
@@ -45,8 +46,8 @@ class Branding:
         self.colour = settings.site_colour
         self.background = tinted(_BY_DAY["baize"], self.colour) if self.colour else _BY_DAY["baize"]
         self.logo = _read_logo(Path(settings.logo_file)) if settings.logo_file else None
-        self.logo_url = "/logo" if self.logo else "/static/common/icon.svg"
-        self.icon_url = "/logo" if self.logo else "/static/common/icon-192.png"
+        self.logo_url = with_base("/logo" if self.logo else "/static/common/icon.svg")
+        self.icon_url = with_base("/logo" if self.logo else "/static/common/icon-192.png")
         files = {"privacy": settings.privacy_file, "terms": settings.terms_file}
         self.documents = {name: _read_document(name, Path(file)) for name, file in files.items() if file}
         """Each as HTML, by language."""

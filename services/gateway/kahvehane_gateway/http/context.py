@@ -27,6 +27,7 @@ from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import unless
 from kahvehane.table.ids import TableId
+from kahvehane_gateway.http.cookies import cookie_path, read_cookie
 from kahvehane_gateway.http.languages import language_of
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
@@ -104,7 +105,7 @@ class RequestContext:
 
     @property
     def token(self) -> str:
-        return bearer_token(self.request) or self.request.cookies.get(SESSION_COOKIE, "")
+        return bearer_token(self.request) or read_cookie(self.request, SESSION_COOKIE)
 
     @property
     def language(self) -> str:
@@ -151,6 +152,7 @@ class RequestContext:
 
     @property
     def origin(self) -> str:
+        """With the base path. A path within the site completes it to a link that can be passed on."""
         return self.app.settings.public_url.rstrip("/") or f"{self.request.scheme}://{self.request.host}"
 
     def path_part(self, name: str) -> str:
@@ -240,13 +242,14 @@ class RequestContext:
             response.set_cookie(
                 SESSION_COOKIE,
                 self.new_token,
+                path=cookie_path(),
                 max_age=COOKIE_SECONDS,
                 httponly=True,
                 samesite="Lax",
                 secure=secure,
             )
         elif self.new_token is not None:
-            response.del_cookie(SESSION_COOKIE)
+            response.del_cookie(SESSION_COOKIE, path=cookie_path())
 
 
 def bearer_token(request: web.Request) -> str:

@@ -34,7 +34,7 @@ _PARAMETERS: dict[str, Schema] = {
 }
 
 
-def openapi(groups: Sequence[Endpoints]) -> Schema:
+def openapi(groups: Sequence[Endpoints], server: str = "") -> Schema:
     endpoints = [each for group in groups for each in group]
     parameters = _PARAMETERS | {name: each for group in groups for name, each in group.parameters.items()}
     kinds = [
@@ -61,6 +61,7 @@ def openapi(groups: Sequence[Endpoints]) -> Schema:
             "version": "1",
             "description": "Moves go over /api/tables/{table}/socket: see /api/socket.schema.json.",
         },
+        **({"servers": [{"url": server}]} if server else {}),
         "paths": paths,
         "components": {
             "schemas": components,

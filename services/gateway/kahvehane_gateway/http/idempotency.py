@@ -15,6 +15,7 @@ from msgspec import Raw, Struct, json
 from kahvehane.contracts.idempotency import FIND_ANSWER, SAVE_ANSWER, SealedAnswer
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.refusals import MALFORMED
+from kahvehane_gateway.http.base_path import path_and_query_of
 from kahvehane_gateway.http.context import RequestContext
 
 HEADER = "Idempotency-Key"
@@ -32,7 +33,9 @@ class KeyedRequest:
 
     def __init__(self, context: RequestContext, key: str, body: bytes) -> None:
         self._context = context
-        request = ascii((context.token, context.request.method, context.request.raw_path, body)).encode()
+        request = ascii(
+            (context.token, context.request.method, path_and_query_of(context.request), body)
+        ).encode()
         secret = hmac.digest(key.encode(), request, "sha256")
         self.secret_id = hmac.digest(secret, b"new secrets", "sha256").hex()
         self._lookup = hmac.digest(secret, b"lookup", "sha256")

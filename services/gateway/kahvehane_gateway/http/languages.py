@@ -10,6 +10,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
+from kahvehane_gateway.http.cookies import read_cookie
 from kahvehane_gateway.http.web_folders import package_folders
 
 LANGUAGES = {"tr": "Türkçe", "en": "English"}
@@ -19,7 +20,7 @@ COOKIE = "kahvehane_language"
 
 
 def language_of(request: web.Request) -> str:
-    chosen = request.cookies.get(COOKIE, DEFAULT)
+    chosen = read_cookie(request, COOKIE)
     return chosen if chosen in LANGUAGES else DEFAULT
 
 

@@ -16,6 +16,7 @@ from kahvehane.messaging.refusals import BUSY, UNAVAILABLE, RefusalKind
 from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.telemetry.metrics import registry_of
+from kahvehane_gateway.http.base_path import path_of, with_base
 from kahvehane_gateway.http.context import RequestContext, bearer_token
 from kahvehane_gateway.limits.fair_queue import Busy
 
@@ -58,10 +59,10 @@ def answer_refusals(page: Callable[[web.Request, Refusal], Awaitable[web.Respons
             headers["Allow"] = ", ".join(sorted(error.allowed_methods))
             refusal = BAD_METHOD(f"this address takes {headers['Allow']}").refusal
         REFUSALS.labels(refusal.code).inc()
-        if request.path.startswith("/api/"):
+        if path_of(request).startswith("/api/"):
             response = web.Response(body=json.encode(refusal), content_type="application/json")
         elif refusal.code == "no_session" and not bearer_token(request):  # a program cannot sign in there
-            raise web.HTTPSeeOther(f"/account?{urlencode({'back': request.rel_url.raw_path})}")
+            raise web.HTTPSeeOther(with_base(f"/account?{urlencode({'back': path_of(request)})}"))
         else:
             response = await page(request, refusal)
         response.set_status(_STATUS_OF.get(refusal.code, _OF_A_GAMES_RULES))

@@ -20,6 +20,7 @@ from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.http import assets, languages
+from kahvehane_gateway.http.base_path import LinksUnderBasePath, path_and_query_of, path_of, with_base
 from kahvehane_gateway.http.branding import branding
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.game_templates import exports_of
@@ -31,8 +32,8 @@ def render(context: RequestContext, name: str, **values: Any) -> web.Response:
         _templates(context.language)
         .get_template(name)
         .render(
-            path=context.request.rel_url.raw_path,
-            address=context.request.rel_url.raw_path_qs,
+            path=path_of(context.request),
+            address=path_and_query_of(context.request),
             origin=context.origin,
             settings=context.app.settings,
             me=context.visitor,
@@ -103,7 +104,7 @@ def _templates(language: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        extensions=["jinja2.ext.i18n"],
+        extensions=["jinja2.ext.i18n", LinksUnderBasePath],
     )
     templates.policies["ext.i18n.trimmed"] = True
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
@@ -165,6 +166,7 @@ def _templates(language: str) -> Environment:
     }
     templates.globals |= {
         "site": branding(),
+        "with_base": with_base,
         "language": language,
         "languages": languages.LANGUAGES,
         "script_messages": languages.for_scripts(language),

@@ -12,6 +12,7 @@ from kahvehane_gateway.features.moderation.api import (
     open_reports,
     table_timeline,
 )
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import render
@@ -22,7 +23,7 @@ pages = Pages()
 @pages("/moderation")
 async def overview(context: RequestContext) -> web.Response:
     if table := SPELLING.search(context.text("q")):
-        raise web.HTTPSeeOther(f"/moderation/tables/{table[0]}")
+        raise web.HTTPSeeOther(with_base(f"/moderation/tables/{table[0]}"))
     return render(
         context,
         "moderation/overview.html",

@@ -5,6 +5,7 @@ from aiohttp import web
 from kahvehane.config import installed
 from kahvehane.config.settings import game_settings
 from kahvehane_gateway.features.rooms.api import room_called
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import render
@@ -20,7 +21,7 @@ async def room_page(context: RequestContext) -> web.Response:
     room = await room_called(context, context.path_part("room"), key)
     is_member = any(each.player.id == context.visitor_id for each in room.members)
     if is_member and key != room.key:
-        raise web.HTTPFound(f"/r/{room.id}/{room.key}")
+        raise web.HTTPFound(with_base(f"/r/{room.id}/{room.key}"))
     game = installed.game(room.game)
     setup = game.setup(room.options, game_settings(game), None)
     return render(context, "rooms/page.html", room=room, setup=setup, is_member=is_member, key=key)

@@ -5,6 +5,7 @@ import json
 from aiohttp import web
 
 from kahvehane_gateway.http import assets
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.branding import branding
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
@@ -37,6 +38,8 @@ async def manifest(_context: RequestContext) -> web.Response:
     fields = json.loads(assets.text_of("common/site.webmanifest"))
     fields |= {"name": site.name, "short_name": site.name}
     fields |= {"background_color": site.background, "theme_color": site.background}
+    fields |= {name: with_base(fields[name]) for name in ("id", "start_url", "scope")}
+    fields["icons"] = [icon | {"src": with_base(icon["src"])} for icon in fields["icons"]]
     if site.logo:
         fields["icons"] = [{"src": site.logo_url, "sizes": "any", "type": site.logo.content_type}]
     return web.json_response(fields, content_type="application/manifest+json", headers=_FOR_AN_HOUR)

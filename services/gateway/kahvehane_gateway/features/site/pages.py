@@ -6,7 +6,9 @@ from aiohttp import web
 
 from kahvehane.config import installed
 from kahvehane_gateway.http import languages
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.context import COOKIE_SECONDS, RequestContext
+from kahvehane_gateway.http.cookies import cookie_path
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import has_template, render, shown_games
 
@@ -29,6 +31,6 @@ async def switch_language(context: RequestContext) -> web.Response:
     if code not in languages.LANGUAGES:
         raise web.HTTPNotFound
     is_ours = re.fullmatch(r"(/|(/[A-Za-z0-9-]+)+)(\?[!-~]*)?", back)
-    response = web.Response(status=303, headers={"Location": back if is_ours else "/"})
-    response.set_cookie(languages.COOKIE, code, max_age=COOKIE_SECONDS, samesite="Lax")
+    response = web.Response(status=303, headers={"Location": with_base(back if is_ours else "/")})
+    response.set_cookie(languages.COOKIE, code, path=cookie_path(), max_age=COOKIE_SECONDS, samesite="Lax")
     return response

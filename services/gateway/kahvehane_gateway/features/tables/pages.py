@@ -6,6 +6,7 @@ from msgspec import to_builtins
 from kahvehane.plugins.web import web_parts
 from kahvehane_gateway.features.rewards.api import annulled_among
 from kahvehane_gateway.http import assets
+from kahvehane_gateway.http.base_path import with_base
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import has_template, render
@@ -51,7 +52,7 @@ async def replay(context: RequestContext) -> web.Response:
     view = await context.view()
     _require_page(game, "replay")
     if not view.table.outcome:
-        raise web.HTTPFound(f"/t/{view.table.id}")
+        raise web.HTTPFound(with_base(f"/t/{view.table.id}"))
     people = await context.players(seat.player for seat in view.table.seats)
     return render(
         context,

@@ -1,6 +1,7 @@
 // Forms that name a route of the API in `data-route`. Their fields, and `data-body`, are the request's body.
 
 import { call, onSubmit, randomHex } from "./api.js";
+import { withBase } from "./base-path.js";
 
 /** @type {WeakSet<HTMLFormElement>} */
 const wired = new WeakSet();
@@ -56,7 +57,7 @@ export function wireActions(done) {
         sent = fields();
         answer = await call(method, path, bodyOf(form));
       }
-      if (then) location.assign(filledIn(then, answer));
+      if (then) location.assign(withBase(filledIn(then, answer)));
       else if (onChange === undefined) await done();
     });
   }

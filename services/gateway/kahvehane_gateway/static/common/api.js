@@ -1,5 +1,6 @@
 // The HTTP API. Every request can be repeated safely, so an outage is simply waited out for a while.
 
+import { withBase } from "./base-path.js";
 import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
 
@@ -19,7 +20,7 @@ export async function call(method, path, body) {
   const request = { method, headers, body: body && JSON.stringify(body) };
   let isBusy = false;
   for (let tries = 0; performance.now() - began < (isBusy ? RETRY_WHILE_BUSY_FOR : RETRY_FOR); tries++) {
-    const response = await fetch(path, request).catch(() => null);
+    const response = await fetch(withBase(path), request).catch(() => null);
     isBusy = response?.headers.get("Kahvehane-Refusal") === "busy";
     const answer = await response?.json().catch(() => undefined); // the connection can break in mid-answer too
     if (response?.ok && answer !== undefined) return answer;

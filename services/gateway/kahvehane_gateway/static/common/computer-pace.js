@@ -1,5 +1,6 @@
 // How fast the computer seems to play at a practice table. The server is brisk there, and the page adds the rest.
 
+import { localStore } from "./storage.js";
 import { sleep } from "./timing.js";
 
 /** Multiples of the usual time. @type {Record<string, number>} */
@@ -8,7 +9,7 @@ const PACES_FOR_A_PASS = 2; // a roll that cannot be played must stay long enoug
 
 export class ComputerPace {
   #usual;
-  #chosen = localStorage.getItem("pace") ?? "usual";
+  #chosen = localStore.getItem("pace") ?? "usual";
   #shownAt = 0;
 
   /** @param {number} usual in milliseconds */
@@ -18,7 +19,7 @@ export class ComputerPace {
       choice.checked = choice.value === this.#chosen;
       choice.onchange = () => {
         this.#chosen = choice.value;
-        localStorage.setItem("pace", choice.value);
+        localStore.setItem("pace", choice.value);
       };
     }
   }

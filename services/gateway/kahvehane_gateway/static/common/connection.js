@@ -1,6 +1,7 @@
 // A table's socket. It reconnects, sends again what was not answered, and hands on commits without a gap.
 
 import { randomHex } from "./api.js";
+import { withBase } from "./base-path.js";
 import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
 
@@ -8,7 +9,11 @@ const MAX_SILENCE = 9_000; // the server says something at least every five seco
 const TEMPORARY_CODES = ["unavailable", "disk_full", "rate_limited"];
 
 const ping = () =>
-  fetch("/static/common/icon.svg", { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000) }).then(
+  fetch(withBase("/static/common/icon.svg"), {
+    method: "HEAD",
+    cache: "no-store",
+    signal: AbortSignal.timeout(3000),
+  }).then(
     (response) => response.ok,
     () => false,
   );
@@ -85,7 +90,7 @@ export class Connection {
   }
 
   #connect() {
-    const socket = (this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.#path));
+    const socket = (this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + withBase(this.#path)));
     socket.onopen = () => this.#unanswered.forEach(({ text }) => this.#write(text));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
     socket.onclose = () => this.reconnect();

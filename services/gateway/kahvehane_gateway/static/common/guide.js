@@ -1,21 +1,23 @@
 // A first game's guide: one lesson at a time, each when the real game first calls for it.
 
+import { currentPath, withBase } from "./base-path.js";
 import { byId } from "./dom.js";
+import { localStore } from "./storage.js";
 
 /** @param {import("./table-client.js").TableClient} client */
 export async function startGuide(client) {
   const guide = byId("guide");
   const key = `guide-${client.page.table}`; // while it is stored, page.js brings the guide back
-  if (!localStorage.getItem(key)) localStorage.setItem(key, "[]");
+  if (!localStore.getItem(key)) localStore.setItem(key, "[]");
   /** @type {Lesson[]} */
-  const lessons = (await import(guide.dataset.lessons ?? "")).lessonsFor(client.game, client);
-  const learnt = new Set(JSON.parse(localStorage.getItem(key) ?? "[]"));
+  const lessons = (await import(withBase(guide.dataset.lessons ?? ""))).lessonsFor(client.game, client);
+  const learnt = new Set(JSON.parse(localStore.getItem(key) ?? "[]"));
   /** @type {Lesson | undefined} */
   let shown;
 
   function learn() {
     learnt.add(shown?.name);
-    localStorage.setItem(key, JSON.stringify([...learnt]));
+    localStore.setItem(key, JSON.stringify([...learnt]));
   }
 
   /** @param {Lesson} lesson */
@@ -35,8 +37,8 @@ export async function startGuide(client) {
 
   function close() {
     guide.hidden = true;
-    localStorage.removeItem(key);
-    history.replaceState(null, "", location.pathname);
+    localStore.removeItem(key);
+    history.replaceState(null, "", withBase(currentPath()));
     draw();
   }
 

@@ -2,6 +2,7 @@
 
 import { onNews } from "../news/feed.js";
 import { call, ignoreRefusal } from "./api.js";
+import { withBase } from "./base-path.js";
 import { byId } from "./dom.js";
 import { sleep } from "./timing.js";
 import { prefers, remember } from "./preferences.js";
@@ -39,7 +40,7 @@ export function offerNextTable(client) {
     const known = mine ? undefined : await call("GET", "/api/me/tables").catch(ignoreRefusal);
     const next = known?.tables.find((each) => each.my_turn && !each.against && each.table !== table.id);
     if (!next || wasMine) return;
-    link.href = `/t/${next.table}`;
+    link.href = withBase(`/t/${next.table}`);
     link.hidden = false;
     // Not from a result, which deserves a look, nor from a roll that cannot be played and comes straight back.
     if (!justMoved || !prefers("onward") || !table.turn || table.turn.forced) return;

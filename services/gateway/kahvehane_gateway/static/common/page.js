@@ -1,5 +1,8 @@
 // What every page does.
 
+import { currentPath, withBase } from "./base-path.js";
+import { localStore, sessionStore } from "./storage.js";
+
 const DOUBLE_TAP_WITHIN = 500;
 const SAME_SPOT = 32;
 
@@ -25,7 +28,8 @@ function dropStrayTap(event) {
 addEventListener("click", dropStrayTap, { capture: true });
 
 // The server never sees the fragment, and the browser carries it across the redirect.
-for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[href^='/language/']"))) {
+const languageLinks = document.querySelectorAll(`a[href^="${withBase("/language/")}"]`);
+for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (languageLinks)) {
   link.onclick = () => void (link.hash = location.hash);
 }
 
@@ -33,14 +37,14 @@ for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.queryS
 const notice = document.querySelector(".at-table > #site-notice");
 if (notice instanceof HTMLElement) {
   const text = notice.textContent ?? "";
-  notice.hidden = sessionStorage.getItem("closed-notice") === text;
+  notice.hidden = sessionStore.getItem("closed-notice") === text;
   notice.onclick = () => {
-    sessionStorage.setItem("closed-notice", text);
+    sessionStore.setItem("closed-notice", text);
     notice.hidden = true;
   };
 }
 
 // No link to a table names its guide, so one that was never closed is asked for again.
-const table = location.pathname.match(/^\/t\/([^/]+)$/)?.[1];
+const table = currentPath().match(/^\/t\/([^/]+)$/)?.[1];
 const asksForGuide = new URLSearchParams(location.search).has("guide");
-if (table && !asksForGuide && localStorage.getItem(`guide-${table}`)) location.replace("?guide");
+if (table && !asksForGuide && localStore.getItem(`guide-${table}`)) location.replace("?guide");

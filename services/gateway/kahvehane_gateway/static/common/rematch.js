@@ -2,6 +2,7 @@
 
 import { showUrgent } from "../news/strip.js";
 import { call, onSubmit, ignoreRefusal } from "./api.js";
+import { withBase } from "./base-path.js";
 import { byId, element } from "./dom.js";
 import { sleep } from "./timing.js";
 import { t } from "./words.js";
@@ -12,13 +13,14 @@ const LOOK_EVERY = 2000;
 export function followRematch(client) {
   onSubmit(byId("again"), async () => {
     const next = await call("POST", `/api/tables/${client.page.table}/rematch`);
-    location.assign(`/t/${next.table.id}`);
+    location.assign(withBase(`/t/${next.table.id}`));
   });
 
   /** @param {Table} next */
   function say(next) {
     const host = next.seats[0].player;
-    const link = (/** @type {string} */ words) => Object.assign(element("a", "", words), { href: `/t/${next.id}` });
+    const link = (/** @type {string} */ words) =>
+      Object.assign(element("a", "", words), { href: withBase(`/t/${next.id}`) });
     /** @type {Node | string} */
     let words = "";
     if (next.phase === "waiting" && host !== client.page.me) {

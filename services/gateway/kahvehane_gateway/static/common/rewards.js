@@ -1,6 +1,7 @@
 // What a table that has ended gave its players, on the result's sheet.
 
 import { call, ignoreRefusal } from "./api.js";
+import { withBase } from "./base-path.js";
 import { byId, element } from "./dom.js";
 import { sleep } from "./timing.js";
 import { t } from "./words.js";
@@ -42,14 +43,16 @@ function draw(client, { why, shares, note }) {
   );
   const reason = element("p", "small", (why && reasons[why]) || "");
   if (why === "guest" && client.seat !== null && !people[me ?? ""]?.registered) {
-    reason.append(" ", Object.assign(element("a", "", t("Register")), { href: "/account?register" }));
+    reason.append(" ", Object.assign(element("a", "", t("Register")), { href: withBase("/account?register") }));
   }
   byId("rewards").replaceChildren(...shown.map((share) => line(client, share)), reason);
 }
 
 /** @param {TableClient} client @param {Share} share */
 function line(client, { player, rating, change, cekirdek }) {
-  const name = Object.assign(element("a", "", element("bdi", "", client.called(player))), { href: `/p/${player}` });
+  const name = Object.assign(element("a", "", element("bdi", "", client.called(player))), {
+    href: withBase(`/p/${player}`),
+  });
   const moved = element("b", change < 0 ? "down" : "up", `${change < 0 ? "−" : "+"}${Math.abs(change)}`);
   return element(
     "p",

@@ -2,6 +2,7 @@
 
 import { openVerifier } from "../fairness/dialog.js";
 import { call, ensurePlayerName, onSubmit } from "./api.js";
+import { withBase } from "./base-path.js";
 import { byId, copyText, inputById, isInDialog, setText } from "./dom.js";
 import { notify } from "./notices.js";
 import { absenceWords } from "./seats.js";
@@ -63,11 +64,11 @@ function wireInvitation(client) {
   byId("share").hidden = !navigator.share;
   byId("share").onclick = () => navigator.share({ url: link.value }).catch(() => {}); // dismissing it rejects
   for (const button of cancelButtons()) {
-    button.onclick = async () => (await client.sendCommand({ type: "cancel" })) && location.assign("/");
+    button.onclick = async () => (await client.sendCommand({ type: "cancel" })) && location.assign(withBase("/"));
   }
   onSubmit(byId("join"), async ({ submitter }) => {
     if (submitter?.id === "decline")
-      return call("POST", `/api/tables/${table}/decline`).then(() => location.assign("/"));
+      return call("POST", `/api/tables/${table}/decline`).then(() => location.assign(withBase("/")));
     await ensurePlayerName(inputById("name"), t("Guest"));
     await call("POST", `/api/tables/${table}/seat`);
     client.connection.reconnect();

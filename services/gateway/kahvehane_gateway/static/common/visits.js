@@ -1,6 +1,7 @@
 // Saying, for as long as this page is in front of its player, that they are here.
 
 import { call, ignoreRefusal } from "./api.js";
+import { withBase } from "./base-path.js";
 import { sleep } from "./timing.js";
 
 const EVERY = 4000;
@@ -14,7 +15,8 @@ export function keepVisiting(path, isWanted, answered = () => {}) {
   let hasTold = false;
   function leave() {
     const headers = { "Content-Type": "application/json" };
-    if (hasTold) fetch(path, { method: "PUT", headers, body: '{"here": false}', keepalive: true }).catch(() => {});
+    if (hasTold)
+      fetch(withBase(path), { method: "PUT", headers, body: '{"here": false}', keepalive: true }).catch(() => {});
     hasTold = false;
   }
   async function visit() {

@@ -1,5 +1,6 @@
 // The page's news socket. It keeps the unread count, and lets other scripts listen.
 
+import { withBase } from "../common/base-path.js";
 import { setText } from "../common/dom.js";
 import { sleep } from "../common/timing.js";
 import { setTitlePart } from "../common/title.js";
@@ -41,7 +42,7 @@ function receive(frame) {
 /** @param {string} path */
 async function stayConnected(path) {
   for (let pause = 500; ; pause = Math.min(2 * pause, 15_000)) {
-    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + withBase(path));
     socket.onopen = () => (pause = 250);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     await new Promise((resolve) => (socket.onclose = resolve));

@@ -1,7 +1,9 @@
 // The strip that leads to what needs an answer now, from whatever page is open: a live table, or an urgent notice.
 
 import { call, ignoreRefusal } from "../common/api.js";
+import { currentPath, withBase } from "../common/base-path.js";
 import { byId, element } from "../common/dom.js";
+import { sessionStore } from "../common/storage.js";
 import { setTitlePart } from "../common/title.js";
 import { t } from "../common/words.js";
 
@@ -15,9 +17,9 @@ function invitationTo({ game, begun, seat }) {
 
 /** Once for each table, and never away from a game that is being played. @param {LiveTable} table @param {LiveTable[]} tables */
 function mayLeadTo(table, tables) {
-  const isPlaying = tables.some((each) => each.begun && location.pathname === `/t/${each.table}`);
-  if (isPlaying || document.hidden || sessionStorage.getItem("led-to") === table.table) return false;
-  sessionStorage.setItem("led-to", table.table);
+  const isPlaying = tables.some((each) => each.begun && currentPath() === `/t/${each.table}`);
+  if (isPlaying || document.hidden || sessionStore.getItem("led-to") === table.table) return false;
+  sessionStore.setItem("led-to", table.table);
   return true;
 }
 
@@ -32,13 +34,13 @@ const dismissed = new Set();
 const markRead = (notices) => call("POST", "/api/me/inbox/read", { notices }).catch(ignoreRefusal);
 
 /** The page that is open is that address, or offers it itself. @param {string} address */
-const isHere = (address) => [location.pathname, document.body.dataset.offers].includes(address);
+const isHere = (address) => [currentPath(), document.body.dataset.offers].includes(address);
 
 /** @param {LiveTable[]} tables */
 export function showLiveTables(tables) {
   liveTables = tables;
   const next = tables.find((each) => !isHere(`/t/${each.table}`) && !dismissed.has(lineOf(each).key));
-  if (next?.tournament && !next.begun && mayLeadTo(next, tables)) location.assign(`/t/${next.table}`);
+  if (next?.tournament && !next.begun && mayLeadTo(next, tables)) location.assign(withBase(`/t/${next.table}`));
   else draw();
 }
 
@@ -73,5 +75,5 @@ function draw() {
     if (next.id) markRead([next.id]);
     draw();
   };
-  strip.replaceChildren(Object.assign(link, { href: next.address }), close);
+  strip.replaceChildren(Object.assign(link, { href: withBase(next.address) }), close);
 }

@@ -1,5 +1,6 @@
 // What the table's page does in either ruleset: the rack, the draws and discards, the status, and leaving.
 
+import { withBase } from "../common/base-path.js";
 import { byId, dialogById, element, inputById, setText } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { sound } from "../common/sound.js";
@@ -130,6 +131,6 @@ export class BasePage {
     const left =
       (await confirmed(this.client, question, byId("leave").textContent ?? "")) &&
       (await this.client.sendCommand({ type: "leave" }));
-    if (left && !practice) location.assign("/");
+    if (left && !practice) location.assign(withBase("/"));
   }
 }

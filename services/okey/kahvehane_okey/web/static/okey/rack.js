@@ -1,6 +1,7 @@
 // The order of the tiles on the player's own rack. The server never hears of it; this browser remembers it.
 
 import { LAYOUTS } from "../common/layouts.js";
+import { localStore } from "../common/storage.js";
 import { packed } from "./packing.js";
 import { lessOne } from "./sight.js";
 import { inGroups, inOrder, inPairs } from "./solver.js";
@@ -40,7 +41,7 @@ export class Rack {
     this.#key = `rack-${table}`;
     this.mostSlots = Math.max(sizeOf(usual), sizeOf(upright));
     this.slots = Array(sizeOf(usual)).fill(null);
-    const stored = JSON.parse(localStorage.getItem(this.#key) ?? "null");
+    const stored = JSON.parse(localStore.getItem(this.#key) ?? "null");
     if (stored) [this.#hand, this.slots, this.#indicator = "r1", this.#turned = []] = stored;
     this.shape = this.slots.length === sizeOf(usual) ? usual : upright;
     const fit = () => {
@@ -139,7 +140,7 @@ export class Rack {
   }
 
   forget() {
-    localStorage.removeItem(this.#key);
+    localStore.removeItem(this.#key);
   }
 
   /**
@@ -159,6 +160,6 @@ export class Rack {
   }
 
   #save() {
-    localStorage.setItem(this.#key, JSON.stringify([this.#hand, this.slots, this.#indicator, this.#turned]));
+    localStore.setItem(this.#key, JSON.stringify([this.#hand, this.slots, this.#indicator, this.#turned]));
   }
 }

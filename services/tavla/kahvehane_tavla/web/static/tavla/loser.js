@@ -1,5 +1,6 @@
 // By custom, the loser of a match has the board tucked under their arm.
 
+import { withBase } from "../common/base-path.js";
 import { byId, element } from "../common/dom.js";
 import { prefers } from "../common/preferences.js";
 import { sound } from "../common/sound.js";
@@ -24,7 +25,7 @@ export function drawLoser(client) {
     "",
     element("i", "coat"),
     picture("avatar", avatarAt(client, loser)),
-    picture("folded", "/static/tavla/folded.svg"),
+    picture("folded", withBase("/static/tavla/folded.svg")),
     element("i", "arm"),
   );
   place.append(element("figure", "loser", drawing, element("figcaption", "", words)));

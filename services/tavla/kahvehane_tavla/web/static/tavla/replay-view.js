@@ -1,5 +1,6 @@
 // A match, step by step, on the live table's board.
 
+import { withBase } from "../common/base-path.js";
 import { byId, setText } from "../common/dom.js";
 import { storedPreference } from "../common/preferences.js";
 import { t, tn } from "../common/words.js";
@@ -84,7 +85,7 @@ function drawSides(match, near) {
   }
 }
 
-/** @param {Step<Match, TavlaEvent>[]} steps @param {string} review the address of its review @param {string} [result] */
+/** @param {Step<Match, TavlaEvent>[]} steps @param {string} review the path of its review @param {string} [result] */
 export function showReplay(steps, review, result) {
   const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
@@ -98,7 +99,7 @@ export function showReplay(steps, review, result) {
     drawSides(step.after, scene.near);
     // A replay and a review number their steps differently, and both can count the plays.
     const playsSoFar = plays.filter((each) => each <= n).length;
-    byId("review-link").setAttribute("href", `${review}#play-${Math.max(1, playsSoFar)}`);
+    byId("review-link").setAttribute("href", `${withBase(review)}#play-${Math.max(1, playsSoFar)}`);
     const situation = { ...step.before, mover: step.before.mover ?? step.seat, dice: diceIn(step) };
     byId("analysis-link").setAttribute("href", analysisLink(situation));
   }

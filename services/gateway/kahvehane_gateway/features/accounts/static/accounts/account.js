@@ -1,8 +1,10 @@
 // The account page. Each form sends its fields to the route that it names.
 
 import { call, onSubmit, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, copyText, dialogById, element, inputById, setText } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
+import { sessionStore } from "../common/storage.js";
 import { t } from "../common/words.js";
 import { canPush, subscribe, subscription, unsubscribe } from "../inbox/push.js";
 import { suspendReload } from "../news/feed.js";
@@ -49,15 +51,15 @@ async function send(form) {
   // Pushes belong to whoever was signed in, and the site forgets them with a password.
   if ([...LEAVING, "sign-in", "recover", "change-password"].includes(form.id)) await unsubscribe();
   const back = new URLSearchParams(location.search).get("back")?.match(/^(\/[a-z0-9-]+)+$/)?.[0];
-  if (ARRIVING.includes(form.id)) return location.assign(back ?? "/");
-  if (LEAVING.includes(form.id)) return location.assign("/");
-  sessionStorage.setItem("saved", "yes");
+  if (ARRIVING.includes(form.id)) return location.assign(withBase(back ?? "/"));
+  if (LEAVING.includes(form.id)) return location.assign(withBase("/"));
+  sessionStore.setItem("saved", "yes");
   location.reload();
 }
 
 for (const form of document.forms) if (form.dataset.route) onSubmit(form, () => send(form));
-if (sessionStorage.getItem("saved")) setText(byId("done"), t("Saved."));
-sessionStorage.removeItem("saved");
+if (sessionStore.getItem("saved")) setText(byId("done"), t("Saved."));
+sessionStore.removeItem("saved");
 
 if (document.getElementById("notifications")) {
   wireAvatarPicker();

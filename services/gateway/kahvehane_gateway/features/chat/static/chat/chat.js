@@ -1,8 +1,10 @@
 // Talk at a table, and the people there: their profiles, and blocking or reporting them.
 
 import { call, onSubmit, randomHex, ignoreRefusal } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, dialogById, element, inputById, setText } from "../common/dom.js";
 import { remember } from "../common/preferences.js";
+import { localStore } from "../common/storage.js";
 import { t } from "../common/words.js";
 import { blocked, isHeard, ownId } from "../tables/faces.js";
 import { wordsOf } from "./phrases.js";
@@ -110,8 +112,8 @@ export class Chat {
     );
     list.scrollTop = list.scrollHeight;
     const key = `read-${this.#client.page.table}`;
-    if (this.#panel.open && heard.length) localStorage.setItem(key, String(heard.at(-1)?.number));
-    const unread = heard.filter((line) => line.player !== me && line.number > Number(localStorage.getItem(key)));
+    if (this.#panel.open && heard.length) localStore.setItem(key, String(heard.at(-1)?.number));
+    const unread = heard.filter((line) => line.player !== me && line.number > Number(localStore.getItem(key)));
     setText(byId("unheard"), unread.length ? String(unread.length) : "");
   }
 
@@ -132,7 +134,7 @@ export class Chat {
   #person(player) {
     const { page } = this.#client;
     const profile = Object.assign(element("a", "", element("bdi", "", this.#client.called(player))), {
-      href: `/p/${player}`,
+      href: withBase(`/p/${player}`),
       target: "_blank",
     });
     if (!this.#isKnown) return element("li", "", profile);

@@ -2,10 +2,11 @@
 // It is kept in IndexedDB because there two tabs cannot both be first.
 
 import { randomHex } from "../common/api.js";
+import { BASE_PATH } from "../common/base-path.js";
 
 /** @type {Promise<IDBDatabase>} */
 const database = new Promise((resolve, reject) => {
-  const opening = indexedDB.open("kahvehane", 1);
+  const opening = indexedDB.open(`kahvehane${BASE_PATH}`, 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore("notes");
   opening.onsuccess = () => resolve(opening.result);
   opening.onerror = () => reject(opening.error);

@@ -2,6 +2,7 @@
 
 import { wireActions } from "../common/actions.js";
 import { call, ensurePlayerName, onSubmit } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, inputById } from "../common/dom.js";
 import { offerPush } from "../common/notify-me.js";
 import { t } from "../common/words.js";
@@ -17,9 +18,10 @@ onSubmit(byId("quick"), async ({ submitter }) => {
   await ensurePlayerName(inputById("name"), t("Guest"));
   if (request.host) await host(request.host);
   if (request.seek) await seek(request.seek);
-  if (request.rematch) location.assign(`/t/${(await call("POST", `/api/tables/${request.rematch}/rematch`)).table.id}`);
+  if (request.rematch)
+    location.assign(withBase(`/t/${(await call("POST", `/api/tables/${request.rematch}/rematch`)).table.id}`));
 });
 
 const wireLists = () => wireActions(refreshLists);
-const refreshLists = keepFresh(byId("lists"), `/lists${location.search}`, wireLists);
+const refreshLists = keepFresh(byId("lists"), withBase(`/lists${location.search}`), wireLists);
 wireLists();

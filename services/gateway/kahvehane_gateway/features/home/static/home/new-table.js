@@ -1,9 +1,11 @@
 // The options of a new table. They are remembered for each game and each way to play it.
 
 import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, dialogById, inputById, setText } from "../common/dom.js";
 import { chooseGame, fillOptions, followChosenGame, optionsIn } from "../common/game-options.js";
 import { Refused } from "../common/refusals.js";
+import { localStore } from "../common/storage.js";
 import { t } from "../common/words.js";
 import { hostedTable, seek } from "./seeking.js";
 
@@ -13,7 +15,7 @@ const keyOf = (/** @type {unknown} */ game) => `options ${game} ${form.dataset.w
 
 /** @param {object} request */
 export async function host(request, query = "") {
-  location.assign(`/t/${await hostedTable(request)}${query}`);
+  location.assign(withBase(`/t/${await hostedTable(request)}${query}`));
 }
 
 /** With no game, the player chooses it here. @param {string} way @param {string} [game] */
@@ -25,7 +27,7 @@ function open(way, game, title = t("New table")) {
     part.toggleAttribute("hidden", part.getAttribute("data-ways") !== way);
   }
   for (const { value } of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name=game]"))) {
-    fillOptions(form, `${value}.`, JSON.parse(localStorage.getItem(keyOf(value)) ?? "{}"));
+    fillOptions(form, `${value}.`, JSON.parse(localStore.getItem(keyOf(value)) ?? "{}"));
   }
   if (game) chooseGame(form, game);
   dialog.showModal();
@@ -37,7 +39,7 @@ async function withFriends(terms) {
   const { who, rival, friendly, club, room } = Object.fromEntries(fields);
   if (who === "room") {
     const made = await call("POST", "/api/rooms", { id: randomHex(12), name: room, ...terms });
-    return location.assign(`/r/${made.id}/${made.key}`);
+    return location.assign(withBase(`/r/${made.id}/${made.key}`));
   }
   if (who === "rival" && !String(rival).trim()) throw new Refused("no_rival");
   const others = fields.getAll(`invite-${terms.game}`).filter((name) => String(name).trim());
@@ -59,7 +61,7 @@ async function withAnyone(terms) {
 async function submit({ submitter }) {
   const game = String(new FormData(form).get("game"));
   const terms = { game, options: optionsIn(form, `${game}.`) };
-  localStorage.setItem(keyOf(game), JSON.stringify(terms.options));
+  localStore.setItem(keyOf(game), JSON.stringify(terms.options));
   await ensurePlayerName(inputById("name"), t("Guest"));
   const { way } = form.dataset;
   const firstGame = submitter?.dataset.options;

@@ -1,6 +1,7 @@
 // Waiting to be paired, and what can be done meanwhile.
 
 import { call, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, dialogById, setText } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
 import { sleep } from "../common/timing.js";
@@ -36,7 +37,7 @@ export async function seek(terms) {
   } else if (choice) {
     const table = choice === "computer" ? await practiceTable(terms) : choice;
     if (table.includes("-practice-")) goOnSearchingAt(table, terms);
-    location.assign(`/t/${table}`);
+    location.assign(withBase(`/t/${table}`));
   }
 }
 

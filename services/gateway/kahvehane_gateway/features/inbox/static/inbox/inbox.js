@@ -1,6 +1,7 @@
 // The inbox page: what it shows has been read, and what arrives is shown.
 
 import { call } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId } from "../common/dom.js";
 import { onNews } from "../news/feed.js";
 
@@ -8,7 +9,7 @@ let unread = 0;
 
 async function read() {
   if (!unread || document.hidden) return;
-  const page = await fetch("/inbox").then((response) => response.text());
+  const page = await fetch(withBase("/inbox")).then((response) => response.text());
   const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("inbox");
   if (!fresh) return;
   byId("inbox").replaceWith(fresh);

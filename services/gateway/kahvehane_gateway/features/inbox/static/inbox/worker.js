@@ -3,6 +3,9 @@
 
 const worker = /** @type {any} */ (self);
 
+/** The full address of a path within the site, which is the worker's scope. @param {string} path */
+const withBase = (path) => new URL(`.${path}`, worker.registration.scope).href;
+
 worker.addEventListener("push", (/** @type {any} */ event) => {
   const push = event.data.json();
   const { says, address } = WORDS.kinds[push.kind] ?? { says: {}, address: "/inbox" }; // a kind newer than this worker
@@ -21,7 +24,7 @@ worker.addEventListener("push", (/** @type {any} */ event) => {
 
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
   event.notification.close();
-  const address = new URL(event.notification.data ?? "/inbox", location.origin).href;
+  const address = withBase(event.notification.data ?? "/inbox");
   const show = async () => {
     const open = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
     await (open.find((/** @type {any} */ tab) => tab.url === address)?.focus() ?? worker.clients.openWindow(address));

@@ -2,13 +2,14 @@
 
 import { call, onSubmit } from "../common/api.js";
 import { byId, dialogById } from "../common/dom.js";
+import { sessionStore } from "../common/storage.js";
 
 /** @type {{player: string, table: string | null, sent: () => void}} */
 let about;
 let wired = false;
 
 /** In this tab. It outlasts a reload. @param {string} player */
-export const wasReported = (player) => sessionStorage.getItem(`reported-${player}`) !== null;
+export const wasReported = (player) => sessionStore.getItem(`reported-${player}`) !== null;
 
 /** @param {string} player @param {string | null} table @param {() => void} sent */
 export function report(player, table, sent) {
@@ -25,7 +26,7 @@ export function report(player, table, sent) {
       reason: new FormData(form).get("reason"),
     });
     dialogById("reporting").close();
-    sessionStorage.setItem(`reported-${about.player}`, "yes");
+    sessionStore.setItem(`reported-${about.player}`, "yes");
     about.sent();
   });
 }

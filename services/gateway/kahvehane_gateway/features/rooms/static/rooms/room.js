@@ -5,6 +5,7 @@ import { byId, dialogById, inputById } from "../common/dom.js";
 import { chooseGame, fillOptions, followChosenGame, optionsIn } from "../common/game-options.js";
 import { REFRESHED } from "../common/live-page.js";
 import { offerPush } from "../common/notify-me.js";
+import { localStore, sessionStore } from "../common/storage.js";
 import { keepVisiting } from "../common/visits.js";
 import { t } from "../common/words.js";
 
@@ -14,8 +15,8 @@ const path = `/api/rooms/${page.dataset.room}`;
 /** Once for each table, so that Back and "Back to the room" stay here. */
 function followOwnTable() {
   const address = document.getElementById("own-table")?.getAttribute("href");
-  if (!address || document.hidden || sessionStorage.getItem("led-from-room") === address) return;
-  sessionStorage.setItem("led-from-room", address);
+  if (!address || document.hidden || sessionStore.getItem("led-from-room") === address) return;
+  sessionStore.setItem("led-from-room", address);
   location.assign(address);
 }
 
@@ -23,11 +24,11 @@ function followOwnTable() {
 function keepPartner() {
   const key = `partner ${path}`;
   const choices = [...document.querySelectorAll("input")].filter(({ name }) => name === "partner");
-  const kept = choices.find(({ value }) => value === localStorage.getItem(key));
+  const kept = choices.find(({ value }) => value === localStore.getItem(key));
   for (const choice of choices) {
     if (kept) choice.defaultChecked = choice.checked = choice === kept;
     choice.onchange = () => {
-      localStorage.setItem(key, choice.value);
+      localStore.setItem(key, choice.value);
       keepPartner();
     };
     choice.onclick = ({ detail }) => detail && choice.blur();

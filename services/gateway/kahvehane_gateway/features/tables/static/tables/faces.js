@@ -1,5 +1,6 @@
 // The people at the seats: each one's face, their last words in a bubble, and the drinks that were ordered.
 
+import { withBase } from "../common/base-path.js";
 import { byId, element, setText } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { prefers, remember } from "../common/preferences.js";
@@ -30,7 +31,7 @@ export function avatarAt(client, seat) {
   const { player, computer } = client.table.seats[seat];
   const chosen = isHeard(client, player) && client.page.people[player]?.avatar;
   const name = computer ? computerName(client.table.setup, seat).toLowerCase() : chosen || "none";
-  return `/static/avatars/${name}.svg`;
+  return withBase(`/static/avatars/${name}.svg`);
 }
 
 /** A picture that says nothing to a screen reader. @param {string} className @param {string} src */
@@ -118,6 +119,6 @@ export class Faces {
     face.dataset.shows = state;
     face.replaceChildren();
     if (avatar) face.append(picture("avatar", avatar));
-    if (order) face.append(picture("drink", `/static/drinks/${drinkOf(order)}.svg`));
+    if (order) face.append(picture("drink", withBase(`/static/drinks/${drinkOf(order)}.svg`)));
   }
 }

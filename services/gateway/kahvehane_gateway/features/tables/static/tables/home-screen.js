@@ -1,6 +1,7 @@
 // After a first match, the site offers once to be put on the home screen.
 
 import { byId } from "../common/dom.js";
+import { localStore } from "../common/storage.js";
 
 const OFFERED = "offered-home-screen";
 
@@ -12,8 +13,8 @@ export function offerHomeScreen(client) {
 
   function offer() {
     const hasPlayed = client.seat !== null && !!client.table?.outcome?.ranks.length;
-    if (!hasPlayed || !(installation || isSafariOnAPhone) || localStorage.getItem(OFFERED)) return;
-    localStorage.setItem(OFFERED, "yes");
+    if (!hasPlayed || !(installation || isSafariOnAPhone) || localStore.getItem(OFFERED)) return;
+    localStore.setItem(OFFERED, "yes");
     byId(installation ? "install" : "install-by-hand").hidden = false;
   }
 

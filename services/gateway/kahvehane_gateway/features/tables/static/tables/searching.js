@@ -1,10 +1,12 @@
 // A search that goes on while its player plays the computer.
 
 import { call, ignoreRefusal, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, inputById } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { Refused } from "../common/refusals.js";
 import { sound } from "../common/sound.js";
+import { sessionStore } from "../common/storage.js";
 import { sleep } from "../common/timing.js";
 import { t } from "../common/words.js";
 
@@ -13,14 +15,14 @@ const KEY = "search";
 
 /** @param {string} table against the computer @param {{game: string, options: object}} terms */
 export function goOnSearchingAt(table, terms) {
-  sessionStorage.setItem(KEY, JSON.stringify({ terms, meanwhile: table }));
+  sessionStore.setItem(KEY, JSON.stringify({ terms, meanwhile: table }));
 }
 
 /** Returns a function that undoes this. @param {string} id the search's @param {() => void} [stopped] */
 export function stopOnLeaving(id, stopped = () => {}) {
   const leave = () => {
     stopped();
-    fetch(`/api/me/seek?id=${id}`, { method: "DELETE", keepalive: true });
+    fetch(withBase(`/api/me/seek?id=${id}`), { method: "DELETE", keepalive: true });
   };
   addEventListener("pagehide", leave);
   return () => removeEventListener("pagehide", leave);
@@ -34,9 +36,9 @@ function goOnUnlessRefused(error) {
 
 /** @param {string} table the page's */
 export async function resumeSearch(table) {
-  const { terms, meanwhile, found } = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
+  const { terms, meanwhile, found } = JSON.parse(sessionStore.getItem(KEY) ?? "{}");
   if (table === found) {
-    sessionStorage.removeItem(KEY);
+    sessionStore.removeItem(KEY);
     await call("POST", `/api/tables/${meanwhile}/call-off`).catch(ignoreRefusal);
   }
   if (table !== meanwhile || found) return;
@@ -51,7 +53,7 @@ export async function resumeSearch(table) {
     if (answer && !answer.table) continue;
     byId("searching").hidden = true;
     if (!answer) return;
-    sessionStorage.setItem(KEY, JSON.stringify({ meanwhile, found: answer.table }));
+    sessionStore.setItem(KEY, JSON.stringify({ meanwhile, found: answer.table }));
     return sound("bell"); // the strip leads there
   }
 }

@@ -1,5 +1,6 @@
 // Who watches a private table: a count on the chat's button, and their names in the chat.
 
+import { withBase } from "../common/base-path.js";
 import { byId, element, setText } from "../common/dom.js";
 import { labelledName } from "../common/seats.js";
 import { t, tn } from "../common/words.js";
@@ -38,7 +39,11 @@ export function showSpectators(client) {
 /** @param {TableClient} client @param {Socket["Spectators"]["players"][number]} player */
 function drawPlayer(client, player) {
   const avatar = (isHeard(client, player.id) && player.avatar) || "none";
-  const face = Object.assign(element("img"), { src: `/static/avatars/${avatar}.svg`, alt: "" });
+  const face = Object.assign(element("img"), { src: withBase(`/static/avatars/${avatar}.svg`), alt: "" });
   const link = element("a", "", face, element("bdi", "", labelledName(player)));
-  return element("li", "", Object.assign(link, { href: `/p/${player.id}`, target: "_blank", title: player.name }));
+  return element(
+    "li",
+    "",
+    Object.assign(link, { href: withBase(`/p/${player.id}`), target: "_blank", title: player.name }),
+  );
 }

@@ -1,6 +1,7 @@
 // A table that has not begun: who is missing, and what those who are there can do about it.
 
 import { call, ensurePlayerName } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, inputById, setText } from "../common/dom.js";
 import { notify } from "../common/notices.js";
 import { offerPush } from "../common/notify-me.js";
@@ -50,7 +51,7 @@ export function watchWaiting(client) {
   const actions = {
     ".call": () => call("POST", `${path}/calls`).then(() => notify(t("They have been called."))),
     ".start": () => call("POST", `${path}/start`),
-    ".stand-up": () => call("DELETE", `${path}/seat`).then(() => location.assign("/")),
+    ".stand-up": () => call("DELETE", `${path}/seat`).then(() => location.assign(withBase("/"))),
   };
   for (const [selector, action] of Object.entries(actions)) {
     for (const button of each(selector)) button.onclick = toldIfRefused(action);
@@ -103,6 +104,6 @@ export function offerNextSeat(client) {
     const { setup, seats, rematch } = client.table;
     const hasOpenSeat = setup.listed && !setup.tournament && seats.some((seat) => seat.computer);
     offer.hidden = client.seat !== null || !hasOpenSeat || !!rematch;
-    if (isWanted && rematch) location.assign(`/t/${rematch.table}`);
+    if (isWanted && rematch) location.assign(withBase(`/t/${rematch.table}`));
   });
 }

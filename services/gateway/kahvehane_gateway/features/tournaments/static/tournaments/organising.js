@@ -1,6 +1,7 @@
 // The form for a new tournament.
 
 import { call, onSubmit, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { followChosenGame, optionsIn } from "../common/game-options.js";
 import "./refusals.js";
 
@@ -43,6 +44,6 @@ if (form) {
       friendly: !!fields.friendly,
       club: fields.club ?? null,
     });
-    location.assign(`/tournaments/${made.id}`);
+    location.assign(withBase(`/tournaments/${made.id}`));
   });
 }

@@ -4,13 +4,14 @@ import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
 import { byId, dialogById, inputById, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { REFRESHED } from "../common/live-page.js";
+import { localStore } from "../common/storage.js";
 import "./refusals.js";
 
 const { tournament = "", commitment = "" } = document.querySelector("main")?.dataset ?? {};
 const NOTES = `tournament-${tournament}`;
 
 /** The first commitment that this browser saw, and the contribution that it made afterwards. @returns {TournamentNotes | null} */
-const notes = () => JSON.parse(localStorage.getItem(NOTES) ?? "null");
+const notes = () => JSON.parse(localStore.getItem(NOTES) ?? "null");
 
 /** @param {HTMLFormElement} form */
 async function enter(form) {
@@ -18,7 +19,7 @@ async function enter(form) {
   const { id: player } = await call("GET", "/api/me");
   const known = notes();
   const own = known?.player === player && known ? known : { player, commitment, contribution: randomHex(32) };
-  localStorage.setItem(NOTES, JSON.stringify(own));
+  localStore.setItem(NOTES, JSON.stringify(own));
   const fields = new FormData(form);
   const partner = fields.get("partner") || fields.get("asking");
   await call("PUT", `/api/tournaments/${tournament}/entry`, { contribution: own.contribution, partner });

@@ -1,6 +1,7 @@
 // The review's page: it waits for the review, then lets any turn be looked at on the board.
 
 import { showInAddress } from "../../common/address.js";
+import { withBase } from "../../common/base-path.js";
 import { byId, inputById, setText } from "../../common/dom.js";
 import { storedPreference } from "../../common/preferences.js";
 import { Refused } from "../../common/refusals.js";
@@ -21,7 +22,7 @@ const { near, names, length, source } = JSON.parse(byId("page").textContent ?? "
 
 /** @param {number} seat */
 const practiceLink = (seat) =>
-  `/tavla/practice?${new URLSearchParams({ ...source, seat: `${seat}`, length: `${length}` })}`;
+  withBase(`/tavla/practice?${new URLSearchParams({ ...source, seat: `${seat}`, length: `${length}` })}`);
 
 /** @param {ReviewProgress} progress */
 function showProgress({ done, turns, ahead }) {

@@ -1,11 +1,12 @@
 // Where a review comes from: a table, or an imported match.
 
 import { call } from "../../common/api.js";
+import { withBase } from "../../common/base-path.js";
 import { sleep } from "../../common/timing.js";
 
 /** @param {ReviewSource} source */
 export const replayAddress = (source) =>
-  source.table ? `/t/${source.table}/replay` : `/tavla/imports/${source.import}`;
+  withBase(source.table ? `/t/${source.table}/replay` : `/tavla/imports/${source.import}`);
 
 /** @param {ReviewSource} source @param {(progress: ReviewProgress) => void} onProgress @returns {Promise<Review>} */
 export async function awaitReview(source, onProgress) {

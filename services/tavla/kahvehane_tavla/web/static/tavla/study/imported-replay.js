@@ -1,6 +1,7 @@
 // The replay of a match that was played elsewhere.
 
 import { BACKGAMMON } from "../../backgammon/match.js";
+import { currentPath } from "../../common/base-path.js";
 import { t } from "../../common/words.js";
 import { fetchRecord, page } from "../../replay/controls.js";
 import { TAVLA } from "../match.js";
@@ -46,4 +47,4 @@ const imported = await fetchRecord(`/api/tavla/imports/${page.table}`);
 const steps = imported.games.flatMap((game) => stepsIn(imported, game));
 const start = { ...steps[0], events: [], after: steps[0].before };
 const result = t("Final score: {score}", { score: imported.score.join(" – ") });
-showReplay([start, ...steps], `${location.pathname}/review`, result);
+showReplay([start, ...steps], `${currentPath()}/review`, result);

@@ -1,6 +1,7 @@
 // The study room's form for bringing a match.
 
 import { call, ensurePlayerName, onSubmit } from "../../common/api.js";
+import { withBase } from "../../common/base-path.js";
 import { byId, inputById, setText } from "../../common/dom.js";
 import { Refused } from "../../common/refusals.js";
 import { t, tn } from "../../common/words.js";
@@ -69,7 +70,7 @@ onSubmit(form, async ({ submitter }) => {
   try {
     const body = { text: text.value, sound_games_only: submitter === byId("sound-games") };
     const { id } = await call("POST", "/api/tavla/imports", body);
-    location.assign(`/tavla/imports/${id}/review`);
+    location.assign(withBase(`/tavla/imports/${id}/review`));
   } catch (error) {
     if (!(error instanceof Refused && error.code === "bad_match_file")) throw error;
     showFault(error.facts);

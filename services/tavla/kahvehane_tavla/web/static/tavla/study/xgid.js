@@ -1,6 +1,8 @@
 // eXtreme Gammon's id of a position, which is also what an analysis's link holds.
 // Capital letters are seat 0's checkers. Turkish tavla is written as a game whose cube cannot pass 1.
 
+import { withBase } from "../../common/base-path.js";
+
 const XGID =
   /^(?:XGID=)?([-a-pA-P]{26}):(\d+):(-1|0|1):(-1|1):(\d\d|[DBR]):(\d{1,9}):(\d{1,9}):(\d):(\d{1,9})(?::(\d+))?$/;
 /** By XG's number for a player. @type {Record<string, number | null>} */
@@ -52,4 +54,4 @@ export function toXgid({ sides: [own, other], mover, dice, length, score, cube, 
 }
 
 /** @param {Situation} situation */
-export const analysisLink = (situation) => `/tavla/analysis#${toXgid(situation)}`;
+export const analysisLink = (situation) => withBase(`/tavla/analysis#${toXgid(situation)}`);
