@@ -27,6 +27,7 @@ from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import unless
 from kahvehane.table.ids import TableId
+from kahvehane_gateway.http.cookies import cookie_path, read_cookie
 from kahvehane_gateway.http.languages import language_of
 from kahvehane_gateway.limits.addresses import address_of
 from kahvehane_gateway.limits.fair_queue import Busy, Caller
@@ -105,7 +106,7 @@ class RequestContext:
 
     @property
     def token(self) -> str:
-        return bearer_token(self.request) or self.request.cookies.get(SESSION_COOKIE, "")
+        return bearer_token(self.request) or read_cookie(self.request, SESSION_COOKIE)
 
     @property
     def language(self) -> str:
@@ -152,6 +153,7 @@ class RequestContext:
 
     @property
     def origin(self) -> str:
+        """With the base path. A path within the site completes it to a link that can be passed on."""
         return self.app.settings.public_url.rstrip("/") or f"{self.request.scheme}://{self.request.host}"
 
     def path_part(self, name: str) -> str:
@@ -247,7 +249,9 @@ class RequestContext:
     def write_cookie(self, response: web.StreamResponse, name: str, value: str, seconds: int) -> None:
         """One that scripts cannot read. With no seconds, it is deleted."""
         secure = self.app.settings.public_url.startswith("https:")
-        response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="Lax", secure=secure)
+        response.set_cookie(
+            name, value, path=cookie_path(), max_age=seconds, httponly=True, samesite="Lax", secure=secure
+        )
 
 
 def bearer_token(request: web.Request) -> str:

@@ -17,6 +17,7 @@ from kahvehane.refusal import Refused
 from kahvehane_gateway.features.oidc import attempts
 from kahvehane_gateway.features.oidc.attempts import Attempt
 from kahvehane_gateway.http.access import route_of
+from kahvehane_gateway.http.base_path import path_and_query_of, with_base
 from kahvehane_gateway.http.context import NO_SILENT_SIGN_IN_COOKIE, RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.sockets.subscriptions import announce_changed_player
@@ -88,7 +89,7 @@ def sign_in_silently(settings: Settings) -> Middleware:
         context = RequestContext(request)
         if route_of(request) in _SIGN_IN_SILENTLY_AT and _is_arriving_stranger(context):
             with suppress(Refused):
-                back = _checked(request.rel_url.raw_path_qs)
+                back = _checked(path_and_query_of(request))
                 return await _send_to_provider(context, "sign_in", back, is_silent=True)
         return await handler(request)
 
@@ -143,4 +144,4 @@ def _checked(back: str) -> str:
 
 
 def _redirect_to(back: str) -> web.Response:
-    return web.Response(status=303, headers={"Location": back})
+    return web.Response(status=303, headers={"Location": with_base(back)})
