@@ -115,6 +115,23 @@ async def test_a_search_goes_on_against_the_computer_and_leaving_for_a_person_is
     assert ((ended := await eventually(outcome)).reason, ended.ranks) == ("cancelled", ())
     assert verify(await ayse.record(practice)).fault is None
 
+    async def listed_as_ended():
+        return [each for each in (await ayse.my_tables()).tables if each.outcome]
+
+    assert [each.my_turn for each in await eventually(listed_as_ended)] == [False]
+
+
+async def test_a_stranger_who_asks_to_be_told_is_told_on_the_same_page(person, guest):
+    visitor = await person("/", PHONE)
+    await visitor.choose("backgammon", "anyone")
+    await visitor.press("#host [value=seek]")
+    await visitor.press("#look-out")
+    await expect(visitor["#looking-out"]).to_be_visible()
+
+    await (await guest("Zeynep")).host("backgammon", listed=True)
+
+    await expect(visitor["#live-table"]).to_contain_text("geldi")
+
 
 @pytest.mark.parametrize("wanted", [True, False], ids=["notified", "switched off"])
 async def test_a_correspondence_match_with_the_two_never_online_together(person, players, member, wanted):

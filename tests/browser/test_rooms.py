@@ -36,6 +36,9 @@ async def test_friends_gather_in_a_room_and_are_back_next_day_in_two_taps(guest,
     for each in people:
         await expect(each["body"]).to_have_attribute("data-phase", "playing")
     table = host.page.url.rpartition("/")[2]
+    await host.page.go_back()
+    await expect(host["#own-table"]).to_be_visible()
+    assert "room_call" not in [each.kind for each in (await clients[0].inbox()).notices if not each.read]
     seated = (await clients[0].view(table)).table
     assert (seated.seats[2].player, seated.setup.options["partners"]) == (clients[2].id, True)
     for each in people:

@@ -102,12 +102,12 @@ async def test_only_the_operator_helps_a_moderator_and_nobody_a_guest_or_the_ban
 
 async def test_the_operator_exports_and_erases_an_account_and_each_is_an_act(site, moderator, member):
     player = await member()
-    before = await player.request("GET", "/api/me/data")
+    held = await player.request("GET", "/api/me/data")
 
     exported = json.loads(kahvehane("moderate", "export", player.name, "--data", site.data).stdout)
 
-    assert (exported.keys(), exported["account"]["name"]) == (before.keys(), player.name)
-    assert (await player.request("GET", "/api/me/data"))["account"]["sessions"] == before["account"][
-        "sessions"
-    ]
+    assert (exported.keys(), exported["account"]["name"]) == (held.keys(), player.name)
+    async with site.schema("lobby") as lobby:
+        sessions = await lobby.rows("SELECT FROM sessions WHERE player = %s", player.id)
+    assert len(sessions) == len(held["account"]["sessions"])
     assert await measures_on(player) == ["export"]

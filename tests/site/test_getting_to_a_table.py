@@ -55,6 +55,16 @@ async def test_a_guest_stands_up_and_starts_with_computers_only_when_the_host_is
     assert verify(await one.record(table)).fault is None
 
 
+async def test_a_host_who_has_stepped_out_is_told_when_their_table_closes(players):
+    host, friend = players
+    table = await host.host("tavla")
+    await friend.join(table)
+
+    await friend.request("DELETE", f"/api/tables/{table}/seat")
+
+    await until_told(host, "unplayed")
+
+
 async def test_a_search_is_on_show_except_across_a_block_and_a_lookout_is_told_once(guest):
     seeker, stranger, blocker, lookout = [await guest() for _ in range(4)]
     await blocker.request("PUT", f"/api/me/blocks/{seeker.id}")

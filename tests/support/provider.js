@@ -33,6 +33,8 @@ function makeProvider() {
     pkce: { required: () => true },
     findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, name: names.get(sub) }) }),
     async loadExistingGrant({ oidc }) {
+      const known = oidc.session.grantIdFor("games");
+      if (known) return provider.Grant.find(known);
       const grant = new provider.Grant({ clientId: "games", accountId: oidc.session.accountId });
       grant.addOIDCScope("openid profile");
       await grant.save();

@@ -60,8 +60,9 @@ def due_notices(table: Table) -> Iterator[DueNotice]:
 
 def _ending(table: Table, outcome: Outcome) -> Iterator[DueNotice]:
     unawaited = outcome.reason != "cancelled" and (table.setup.correspondence or table.setup.challenge)
+    may_have_stepped_out = (table.setup.patient or table.setup.correspondence) and len(table.seats) > 1
     for seat, placing in zip(table.seats, placings_at(table), strict=True):
-        if not seat.computer and (outcome.ranks or unawaited):
+        if not seat.computer and (outcome.ranks or unawaited or may_have_stepped_out):
             notice = _notice(ENDED, table, seat.player)
             case: str = placing.verdict
             if not (outcome.ranks or notice.others):

@@ -57,7 +57,8 @@ _SEATING = """
 _TABLES_OF = """
     SELECT table_id AS "table", split_part(table_id, '-', 2) AS game, options, opened_at, against,
         ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat >= 0 ORDER BY seat) AS players,
-        seat, begun, player = ANY(awaited) OR (seat = mover) IS TRUE AS my_turn, deadline, outcome, verdict,
+        seat, begun, deadline, outcome, verdict,
+        outcome IS NULL AND (player = ANY(awaited) OR (seat = mover) IS TRUE) AS my_turn,
         ARRAY(SELECT player FROM seats WHERE table_id = mine.table_id AND seat IS NULL ORDER BY player)
             AS challenged, tournament, on_show AS listed, room,
         EXISTS (SELECT FROM results WHERE table_id = mine.table_id AND why = 'annulled') AS annulled

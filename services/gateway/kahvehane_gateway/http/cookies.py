@@ -14,8 +14,9 @@ def read_cookie(request: web.Request, name: str) -> str:
 
     Browsers send the one with the longest path first, and `request.cookies` would keep the last.
     """
-    for pair in request.headers.get("Cookie", "").split(";"):
-        key, _, value = pair.strip().partition("=")
-        if key == name:
-            return value.strip('"')
-    return ""
+    return next((value for key, value in cookies_of(request) if key == name), "")
+
+
+def cookies_of(request: web.Request) -> list[tuple[str, str]]:
+    pairs = (each.strip().partition("=") for each in request.headers.get("Cookie", "").split(";"))
+    return [(name, value.strip('"')) for name, _, value in pairs]

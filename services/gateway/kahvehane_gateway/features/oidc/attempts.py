@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, json
 
 from kahvehane.contracts.identities import Purpose, sign_in_failed
 from kahvehane_gateway.http.context import RequestContext
+from kahvehane_gateway.http.cookies import cookies_of, read_cookie
 
 _COOKIE_PREFIX = "kahvehane_sign_in_"
 _SECONDS_TO_FINISH = 30 * 60
@@ -24,7 +25,7 @@ class Attempt(Struct, frozen=True):
 
 def remember(context: RequestContext, response: web.StreamResponse, state: str, attempt: Attempt) -> None:
     """Each tab has its own. The oldest go, or they could fill the request's header."""
-    earlier = [name for name in context.request.cookies if name.startswith(_COOKIE_PREFIX)]
+    earlier = [name for name, _ in cookies_of(context.request) if name.startswith(_COOKIE_PREFIX)]
     for name in earlier[: 1 - _MOST_AT_ONCE]:
         context.write_cookie(response, name, "", seconds=0)
     text = urlsafe_b64encode(json.encode(attempt)).decode()
@@ -32,7 +33,7 @@ def remember(context: RequestContext, response: web.StreamResponse, state: str, 
 
 
 def recall(context: RequestContext, state: str) -> Attempt:
-    text = context.request.cookies.get(_COOKIE_PREFIX + state, "")
+    text = read_cookie(context.request, _COOKIE_PREFIX + state)
     try:
         return json.decode(urlsafe_b64decode(text), type=Attempt)
     except ValueError:

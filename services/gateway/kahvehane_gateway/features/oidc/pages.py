@@ -19,6 +19,7 @@ from kahvehane_gateway.features.oidc.attempts import Attempt
 from kahvehane_gateway.http.access import route_of
 from kahvehane_gateway.http.base_path import path_and_query_of, with_base
 from kahvehane_gateway.http.context import NO_SILENT_SIGN_IN_COOKIE, RequestContext
+from kahvehane_gateway.http.cookies import read_cookie
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.sockets.subscriptions import announce_changed_player
 
@@ -101,7 +102,7 @@ def _is_arriving_stranger(context: RequestContext) -> bool:
     headers = context.request.headers
     is_window = headers.get("Sec-Fetch-Dest") == "document"
     is_own_frame = headers.get("Sec-Fetch-Dest") == "iframe" and headers.get("Sec-Fetch-Site") != "cross-site"
-    has_been_asked = NO_SILENT_SIGN_IN_COOKIE in context.request.cookies
+    has_been_asked = read_cookie(context.request, NO_SILENT_SIGN_IN_COOKIE)
     return (is_window or is_own_frame) and not context.token and not has_been_asked
 
 

@@ -45,7 +45,11 @@ export async function ensurePlayerName(field, unnamed = "") {
   if (registered) return; // their name is what they sign in with, and a stale field must not change it
   const name = field.value || known || unnamed;
   if (name !== known) await call(known ? "PUT" : "POST", known ? "/api/me" : "/api/guests", { name });
+  if (!known) document.dispatchEvent(new Event(BECAME_GUEST));
 }
+
+/** Fired on the document when a stranger has become a guest without leaving the page. */
+export const BECAME_GUEST = "became-guest";
 
 /**
  * Run `action` when the form is submitted, one at a time, and show a refusal in the form's alert.

@@ -162,9 +162,8 @@ function drawAwaited(client) {
 function drawJoining(client) {
   const { setup, invited } = client.table;
   const name = client.nameOf(HOST);
-  setText(
-    byId("join-title"),
-    setup.challenge ? t("{name} challenges you", { name }) : t("{name} is waiting for a game", { name }),
-  );
+  const isAsked = !!invited?.includes(client.page.me ?? "");
+  const waiting = isAsked ? t("{name} wants a rematch.", { name }) : t("{name} is waiting for a game", { name });
+  setText(byId("join-title"), setup.challenge ? t("{name} challenges you", { name }) : waiting);
   byId("decline").hidden = !invited?.length;
 }

@@ -1,5 +1,6 @@
 // The page's news socket. It keeps the unread count, and lets other scripts listen.
 
+import { BECAME_GUEST } from "../common/api.js";
 import { withBase } from "../common/base-path.js";
 import { setText } from "../common/dom.js";
 import { sleep } from "../common/timing.js";
@@ -45,6 +46,7 @@ async function stayConnected(path) {
     const socket = new WebSocket(location.origin.replace(/^http/, "ws") + withBase(path));
     socket.onopen = () => (pause = 250);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
+    document.addEventListener(BECAME_GUEST, () => socket.close(), { once: true }); // it was opened as nobody
     await new Promise((resolve) => (socket.onclose = resolve));
     await sleep(pause * (1 + Math.random()));
   }

@@ -1,6 +1,7 @@
 // A room's page: coming in, being seen inside, and being led to its table.
 
-import { call, ensurePlayerName, onSubmit } from "../common/api.js";
+import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
+import { withBase } from "../common/base-path.js";
 import { byId, dialogById, inputById } from "../common/dom.js";
 import { chooseGame, fillOptions, followChosenGame, optionsIn } from "../common/game-options.js";
 import { REFRESHED } from "../common/live-page.js";
@@ -8,6 +9,7 @@ import { offerPush } from "../common/notify-me.js";
 import { localStore, sessionStore } from "../common/storage.js";
 import { keepVisiting } from "../common/visits.js";
 import { t } from "../common/words.js";
+import { showUrgent } from "../news/strip.js";
 
 const page = /** @type {HTMLElement} */ (document.querySelector(".room-page"));
 const path = `/api/rooms/${page.dataset.room}`;
@@ -15,7 +17,11 @@ const path = `/api/rooms/${page.dataset.room}`;
 /** Once for each table, so that Back and "Back to the room" stay here. */
 function followOwnTable() {
   const address = document.getElementById("own-table")?.getAttribute("href");
-  if (!address || document.hidden || sessionStore.getItem("led-from-room") === address) return;
+  if (address && !document.hidden && sessionStore.getItem("led-from-room") !== address) leadTo(address);
+}
+
+/** @param {string} address */
+function leadTo(address) {
   sessionStore.setItem("led-from-room", address);
   location.assign(address);
 }
@@ -46,6 +52,12 @@ function wire() {
       await call("POST", `${path}/members`, { key: door.dataset.key });
       location.reload();
     });
+  const starting = document.querySelector("form#start");
+  if (starting instanceof HTMLFormElement)
+    onSubmit(starting, async () => {
+      const fields = { id: randomHex(12), ...Object.fromEntries(new FormData(starting)) };
+      leadTo(withBase(`/t/${(await call("POST", `${path}/tables`, fields)).table.id}`));
+    });
   const calling = document.getElementById("call");
   if (calling)
     onSubmit(calling, async ({ submitter }) => {
@@ -68,6 +80,8 @@ function wireTerms() {
   });
 }
 
+document.body.dataset.offers = `/r/${page.dataset.room}`; // so a call to this room counts as answered
+showUrgent();
 document.addEventListener(REFRESHED, wire);
 wire();
 if (document.getElementById("terms")) wireTerms();

@@ -51,7 +51,13 @@ export function watchWaiting(client) {
   const actions = {
     ".call": () => call("POST", `${path}/calls`).then(() => notify(t("They have been called."))),
     ".start": () => call("POST", `${path}/start`),
-    ".stand-up": () => call("DELETE", `${path}/seat`).then(() => location.assign(withBase("/"))),
+    ".stand-up": async () => {
+      // What a player has contributed to the dice is never dropped, so the seat cannot go to somebody else.
+      const closesIt = client.table.setup.seats === 2;
+      if (closesIt && !confirm(t("If you stand up, the table closes."))) return;
+      await call("DELETE", `${path}/seat`);
+      location.assign(withBase("/"));
+    },
   };
   for (const [selector, action] of Object.entries(actions)) {
     for (const button of each(selector)) button.onclick = toldIfRefused(action);
