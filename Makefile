@@ -11,13 +11,17 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 TYPE_OPTIONS := --default-non-nullable=false --empty-objects-unknown
 
-.PHONY: run install test quick chaos bench check types browser compiled lock catalogues dashboards vendor
+.PHONY: run portal install test quick chaos bench check types browser compiled lock catalogues dashboards vendor
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
 
 install: .venv/run.done ## Make .venv, and fetch the servers that this machine lacks
 	@$(BIN)/kahvehane setup
+
+portal: install .venv/test.done node_modules/.package-lock.json ## Start the example portal, with the games inside it
+	@CADDY=$$($(BIN)/python -c 'from tests.support.caddy import systems_caddy; print(systems_caddy())') \
+		PATH="$(CURDIR)/$(BIN):$$PATH" exec examples/portal/start
 
 test: install .venv/test.done browser compiled node_modules/.package-lock.json ## Run every test, on real servers and a real browser
 	$(BIN)/pytest --numprocesses 3 --durations 40

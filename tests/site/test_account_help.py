@@ -108,6 +108,6 @@ async def test_the_operator_exports_and_erases_an_account_and_each_is_an_act(sit
 
     assert (exported.keys(), exported["account"]["name"]) == (held.keys(), player.name)
     async with site.schema("lobby") as lobby:
-        sessions = await lobby.rows("SELECT FROM sessions WHERE player = %s", player.id)
+        sessions = await lobby.rows("SELECT 1 FROM sessions WHERE player = %s", player.id)
     assert len(sessions) == len(held["account"]["sessions"])
     assert await measures_on(player) == ["export"]

@@ -27,7 +27,7 @@ async def test_only_a_private_table_waits_for_hours_and_it_calls_back_whoever_is
     await until_told(host, "called", "turn")
     assert (await host.view(table)).table.setup.timing.no_show == TWELVE_HOURS > listed.setup.timing.no_show
     await friend.request("DELETE", f"/api/tables/{table}/seat")
-    await until_told(host)
+    await until_told(host, "unplayed")
 
 
 async def test_a_guest_stands_up_and_starts_with_computers_only_when_the_host_is_gone(guest):
@@ -53,16 +53,6 @@ async def test_a_guest_stands_up_and_starts_with_computers_only_when_the_host_is
             await seat.send(Leave())
         await first.until(lambda: first.table.seed)
     assert verify(await one.record(table)).fault is None
-
-
-async def test_a_host_who_has_stepped_out_is_told_when_their_table_closes(players):
-    host, friend = players
-    table = await host.host("tavla")
-    await friend.join(table)
-
-    await friend.request("DELETE", f"/api/tables/{table}/seat")
-
-    await until_told(host, "unplayed")
 
 
 async def test_a_search_is_on_show_except_across_a_block_and_a_lookout_is_told_once(guest):

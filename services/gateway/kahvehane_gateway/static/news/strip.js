@@ -34,7 +34,8 @@ const dismissed = new Set();
 const markRead = (notices) => call("POST", "/api/me/inbox/read", { notices }).catch(ignoreRefusal);
 
 /** The page that is open is that address, or offers it itself. @param {string} address */
-const isHere = (address) => [currentPath(), document.body.dataset.offers].includes(address);
+const isHere = (address) =>
+  [currentPath(), currentPath() + location.hash, document.body.dataset.offers].includes(address);
 
 /** @param {LiveTable[]} tables */
 export function showLiveTables(tables) {
@@ -77,3 +78,5 @@ function draw() {
   };
   strip.replaceChildren(Object.assign(link, { href: withBase(next.address) }), close);
 }
+
+addEventListener("hashchange", () => showUrgent());

@@ -3,15 +3,19 @@
 import { wireActions } from "../common/actions.js";
 import { call, ensurePlayerName, onSubmit } from "../common/api.js";
 import { withBase } from "../common/base-path.js";
-import { byId, inputById } from "../common/dom.js";
+import { byId, dialogById, inputById } from "../common/dom.js";
 import { offerPush } from "../common/notify-me.js";
 import { t } from "../common/words.js";
+import { onNews } from "../news/feed.js";
 import { keepFresh } from "../news/refreshing.js";
 import { host, setUpNewTable } from "./new-table.js";
 import { seek } from "./seeking.js";
 
 setUpNewTable();
 offerPush();
+onNews((frame) => {
+  if (frame.type === "inbox" && frame.urgent?.length) dialogById("looking-out").close(); // it would hide the strip
+});
 
 onSubmit(byId("quick"), async ({ submitter }) => {
   const request = JSON.parse(submitter?.dataset.quick ?? "{}");
