@@ -20,7 +20,7 @@ export async function tablesWaitingFor(member) {
 export function receiveResult(request, response) {
   let entry;
   try {
-    entry = webhook.verify(request.body ?? "", request.headers);
+    entry = webhook.verify(request.body ?? "", request.headers).data;
   } catch (error) {
     if (error instanceof WebhookVerificationError) return response.sendStatus(400);
     throw error;

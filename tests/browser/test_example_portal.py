@@ -33,7 +33,8 @@ def site(tmp_path_factory):
         try:
             awaited = {"The portal is open", "Kahvehane is open"}
             while awaited:
-                assert (line := process.stdout.readline()), "the example did not start"
+                line = process.stdout.readline()
+                assert line, "the example did not start"
                 awaited = {each for each in awaited if each not in line}
             origin = f"http://127.0.0.1:{ports['PORT']}"
             yield SimpleNamespace(origin=origin, url=f"{origin}/oyunlar", data=data, pid=process.pid)
