@@ -55,3 +55,17 @@ def test_the_background_takes_the_colours_hue():
     red, green, blue = bytes.fromhex(tinted("#245444", "#0000ff")[1:])
 
     assert blue > 2 * red == 2 * green
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1254"])
+def test_a_header_and_a_style_read_the_same_however_they_were_saved(tmp_path, encoding):
+    header = '<nav>\n<a href="/">Şehir portalı</a>\n</nav>\n'
+    style = 'nav::after {\n  content: "ığ";\n}\n'
+    (tmp_path / "header.html").write_text(header, encoding, newline="\r\n")
+    (tmp_path / "style.css").write_text(style, encoding, newline="\r\n")
+
+    site = Branding(
+        Settings(header_file=str(tmp_path / "header.html"), style_file=str(tmp_path / "style.css"))
+    )
+
+    assert (site.header["tr"], site.style) == (header, style)

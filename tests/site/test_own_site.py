@@ -22,7 +22,7 @@ SIGNING_IN = {
     "/join/{code}",
     "/language/{code}",
 }
-ITS_PAGE_NEEDS = {"/logo", "/site.css", "/site.webmanifest", "/static/{path}"}
+ITS_PAGE_NEEDS = {"/logo", "/site.css", "/style.css", "/site.webmanifest", "/static/{path}"}
 
 
 @asynccontextmanager

@@ -25,6 +25,7 @@ ANYONE = """
     / /lists /session /account /join/{code} /inbox /friends /clubs /tournaments /p/{player}
     /board /board/{game} /ranking/{game} /help /help/{game} /dice /verifier.html /worker.js /language/{code}
     /logo /site.css /site.webmanifest /{name} /static/{path} /readyz
+    /style.css /widgets/board /widgets/tables
     /tavla/study /tavla/analysis /tavla/practice
     /api/guests /api/accounts /api/sessions /api/recovery /api/reports /api/news /api/push-key
     /api/players /api/players/{player} /api/players/{player}/profile /api/players/{player}/matches
@@ -56,6 +57,7 @@ INSIDERS = """
     /c/{club} /c/{club}/{invitation} /api/clubs/{club} /api/clubs/{club}/invitation /api/clubs/{club}/members
     /api/clubs/{club}/members/{player}
     /tournaments/{tournament} /tournaments/{tournament}/wall /tournaments/{tournament}/wall/{television}
+    /widgets/tournament/{tournament}
     /api/tournaments/{tournament} /api/tournaments/{tournament}/entry /api/tournaments/{tournament}/check-in
     /api/tournaments/{tournament}/start /api/tournaments/{tournament}/removals
     /api/tournaments/{tournament}/awards /api/tournaments/{tournament}/cancellation
@@ -215,7 +217,7 @@ async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_it
     parts = {"club": private.club, "tournament": private.tournament, "page": "review"}
     parts |= {"room": private.room, "key": private.room_key}
     guarded = [path for path in WHOEVER_HAS_THE_TABLES_LINK + INSIDERS if "{id}" not in path]
-    needs_more = ("/spectators", "moderation", "{television}", "/hint", "/review")
+    needs_more = ("/spectators", "moderation", "{television}", "/hint", "/review", "/widgets")
 
     for client, table in (
         (private.other, private.club_table),
@@ -245,6 +247,13 @@ async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_it
     )
     address = f"/tournaments/{private.tournament}"
     assert await status_and_text(site, None, "GET", address) == (303, f"/account?back={address}")
+
+
+async def test_a_widget_shows_an_insider_only_what_it_shows_a_stranger(site, private):
+    for address in (f"/widgets/tournament/{private.tournament}", f"/widgets/board?club={private.club}"):
+        status, text = await status_and_text(site, None, "GET", address)
+
+        assert (status, await page(site, address, private.winner)) == (404, text)
 
 
 async def test_a_televisions_link_opens_the_wall_alone_until_it_is_revoked(site, members):

@@ -20,7 +20,8 @@ from kahvehane_gateway.http.club_tables import guard_club_tables
 from kahvehane_gateway.http.context import APP_CONTEXT, AppContext
 from kahvehane_gateway.http.description import openapi, record_schema, socket_schema
 from kahvehane_gateway.http.endpoints import Endpoints, Schema
-from kahvehane_gateway.http.middleware import add_safety_headers, admit_in_turn, answer_refusals, check_origin
+from kahvehane_gateway.http.middleware import add_safety_headers, admit_in_turn, answer_refusals
+from kahvehane_gateway.http.origins import OriginPolicy
 from kahvehane_gateway.http.rendering import refusal_page
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import TableSockets
@@ -36,7 +37,8 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
         )
 
     settings = app_context.settings
-    middlewares = [answer_refusals(refusal_page), admit_in_turn, check_origin(settings.public_url)]
+    origins = OriginPolicy(settings)
+    middlewares = [answer_refusals(refusal_page), admit_in_turn, origins.check]
     if settings.access == "members":
         reach_of: dict[Handler, Reach] = {
             ready: "strangers",
@@ -51,6 +53,7 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
     )
     app[APP_CONTEXT] = app_context
     app.on_response_prepare.append(add_safety_headers)
+    app.on_response_prepare.append(origins.add_cors_headers)
     app.on_shutdown.append(lambda _app: tables.recorder.stop())
     app.on_shutdown.append(lambda _app: registry.close())
     app.add_routes(web.get(with_base(each.path), each.serve) for each in PAGES)

@@ -16,6 +16,7 @@ from kahvehane.text_files import decode_text
 T = TypeVar("T", bound=Struct)
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
+_ORIGIN = r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?/?"
 PER_SERVICE = (
     "nats_url",
     "nats_user",
@@ -58,6 +59,16 @@ class Settings(Struct, frozen=True):
         Meta(
             pattern=r"^(https?://[^/?#\s]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?)?$",
             description="an address such as https://example.org or https://example.org/games, in ASCII",
+        ),
+    ] = ""
+    header_file: str = ""
+    footer_file: str = ""
+    style_file: str = ""
+    allowed_origins: Annotated[
+        str,
+        Meta(
+            pattern=rf"^({_ORIGIN}( *, *{_ORIGIN})*)?$",
+            description="origins with no path, joined by commas, such as https://example.org",
         ),
     ] = ""
     proxy_hops: Count = 0

@@ -1,6 +1,7 @@
 """Write what one server needs to serve DOMAIN: systemd units, a Caddyfile and a nightly backup.
 
-It changes nothing outside --out. The install.sh there puts the files in place.
+DOMAIN may have a path, as in example.org/games. It changes nothing outside --out.
+The install.sh there puts the files in place.
 """
 
 import re
@@ -19,11 +20,12 @@ _DOMAIN = re.compile(r"([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)*[a-z]([a-z0-9-]*[a-z0-9
 
 
 def _domain(text: str) -> str:
-    """People paste an address, too."""
+    """People paste an address, too. A path keeps its case, and is checked as a part of `public_url`."""
+    host, _, path = re.sub("(?i)^https://", "", text).partition("/")
     with suppress(UnicodeError):
-        bare = text.lower().removeprefix("https://").rstrip("/").encode("idna").decode()
+        bare = host.lower().encode("idna").decode()
         if _DOMAIN.fullmatch(bare) and int(bare.partition(":")[2] or 443) <= 65535:
-            return bare
+            return f"{bare}/{path}".rstrip("/")
     raise ValueError(f"{text!r} is not a domain, such as example.org")
 
 

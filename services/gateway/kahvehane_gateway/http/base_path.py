@@ -12,7 +12,7 @@ from jinja2.ext import Extension
 
 from kahvehane.config.settings import Settings, read
 
-_LITERAL_LINK = re.compile(r"""(?<![\w-])(?:href|src|action)=["'](?=/(?!/))""")
+_LITERAL_LINK = re.compile(r"""(?<![\w-])(?:href|src|action)=["'](?=/[^/])""")
 
 
 @cache

@@ -1,10 +1,11 @@
-"""What makes a site its operator's own: its name, logo, colour, notice, contact and documents."""
+"""What makes a site its operator's own: its name, logo, colour, notice, contact, documents and frame."""
 
 import re
 from colorsys import hls_to_rgb, rgb_to_hls
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -51,6 +52,13 @@ class Branding:
         files = {"privacy": settings.privacy_file, "terms": settings.terms_file}
         self.documents = {name: _read_document(name, Path(file)) for name, file in files.items() if file}
         """Each as HTML, by language."""
+        self.header = _read_html("header", settings.header_file)
+        self.footer = _read_html("footer", settings.footer_file)
+        self.style = _read_text("style", Path(settings.style_file)) if settings.style_file else ""
+        self.has_own_look = bool(self.header or self.footer or self.style)
+        self.portal_url = f"{settings.public_origin}/" if settings.base_path else ""
+        """The larger site that this one is a part of."""
+        self.portal_name = urlsplit(self.portal_url).hostname
 
     @cached_property
     def stylesheet(self) -> str:
@@ -97,17 +105,26 @@ def _read_logo(path: Path) -> Logo:
 
 
 def _read_document(name: str, path: Path) -> dict[str, Markup]:
+    markdown = MarkdownIt("js-default")  # this preset escapes any HTML
+    return {language: Markup(markdown.render(text)) for language, text in _by_language(name, path).items()}
+
+
+def _read_html(name: str, file: str) -> dict[str, Markup]:
+    texts = _by_language(name, Path(file)) if file else {}
+    return {language: Markup(text) for language, text in texts.items()}
+
+
+def _by_language(name: str, path: Path) -> dict[str, str]:
     """Beside terms.md, terms.en.md is for those who read English."""
     versions = {language: path.with_name(f"{path.stem}.{language}{path.suffix}") for language in LANGUAGES}
-    return {language: _as_html(name, own if own.is_file() else path) for language, own in versions.items()}
+    return {language: _read_text(name, own if own.is_file() else path) for language, own in versions.items()}
 
 
-def _as_html(name: str, path: Path) -> Markup:
-    data = _read_file(name, path)
-    text = decode_text(data)
-    if data and not text:
+def _read_text(name: str, path: Path) -> str:
+    text = decode_text(_read_file(name, path))
+    if not text:
         raise BadSetting(f"{path}, which {name}_file names, is not text; save it as UTF-8")
-    return Markup(MarkdownIt("js-default").render(text))  # this preset escapes any HTML
+    return text.replace("\r\n", "\n")
 
 
 def _read_file(name: str, path: Path) -> bytes:

@@ -107,7 +107,7 @@ class RequestContext:
     def token(self) -> str:
         return bearer_token(self.request) or read_cookie(self.request, SESSION_COOKIE)
 
-    @property
+    @cached_property
     def language(self) -> str:
         return language_of(self.request)
 

@@ -4,6 +4,9 @@ from aiohttp import web
 
 from kahvehane_gateway.http.base_path import base_path
 
+IGNORES_COOKIES = web.RequestKey("ignores_cookies", bool)
+"""Set on a request from another site's page."""
+
 
 def cookie_path() -> str:
     return base_path() or "/"
@@ -14,6 +17,8 @@ def read_cookie(request: web.Request, name: str) -> str:
 
     Browsers send the one with the longest path first, and `request.cookies` would keep the last.
     """
+    if request.get(IGNORES_COOKIES):
+        return ""
     for pair in request.headers.get("Cookie", "").split(";"):
         key, _, value = pair.strip().partition("=")
         if key == name:

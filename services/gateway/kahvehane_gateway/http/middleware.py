@@ -1,8 +1,8 @@
-"""Middleware: refusals, admission, the origin check and security headers."""
+"""Middleware: refusals, admission and security headers."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -10,13 +10,14 @@ from msgspec import json
 from prometheus_client import Counter
 
 from kahvehane.contracts import declared
-from kahvehane.contracts.http import BAD_METHOD, BAD_ORIGIN, NOT_FOUND
+from kahvehane.contracts.http import BAD_METHOD, NOT_FOUND
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.refusals import BUSY, UNAVAILABLE, RefusalKind
 from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.telemetry.metrics import registry_of
 from kahvehane_gateway.http.base_path import path_of, with_base
+from kahvehane_gateway.http.content_policy import HEADER, content_policy
 from kahvehane_gateway.http.context import RequestContext, bearer_token
 from kahvehane_gateway.limits.fair_queue import Busy
 
@@ -30,9 +31,6 @@ _STATUS_OF = {kind.code: kind.status for kind in REFUSAL_KINDS}
 _OF_A_GAMES_RULES = 409
 
 _SAFETY = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",  # the address of a private table is its invitation
     "Cache-Control": "no-store",
@@ -82,22 +80,7 @@ async def admit_in_turn(request: web.Request, handler: Handler) -> web.StreamRes
     return await handler(request)
 
 
-def check_origin(public_url: str) -> Middleware:
-    """Another site's page may not act, or listen, with a player's cookie. Programs send no origin."""
-    public = urlsplit(public_url)
-
-    @web.middleware
-    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
-        origin = request.headers.get("Origin")
-        acts = request.method not in ("GET", "HEAD") or "Upgrade" in request.headers
-        ours = (f"http://{request.host}", f"https://{request.host}", f"{public.scheme}://{public.netloc}")
-        if acts and origin is not None and origin not in ours:
-            raise BAD_ORIGIN()
-        return await handler(request)
-
-    return middleware
-
-
 async def add_safety_headers(_request: web.Request, response: web.StreamResponse) -> None:
     for name, value in _SAFETY.items():
         response.headers.setdefault(name, value)
+    response.headers.setdefault(HEADER, content_policy())

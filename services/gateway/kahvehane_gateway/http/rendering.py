@@ -22,6 +22,7 @@ from kahvehane.refusal import Refusal, Refused
 from kahvehane_gateway.http import assets, languages
 from kahvehane_gateway.http.base_path import LinksUnderBasePath, path_and_query_of, path_of, with_base
 from kahvehane_gateway.http.branding import branding
+from kahvehane_gateway.http.content_policy import HEADER, content_policy
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.game_templates import exports_of
 from kahvehane_gateway.http.web_folders import web_folders
@@ -41,14 +42,19 @@ def render(context: RequestContext, name: str, **values: Any) -> web.Response:
             **values,
         )
     )
-    response = web.Response(text=text, content_type="text/html")
+    response = _as_page(text)
     response.enable_compression()
     return response
 
 
+def _as_page(text: str) -> web.Response:
+    headers = {HEADER: content_policy(branding().has_own_look)}
+    return web.Response(text=text, content_type="text/html", headers=headers)
+
+
 async def refusal_page(request: web.Request, refusal: Refusal) -> web.Response:
     if refusal.code == "busy":
-        return web.Response(text=_busy_page(languages.language_of(request)), content_type="text/html")
+        return _as_page(_busy_page(languages.language_of(request)))
     context = RequestContext(request)
     if refusal.code != "unavailable":
         with suppress(Refused, Unavailable):

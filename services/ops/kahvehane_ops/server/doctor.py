@@ -52,6 +52,8 @@ async def examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
     disk = shutil.disk_usage(data)
     yield findings.about_disk(disk.free, disk.total)
     yield await check_certificate(addresses.public_url)
+    if urlsplit(addresses.public_url).path.strip("/"):
+        yield await _path(addresses.public_url.rstrip("/"))
     last = last_backup(data)
     yield findings.about_backup(last, wall_time())
     held = held_backups(Path(last.nightly_folder)) if last and last.nightly_folder else {}
@@ -93,6 +95,23 @@ async def _services(data: Path, addresses: Addresses) -> Finding:
         answered = await asyncio.gather(*map(answers, addresses.metrics.values()))
     silent = [name for name, is_up in zip(addresses.metrics, answered, strict=True) if not is_up]
     return findings.about_services(silent, len(answered), str(data / "logs"))
+
+
+async def _path(public_url: str) -> Finding:
+    """It asks for the manifest, since /readyz also answers behind a proxy that strips the path."""
+    path = urlsplit(public_url).path
+    advice = f"Have the proxy pass {path} and everything under it to the gateway, with the path unchanged."
+    try:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=_TIMEOUT)) as http,
+            # The certificate has a check of its own.
+            http.get(f"{public_url}/site.webmanifest", ssl=False, allow_redirects=False) as response,
+        ):
+            if response.ok and response.content_type == "application/manifest+json":
+                return Finding("path", f"the site answers under {path}")
+    except (aiohttp.ClientError, TimeoutError) as fault:
+        return Finding("path", f"{public_url} cannot be reached: {str(fault) or 'no answer'}", advice)
+    return Finding("path", f"what answers at {public_url} is not the site, or gets another path", advice)
 
 
 async def check_certificate(public_url: str) -> Finding:

@@ -11,15 +11,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from kahvehane.config.settings import Settings, variable
 from kahvehane_gateway.http.branding import Branding
 from kahvehane_gateway.http.languages import LANGUAGES
+from kahvehane_gateway.http.origins import OriginPolicy
 from kahvehane_ops.up import apply_overrides
 
 
 def write_server_files(
-    domain: str, out: Path, port: int, overrides: Sequence[str], keep: int, program: Path
+    site: str, out: Path, port: int, overrides: Sequence[str], keep: int, program: Path
 ) -> None:
-    chosen = [f"public_url=https://{domain}", "proxy_hops=1", f"port={port}", *overrides]
+    """`site` is a domain, with the path that the site lives under if it has one."""
+    chosen = [f"public_url=https://{site}", "proxy_hops=1", f"port={port}", *overrides]
     checked = apply_overrides(chosen)
-    Branding(checked)  # a file that the gateway would refuse is refused now
+    Branding(checked)  # what the gateway would refuse is refused now
+    OriginPolicy(checked)
     if checked.host != "127.0.0.1":
         raise ClickException(
             "the site must listen on 127.0.0.1, or a visitor could pass Caddy and forge an address"
@@ -31,7 +34,8 @@ def write_server_files(
     keepalive = round(checked.idle_seconds * 2000 / 3)
     _write(
         out,
-        domain=domain,
+        domain=site.partition("/")[0],
+        base_path=checked.base_path,
         port=checked.port,
         settings=settings,
         keep=keep,
@@ -42,10 +46,10 @@ def write_server_files(
 
 
 def _copy_own_files(checked: Settings, settings: dict[str, str], out: Path) -> list[str]:
-    """The logo and documents go to /etc/kahvehane, which the service can read, and `settings` says so."""
+    """The operator's files go to /etc/kahvehane, which the service can read, and `settings` says so."""
     out.mkdir(mode=0o700, parents=True, exist_ok=True)  # a setting may be a secret
     names = []
-    for kind in ("logo", "privacy", "terms"):
+    for kind in ("logo", "privacy", "terms", "header", "footer", "style"):
         if given := getattr(checked, f"{kind}_file"):
             path = Path(given)
             settings[variable(f"{kind}_file")] = f"/etc/kahvehane/{kind}{path.suffix}"

@@ -1,4 +1,4 @@
-"""The site's own logo, colours and manifest, and its privacy and terms pages."""
+"""The site's own logo, colours, style and manifest, and its privacy and terms pages."""
 
 import json
 
@@ -30,6 +30,13 @@ async def colours(_context: RequestContext) -> web.Response:
     if not branding().colour:
         raise web.HTTPNotFound
     return web.Response(text=branding().stylesheet, content_type="text/css", headers=_FOR_AN_HOUR)
+
+
+@pages("/style.css", identify=False, reach="strangers")
+async def operators_style(_context: RequestContext) -> web.Response:
+    if not branding().style:
+        raise web.HTTPNotFound
+    return web.Response(text=branding().style, content_type="text/css", headers=_FOR_AN_HOUR)
 
 
 @pages("/site.webmanifest", identify=False, reach="strangers")

@@ -7,6 +7,7 @@ from kahvehane.plugins.web import web_parts
 from kahvehane_gateway.features.rewards.api import annulled_among
 from kahvehane_gateway.http import assets
 from kahvehane_gateway.http.base_path import with_base
+from kahvehane_gateway.http.content_policy import HEADER, content_policy
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import has_template, render
@@ -32,7 +33,7 @@ async def table(context: RequestContext) -> web.Response:
     }
     guide = f"{game}/guide.html"
     is_guided = "guide" in context.request.query and table.setup.practice and view.seat is not None
-    return render(
+    response = render(
         context,
         f"{game}/table.html",
         game=game,
@@ -44,6 +45,8 @@ async def table(context: RequestContext) -> web.Response:
         scripts=assets.imported_by(f"{game}/table.js"),
         guide=guide if is_guided and has_template(guide) else None,
     )
+    response.headers[HEADER] = content_policy()  # a table has none of the operator's files
+    return response
 
 
 @pages("/t/{table}/replay")

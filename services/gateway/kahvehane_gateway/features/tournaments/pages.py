@@ -28,19 +28,19 @@ async def tournaments_page(context: RequestContext) -> web.Response:
 
 @pages("/tournaments/{tournament}")
 async def tournament_page(context: RequestContext) -> web.Response:
-    return render(context, "tournaments/page.html", **await _values(context))
+    return render(context, "tournaments/page.html", **await tournament_values(context))
 
 
 @pages("/tournaments/{tournament}/wall")
 @pages("/tournaments/{tournament}/wall/{television}", reach="strangers")
 async def wall(context: RequestContext) -> web.Response:
-    values = await _values(context)
+    values = await tournament_values(context)
     address = f"{context.origin}/tournaments/{values['tournament'].id}"
     code = segno.make(address).svg_inline(omitsize=True, border=2, light="#fff")
     return render(context, "tournaments/wall.html", qr_code=code, **values)
 
 
-async def _values(context: RequestContext) -> dict[str, Any]:
+async def tournament_values(context: RequestContext) -> dict[str, Any]:
     view = await tournament(context)
     named = [each for entrant in view.entrants for each in (entrant.player, entrant.partner)]
     named += [view.terms.organiser, *(getattr(act, "player", None) for act in view.acts)]

@@ -34,5 +34,5 @@ install -D -m 644 --compare --backup=numbered Caddyfile /etc/caddy/Caddyfile
 systemctl daemon-reload
 systemctl enable kahvehane caddy kahvehane-backup.timer
 systemctl restart kahvehane caddy kahvehane-backup.timer
-echo "https://{{ domain }} opens within a minute. Then take the first backup, and check the site:"
+echo "https://{{ domain }}{{ base_path }} opens within a minute. Then take the first backup, and check the site:"
 echo "  sudo systemctl start kahvehane-backup && sudo kahvehane-admin doctor"

@@ -18,13 +18,13 @@ worker.addEventListener("push", (/** @type {any} */ event) => {
   };
   const filled = (/** @type {string} */ text) => text.replace(/{(\w+)}/g, (_, blank) => blanks[blank]);
   const body = filled(says[push.case ?? push.verdict ?? ""] ?? "");
-  const options = { body, icon: WORDS.icon, tag: blanks.subject, data: filled(address), renotify: true };
+  const options = { body, icon: WORDS.icon, tag: blanks.subject, data: withBase(filled(address)), renotify: true };
   event.waitUntil(worker.registration.showNotification(WORDS.site, options));
 });
 
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
   event.notification.close();
-  const address = withBase(event.notification.data ?? "/inbox");
+  const address = new URL(event.notification.data ?? withBase("/inbox"), location.origin).href;
   const show = async () => {
     const open = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
     await (open.find((/** @type {any} */ tab) => tab.url === address)?.focus() ?? worker.clients.openWindow(address));
