@@ -4,6 +4,9 @@ from aiohttp import web
 
 from kahvehane_gateway.http.base_path import base_path
 
+IGNORES_COOKIES = web.RequestKey("ignores_cookies", bool)
+"""Set on a request from another site's page."""
+
 
 def cookie_path() -> str:
     return base_path() or "/"
@@ -18,5 +21,7 @@ def read_cookie(request: web.Request, name: str) -> str:
 
 
 def cookies_of(request: web.Request) -> list[tuple[str, str]]:
+    if request.get(IGNORES_COOKIES):
+        return []
     pairs = (each.strip().partition("=") for each in request.headers.get("Cookie", "").split(";"))
     return [(name, value.strip('"')) for name, _, value in pairs]
