@@ -88,6 +88,9 @@ services:
     environment:
       <<: *with-database
       KAHVEHANE_ADDRESS_KEY_FILE: /run/secrets/address-key
+      # For a webhook, write these two to deploy/.env.
+      KAHVEHANE_WEBHOOK_URL: ${WEBHOOK_URL:-}
+      KAHVEHANE_WEBHOOK_SECRET: ${WEBHOOK_SECRET:-}
     secrets: [{ source: nats-lobby, target: nats-password }, database-url, address-key]
   tavla:
     <<: *service

@@ -40,6 +40,8 @@ secretGenerator:
   - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }
   - { name: gateway, files: [nats-password=secrets/nats-gateway] }
   - { name: lobby, files: [nats-password=secrets/nats-lobby, secrets/database-url, secrets/address-key] }
+  # For a webhook, write KAHVEHANE_WEBHOOK_URL=… and KAHVEHANE_WEBHOOK_SECRET=… to this file.
+  # - { name: webhook, envs: [secrets/webhook.env] }
   - { name: tavla, files: [nats-password=secrets/nats-tavla] }
   - { name: okey, files: [nats-password=secrets/nats-okey] }
   - { name: dice, files: [nats-password=secrets/nats-dice, secrets/dice-keys] }

@@ -132,3 +132,15 @@ tests:
             exp_annotations:
               summary: "The dice are further from even than chance explains."
               runbook: docs/runbook.md#diceuneven
+  - interval: 1m
+    input_series:
+      - { series: 'kahvehane_webhook_failing_seconds', values: 0+60x20 }
+    alert_rule_test:
+      - { alertname: WebhookFailing, eval_time: 10m, exp_alerts: [] }
+      - alertname: WebhookFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: ticket }
+            exp_annotations:
+              summary: "The webhook's receiver has taken no result for 15 minutes."
+              runbook: docs/runbook.md#webhookfailing

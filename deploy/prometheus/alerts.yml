@@ -80,3 +80,9 @@ groups:
         annotations:
           summary: "The dice are further from even than chance explains."
           runbook: docs/runbook.md#diceuneven
+      - alert: WebhookFailing
+        expr: max(kahvehane_webhook_failing_seconds) > 900
+        labels: { severity: ticket }
+        annotations:
+          summary: "The webhook's receiver has taken no result for 15 minutes."
+          runbook: docs/runbook.md#webhookfailing

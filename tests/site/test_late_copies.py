@@ -16,6 +16,7 @@ from tests.support.community import befriend, found_club, friends_of
 from tests.support.mat import TWO_GAMES, reviewed_import
 from tests.support.moderation import appointed
 from tests.support.people import PASSWORD, SUFFIXES, until_told
+from tests.support.portal import operator_of
 from tests.support.pure_table import refused
 from tests.support.push import PushService
 from tests.support.tournaments import organised, until
@@ -310,6 +311,15 @@ async def moderation(send, site, member, **_):
     await declare_again()
 
 
+async def portal(send, site, member, **_):
+    player = await member()
+    async with operator_of(site) as operator:
+        _, erase_again = await send(operator, "POST", "/operator/players/{player}/erasure", player=player.id)
+        await erase_again()
+    async with site.schema("lobby") as lobby:
+        assert await lobby.column("SELECT measure FROM acts WHERE player = %s", player.id) == ["erase"]
+
+
 async def rooms(send, site, member, **_):
     owner, friend = await member(), await member()
     terms = {"name": "Oda", "game": "okey"}
@@ -381,6 +391,7 @@ async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, s
         seeks,
         coach,
         moderation,
+        portal,
         rooms,
         waiting,
     ):

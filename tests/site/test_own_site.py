@@ -43,7 +43,8 @@ async def test_a_members_only_site_answers_a_stranger_nothing_but_signing_in(sit
             cookies = {"kahvehane_session": token}
             async with http.request(method, address, cookies=cookies, allow_redirects=False) as response:
                 is_sent_to_sign_in = response.headers.get("Location", "").startswith("/account?back=")
-                return is_sent_to_sign_in or response.headers.get("Kahvehane-Refusal") == "no_session"
+                refusal = "no_operators_token" if address.startswith("/api/operator/") else "no_session"
+                return is_sent_to_sign_in or response.headers.get("Kahvehane-Refusal") == refusal
 
         answered = {
             declared for method, declared, address, _ in routes if not await is_shut_out(method, address)

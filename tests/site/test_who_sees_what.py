@@ -71,6 +71,7 @@ INSIDERS = """
     /r/{room} /r/{room}/{key} /api/rooms/{room} /api/rooms/{room}/key /api/rooms/{room}/members
     /api/rooms/{room}/members/{player} /api/rooms/{room}/visit /api/rooms/{room}/calls
     /api/rooms/{room}/tables
+    /api/operator/results /api/operator/players /api/operator/players/{player}/erasure /api/operator/usage
 """.split()  # noqa: SIM905
 
 # So that a request is refused for who sent it, and not for its form.

@@ -149,16 +149,23 @@ NOT_PERSONAL = {
     "lobby.gateways": "id seen_at",
     "lobby.guesses": "id name_key address at request",
     "lobby.notice_outbox": "topic version at notices",
+    "lobby.operators_tokens": "token_hash name created_at revoked_at",
     "lobby.rooms": "id key name game options hidden",
     "lobby.visits": "place player until",
     "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
     "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
     "is_played_out ended_at room seated",
+    "lobby.webhook": "only_row is_set delivered due sender failures failing_since cause",
     "notify.pushes": "notice endpoint due tries",
     "notify.topics": "topic version at",
     "notify.vapid_key": "only_row pem",
     "projections.annulled_steps": "player sequence game at rating change is_correction",
+    "projections.daily_matches": "day game matches",
+    "projections.daily_players": "day players new_players returned_after_1 returned_after_7 "
+    "returned_after_30",
+    "projections.days_played": "player day",
     "projections.dice": "roll count",
+    "projections.feed": "sequence table_id entry",
     "projections.position": "sequence",
     "projections.records": "table_id body",
     "projections.results": "sequence table_id game options listed ended_at reason players scores why "

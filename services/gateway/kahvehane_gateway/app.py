@@ -13,7 +13,7 @@ from kahvehane.contracts import MAX_FRAME_BYTES
 from kahvehane_gateway.features import ENDPOINTS, PAGES, declared
 from kahvehane_gateway.features.inbox.news_socket import NewsSockets
 from kahvehane_gateway.http import assets
-from kahvehane_gateway.http.access import Reach, require_membership, require_moderator
+from kahvehane_gateway.http.access import Reach, require_membership, require_moderator, require_operator
 from kahvehane_gateway.http.club_tables import guard_club_tables
 from kahvehane_gateway.http.context import APP_CONTEXT, AppContext
 from kahvehane_gateway.http.description import openapi, record_schema, socket_schema
@@ -41,7 +41,8 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
         reach_of |= {each.serve: each.reach for each in PAGES}
         middlewares.append(require_membership(reach_of))
     app = web.Application(
-        middlewares=[*middlewares, require_moderator, guard_club_tables], client_max_size=MAX_FRAME_BYTES
+        middlewares=[*middlewares, require_moderator, require_operator, guard_club_tables],
+        client_max_size=MAX_FRAME_BYTES,
     )
     app[APP_CONTEXT] = app_context
     app.on_response_prepare.append(add_safety_headers)

@@ -5,19 +5,23 @@ from collections.abc import Awaitable, Collection
 from contextlib import suppress
 
 from kahvehane.contracts import Nothing, declared
-from kahvehane.contracts.accounts import ERASE, WRONG_PASSWORD, ErasureCall
+from kahvehane.contracts.accounts import ERASE, NO_SUCH_PLAYER, WRONG_PASSWORD, ErasureCall
+from kahvehane.contracts.portal import OPERATORS_ERASURE
+from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.news import announce
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
 from kahvehane_lobby.feature import ANSWER_WITHIN, Announcements, features
+from kahvehane_lobby.moderation.recording import ActRow, record_act
 
 # They may have registered, or changed their password, since they were asked for it.
 _IS_CONFIRMED = """
     SELECT 1 FROM players WHERE id = %s AND confirmed_hash IS NOT DISTINCT FROM password_hash
     FOR NO KEY UPDATE
 """
+_LOCK_NAME = "SELECT name FROM players WHERE id = %s FOR NO KEY UPDATE"
 _BEGIN = "UPDATE players SET erased_at = now(), erasure_finished = false WHERE id = %s"
 _UNFINISHED = """
     SELECT id FROM players
@@ -40,11 +44,30 @@ class Erasure:
                 raise WRONG_PASSWORD()
             await transaction.rows(_BEGIN, player)
             announcements = await erase_rows(transaction, player)
+        await self._follow_up(player, announcements)
+        return Nothing()
+
+    @handles(OPERATORS_ERASURE)
+    async def erase_as_operator(self, player: str) -> Nothing:
+        """It needs no password, and is recorded as an act. One who is erased already is left as they are."""
+        async with self._database.transaction() as transaction:
+            names = await transaction.column(_LOCK_NAME, player)
+            if not names:
+                raise NO_SUCH_PLAYER()
+            if names == [""]:
+                return Nothing()
+            act = ActRow(f"erasure/{player}", wall_time(), None, player, "erase", reason="")
+            await record_act(transaction, act, told=())
+            await transaction.rows(_BEGIN, player)
+            announcements = await erase_rows(transaction, player)
+        await self._follow_up(player, announcements)
+        return Nothing()
+
+    async def _follow_up(self, player: str, announcements: Announcements) -> None:
         for listener, topic in announcements:
             await announce(self._bus, listener, topic)
         with suppress(Unavailable, TimeoutError):  # `finish` does the rest
             await asyncio.wait_for(self._erase_elsewhere(player), ANSWER_WITHIN)
-        return Nothing()
 
     async def finish(self) -> None:
         """Erase once more, when whatever was under way at the time has landed."""

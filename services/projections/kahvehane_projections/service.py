@@ -2,7 +2,7 @@ from functools import partial
 from pathlib import Path
 
 from kahvehane.config.lifetimes import PRUNE_EVERY
-from kahvehane.contracts import fairness, rewards, rooms, table_lists, timelines
+from kahvehane.contracts import fairness, portal, rewards, rooms, table_lists, timelines
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.runtime.database import database_of
@@ -11,6 +11,7 @@ from kahvehane.runtime.service import running
 from kahvehane.table.ids import TableId
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_projections.dice import DiceCount, dice_statistics
+from kahvehane_projections.feed import entries_after
 from kahvehane_projections.gauges import COUNT_EVERY, update_gauges
 from kahvehane_projections.live_news import announce_tables
 from kahvehane_projections.my_tables import TablesByPlayer
@@ -22,6 +23,7 @@ from kahvehane_projections.rewards.queries import RewardQueries
 from kahvehane_projections.rewards.result_publisher import ResultPublisher
 from kahvehane_projections.rewards.wins import wins_of
 from kahvehane_projections.timelines import read_end_of_timeline
+from kahvehane_projections.usage import days_played, usage_since
 
 
 async def main() -> None:
@@ -57,6 +59,9 @@ async def main() -> None:
         await service.serve(rewards.WINS, partial(wins_of, database, bus))
         await service.serve(rewards.ANNUL, Annulments(database, bus).annul_some)
         await service.serve(timelines.TIMELINE, partial(read_end_of_timeline, bus, archive))
+        await service.serve(portal.FEED_ENTRIES, partial(entries_after, database))
+        await service.serve(portal.USAGE, partial(usage_since, database, service.settings.timezone))
+        await service.serve(portal.DAYS_PLAYED, partial(days_played, database))
         publisher = ResultPublisher(bus, service.settings)
         announce = partial(announce_tables, bus)
         await service.consume(tables.follow, announce, publisher.follow, dice.follow, deltas=True)

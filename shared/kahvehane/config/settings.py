@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, ValidationError, convert, structs
 
+from kahvehane.config.webhook import fault_of_webhook
 from kahvehane.table.game import AnyGame
 from kahvehane.table.timing import Seconds
 from kahvehane.text_files import decode_text
@@ -108,6 +109,8 @@ class Settings(Struct, frozen=True):
     push_contact: Annotated[
         str, Meta(pattern=r"^((mailto:|https://)\S+)?$", description="a mailto: or https: address")
     ] = ""
+    webhook_url: str = ""
+    webhook_secret: str = ""
 
     def __post_init__(self) -> None:
         try:
@@ -116,6 +119,8 @@ class Settings(Struct, frozen=True):
             raise BadSetting(
                 f"the setting timezone cannot be {self.timezone!r}: no zone has this name"
             ) from None
+        if fault := fault_of_webhook(self.webhook_url, self.webhook_secret):
+            raise BadSetting(fault)
 
     def required(self, name: str) -> str:
         value: str = getattr(self, name)

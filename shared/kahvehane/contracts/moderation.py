@@ -24,7 +24,7 @@ ModeratorsMeasure = Literal["mute", "ban", "pardon", "dismiss", "rename", "annul
 PlayerMeasure = ModeratorsMeasure | Literal["appoint", "unappoint"]
 """Only the operator appoints moderators."""
 TakedownMeasure = Literal["rename", "hide", "unhide", "close"]
-Measure = PlayerMeasure | TakedownMeasure
+Measure = PlayerMeasure | TakedownMeasure | Literal["erase"]
 Number = Annotated[int, Meta(ge=0, le=2**53)]
 
 AddressGap = Literal["no_address", "several_keys"]

@@ -1,4 +1,4 @@
-"""Who may reach which routes: a members-only site's members, and its moderators."""
+"""Who may reach which routes: a members-only site's members, its moderators, and the operator's servers."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -8,9 +8,12 @@ from aiohttp.typedefs import Handler, Middleware
 
 from kahvehane.contracts.accounts import NO_SESSION
 from kahvehane.contracts.moderation import MODERATORS_ONLY
-from kahvehane_gateway.http.context import RequestContext
+from kahvehane.contracts.portal import CHECK_OPERATORS_TOKEN, NO_OPERATORS_TOKEN
+from kahvehane.contracts.text import escaped
+from kahvehane_gateway.http.context import RequestContext, bearer_token
 
 MODERATORS_PREFIXES = ("/moderation", "/api/moderation")
+OPERATORS_PREFIX = "/api/operator/"
 Reach = Literal["strangers", "guests", "members"]
 """Who may reach a route of a members-only site. Strangers need to sign in, and guests to leave."""
 
@@ -43,4 +46,14 @@ async def require_moderator(request: web.Request, handler: Handler) -> web.Strea
             raise NO_SESSION()
         if not context.is_moderator:
             raise MODERATORS_ONLY()
+    return await handler(request)
+
+
+@web.middleware
+async def require_operator(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """It too goes by the path. No cookie counts."""
+    if route_of(request).startswith(OPERATORS_PREFIX):
+        if not (token := bearer_token(request)):
+            raise NO_OPERATORS_TOKEN()
+        await RequestContext(request).ask(CHECK_OPERATORS_TOKEN, escaped(token))
     return await handler(request)

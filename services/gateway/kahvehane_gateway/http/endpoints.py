@@ -14,7 +14,7 @@ from kahvehane.contracts.http import RATE_LIMITED
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
-from kahvehane_gateway.http.access import Reach
+from kahvehane_gateway.http.access import OPERATORS_PREFIX, Reach
 from kahvehane_gateway.http.context import RequestContext, no_session
 from kahvehane_gateway.http.idempotency import KeyedRequest, SavedAnswer
 from kahvehane_gateway.http.parsing import parse, read_body
@@ -89,6 +89,9 @@ class Endpoint:
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         context = RequestContext(request)
+        if self.path.startswith(OPERATORS_PREFIX):  # its token has been checked, and is no player's
+            self._count(context)
+            return self._response(context, await self.handler(context))
         if self.method == "GET":
             await context.identify(self.allow_banned)
             self._count(context)

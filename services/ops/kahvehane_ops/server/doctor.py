@@ -39,11 +39,15 @@ from kahvehane_ops.parts.comparing import compare_parts
 from kahvehane_ops.parts.in_database import SiteConnection, connected
 from kahvehane_ops.parts.unmarked import keys_in_play
 from kahvehane_ops.server import findings
-from kahvehane_ops.server.findings import Finding
+from kahvehane_ops.server.findings import Finding, WebhookState
 from kahvehane_ops.server.nightly import held_backups
 
 _TIMEOUT = 10
 _OLDEST_IN_PLAY = "SELECT table_id FROM projections.tables WHERE NOT revealed ORDER BY opened_at LIMIT 200"
+_WEBHOOK = """
+    SELECT failures, coalesce(extract(epoch FROM now() - failing_since), 0)::float AS seconds, cause
+    FROM lobby.webhook WHERE is_set
+"""
 _WITH_A_SCHEMA = ("archive", "bots", "clock", "lobby", "notify", "projections", "tournaments")
 
 
@@ -67,6 +71,8 @@ async def examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
             yield await _or_unchecked("archive", _archive(instance, connection))
             yield await _or_unchecked("clock", _clock(instance.bus, connection))
             yield await _or_unchecked("versions", _versions(instance.bus, connection, addresses.version))
+            for webhook in await _webhook_states(connection):
+                yield findings.about_webhook(webhook)
     except ClickException as silence:
         yield Finding("servers", silence.message, f"Read nats.log and postgres.log in {data / 'logs'}.")
 
@@ -183,6 +189,13 @@ def _is_synchronised() -> bool | None:
         command = ["timedatectl", "show", "--property=NTPSynchronized", "--value"]
         return subprocess.run(command, capture_output=True, check=True, timeout=5).stdout.strip() == b"yes"
     return None
+
+
+async def _webhook_states(connection: SiteConnection) -> list[WebhookState]:
+    """One, if a webhook is set. The other checks tell of a database that is down, or of another version."""
+    with suppress(Error, TimeoutError):
+        return await asyncio.wait_for(connection.objects(WebhookState, _WEBHOOK), _TIMEOUT)
+    return []
 
 
 async def _versions(bus: Bus, connection: SiteConnection, running: str) -> Finding:

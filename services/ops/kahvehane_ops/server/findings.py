@@ -1,6 +1,7 @@
 """What `kahvehane doctor` makes of each measurement. Pure."""
 
 from collections.abc import Collection, Mapping
+from datetime import timedelta
 
 from msgspec import Struct
 
@@ -22,6 +23,14 @@ class Finding(Struct, frozen=True):
     found: str
     advice: str | None = None
     """What to do, if it is a problem."""
+
+
+class WebhookState(Struct, frozen=True):
+    failures: int
+    """In a row."""
+    seconds: float
+    """Since the first of them."""
+    cause: str | None
 
 
 def about_services(silent: Collection[str], count: int, logs: str) -> Finding:
@@ -109,6 +118,15 @@ def about_consumers(behind: Mapping[str, int], retried: Mapping[str, int]) -> Fi
             "consumers", found, "Run this again in a minute. If it stays, its log names the commit."
         )
     return Finding("consumers", found)
+
+
+def about_webhook(state: WebhookState) -> Finding:
+    if not state.failures:
+        return Finding("webhook", "its receiver is not failing")
+    duration = timedelta(seconds=round(state.seconds))
+    found = f"its receiver has been failing for {duration}; at try {state.failures}, {state.cause}"
+    advice = "Check the receiver, webhook_url and webhook_secret. Results wait, and are sent when it answers."
+    return Finding("webhook", found, advice)
 
 
 def about_archive(back: Collection[str], unindexed: list[str]) -> Finding:

@@ -13,6 +13,7 @@ from kahvehane.contracts.rewards import Rewards, Standing
 from kahvehane.log.results import Annulment, Result
 from kahvehane.runtime.database import Transaction
 from kahvehane.table.ids import TableId
+from kahvehane_projections.feed import add_annulment, add_results
 from kahvehane_projections.rewards.queries import rewards_at
 from kahvehane_projections.rewards.rules import (
     apply_share,
@@ -22,6 +23,7 @@ from kahvehane_projections.rewards.rules import (
     pool_of,
     rewards_of,
 )
+from kahvehane_projections.usage import count_results
 
 _RESULT = """
     INSERT INTO results VALUES (%(sequence)s, %(table)s, %(game)s, %(options)s, %(listed)s, %(ended_at)s,
@@ -69,9 +71,11 @@ _VOID = """
 
 async def enter(transaction: Transaction, results: dict[int, Result]) -> None:
     batch = await _LedgerBatch.opened(transaction, results.values())
-    for sequence, result in results.items():
-        batch.enter(sequence, result)
+    entered = [(result, batch.enter(sequence, result)) for sequence, result in results.items()]
     await batch.write()
+    if played := [(result, rewards) for result, rewards in entered if rewards.why != "unplayed"]:
+        await add_results(transaction, played)
+        await count_results(transaction, [result for result, _ in played])
 
 
 async def annul(transaction: Transaction, sequence: int, annulment: Annulment) -> None:
@@ -80,6 +84,7 @@ async def annul(transaction: Transaction, sequence: int, annulment: Annulment) -
     batch = await _LedgerBatch.opened(transaction, [result])
     batch.credit(result, await rewards_at(transaction, result.table), times=-1)
     await batch.write()
+    await add_annulment(transaction, annulment, batch.ratings_in(pool_of(result)))
     await transaction.rows(_KEEP_STEPS, result.table, sequence, annulment.at)
     await transaction.rows(_VOID, annulment.reason or None, annulment.at, result.table)
     await transaction.rows(
@@ -118,7 +123,7 @@ class _LedgerBatch:
             Counter(counts_today),
         )
 
-    def enter(self, sequence: int, result: Result) -> None:
+    def enter(self, sequence: int, result: Result) -> Rewards:
         setup = result.setup
         players = [seat.player for seat in result.seats]
         key = daily_limit_key(result)
@@ -144,6 +149,10 @@ class _LedgerBatch:
             if not (setup.practice or result.seats[n].computer):
                 self._shares.append(row | asdict(share) | {"pool": pool, "seat": n})
         self.credit(result, rewards)
+        return rewards
+
+    def ratings_in(self, pool: str) -> dict[str, int]:
+        return {player: each.rating for (player, game), each in self._standings.items() if game == pool}
 
     def credit(self, result: Result, rewards: Rewards, times: int = 1) -> None:
         pool = pool_of(result)
