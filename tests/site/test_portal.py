@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import secrets
 from datetime import date, datetime, timedelta
 from itertools import pairwise
@@ -191,7 +192,7 @@ async def test_a_subject_leads_to_its_player_until_the_operator_erases_them(site
     assert await page(site, "/moderation", moderator)
 
 
-async def test_usage_counts_people_by_local_day_in_whatever_order_results_come(site, operator, guest):
+async def test_usage_counts_people_by_local_day_in_whatever_order_results_come(site, operator, guest, member):
     today = datetime.now(ZoneInfo("Europe/Istanbul")).date()
     first = today - timedelta(days=100)
     reader = await guest()
@@ -225,6 +226,9 @@ async def test_usage_counts_people_by_local_day_in_whatever_order_results_come(s
     assert (await reader.request("GET", "/api/me/data"))["days_played"] == [days[1]["day"]]
     for since, count in ((date.min, 3660), (date.max, 0)):
         assert len((await operator.request("GET", f"/api/operator/usage?since={since}"))["days"]) == count
+    charts = await page(site, "/moderation/usage?days=365", await appointed(site, await member()))
+    returns = charts.partition('id="returns"')[2]
+    assert re.findall(r"<title>[^<]*: (\d+ / \d+)</title>", returns) == ["1 / 2", "2 / 2", "1 / 2"]
 
 
 async def test_two_lobbies_deliver_every_entry_in_order_through_a_failing_receiver(site, operator, members):

@@ -72,6 +72,7 @@ INSIDERS = """
     /api/rooms/{room}/members/{player} /api/rooms/{room}/visit /api/rooms/{room}/calls
     /api/rooms/{room}/tables
     /api/operator/results /api/operator/players /api/operator/players/{player}/erasure /api/operator/usage
+    /moderation/usage
 """.split()  # noqa: SIM905
 
 # So that a request is refused for who sent it, and not for its form.
@@ -216,7 +217,7 @@ async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_it
     parts = {"club": private.club, "tournament": private.tournament, "page": "review"}
     parts |= {"room": private.room, "key": private.room_key}
     guarded = [path for path in WHOEVER_HAS_THE_TABLES_LINK + INSIDERS if "{id}" not in path]
-    needs_more = ("/spectators", "moderation", "{television}", "/hint", "/review")
+    needs_more = ("/spectators", "moderation", "/operator/", "{television}", "/hint", "/review")
 
     for client, table in (
         (private.other, private.club_table),

@@ -11,7 +11,7 @@ from kahvehane_projections.rebuild import SCHEMA
 AUDIT = "audit"
 """The schema that holds the fresh set, and a copy of the one in use."""
 BY_TABLE = ("tables", "seats", "tallies")
-BY_PLAYER = ("standings", "weeks", "rivalries", "annulled_steps")
+BY_PLAYER = ("standings", "weeks", "rivalries", "annulled_steps", "days_played")
 
 _DIFFERENT = """
     SELECT DISTINCT {key} FROM (
@@ -41,7 +41,7 @@ class ProjectionComparison:
         await execute(f"CREATE UNLOGGED TABLE {AUDIT}.examined (table_id text PRIMARY KEY, settled boolean)")
         async with self._connection.transaction():
             await execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            for name in (*BY_TABLE, *BY_PLAYER, "results", "shares", "dice", "position"):
+            for name in (*BY_TABLE, *BY_PLAYER, "results", "shares", "feed", "dice", "position"):
                 names = sql.Identifier(AUDIT, f"in_use_{name}"), sql.Identifier(SCHEMA, name)
                 await execute(sql.SQL("CREATE UNLOGGED TABLE {} AS TABLE {}").format(*names))
         [(position,)] = await (await execute(f"TABLE {AUDIT}.in_use_position")).fetchall()
@@ -60,7 +60,7 @@ class ProjectionComparison:
         self, everything: bool, player: str | None
     ) -> AsyncIterator[tuple[str | None, str]]:
         """Each with its table, if it has one. Unless `everything`, only for the tables noted and `player`."""
-        for name in (*BY_TABLE, "results", "shares"):
+        for name in (*BY_TABLE, "results", "shares", "feed"):
             join = f"LEFT JOIN {AUDIT}.in_use_results USING (sequence)" if name == "shares" else ""
             # A table that is not noted gives null, and the ledger is compared at its own position.
             unnoted = "IS NOT FALSE" if everything else "IS TRUE"
