@@ -1,4 +1,4 @@
-"""`python -m benchmarks.portal`: the feed and the usage, with a thousand results and then a million."""
+"""`python -m benchmarks.portal`: a sign-in, the feed and usage, at a thousand results and at a million."""
 
 import statistics
 import tempfile
@@ -15,6 +15,7 @@ from kahvehane.runtime.database import Database
 from tests.support.moderation import appointed
 from tests.support.people import PASSWORD
 from tests.support.portal import operator_of
+from tests.support.provider import Visitor, site_with_provider
 from tests.support.results import DAY, append, result
 from tests.support.site import Site
 from tests.support.waiting import eventually
@@ -24,12 +25,15 @@ SIZES = (1000, 1_000_000)
 DAYS = 730
 REQUESTS = 50
 APPENDED = 2000
-ISSUER = "https://portal.example"
 
-_PLAYERS = (
-    "INSERT INTO lobby.players (id, name) SELECT 'p' || n, 'Oyuncu' FROM generate_series(0, %s - 1) AS n"
-)
-_IDENTITIES = "INSERT INTO lobby.identities SELECT %s, 'subject-' || id, id FROM lobby.players"
+_PLAYERS = """
+    INSERT INTO lobby.players (id, name, name_key, skeleton, registered_at)
+    SELECT 'p' || n, 'Oyuncu ' || n, 'oyuncu ' || n, 'oyuncu ' || n, 1 FROM generate_series(0, %s - 1) AS n
+    ON CONFLICT DO NOTHING
+"""
+_IDENTITIES = """
+    INSERT INTO lobby.identities SELECT %s, 'subject-' || id, id FROM lobby.players ON CONFLICT DO NOTHING
+"""
 _MATCHES = """
     CREATE UNLOGGED TABLE filler AS SELECT %(start)s + n * %(step)s AS at, 'table-' || n AS table_id,
         'p' || floor(random() * %(accounts)s) AS one, 'p' || floor(random() * %(accounts)s) AS other,
@@ -57,7 +61,7 @@ async def fill(projections: Database, results: int, model: tuple[str, int]) -> i
     start = wall_time() - DAYS * DAY
     await projections.rows("TRUNCATE feed, days_played, daily_players, daily_matches")
     await projections.rows(
-        _MATCHES, start=start, step=DAYS * DAY // results, accounts=ACCOUNTS, results=results
+        _MATCHES, start=start, step=DAYS * DAY // results, accounts=min(results, ACCOUNTS), results=results
     )
     entry, sequence = model
     await projections.rows(_FEED, entry, str(sequence))
@@ -75,6 +79,19 @@ async def time_requests(site: Site, client: Client, address: str) -> None:
                 size = len(await response.read())
             times.append(1000 * (time.perf_counter() - began))
     print(f"  {address}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms, {size:,} bytes")
+
+
+async def time_sign_ins(site: Site) -> None:
+    """Each is a person's first, and all have one name. It includes the requests to the provider."""
+    times = []
+    for _ in range(REQUESTS):
+        visitor = Visitor(site, "Mehmet Yılmaz")
+        way_back = await visitor.way_back()
+        began = time.perf_counter()
+        await visitor.open(way_back, allow_redirects=False)
+        times.append(1000 * (time.perf_counter() - began))
+        assert visitor.token
+    print(f"  a first sign-in: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
 async def time_the_ledger(site: Site, projections: Database) -> None:
@@ -99,11 +116,13 @@ async def measure(site: Site) -> None:
         await appointed(site, moderator)
         await append(site, moderator, [result(players=["first-player", "second-player"], at=wall_time())])
         [model] = await rows.rows("SELECT entry, sequence FROM feed")
-        await rows.rows(_PLAYERS, ACCOUNTS)
-        await rows.rows(_IDENTITIES, ISSUER)
         for results in SIZES:
+            accounts = min(results, ACCOUNTS)
+            await rows.rows(_PLAYERS, accounts)
+            await rows.rows(_IDENTITIES, site.issuer)
             middle = await fill(rows, results, model)
-            print(f"{ACCOUNTS:,} accounts and {results:,} results")
+            print(f"{accounts:,} accounts and {results:,} results")
+            await time_sign_ins(site)
             await time_requests(site, operator, f"/api/operator/results?after={middle}")
             await time_requests(site, operator, "/api/operator/usage?since=2000-01-01")
             for days in (30, 365):
@@ -112,7 +131,7 @@ async def measure(site: Site) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "data"), oidc_issuer=ISSUER) as site:
+    with tempfile.TemporaryDirectory() as folder, site_with_provider(Path(folder, "data")) as site:
         uvloop.run(measure(site))
 
 

@@ -6,6 +6,11 @@ x-settings: &settings
   KAHVEHANE_NATS_PASSWORD_FILE: /run/secrets/nats-password
   KAHVEHANE_PUBLIC_URL: https://${DOMAIN:?write DOMAIN=example.org to deploy/.env}
   KAHVEHANE_PROXY_HOPS: "1"
+  # To sign in with a provider, write these and OIDC_CLIENT_SECRET to deploy/.env.
+  KAHVEHANE_OIDC_ISSUER: ${OIDC_ISSUER:-}
+  KAHVEHANE_OIDC_CLIENT_ID: ${OIDC_CLIENT_ID:-}
+  KAHVEHANE_OIDC_LABEL: ${OIDC_LABEL:-}
+  KAHVEHANE_PASSWORDS: ${PASSWORDS:-true}
 
 x-with-database: &with-database
   <<: *settings
@@ -81,6 +86,9 @@ services:
   gateway:
     <<: *service
     command: [serve, gateway]
+    environment:
+      <<: *settings
+      KAHVEHANE_OIDC_CLIENT_SECRET: ${OIDC_CLIENT_SECRET:-}
     secrets: [{ source: nats-gateway, target: nats-password }]
   lobby:
     <<: *service

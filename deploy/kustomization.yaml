@@ -39,6 +39,8 @@ secretGenerator:
   - { name: admin, files: [nats-password=secrets/nats-admin, secrets/database-url] }
   - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }
   - { name: gateway, files: [nats-password=secrets/nats-gateway] }
+  # For a provider, write KAHVEHANE_OIDC_CLIENT_SECRET=… to this file, and its other settings above.
+  # - { name: oidc, envs: [secrets/oidc.env] }
   - { name: lobby, files: [nats-password=secrets/nats-lobby, secrets/database-url, secrets/address-key] }
   # For a webhook, write KAHVEHANE_WEBHOOK_URL=… and KAHVEHANE_WEBHOOK_SECRET=… to this file.
   # - { name: webhook, envs: [secrets/webhook.env] }

@@ -132,7 +132,7 @@ async def test_a_member_follows_a_link_plays_with_no_form_and_gets_points_once_t
                 await member.page.reload()
                 return await member["#points"].text_content() != "0"
 
-            await eventually(has_points, pause=0.3)
+            await eventually(has_points)
             await expect(member["#points"]).to_have_text("10")
             await expect(member["#play"]).to_have_text("Sıra sende: 1")
             async with aiohttp.request("POST", f"{site.origin}/sonuclar", json={}) as unsigned:

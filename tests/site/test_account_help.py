@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kahvehane.client import Client
-from tests.support.moderation import act_on, appointed, as_operator
+from tests.support.moderation import act_on, appointed, as_operator, evidence_on
 from tests.support.people import PASSWORD, page, until_told
 from tests.support.pure_table import refused
 from tests.support.site import kahvehane
@@ -111,3 +111,11 @@ async def test_the_operator_exports_and_erases_an_account_and_each_is_an_act(sit
         sessions = await lobby.rows("SELECT 1 FROM sessions WHERE player = %s", player.id)
     assert len(sessions) == len(held["account"]["sessions"])
     assert await measures_on(player) == ["export"]
+
+    command = ("moderate", "erase", player.name, "--reason", "kendisi istedi", "--data", site.data)
+    assert kahvehane(*command, input=b"n\n").returncode == 1
+    assert kahvehane(*command, "--yes", text=True).stdout == f"{player.name} is erased.\n"
+
+    account = (await evidence_on(moderator, player))["account"]
+    assert account["player"]["name"] == ""
+    assert [each["reason"] for each in account["acts"] if each["measure"] == "erase"] == ["kendisi istedi"]

@@ -31,11 +31,12 @@ from tests.support.site import Site
 from tests.support.waiting import eventually
 
 ISSUER = "https://portal.example"
+PROVIDER = {"oidc_issuer": ISSUER, "oidc_client_id": "games", "public_url": "https://games.example"}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("portal") / "data", oidc_issuer=ISSUER) as site:
+    with Site(tmp_path_factory.mktemp("portal") / "data", **PROVIDER) as site:
         yield site
 
 
@@ -306,7 +307,7 @@ async def test_a_rebuild_and_a_restore_change_no_sequence_and_reuse_none(site, o
     )
 
     assert await read_feed(operator) == seen
-    with Site(tmp_path / "data", oidc_issuer=ISSUER) as restored:
+    with Site(tmp_path / "data", **PROVIDER) as restored:
         async with Client(restored.url, operator.token) as portal, Client(restored.url) as stranger:
             assert await read_feed(portal) == saved
             later = result(at=wall_time())

@@ -5,14 +5,16 @@ from collections.abc import Awaitable, Collection
 from contextlib import suppress
 
 from kahvehane.contracts import Nothing, declared
-from kahvehane.contracts.accounts import ERASE, NO_SUCH_PLAYER, WRONG_PASSWORD, ErasureCall
-from kahvehane.contracts.portal import OPERATORS_ERASURE
+from kahvehane.contracts.accounts import ERASE, WRONG_PASSWORD, ErasureCall
+from kahvehane.contracts.portal import OPERATORS_ERASURE, ErasureOrder
+from kahvehane.contracts.text import clean_text
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.news import announce
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
+from kahvehane_lobby.accounts.players import PlayerDirectory
 from kahvehane_lobby.feature import ANSWER_WITHIN, Announcements, features
 from kahvehane_lobby.moderation.recording import ActRow, record_act
 
@@ -48,15 +50,14 @@ class Erasure:
         return Nothing()
 
     @handles(OPERATORS_ERASURE)
-    async def erase_as_operator(self, player: str) -> Nothing:
+    async def erase_as_operator(self, order: ErasureOrder) -> Nothing:
         """It needs no password, and is recorded as an act. One who is erased already is left as they are."""
+        reason = clean_text(order.reason) if order.reason else ""
+        player = (await PlayerDirectory(self._database).by_id_or_name(order.player)).id
         async with self._database.transaction() as transaction:
-            names = await transaction.column(_LOCK_NAME, player)
-            if not names:
-                raise NO_SUCH_PLAYER()
-            if names == [""]:
+            if not any(await transaction.column(_LOCK_NAME, player)):
                 return Nothing()
-            act = ActRow(f"erasure/{player}", wall_time(), None, player, "erase", reason="")
+            act = ActRow(f"erasure/{player}", wall_time(), None, player, "erase", reason)
             await record_act(transaction, act, told=())
             await transaction.rows(_BEGIN, player)
             announcements = await erase_rows(transaction, player)

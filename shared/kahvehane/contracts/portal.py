@@ -67,6 +67,12 @@ class PortalPlayer(Struct, frozen=True):
     """Those that wait for them to move, to contribute, or to answer a challenge."""
 
 
+class ErasureOrder(Struct, frozen=True):
+    player: str
+    """An id, or a registered name."""
+    reason: str = ""
+
+
 class UsageDay(Struct, frozen=True):
     day: date
     players: int = 0
@@ -91,7 +97,7 @@ FEED = Call("lobby.feed", int, Feed, callers=["gateway"])
 FEED_ENTRIES = Call("projections.feed_entries", int, list[FeedEntry], callers=["lobby"])
 """The next few after this sequence. They have no subjects, which only the lobby knows."""
 PLAYER_WITH_SUBJECT = Call("lobby.player_with_subject", str, Player, callers=["gateway"])
-OPERATORS_ERASURE = Call("lobby.operators_erasure", str, Nothing, callers=["gateway"])
+OPERATORS_ERASURE = Call("lobby.operators_erasure", ErasureOrder, Nothing, callers=["gateway"])
 USAGE = Call("projections.usage", date, Usage, callers=["gateway"])
 """From this day to today."""
 DAYS_PLAYED = Call("projections.days_played", str, list[date], callers=["gateway"])

@@ -24,6 +24,7 @@ from kahvehane.contracts.moderation import (
     TakedownMeasure,
     TakedownRequest,
 )
+from kahvehane.contracts.portal import OPERATORS_ERASURE, ErasureOrder
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_cli.options import SITE, Positive
 from kahvehane_cli.running import asynchronous
@@ -192,6 +193,19 @@ async def export(player: str, data: Path, reason: str, url: str | None) -> None:
         finally:
             await SIGN_OUT.ask(bus, PlayerRequest(act.player.id, request.secret))
     click.echo(json.format(json.encode(held)))
+
+
+@moderate.command()
+@click.argument("player")
+@SITE
+@REASON
+@click.confirmation_option(prompt="This cannot be undone. Erase the account?")
+@asynchronous
+async def erase(player: str, data: Path, reason: str) -> None:
+    """Erase an account, for its owner who has asked. Their games stay, with no name."""
+    async with _running_site(data) as bus:
+        await OPERATORS_ERASURE.ask(bus, ErasureOrder(player, reason), max_wait=10)
+    click.echo(f"{player} is erased.")
 
 
 def _public_url(data: Path) -> str:

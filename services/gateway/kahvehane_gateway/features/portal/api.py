@@ -44,7 +44,8 @@ async def player_with_subject(context: RequestContext) -> PortalPlayer:
 @api("POST", "/operator/players/{player}/erasure", idempotent=True, rate=ERASURES, reach="strangers")
 async def erase_as_operator(context: RequestContext) -> Nothing:
     """Erase a player, as they could themselves. It is recorded as the operator's act."""
-    return await context.ask(portal.OPERATORS_ERASURE, (await context.named_player()).id)
+    player = await context.named_player()
+    return await context.ask(portal.OPERATORS_ERASURE, portal.ErasureOrder(player.id))
 
 
 @api("GET", "/operator/usage", query=("since",), anyone=False, reach="strangers")
