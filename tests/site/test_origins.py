@@ -4,6 +4,7 @@ import aiohttp
 import pytest
 
 from tests.site.test_own_site import gateway_with
+from tests.support.waiting import eventually
 
 PORTAL = "https://portal.example"
 
@@ -62,4 +63,8 @@ async def test_under_a_path_the_guards_hold_and_widgets_show_a_member_nothing(si
         assert await ask("/oyun?club=a", {}) == "/oyun/?club=a"
         assert await ask("/oyun/language/en?back=/../news") == "/oyun/"
         assert await ask("/api/me") == await ask("/oyunlar/") == 404
-        assert await ask("/readyz", {}) == await ask("/oyun/readyz", {}) == 200
+
+        async def is_ready():
+            return await ask("/readyz", {}) == await ask("/oyun/readyz", {}) == 200
+
+        await eventually(is_ready)
