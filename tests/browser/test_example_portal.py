@@ -127,6 +127,7 @@ async def test_a_member_follows_a_link_plays_with_no_form_and_gets_points_once_t
             await member.page.goto("/")
             await member.press("#sign-in")
             await sign_in_at_portal(member, "Mehmet Yılmaz")
+            await expect(member["#points"]).to_be_visible()
 
             async def has_points():
                 await member.page.reload()

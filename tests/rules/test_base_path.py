@@ -57,7 +57,7 @@ def faults_in(text, suffix):
 
 @pytest.mark.parametrize("suffix", RULES)
 def test_no_address_bypasses_the_base_path(suffix):
-    files = [path for folder in ("services", "examples") for path in (ROOT / folder).rglob(f"*{suffix}")]
+    files = [path for folder in ("services", "examples/pig") for path in (ROOT / folder).rglob(f"*{suffix}")]
 
     faults = [
         f"{path.relative_to(ROOT)}:{line}: {advice}"

@@ -175,7 +175,7 @@ class ActRequest(Struct, frozen=True):
     reports: list[int] | None = None
     reply: str = ""
     secret: str = ""
-    """That of a recovery link, or the session with which an export is fetched."""
+    """That of a recovery link, or the API token with which an export is fetched."""
 
 
 class TakedownRequest(Struct, frozen=True):

@@ -13,7 +13,7 @@ from msgspec import json
 from kahvehane.client import Client
 from kahvehane.config.settings import Settings, read
 from kahvehane.contracts import PlayerRequest, moderation
-from kahvehane.contracts.accounts import SIGN_OUT, Player
+from kahvehane.contracts.accounts import REVOKE_TOKEN, Player
 from kahvehane.contracts.invitations import INVITE, MAX_INVITATION_USES, InvitationRequest, NewInvitation
 from kahvehane.contracts.moderation import (
     Act,
@@ -28,6 +28,7 @@ from kahvehane.contracts.portal import OPERATORS_ERASURE, ErasureOrder
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_cli.options import SITE, Positive
 from kahvehane_cli.running import asynchronous
+from kahvehane_lobby.accounts.sessions import id_of_token
 from kahvehane_ops.instance import instance_at
 from kahvehane_ops.local_servers.folder import published_addresses
 
@@ -191,7 +192,7 @@ async def export(player: str, data: Path, reason: str, url: str | None) -> None:
             async with Client(url, request.secret) as owner:
                 held = await owner.request("GET", "/api/me/data")
         finally:
-            await SIGN_OUT.ask(bus, PlayerRequest(act.player.id, request.secret))
+            await REVOKE_TOKEN.ask(bus, PlayerRequest(act.player.id, id_of_token(request.secret)))
     click.echo(json.format(json.encode(held)))
 
 

@@ -47,6 +47,10 @@ def hashed(secret: str) -> bytes:
     return hashlib.sha256(secret.encode()).digest()
 
 
+def id_of_token(token: str) -> str:
+    return hashed(token).hex()[:16]
+
+
 def new_session(player: str, token: str, label: str | None = None) -> Batch:
     statement = "INSERT INTO sessions VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
     return statement, [(hashed(token), player, label, wall_time())]
@@ -163,7 +167,7 @@ class Sessions:
             held = {key: made for key, _, made in await transaction.rows(_TOKENS, call.player)}
             if len(held) > accounts.MAX_TOKENS:
                 raise accounts.TOO_MANY_TOKENS()
-        key = hashed(token).hex()[:16]
+        key = id_of_token(token)
         return Token(key, label, held[key], token)
 
     @handles(accounts.REVOKE_TOKEN)

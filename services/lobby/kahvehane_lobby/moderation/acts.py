@@ -194,7 +194,7 @@ async def _apply(
         case "recovery_link":
             await transaction.write(new_recovery_link(player, call.secret, act.moderator))
         case "export":
-            await transaction.write(new_session(player, call.secret))
+            await transaction.write(new_session(player, call.secret, label="export"))
         case "dismiss" | "annul" | "annul_all":
             pass
     if call.measure in ("ban", "unappoint"):
