@@ -102,11 +102,16 @@ async def play_at(site, table, present, lasts):
         for at in present:
             await expect(at.page).to_have_url(re.compile(table))
     if len(present) == 2:
-        await expect(present[1][".die"].first).to_be_attached()
+        await expect(present[1]["body"]).to_have_attribute("data-phase", "playing")
         await present[1].press("#open-menu")
         await present[1].press("#resign-match")
         await present[1].press("#question-yes")
-        await expect(present[0]["#to-tournament"]).to_be_visible()
+
+        async def is_shown_the_way_on():
+            """If this ended the round, the winner may be at their next table already."""
+            return await present[0]["#to-tournament"].is_visible() or table not in present[0].page.url
+
+        await eventually(is_shown_the_way_on)
     elif lasts:
         await eventually(lambda: has_contributions(site, table, len(present)))
         await site.let_pass(121)
