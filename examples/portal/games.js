@@ -25,8 +25,8 @@ export function receiveResult(request, response) {
     if (error instanceof WebhookVerificationError) return response.sendStatus(400);
     throw error;
   }
-  const counts = entry.type === "result" && !entry.practice;
-  const winners = entry.players.filter((player) => counts && player.won);
+  // The games give nothing for a win that is too cheap, such as an early resignation. An annulment takes it back.
+  const winners = entry.players.filter((player) => player.won && player.rewards.cekirdek > 0);
   setWinners(
     entry.table,
     winners.map((player) => player.subject),

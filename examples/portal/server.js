@@ -36,4 +36,9 @@ app.post("/cikis", async (request, response) => {
 app.post("/sonuclar", express.text({ type: "application/json" }), receiveResult);
 app.use("/kimlik", provider.callback());
 app.use("/look", express.static(folder("look")));
+app.use((error, _request, response, next) => {
+  if (error.name === "SessionNotFound")
+    response.redirect(303, "/"); // a sign-in form that was sent twice
+  else next(error);
+});
 app.listen(process.env.PORTAL_PORT, "127.0.0.1", () => console.log(`The portal is open at ${process.env.ORIGIN}`));

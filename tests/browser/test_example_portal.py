@@ -12,12 +12,13 @@ import pytest
 from playwright.async_api import expect
 
 from kahvehane.client import Client
+from kahvehane_gateway.http.context import SESSION_COOKIE
 from kahvehane_ops.local_servers.ports import free_port
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.browsing import PHONE
 from tests.support.caddy import systems_caddy
 from tests.support.pure_table import refused
-from tests.support.site import KAHVEHANE, children_of
+from tests.support.site import KAHVEHANE, children_of, kahvehane
 from tests.support.waiting import eventually
 
 PORTAL = Path(__file__).parents[2] / "examples/portal"
@@ -29,6 +30,7 @@ def site(tmp_path_factory):
     ports = {name: str(free_port()) for name in ("PORT", "PORTAL_PORT", "GAMES_PORT")}
     path = f"{KAHVEHANE.parent}:{os.environ['PATH']}"
     environment = os.environ | ports | {"DATA": str(data), "CADDY": str(systems_caddy()), "PATH": path}
+    environment["KAHVEHANE_REWARD_EARLY_TURNS"] = "0"  # so that a resignation counts
     with subprocess.Popen([PORTAL / "start"], env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             awaited = {"The portal is open", "Kahvehane is open"}
@@ -98,6 +100,14 @@ async def test_a_member_is_erased_after_signing_in_afresh_and_stays_signed_out(s
     await expect(member["main form"]).to_have_count(0)
     await member.press("#provider .primary")
     await expect(member["a.me"]).to_have_text("Zeynep Kaya")
+    exported = kahvehane("moderate", "export", "Zeynep Kaya", "--data", site.data / "games", text=True)
+    assert '"Zeynep Kaya"' in exported.stdout
+
+    await member.press(".portal-name")
+    await member.press("#sign-out button")
+    await expect(member["#sign-in"]).to_be_visible()
+    await member.page.goto(site.url)
+    await expect(member["a.me"]).to_have_text("Giriş yap")
     async with Client(site.url) as program:
         with refused("passwords_off"):
             await program.register("Zeynep", "uzun bir parola")
@@ -108,7 +118,14 @@ async def test_a_member_follows_a_link_plays_with_no_form_and_gets_points_once_t
 ):
     member = await at_portal(site, person, "Mehmet Yılmaz")
     await expect(member.page.frame_locator("iframe").locator("h1")).to_be_visible()
-    host = await guest("Ayşe")
+    host = await guest()
+    other = await at_portal(site, person, "Ayşe Demir")
+    await other.press("#play")
+    await expect(other["a.me"]).to_have_text("Ayşe Demir")
+    [host.token] = [
+        each["value"] for each in await other.page.context.cookies() if each["name"] == SESSION_COOKIE
+    ]
+    await other.page.goto("about:blank")
     table = await host.host("tavla", {"length": 1})
 
     await member.page.goto(f"{site.url}/t/{table}")

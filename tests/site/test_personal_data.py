@@ -87,7 +87,7 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
     await moderator.request("POST", f"/api/moderation/players/{me.id}/recovery-link", {"reason": "aradı"})
     async with site.schema("lobby") as lobby:  # this site has no provider
         await lobby.rows("INSERT INTO identities VALUES ('https://id.test', %s, %s)", me.id[::-1], me.id)
-        await lobby.rows("INSERT INTO banned_identities VALUES (%s, %s)", me.id.encode(), me.id)
+        await lobby.rows("INSERT INTO restricted_identities VALUES (%s, %s)", me.id.encode(), me.id)
     await appointed(site, me)
     await me.request("POST", "/api/moderation/invitations", {"label": "Dayım"})
 

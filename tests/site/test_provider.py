@@ -158,6 +158,12 @@ async def test_keys_may_rotate_and_a_provider_that_is_down_ends_no_session(site)
 
 async def test_linking_needs_the_password_and_an_identity_that_has_no_other_account(site, member):
     owner, other = await member(), await signed_in(site)
+    await other.request("POST", "/api/tables", {"id": "a", "game": "tavla", "against": "easy"})
+
+    async def has_a_table():
+        return (await other.request("GET", "/api/me/tables"))["tables"]
+
+    await eventually(has_a_table)
     visitor, taken = Visitor(site, "Başka"), Visitor(site, "Başka", other.subject)
     for each in (visitor, taken):
         each.use(owner.token)
@@ -172,6 +178,41 @@ async def test_linking_needs_the_password_and_an_identity_that_has_no_other_acco
     assert (await signed_in(site, subject=visitor.subject)).id != owner.id
     with refused("only_way_in"):
         await other.request("DELETE", "/api/me/identity")
+
+
+async def test_an_unused_account_gives_way_to_a_link_and_a_new_password_ends_the_link(site, member):
+    owner, visitor = await member(), await signed_in(site)
+    visitor.use(owner.token)
+    await owner.request("POST", "/api/me/confirmation", {"password": PASSWORD})
+
+    assert (await visitor.sign_in("link")).status == 200
+
+    assert (await owner.request("GET", f"/api/players/{visitor.id}"))["name"] == ""
+    assert (await signed_in(site, subject=visitor.subject)).id == owner.id
+    await owner.request("PUT", "/api/me/password", {"password": PASSWORD, "new_password": PASSWORD})
+    assert (await signed_in(site, subject=visitor.subject)).id != owner.id
+
+
+async def test_the_portals_link_changes_to_whoever_is_there_now_but_leaves_an_unlinked_member(site, member):
+    earlier, now, unlinked = await signed_in(site), await signed_in(site), await member()
+
+    for token, expected in [(earlier.token, now.id), (unlinked.token, unlinked.id)]:
+        now.use(token)
+        await now.open("/oidc/start")
+        assert (await now.request("GET", "/api/me"))["id"] == expected
+
+
+async def test_a_mute_outlasts_the_account(site, member):
+    muted = await signed_in(site)
+    await act_on(await appointed(site, await member()), muted, "mute")
+    await muted.sign_in("confirm")
+    await muted.request("POST", "/api/me/erasure", {})
+
+    again = await signed_in(site, subject=muted.subject)
+
+    table = (await again.request("POST", "/api/tables", {"id": "a", "game": "tavla"}))["table"]["id"]
+    with refused("muted"):
+        await again.request("POST", f"/api/tables/{table}/chat", {"id": "a", "text": "selam"})
 
 
 async def test_erasure_asks_for_a_fresh_sign_in_by_the_same_person(site):

@@ -42,7 +42,7 @@ PERSONAL = {
         withheld="player token_hash confirmed_at",
     ),
     "lobby.identities": Rows("player = me", under("account.identities", "issuer subject"), withheld="player"),
-    "lobby.banned_identities": Rows("player = me", withheld="hash player", kept="hash player"),
+    "lobby.restricted_identities": Rows("player = me", withheld="hash player", kept="hash player"),
     "lobby.recovery_links": Rows("player = me", withheld="player secret_hash at moderator"),
     "lobby.addresses": Rows(
         "player = me", {"hash": "account.address_hashes"}, withheld="player at key_fingerprint"

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
+from urllib.parse import urljoin, urlsplit
 
 import click
 from msgspec import json
@@ -183,7 +184,9 @@ async def recovery_link(player: str, data: Path, reason: str) -> None:
 async def export(player: str, data: Path, reason: str, url: str | None) -> None:
     """Print all that the site holds about a player, as JSON, for its owner who has asked."""
     published = published_addresses(data)
-    url = url or (published.url if published else read(Settings).required("public_url"))
+    if published and not url:  # past the proxy
+        url = urljoin(published.url, urlsplit(published.public_url).path)
+    url = url or read(Settings).required("public_url")
     request = ActRequest(secrets.token_hex(12), player, "export", reason, secret=secrets.token_urlsafe(32))
     async with _running_site(data) as bus:
         act = await moderation.OPERATORS_ACT.ask(bus, request)

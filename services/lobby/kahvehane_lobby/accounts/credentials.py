@@ -268,8 +268,9 @@ class Accounts:
 
 
 def _only_session(player: str, name: str, token: str) -> list[Batch]:
-    """Whoever else had got in is put out, with any token that they made."""
+    """Whoever else had got in is put out, with any token or link to a provider that they made."""
     return [
+        ("DELETE FROM identities WHERE player = %s", [(player,)]),
         delete_sessions(player),
         delete_recovery_link(player),
         new_session(player, token),

@@ -6,6 +6,7 @@ from kahvehane.config.settings import Settings
 from kahvehane.contracts import Nothing, identities
 from kahvehane.contracts.accounts import SIGN_IN_AGAIN, Player
 from kahvehane.contracts.identities import IdentityRequest, WaysIn, sign_in_failed
+from kahvehane.contracts.table_lists import EVER_SEATED
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
@@ -25,6 +26,7 @@ from kahvehane_lobby.accounts.sessions import (
     no_session,
     sanctioned,
 )
+from kahvehane_lobby.erasure import Erasure
 from kahvehane_lobby.identities.naming import names_to_try
 
 IDENTITY_HASH = "sha256(convert_to(issuer || ' ' || subject, 'UTF8'))"
@@ -32,7 +34,18 @@ _OWNER = "SELECT player FROM identities WHERE issuer = %s AND subject = %s"
 _BAN_OF_ERASED = f"""
     SELECT nullif(banned_until, 'infinity')
     FROM (VALUES (%s, %s)) AS asked (issuer, subject)
-    JOIN banned_identities ON hash = {IDENTITY_HASH} JOIN players ON id = player WHERE banned_until > now()
+    JOIN restricted_identities ON hash = {IDENTITY_HASH} JOIN players ON id = player
+    WHERE banned_until > now()
+"""
+_INHERIT_MUTE = f"""
+    UPDATE players SET muted_until = erased.muted_until
+    FROM (VALUES (%s, %s)) AS asked (issuer, subject)
+    JOIN restricted_identities ON hash = {IDENTITY_HASH} JOIN players AS erased ON erased.id = player
+    WHERE players.id = %s AND erased.muted_until > players.muted_until
+"""
+_IS_PLAIN = """
+    SELECT 1 FROM players WHERE id = %s AND password_hash IS NULL AND NOT is_moderator
+    AND greatest(banned_until, muted_until) < now()
 """
 _REGISTER = """
     UPDATE players SET registered_at = %s WHERE id = %s AND registered_at IS NULL AND name <> '' RETURNING id
@@ -53,6 +66,7 @@ class Identities:
 
     def __init__(self, database: Database, bus: Bus, settings: Settings) -> None:
         self._database = database
+        self._bus = bus
         self._settings = settings
         self._issuer = settings.oidc_issuer
         self._sessions = Sessions(database, bus)
@@ -72,13 +86,16 @@ class Identities:
     async def link(self, call: IdentityRequest) -> Nothing:
         """It adds a way in, so a session that was left open is not enough."""
         assert call.player
+        if not await is_confirmed(self._database, call.token):
+            raise SIGN_IN_AGAIN()
+        await self._erase_unused_account(call)
         async with self._database.transaction() as transaction:
             if await self._lock_identity(transaction, call) not in (None, call.player):
                 raise sign_in_failed("linked_elsewhere")
             await lock_registered(transaction, call.player)
-            if not await is_confirmed(transaction, call.token):
+            if not await is_confirmed(transaction, call.token):  # a recovery may have come in between
                 raise SIGN_IN_AGAIN()
-            await transaction.rows(_LINK, self._issuer, call.identity.subject, call.player)
+            await self._link(transaction, call, call.player)
         return Nothing()
 
     @handles(identities.CONFIRM_BY_PROVIDER)
@@ -100,6 +117,18 @@ class Identities:
         for has_password, is_linked in await self._database.rows(_WAYS_IN, self._issuer, hashed(token)):
             return WaysIn(has_password, is_linked, await is_confirmed(self._database, token))
         raise no_session()
+
+    async def _erase_unused_account(self, call: IdentityRequest) -> None:
+        """A visit before linking makes a second account. If it has never sat at a table, it gives way."""
+        owner = await self._owner(self._database, call)
+        if not owner or owner == call.player or not await self._database.rows(_IS_PLAIN, owner):
+            return
+        if not await EVER_SEATED.ask(self._bus, [owner]):
+            await Erasure(self._database, self._bus).erase(owner)
+
+    async def _link(self, transaction: Transaction, call: IdentityRequest, player: str) -> None:
+        await transaction.rows(_LINK, self._issuer, call.identity.subject, player)
+        await transaction.rows(_INHERIT_MUTE, self._issuer, call.identity.subject, player)
 
     async def _lock_identity(self, transaction: Transaction, call: IdentityRequest) -> str | None:
         """Returns its player. Two tabs that sign in together for the first time make one account."""
@@ -125,6 +154,6 @@ class Identities:
             with suppress(Refused):
                 await own_name(transaction, player, name)
                 break
-        await transaction.rows(_LINK, self._issuer, call.identity.subject, player)
+        await self._link(transaction, call, player)
         await transaction.write(self._addresses.noted(player, call.address))
         return player

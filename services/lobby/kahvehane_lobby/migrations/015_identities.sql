@@ -7,8 +7,8 @@ CREATE TABLE identities (
     UNIQUE (player, issuer)
 );
 
--- Stands for the identity of an erased player while their ban lasts.
-CREATE TABLE banned_identities (
+-- Stands for the identity of an erased player while their ban or mute lasts.
+CREATE TABLE restricted_identities (
     hash bytea PRIMARY KEY,
     player text NOT NULL REFERENCES players ON DELETE CASCADE
 );

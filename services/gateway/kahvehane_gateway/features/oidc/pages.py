@@ -15,6 +15,7 @@ from kahvehane.contracts import identities
 from kahvehane.contracts.identities import Identity, IdentityRequest, Purpose, sign_in_failed
 from kahvehane.refusal import Refused
 from kahvehane_gateway.features.oidc import attempts
+from kahvehane_gateway.features.oidc.api import ways_in
 from kahvehane_gateway.features.oidc.attempts import Attempt
 from kahvehane_gateway.http.access import route_of
 from kahvehane_gateway.http.base_path import path_and_query_of, with_base
@@ -56,9 +57,12 @@ async def start(context: RequestContext) -> web.Response:
     _provider(context.app.settings)
     purpose = context.choice("purpose", get_args(Purpose))
     back = _checked(context.request.query.get("back", "/"))
-    if purpose == "sign_in" and context.visitor and context.visitor.registered:
-        return _redirect_to(back)
-    return await _send_to_provider(context, purpose, back)
+    if purpose != "sign_in" or not (context.visitor and context.visitor.registered):
+        return await _send_to_provider(context, purpose, back)
+    if (await ways_in(context)).is_linked:  # at a shared computer, the provider may know somebody else by now
+        with suppress(Refused):
+            return await _send_to_provider(context, purpose, back, is_silent=True)
+    return _redirect_to(back)
 
 
 @pages("/oidc/callback", allow_banned=True, reach="strangers")
