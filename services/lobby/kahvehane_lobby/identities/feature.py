@@ -6,7 +6,8 @@ from kahvehane_lobby.identities.signing_in import IDENTITY_HASH, Identities
 
 # Or a banned or muted player could erase the account, and sign in again with a new one.
 _KEEP_WHILE_RESTRICTED = f"""
-    INSERT INTO restricted_identities SELECT {IDENTITY_HASH}, player FROM identities JOIN players ON id = player
+    INSERT INTO restricted_identities SELECT {IDENTITY_HASH}, player
+    FROM identities JOIN players ON id = player
     WHERE player = %s AND greatest(banned_until, muted_until) > now()
     ON CONFLICT (hash) DO UPDATE SET player = excluded.player
 """
