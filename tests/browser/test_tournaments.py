@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from tests.support.browsing import PHONE
 from tests.support.forgeries import KEYS
 from tests.support.pure_tournament import FORMATS, PureTournament, events_in
-from tests.support.tournaments import until
+from tests.support.tournaments import act, organised, players_of, until
 from tests.support.waiting import eventually
 
 AT_A_TABLE = re.compile("/t/")
@@ -86,6 +86,31 @@ async def test_a_club_holds_a_knockout_of_five_with_a_no_show_and_a_withdrawal(s
     await expect(organiser["#acts"]).to_contain_text("Herkes burada")
     await organiser.press("#verify button")
     await expect(organiser["#verdict-text"]).to_contain_text(re.compile("Evet.*senin katkından"))
+
+
+async def test_no_refresh_changes_the_winner_that_an_organiser_has_chosen(member, guest, person):
+    organiser, players = await member(), [await guest(f"Oyuncu {n}") for n in range(4)]
+    tournament = await organised(organiser, players)
+    await act(organiser, tournament, "start")
+    view = await organiser.tournament(tournament)
+    at = await person(f"/tournaments/{tournament}", PHONE, organiser)
+    await at.press("#award summary")
+    await at["#award select"].select_option(index=4)
+    chosen = await at["#award select"].input_value()
+    await at["#award [name=reason]"].fill("Rakibi gitti")
+
+    await at.press("#remove summary")
+    await at["#remove select"].select_option(players_of(view, view.matches[0])[0])
+    await at["#remove [name=reason]"].fill("Hile")
+    await at.press("#remove .primary")
+
+    await expect(at["#acts"]).to_contain_text("Hile")
+    await expect(at["#remove [name=reason]"]).to_have_value("")
+    await expect(at["#award select"]).to_have_value(chosen)
+    await expect(at["#award [name=reason]"]).to_have_value("Rakibi gitti")
+
+    await at.page.goto("/tournaments")
+    await expect(at["[name='okey.points']:checked"]).to_have_value("6")
 
 
 def open_matches(view):

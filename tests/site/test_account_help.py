@@ -38,7 +38,8 @@ async def test_a_link_works_once_and_puts_everyone_else_out(site, moderator, mem
     player = await member()
     secret = await link_for(moderator, player)
     await until_told(player, "moderation")
-    assert player.name in await page(moderator, f"/recover/{secret}")
+    assert f'/recover/{secret}" readonly' in await page(site, f"/recover/{secret}", moderator)
+    assert 'name="new_password"' in await page(site, f"/recover/{secret}")
     with refused("password_too_short"):
         await use(site, secret, "kısa")
 

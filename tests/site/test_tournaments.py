@@ -1,16 +1,19 @@
 import json
+import re
+from html import unescape
 
 import aiohttp
 import pytest
 from icalendar import Calendar
 
+from kahvehane.log.playtime import wall_time
 from kahvehane_audit import verify
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.log.tournaments import faults_in_tournaments
 from kahvehane_audit.tournaments import verify_tournament
 from kahvehane_tavla.rules import TAVLA
 from tests.support.community import found_club
-from tests.support.people import PASSWORD, rewards_of
+from tests.support.people import PASSWORD, page, rewards_of
 from tests.support.pure_table import refused
 from tests.support.pure_tournament import events_in
 from tests.support.site import kahvehane
@@ -41,11 +44,23 @@ async def test_a_knockout_with_a_resignation_and_an_award_leaves_a_sound_record(
         await seat.until(lambda: seat.table.round)
         await act(organiser, tournament, "awards", round=1, place=1, winners=[second.id])
         await seat.until(lambda: seat.table.seed)
-    final = (await until(organiser, tournament, lambda view: len(view.matches) == 4)).matches[2]
+    final, for_third = (await until(organiser, tournament, lambda view: len(view.matches) == 4)).matches[2:]
+    await resign_to(third, fourth, for_third.table)
+    await until(organiser, tournament, lambda view: view.matches[3].result)
+    told = await page(site, f"/tournaments/{tournament}", third)
+    assert ("başka maçın kalmadı" in told, "bıraktı" in told, ">Çekil<" in told) == (True, True, False)
     await resign_to(first, second, final.table)
     view = await until(organiser, tournament, lambda view: view.seed)
 
     assert [view.sides[each.side][0] for each in view.standings] == [first.id, second.id, third.id, fourth.id]
+    assert view.terms.starts_at <= wall_time()  # it was planned for tomorrow
+    link = unescape(
+        re.search(r'href="([^"]+/csv[^"]+)"', await page(site, f"/tournaments/{tournament}", first))[1]
+    )
+    async with aiohttp.request("GET", site.url + link) as response:
+        header, champion, *_ = (await response.read()).decode("utf-8-sig").splitlines()
+    assert header == '"Sıra";"Oyuncu";"Galibiyet";"Bay";"Eşitliği bozan";"Not"'
+    assert champion == f'1;"{(await first.me()).name}";2;0;"";""'
     assert verify(await second.record(awarded.table)).fault is None
     assert (await rewards_of(second, awarded.table)).why == "unplayed"
     with refused("tournament_table"):
@@ -56,14 +71,27 @@ async def test_a_knockout_with_a_resignation_and_an_award_leaves_a_sound_record(
 
     assert (await eventually(trophies))[0]["trophy"] == 3
     record = json.loads(await first.tournament_record(tournament))
-    tables = {each.table: await first.record(each.table) for each in (played, final)}
+    tables = {each.table: await first.record(each.table) for each in (played, for_third, final)}
     keys = (await first.request("GET", "/api/keys"))["keys"]
-    assert verify_tournament(json.dumps(record).encode(), keys, tables) == (2, 2)
+    assert verify_tournament(json.dumps(record).encode(), keys, tables) == (3, 3)
     events_in(record, "decided")[-1]["ranks"].reverse()
     with pytest.raises(Fault, match="result: the record has ranks"):
         verify_tournament(json.dumps(record).encode(), None, tables)
     async with site.bus() as bus:
         assert [each async for each in faults_in_tournaments(bus, archive=None)] == []
+
+
+async def test_a_clubs_new_tournament_is_on_its_members_front_pages(site, member):
+    admin, fellow, outsider = [await member() for _ in range(3)]
+    club = await found_club(admin, members=[fellow])
+
+    tournament = await organised(admin, club=club, starts_in=3600_000)
+
+    async def is_shown():
+        return tournament in await page(site, "/lists", fellow)
+
+    await eventually(is_shown)
+    assert tournament not in await page(site, "/lists", outsider)
 
 
 async def notices_of(client):

@@ -60,6 +60,7 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
         side_size=side_size,
         kind=setup.kind,
         shards=shards,
+        rules=2,
     )
     can_shrink = setup.level and setup.seats >= 2 * rules_of(terms).going_on and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):

@@ -30,7 +30,7 @@ from kahvehane.runtime.answering import handles
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import OrganisersAct
-from kahvehane.tournament.formats import standings
+from kahvehane.tournament.places import places
 from kahvehane.tournament.state import Match, Tournament
 from kahvehane_tournaments.creating import create, first_event, id_for, name_of
 from kahvehane_tournaments.index import TournamentIndex
@@ -160,7 +160,7 @@ def view_of(loaded: Loaded) -> TournamentView:
     return TournamentView(
         tournament.id,
         loaded.version,
-        tournament.terms,
+        loaded.terms,
         tournament.phase,
         tournament.commitment,
         list(tournament.entrants.values()),
@@ -170,7 +170,7 @@ def view_of(loaded: Loaded) -> TournamentView:
             MatchView(each.round, each.place, each.sides, table_of(each), each.result)
             for each in tournament.matches.values()
         ],
-        tournament.ranking or standings(tournament),
+        places(tournament),
         tournament.acts,
         tournament.seed,
     )

@@ -16,14 +16,13 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.outbox import queue_notices
+from kahvehane.tournament import places
 from kahvehane.tournament.events import Terms
-from kahvehane.tournament.state import Tournament
 from kahvehane_tournaments.due_notices import due_notices
 from kahvehane_tournaments.notes import whole_note_of
 from kahvehane_tournaments.repository import DamagedLog, Loaded, TournamentRepository
 
 SHOWN = 50
-PLACES_WITH_A_TROPHY = 3
 MAX_UNFINISHED = 10
 _IS_NEWS_FOR = timedelta(days=1)  # so that a rebuild tells nobody of old tournaments
 _RECENT = 7 * 24 * 3600 * 1000
@@ -34,7 +33,7 @@ _UPSERT = """
         %(starts_at)s, %(revealed)s
     ) ON CONFLICT (id) DO UPDATE
     SET version = excluded.version, phase = excluded.phase, players = excluded.players,
-        revealed = excluded.revealed
+        revealed = excluded.revealed, terms = excluded.terms, starts_at = excluded.starts_at
     WHERE excluded.version > tournaments.version RETURNING id
 """
 _ENTRANTS = "INSERT INTO entrants SELECT %s, * FROM unnest(%s::text[], %s::boolean[], %s::integer[])"
@@ -45,7 +44,8 @@ _SUMMARY = """
 _LIST = f"""
     SELECT id, {_SUMMARY}
     WHERE (NOT revealed OR starts_at > %s)
-      AND CASE WHEN %s::text IS NULL THEN listed OR player IS NOT NULL OR organiser = %s ELSE club = %s END
+      AND CASE WHEN %s::text IS NULL THEN listed OR player IS NOT NULL OR organiser = %s OR club = ANY(%s)
+               ELSE club = %s END
     ORDER BY revealed, player IS NULL, abs(starts_at - %s) LIMIT %s
 """
 _TROPHIES = f"""
@@ -74,24 +74,6 @@ async def forget(database: Database) -> None:
         ("DELETE FROM tournaments", [()]),
         ("DELETE FROM entrants", [()]),
     )
-
-
-def trophies_in(tournament: Tournament) -> dict[str, int]:
-    """The first three, unless they withdrew or never came to a table."""
-    played = {
-        side
-        for match in tournament.matches.values()
-        if match.result and match.result.how != "bye"
-        for side in match.in_order
-    }
-    return {
-        player: standing.rank
-        for standing in tournament.ranking
-        if standing.rank <= PLACES_WITH_A_TROPHY
-        and standing.side in played
-        and not tournament.is_out(standing.side)
-        for player in tournament.sides[standing.side]
-    }
 
 
 class TournamentIndex:
@@ -138,7 +120,7 @@ class TournamentIndex:
     @handles(tournaments.LIST)
     async def listed(self, call: ListQuery) -> Tournaments:
         now = wall_time()
-        filters = (now - _RECENT, call.club, call.player, call.club)
+        filters = (now - _RECENT, call.club, call.player, call.own_clubs, call.club)
         return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
 
     @handles(tournaments.TROPHIES)
@@ -153,9 +135,9 @@ class TournamentIndex:
         tournament = loaded.tournament
         if tournament.terms.club or tournament.terms.name:
             await tournaments.NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
-        terms = replace(tournament.terms, name="")
+        terms = replace(loaded.terms, name="")
         entrants = tournament.entrants
-        trophies = trophies_in(tournament)
+        trophies = places.trophies(tournament)
         row = asdict(terms) | {
             "id": tournament.id,
             "version": loaded.version,

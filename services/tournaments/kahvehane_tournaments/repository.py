@@ -8,6 +8,7 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec import DecodeError
+from msgspec.structs import replace
 from prometheus_client import Counter
 
 from kahvehane.contracts.dice import DRAW, Draw, Draws
@@ -18,7 +19,7 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament.decide import Events, contributions_to
 from kahvehane.tournament.draft import Draft
-from kahvehane.tournament.events import Created
+from kahvehane.tournament.events import Created, Started, Terms
 from kahvehane.tournament.state import Tournament, created, evolve
 
 CACHED = 500
@@ -43,6 +44,19 @@ class Loaded(NamedTuple):
     tournament: Tournament
     at: int
     """The wall time of its last commit."""
+    started_at: int | None = None
+
+    @property
+    def terms(self) -> Terms:
+        """As they are shown: after an early start, with the time at which it began."""
+        terms = self.tournament.terms
+        return replace(terms, starts_at=min(terms.starts_at, self.started_at or terms.starts_at))
+
+    def after(self, sequence: int, commit: StoredCommit, tournament: Tournament) -> "Loaded":
+        starts = any(isinstance(event, Started) for event in commit.events)
+        return Loaded(
+            sequence, commit.version, tournament, commit.at, commit.at if starts else self.started_at
+        )
 
 
 class TournamentRepository:
@@ -59,10 +73,10 @@ class TournamentRepository:
         try:
             async for sequence, commit in self.log.after(loaded.sequence if loaded else 0, tournament_id):
                 first = commit.events[0]
-                before = created(first) if isinstance(first, Created) else loaded and loaded.tournament
+                before = Loaded(0, 0, created(first), at=0) if isinstance(first, Created) else loaded
                 if not before:
                     raise DamagedLog(f"{tournament_id} does not begin with its creation")
-                loaded = Loaded(sequence, commit.version, reduce(evolve, commit.events, before), commit.at)
+                loaded = before.after(sequence, commit, reduce(evolve, commit.events, before.tournament))
         except (DecodeError, LookupError) as fault:
             raise DamagedLog(f"{tournament_id}: {fault!r}") from fault
         if not loaded:
@@ -99,7 +113,7 @@ class TournamentRepository:
         sequence = await self.log.append(commit, before.sequence)
         for event in draft.events:
             EVENTS.labels(event.__struct_config__.tag).inc()
-        return self._remember(Loaded(sequence, commit.version, draft.tournament, commit.at))
+        return self._remember(before.after(sequence, commit, draft.tournament))
 
     def _remember(self, loaded: Loaded) -> Loaded:
         tournament_id = loaded.tournament.id

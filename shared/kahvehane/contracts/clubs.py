@@ -111,6 +111,8 @@ class ClubStanding(Struct, frozen=True):
 
 
 FIND_CLUBS = Call("lobby.find_clubs", Search, Clubs, callers=["gateway"])
+CLUBS_OF = Call("lobby.clubs_of", str, list[str], callers=["gateway"])
+"""The ids of those that this player is a member of."""
 CLUB = Call("lobby.club", ClubQuery, ClubView, callers=["gateway"])
 FOUND_CLUB = Call("lobby.found_club", PlayerRequest[NewClub], str, callers=["gateway"])
 EDIT_CLUB = Call("lobby.edit_club", PlayerRequest[ClubEdit], Nothing, callers=["gateway"])

@@ -9,8 +9,9 @@ from kahvehane.contracts.clubs import ClubStanding
 from kahvehane.contracts.inbox import NoticeKind
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
-from kahvehane.tournament.events import Decided, OrganisersAct, Side, Standing, Terms
+from kahvehane.tournament.events import Decided, OrganisersAct, Side, Terms
 from kahvehane.tournament.formats import DEFAULT_FORMAT, FORMATS
+from kahvehane.tournament.places import Place
 from kahvehane.tournament.state import Entrant, Match, Phase
 
 MAX_TOURNAMENT_NAME_LENGTH = 60
@@ -88,7 +89,7 @@ class TournamentView(Struct, frozen=True):
     withdrawn: list[str]
     sides: tuple[Side, ...]
     matches: list[MatchView]
-    standings: tuple[Standing, ...]
+    standings: tuple[Place, ...]
     acts: tuple[OrganisersAct, ...]
     seed: str | None
     hidden: bool = False
@@ -172,6 +173,8 @@ class Request(Struct, Generic[T], frozen=True):
 class ListQuery(Struct, frozen=True):
     player: str | None
     club: str | None = None
+    own_clubs: list[str] = []
+    """With no `club`, their tournaments are listed too."""
 
 
 class SummaryQuery(Struct, frozen=True):

@@ -30,6 +30,9 @@ class Terms(Struct, frozen=True):
     side_size: Positive
     kind: str
     shards: Positive
+    rules: Literal[2] | UnsetType = UNSET
+    """The first rules have no number. Since 2, whoever is awarded against still plays for third place, and a
+    result says if its match was cut short."""
 
     @property
     def is_by_tables(self) -> bool:
@@ -118,6 +121,8 @@ class Decided(Event, frozen=True, tag="decided"):
     """The organiser's, if they awarded it."""
     by: str | UnsetType = UNSET
     """As in `Removed`."""
+    cut_short: Literal["resigned", "timeout"] | UnsetType = UNSET
+    """The `scores` are then those at that moment."""
 
 
 class Finished(Event, frozen=True, tag="finished"):

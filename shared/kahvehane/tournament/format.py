@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kahvehane.tournament.events import Paired, Terms
-from kahvehane.tournament.state import Tournament
+from kahvehane.tournament.state import Match, Tournament
 
 MIN_PLAYERS = 4
 MAX_PLAYERS = 256
@@ -25,6 +25,8 @@ class Format(NamedTuple):
     """For so many sides, how many matches each round has, if they are drawn as a bracket."""
     going_on: int = 1
     """How many sides go on from a match that is not the final."""
+    goes_on: Callable[[Tournament, Match, int], bool] | None = None
+    """Whether a side has another match after this one. Without it, every side plays to the end."""
     withdraws_no_shows: bool = False
     """A side that misses two matches running is withdrawn."""
     for_four_seats: "Format | None" = None

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from kahvehane.table.events import Outcome
 from kahvehane.table.placings import placings
 from kahvehane.tournament.events import Decided
@@ -34,4 +36,7 @@ def result_of(tournament: Tournament, match: Match, ending: TableEnding) -> Deci
     placed = placings(outcome, ending.absent, ending.teams)
     places = [placed[n].rank if is_present[n] else None for n in range(count)]
     ranks = tuple(own and 1 + sum(other < own for other in places if other) for own in places)
-    return Decided(match.round, match.place, "played", ranks, outcome.scores[:count], ending.record)
+    result = Decided(match.round, match.place, "played", ranks, outcome.scores[:count], ending.record)
+    if tournament.terms.rules and outcome.reason in ("resigned", "timeout"):
+        return replace(result, cut_short=outcome.reason)
+    return result

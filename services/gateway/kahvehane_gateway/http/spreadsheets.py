@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Download
+from kahvehane_gateway.http.languages import LANGUAGES
+from kahvehane_gateway.http.rendering import template_exports
 
 Row = Sequence[str | int]
 SEPARATORS = {"comma": ",", "semicolon": ";"}
@@ -16,7 +18,15 @@ _BEGIN_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 async def as_csv(context: RequestContext, name: str, header: Sequence[str], rows: Iterable[Row]) -> Download:
     delimiter = SEPARATORS[context.choice("separator", list(SEPARATORS))]
-    return Download(f"{name}.csv", await asyncio.to_thread(_encoded, [header, *rows], delimiter), "text/csv")
+    titles = [csv_word(context, each) for each in header]
+    return Download(f"{name}.csv", await asyncio.to_thread(_encoded, [titles, *rows], delimiter), "text/csv")
+
+
+def csv_word(context: RequestContext, word: str) -> str:
+    """In the query's `language`. Without one it stays as it is, for programs."""
+    if language := context.choice("language", ["", *LANGUAGES]):
+        return str(template_exports(language, "csv_words.html")["words"].get(word, word))
+    return word
 
 
 def _encoded(rows: Iterable[Row], delimiter: str) -> bytes:

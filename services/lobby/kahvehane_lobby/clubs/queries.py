@@ -72,6 +72,11 @@ class ClubQueries:
             is_inside=True,
         )
 
+    @handles(clubs.CLUBS_OF)
+    async def clubs_of(self, player: str) -> list[str]:
+        query = "SELECT club FROM club_members WHERE player = %s AND role <> 'applicant'"
+        return await self._database.column(query, player)
+
     @handles(clubs.STANDING)
     async def standing(self, call: ClubQuery) -> ClubStanding:
         return (await standings_in(self._database, [call.club], call.asker))[call.club]

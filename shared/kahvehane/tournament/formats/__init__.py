@@ -19,7 +19,7 @@ def rules_of(terms: Terms) -> Format:
 
 
 def standings(tournament: Tournament) -> tuple[Standing, ...]:
-    """As things stand. Sides that tie share a rank, and are listed as they were drawn."""
+    """The format's own order, for the record. Sides that tie share a rank, and are listed as drawn."""
     rules = rules_of(tournament.terms)
     merits = rules.merits(tournament)
     wins = Counter(match.winner for match in tournament.matches.values())

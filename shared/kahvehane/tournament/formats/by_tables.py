@@ -4,7 +4,7 @@ from math import ceil
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
-from kahvehane.tournament.state import Tournament
+from kahvehane.tournament.state import Match, Tournament
 
 GO_ON = 2
 
@@ -33,4 +33,9 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     return found
 
 
-BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON)
+def goes_on(tournament: Tournament, match: Match, side: int) -> bool:
+    is_final = (match.round, 1) not in tournament.matches
+    return not is_final and side in match.in_order[:GO_ON]
+
+
+BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON, goes_on=goes_on)

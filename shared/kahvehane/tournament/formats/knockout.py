@@ -3,7 +3,7 @@
 from kahvehane.tournament.events import Paired, Terms
 from kahvehane.tournament.format import Format
 from kahvehane.tournament.formats.by_tables import BY_TABLES
-from kahvehane.tournament.state import Tournament
+from kahvehane.tournament.state import Match, Tournament
 
 THIRD_PLACE = 1
 """Its place in the last round."""
@@ -26,7 +26,7 @@ def pairings(tournament: Tournament) -> list[Paired]:
                 continue
             due.append(Paired(number, place, tuple(side for match in decided for side in match.in_order[:1])))
             if number == rounds and tournament.terms.third_place:
-                losers = tuple(side for match in decided for side in match.in_order[1:])
+                losers = tuple(side for match in decided for side in _losers_of(tournament, match))
                 due.append(Paired(number, THIRD_PLACE, losers))
     return due
 
@@ -45,11 +45,24 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     return [(each, int(side == third)) for side, each in enumerate(reached)]
 
 
+def goes_on(tournament: Tournament, match: Match, side: int) -> bool:
+    to_go = rounds_for(len(tournament.sides)) - match.round
+    plays_for_third = to_go == 1 and tournament.terms.third_place and side in _losers_of(tournament, match)
+    return plays_for_third or (to_go > 0 and side in match.in_order[:1])
+
+
 def bracket(terms: Terms, sides: int) -> list[int]:
     matches = [2**to_go for to_go in reversed(range(rounds_for(sides)))]
     if terms.third_place and len(matches) > 1:
         matches[-1] += 1
     return matches
+
+
+def _losers_of(tournament: Tournament, match: Match) -> list[int]:
+    """Not one that stayed away."""
+    if tournament.terms.rules and match.result and match.result.how == "awarded":
+        return [side for side in match.sides if side != match.winner]
+    return match.in_order[1:]
 
 
 def _first_round(sides: int) -> list[Paired]:
@@ -64,5 +77,11 @@ def _first_round(sides: int) -> list[Paired]:
 
 
 FORMAT = Format(
-    "knockout", pairings, merits, options=("third_place",), bracket=bracket, for_four_seats=BY_TABLES
+    "knockout",
+    pairings,
+    merits,
+    options=("third_place",),
+    bracket=bracket,
+    goes_on=goes_on,
+    for_four_seats=BY_TABLES,
 )

@@ -35,7 +35,7 @@ async def board(context: RequestContext) -> Board:
     return await board_of(context, context.request.match_info["game"])
 
 
-@api("GET", "/boards/{game}/csv", query=("week", "period", "club", "separator"))
+@api("GET", "/boards/{game}/csv", query=("week", "period", "club", "separator", "language"))
 async def board_as_csv(context: RequestContext) -> Download:
     """The first 5,000 places of the board, as CSV."""
     found = await board_of(context, context.request.match_info["game"], PLACES_IN_A_FILE)
@@ -53,7 +53,7 @@ async def ranking(context: RequestContext) -> Ranking:
     return await ranking_of(context, context.request.match_info["game"])
 
 
-@api("GET", "/rankings/{game}/csv", query=("club", "separator"))
+@api("GET", "/rankings/{game}/csv", query=("club", "separator", "language"))
 async def ranking_as_csv(context: RequestContext) -> Download:
     """The first 5,000 places of the ranking, as CSV."""
     found = await ranking_of(context, context.request.match_info["game"], PLACES_IN_A_FILE)

@@ -12,7 +12,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, accounts, fairness, tournaments
-from kahvehane.contracts.clubs import MEMBERS_ONLY
+from kahvehane.contracts.clubs import CLUBS_OF, MEMBERS_ONLY
 from kahvehane.contracts.tables import NO_BOTS
 from kahvehane.contracts.tournaments import (
     Act,
@@ -43,7 +43,7 @@ from kahvehane_gateway.features.tournaments.visibility import (
 )
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Download, Endpoints
-from kahvehane_gateway.http.spreadsheets import as_csv
+from kahvehane_gateway.http.spreadsheets import as_csv, csv_word
 
 T = TypeVar("T")
 _USUAL_LENGTH = timedelta(hours=2)
@@ -154,7 +154,7 @@ async def tournament_record(context: RequestContext) -> Raw:
     return Raw(await context.ask_for_all(fairness.TOURNAMENT_RECORD, access.id))
 
 
-@api("GET", "/tournaments/{tournament}/csv", query=("separator",))
+@api("GET", "/tournaments/{tournament}/csv", query=("separator", "language"))
 async def results_as_csv(context: RequestContext) -> Download:
     """The standings, as CSV."""
     found = await tournament(context)
@@ -162,15 +162,19 @@ async def results_as_csv(context: RequestContext) -> Download:
     tiebreaks = rules_of(found.terms).tiebreaks
     rows: list[list[str | int]] = [
         [
-            standing.rank,
+            "" if standing.mark else standing.rank,
             people[player].labelled_name if player in people else "",
             standing.wins,
             *standing.tiebreaks,
+            standing.byes,
+            csv_word(context, standing.settled_by or ""),
+            csv_word(context, standing.mark or ""),
         ]
         for standing in found.standings
         for player in found.sides[standing.side]
     ]
-    return await as_csv(context, f"tournament-{found.id}", ("rank", "player", "wins", *tiebreaks), rows)
+    header = ("rank", "player", "wins", *tiebreaks, "byes", "settled by", "note")
+    return await as_csv(context, f"tournament-{found.id}", header, rows)
 
 
 @api("GET", "/tournaments/{tournament}/calendar")
@@ -198,7 +202,9 @@ async def trophies(context: RequestContext) -> Tournaments:
 
 async def tournaments_in(context: RequestContext, club: str | None) -> Tournaments:
     """Those that the asker may see."""
-    found = await context.ask(tournaments.LIST, ListQuery(context.visitor_id, club))
+    is_member = context.visitor and context.visitor.registered
+    own_clubs = await context.ask(CLUBS_OF, context.me.id) if is_member and not club else []
+    found = await context.ask(tournaments.LIST, ListQuery(context.visitor_id, club, own_clubs))
     named = await named_for_asker(context, found.tournaments, context.visitor_id)
     return Tournaments([each for each, may_see in named if may_see])
 

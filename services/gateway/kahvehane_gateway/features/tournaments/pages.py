@@ -53,6 +53,7 @@ async def tournament_values(context: RequestContext) -> dict[str, Any]:
         "annulled": await annulled_among(context, [each.table for each in view.matches if each.table]),
         "shown_round": context.number("round"),
         "own_side": own_side,
+        "own_place": next((each for each in view.standings if each.side == own_side), None),
         "own_entry": next((each for each in view.entrants if each.player == context.visitor_id), None),
         "own_match": next(
             (each for each in view.matches if own_side in each.sides and not each.result), None

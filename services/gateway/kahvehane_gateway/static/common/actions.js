@@ -58,7 +58,10 @@ export function wireActions(done) {
         answer = await call(method, path, bodyOf(form));
       }
       if (then) location.assign(withBase(filledIn(then, answer)));
-      else if (onChange === undefined) await done();
+      else if (onChange === undefined) {
+        form.reset(); // a refresh keeps what has been entered and not sent
+        await done();
+      }
     });
   }
 }

@@ -2,6 +2,7 @@
 
 import { sleep } from "../common/timing.js";
 import { localiseTimes } from "../common/times.js";
+import { holdsEntries, rememberEntries } from "./entered.js";
 import { onNews } from "./feed.js";
 
 const AT_MOST_EVERY = 700;
@@ -20,12 +21,8 @@ export const livePartOf = (page) =>
 export function keepFresh(part, address, changed, markupIn = (text) => text) {
   let shown = "";
   let latest = 0;
-  const isInUse = () => !!part.querySelector(":focus-visible, :active, :is(input, select):focus, [aria-busy=true]");
-  const fields = () => /** @type {NodeListOf<HTMLInputElement>} */ (part.querySelectorAll("input"));
-  const holdsTyping = () =>
-    [...fields()].some(
-      (field) => !field.readOnly && (field.value !== field.defaultValue || field.checked !== field.defaultChecked),
-    );
+  const isInUse = () =>
+    !!part.querySelector(":focus-visible, :active, :is(input, select, textarea):focus, [aria-busy=true]");
 
   /** @param {boolean} force */
   async function refresh(force) {
@@ -34,12 +31,14 @@ export function keepFresh(part, address, changed, markupIn = (text) => text) {
     if (response && (response.redirected || NO_LONGER_MINE.includes(response.status))) return location.reload();
     const text = response?.ok ? await response.text().catch(() => null) : null;
     const fresh = (text !== null && markupIn(text)) || shown;
-    if (fresh === shown || number !== latest || (!force && (isInUse() || holdsTyping()))) return;
+    if (fresh === shown || number !== latest || (!force && (isInUse() || holdsEntries(part)))) return;
     const opened = [...part.querySelectorAll("details[open]")].map((details) => details.id);
     const scrolled = [...part.querySelectorAll("[id]")]
       .filter((each) => each.scrollLeft)
       .map(({ id, scrollLeft }) => ({ id, scrollLeft }));
+    const enterAgain = rememberEntries(part);
     part.innerHTML = shown = fresh; // the server has escaped people's text
+    enterAgain();
     for (const { id, scrollLeft } of scrolled) document.getElementById(id)?.scrollTo(scrollLeft, 0);
     localiseTimes();
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");

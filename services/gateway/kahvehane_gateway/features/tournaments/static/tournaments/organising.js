@@ -22,7 +22,17 @@ function showOptionsOfFormat(form) {
   }
 }
 
+/** A game marks the choices that cannot decide a tournament's match. @param {HTMLFormElement} form */
+function dropUnsuitableChoices(form) {
+  for (const choice of form.querySelectorAll("[data-not-in-tournaments]")) {
+    const others = choice.parentElement;
+    choice.remove();
+    if (!others?.querySelector(":checked")) others?.querySelector("input")?.setAttribute("checked", "");
+  }
+}
+
 if (form) {
+  dropUnsuitableChoices(form);
   followChosenGame(form);
   showOptionsOfFormat(form);
   form.addEventListener("change", () => showOptionsOfFormat(form));
