@@ -119,6 +119,7 @@ def test_every_change_that_a_player_can_repeat_has_a_rate_of_its_own():
         "/api/accounts",
         "/api/sessions",
         "/api/recovery",
+        "/api/recovery/link",
         "/api/tables/{table}/review",
         "/api/tavla/imports/{id}/review",
     }

@@ -35,7 +35,8 @@ async def test_the_migration_renews_each_skeleton_that_has_changed(site):
     earlier = {name: script for name, script in migrations.items() if name < "008"}
     place = site.addresses["database_url"], f"test_{secrets.token_hex(4)}"
     async with database(*place, earlier) as store:
-        account = "INSERT INTO players (id, name, skeleton, password_hash) VALUES (%s, %s, %s, 'hash')"
+        account = "INSERT INTO players (id, name, skeleton, password_hash, registered_at) "
+        account += "VALUES (%s, %s, %s, 'hash', 1)"
         await store.write((account, [(name, name, skeleton) for name, skeleton in as_stored.items()]))
         await store.rows("UPDATE players SET former_skeletons = '{ήλioς \u0219ükrü}' WHERE id = 'Ayşe'")
         act = "INSERT INTO acts (request, at, player, measure, reason, old_name, finished)"
