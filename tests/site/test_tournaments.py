@@ -53,7 +53,7 @@ async def test_a_knockout_with_a_resignation_and_an_award_leaves_a_sound_record(
     view = await until(organiser, tournament, lambda view: view.seed)
 
     assert [view.sides[each.side][0] for each in view.standings] == [first.id, second.id, third.id, fourth.id]
-    assert view.terms.starts_at <= wall_time()  # it was planned for tomorrow
+    assert view.started_at <= wall_time() < view.terms.starts_at
     link = unescape(
         re.search(r'href="([^"]+/csv[^"]+)"', await page(site, f"/tournaments/{tournament}", first))[1]
     )

@@ -187,5 +187,6 @@ NOT_PERSONAL = {
     "tournaments.notice_outbox": "topic version at notices",
     "tournaments.positions": "tournaments results",
     "tournaments.reservations": "tournament organiser at",
-    "tournaments.tournaments": "id version terms phase players organiser club listed starts_at revealed",
+    "tournaments.tournaments": "id version terms phase players organiser club listed starts_at revealed "
+    "started_at",
 }

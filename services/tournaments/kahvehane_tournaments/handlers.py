@@ -160,7 +160,7 @@ def view_of(loaded: Loaded) -> TournamentView:
     return TournamentView(
         tournament.id,
         loaded.version,
-        loaded.terms,
+        tournament.terms,
         tournament.phase,
         tournament.commitment,
         list(tournament.entrants.values()),
@@ -173,4 +173,5 @@ def view_of(loaded: Loaded) -> TournamentView:
         places(tournament),
         tournament.acts,
         tournament.seed,
+        started_at=loaded.started_at,
     )

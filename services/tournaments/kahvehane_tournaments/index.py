@@ -30,15 +30,15 @@ _RECENT = 7 * 24 * 3600 * 1000
 _UPSERT = """
     INSERT INTO tournaments VALUES (
         %(id)s, %(version)s, %(terms)s, %(phase)s, %(players)s, %(organiser)s, %(club)s, %(listed)s,
-        %(starts_at)s, %(revealed)s
+        %(starts_at)s, %(revealed)s, %(started_at)s
     ) ON CONFLICT (id) DO UPDATE
     SET version = excluded.version, phase = excluded.phase, players = excluded.players,
-        revealed = excluded.revealed, terms = excluded.terms, starts_at = excluded.starts_at
+        revealed = excluded.revealed, started_at = excluded.started_at
     WHERE excluded.version > tournaments.version RETURNING id
 """
 _ENTRANTS = "INSERT INTO entrants SELECT %s, * FROM unnest(%s::text[], %s::boolean[], %s::integer[])"
 _SUMMARY = """
-    terms, phase, players, player IS NOT NULL, coalesce(checked_in, false), trophy
+    terms, phase, players, player IS NOT NULL, coalesce(checked_in, false), trophy, started_at
     FROM tournaments LEFT JOIN entrants ON tournament = id AND player = %s
 """
 _LIST = f"""
@@ -135,7 +135,7 @@ class TournamentIndex:
         tournament = loaded.tournament
         if tournament.terms.club or tournament.terms.name:
             await tournaments.NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
-        terms = replace(loaded.terms, name="")
+        terms = replace(tournament.terms, name="")
         entrants = tournament.entrants
         trophies = places.trophies(tournament)
         row = asdict(terms) | {
@@ -143,6 +143,7 @@ class TournamentIndex:
             "version": loaded.version,
             "terms": Jsonb(to_builtins(terms)),
             "phase": tournament.phase,
+            "started_at": loaded.started_at,
             "players": len(entrants),
             "revealed": tournament.seed is not None,
         }

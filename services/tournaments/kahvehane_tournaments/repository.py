@@ -8,7 +8,6 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from msgspec import DecodeError
-from msgspec.structs import replace
 from prometheus_client import Counter
 
 from kahvehane.contracts.dice import DRAW, Draw, Draws
@@ -19,7 +18,7 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament.decide import Events, contributions_to
 from kahvehane.tournament.draft import Draft
-from kahvehane.tournament.events import Created, Started, Terms
+from kahvehane.tournament.events import Created, Started
 from kahvehane.tournament.state import Tournament, created, evolve
 
 CACHED = 500
@@ -45,12 +44,6 @@ class Loaded(NamedTuple):
     at: int
     """The wall time of its last commit."""
     started_at: int | None = None
-
-    @property
-    def terms(self) -> Terms:
-        """As they are shown: after an early start, with the time at which it began."""
-        terms = self.tournament.terms
-        return replace(terms, starts_at=min(terms.starts_at, self.started_at or terms.starts_at))
 
     def after(self, sequence: int, commit: StoredCommit, tournament: Tournament) -> "Loaded":
         starts = any(isinstance(event, Started) for event in commit.events)

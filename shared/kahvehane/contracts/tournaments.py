@@ -98,6 +98,8 @@ class TournamentView(Struct, frozen=True):
     """Whether you are its organiser, or an admin of its club."""
     television: str | None = None
     """For those who may organise it: the key that opens its wall to anyone."""
+    started_at: int | None = None
+    """Wall time. An organiser can start it before the time in its terms."""
 
 
 class TournamentSummary(Struct, frozen=True):
@@ -111,6 +113,7 @@ class TournamentSummary(Struct, frozen=True):
     """Whether the player in question has."""
     checked_in: bool = False
     trophy: int | None = None
+    started_at: int | None = None
 
 
 class Tournaments(Struct, frozen=True):

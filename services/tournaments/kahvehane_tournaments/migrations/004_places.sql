@@ -1,4 +1,6 @@
--- Trophies follow the places, and a start is the real one. The service makes the index again.
+ALTER TABLE tournaments ADD started_at bigint;
+
+-- The service makes the index again, with that time and with trophies that follow the places.
 DELETE FROM entrants;
 DELETE FROM tournaments;
 UPDATE positions SET tournaments = 0;
