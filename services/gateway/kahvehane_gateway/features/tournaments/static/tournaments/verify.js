@@ -95,5 +95,6 @@ export function verdictOn(id, record, notes, keys) {
   const sound = playing.some((entry) => entry.contribution === notes?.contribution)
     ? t("Yes: the draw follows from the committed seed and your own contribution, and the ranking from the results.")
     : t("Yes: the draw follows from the committed seed, and the ranking from the results.");
-  return { isSound: !fault, words: fault ?? sound };
+  const unnoted = t("This browser has no notes from an entry, so it cannot check a contribution of yours.");
+  return { isSound: !fault, words: fault ?? (notes ? sound : `${sound} ${unnoted}`) };
 }
