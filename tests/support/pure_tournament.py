@@ -76,6 +76,11 @@ FORMATS = {
     "knockout": {"third_place": True},
     "round_robin": {"format": "round_robin"},
     "swiss": {"format": "swiss"},
+    "lives": {"format": "lives"},
+    "three_lives": {"format": "lives", "lives": 3},
+    "consolation": {"format": "consolation", "third_place": True},
+    "groups": {"format": "groups", "third_place": True},
+    "large_groups": {"format": "groups", "group_size": 6},
     "by_tables": {"game": "okey"},
     "pairs": {"game": "yuzbir", "options": {"partners": True}},
 }

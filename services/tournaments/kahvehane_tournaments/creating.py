@@ -3,6 +3,8 @@
 import hashlib
 from base64 import b32encode
 
+from msgspec import UNSET
+
 from kahvehane.config import installed
 from kahvehane.config.settings import game_settings
 from kahvehane.contracts import tournaments
@@ -61,6 +63,8 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
         kind=setup.kind,
         shards=shards,
         rules=2,
+        lives=plan.lives if "lives" in rules.options else UNSET,
+        group_size=plan.group_size if "group_size" in rules.options else UNSET,
     )
     can_shrink = setup.level and setup.seats >= 2 * rules_of(terms).going_on and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):

@@ -14,6 +14,7 @@ from kahvehane.contracts.tournaments import (
     Act,
     Award,
     Entry,
+    GroupRow,
     MatchView,
     NewTournament,
     Removal,
@@ -30,6 +31,7 @@ from kahvehane.runtime.answering import handles
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import OrganisersAct
+from kahvehane.tournament.formats import rules_of
 from kahvehane.tournament.places import places
 from kahvehane.tournament.state import Match, Tournament
 from kahvehane_tournaments.creating import create, first_event, id_for, name_of
@@ -157,6 +159,8 @@ def view_of(loaded: Loaded) -> TournamentView:
         has_table = not match.result or match.result.record or match.result.how == "awarded"
         return tournament.table_of(match) if has_table else None
 
+    rules = rules_of(tournament.terms)
+    groups = rules.groups(tournament) if rules.groups and tournament.sides else []
     return TournamentView(
         tournament.id,
         loaded.version,
@@ -174,4 +178,5 @@ def view_of(loaded: Loaded) -> TournamentView:
         tournament.acts,
         tournament.seed,
         started_at=loaded.started_at,
+        groups=[[GroupRow(side, *merit) for side, merit in group] for group in groups],
     )

@@ -1,6 +1,6 @@
 """Tournaments. Their logs are the tournaments service's, and what people type about them is the lobby's."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -34,6 +34,8 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     friendly: bool = False
     third_place: bool = False
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
+    lives: Literal[2, 3] = 2
+    group_size: Annotated[int, Meta(ge=3, le=6)] = 4
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -79,6 +81,13 @@ class MatchView(Struct, frozen=True, gc=False):
         return Match(self.round, self.place, self.sides, self.result).winner
 
 
+class GroupRow(Struct, frozen=True):
+    side: int
+    wins: int
+    wins_among_tied: int
+    difference: int
+
+
 class TournamentView(Struct, frozen=True):
     id: str
     version: int
@@ -100,6 +109,8 @@ class TournamentView(Struct, frozen=True):
     """For those who may organise it: the key that opens its wall to anyone."""
     started_at: int | None = None
     """Wall time. An organiser can start it before the time in its terms."""
+    groups: list[list[GroupRow]] = []
+    """The table of each group, the best first."""
 
 
 class TournamentSummary(Struct, frozen=True):

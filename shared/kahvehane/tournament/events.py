@@ -33,6 +33,8 @@ class Terms(Struct, frozen=True):
     rules: Literal[2] | UnsetType = UNSET
     """The first rules have no number. Since 2, whoever is awarded against still plays for third place, and a
     result says if its match was cut short."""
+    lives: Literal[2, 3] | UnsetType = UNSET
+    group_size: Annotated[int, Meta(ge=3, le=6)] | UnsetType = UNSET
 
     @property
     def is_by_tables(self) -> bool:

@@ -27,10 +27,14 @@ class Place(Struct, frozen=True):
     mark: Mark | None = None
     is_done: bool = False
     """It will have no more matches."""
+    lives: int | None = None
+    """Those that it has left, in a format that has them."""
 
 
 def places(tournament: Tournament) -> tuple[Place, ...]:
     """As things stand, the best first."""
+    if not tournament.sides:
+        return ()
     rules = rules_of(tournament.terms)
     merits = rules.merits(tournament)
     matches = _matches_by_side(tournament)
@@ -43,6 +47,7 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
     )
     ranks = _ranks(best_first, first=1 if is_won else 2)
     last = 1 + max([len(placed), *ranks.values()])
+    lives = rules.lives_left(tournament) if rules.lives_left else []
     found = []
     for side, own in enumerate(matches):
         won = Counter(match.result.how for match in own if match.result and match.winner == side)
@@ -57,6 +62,7 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
                 _settled_by(merits[side], best_first, rules.tiebreaks) if is_placed else None,
                 marks[side],
                 _is_done(tournament, side, own),
+                lives[side] if lives else None,
             )
         )
     return tuple(sorted(found, key=lambda place: (place.rank, place.mark == "removed")))
@@ -94,13 +100,9 @@ def _mark_of(tournament: Tournament, side: int, own: list[Match]) -> Mark | None
 
 def _has_won(tournament: Tournament, side: int, own: list[Match]) -> bool:
     """A leader must have beaten somebody in play, and in a knockout have come through the final."""
-    going_on = rules_of(tournament.terms).going_on
-    if not any(_has_played(side, match) and side in match.in_order[:going_on] for match in own):
-        return False
-    if not rules_of(tournament.terms).goes_on:
-        return True
-    final = tournament.matches[tournament.last_round, 0]
-    return side in final.in_order[:1]
+    rules = rules_of(tournament.terms)
+    has_beaten = any(_has_played(side, match) and side in match.in_order[: rules.going_on] for match in own)
+    return has_beaten and (not rules.champion or rules.champion(tournament) == side)
 
 
 def _is_done(tournament: Tournament, side: int, own: list[Match]) -> bool:

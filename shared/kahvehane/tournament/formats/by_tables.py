@@ -4,6 +4,7 @@ from math import ceil
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
+from kahvehane.tournament.formats.brackets import winner_of
 from kahvehane.tournament.state import Match, Tournament
 
 GO_ON = 2
@@ -38,4 +39,8 @@ def goes_on(tournament: Tournament, match: Match, side: int) -> bool:
     return not is_final and side in match.in_order[:GO_ON]
 
 
-BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON, goes_on=goes_on)
+def champion(tournament: Tournament) -> int | None:
+    return winner_of(tournament, tournament.last_round)
+
+
+BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON, goes_on=goes_on, champion=champion)

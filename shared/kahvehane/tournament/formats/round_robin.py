@@ -1,29 +1,39 @@
 """Round robin, by the circle method. A round begins when the one before it is over."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
-from kahvehane.tournament.state import Tournament
+from kahvehane.tournament.state import Match, Tournament
+
+
+def rounds_for(sides: int) -> int:
+    return sides + sides % 2 - 1
+
+
+def pairs_in(number: int, sides: int) -> list[tuple[int, int]]:
+    """None after the last round."""
+    if number > rounds_for(sides):
+        return []
+    circle = list(range(sides + sides % 2))  # whoever meets the extra one rests
+    turned = [0, *circle[number:], *circle[1:number]]
+    pairs = [(turned[n], turned[-1 - n]) for n in range(len(circle) // 2)]
+    return [pair for pair in pairs if sides not in pair]
 
 
 def pairings(tournament: Tournament) -> list[Paired]:
-    sides = len(tournament.sides)
-    circle = list(range(sides + sides % 2))  # whoever meets the extra one rests
-    played = tournament.last_round
-    if tournament.unfinished or played == len(circle) - 1:
-        return []
-    turned = [0, *circle[1 + played :], *circle[1 : 1 + played]]
-    pairs = [(turned[n], turned[-1 - n]) for n in range(len(circle) // 2)]
-    return [
-        Paired(played + 1, place, pair)
-        for place, pair in enumerate(pair for pair in pairs if sides not in pair)
-    ]
+    number = tournament.last_round + 1
+    pairs = [] if tournament.unfinished else pairs_in(number, len(tournament.sides))
+    return [Paired(number, place, pair) for place, pair in enumerate(pairs)]
 
 
 def merits(tournament: Tournament) -> list[tuple[int, ...]]:
+    return merits_in(tournament.matches.values(), len(tournament.sides))
+
+
+def merits_in(matches: Collection[Match], sides: int) -> list[tuple[int, ...]]:
     """Wins, then wins against those with as many, then points difference."""
-    matches = tournament.matches.values()
     wins = Counter(match.winner for match in matches)
     among_tied = Counter(match.winner for match in matches if wins[match.sides[0]] == wins[match.sides[1]])
     difference: Counter[int] = Counter()
@@ -32,7 +42,7 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
             lead = match.result.scores[0] - match.result.scores[1]
             difference[match.sides[0]] += lead
             difference[match.sides[1]] -= lead
-    return [(wins[side], among_tied[side], difference[side]) for side in range(len(tournament.sides))]
+    return [(wins[side], among_tied[side], difference[side]) for side in range(sides)]
 
 
 FORMAT = Format("round_robin", pairings, merits, ("wins among tied", "difference"), max_players=12)

@@ -1,21 +1,16 @@
 """Swiss. Each round is a maximum-weight matching, in which equal scores weigh most."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
-from kahvehane.tournament.formats.knockout import rounds_for
+from kahvehane.tournament.formats.brackets import rounds_for
+from kahvehane.tournament.formats.matching import BYE, Pair, best_matching, meetings_in, salt_for, weight_of
 from kahvehane.tournament.state import Tournament
 
-Pair = tuple[int, int]
-_BYE = -1  # a side that has fewer wins than any other
 _SMALL_FIELD = 8
-_TIEBREAK_BYTES = 5
-_ABOVE_ALL_TIEBREAKS = 2**48  # more than the sum of 128 of them
-_ABOVE_ALL_GAPS = 2**17  # more than the square of any gap in wins
 
 
 def rounds_of(tournament: Tournament) -> int:
@@ -32,24 +27,22 @@ def pairings(tournament: Tournament) -> list[Paired]:
     if len(playing) < 2:
         return []
     wins = Counter(match.winner for match in tournament.matches.values())
-    wins[_BYE] = -1
-    met = {frozenset((*match.sides, _BYE)[:2]) for match in tournament.matches.values()}
-    nodes = playing + [_BYE] * (len(playing) % 2)
-    order = ",".join(player for side in tournament.sides for player in side)
-    salt = hashlib.sha256(f"{number}|{order}".encode()).hexdigest()
+    wins[BYE] = -1  # fewer than any side has
+    met = meetings_in(tournament)
+    nodes = playing + [BYE] * (len(playing) % 2)
+    salt = salt_for(tournament, number)
     weights = {
-        (one, other): _weight(wins[one] - wins[other], _tiebreak(salt, one, other))
+        (one, other): weight_of((wins[one] - wins[other]) ** 2, salt, one, other)
         for one, other in combinations(nodes, 2)
         if frozenset((one, other)) not in met
     }
     rounds_after = rounds_of(tournament) - number
-    pairs = _best_that_leaves_room(nodes, weights, rounds_after) or _best_matching(nodes, weights)
+    pairs = _best_that_leaves_room(nodes, weights, rounds_after) or best_matching(nodes, weights)
     if 2 * len(pairs) < len(nodes):
         return []
-    pairs.sort(key=lambda pair: (_BYE in pair, -wins[pair[0]] - wins[pair[1]], pair))
+    pairs.sort(key=lambda pair: (BYE in pair, -wins[pair[0]] - wins[pair[1]], pair))
     return [
-        Paired(number, place, tuple(side for side in pair if side != _BYE))
-        for place, pair in enumerate(pairs)
+        Paired(number, place, tuple(side for side in pair if side != BYE)) for place, pair in enumerate(pairs)
     ]
 
 
@@ -63,15 +56,6 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
             buchholz[one] += wins[other]
             buchholz[other] += wins[one]
     return [(wins[side], buchholz[side]) for side in range(len(tournament.sides))]
-
-
-def _tiebreak(salt: str, one: int, other: int) -> int:
-    """It follows from the draw, and leaves one best matching, whichever library looks for it."""
-    return int.from_bytes(hashlib.sha256(f"{salt}|{one}|{other}".encode()).digest()[:_TIEBREAK_BYTES])
-
-
-def _weight(gap: int, tiebreak: int) -> int:
-    return (_ABOVE_ALL_GAPS - gap**2) * _ABOVE_ALL_TIEBREAKS + tiebreak
 
 
 def _best_that_leaves_room(nodes: list[int], weights: dict[Pair, int], rounds_after: int) -> list[Pair]:
@@ -95,16 +79,6 @@ def _matchings(nodes: list[int], allowed: Collection[Pair]) -> Iterator[list[Pai
         if (nodes[0], other) in allowed:
             for rest in _matchings([node for node in nodes[1:] if node != other], allowed):
                 yield [(nodes[0], other), *rest]
-
-
-def _best_matching(nodes: list[int], weights: dict[Pair, int]) -> list[Pair]:
-    import rustworkx  # slow to load, and most processes that read tournaments never pair one
-
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    index = dict(zip(nodes, graph.add_nodes_from(nodes), strict=True))
-    graph.add_edges_from([(index[one], index[other], weight) for (one, other), weight in weights.items()])
-    matched = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    return [(nodes[min(pair)], nodes[max(pair)]) for pair in matched]
 
 
 FORMAT = Format("swiss", pairings, merits, ("buchholz",), options=("rounds",), withdraws_no_shows=True)

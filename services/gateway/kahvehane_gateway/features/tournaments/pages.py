@@ -1,20 +1,22 @@
 """The list of tournaments, one tournament, and its view for a wall."""
 
-from itertools import groupby
-from operator import attrgetter
+from collections import Counter
 from typing import Any
 
 import segno
 from aiohttp import web
 
 from kahvehane.contracts.tournaments import MatchView, TournamentView
-from kahvehane.tournament.formats import FORMATS, rules_of
+from kahvehane.tournament.format import Bracket
+from kahvehane.tournament.formats import DEFAULT_FORMAT, FORMATS, rules_of
 from kahvehane_gateway.features.clubs.api import club_called
 from kahvehane_gateway.features.rewards.api import annulled_among
 from kahvehane_gateway.features.tournaments.api import list_tournaments, tournament
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import render
+
+_IN_THE_FORM = {DEFAULT_FORMAT: FORMATS[DEFAULT_FORMAT]} | FORMATS
 
 pages = Pages()
 
@@ -23,7 +25,9 @@ pages = Pages()
 async def tournaments_page(context: RequestContext) -> web.Response:
     found = await list_tournaments(context)
     club = await club_called(context, context.text("club")) if context.text("club") else None
-    return render(context, "tournaments/list.html", tournaments=found.tournaments, club=club, formats=FORMATS)
+    return render(
+        context, "tournaments/list.html", tournaments=found.tournaments, club=club, formats=_IN_THE_FORM
+    )
 
 
 @pages("/tournaments/{tournament}")
@@ -45,11 +49,14 @@ async def tournament_values(context: RequestContext) -> dict[str, Any]:
     named = [each for entrant in view.entrants for each in (entrant.player, entrant.partner)]
     named += [view.terms.organiser, *(getattr(act, "player", None) for act in view.acts)]
     own_side = next((n for n, side in enumerate(view.sides) if context.visitor_id in side), None)
+    rules = rules_of(view.terms)
+    brackets = rules.brackets(view.terms, len(view.sides)) if rules.brackets and view.matches else []
     return {
         "tournament": view,
-        "rules": rules_of(view.terms),
+        "rules": rules,
+        "brackets": brackets,
         "people": await context.players(filter(None, named)),
-        "rounds": _rounds_of(view),
+        "rounds": _rounds_of(view, brackets),
         "annulled": await annulled_among(context, [each.table for each in view.matches if each.table]),
         "shown_round": context.number("round"),
         "own_side": own_side,
@@ -61,15 +68,12 @@ async def tournament_values(context: RequestContext) -> dict[str, Any]:
     }
 
 
-def _rounds_of(view: TournamentView) -> dict[int, list[MatchView | None]]:
+def _rounds_of(view: TournamentView, brackets: list[Bracket]) -> dict[int, list[MatchView | None]]:
     """A bracket has a None for each match that is yet to be paired."""
-    matches = sorted(view.matches, key=attrgetter("round", "place"))
-    rounds: dict[int, list[MatchView | None]] = {
-        n: list(each) for n, each in groupby(matches, attrgetter("round"))
+    paired = {(each.round, each.place): each for each in view.matches}
+    sizes = dict(Counter(each.round for each in view.matches))
+    for bracket in brackets:
+        sizes |= bracket.sizes
+    return {
+        number: [paired.get((number, place)) for place in range(sizes[number])] for number in sorted(sizes)
     }
-    bracket = rules_of(view.terms).bracket
-    if not (bracket and matches):
-        return rounds
-    paired = {(each.round, each.place): each for each in matches}
-    counts = enumerate(bracket(view.terms, len(view.sides)), start=1)
-    return {n: [paired.get((n, place)) for place in range(count)] for n, count in counts}

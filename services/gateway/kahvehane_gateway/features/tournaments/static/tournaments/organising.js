@@ -48,6 +48,8 @@ if (form) {
       format: fields[`format-${game}`],
       third_place: !!fields[`third-place-${game}`],
       rounds: Number(fields[`rounds-${game}`]) || null,
+      lives: Number(fields[`lives-${game}`]) || undefined,
+      group_size: Number(fields[`group_size-${game}`]) || undefined,
       starts_at: new Date(String(fields.start)).getTime(),
       max_players: Number(fields.limit),
       listed: !!fields.listed,
