@@ -3,8 +3,6 @@
 import asyncio
 import json
 import os
-import subprocess
-import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +11,7 @@ import pytest
 import schemathesis
 from playwright.async_api import expect
 
+from tests.support.packages import install_into
 from tests.support.people import page, rewards_of
 from tests.support.site import KAHVEHANE, Site, kahvehane
 from tests.support.waiting import eventually
@@ -23,19 +22,8 @@ PACKAGES = [ROOT / "examples/pig", ROOT / "tests/data/games/coin", ROOT / "tests
 
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
-    """In a folder of their own, so that no other test's site has them."""
     folder = tmp_path_factory.mktemp("packages")
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-index",
-    ]
-    subprocess.run([*pip, "--target", folder, *PACKAGES], check=True)
+    install_into(folder, *PACKAGES)
     return folder
 
 

@@ -3,8 +3,6 @@
 import asyncio
 import json
 import re
-import subprocess
-import sys
 from contextlib import suppress
 
 import aiohttp
@@ -21,6 +19,7 @@ from tests.commands.test_one_server import settings_in
 from tests.support import browsers, conda_forge
 from tests.support.caddy import caddy_running
 from tests.support.okey import seated
+from tests.support.packages import install_into
 from tests.support.playing import match_between, play_turn
 from tests.support.push import push_service
 from tests.support.site import KAHVEHANE, Site, kahvehane
@@ -40,17 +39,7 @@ LINKS = "[...document.querySelectorAll('a[href]:not(.portal, #to-portal)')].map(
 def site(tmp_path_factory):
     """`url` leads straight to the gateway, and `public_url` through Caddy."""
     home = tmp_path_factory.mktemp("portal")
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--no-build-isolation",
-        "--no-index",
-    ]
-    subprocess.run([*pip, "--target", home / "packages", ROOT / "examples/pig"], check=True)
+    install_into(home / "packages", ROOT / "examples/pig")
     address = f"localhost:{free_port()}{BASE}"
     written = kahvehane("server-files", address, "--port", free_port(), cwd=home)
     assert written.returncode == 0, written.stderr

@@ -12,6 +12,7 @@ from kahvehane.refusal import Refused
 
 Purpose = Literal["sign_in", "link", "confirm"]
 """To `confirm` is to sign in afresh, in place of giving a password."""
+MAX_SUBJECT_LENGTH = 255
 
 _CAUSES = {
     "return_address": "the return address is not on this site",
@@ -71,3 +72,7 @@ PROVIDER_DOWN = RefusalKind("provider_down", 503, "the provider is not answering
 
 def sign_in_failed(cause: str) -> Refused:
     return SIGN_IN_FAILED(_CAUSES[cause], facts={"cause": cause})
+
+
+def is_subject(text: object) -> bool:
+    return isinstance(text, str) and text.isprintable() and 0 < len(text) <= MAX_SUBJECT_LENGTH

@@ -13,7 +13,6 @@ from kahvehane.messaging.refusals import RefusalKind
 from kahvehane.table.events import Reason
 
 FEED_PAGE = 100
-MAX_SUBJECT_LENGTH = 255
 MAX_USAGE_DAYS = 3660
 
 

@@ -43,7 +43,7 @@ class Format(NamedTuple):
     going_on: int = 1
     """How many sides go on from a match that is not the final."""
     goes_on: Callable[[Tournament, Match, int], bool] | None = None
-    """Whether a side has another match after this one. Without it, every side plays to the end."""
+    """Whether a side has another match after this one. Without it, only `lives_left` puts one out."""
     withdraws_no_shows: bool = False
     """A side that misses two matches running is withdrawn."""
     for_four_seats: "Format | None" = None

@@ -1,6 +1,7 @@
 """The places in pages, files and trophies. A format orders the sides, and this says who earned what."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -38,7 +39,9 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
     rules = rules_of(tournament.terms)
     merits = rules.merits(tournament)
     matches = _matches_by_side(tournament)
-    marks = [_mark_of(tournament, side, own) for side, own in enumerate(matches)]
+    lives: Sequence[int | None] = rules.lives_left(tournament) if rules.lives_left else [None] * len(matches)
+    done = [lives[side] == 0 or _is_done(tournament, side, own) for side, own in enumerate(matches)]
+    marks = [_mark_of(tournament, side, own, done[side]) for side, own in enumerate(matches)]
     placed = [side for side, mark in enumerate(marks) if not mark]
     best_first = sorted((merits[side] for side in placed), reverse=True)
     leaders = [side for side in placed if merits[side] == best_first[0]]
@@ -47,7 +50,6 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
     )
     ranks = _ranks(best_first, first=1 if is_won else 2)
     last = 1 + max([len(placed), *ranks.values()])
-    lives = rules.lives_left(tournament) if rules.lives_left else []
     found = []
     for side, own in enumerate(matches):
         won = Counter(match.result.how for match in own if match.result and match.winner == side)
@@ -61,8 +63,8 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
                 won["bye"],
                 _settled_by(merits[side], best_first, rules.tiebreaks) if is_placed else None,
                 marks[side],
-                _is_done(tournament, side, own),
-                lives[side] if lives else None,
+                done[side],
+                lives[side],
             )
         )
     return tuple(sorted(found, key=lambda place: (place.rank, place.mark == "removed")))
@@ -91,11 +93,11 @@ def _has_played(side: int, match: Match) -> bool:
     return bool(match.result and match.result.how in ("played", "awarded") and side in match.in_order)
 
 
-def _mark_of(tournament: Tournament, side: int, own: list[Match]) -> Mark | None:
+def _mark_of(tournament: Tournament, side: int, own: list[Match], is_done: bool) -> Mark | None:
     if any(isinstance(act, Removed) and act.player in tournament.sides[side] for act in tournament.acts):
         return "removed"
     has_played = any(_has_played(side, match) for match in own)
-    return "unplayed" if not has_played and _is_done(tournament, side, own) else None
+    return "unplayed" if is_done and not has_played else None
 
 
 def _has_won(tournament: Tournament, side: int, own: list[Match]) -> bool:

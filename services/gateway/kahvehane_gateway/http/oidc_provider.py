@@ -18,14 +18,13 @@ from authlib.integrations.httpx_client import AsyncOAuth2Client
 from joserfc.errors import ClaimError
 
 from kahvehane.config.settings import Settings
-from kahvehane.contracts.identities import PROVIDER_DOWN, Identity, sign_in_failed
+from kahvehane.contracts.identities import PROVIDER_DOWN, Identity, is_subject, sign_in_failed
 from kahvehane.refusal import Refused
 
 _DISCOVER_EVERY = 5
 """Seconds. So few are sent to a provider that has gone down, and a withdrawn key is soon forgotten."""
 _ANSWER_WITHIN = 3
 _CLOCKS_DIFFER_BY = 60
-_MAX_SUBJECT_LENGTH = 255
 _NAME_CLAIMS = ("nickname", "preferred_username", "name", "given_name")
 _CAUSE_OF_CLAIM = {"iss": "issuer", "aud": "audience", "azp": "audience", "nonce": "nonce", "exp": "expired"}
 
@@ -64,7 +63,7 @@ class Provider:
                 self._redirect_uri, code=answer["code"], code_verifier=code_verifier
             )
             claims = await client.parse_id_token(tokens, nonce, leeway=_CLOCKS_DIFFER_BY)
-        if not (claims and _is_subject(claims["sub"])):
+        if not (claims and is_subject(claims["sub"])):
             raise sign_in_failed("token")
         names = _names_in(claims)
         if not names and "userinfo_endpoint" in client.server_metadata:
@@ -117,10 +116,6 @@ def _refusal_for(error: Exception) -> Refused:
     if isinstance(error, AuthlibBaseError):
         return sign_in_failed("code")
     return PROVIDER_DOWN()
-
-
-def _is_subject(claim: object) -> bool:
-    return isinstance(claim, str) and claim.isprintable() and 0 < len(claim) <= _MAX_SUBJECT_LENGTH
 
 
 def _names_in(claims: Mapping[str, Any]) -> list[str]:

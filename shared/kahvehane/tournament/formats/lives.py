@@ -5,8 +5,15 @@ from itertools import combinations
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
-from kahvehane.tournament.formats.matching import BYE, best_matching, meetings_in, salt_for, weight_of
-from kahvehane.tournament.state import Match, Tournament
+from kahvehane.tournament.formats.matching import (
+    BYE,
+    as_round,
+    best_matching,
+    meetings_in,
+    salt_for,
+    weight_of,
+)
+from kahvehane.tournament.state import Tournament
 
 USUAL_LIVES = 2
 _COST_OF_MEETING_AGAIN = 2**10  # more than the squares of all the gaps in a round
@@ -45,9 +52,7 @@ def pairings(tournament: Tournament) -> list[Paired]:
         weights[one, other] = weight_of(cost, salt, one, other)
     pairs = best_matching(nodes, weights)
     pairs.sort(key=lambda pair: (BYE in pair, -left[pair[0]] - left.get(pair[1], 0), pair))
-    return [
-        Paired(number, place, tuple(side for side in pair if side != BYE)) for place, pair in enumerate(pairs)
-    ]
+    return as_round(number, pairs)
 
 
 def merits(tournament: Tournament) -> list[tuple[int, ...]]:
@@ -56,14 +61,8 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     return [(last_paired.get(side, 0) + (left > 0), left) for side, left in enumerate(lives_left(tournament))]
 
 
-def goes_on(tournament: Tournament, _match: Match, side: int) -> bool:
-    return lives_left(tournament)[side] > 0
-
-
 def champion(tournament: Tournament) -> int | None:
     return next(iter(_still_in(tournament)), None)
 
 
-FORMAT = Format(
-    "lives", pairings, merits, options=("lives",), goes_on=goes_on, champion=champion, lives_left=lives_left
-)
+FORMAT = Format("lives", pairings, merits, options=("lives",), champion=champion, lives_left=lives_left)

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 
+from kahvehane.tournament.events import Paired
 from kahvehane.tournament.state import Tournament
 
 Pair = tuple[int, int]
@@ -26,6 +27,12 @@ def weight_of(cost: int, salt: str, one: int, other: int) -> int:
     """Its tie-break follows from the draw, and leaves one best matching, whichever library looks for it."""
     tiebreak = int.from_bytes(hashlib.sha256(f"{salt}|{one}|{other}".encode()).digest()[:_TIEBREAK_BYTES])
     return (_ABOVE_ALL_COSTS - cost) * _ABOVE_ALL_TIEBREAKS + tiebreak
+
+
+def as_round(number: int, pairs: list[Pair]) -> list[Paired]:
+    return [
+        Paired(number, place, tuple(side for side in pair if side != BYE)) for place, pair in enumerate(pairs)
+    ]
 
 
 def best_matching(nodes: list[int], weights: dict[Pair, int]) -> list[Pair]:

@@ -7,7 +7,15 @@ from itertools import combinations
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
 from kahvehane.tournament.formats.brackets import rounds_for
-from kahvehane.tournament.formats.matching import BYE, Pair, best_matching, meetings_in, salt_for, weight_of
+from kahvehane.tournament.formats.matching import (
+    BYE,
+    Pair,
+    as_round,
+    best_matching,
+    meetings_in,
+    salt_for,
+    weight_of,
+)
 from kahvehane.tournament.state import Tournament
 
 _SMALL_FIELD = 8
@@ -41,9 +49,7 @@ def pairings(tournament: Tournament) -> list[Paired]:
     if 2 * len(pairs) < len(nodes):
         return []
     pairs.sort(key=lambda pair: (BYE in pair, -wins[pair[0]] - wins[pair[1]], pair))
-    return [
-        Paired(number, place, tuple(side for side in pair if side != BYE)) for place, pair in enumerate(pairs)
-    ]
+    return as_round(number, pairs)
 
 
 def merits(tournament: Tournament) -> list[tuple[int, ...]]:

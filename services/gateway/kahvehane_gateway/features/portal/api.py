@@ -5,7 +5,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from kahvehane.contracts import Nothing, portal
-from kahvehane.contracts.portal import MAX_SUBJECT_LENGTH, Feed, PortalPlayer, Usage
+from kahvehane.contracts.identities import MAX_SUBJECT_LENGTH, is_subject
+from kahvehane.contracts.portal import Feed, PortalPlayer, Usage
 from kahvehane.contracts.table_lists import unended_tables
 from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.plugins.web import Rate
@@ -34,7 +35,7 @@ async def results_feed(context: RequestContext) -> Feed:
 async def player_with_subject(context: RequestContext) -> PortalPlayer:
     """The player who has this subject at the site's provider, and how many tables wait for them."""
     subject = context.request.query.get("subject", "")
-    if not (0 < len(subject) <= MAX_SUBJECT_LENGTH and subject.isprintable()):
+    if not is_subject(subject):
         raise MALFORMED(f"subject must have 1 to {MAX_SUBJECT_LENGTH} printable characters")
     player = await context.ask(portal.PLAYER_WITH_SUBJECT, subject)
     tables = await unended_tables(context.ask, player.id)

@@ -46,8 +46,10 @@ async function stayConnected(path) {
     const socket = new WebSocket(location.origin.replace(/^http/, "ws") + withBase(path));
     socket.onopen = () => (pause = 250);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
-    document.addEventListener(BECAME_GUEST, () => socket.close(), { once: true }); // it was opened as nobody
+    const reopen = () => socket.close(); // it was opened as nobody
+    document.addEventListener(BECAME_GUEST, reopen);
     await new Promise((resolve) => (socket.onclose = resolve));
+    document.removeEventListener(BECAME_GUEST, reopen);
     await sleep(pause * (1 + Math.random()));
   }
 }
