@@ -14,7 +14,7 @@ from tests.support.pure_tournament import FORMATS, PureTournament
 
 
 def sizes_of(name):
-    return range(4, 13 if name == "round_robin" else 41)
+    return range(4, 21 if name == "round_robin" else 41)
 
 
 @pytest.mark.parametrize("name", FORMATS)

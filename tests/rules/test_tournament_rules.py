@@ -145,7 +145,7 @@ def the_seed(record):
 )
 def test_a_forged_record_is_refused_by_name(forge, kind):
     record = PureTournament(10, format="swiss").start().play_out().record()
-    assert verify_tournament(json.encode(record), KEYS) == (25, 0)
+    assert verify_tournament(json.encode(record), KEYS) == (25, 0, 0, 0)
 
     forge(record)
 

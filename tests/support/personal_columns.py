@@ -102,8 +102,14 @@ PERSONAL = {
     "lobby.tournaments": Rows(
         "organiser = me AND club IS NULL",
         under("account.organised_tournaments", "id name"),
-        withheld="organiser club hidden television television_by is_closing",
-        kept="id organiser hidden is_closing",
+        withheld="organiser club hidden television television_by is_closing told",
+        kept="id organiser hidden is_closing told",
+    ),
+    "lobby.named_players": Rows(
+        "account = me", under("account.joined_names", "id name"), withheld="owner name_key account"
+    ),
+    "lobby.announcements": Rows(
+        "author = me", under("account.announcements", "club text at"), withheld="id author"
     ),
     "lobby.tournament_reasons": Rows(
         "me IN (author, about)",
@@ -144,6 +150,7 @@ NOT_PERSONAL = {
     "archive.forgotten": "table_id",
     "archive.tables": "table_id file start length unpurged_until",
     "bots.reviews": "table_id asked_at touched_at turns done body tries has_shares",
+    "clock.tournament_wakeups": "tournament version due clock set_at",
     "clock.wakeups": "table_id version due sent_at noted_at",
     "lobby.answers": "lookup sealed at",
     "lobby.club_tables": "table_id club",
@@ -154,6 +161,7 @@ NOT_PERSONAL = {
     "lobby.notice_outbox": "topic version at notices",
     "lobby.operators_tokens": "token_hash name created_at revoked_at",
     "lobby.rooms": "id key name game options hidden",
+    "lobby.seasons": "id club name first_day last_day points for_playing best television",
     "lobby.visits": "place player until",
     "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
     "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
@@ -183,7 +191,8 @@ NOT_PERSONAL = {
     "awaited mover deadline tournament room",
     "projections.tallies": "table_id counts",
     "projections.weeks": "player game week cekirdek wins",
-    "tournaments.entrants": "tournament player checked_in trophy",
+    "tournaments.director_position": "sequence",
+    "tournaments.entrants": "tournament player checked_in trophy place",
     "tournaments.notice_outbox": "topic version at notices",
     "tournaments.positions": "tournaments results",
     "tournaments.reservations": "tournament organiser at",

@@ -87,5 +87,5 @@ def given(sides, dice, then=(), **options):
 @contextmanager
 def refused(code):
     with pytest.raises(Refused) as caught:
-        yield
+        yield caught
     assert caught.value.code == code

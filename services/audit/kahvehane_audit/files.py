@@ -111,5 +111,12 @@ def _about_tournament(data: bytes, keys: list[str] | None, sources: Sequence[_So
             other = source.read()
             if _cover_of(other).table and (record := read_record(other)).outcome:
                 tables[record.table] = decode_text(other).encode()
-    at_tables, checked = verify_tournament(data, keys, tables)
-    return f"the draw, pairings and ranking; {checked} of {at_tables} results held to their table's record"
+    found = verify_tournament(data, keys, tables)
+    parts = ["the draw, pairings and ranking"]
+    if found.at_tables or not found.reported:
+        parts.append(f"{found.held_to_record} of {found.at_tables} results held to their table's record")
+    if found.reported:
+        parts.append(f"{found.reported} reported from real boards, which no record can prove")
+    if found.corrections:
+        parts.append(f"{found.corrections} corrected by the organiser")
+    return "; ".join(parts)

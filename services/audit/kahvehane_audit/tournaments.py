@@ -3,54 +3,59 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from msgspec import DecodeError, ValidationError, json, to_builtins
-from msgspec.structs import replace
 
 from kahvehane.contracts.text import escaped
-from kahvehane.records.tournament import (
-    TOURNAMENT_RECORD_FORMAT,
-    TournamentCommit,
-    TournamentRecord,
-    ending_in,
-)
+from kahvehane.records.tournament import TOURNAMENT_RECORD_FORMAT, TournamentCommit, TournamentRecord
 from kahvehane.refusal import Refused
 from kahvehane.text_files import decode_text
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.draft import Draft
 from kahvehane.tournament.events import (
-    Cancelled,
-    CheckedIn,
-    CheckInOpened,
+    Corrected,
     Created,
     Decided,
     Drawn,
-    Entered,
     Finished,
     Paired,
-    Removed,
     Revealed,
-    Started,
     TournamentEvent,
-    Withdrew,
+    Unpaired,
 )
+from kahvehane.tournament.evolve import created
 from kahvehane.tournament.formats import FORMATS
-from kahvehane.tournament.results import result_of
-from kahvehane.tournament.state import Tournament, created
+from kahvehane.tournament.state import Tournament
 from kahvehane_audit.faults import Fault, Kind, shown
 from kahvehane_audit.records import Unreadable, check_origin
+from kahvehane_audit.tournament_causes import caused_by
 from kahvehane_dice.rules import commitment, draw
 
-_KINDS: dict[type, Kind] = {Drawn: "draw", Paired: "pairing", Decided: "result", Finished: "ranking"}
+_KINDS: dict[type, Kind] = {
+    Drawn: "draw",
+    Paired: "pairing",
+    Unpaired: "pairing",
+    Decided: "result",
+    Corrected: "result",
+    Finished: "ranking",
+}
+
+
+class Verified(NamedTuple):
+    """How many of a tournament's results came about in each way."""
+
+    at_tables: int
+    held_to_record: int
+    reported: int
+    corrections: int
 
 
 def verify_tournament(
     data: bytes, keys: Collection[str] | None = None, tables: Mapping[str, bytes] = {}
-) -> tuple[int, int]:
-    """`tables` holds any records of its tables, by id. Returns how many matches had a table, and how many of
-    those were held to their record. Raises `Fault` or `Unreadable`.
-    """
+) -> Verified:
+    """`tables` holds any records of its tables, by id. Raises `Fault` or `Unreadable`."""
     text = decode_text(data)
     try:
         record = json.decode(text, type=TournamentRecord)
@@ -68,7 +73,12 @@ def verify_tournament(
         for each in tournament.matches.values()
         if each.result and each.result.record
     ]
-    return len(at_tables), sum(table in tables for table in at_tables)
+    return Verified(
+        len(at_tables),
+        sum(table in tables for table in at_tables),
+        sum(each.result.how == "reported" for each in tournament.matches.values() if each.result),
+        sum(isinstance(act, Corrected) for act in tournament.acts),
+    )
 
 
 def check_commits(commits: Sequence[TournamentCommit], tables: Mapping[str, bytes]) -> Tournament:
@@ -93,7 +103,7 @@ def check_commits(commits: Sequence[TournamentCommit], tables: Mapping[str, byte
         draft = Draft(tournament)
         cause = commit.events[0]
         try:
-            draft.add([first] if version == 1 else _asked_for(tournament, cause, tables))
+            draft.add([first] if version == 1 else caused_by(tournament, commit.events, tables))
         except Refused as refused:
             raise Fault(_KINDS.get(type(cause), "entry"), f"commit {version}: {refused.detail}") from None
         if draft.luck and seed:
@@ -124,50 +134,6 @@ def _seed_of(first: Created, last: TournamentEvent) -> bytes | None:
     return bytes.fromhex(last.seed)
 
 
-def _asked_for(tournament: Tournament, event: TournamentEvent, tables: Mapping[str, bytes]) -> Events:
-    """What the request behind this event would cause."""
-    match event:
-        case Entered(player, contribution, partner):
-            return decide.enter(tournament, player, contribution, partner)
-        case CheckInOpened() if tournament.phase == "entering":
-            return [event]
-        case CheckedIn(player):
-            return decide.check_in(tournament, player)
-        case Withdrew(player):
-            return decide.withdraw(tournament, player)
-        case Removed(player, reason, by):
-            return decide.remove(tournament, player, reason, by)
-        case Started(None) | Cancelled(None):
-            return decide.start_on_time(tournament)
-        case Started(str(reason)):
-            return decide.start_early(tournament, reason)
-        case Cancelled(str(reason)):
-            return decide.cancel(tournament, reason)
-        case Decided():
-            return _decided(tournament, event, tables)
-        case Revealed() if tournament.is_over and not tournament.seed:
-            return [event]
-        case _:
-            return []
-
-
-def _decided(tournament: Tournament, event: Decided, tables: Mapping[str, bytes]) -> Events:
-    match = tournament.matches.get((event.round, event.place))
-    if not match or match.result or tournament.is_over or len(event.ranks) != len(match.sides):
-        return []
-    if event.reason is not None:
-        winners = [tournament.sides[side][0] for side in replace(match, result=event).in_order]
-        return decide.award(tournament, event.round, event.place, winners, event.reason, event.by)
-    if table := tables.get(tournament.table_of(match)):
-        return [result_of(tournament, match, ending_in(table))]
-    is_well_formed = (
-        re.fullmatch("[0-9a-f]{64}", event.record or "")
-        and event.how in ("played", "forfeit")
-        and len(event.scores) in (0, len(match.sides))
-    )
-    return [event] if is_well_formed else []
-
-
 def _require_same(due: Events, recorded: Events) -> None:
     for wanted, given in zip_longest(due, recorded):
         if wanted != given:
@@ -185,5 +151,5 @@ def _difference(event: TournamentEvent | None, other: TournamentEvent | None) ->
     where = f" for round {fields['round']}, match {fields['place']}" if "round" in fields else ""
     if type(event) is not type(other):
         return f"{fields['type']}{where}"
-    name = next(name for name in fields if fields[name] != others[name])
-    return f"{name} {shown(fields[name])}{where}"
+    name = next(name for name in fields | others if fields.get(name) != others.get(name))
+    return f"{name} {shown(fields.get(name))}{where}"

@@ -1,4 +1,4 @@
-"""The one timer mechanism: each table's next wake-up, kept in PostgreSQL and sent as a tick."""
+"""Each table's next wake-up, kept in PostgreSQL and sent as a tick."""
 
 import asyncio
 from collections.abc import Sequence

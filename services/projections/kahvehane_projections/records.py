@@ -47,7 +47,14 @@ class Records:
         return await self._page(call, lambda: self._make(table))
 
     async def of_tournament(self, call: Part) -> Page:
-        return await self._page(call, lambda: self._make_for_tournament(call.table))
+        """A correction after the end makes a new record, so each is kept under its version."""
+        last = await TournamentLog(self._bus).last(call.table)
+        if isinstance(last.events[-1], Finished | Cancelled):
+            raise Unavailable(f"the seed of {call.table} is about to be revealed")
+        if not isinstance(last.events[-1], Revealed):
+            raise NOT_ENDED("a tournament has a record once it has ended")
+        part = Part(f"{call.table}/{last.version}", call.offset)
+        return await self._page(part, lambda: self._make_for_tournament(call.table, last.version))
 
     async def export(self, call: Part) -> Page:
         """Made afresh, since it has names, which can change or be erased."""
@@ -77,16 +84,14 @@ class Records:
         [(data, length)] = found
         return Page(data, more=call.offset + len(data) < length)
 
-    async def _make_for_tournament(self, tournament: str) -> bytes:
-        log = TournamentLog(self._bus)
-        last = (await log.last(tournament)).events[-1]
-        if isinstance(last, Finished | Cancelled):
-            raise Unavailable(f"the seed of {tournament} is about to be revealed")
-        if not isinstance(last, Revealed):
-            raise NOT_ENDED("a tournament has a record once it has ended")
+    async def _make_for_tournament(self, tournament: str, version: int) -> bytes:
         commits = [
-            TournamentCommit(each.version, each.at, each.events) async for _, each in log.after(0, tournament)
+            TournamentCommit(each.version, each.at, each.events)
+            async for _, each in TournamentLog(self._bus).after(0, tournament)
+            if each.version <= version
         ]
+        if len(commits) < version:
+            raise Unavailable(f"the log of {tournament} is still being read")
         record = TournamentRecord(TOURNAMENT_RECORD_FORMAT, tournament, commits)
         return json.encode(await asyncio.to_thread(signed, record, self._keys[-1]))
 

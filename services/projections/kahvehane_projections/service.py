@@ -51,6 +51,7 @@ async def main() -> None:
         await service.serve(rewards.REWARDS, queries.rewards)
         await service.serve(rewards.ANNULLED_AMONG, queries.annulled_among)
         await service.serve(rewards.RATING, queries.rating)
+        await service.serve(rewards.BY_RATING, queries.by_rating)
         await service.serve(rewards.PROFILE, queries.profile)
         await service.serve(rewards.MATCHES, queries.matches)
         await service.serve(rewards.BOARD, boards.board)

@@ -4,6 +4,7 @@ import hashlib
 from base64 import b32encode
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from kahvehane.config import installed
 from kahvehane.config.settings import game_settings
@@ -14,7 +15,8 @@ from kahvehane.contracts.text import clean_title
 from kahvehane.contracts.tournaments import Plan, TournamentNote
 from kahvehane.log.shards import shards_of
 from kahvehane.messaging.bus import Bus
-from kahvehane.table.game import optional_parts
+from kahvehane.refusal import Refused
+from kahvehane.table.game import AnyGame, optional_parts
 from kahvehane.table.ids import RANDOM_BYTES
 from kahvehane.tournament.events import Created, Terms
 from kahvehane.tournament.format import MIN_PLAYERS
@@ -39,12 +41,12 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
     options = optional_parts(game).tournament_options(plan.options)
     setup = game.setup(options, game_settings(game), None)
     side_size = setup.seats // len(set(setup.teams or range(setup.seats)))
-    rules = FORMATS[plan.format]
-    most = rules.max_players
+    form = FORMATS[plan.format]
+    most = form.max_players
     if not MIN_PLAYERS <= (plan.max_players or most) <= most:
         raise tournaments.BAD_PLAYER_LIMIT(f"this format takes from {MIN_PLAYERS} to {most} players")
-    if setup.seats > 2 and (not rules.for_four_seats or setup.correspondence):
-        raise tournaments.BAD_FORMAT("a game for more than two is played as a live knockout")
+    if setup.seats > 2 and (not form.for_four_seats or setup.correspondence):
+        raise tournaments.BAD_FORMAT("a game for more than two is played live, as a knockout or a Swiss")
     terms = Terms(
         name="",
         organiser=organiser,
@@ -55,21 +57,53 @@ def terms_of(plan: Plan, organiser: str | None, starts_at: int, club: str | None
         max_players=plan.max_players or most,
         listed=plan.listed and not club,
         friendly=plan.friendly,
-        third_place=plan.third_place and "third_place" in rules.options,
-        rounds=plan.rounds if "rounds" in rules.options else None,
+        third_place=plan.third_place and "third_place" in form.options,
+        rounds=plan.rounds if "rounds" in form.options else None,
         club=club,
         seats=setup.seats,
         side_size=side_size,
         kind=setup.kind,
         shards=shards,
         rules=2,
-        lives=plan.lives if "lives" in rules.options else UNSET,
-        group_size=plan.group_size if "group_size" in rules.options else UNSET,
+        scoring=optional_parts(game).scoring,
+        on_boards=plan.on_boards or UNSET,
     )
     can_shrink = setup.level and setup.seats >= 2 * rules_of(terms).going_on and side_size == 1
     if side_size > 2 or (terms.is_by_tables and not can_shrink):
         raise tournaments.BAD_FORMAT()
+    terms = _with_options_of_format(terms, plan)
+    if terms.round_days and (terms.on_boards or setup.correspondence):
+        raise tournaments.BAD_LEAGUE()
+    if terms.seeding == "season" and not club:
+        raise tournaments.NO_CLUB_TO_SEED_BY()
+    if terms.on_boards and not organiser:
+        raise tournaments.BAD_FORMAT("a tournament on real boards needs an organiser")
+    _require_longer_finals(terms, game)
     return terms
+
+
+def _with_options_of_format(terms: Terms, plan: Plan) -> Terms:
+    """The plan's other options are left out."""
+    heeded = set(rules_of(terms).options)
+    if "finals" in heeded:
+        heeded |= {"semi_final_length", "final_length"}
+    optional = {"lives", "group_size", "semi_final_length", "final_length", "seeding", "round_days"}
+    return replace(terms, **{name: getattr(plan, name) or UNSET for name in optional & heeded})
+
+
+def _require_longer_finals(terms: Terms, game: AnyGame) -> None:
+    option = optional_parts(game).scoring.length_option
+    before = terms.options.get(option, 0)
+    for length in (terms.semi_final_length, terms.final_length):
+        if not length:
+            continue
+        if length < before:
+            raise tournaments.BAD_LENGTH(f"a later round cannot be shorter than {before}")
+        try:
+            game.setup(terms.options | {option: length}, game_settings(game), None)
+        except Refused:
+            raise tournaments.BAD_LENGTH(f"{terms.game} has no match of length {length}") from None
+        before = length
 
 
 async def first_event(

@@ -6,6 +6,7 @@ from typing import Any
 import structlog
 from msgspec import convert, to_builtins
 from msgspec.structs import asdict, replace
+from prometheus_client import Gauge
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts import tournaments
@@ -16,6 +17,7 @@ from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.runtime.outbox import queue_notices
+from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament import places
 from kahvehane.tournament.events import Terms
 from kahvehane_tournaments.due_notices import due_notices
@@ -36,10 +38,12 @@ _UPSERT = """
         revealed = excluded.revealed, started_at = excluded.started_at
     WHERE excluded.version > tournaments.version RETURNING id
 """
-_ENTRANTS = "INSERT INTO entrants SELECT %s, * FROM unnest(%s::text[], %s::boolean[], %s::integer[])"
+_ENTRANTS = """
+    INSERT INTO entrants SELECT %s, * FROM unnest(%s::text[], %s::boolean[], %s::integer[], %s::integer[])
+"""
 _SUMMARY = """
     terms, phase, players, player IS NOT NULL, coalesce(checked_in, false), trophy, started_at
-    FROM tournaments LEFT JOIN entrants ON tournament = id AND player = %s
+    FROM tournaments LEFT JOIN entrants ON tournament = id AND player = ANY(%s)
 """
 _LIST = f"""
     SELECT id, {_SUMMARY}
@@ -51,9 +55,9 @@ _LIST = f"""
 _TROPHIES = f"""
     SELECT id, {_SUMMARY} WHERE trophy IS NOT NULL ORDER BY starts_at DESC LIMIT %s
 """
-_ENTERED = (
-    f"SELECT id, {_SUMMARY} WHERE player IS NOT NULL OR organiser = %s ORDER BY starts_at DESC LIMIT 1500"
-)
+_ENTERED = f"""
+    SELECT id, {_SUMMARY} WHERE player IS NOT NULL OR organiser = ANY(%s) ORDER BY starts_at DESC LIMIT 1500
+"""
 _UNFINISHED_WITH = """
     SELECT id FROM tournaments JOIN entrants ON tournament = id
     WHERE player = %s AND NOT revealed AND (%s::text IS NULL OR club = %s)
@@ -64,13 +68,20 @@ _UNFINISHED_OF = """
     WHERE organiser = %s AND NOT EXISTS (SELECT FROM tournaments WHERE id = tournament)
 """
 
+ACTIVE = Gauge(
+    "kahvehane_tournaments_active",
+    "Tournaments that are checking in or being played",
+    registry=registry_of("tournaments"),
+)
+
 log = structlog.get_logger()
 
 
 async def forget(database: Database) -> None:
-    """The service then makes the index again."""
+    """The service then makes the index again, and sets every wake-up again."""
     await database.write(
         ("UPDATE positions SET tournaments = 0", [()]),
+        ("UPDATE director_position SET sequence = 0", [()]),
         ("DELETE FROM tournaments", [()]),
         ("DELETE FROM entrants", [()]),
     )
@@ -96,10 +107,10 @@ class TournamentIndex:
             statement = "UPDATE positions SET tournaments = %s WHERE tournaments = %s"
             await self._database.rows(statement, last, position)
 
-    async def active(self, until: int) -> list[str]:
-        """Those that have begun and still need work, or are due to begin by this time."""
-        query = "SELECT id FROM tournaments WHERE NOT revealed AND (phase <> 'entering' OR starts_at <= %s)"
-        return [each for (each,) in await self._database.rows(query, until)]
+    async def count_active(self) -> None:
+        query = "SELECT count(*) FROM tournaments WHERE NOT revealed AND phase <> 'entering'"
+        [active] = await self._database.column(query)
+        ACTIVE.set(active)
 
     async def reserve(self, tournament_id: str, organiser: str) -> None:
         """Count a tournament that is about to be made, or refuse it."""
@@ -117,27 +128,34 @@ class TournamentIndex:
         rows = await self._database.rows(_UNFINISHED_WITH, call.player, call.club, call.club)
         return [each for (each,) in rows]
 
+    async def unfinished_of(self, organiser: str) -> list[str]:
+        """Those that are no club's."""
+        query = "SELECT id FROM tournaments WHERE organiser = %s AND club IS NULL AND NOT revealed"
+        return await self._database.column(query, organiser)
+
     @handles(tournaments.LIST)
     async def listed(self, call: ListQuery) -> Tournaments:
         now = wall_time()
         filters = (now - _RECENT, call.club, call.player, call.own_clubs, call.club)
-        return _summaries(await self._database.rows(_LIST, call.player, *filters, now, SHOWN))
+        return _summaries(await self._database.rows(_LIST, [call.player], *filters, now, SHOWN))
 
     @handles(tournaments.TROPHIES)
-    async def trophies(self, player: str) -> Tournaments:
-        return _summaries(await self._database.rows(_TROPHIES, player, SHOWN))
+    async def trophies(self, players: list[str]) -> Tournaments:
+        return _summaries(await self._database.rows(_TROPHIES, players, SHOWN))
 
     @handles(tournaments.ENTERED_BY)
-    async def entered_by(self, player: str) -> Tournaments:
-        return _summaries(await self._database.rows(_ENTERED, player, player))
+    async def entered_by(self, players: list[str]) -> Tournaments:
+        return _summaries(await self._database.rows(_ENTERED, players, players))
 
     async def _store(self, loaded: Loaded) -> None:
         tournament = loaded.tournament
+        is_news = loaded.at > wall_time_before(_IS_NEWS_FOR)
         if tournament.terms.club or tournament.terms.name:
-            await tournaments.NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament))
+            await tournaments.NOTE_TOURNAMENT.ask(self._bus, whole_note_of(tournament, is_news))
         terms = replace(tournament.terms, name="")
         entrants = tournament.entrants
         trophies = places.trophies(tournament)
+        final_places = places.final_places(tournament)
         row = asdict(terms) | {
             "id": tournament.id,
             "version": loaded.version,
@@ -149,13 +167,18 @@ class TournamentIndex:
         }
         async with self._database.transaction() as transaction:
             if await transaction.rows(_UPSERT, **row):
-                if loaded.at > wall_time_before(_IS_NEWS_FOR):
+                if is_news:
                     notices = list(due_notices(tournament))
                     await transaction.write(queue_notices(tournament.id, notices, loaded.version))
                 await transaction.rows("DELETE FROM entrants WHERE tournament = %s", tournament.id)
                 checked_in = [entrant.checked_in for entrant in entrants.values()]
                 await transaction.rows(
-                    _ENTRANTS, tournament.id, list(entrants), checked_in, list(map(trophies.get, entrants))
+                    _ENTRANTS,
+                    tournament.id,
+                    list(entrants),
+                    checked_in,
+                    list(map(trophies.get, entrants)),
+                    list(map(final_places.get, entrants)),
                 )
 
 

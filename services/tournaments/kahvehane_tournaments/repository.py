@@ -19,7 +19,8 @@ from kahvehane.telemetry.metrics import registry_of
 from kahvehane.tournament.decide import Events, contributions_to
 from kahvehane.tournament.draft import Draft
 from kahvehane.tournament.events import Created, Started
-from kahvehane.tournament.state import Tournament, created, evolve
+from kahvehane.tournament.evolve import created, evolve
+from kahvehane.tournament.state import Tournament
 
 CACHED = 500
 
@@ -47,9 +48,11 @@ class Loaded(NamedTuple):
 
     def after(self, sequence: int, commit: StoredCommit, tournament: Tournament) -> "Loaded":
         starts = any(isinstance(event, Started) for event in commit.events)
-        return Loaded(
-            sequence, commit.version, tournament, commit.at, commit.at if starts else self.started_at
-        )
+        terms = tournament.terms
+        began = (
+            min(commit.at, terms.starts_at) if terms.on_boards else commit.at
+        )  # it may be entered afterwards
+        return Loaded(sequence, commit.version, tournament, commit.at, began if starts else self.started_at)
 
 
 class TournamentRepository:

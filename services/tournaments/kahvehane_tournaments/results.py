@@ -68,11 +68,10 @@ class ResultFollower:
         if not (match := _match_at(tournament, result.table)):
             return
         key = (match.round, match.place)
-        if not match.result:
+        if match.needs_table:
             decision = partial(_decide_result, key=key, ending=await self._ending_of(result))
             tournament = (await self._repository.change(tournament.id, decision)).tournament
-        for player in decide.stayed_away(tournament, tournament.matches[key]):
-            await self._repository.change(tournament.id, partial(decide.withdraw, player=player))
+        await withdraw_no_shows(self._repository, tournament, tournament.matches[key])
 
     async def _ending_of(self, result: Result) -> TableEnding:
         try:
@@ -83,6 +82,13 @@ class ResultFollower:
             return _ending_without_record(result)
 
 
+async def withdraw_no_shows(repository: TournamentRepository, tournament: Tournament, match: Match) -> None:
+    for player in decide.stayed_away(tournament, match):
+        await repository.change(tournament.id, partial(decide.withdraw, player=player))
+
+
 def _decide_result(tournament: Tournament, key: tuple[int, int], ending: TableEnding) -> Events:
-    match = tournament.matches[key]
-    return [] if match.result or tournament.is_over else [result_of(tournament, match, ending)]
+    """The organiser may have awarded the match meanwhile, or moved it to a board."""
+    match = tournament.matches.get(key)
+    is_awaited = match and match.needs_table and not tournament.is_over
+    return [result_of(tournament, match, ending)] if match and is_awaited else []

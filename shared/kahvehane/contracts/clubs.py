@@ -14,6 +14,8 @@ from kahvehane.messaging.refusals import RefusalKind
 MAX_CLUB_NAME_LENGTH = 40
 MAX_MEMBERS = 1000
 MAX_CLUBS = 20
+MAX_ANNOUNCEMENT_LENGTH = 1000
+ANNOUNCEMENTS_KEPT = 20
 
 Joining = Literal["open", "request", "invitation"]
 Role = Literal["admin", "member", "applicant"]
@@ -98,6 +100,29 @@ class InvitationChange(Struct, frozen=True):
     invitation: str | None
 
 
+class NewAnnouncement(Struct, frozen=True, forbid_unknown_fields=True):
+    id: RequestId
+    text: str
+
+
+class Announcement(Struct, frozen=True):
+    id: str
+    author: str
+    text: str
+    at: int
+
+
+class Announcements(Struct, frozen=True):
+    announcements: list[Announcement]
+
+
+class AnnouncementChange(Struct, frozen=True):
+    club: str
+    announcement: str
+    text: str | None
+    """None deletes it."""
+
+
 class ClubStanding(Struct, frozen=True):
     """What a club is to one player."""
 
@@ -124,8 +149,12 @@ CHANGE_INVITATION = Call(
 CLUB_OF_TABLE = Call("lobby.club_of_table", str, str, callers=["gateway"])
 """Empty if it is no club's."""
 STANDING = Call("lobby.standing", ClubQuery, ClubStanding, callers=["gateway"])
+ANNOUNCEMENTS = Call("lobby.announcements", str, list[Announcement], callers=["gateway"])
+"""A club's, the latest first."""
+ANNOUNCE = Call("lobby.announce", PlayerRequest[AnnouncementChange], Nothing, callers=["gateway"])
 
 EXPELLED = NoticeKind("expelled", "club")
+ANNOUNCED = NoticeKind("announcement", "club")
 
 MEMBERS_ONLY = RefusalKind("members_only", 403, "this is for the club's members")
 ADMINS_ONLY = RefusalKind("admins_only", 403, "this is for the club's admins")

@@ -158,6 +158,11 @@ class Ranking(Struct, frozen=True):
     mine: RankedPlayer | None
 
 
+class RatingQuery(Struct, frozen=True):
+    game: str
+    players: list[str]
+
+
 class PlayerQuery(Struct, frozen=True):
     player: str
     asker: str | None
@@ -189,6 +194,8 @@ class AnnulmentRequest(Struct, frozen=True):
 REWARDS = Call("projections.rewards", str, Rewards, callers=["gateway", "lobby"])
 ANNULLED_AMONG = Call("projections.annulled_among", list[str], set[str], callers=["gateway"])
 RATING = Call("projections.rating", PlayerRequest[str], int, callers=["lobby"])
+BY_RATING = Call("projections.by_rating", RatingQuery, list[str], callers=["tournaments"])
+"""Those of the players who have a rating, the best first."""
 PROFILE = Call("projections.profile", PlayerQuery, Profile, callers=["gateway"])
 MATCHES = Call("projections.matches", PlayerQuery, PastMatches, callers=["gateway"])
 BOARD = Call("projections.board", BoardQuery, Board, callers=["gateway"])

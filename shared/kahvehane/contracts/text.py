@@ -27,16 +27,22 @@ def is_printable(text: str) -> bool:
     return not any(unicodedata.category(each) in _UNPRINTABLE or each in _BLANK_LETTERS for each in text)
 
 
-def clean_text(typed: str) -> str:
+def clean_text(typed: str, longest: int = MAX_TEXT_LENGTH) -> str:
     """Unlike a name, a line may hold invisible characters: flags, families, Persian and Thai need them."""
     text = tidied(typed)
-    if len(text) > MAX_TEXT_LENGTH:
-        raise TEXT_TOO_LONG()
+    if len(text) > longest:
+        raise TEXT_TOO_LONG(f"this text has at most {longest} characters")
     if any(unicodedata.category(each) in ("Cc", "Cs") or each in _REORDERING for each in text):
         raise TEXT_UNPRINTABLE()
     if all(each in f" {_BLANK_LETTERS}" or unicodedata.category(each) == "Cf" for each in text):
         raise TEXT_EMPTY()
     return text
+
+
+def clean_lines(typed: str, longest: int) -> str:
+    """As `clean_text`, but it keeps the breaks between lines."""
+    clean_text(typed, longest)
+    return "\n".join(filter(None, map(tidied, typed.splitlines())))
 
 
 def clean_title(typed: str, longest: int) -> str:

@@ -7,17 +7,21 @@ from msgspec import Meta, Struct
 from kahvehane.contracts import Nothing, PlayerRequest, RequestId
 from kahvehane.contracts.clubs import ClubStanding
 from kahvehane.contracts.inbox import NoticeKind
+from kahvehane.contracts.named_players import NamedPlayer
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
-from kahvehane.tournament.events import Decided, OrganisersAct, Side, Terms
+from kahvehane.tournament.events import Decided, OrganisersAct, Paired, Positive, ScoreClaimed, Side, Terms
 from kahvehane.tournament.formats import DEFAULT_FORMAT, FORMATS
 from kahvehane.tournament.places import Place
 from kahvehane.tournament.state import Entrant, Match, Phase
 
 MAX_TOURNAMENT_NAME_LENGTH = 60
 MAX_ROUNDS = 30
+MAX_ROUND_DAYS = 60
 T = TypeVar("T")
 FormatName = Annotated[str, Meta(extra_json_schema={"enum": list(FORMATS)})]
+ClubNews = Literal["planned", "check_in", "begun"]
+"""What its club's members are to know of a tournament, in the order in which it happens."""
 Hex32 = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$", max_length=64)]
 
 
@@ -36,6 +40,14 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None = None
     lives: Literal[2, 3] = 2
     group_size: Annotated[int, Meta(ge=3, le=6)] = 4
+    on_boards: bool = False
+    """It is played on real boards. Its organiser starts it, and may date it back."""
+    semi_final_length: Positive | None = None
+    """In the game's own measure: points, or hands. Without `final_length`, the final's too."""
+    final_length: Positive | None = None
+    seeding: Literal["rating", "season"] | None = None
+    round_days: Annotated[int, Meta(ge=1, le=MAX_ROUND_DAYS)] | None = None
+    """For a league: the days that each round lasts."""
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
@@ -69,12 +81,27 @@ class Award(Act, frozen=True):
     winners: Annotated[list[str], Meta(max_length=4)]
 
 
-class MatchView(Struct, frozen=True, gc=False):
+class Waiting(Struct, frozen=True, forbid_unknown_fields=True):
+    round: int
+    place: int
+    is_ready: bool = True
+
+
+class MatchView(Struct, frozen=True, gc=False, omit_defaults=True):
     round: int
     place: int
     sides: tuple[int, ...]
     table: str | None
     result: Decided | None
+    board: int | None = None
+    """Its number, if it is played on a real one."""
+    revision: int = 0
+    length: int | None = None
+    """If it is longer than the tournament's `options` say."""
+    claim: ScoreClaimed | None = None
+    """The score that waits to be confirmed."""
+    waiting_until: dict[str, int] | None = None
+    """For a league's match that has not begun: until when each player said that they are ready."""
 
     @property
     def winner(self) -> int | None:
@@ -111,6 +138,17 @@ class TournamentView(Struct, frozen=True):
     """Wall time. An organiser can start it before the time in its terms."""
     groups: list[list[GroupRow]] = []
     """The table of each group, the best first."""
+    named: list[NamedPlayer] = []
+    """The names of the entrants who have no account of their own."""
+    left_out: list[str] = []
+    """They had entered, and were not ready at the start."""
+    seeds: int = 0
+    """How many of the first `sides` were seeded."""
+    fixtures: list[Paired] = []
+    """A round robin's matches that are not due yet."""
+    round_deadlines: dict[int, int] = {}
+    """For a league, in wall time."""
+    takes_latecomers: bool = False
 
 
 class TournamentSummary(Struct, frozen=True):
@@ -151,6 +189,7 @@ class TournamentNote(Struct, frozen=True):
     tables: list[str] = []
     entrants: list[str] = []
     """Any who is not in its club is withdrawn."""
+    news: ClubNews | None = None
 
 
 class TournamentQuery(Struct, frozen=True):
@@ -217,6 +256,7 @@ SUMMARY = Call("tournaments.summary", SummaryQuery, TournamentSummary, callers=[
 ENTER = Call("tournaments.enter", Request[Entry], Nothing, callers=["gateway"])
 CHECK_IN = Call("tournaments.check_in", Request[Nothing], Nothing, callers=["gateway"])
 WITHDRAW = Call("tournaments.withdraw", Request[Nothing], Nothing, callers=["gateway"])
+WAIT_FOR_OPPONENT = Call("tournaments.wait_for_opponent", Request[Waiting], Nothing, callers=["gateway"])
 START = Call("tournaments.start", Request[Act], Nothing, callers=["gateway"])
 REMOVE = Call("tournaments.remove", Request[Removal], Nothing, callers=["gateway"])
 AWARD = Call("tournaments.award", Request[Award], Nothing, callers=["gateway"])
@@ -226,17 +266,24 @@ CALL_OFF = Call("tournaments.call_off", str, Nothing, callers=["lobby"])
 """For a moderator, or because its club has closed."""
 
 LIST = Call("tournaments.list", ListQuery, Tournaments, callers=["gateway"])
-TROPHIES = Call("tournaments.trophies", str, Tournaments, callers=["gateway"])
-ENTERED_BY = Call("tournaments.entered_by", str, Tournaments, callers=["gateway"])
+TROPHIES = Call("tournaments.trophies", list[str], Tournaments, callers=["gateway"])
+"""Given an account's id, and those of the names that are joined to it."""
+ENTERED_BY = Call("tournaments.entered_by", list[str], Tournaments, callers=["gateway"])
 
 CHECK_IN_OPEN = NoticeKind("check_in", "tournament", is_urgent=True)
 NAMED_AS_PARTNER = NoticeKind("partner", "tournament", obeys_blocks=True)
 LEFT_OUT = NoticeKind("left_out", "tournament")
 CANCELLED = NoticeKind("cancelled", "tournament")
+NEW_IN_CLUB = NoticeKind("new_tournament", "tournament")
+LEAGUE_MATCH = NoticeKind("league_match", "tournament")
+OPPONENT_WAITS = NoticeKind("opponent_waits", "tournament", is_urgent=True)
 
 BAD_START = RefusalKind("bad_start", 400, "the start must lie ahead, by at most a year")
 BAD_FORMAT = RefusalKind("bad_format", 400, "no format suits this game's seats")
 BAD_PLAYER_LIMIT = RefusalKind("bad_player_limit", 400, "this format does not take this many players")
+BAD_LENGTH = RefusalKind("bad_length", 400, "the game has no such length, or a later round would be shorter")
+BAD_LEAGUE = RefusalKind("bad_league", 400, "a league is played online, with a live clock")
+NO_CLUB_TO_SEED_BY = RefusalKind("bad_seeding", 400, "only a club's tournament can be seeded by its season")
 NOT_ORGANISER = RefusalKind(
     "not_organiser", 403, "only its organiser, or for a club's the club's admins, can do this"
 )
@@ -245,6 +292,7 @@ TOO_MANY_TOURNAMENTS = RefusalKind("too_many_tournaments", 429, "this player org
 REFUSED_BY_THE_RULES = (
     RefusalKind("partner_needed", 400, "name your partner, who must then enter and name you"),
     RefusalKind("organiser_plays", 403, "an organiser who plays cannot do this"),
+    RefusalKind("not_your_match", 403, "only the players of a match can do this"),
     RefusalKind("no_such_tournament", 404, "there is no tournament with this id"),
     RefusalKind("no_such_match", 404, "there is no such match"),
     RefusalKind("already_entered", 409, "you have entered this tournament already"),
@@ -256,4 +304,5 @@ REFUSED_BY_THE_RULES = (
     RefusalKind("already_decided", 409, "this match has its result"),
     RefusalKind("not_in_match", 409, "the winners must be sides of this match"),
     RefusalKind("too_many_entries", 429, "this player has entered this tournament too often"),
+    RefusalKind("too_many_changes", 429, "this has been changed too often"),
 )

@@ -45,6 +45,16 @@ class DiceRolls(NamedTuple):
     """How many rolls a state has had."""
 
 
+class Scoring(Struct, frozen=True):
+    """How a match is scored, for results from real boards and for longer finals. Tournaments store it."""
+
+    length_option: str = ""
+    """The option that says how long a match is."""
+    overshoot: int | None = None
+    """If a match is a race to its length: by how much the winner can pass it."""
+    lowest_wins: bool = False
+
+
 Need = Luck | Act | Rest | Outcome
 
 S = TypeVar("S")
@@ -116,6 +126,7 @@ class OptionalParts(NamedTuple):
     """It is sent for a player who is erased."""
     tournament_options: Callable[[dict[str, Any]], dict[str, Any]] = lambda options: options
     """The options as a tournament plays them."""
+    scoring: Scoring = Scoring()
     asked: Callable[[Any], int | None] = lambda _state: None
     """The seat whose answer is awaited out of turn."""
     dice: DiceRolls | None = None

@@ -1,6 +1,7 @@
 """What each request causes in a tournament, and what then follows by itself."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from msgspec import UNSET, UnsetType
 
@@ -14,12 +15,21 @@ from kahvehane.tournament.events import (
     Entered,
     Finished,
     Removed,
+    Side,
     Started,
     TournamentEvent,
     Withdrew,
 )
 from kahvehane.tournament.format import MIN_PLAYERS
 from kahvehane.tournament.formats import rules_of, standings
+from kahvehane.tournament.guards import (
+    match_called,
+    require_entrant,
+    require_not_begun,
+    require_not_over,
+    require_not_own,
+    require_room_for,
+)
 from kahvehane.tournament.state import Match, Tournament, ready_sides
 
 MAX_ENTRIES = 10
@@ -31,11 +41,8 @@ def enter(tournament: Tournament, player: str, contribution: str, partner: str |
         if (known.contribution, known.partner) == (contribution, partner):
             return []
         raise Refused("already_entered", "you have entered this tournament already")
-    _require_not_begun(tournament)
-    if any(isinstance(act, Removed) and act.player == player for act in tournament.acts):
-        raise Refused("removed", "the organiser has removed you from this tournament")
-    if len(tournament.entrants) >= tournament.terms.max_players:
-        raise Refused("tournament_full", f"it has its {tournament.terms.max_players} players")
+    require_not_begun(tournament)
+    require_room_for(tournament, [player])
     if tournament.terms.side_size == 1 and partner:
         raise Refused("no_teams", "this tournament is played without partners")
     if tournament.terms.side_size > 1 and partner in (None, "", player):
@@ -50,10 +57,10 @@ def limit_entries(tournament: Tournament, player: str) -> None:
 
 
 def check_in(tournament: Tournament, player: str) -> Events:
-    _require_entrant(tournament, player)
+    require_entrant(tournament, player)
     if tournament.entrants[player].checked_in:
         return []
-    _require_not_begun(tournament)
+    require_not_begun(tournament)
     if tournament.phase != "checking_in":
         raise Refused("too_early", "check-in has not opened")
     return [CheckedIn(player)]
@@ -72,22 +79,24 @@ def stayed_away(tournament: Tournament, match: Match) -> list[str]:
     return [player for side in _no_shows_at(match) if side in before for player in tournament.sides[side]]
 
 
-def start_on_time(tournament: Tournament) -> Events:
-    _require_not_begun(tournament)
-    return [Started()] if _has_enough(tournament) else [Cancelled()]
+def start_on_time(tournament: Tournament, ranked: Sequence[str] = ()) -> Events:
+    """`ranked` has the players who could be seeded, the best first."""
+    require_not_begun(tournament)
+    return [Started(None, _seeds_among(tournament, ranked))] if _has_enough(tournament) else [Cancelled()]
 
 
-def start_early(tournament: Tournament, reason: str) -> Events:
+def start_early(tournament: Tournament, reason: str | None, ranked: Sequence[str] = ()) -> Events:
+    """On real boards only the organiser starts it, and so needs no reason."""
     if tournament.phase == "playing":
         return []
-    _require_not_begun(tournament)
+    require_not_begun(tournament)
     if not _has_enough(tournament):
         raise Refused("too_few_players", f"it needs {MIN_PLAYERS} players who are ready")
-    return [Started(reason)]
+    return [Started(reason, _seeds_among(tournament, ranked))]
 
 
 def remove(tournament: Tournament, player: str, reason: str, by: str | UnsetType = UNSET) -> Events:
-    _require_not_over(tournament)
+    require_not_over(tournament)
     if tournament.has_begun and (by or tournament.terms.organiser) in tournament.entrants:
         raise Refused("organiser_plays", "an organiser who plays can remove nobody once it has begun")
     return [Removed(player, reason, by)] if withdraw(tournament, player) else []
@@ -102,12 +111,9 @@ def award(
     by: str | UnsetType = UNSET,
 ) -> Events:
     """`winners` names a player of each side that goes on, the best first. The others forfeit."""
-    _require_not_over(tournament)
-    match = tournament.matches.get((number, place))
-    if not match:
-        raise Refused("no_such_match", f"round {number} has no match {place}")
-    if (by or tournament.terms.organiser) in tournament.seating(match):
-        raise Refused("organiser_plays", "an organiser cannot award their own match")
+    require_not_over(tournament)
+    match = match_called(tournament, number, place)
+    require_not_own(tournament, match, by)
     side_of = {player: side for side in match.sides for player in tournament.sides[side]}
     chosen = [side_of.get(player) for player in winners]
     most = len(match.sides) if tournament.terms.is_by_tables else 1
@@ -123,7 +129,7 @@ def award(
 def cancel(tournament: Tournament, reason: str) -> Events:
     if tournament.phase == "cancelled":
         return []
-    _require_not_over(tournament)
+    require_not_over(tournament)
     return [Cancelled(reason)]
 
 
@@ -131,14 +137,18 @@ def next_automatic_step(tournament: Tournament) -> Events | Luck:
     if tournament.phase != "playing":
         return []
     if not tournament.sides:
-        return Luck("draw", tuple(range(len(ready_sides(tournament)), 1, -1)))
+        unseeded = len(ready_sides(tournament)) - len(tournament.seeds)
+        return Luck("draw", tuple(range(unseeded, 1, -1)))
+    for match in tournament.unfinished:  # at a table, its ending does this
+        if not match.needs_table and (forfeit := without_play(tournament, match)):
+            return forfeit
     if paired := rules_of(tournament.terms).pairings(tournament):
         return paired
     return [] if tournament.unfinished else [Finished(standings(tournament))]
 
 
 def without_play(tournament: Tournament, match: Match) -> Events:
-    """For a match that has just been paired: its result, if it needs no table."""
+    """Its result, if too few are left to play it."""
     is_only_match = (match.round, 1) not in tournament.matches
     ranks = tuple(None if tournament.is_out(side) else 1 for side in match.sides)
     if ranks.count(1) > (1 if is_only_match else rules_of(tournament.terms).going_on):
@@ -147,11 +157,13 @@ def without_play(tournament: Tournament, match: Match) -> Events:
 
 
 def receive(tournament: Tournament, numbers: Sequence[int]) -> Events:
-    """A Fisher-Yates shuffle of the sides, from the end."""
-    sides = ready_sides(tournament)
+    """The seeds, and then a Fisher-Yates shuffle of the other sides, from the end."""
+    by_first_player = {side[0]: side for side in ready_sides(tournament)}
+    seeded = [by_first_player.pop(each) for each in tournament.seeds]
+    sides = list(by_first_player.values())
     for last, chosen in zip(range(len(sides) - 1, 0, -1), numbers, strict=True):
         sides[last], sides[chosen] = sides[chosen], sides[last]
-    return [Drawn(tuple(sides))]
+    return [Drawn((*seeded, *sides))]
 
 
 def contributions_to(tournament: Tournament) -> list[str]:
@@ -164,21 +176,16 @@ def _no_shows_at(match: Match) -> list[int]:
     return [side for side, rank in zip(match.sides, match.result.ranks, strict=True) if rank is None]
 
 
+def _seeds_among(tournament: Tournament, ranked: Sequence[str]) -> tuple[str, ...] | UnsetType:
+    """A quarter of the sides, and at least two. A pair ranks as its better player."""
+    if not tournament.terms.seeding:
+        return UNSET
+    sides = ready_sides(tournament)
+    side_of: dict[str, Side] = {player: side for side in sides for player in side}
+    best_first = dict.fromkeys(side_of[player][0] for player in ranked if player in side_of)
+    most = max(2, ceil(len(sides) / 4))
+    return tuple(best_first)[: min(most, len(sides) - 2)]
+
+
 def _has_enough(tournament: Tournament) -> bool:
     return len(ready_sides(tournament)) * tournament.terms.side_size >= MIN_PLAYERS
-
-
-def _require_entrant(tournament: Tournament, player: str) -> None:
-    if player not in tournament.entrants:
-        raise Refused("not_entered", "you have not entered this tournament")
-
-
-def _require_not_begun(tournament: Tournament) -> None:
-    _require_not_over(tournament)
-    if tournament.has_begun:
-        raise Refused("already_begun", "the tournament has begun")
-
-
-def _require_not_over(tournament: Tournament) -> None:
-    if tournament.is_over:
-        raise Refused("tournament_over", f"the tournament is {tournament.phase}")

@@ -7,7 +7,8 @@ from kahvehane.table.game import Luck
 from kahvehane.tournament import decide
 from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import Paired, TournamentEvent
-from kahvehane.tournament.state import Tournament, evolve
+from kahvehane.tournament.evolve import evolve
+from kahvehane.tournament.state import Tournament
 
 
 class Draft:

@@ -1,6 +1,7 @@
 """All that the rest of the site may know of a tournament's format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from kahvehane.tournament.events import Paired, Terms
@@ -20,6 +21,17 @@ class Bracket(NamedTuple):
     """How many matches each of its rounds has."""
 
 
+def free_seats_in(number: int, tournament: Tournament) -> list[Paired]:
+    """This round's byes and short tables that have not begun. The worst seed's comes first."""
+    found = [
+        Paired(*match.key, match.sides)
+        for match in tournament.in_round(number)
+        if len(match.sides) < tournament.terms.sides_at_a_table
+        and not (match.has_begun or all(map(tournament.is_out, match.sides)))
+    ]
+    return sorted(found, key=lambda each: (len(each.sides), -each.sides[0]))
+
+
 class Format(NamedTuple):
     name: str
     pairings: Callable[[Tournament], list[Paired]]
@@ -30,7 +42,11 @@ class Format(NamedTuple):
     """The names of the merits after wins. A format that has them shows its standings throughout."""
     max_players: int = MAX_PLAYERS
     options: tuple[str, ...] = ()
-    """Which of `third_place`, `rounds`, `lives` and `group_size` it heeds."""
+    """The fields of a plan that it heeds. `finals` stands for the lengths of the last two rounds."""
+    vacancies: Callable[[Tournament], Sequence[Paired | None]] = partial(free_seats_in, 1)
+    """The matches that a latecomer could join, in order of preference. None is to wait for the next round."""
+    fixtures: Callable[[Tournament], list[Paired]] | None = None
+    """The matches that are known before they are due."""
     brackets: Callable[[Terms, int], list[Bracket]] | None = None
     """For so many sides, the rounds that are drawn as trees."""
     groups: Callable[[Tournament], list[Group]] | None = None
@@ -46,5 +62,11 @@ class Format(NamedTuple):
     """Whether a side has another match after this one. Without it, only `lives_left` puts one out."""
     withdraws_no_shows: bool = False
     """A side that misses two matches running is withdrawn."""
+    pairs_by_scores: bool = False
+    """Its pairings depend on the scores too, and not only on who won."""
+    counts_places: bool = False
+    """The first of its merits is not wins, but points for the places at each table."""
     for_four_seats: "Format | None" = None
     """Its form at tables of more than two sides. Without one, only games of two seats can be played."""
+    for_pairs: "Format | None" = None
+    """Its form for two pairs, if that differs."""

@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kahvehane.tournament.events import Removed
 from kahvehane.tournament.formats import rules_of
 from kahvehane.tournament.state import Match, Tournament
 
@@ -30,6 +29,8 @@ class Place(Struct, frozen=True):
     """It will have no more matches."""
     lives: int | None = None
     """Those that it has left, in a format that has them."""
+    points: int | None = None
+    """For its places at each table, in a format that ranks by them."""
 
 
 def places(tournament: Tournament) -> tuple[Place, ...]:
@@ -65,19 +66,25 @@ def places(tournament: Tournament) -> tuple[Place, ...]:
                 marks[side],
                 done[side],
                 lives[side],
+                merits[side][0] if rules.counts_places else None,
             )
         )
     return tuple(sorted(found, key=lambda place: (place.rank, place.mark == "removed")))
 
 
-def trophies(tournament: Tournament) -> dict[str, int]:
-    """Each winner's place."""
+def final_places(tournament: Tournament) -> dict[str, int]:
+    """Of each player who has earned one. Empty until it has finished."""
     return {
         player: place.rank
         for place in (places(tournament) if tournament.phase == "finished" else ())
-        if place.rank <= PLACES_WITH_A_TROPHY and not place.mark
+        if not place.mark
         for player in tournament.sides[place.side]
     }
+
+
+def trophies(tournament: Tournament) -> dict[str, int]:
+    """Each winner's place."""
+    return {player: rank for player, rank in final_places(tournament).items() if rank <= PLACES_WITH_A_TROPHY}
 
 
 def _matches_by_side(tournament: Tournament) -> list[list[Match]]:
@@ -90,11 +97,13 @@ def _matches_by_side(tournament: Tournament) -> list[list[Match]]:
 
 def _has_played(side: int, match: Match) -> bool:
     """An award to it counts, on the organiser's word."""
-    return bool(match.result and match.result.how in ("played", "awarded") and side in match.in_order)
+    return bool(
+        match.result and match.result.how in ("played", "reported", "awarded") and side in match.in_order
+    )
 
 
 def _mark_of(tournament: Tournament, side: int, own: list[Match], is_done: bool) -> Mark | None:
-    if any(isinstance(act, Removed) and act.player in tournament.sides[side] for act in tournament.acts):
+    if any(map(tournament.was_removed, tournament.sides[side])):
         return "removed"
     has_played = any(_has_played(side, match) for match in own)
     return "unplayed" if is_done and not has_played else None
@@ -103,7 +112,8 @@ def _mark_of(tournament: Tournament, side: int, own: list[Match], is_done: bool)
 def _has_won(tournament: Tournament, side: int, own: list[Match]) -> bool:
     """A leader must have beaten somebody in play, and in a knockout have come through the final."""
     rules = rules_of(tournament.terms)
-    has_beaten = any(_has_played(side, match) and side in match.in_order[: rules.going_on] for match in own)
+    winners = tournament.terms.seats - 1 if rules.counts_places else rules.going_on
+    has_beaten = any(_has_played(side, match) and side in match.in_order[:winners] for match in own)
     return has_beaten and (not rules.champion or rules.champion(tournament) == side)
 
 

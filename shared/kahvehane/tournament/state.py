@@ -4,28 +4,18 @@ import hashlib
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from kahvehane.table.ids import RANDOM_BYTES, TableId
 from kahvehane.tournament.events import (
-    Cancelled,
-    CheckedIn,
-    CheckInOpened,
-    Created,
+    DeadlineSet,
     Decided,
-    Drawn,
-    Entered,
-    Finished,
     OrganisersAct,
-    Paired,
     Removed,
-    Revealed,
+    ScoreClaimed,
     Side,
     Standing,
-    Started,
     Terms,
-    TournamentEvent,
-    Withdrew,
+    Waited,
 )
 
 Phase = Literal["entering", "checking_in", "playing", "finished", "cancelled"]
@@ -43,6 +33,29 @@ class Match(Struct, frozen=True, gc=False):
     place: int
     sides: tuple[int, ...]
     result: Decided | None = None
+    board: int | None = None
+    """Its number, if it is played on a real one."""
+    is_waiting: bool = False
+    """It is a league's, and its players have not met yet."""
+    revision: int = 0
+    """How often it has been corrected or paired again. A score names it, so that a stale one is refused."""
+    claims: tuple[ScoreClaimed, ...] = ()
+    waits: tuple[Waited, ...] = ()
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.round, self.place
+
+    @property
+    def needs_table(self) -> bool:
+        return not (self.result or self.board or self.is_waiting)
+
+    @property
+    def has_begun(self) -> bool:
+        """At a real board, only a score shows it."""
+        if self.result:
+            return bool(self.result.record) or self.result.how not in ("bye", "forfeit")
+        return self.needs_table or bool(self.claims)
 
     @property
     def in_order(self) -> list[int]:
@@ -80,6 +93,13 @@ class Tournament(Struct, frozen=True):
     seed: str | None = None
     entries: dict[str, int] = {}
     """How often each player has entered."""
+    check_outs: int = 0
+    seeds: tuple[str, ...] = ()
+    drawn: int = 0
+    """How many of the sides were in the draw. The others came late."""
+    revisions: dict[tuple[int, int], int] = {}
+    """For the next pairing of each match that has been unpaired."""
+    round_deadlines: dict[int, DeadlineSet] = {}
 
     @property
     def is_over(self) -> bool:
@@ -101,6 +121,9 @@ class Tournament(Struct, frozen=True):
         """Whether it has withdrawn. A pair has if either partner has."""
         return not self.withdrawn.isdisjoint(self.sides[side])
 
+    def was_removed(self, player: str) -> bool:
+        return any(isinstance(act, Removed) and act.player == player for act in self.acts)
+
     def in_round(self, number: int) -> list[Match]:
         return [match for match in self.matches.values() if match.round == number]
 
@@ -115,10 +138,6 @@ class Tournament(Struct, frozen=True):
         ).digest()
         shard = digest[-1] % self.terms.shards
         return str(TableId.new(shard, self.terms.game, self.terms.kind, digest[:RANDOM_BYTES]))
-
-
-def created(event: Created) -> Tournament:
-    return Tournament(event.tournament, event.terms, event.commitment, event.key)
 
 
 def ready_sides(tournament: Tournament) -> list[Side]:
@@ -136,49 +155,3 @@ def ready_sides(tournament: Tournament) -> list[Side]:
         elif partner and partner.partner == player and (partner.player, player) not in sides:
             sides.append((player, partner.player))
     return sides
-
-
-def evolve(tournament: Tournament, event: TournamentEvent) -> Tournament:
-    entrants = tournament.entrants
-    if isinstance(event, OrganisersAct) and event.reason is not None:
-        tournament = replace(tournament, acts=(*tournament.acts, event))
-    match event:
-        case Created():
-            return created(event)
-        case Entered(player, contribution, partner):
-            entrant = Entrant(player, contribution, partner, checked_in=tournament.phase == "checking_in")
-            entries = tournament.entries | {player: tournament.entries.get(player, 0) + 1}
-            return replace(tournament, entrants=entrants | {player: entrant}, entries=entries)
-        case CheckInOpened(deadline):
-            return replace(tournament, phase="checking_in", deadline=deadline)
-        case CheckedIn(player):
-            return replace(
-                tournament, entrants=entrants | {player: replace(entrants[player], checked_in=True)}
-            )
-        case Withdrew(player) | Removed(player):
-            if tournament.has_begun:
-                return replace(tournament, withdrawn=tournament.withdrawn | {player})
-            return replace(tournament, entrants={each: entrants[each] for each in entrants if each != player})
-        case Started():
-            playing = {player for side in ready_sides(tournament) for player in side}
-            return replace(
-                tournament,
-                phase="playing",
-                entrants={each: entrants[each] for each in entrants if each in playing},
-                left_out=tuple(each for each in entrants.values() if each.player not in playing),
-            )
-        case Drawn(sides):
-            return replace(tournament, sides=sides)
-        case Paired(number, place, sides):
-            return replace(
-                tournament, matches=tournament.matches | {(number, place): Match(number, place, sides)}
-            )
-        case Decided(number, place):
-            decided = replace(tournament.matches[number, place], result=event)
-            return replace(tournament, matches=tournament.matches | {(number, place): decided})
-        case Finished(ranking):
-            return replace(tournament, phase="finished", ranking=ranking)
-        case Cancelled():
-            return replace(tournament, phase="cancelled")
-        case Revealed(seed):
-            return replace(tournament, seed=seed)

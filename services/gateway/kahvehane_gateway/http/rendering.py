@@ -148,8 +148,11 @@ def _templates(language: str) -> Environment:
         when = datetime.fromtimestamp(milliseconds // 100 / 10, ZoneInfo(timezone))
         return format_datetime(when, "HH:mm:ss.S", locale=locale)
 
-    def day(when: date) -> str:
-        return format_date(when, "d MMM", locale=locale)
+    def day(when: date, with_year: bool = False) -> str:
+        return format_date(when, "d MMM y" if with_year else "d MMM", locale=locale)
+
+    def day_of(milliseconds: int, timezone: str) -> str:
+        return day(datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone)).date())
 
     def number(value: float, digits: int = 0) -> str:
         return format_decimal(round(value, digits), locale=locale)
@@ -164,6 +167,7 @@ def _templates(language: str) -> Environment:
         "duration": duration,
         "period": period,
         "day": day,
+        "day_of": day_of,
         "name_in": lambda player, people: people[player].labelled_name if player in people else "",
         "start": start,
         "moment": moment,

@@ -181,3 +181,11 @@ class Sessions:
             await transaction.write(*changes)
         await announce(self._bus, player, "access")
         return Nothing()
+
+
+async def require_not_muted(source: Queries, player: str) -> None:
+    query = """
+        SELECT nullif(muted_until, 'infinity'), mute_reason FROM players WHERE id = %s AND muted_until > now()
+    """
+    for until, reason in await source.rows(query, player):
+        raise sanctioned("muted", until, reason)

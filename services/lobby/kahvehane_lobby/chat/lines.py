@@ -9,14 +9,11 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database
 from kahvehane.table.decide import seat_held
-from kahvehane_lobby.accounts.sessions import no_session, sanctioned
+from kahvehane_lobby.accounts.sessions import no_session, require_not_muted
 from kahvehane_lobby.chat.log import ChatLog, Said, purge_chat
 
 PAGE = 200
 
-_MUTED = (
-    "SELECT nullif(muted_until, 'infinity'), mute_reason FROM players WHERE id = %s AND muted_until > now()"
-)
 _ERASED_OR_BLOCKED = """
     SELECT id FROM players WHERE id = ANY(%s)
     AND (name = '' OR EXISTS (SELECT FROM blocks WHERE player = %s AND blocked = id))
@@ -36,8 +33,7 @@ class TableChat:
         post = call.body
         view = await referee_at(post.table).view.ask(self._bus, ViewRequest(post.table, call.player))
         seat_held(view.table, call.player)
-        for until, reason in await self._database.rows(_MUTED, call.player):
-            raise sanctioned("muted", until, reason)
+        await require_not_muted(self._database, call.player)
         said = Said(post.id, post.table, call.player, wall_time(), post.text, post.remark)
         line = await self._log.append_once(said)
         # An erasure may have purged their lines just before this one was stored.

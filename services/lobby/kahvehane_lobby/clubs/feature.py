@@ -1,5 +1,6 @@
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.service import Service
+from kahvehane_lobby.clubs.announcements import ClubAnnouncements
 from kahvehane_lobby.clubs.changes import ClubChanges
 from kahvehane_lobby.clubs.leaving import leave_every_club, replace_banned_admins
 from kahvehane_lobby.clubs.queries import ClubQueries
@@ -8,17 +9,21 @@ from kahvehane_lobby.feature import FINISH_EVERY, Feature, list_of
 EXPORT = {
     "clubs": list_of("SELECT club, role, since FROM club_members WHERE player = id"),
     "expelled_from": "ARRAY(SELECT club FROM club_expulsions WHERE player = id)",
+    "announcements": list_of("SELECT club, text, at FROM announcements WHERE author = players.id"),
 }
 
 
 async def serve(service: Service, database: Database) -> None:
-    await service.serve_all(ClubQueries(database), ClubChanges(database, service.bus))
+    await service.serve_all(
+        ClubQueries(database), ClubChanges(database, service.bus), ClubAnnouncements(database)
+    )
     service.every(FINISH_EVERY, lambda: replace_banned_admins(database))
 
 
 async def erase(transaction: Transaction, player: str) -> None:
     await leave_every_club(transaction, player)
     await transaction.rows("DELETE FROM club_expulsions WHERE player = %s", player)
+    await transaction.rows("DELETE FROM announcements WHERE author = %s", player)
 
 
 FEATURE = Feature(serve, EXPORT, erase, titles="SELECT id, name FROM clubs WHERE NOT hidden")

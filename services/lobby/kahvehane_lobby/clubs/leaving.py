@@ -2,7 +2,7 @@
 
 from kahvehane.contracts.clubs import EXPELLED
 from kahvehane.runtime.database import Database, Transaction
-from kahvehane.runtime.outbox import queue_notices
+from kahvehane.runtime.outbox import queue_notices, withdraw_notices
 from kahvehane_lobby.clubs.roles import role_in
 from kahvehane_lobby.departures.standing import departure
 
@@ -46,6 +46,7 @@ async def revoke_links(transaction: Transaction, club: str) -> None:
     """Every admin knows the club's links, so they end when one stops being an admin."""
     await transaction.rows("UPDATE clubs SET invitation = NULL WHERE id = %s", club)
     await transaction.rows(_END_TELEVISION, club)
+    await transaction.rows("UPDATE seasons SET television = NULL WHERE club = %s", club)
 
 
 async def close_club(transaction: Transaction, club: str) -> None:
@@ -54,6 +55,8 @@ async def close_club(transaction: Transaction, club: str) -> None:
     await revoke_links(transaction, club)
     await transaction.rows(_FORGET_REASONS, club)
     await transaction.rows(_END_TOURNAMENTS, club)
+    await transaction.rows("DELETE FROM named_players WHERE owner = %s", club)
+    await transaction.write(withdraw_notices(f"announcement/{club}"))
     await transaction.rows("DELETE FROM clubs WHERE id = %s", club)
 
 

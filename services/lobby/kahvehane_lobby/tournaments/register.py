@@ -1,9 +1,11 @@
 """A tournament's name, its organiser's reasons, and its link for a television."""
 
 from collections import defaultdict
+from typing import get_args
 
 from kahvehane.contracts import Nothing, PlayerRequest, tournaments
 from kahvehane.contracts.tournaments import (
+    ClubNews,
     TelevisionChange,
     TournamentDetails,
     TournamentNote,
@@ -13,6 +15,7 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Batch, Database, Transaction
 from kahvehane.runtime.jobs import run_for_each
+from kahvehane.runtime.outbox import queue_notices, told_again
 from kahvehane_lobby.clubs.roles import lock_as_admin, standings_in
 from kahvehane_lobby.departures.standing import departure
 
@@ -29,6 +32,8 @@ _ADD_TABLES = "INSERT INTO club_tables SELECT unnest(%s::text[]), %s ON CONFLICT
 _OUTSIDERS = """
     SELECT unnest(%s::text[]) EXCEPT SELECT player FROM club_members WHERE club = %s AND role <> 'applicant'
 """
+_TOLD = "UPDATE tournaments SET told = %s WHERE id = %s AND told < %s RETURNING id"
+_MEMBERS_BUT = "SELECT player FROM club_members WHERE club = %s AND role <> 'applicant' AND player <> ALL(%s)"
 _DETAILS = "SELECT id, name, hidden, television FROM tournaments WHERE id = ANY(%s)"
 _REASONS = "SELECT tournament, act, reason FROM tournament_reasons WHERE tournament = ANY(%s)"
 _TELEVISION = "UPDATE tournaments SET television = %s, television_by = %s WHERE id = %s"
@@ -54,6 +59,7 @@ class TournamentRegister:
                 await transaction.rows(_ADD_TABLES, call.tables, call.club)
                 for outsider in await transaction.column(_OUTSIDERS, call.entrants, call.club):
                     await transaction.write(departure(outsider, call.club))
+                await _tell_members(transaction, call)
         return Nothing()
 
     @handles(tournaments.TOURNAMENT_DETAILS)
@@ -93,6 +99,20 @@ class TournamentRegister:
         await run_for_each(
             call_off, await self._database.column("SELECT id FROM tournaments WHERE is_closing")
         )
+
+
+async def _tell_members(transaction: Transaction, note: TournamentNote) -> None:
+    """Once of each piece of news, however many notes bring it. Entrants have notices of their own."""
+    if not note.news:
+        return
+    stage = 1 + get_args(ClubNews).index(note.news)
+    if not await transaction.rows(_TOLD, stage, note.tournament, stage):
+        return
+    members = await transaction.column(_MEMBERS_BUT, note.club, [note.organiser or "", *note.entrants])
+    notices = [tournaments.NEW_IN_CLUB.to(each, note.tournament, case=note.news) for each in members]
+    if note.news == "check_in":
+        notices = list(map(told_again, notices))
+    await transaction.write(queue_notices(f"club/{note.tournament}", [] if note.news == "begun" else notices))
 
 
 async def _add_words(transaction: Transaction, note: TournamentNote) -> None:

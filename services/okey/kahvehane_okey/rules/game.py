@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import Audience, Game, read_options
+from kahvehane.table.game import Audience, Game, Scoring, read_options
 from kahvehane_okey.rules import decide, options
 from kahvehane_okey.rules.commands import Leave, OkeyCommand
 from kahvehane_okey.rules.deal import SEATS
@@ -22,6 +22,7 @@ class Okey:
     command_type: Any = OkeyCommand
     settings_type: Any = options.OkeySettings
     leave_command = Leave()
+    scoring = Scoring("points")
 
     setup = staticmethod(options.setup)
     needs = staticmethod(decide.needs)

@@ -24,6 +24,7 @@ _POSITIONS: list[tuple[str, str, LiteralString]] = [
     ("projections", RESULT_STREAM, "SELECT sequence FROM projections.position"),
     ("tournaments", RESULT_STREAM, "SELECT results FROM tournaments.positions"),
     ("tournaments", TOURNAMENT_STREAM, "SELECT tournaments FROM tournaments.positions"),
+    ("tournaments", TOURNAMENT_STREAM, "SELECT sequence FROM tournaments.director_position"),
 ]
 _MARK = """
     INSERT INTO identity (id, state) VALUES (%s, %s)

@@ -16,6 +16,7 @@ from kahvehane.contracts.rewards import (
     PastMatches,
     PlayerQuery,
     Profile,
+    RatingQuery,
     Rewards,
     Share,
     Standing,
@@ -99,6 +100,13 @@ class RewardQueries:
             Standing, _STANDING, call.player, installed.rating_pool(call.body)
         )
         return found[0].rating if found else FIRST_RATING
+
+    async def by_rating(self, call: RatingQuery) -> list[str]:
+        query = """
+            SELECT player FROM standings WHERE player = ANY(%s) AND game = %s AND wins + losses > 0
+            ORDER BY rating DESC, wins DESC, player
+        """
+        return await self._database.column(query, call.players, installed.rating_pool(call.game))
 
     async def profile(self, call: PlayerQuery) -> Profile:
         return Profile(

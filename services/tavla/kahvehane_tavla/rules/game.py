@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Event, Setup
-from kahvehane.table.game import Audience, DiceRolls, Game, read_options
+from kahvehane.table.game import Audience, DiceRolls, Game, Scoring, read_options
 from kahvehane_tavla.rules import decide, options
 from kahvehane_tavla.rules.advice import Hint, Review
 from kahvehane_tavla.rules.commands import ResignMatch, TavlaCommand
@@ -25,6 +25,7 @@ class Tavla:
     hint_type = Hint
     review_type = Review
     leave_command = ResignMatch()
+    scoring = Scoring("length", overshoot=1)
     dice = DiceRolls(frozenset({"opening_rolled", "rolled"}), count_in=lambda match: match.rolls)
 
     setup = staticmethod(options.setup)

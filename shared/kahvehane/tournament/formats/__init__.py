@@ -15,7 +15,9 @@ DEFAULT_FORMAT = "knockout"
 
 def rules_of(terms: Terms) -> Format:
     chosen = FORMATS[terms.format]
-    return chosen.for_four_seats if chosen.for_four_seats and terms.is_by_tables else chosen
+    if terms.is_by_tables:
+        return chosen.for_four_seats or chosen
+    return chosen.for_pairs if chosen.for_pairs and terms.side_size > 1 else chosen
 
 
 def standings(tournament: Tournament) -> tuple[Standing, ...]:

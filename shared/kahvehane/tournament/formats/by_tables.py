@@ -43,4 +43,12 @@ def champion(tournament: Tournament) -> int | None:
     return winner_of(tournament, tournament.last_round)
 
 
-BY_TABLES = Format("knockout", pairings, merits, going_on=GO_ON, goes_on=goes_on, champion=champion)
+BY_TABLES = Format(
+    "knockout",
+    pairings,
+    merits,
+    options=("finals", "seeding"),
+    going_on=GO_ON,
+    goes_on=goes_on,
+    champion=champion,
+)

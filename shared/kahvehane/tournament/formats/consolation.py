@@ -88,7 +88,7 @@ FORMAT = Format(
     "consolation",
     pairings,
     merits,
-    options=("third_place",),
+    options=("third_place", "finals", "seeding"),
     brackets=drawn_as,
     goes_on=goes_on,
     champion=knockout.champion,

@@ -1,5 +1,6 @@
 """Round robins in groups, and then a knockout of the first two of each."""
 
+from functools import partial
 from math import ceil
 
 from kahvehane.tournament.events import Paired, Terms
@@ -97,9 +98,11 @@ FORMAT = Format(
     "groups",
     pairings,
     merits,
-    options=("third_place", "group_size"),
+    options=("third_place", "group_size", "finals", "seeding"),
+    vacancies=partial(round_robin.rest_in_first_round, pairings),
     brackets=drawn_as,
     groups=tables_of,
+    pairs_by_scores=True,
     goes_on=goes_on,
     champion=champion,
 )

@@ -38,7 +38,7 @@ FORMAT = Format(
     "knockout",
     pairings,
     merits,
-    options=("third_place",),
+    options=("third_place", "finals", "seeding"),
     brackets=drawn_as,
     goes_on=goes_on,
     champion=champion,

@@ -7,6 +7,7 @@ from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
 from kahvehane.tournament.formats.matching import (
     BYE,
+    are_seeds_at_the_start,
     as_round,
     best_matching,
     meetings_in,
@@ -49,6 +50,7 @@ def pairings(tournament: Tournament) -> list[Paired]:
     for one, other in combinations(nodes, 2):
         gap = 0 if other == BYE else left[one] - left[other]
         cost = _COST_OF_MEETING_AGAIN * meetings[frozenset((one, other))] + gap**2
+        cost += are_seeds_at_the_start(tournament, number, one, other)
         weights[one, other] = weight_of(cost, salt, one, other)
     pairs = best_matching(nodes, weights)
     pairs.sort(key=lambda pair: (BYE in pair, -left[pair[0]] - left.get(pair[1], 0), pair))
@@ -65,4 +67,11 @@ def champion(tournament: Tournament) -> int | None:
     return next(iter(_still_in(tournament)), None)
 
 
-FORMAT = Format("lives", pairings, merits, options=("lives",), champion=champion, lives_left=lives_left)
+FORMAT = Format(
+    "lives",
+    pairings,
+    merits,
+    options=("lives", "finals", "seeding"),
+    champion=champion,
+    lives_left=lives_left,
+)

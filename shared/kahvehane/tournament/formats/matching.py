@@ -18,6 +18,10 @@ def meetings_in(tournament: Tournament) -> Counter[frozenset[int]]:
     return Counter(frozenset((*match.sides, BYE)[:2]) for match in tournament.matches.values())
 
 
+def are_seeds_at_the_start(tournament: Tournament, number: int, one: int, other: int) -> bool:
+    return number == 1 and all(0 <= side < len(tournament.seeds) for side in (one, other))
+
+
 def salt_for(tournament: Tournament, number: int) -> str:
     order = ",".join(player for side in tournament.sides for player in side)
     return hashlib.sha256(f"{number}|{order}".encode()).hexdigest()

@@ -1,7 +1,10 @@
 """Round robin, by the circle method. A round begins when the one before it is over."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+
+from msgspec.structs import replace
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
@@ -28,6 +31,26 @@ def pairings(tournament: Tournament) -> list[Paired]:
     return [Paired(number, place, pair) for place, pair in enumerate(pairs)]
 
 
+def fixtures(tournament: Tournament) -> list[Paired]:
+    sides = len(tournament.sides)
+    return [
+        Paired(number, place, pair)
+        for number in range(tournament.last_round + 1, rounds_for(sides) + 1)
+        for place, pair in enumerate(pairs_in(number, sides))
+    ]
+
+
+def rest_in_first_round(pair: Callable[[Tournament], list[Paired]], tournament: Tournament) -> list[Paired]:
+    """A latecomer meets whoever rests, if that leaves the first round's other matches as they are."""
+    latecomer = len(tournament.sides)
+    paired = {match.sides for match in tournament.matches.values()}
+    wanted = {each.sides for each in pair(replace(tournament, sides=(*tournament.sides, ()), matches={}))}
+    if tournament.last_round > 1 or len(wanted) != len(paired) + 1 or not paired < wanted:
+        return []
+    [added] = wanted - paired
+    return [Paired(1, len(paired), added[:1])] if added[1] == latecomer else []
+
+
 def merits(tournament: Tournament) -> list[tuple[int, ...]]:
     return merits_in(tournament.matches.values(), len(tournament.sides))
 
@@ -45,4 +68,13 @@ def merits_in(matches: Collection[Match], sides: int) -> list[tuple[int, ...]]:
     return [(wins[side], among_tied[side], difference[side]) for side in range(sides)]
 
 
-FORMAT = Format("round_robin", pairings, merits, ("wins among tied", "difference"), max_players=12)
+FORMAT = Format(
+    "round_robin",
+    pairings,
+    merits,
+    ("wins among tied", "difference"),
+    max_players=20,
+    options=("round_days",),
+    vacancies=partial(rest_in_first_round, pairings),
+    fixtures=fixtures,
+)

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import combinations
 
 from kahvehane.tournament.events import Paired
 from kahvehane.tournament.format import Format
+from kahvehane.tournament.formats import swiss_tables
 from kahvehane.tournament.formats.brackets import rounds_for
 from kahvehane.tournament.formats.matching import (
     BYE,
     Pair,
+    are_seeds_at_the_start,
     as_round,
     best_matching,
     meetings_in,
@@ -22,7 +25,7 @@ _SMALL_FIELD = 8
 
 
 def rounds_of(tournament: Tournament) -> int:
-    sides = len(tournament.sides)
+    sides = tournament.drawn
     return min(tournament.terms.rounds or rounds_for(sides) + 1, sides - 1)
 
 
@@ -39,8 +42,12 @@ def pairings(tournament: Tournament) -> list[Paired]:
     met = meetings_in(tournament)
     nodes = playing + [BYE] * (len(playing) % 2)
     salt = salt_for(tournament, number)
+
+    def cost_of(one: int, other: int) -> int:
+        return (wins[one] - wins[other]) ** 2 + are_seeds_at_the_start(tournament, number, one, other)
+
     weights = {
-        (one, other): weight_of((wins[one] - wins[other]) ** 2, salt, one, other)
+        (one, other): weight_of(cost_of(one, other), salt, one, other)
         for one, other in combinations(nodes, 2)
         if frozenset((one, other)) not in met
     }
@@ -62,6 +69,12 @@ def merits(tournament: Tournament) -> list[tuple[int, ...]]:
             buchholz[one] += wins[other]
             buchholz[other] += wins[one]
     return [(wins[side], buchholz[side]) for side in range(len(tournament.sides))]
+
+
+def merits_of_pairs(tournament: Tournament) -> list[tuple[int, ...]]:
+    """Wins, then the game's own points."""
+    points = swiss_tables.game_points(tournament)
+    return [(wins, points[side]) for side, (wins, _) in enumerate(merits(tournament))]
 
 
 def _best_that_leaves_room(nodes: list[int], weights: dict[Pair, int], rounds_after: int) -> list[Pair]:
@@ -87,4 +100,16 @@ def _matchings(nodes: list[int], allowed: Collection[Pair]) -> Iterator[list[Pai
                 yield [(nodes[0], other), *rest]
 
 
-FORMAT = Format("swiss", pairings, merits, ("buchholz",), options=("rounds",), withdraws_no_shows=True)
+_FOR_TWO = Format(
+    "swiss",
+    pairings,
+    merits,
+    ("buchholz",),
+    options=("rounds", "seeding", "round_days"),
+    vacancies=partial(swiss_tables.in_first_half, rounds_of),
+    withdraws_no_shows=True,
+)
+FORMAT = _FOR_TWO._replace(
+    for_pairs=_FOR_TWO._replace(merits=merits_of_pairs, tiebreaks=("game points",)),
+    for_four_seats=swiss_tables.BY_TABLES,
+)

@@ -1,11 +1,14 @@
 """Clubs and their members."""
 
+import hashlib
 import secrets
 
 from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, Search, clubs
 from kahvehane.contracts.clubs import (
+    AnnouncementChange,
+    Announcements,
     Appointment,
     Club,
     ClubDetails,
@@ -14,15 +17,19 @@ from kahvehane.contracts.clubs import (
     Clubs,
     InvitationChange,
     JoinClub,
+    NewAnnouncement,
     NewClub,
     RoleChange,
 )
 from kahvehane.contracts.tables import CLUB_TABLES
 from kahvehane.plugins.web import Rate
+from kahvehane_gateway.http.club_tables import shut_out_of_club
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
 
 _TELLS_EVERY_MEMBER = Rate(burst=30, per_second=0.1)
+_NOTIFIES_EVERY_MEMBER = Rate(burst=10, per_second=1 / 600)
+_ANNOUNCEMENT_BYTES = 16_000
 
 api = Endpoints("clubs", {"club": {"type": "string", "pattern": "^[0-9a-f]+$"}})
 
@@ -85,6 +92,38 @@ async def remove_member(context: RequestContext) -> Nothing:
     """Leave; or as an admin, remove a member or refuse an applicant."""
     change = RoleChange(club_in_path(context), (await context.named_player()).id, None)
     return await context.ask_as_player(clubs.CHANGE_ROLE, change)
+
+
+@api("GET", "/clubs/{club}/announcements")
+async def announcements(context: RequestContext) -> Announcements:
+    """For its members: the club's last 20 announcements, the latest first."""
+    club_id = club_in_path(context)
+    standing = await context.ask(clubs.STANDING, ClubQuery(club_id, context.visitor_id))
+    if not (standing.is_member or context.is_moderator):
+        raise shut_out_of_club(context)
+    return Announcements(await context.ask(clubs.ANNOUNCEMENTS, club_id))
+
+
+@api(
+    "POST",
+    "/clubs/{club}/announcements",
+    status=201,
+    max_bytes=_ANNOUNCEMENT_BYTES,
+    rate=_NOTIFIES_EVERY_MEMBER,
+)
+async def announce(context: RequestContext, body: NewAnnouncement) -> Announcements:
+    """An admin posts an announcement, and every member is told. The same `id` posts it once."""
+    club_id = club_in_path(context)
+    announcement = hashlib.sha256(f"{club_id}|{context.me.id}|{body.id}".encode()).hexdigest()[:16]
+    await context.ask_as_player(clubs.ANNOUNCE, AnnouncementChange(club_id, announcement, body.text))
+    return await announcements(context)
+
+
+@api("DELETE", "/clubs/{club}/announcements/{id}")
+async def delete_announcement(context: RequestContext) -> Nothing:
+    """An admin deletes an announcement."""
+    change = AnnouncementChange(club_in_path(context), context.path_part("id"), None)
+    return await context.ask_as_player(clubs.ANNOUNCE, change)
 
 
 async def club_called(context: RequestContext, club_id: str, invitation: str = "", member: str = "") -> Club:

@@ -1,8 +1,12 @@
 """The list of clubs, and a club's page."""
 
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
 from aiohttp import web
 
-from kahvehane.contracts.clubs import Member
+from kahvehane.contracts.clubs import ANNOUNCEMENTS, Member
+from kahvehane.contracts.seasons import SEASONS, SeasonRules
 from kahvehane_gateway.features.clubs.api import club_called, find_clubs
 from kahvehane_gateway.features.tournaments.api import if_available, tournaments_in
 from kahvehane_gateway.http.context import RequestContext
@@ -10,6 +14,7 @@ from kahvehane_gateway.http.pages import Pages
 from kahvehane_gateway.http.rendering import render
 
 MEMBERS_ON_A_PAGE = 50
+_USUAL_SEASON = timedelta(days=182)
 
 pages = Pages()
 
@@ -30,11 +35,16 @@ async def club_page(context: RequestContext) -> web.Response:
     members = sorted(club.members, key=_order)
     offset = context.number("offset")
     next_offset = offset + MEMBERS_ON_A_PAGE
+    today = datetime.now(ZoneInfo(context.app.settings.timezone)).date()
     return render(
         context,
         "clubs/page.html",
         club=club,
         tournaments=events,
+        announcements=await context.ask(ANNOUNCEMENTS, club.id) if is_inside else [],
+        seasons=await context.ask(SEASONS, club.id) if is_inside else [],
+        today=today,
+        usual_season=SeasonRules("", today, today + _USUAL_SEASON),
         invitation=invitation,
         query=context.text("q"),
         members=members[offset:next_offset],

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Awaitable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from icalendar import Calendar, Event
 from msgspec import Raw
@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, accounts, fairness, tournaments
 from kahvehane.contracts.clubs import CLUBS_OF, MEMBERS_ONLY
+from kahvehane.contracts.named_players import NAMES_OF_ACCOUNT
 from kahvehane.contracts.tables import NO_BOTS
 from kahvehane.contracts.tournaments import (
     Act,
@@ -26,18 +27,20 @@ from kahvehane.contracts.tournaments import (
     Tournaments,
     TournamentSummary,
     TournamentView,
+    Waiting,
 )
 from kahvehane.messaging.bus import Unavailable
-from kahvehane.messaging.calls import Call
 from kahvehane.plugins.web import Rate
 from kahvehane.records.tournament import TournamentRecord
 from kahvehane.refusal import Refused
-from kahvehane.tournament.events import key_of
 from kahvehane.tournament.formats import rules_of
 from kahvehane_gateway.features.clubs.api import club_called
+from kahvehane_gateway.features.tournaments.view import own_id_in, people_in, view_of, with_words
 from kahvehane_gateway.features.tournaments.visibility import (
     TournamentAccess,
+    ask_as_organiser,
     named_for_asker,
+    organised_by_me,
     tournament_called,
     tournament_in_path,
 )
@@ -45,7 +48,6 @@ from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Download, Endpoints
 from kahvehane_gateway.http.spreadsheets import as_csv, csv_word
 
-T = TypeVar("T")
 _USUAL_LENGTH = timedelta(hours=2)
 _RECORDS = Rate(burst=20, per_second=0.5)
 
@@ -58,7 +60,7 @@ api = Endpoints("tournaments", {"tournament": {"type": "string", "pattern": "^[a
 async def list_tournaments(context: RequestContext) -> Tournaments:
     """The listed ones and your own, or a club's: those to come or under way, and then last week's."""
     if (club := context.text("club")) and not context.is_moderator:
-        await _require_role(context, club, "admin", "member")
+        await require_role(context, club, "admin", "member")
     return await tournaments_in(context, club or None)
 
 
@@ -68,10 +70,10 @@ async def organise(context: RequestContext, body: NewTournament) -> TournamentVi
     if not context.me.registered:
         raise accounts.NOT_REGISTERED("only a registered player can organise a tournament")
     if body.club is not None:
-        await _require_role(context, body.club, "admin")
+        await require_role(context, body.club, "admin")
     context.app.limits.new_tournaments.of(context.me.id).take_or_refuse()
     made = await context.ask_as_player(tournaments.CREATE, body)
-    return _with_words(made, await tournament_called(context, made.id))
+    return with_words(made, await tournament_called(context, made.id))
 
 
 @api("GET", "/tournaments/{tournament}")
@@ -93,6 +95,8 @@ async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
         if body.partner not in (entrant.player for entrant in entrants):
             body = replace(body, partner=(await context.ask(accounts.PLAYER_CALLED, body.partner)).id)
     context.app.limits.take_entry(context.me.id, context.caller.address)
+    if await _has_entered_by_name(context, access):
+        raise Refused("already_entered", "the organiser has entered you by name")
     return await context.ask(tournaments.ENTER, Request(access.id, context.me.id, body))
 
 
@@ -110,28 +114,38 @@ async def check_in(context: RequestContext) -> Nothing:
     return await context.ask(tournaments.CHECK_IN, Request(access.id, context.me.id, Nothing()))
 
 
+@api("PUT", "/tournaments/{tournament}/waiting")
+async def wait_for_opponent(context: RequestContext, body: Waiting) -> Nothing:
+    """In a league, say that you are ready for 10 minutes. The table opens when your opponent says so too."""
+    access = await tournament_in_path(context)
+    return await context.ask(tournaments.WAIT_FOR_OPPONENT, Request(access.id, context.me.id, body))
+
+
 @api("POST", "/tournaments/{tournament}/start")
 async def start_early(context: RequestContext, body: Act) -> Nothing:
-    """An organiser starts it now. Before check-in has opened, everybody who has entered plays."""
-    return await _organise(context, tournaments.START, body)
+    """An organiser starts it now. Before check-in has opened, everybody who has entered plays.
+
+    On real boards the `reason` may be empty.
+    """
+    return await ask_as_organiser(context, tournaments.START, body)
 
 
 @api("POST", "/tournaments/{tournament}/removals")
 async def remove_entrant(context: RequestContext, body: Removal) -> Nothing:
     """An organiser removes a player."""
-    return await _organise(context, tournaments.REMOVE, body)
+    return await ask_as_organiser(context, tournaments.REMOVE, body)
 
 
 @api("POST", "/tournaments/{tournament}/awards")
 async def award_match(context: RequestContext, body: Award) -> Nothing:
     """An organiser decides a match. Its table is closed, and earns nothing."""
-    return await _organise(context, tournaments.AWARD, body)
+    return await ask_as_organiser(context, tournaments.AWARD, body)
 
 
 @api("POST", "/tournaments/{tournament}/cancellation", idempotent=True)
 async def cancel_tournament(context: RequestContext, body: Act) -> Nothing:
     """An organiser cancels the tournament."""
-    return await _organise(context, tournaments.CANCEL, body)
+    return await ask_as_organiser(context, tournaments.CANCEL, body)
 
 
 @api("POST", "/tournaments/{tournament}/television")
@@ -158,13 +172,15 @@ async def tournament_record(context: RequestContext) -> Raw:
 async def results_as_csv(context: RequestContext) -> Download:
     """The standings, as CSV."""
     found = await tournament(context)
-    people = await context.players(entrant.player for entrant in found.entrants)
-    tiebreaks = rules_of(found.terms).tiebreaks
+    people = await people_in(context, found)
+    rules = rules_of(found.terms)
+    tiebreaks = rules.tiebreaks
     rows: list[list[str | int]] = [
         [
             "" if standing.mark else standing.rank,
             people[player].labelled_name if player in people else "",
             standing.wins,
+            *([] if standing.points is None else [standing.points]),
             *standing.tiebreaks,
             standing.byes,
             csv_word(context, standing.settled_by or ""),
@@ -173,7 +189,16 @@ async def results_as_csv(context: RequestContext) -> Download:
         for standing in found.standings
         for player in found.sides[standing.side]
     ]
-    header = ("rank", "player", "wins", *tiebreaks, "byes", "settled by", "note")
+    header = (
+        "rank",
+        "player",
+        "wins",
+        *["place points"] * rules.counts_places,
+        *tiebreaks,
+        "byes",
+        "settled by",
+        "note",
+    )
     return await as_csv(context, f"tournament-{found.id}", header, rows)
 
 
@@ -211,7 +236,7 @@ async def tournaments_in(context: RequestContext, club: str | None) -> Tournamen
 
 async def trophies_of(context: RequestContext, player: str) -> Tournaments:
     """Anyone may ask, so the club and the organiser stay out of it."""
-    found = await context.ask(tournaments.TROPHIES, player)
+    found = await context.ask(tournaments.TROPHIES, await _with_joined_names(context, player))
     return Tournaments(
         [
             replace(
@@ -224,51 +249,26 @@ async def trophies_of(context: RequestContext, player: str) -> Tournaments:
     )
 
 
-async def view_of(context: RequestContext, access: TournamentAccess) -> TournamentView:
-    return _with_words(await context.ask(tournaments.VIEW, access.id), access)
-
-
-def _with_words(view: TournamentView, access: TournamentAccess) -> TournamentView:
-    """Words come from the lobby, and never from an old log, where no erasure or moderator reaches them."""
-    details = access.details
-    return replace(
-        view,
-        terms=replace(view.terms, name=details.name),
-        acts=tuple(replace(act, reason=details.reasons.get(key_of(act), "")) for act in view.acts),
-        matches=[
-            replace(match, result=replace(match.result, reason=details.reasons.get(key_of(match.result), "")))
-            if match.result and match.result.how == "awarded"
-            else match
-            for match in view.matches
-        ],
-        hidden=details.hidden,
-        may_organise=access.may_organise,
-        television=details.television if access.may_organise else None,
-    )
-
-
-async def _organise(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
-    player = context.me.id
-    return await context.ask(call, Request(await _organised_by_me(context), player, body))
-
-
 async def _change_television(context: RequestContext, key: str | None) -> Nothing:
-    change = TelevisionChange(await _organised_by_me(context), key)
+    change = TelevisionChange((await organised_by_me(context)).id, key)
     return await context.ask_as_player(tournaments.CHANGE_TELEVISION, change)
 
 
-async def _organised_by_me(context: RequestContext) -> str:
-    access = await tournament_in_path(context)
-    if not access.may_organise:
-        raise tournaments.NOT_ORGANISER()
-    return access.id
+async def _with_joined_names(context: RequestContext, player: str) -> list[str]:
+    return [player, *(each.id for each in await context.ask(NAMES_OF_ACCOUNT, player))]
+
+
+async def _has_entered_by_name(context: RequestContext, access: TournamentAccess) -> bool:
+    if not (context.me.registered and len(await _with_joined_names(context, context.me.id)) > 1):
+        return False
+    return own_id_in(context, await view_of(context, access)) != context.me.id
 
 
 async def _is_a_bot(context: RequestContext, player: str | None) -> bool:
     return bool(player and (await context.players([player]))[player].bot)
 
 
-async def _require_role(context: RequestContext, club: str, *roles: str) -> None:
+async def require_role(context: RequestContext, club: str, *roles: str) -> None:
     if (await club_called(context, club)).my_role not in roles:
         code = "members_only" if "member" in roles else "admins_only"
         raise Refused(code, f"this is for the club's {roles[-1]}s")
@@ -283,7 +283,7 @@ async def if_available(listing: Awaitable[Tournaments]) -> list[TournamentSummar
 
 @api.export
 async def export(context: RequestContext) -> dict[str, Any]:
-    entered = await context.ask(tournaments.ENTERED_BY, context.me.id)
+    entered = await context.ask(tournaments.ENTERED_BY, await _with_joined_names(context, context.me.id))
     return {
         "tournaments": [
             each for each, _ in await named_for_asker(context, entered.tournaments, context.me.id)

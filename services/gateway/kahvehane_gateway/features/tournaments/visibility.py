@@ -1,20 +1,24 @@
 """Who may see or organise a tournament."""
 
 import hmac
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from kahvehane.contracts import tournaments
+from kahvehane.contracts import Nothing, tournaments
 from kahvehane.contracts.tournaments import (
+    Request,
     SummaryQuery,
     TournamentDetails,
     TournamentQuery,
     TournamentSummary,
 )
 from kahvehane.log.tournaments import SPELLING, no_such_tournament
+from kahvehane.messaging.calls import Call
 from kahvehane_gateway.http.club_tables import shut_out_of_club
 from kahvehane_gateway.http.context import RequestContext
+
+T = TypeVar("T")
 
 
 class TournamentAccess(NamedTuple):
@@ -49,6 +53,18 @@ async def tournament_called(
     else:
         may_organise = bool(context.visitor) and summary.terms.organiser == context.visitor_id
     return TournamentAccess(tournament_id, summary, details, may_organise)
+
+
+async def organised_by_me(context: RequestContext) -> TournamentAccess:
+    access = await tournament_in_path(context)
+    if not access.may_organise:
+        raise tournaments.NOT_ORGANISER()
+    return access
+
+
+async def ask_as_organiser(context: RequestContext, call: Call[Request[T], Nothing], body: T) -> Nothing:
+    player = context.me.id
+    return await context.ask(call, Request((await organised_by_me(context)).id, player, body))
 
 
 async def named_for_asker(

@@ -6,25 +6,36 @@ import { withBase } from "./base-path.js";
 /** @type {WeakSet<HTMLFormElement>} */
 const wired = new WeakSet();
 
+/** @param {string} text */
+const numbersIn = (text) =>
+  text
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(Number);
+
 /**
  * The value of a `data-merge` field is JSON, with several of the body's members.
  * The `data-list` boxes of one name give a list of the values that are ticked.
+ * The `data-numbers` fields of one name, before any dot, give a list of the numbers in them.
  * @param {HTMLFormElement} form
  */
 function bodyOf(form) {
   const body = JSON.parse(form.dataset.body ?? "{}");
   if (body.id === null) body.id = randomHex(12);
+  if (body.contribution === null) body.contribution = randomHex(32);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
     if (field.type === "radio" && !field.checked) continue;
     if ("merge" in field.dataset) Object.assign(body, JSON.parse(field.value));
     else if ("list" in field.dataset)
       body[field.name] = [...(body[field.name] ?? []), ...(field.checked ? [JSON.parse(field.value)] : [])];
+    else if ("numbers" in field.dataset) (body[field.name.split(".")[0]] ??= []).push(...numbersIn(field.value));
+    else if (field.type === "number") body[field.name] = field.value ? field.valueAsNumber : null;
     else body[field.name] = field.type === "checkbox" ? field.checked : field.value;
   }
   return body;
 }
 
-/** Put the answer's values into an address such as "/t/{table.id}". @param {string} address @param {any} answer */
+/** Put a body's or an answer's values into an address such as "/t/{table.id}". @param {string} address @param {any} answer */
 const filledIn = (address, answer) =>
   address.replace(/\{([\w.]+)\}/g, (_, /** @type {string} */ path) =>
     path.split(".").reduce((part, key) => part[key], answer),
@@ -55,7 +66,8 @@ export function wireActions(done) {
       // A box may be ticked while the last is being saved.
       for (let sent = ""; sent !== fields() && (!sent || onChange !== undefined);) {
         sent = fields();
-        answer = await call(method, path, bodyOf(form));
+        const body = bodyOf(form);
+        answer = await call(method, filledIn(path, body), body);
       }
       if (then) location.assign(withBase(filledIn(then, answer)));
       else if (onChange === undefined) {

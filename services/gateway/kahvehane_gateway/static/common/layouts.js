@@ -14,4 +14,5 @@ export const LAYOUTS = {
 export const PREFERENCES = {
   night: "(prefers-color-scheme: dark)",
   calm: "(prefers-reduced-motion: reduce)",
+  paper: "print",
 };

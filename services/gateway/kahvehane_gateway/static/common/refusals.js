@@ -15,20 +15,22 @@ export class Refused extends Error {
     const ending = until && t("It ends on {time}.", { time });
     const why =
       ["muted", "banned"].includes(code) && facts.reason && t("The reason: {reason}", { reason: facts.reason });
-    super([wordsFor(code), ending, why].filter(Boolean).join(" "));
+    super([wordsFor(code, facts), ending, why].filter(Boolean).join(" "));
     this.facts = facts;
     this.code = code;
   }
 }
 
-/** @type {Record<string, string>} */
+/** @typedef {Record<string, string | ((facts: Record<string, any>) => string)>} Words */
+
+/** @type {Words} */
 const gameWords = {};
 
-/** For the codes of the page's game. @param {Record<string, string>} words */
+/** For the codes of the page's game. @param {Words} words */
 export const addRefusalWords = (words) => Object.assign(gameWords, words);
 
-/** @param {string} code */
-export function wordsFor(code) {
+/** @param {string} code @param {Record<string, any>} [facts] */
+export function wordsFor(code, facts = {}) {
   /** @type {Record<string, string>} */
   const words = {
     admins_only: t("Only the club's admins can do that."),
@@ -37,6 +39,8 @@ export function wordsFor(code) {
     already_registered: t("You are registered already. Please reload the page."),
     bad_options: t("These options do not go together here."),
     bad_origin: t("This page was opened at an address that the site does not expect."),
+    bad_season_days: t("A season ends after it begins, and lasts two years at most."),
+    bad_season_points: t("No place can earn more points than a better one."),
     banned: t("A moderator has banned this account."),
     blocked: t("One of you has blocked the other."),
     busy: t("The coffeehouse is very crowded just now. Please try again."),
@@ -109,6 +113,7 @@ export function wordsFor(code) {
     too_many_tables: t("You have too many tables waiting. Close one first."),
     too_many_tokens: t("You have too many tokens. Revoke one first."),
     too_slow: t("Your connection is too slow just now. Please try again."),
+    too_many_seasons: t("The club has too many seasons. Delete an old one."),
     tournament_table: t("A tournament's table cannot be closed or played again."),
     unavailable: t("The coffeehouse cannot be reached just now. Please try again."),
     unknown_push_service: t("This site does not send to your browser's push service."),
@@ -118,5 +123,6 @@ export function wordsFor(code) {
     wrong_recovery_code: t("The name or the recovery code is wrong."),
     yourself: t("That is you."),
   };
-  return gameWords[code] ?? words[code] ?? t("That did not work ({code}).", { code });
+  const found = gameWords[code] ?? words[code] ?? t("That did not work ({code}).", { code });
+  return typeof found === "string" ? found : found(facts);
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Setup
-from kahvehane.table.game import Audience, Game, read_options
+from kahvehane.table.game import Audience, Game, Scoring, read_options
 from kahvehane_okey.rules.commands import Leave
 from kahvehane_okey.rules.events import Cleared, PrivateEvent
 from kahvehane_okey.rules.game import deals_in
@@ -24,6 +24,7 @@ class Yuzbir:
     command_type: Any = YuzbirCommand
     settings_type: Any = OkeySettings
     leave_command = Leave()
+    scoring = Scoring("hands", lowest_wins=True)
 
     setup = staticmethod(options.setup)
     needs = staticmethod(decide.needs)

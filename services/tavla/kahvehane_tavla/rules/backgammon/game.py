@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kahvehane.table.events import Level, Setup
-from kahvehane.table.game import Audience, Game, read_options
+from kahvehane.table.game import Audience, Game, Scoring, read_options
 from kahvehane_tavla.rules.backgammon import decide
 from kahvehane_tavla.rules.backgammon.commands import CubeCommand
 from kahvehane_tavla.rules.backgammon.events import CubeEvent
@@ -24,6 +24,7 @@ class Backgammon:
     hint_type = Tavla.hint_type
     review_type = Tavla.review_type
     leave_command = Tavla.leave_command
+    scoring = Scoring("length", overshoot=47)  # a backgammon with the cube on 16
     dice = Tavla.dice
 
     needs = staticmethod(decide.needs)

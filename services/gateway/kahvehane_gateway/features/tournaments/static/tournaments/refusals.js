@@ -3,8 +3,39 @@
 import { addRefusalWords } from "../common/refusals.js";
 import { t } from "../common/words.js";
 
+/** A refusal of a list says which of its names it is about. @param {string} words */
+const aboutName = (words) => (/** @type {Record<string, any>} */ facts) =>
+  [facts.name && `${facts.name}:`, words].join(" ").trim();
+
 addRefusalWords({
-  already_begun: t("The tournament has begun."),
+  already_begun: t("The tournament has begun, and has no place left for a latecomer."),
+  ask_the_organiser: t("The draw has been made. Ask the organiser to add you."),
+  bad_league: t("A league is played online, with a live clock."),
+  bad_length: t("A later round cannot be shorter than an earlier one."),
+  bad_score: t("Give a whole number for each side."),
+  cannot_join: t("A name can be joined to a member of the club. Outside a club, to you or a friend of yours."),
+  impossible_score: ({ length }) =>
+    t("A match to {length} cannot end so: the winner reaches {length}, and the loser does not.", { length }),
+  later_match_begun: ({ names }) =>
+    t("The match {names} followed from this result, and has begun. So its winner can no longer change.", {
+      names: names.join(" – "),
+    }),
+  match_changed: t("This match has been corrected or paired again meanwhile. Reload the page to see it."),
+  name_doubled: aboutName(t("Two players have this name. Add a surname or an initial to one.")),
+  name_too_long: aboutName(t("That name is too long.")),
+  name_unprintable: aboutName(t("That name has characters that cannot be shown.")),
+  no_such_match: t("This match has been corrected or paired again meanwhile. Reload the page to see it."),
+  not_correctable: t("A match that was played online cannot be corrected."),
+  not_your_match: t("Only the players of this match can do that."),
+  tied_score: t("A match needs a winner."),
+  too_many_changes: t("This has been changed too often."),
+  too_many_names: t("Too many names are kept here. Erase some old ones."),
+  unclear_list: ({ line, size }) =>
+    size === 1
+      ? t("This line holds more than one name: {line}. Give each name a line of its own, or copy the headings too.", {
+          line,
+        })
+      : t("This line does not hold one pair: {line}. Write it as Ayşe & Can.", { line }),
   already_decided: t("That match has its result."),
   already_entered: t("You have entered already."),
   bad_format: t("That format does not suit this game."),

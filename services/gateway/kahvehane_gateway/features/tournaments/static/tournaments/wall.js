@@ -13,7 +13,7 @@ function fit() {
   }
 }
 
-main.dataset.every = "3000";
+main.dataset.every ??= "3000";
 keepFresh(main, location.href, fit, livePartOf);
 addEventListener("resize", fit);
 document.fonts.ready.then(fit);

@@ -1,0 +1,120 @@
+"""Reading the names in a list that was copied from a message or a spreadsheet.
+
+What cannot be a name is left out: numbers, headings, phone numbers and addresses. What might be one never is,
+so a line that could be read in two ways is refused.
+"""
+
+import csv
+import re
+import unicodedata
+from typing import NamedTuple
+
+from kahvehane.contracts.real_boards import UNCLEAR_LIST
+from kahvehane.contracts.text import NAME_EMPTY, tidied
+
+_SENDER = re.compile(r"^\[[^\]]*\d[:.]\d\d[^\]]*\] [^:]+: ")
+_BULLET = re.compile(r"^(?:[#(]?(?P<number>\d{1,3})(?:\s*[.):–-]+|\s|$)|[-–—*•·>]+)\s*")
+_PHONE = re.compile(r"[\s,;:(–-]*\+?\d[\d\s()-]{6,}$")
+_BETWEEN_PARTNERS = re.compile(r"\s*[&+/]\s*|\s+(?:ve|ile|and|[-–])\s+")
+_GIVEN_NAME = "ad|adi|isim|name|first name|full name|oyuncu|katilimci|üye|player|participant|eş|partner"
+_FAMILY_NAME = r"soyad|soyadi|soyisim|soyismi|surname|last name"
+_NAME_HEADING = re.compile(
+    rf"(?:{_GIVEN_NAME})(?:l[ae]r|s)?(?:[ _/-]?(?:adi|ismi|name|{_FAMILY_NAME})){{0,2}}(?: \d)?"
+)
+_FAMILY_HEADING = re.compile(_FAMILY_NAME)
+_TOTAL = re.compile(r"(?:genel )?(?:toplam|total)\b.*")
+_DECORATION = {"Cf", "So", "Sk", "Me"}
+"""Invisible marks and emoji."""
+
+
+class _Row(NamedTuple):
+    line: str
+    cells: list[str]
+
+
+def sides_in(text: str, side_size: int) -> list[tuple[str, ...]]:
+    rows = _rows_of(text)
+    heading = next((n for n, row in enumerate(rows) if _is_heading(row, len(rows) - n)), None)
+    if heading is not None:
+        named = [(row.line, _under_headings(rows[heading].cells, row.cells)) for row in rows[heading + 1 :]]
+    else:
+        named = _without_headings(_after_the_title(rows), side_size, is_table="\t" in text or ";" in text)
+    sides = [_side_in(line, names, side_size) for line, names in named if names]
+    if not sides:
+        raise NAME_EMPTY("the list has no name")
+    return sides
+
+
+def _rows_of(text: str) -> list[_Row]:
+    plain = "".join(
+        each for each in text if unicodedata.category(each) not in _DECORATION and each not in "\ufe0f\0"
+    )
+    lines = [_SENDER.sub("", line) for line in plain.splitlines() if line.strip()]
+    delimiter = next((each for each in "\t;" if each in plain), ",")
+    rows = []
+    for line in lines:
+        [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        row = _Row(tidied(line), list(map(tidied, cells)))
+        if not (row.line.endswith(":") or any(_TOTAL.fullmatch(_folded(cell)) for cell in row.cells)):
+            rows.append(row)
+    return rows
+
+
+def _is_heading(row: _Row, rows_from_here: int) -> bool:
+    """With a number, such as "Oyuncu 1", a word is a heading only beside another."""
+    headings = [cell for cell in row.cells if _NAME_HEADING.fullmatch(_folded(cell))]
+    return rows_from_here > 1 and (len(headings) > 1 or any(not cell[-1].isdigit() for cell in headings))
+
+
+def _under_headings(headings: list[str], cells: list[str]) -> list[str]:
+    given = []
+    family = []
+    for heading, cell in zip(map(_folded, headings), cells, strict=False):
+        if _FAMILY_HEADING.fullmatch(heading):
+            family.append(_name_in(cell))
+        elif _NAME_HEADING.fullmatch(heading):
+            given.append(_name_in(cell))
+    family += [""] * (len(given) - len(family))
+    return [name for parts in zip(given, family, strict=False) if (name := " ".join(parts).strip())]
+
+
+def _after_the_title(rows: list[_Row]) -> list[_Row]:
+    """What stands above number 1 is not in the list."""
+    for position, row in enumerate(rows):
+        if bullet := _BULLET.match(row.line):
+            return rows[position:] if bullet["number"] and int(bullet["number"]) == 1 else rows
+    return rows
+
+
+def _without_headings(rows: list[_Row], side_size: int, is_table: bool) -> list[tuple[str, list[str]]]:
+    named = [(row.line, [name for cell in row.cells if (name := _name_in(cell))]) for row in rows]
+    if len(named) == 1 and not (is_table and len(named[0][1]) == 2):
+        line, names = named[0]
+        is_one_pair = side_size == len(names) == 2 and not _BETWEEN_PARTNERS.search(line)
+        return named if is_one_pair else [(line, [name]) for name in names]
+    firsts = [names[0] for _, names in named if names]
+    has_surnames_apart = is_table and side_size == 1 and 2 * sum(" " in each for each in firsts) < len(firsts)
+    return [
+        (line, [" ".join(names)] if has_surnames_apart and len(names) == 2 else names)
+        for line, names in named
+    ]
+
+
+def _name_in(cell: str) -> str:
+    name = _PHONE.sub("", _BULLET.sub("", cell)).strip(" *_")
+    return name if any(map(str.isalpha, name)) and "@" not in name else ""
+
+
+def _side_in(line: str, names: list[str], side_size: int) -> tuple[str, ...]:
+    if side_size > 1 and len(names) == 1:
+        names = _BETWEEN_PARTNERS.split(names[0])
+    if len(names) != side_size or not all(names):
+        wanted = "one name" if side_size == 1 else "two partners"
+        raise UNCLEAR_LIST(
+            f"this line does not hold {wanted}: {line[:80]}", facts={"line": line[:80], "size": side_size}
+        )
+    return tuple(names)
+
+
+def _folded(cell: str) -> str:
+    return cell.replace("İ", "i").lower().replace("ı", "i")

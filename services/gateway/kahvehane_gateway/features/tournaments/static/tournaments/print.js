@@ -1,0 +1,3 @@
+import { byId } from "../common/dom.js";
+
+byId("print").onclick = () => print();
