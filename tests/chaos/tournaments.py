@@ -29,7 +29,7 @@ class _PacedTournament(TournamentRun):
 async def keep_holding(url, over):
     """Returns what went wrong. A forfeit counts as an error."""
     errors = []
-    formats = cycle(("swiss", "knockout", "round_robin"))
+    formats = cycle(("swiss", "consolation", "lives", "knockout", "groups", "round_robin"))
     while not over.is_set():
         report = await _PacedTournament(url, "tavla", over).play(next(formats), 5, None)
         if report.errors or not report.finished:

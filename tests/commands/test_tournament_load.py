@@ -11,6 +11,7 @@ from tests.support.site import kahvehane
     [
         ("--tournament=swiss --players=5", [8]),
         ("--tournament=round-robin --players=4 --game=backgammon", [6]),
+        ("--tournament=consolation --players=6", [6]),
         ("--tournament=knockout --players=5 --game=yuzbir", [2]),
         ("--tournament=knockout --players=4 --game=yuzbir --option=partners=true", [1]),
     ],

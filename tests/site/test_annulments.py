@@ -1,6 +1,7 @@
 """An annulled match is annulled once, is marked wherever it is listed, and shows in the rating's graph."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -88,4 +89,7 @@ async def test_the_operators_annulment_is_an_act_and_is_marked_on_every_page(sit
     }
     for address, mark in marks.items():
         shown = await page(site, address, winner)
-        assert (mark in shown, "tag won" in shown) == (True, False), address
+        own = re.sub(
+            r'(?s)<a class="row" href="/tournaments/.*?</a>', "", shown
+        )  # other tests' are listed too
+        assert (mark in own, "tag won" in own) == (True, False), address

@@ -14,6 +14,7 @@ from tests.support.archiving import rows
 from tests.support.people import by_post, until_told
 from tests.support.playing import match_between, play_turn
 from tests.support.site import Site
+from tests.support.tournaments import act, organised, players_of, resign_to, until
 from tests.support.waiting import eventually
 
 HOUR = 3600
@@ -138,3 +139,29 @@ async def test_the_last_early_tick_is_enough_for_the_flag_to_fall(site, players)
 
         await seats[0].until(lambda: seats[0].table.outcome)
     assert seats[0].table.outcome.reason == "timeout"
+
+
+async def test_a_leagues_match_opens_when_both_are_ready_and_the_clock_service_ends_its_round(site, member):
+    organiser, *players = [await member() for _ in range(5)]
+    by_id = {each.id: each for each in players}
+    tournament = await organised(organiser, players, format="round_robin", round_days=7)
+    await act(organiser, tournament, "start")
+    view = await until(organiser, tournament, lambda view: view.round_deadlines)
+    (one, other), (came, absent) = [
+        [by_id[each] for each in players_of(view, match)] for match in view.matches
+    ]
+    assert ([each.table for each in view.matches], len(view.fixtures)) == ([None, None], 4)
+
+    for player, place in ((one, 0), (other, 0), (came, 1)):
+        await player.request("PUT", f"/api/tournaments/{tournament}/waiting", {"round": 1, "place": place})
+    await until_told(absent, "league_match", "opponent_waits")
+    await resign_to(one, other, (await organiser.tournament(tournament)).matches[0].table)
+    await until(organiser, tournament, lambda view: view.matches[0].result)
+    async with site.schema("clock") as clock:
+        query = "SELECT 1 FROM tournament_wakeups WHERE tournament = %s AND clock IS NOT NULL"
+        await eventually(lambda: clock.rows(query, tournament))
+    await site.let_pass(9 * 24 * HOUR)
+
+    view = await until(organiser, tournament, lambda view: 2 in view.round_deadlines)
+    assert view.matches[1].result.ranks == (1, None)
+    await act(organiser, tournament, "cancellation")

@@ -7,19 +7,19 @@ from functools import partial
 import aiohttp
 
 from kahvehane.client import Cancel, Client
-from kahvehane.log.playtime import wall_time
 from kahvehane_gateway.features import ENDPOINTS
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import ResignMatch
 from kahvehane_tavla.rules.board import START
 from tests.support.community import befriend, found_club, friends_of
+from tests.support.late_tournament_copies import league, real_boards, seasons, tournaments
 from tests.support.mat import TWO_GAMES, reviewed_import
 from tests.support.moderation import appointed
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.portal import operator_of
 from tests.support.pure_table import refused
 from tests.support.push import PushService
-from tests.support.tournaments import organised, until
+from tests.support.tournaments import organised
 from tests.support.waiting import eventually
 
 
@@ -172,44 +172,6 @@ async def friends_and_clubs(send, member, **_):
     for copy in (found_again, *copies):
         await copy()
     assert await one.request("GET", f"/api/clubs/{ids['club']}") == before
-
-
-async def tournaments(send, member, **_):
-    organiser, *others = [await member() for _ in range(5)]
-    plan = {"id": "late", "name": "Geç", "game": "tavla", "starts_at": wall_time() + 500_000, "listed": False}
-    made, create_again = await send(organiser, "POST", "/tournaments", plan)
-    tournament = made["id"]
-
-    async def post(client, method, route, body=None):
-        return (
-            await send(client, method, f"/tournaments/{{tournament}}/{route}", body, tournament=tournament)
-        )[1]
-
-    await until(organiser, tournament, lambda view: view.phase == "checking_in")
-    copies = [await post(organiser, "PUT", "entry", {"contribution": "0" * 64})]
-    await organiser.request("DELETE", f"/api/tournaments/{tournament}/entry")
-    copies += [await post(others[0], "DELETE", "entry")]
-    copies += [await post(organiser, "POST", "removals", {"player": organiser.id, "reason": "a"})]
-    for other in others:
-        await other.enter_tournament(tournament)
-    copies += [await post(others[0], "POST", "check-in")]
-    copies += [await post(organiser, "POST", "television"), await post(organiser, "DELETE", "television")]
-    key = (await organiser.request("POST", f"/api/tournaments/{tournament}/television"))["television"]
-    for copy in copies:
-        await copy()
-    assert (await organiser.request("GET", f"/api/tournaments/{tournament}"))["television"] == key
-    assert [each.player for each in (await organiser.tournament(tournament)).entrants] == [
-        each.id for each in others
-    ]
-    copies = [await post(organiser, "POST", "start", {"reason": "b"})]
-    winners = list((await organiser.tournament(tournament)).sides[0])
-    copies += [
-        await post(organiser, "POST", "awards", {"round": 1, "place": 0, "winners": winners, "reason": "c"})
-    ]
-    copies += [await post(organiser, "POST", "cancellation", {"reason": "d"})]
-    for copy in copies:
-        await copy()
-    assert [act["reason"] for act in (await create_again(same_answer=False))["acts"]] == ["b", "c", "d"]
 
 
 async def tables(send, site, players, seats, **_):
@@ -406,6 +368,9 @@ async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, s
         social,
         friends_and_clubs,
         tournaments,
+        real_boards,
+        league,
+        seasons,
         notifications,
         tables,
         seeks,

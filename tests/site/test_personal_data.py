@@ -14,7 +14,7 @@ from tests.support.people import rewards_of, until_told
 from tests.support.personal_columns import NOT_PERSONAL, PERSONAL
 from tests.support.playing import match_between, play_turn
 from tests.support.push import PushService
-from tests.support.tournaments import act, organised
+from tests.support.tournaments import act, entered_by_name, organised
 from tests.support.waiting import eventually
 
 EMPTY = (None, "", [], False, "anyone")
@@ -56,7 +56,7 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
     await me.request("PUT", "/api/me/avatar", {"avatar": "cat"})
     await me.request("POST", "/api/me/tokens", {"label": "dizüstü"})
     await befriend(me, other)
-    await found_club(me)
+    await me.request("POST", f"/api/clubs/{await found_club(me)}/announcements", {"id": "a", "text": "Cuma"})
     await make_room(other, [me])
     await me.request("POST", "/api/me/lookouts", {"game": "backgammon"})
     await set_role(other, await found_club(other, members=[me]), me, None)
@@ -81,6 +81,9 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
     await me.request("PUT", "/api/me/push", browser.subscription())
     tournament = await organised(me, listed=False)
     await me.request("POST", f"/api/tournaments/{tournament}/television")
+    [named] = (await entered_by_name(me, tournament, "Benim Adım")).values()
+    joining = {"name": (await me.me()).name}
+    await me.request("PUT", f"/api/tournaments/{tournament}/names/{named}/account", joining)
     await act(me, tournament, "cancellation")
     await act_on(moderator, me, "rename", name=f"Oyuncu {secrets.token_hex(3)}")
     await act_on(moderator, me, "mute")

@@ -65,13 +65,13 @@ async def test_a_tournaments_record_is_made_once(site, member):
     organiser = await member()
     tournament = await organised(organiser, listed=False)
     await act(organiser, tournament, "cancellation")
-    await until(organiser, tournament, lambda view: view.seed)
+    view = await until(organiser, tournament, lambda view: view.seed)
     record = await organiser.tournament_record(tournament)
 
     async with site.schema("projections") as projections:
-        assert await projections.rows("SELECT body FROM records WHERE table_id = %s", tournament) == [
-            (record,)
-        ]
+        assert await projections.rows(
+            "SELECT body FROM records WHERE table_id = %s", f"{tournament}/{view.version}"
+        ) == [(record,)]
 
 
 async def test_a_full_clubs_page_shows_its_members_a_page_at_a_time(site, member):

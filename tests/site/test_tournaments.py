@@ -73,7 +73,7 @@ async def test_a_knockout_with_a_resignation_and_an_award_leaves_a_sound_record(
     record = json.loads(await first.tournament_record(tournament))
     tables = {each.table: await first.record(each.table) for each in (played, for_third, final)}
     keys = (await first.request("GET", "/api/keys"))["keys"]
-    assert verify_tournament(json.dumps(record).encode(), keys, tables) == (3, 3)
+    assert verify_tournament(json.dumps(record).encode(), keys, tables) == (3, 3, 0, 0)
     events_in(record, "decided")[-1]["ranks"].reverse()
     with pytest.raises(Fault, match="result: the record has ranks"):
         verify_tournament(json.dumps(record).encode(), None, tables)
@@ -137,8 +137,8 @@ async def test_a_bad_request_is_refused_with_its_cause(members, guest):
     for plan, code in [
         ({"starts_in": -1000}, "bad_start"),
         ({"max_players": 257}, "bad_player_limit"),
-        ({"format": "round_robin", "max_players": 13}, "bad_player_limit"),
-        ({"game": "okey", "format": "swiss"}, "bad_format"),
+        ({"format": "round_robin", "max_players": 21}, "bad_player_limit"),
+        ({"game": "okey", "format": "lives"}, "bad_format"),
         ({"options": {"length": 4}}, "bad_options"),
         ({"name": " "}, "name_empty"),
         ({"club": club}, "admins_only"),

@@ -17,7 +17,7 @@ from tests.support.playing import match_between, wire
 from tests.support.pure_table import refused
 from tests.support.requests import status_and_text, status_of
 from tests.support.routes import routes_with
-from tests.support.tournaments import organised, won_by_resignations
+from tests.support.tournaments import opened_season, organised, won_by_resignations
 from tests.support.waiting import eventually
 
 # A new route must be added to one of these four.
@@ -43,6 +43,7 @@ ONLY_ONES_OWN = """
     /api/me/inbox/read /api/me/notifications /api/me/push /api/me/moderation /api/me/moderation/seen
     /api/me/session /api/me/sessions /api/tavla/imports /api/tavla/practice /api/tavla/practice/{id}
     /api/me/rooms /api/me/lookouts /api/me/identity /api/me/confirmation
+    /names /api/me/names /api/me/names/{player}
 """.split()  # noqa: SIM905
 WHOEVER_HAS_THE_TABLES_LINK = """
     /t/{table} /t/{table}/replay /t/{table}/{page}
@@ -64,7 +65,16 @@ INSIDERS = """
     /api/tournaments/{tournament}/awards /api/tournaments/{tournament}/cancellation
     /api/tournaments/{tournament}/television /api/tournaments/{tournament}/record
     /api/tournaments/{tournament}/records /api/tournaments/{tournament}/csv
-    /api/tournaments/{tournament}/calendar
+    /api/tournaments/{tournament}/calendar /api/tournaments/{tournament}/waiting
+    /tournaments/{tournament}/print /tournaments/{tournament}/match /tournaments/{tournament}/names
+    /api/tournaments/{tournament}/entrants /api/tournaments/{tournament}/entrants/{player}
+    /api/tournaments/{tournament}/attendance /api/tournaments/{tournament}/attendance/{player}
+    /api/tournaments/{tournament}/board-matches /api/tournaments/{tournament}/scores
+    /api/tournaments/{tournament}/corrections /api/tournaments/{tournament}/names/{player}
+    /api/tournaments/{tournament}/names/{player}/account
+    /api/clubs/{club}/announcements /api/clubs/{club}/announcements/{id} /api/clubs/{club}/seasons
+    /seasons/{season} /seasons/{season}/wall /seasons/{season}/wall/{television} /seasons/{season}/print
+    /api/seasons/{season} /api/seasons/{season}/csv /api/seasons/{season}/television
     /tavla/imports/{id} /tavla/imports/{id}/review /api/tavla/imports/{id} /api/tavla/imports/{id}/review
     /moderation /moderation/players/{player} /moderation/tables/{table} /api/moderation/reports
     /api/moderation/acts /api/moderation/players /api/moderation/players/{player}
@@ -80,7 +90,20 @@ INSIDERS = """
 """.split()  # noqa: SIM905
 
 # So that a request is refused for who sent it, and not for its form.
+SEASON = {"name": "Kış", "first_day": "2027-01-01", "last_day": "2027-02-01"}
+SCORE = {"round": 1, "place": 0, "scores": [5, 0]}
 BODIES = {
+    "/api/clubs/{club}/announcements": {"id": "a", "text": "a"},
+    "/api/clubs/{club}/seasons": {"id": "a", **SEASON},
+    "/api/seasons/{season}": SEASON,
+    "/api/tournaments/{tournament}/waiting": {"round": 1, "place": 0},
+    "/api/tournaments/{tournament}/entrants": {"names": "Ali", "contribution": "0" * 64},
+    "/api/tournaments/{tournament}/attendance": {"players": ["0"]},
+    "/api/tournaments/{tournament}/board-matches": {"reason": "a", "round": 1, "place": 0},
+    "/api/tournaments/{tournament}/scores": SCORE,
+    "/api/tournaments/{tournament}/corrections": {"reason": "a", **SCORE},
+    "/api/tournaments/{tournament}/names/{player}": {"name": "Ali"},
+    "/api/tournaments/{tournament}/names/{player}/account": {"name": "Ali"},
     "/api/rooms/{room}": {"name": "Benim", "game": "okey"},
     "/api/rooms/{room}/members": {"key": "0"},
     "/api/rooms/{room}/visit": {},
@@ -117,7 +140,10 @@ async def private(site, member):
     await rewards_of(winner, seats[0].table.id)
     imported = await winner.request("POST", "/api/tavla/imports", {"text": TWO_GAMES})
     room = await make_room(winner, [other], name=f"Gizli {secrets.token_hex(4)}")
+    season_name, announcement = (f"Gizli {secrets.token_hex(4)}" for _ in range(2))
+    await admin.request("POST", f"/api/clubs/{club}/announcements", {"id": "a", "text": announcement})
     return SimpleNamespace(
+        season=await opened_season(admin, club, name=season_name),
         room=room["id"],
         room_key=room["key"],
         admin=admin,
@@ -133,6 +159,8 @@ async def private(site, member):
         secrets=[
             club_name,
             tournament_name,
+            season_name,
+            announcement,
             *(each.table for each in view.matches),
             imported["id"],
             room["name"],
@@ -170,6 +198,7 @@ async def test_no_route_shows_an_outsider_what_is_private(site, private, member)
     parts = {
         "club": private.club,
         "room": private.room,
+        "season": private.season,
         "invitation": link["invitation"],
         "tournament": private.tournament,
         "id": private.imported,
@@ -219,9 +248,10 @@ def walk(**parts):
 async def test_members_and_moderators_see_it_all_and_a_private_tables_link_is_its_key(site, private, member):
     moderator = await appointed(site, await member())
     parts = {"club": private.club, "tournament": private.tournament, "page": "review"}
-    parts |= {"room": private.room, "key": private.room_key}
+    parts |= {"room": private.room, "key": private.room_key, "season": private.season}
     guarded = [path for path in WHOEVER_HAS_THE_TABLES_LINK + INSIDERS if "{id}" not in path]
     needs_more = ("/spectators", "moderation", "{television}", "/hint", "/review", "/widgets", "/operator/")
+    needs_more += ("}/names", "{tournament}/match")
 
     for client, table in (
         (private.other, private.club_table),

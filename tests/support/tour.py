@@ -19,7 +19,14 @@ from tests.support.people import SUFFIXES, by_post, rewards_of, visit, waiting_o
 from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn
 from tests.support.results import DAY, append, result
-from tests.support.tournaments import act, organised
+from tests.support.tournaments import (
+    act,
+    entered_by_name,
+    opened_season,
+    organised,
+    points_in,
+    scored_in_order,
+)
 from tests.support.waiting import eventually
 from tests.support.yuzbir import CROWDED, OPENING, arranged
 
@@ -221,6 +228,21 @@ async def tournaments(arrive, site, member):
             await at.page.goto(f"/tournaments/{tournament}{suffix}")
             yield f"during a tournament{suffix}", at
         await act(organiser, tournament, "cancellation")
+
+    club = await found_club(organiser)
+    season = await opened_season(organiser, club)
+    evening = await organised(organiser, club=club, on_boards=True, format="consolation")
+    ids = await entered_by_name(organiser, evening, "\n".join(names))
+    await at.page.goto(f"/tournaments/{evening}")
+    yield "entering names", at
+    await act(organiser, evening, "start", reason="")
+    await at.page.reload()
+    yield "entering scores", at
+    await scored_in_order(organiser, evening, list(ids.values()))
+    await eventually(lambda: points_in(organiser, season))
+    for path in (f"/tournaments/{evening}/match?round=3&place=0", f"/seasons/{season}"):
+        await at.page.goto(path)
+        yield path.split("/")[1] + " on real boards", at
 
 
 async def cube_and_coach(arrive, site, member):

@@ -145,7 +145,7 @@ class Director:
                 else []
             )
         deadline = league.next_deadline(tournament)
-        if deadline and now >= deadline.deadline and time.monotonic() > self._grace_ends:
+        if deadline and now >= deadline.deadline:
             return league.close_round(tournament, deadline.round)
         return league.set_deadline(tournament, wall_time(), now)
 

@@ -50,7 +50,7 @@ def _rows_of(text: str) -> list[_Row]:
         each for each in text if unicodedata.category(each) not in _DECORATION and each not in "\ufe0f\0"
     )
     lines = [_SENDER.sub("", line) for line in plain.splitlines() if line.strip()]
-    delimiter = next((each for each in "\t;" if each in plain), ",")
+    delimiter = max("\t;,", key=lambda each: sum(each in line for line in lines))
     rows = []
     for line in lines:
         [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
@@ -63,7 +63,8 @@ def _rows_of(text: str) -> list[_Row]:
 def _is_heading(row: _Row, rows_from_here: int) -> bool:
     """With a number, such as "Oyuncu 1", a word is a heading only beside another."""
     headings = [cell for cell in row.cells if _NAME_HEADING.fullmatch(_folded(cell))]
-    return rows_from_here > 1 and (len(headings) > 1 or any(not cell[-1].isdigit() for cell in headings))
+    is_one_word = rows_from_here == len(row.cells) == 1
+    return not is_one_word and (len(headings) > 1 or any(not cell[-1].isdigit() for cell in headings))
 
 
 def _under_headings(headings: list[str], cells: list[str]) -> list[str]:
@@ -81,8 +82,8 @@ def _under_headings(headings: list[str], cells: list[str]) -> list[str]:
 def _after_the_title(rows: list[_Row]) -> list[_Row]:
     """What stands above number 1 is not in the list."""
     for position, row in enumerate(rows):
-        if bullet := _BULLET.match(row.line):
-            return rows[position:] if bullet["number"] and int(bullet["number"]) == 1 else rows
+        if (bullet := _BULLET.match(row.line)) and bullet["number"]:
+            return rows[position:] if int(bullet["number"]) == 1 else rows
     return rows
 
 

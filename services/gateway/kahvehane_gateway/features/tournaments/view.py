@@ -43,8 +43,10 @@ def with_words(view: TournamentView, access: TournamentAccess) -> TournamentView
 
 
 async def named_among(context: RequestContext, players: Iterable[str]) -> list[NamedPlayer]:
-    wanted = sorted(set(filter(is_named, players)))
-    return await context.ask(NAMED_PLAYERS, wanted) if wanted else []
+    """In their order."""
+    wanted = list(dict.fromkeys(filter(is_named, players)))
+    found = {each.id: each for each in await context.ask(NAMED_PLAYERS, wanted)} if wanted else {}
+    return [found[each] for each in wanted if each in found]
 
 
 async def people_in(context: RequestContext, view: TournamentView) -> dict[str, Player]:
