@@ -193,7 +193,7 @@ async def verified_results(ayse, tournament):
     """How many of its results were played at a table, all of which agree with that table's record."""
     record, *others = [each async for each in ayse.tournament_records(tournament)]
     tables = {json.loads(each)["table"]: each for each in others}
-    played, checked = verify_tournament(record, KEYS, tables)
+    played, checked, *_ = verify_tournament(record, KEYS, tables)
     assert played == checked
     return checked
 
