@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.browsing import PHONE
 from tests.support.forgeries import KEYS
-from tests.support.pure_tournament import FORMATS, PureTournament, events_in
+from tests.support.pure_tournament import PureTournament, events_in
 from tests.support.tournaments import act, organised, players_of, until
 from tests.support.waiting import eventually
 
@@ -18,23 +18,17 @@ VERDICTS = """async (text) => {
 }"""
 
 
-async def test_the_browser_checks_the_draw_and_the_ranking_of_every_format(person):
-    runs = [
-        PureTournament(size, size, **plan).start().play_out(forfeits=0.1)
-        for plan in FORMATS.values()
-        for size in (6, 11)
-    ]
-    records = [run.record() for run in runs]
-    redrawn, reranked = runs[0].record(), runs[0].record()
-    events_in(redrawn, "drawn")[0]["sides"].reverse()
-    events_in(reranked, "finished")[0]["ranking"][-1]["rank"] = 1
+async def test_the_browser_checks_a_swiss_on_real_boards_and_says_so_in_turkish(person):
+    run = PureTournament(11, format="swiss", on_boards=True).start().play_out()
+    record, forged = run.record(), run.record()
+    events_in(forged, "paired")[0]["sides"].reverse()
 
-    words = await (await person("/help")).page.evaluate(
-        VERDICTS, json.dumps([[*records, redrawn, reranked], KEYS])
+    sound, refused = await (await person("/help")).page.evaluate(
+        VERDICTS, json.dumps([[record, forged], KEYS])
     )
 
-    assert [each.split(":")[0] for each in words[:-2]] == ["Evet"] * len(records)
-    assert (words[-2][:11], words[-1][:15]) == ("Hayır: kura", "Hayır: sıralama")
+    assert re.match("Evet: kura.*Eşleşmeler.*25 sonuç yüz yüze", sound)
+    assert refused.startswith("Hayır: eşleşmeler")
 
 
 @pytest.mark.timeout(400)

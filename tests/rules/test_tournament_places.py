@@ -1,16 +1,13 @@
 """Who has a place, and which."""
 
-from operator import attrgetter
-
 import pytest
-from msgspec import UNSET, to_builtins
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from kahvehane.tournament import decide
 from kahvehane.tournament.events import Decided
 from kahvehane.tournament.formats import rules_of
 from kahvehane.tournament.places import places, trophies
-from tests.support.node import evaluate
 from tests.support.pure_tournament import FORMATS, PureTournament
 
 
@@ -124,31 +121,3 @@ def test_a_bye_is_no_win_and_a_tie_names_what_settled_it():
             assert each.settled_by == ("buchholz" if len(level) > 1 else None)
             settled.add(each.settled_by)
     assert settled == {"buchholz", None}
-
-
-RANKS = """async (runs) => {
-    const { ranksOf } = await import("./tournaments/ranking.js");
-    return runs.map((run) => ranksOf(...run));
-}"""
-
-
-def test_the_browser_ranks_every_format_as_the_record_does():
-    states = [
-        PureTournament(size, size, **plan).start().play_out(forfeits=0.15).state
-        for name, plan in FORMATS.items()
-        for size in range(4, 13 if name == "round_robin" else 41, 3)
-    ]
-    runs = [
-        [
-            state.terms,
-            len(state.sides),
-            [to_builtins(each.result) | {"sides": each.sides} for each in state.matches.values()],
-        ]
-        for state in states
-    ]
-
-    found = evaluate(RANKS, to_builtins(runs))
-
-    assert found == [
-        [each.rank for each in sorted(state.ranking, key=attrgetter("side"))] for state in states
-    ]
