@@ -12,10 +12,10 @@ from typing import NamedTuple
 from kahvehane.contracts.real_boards import UNCLEAR_LIST
 from kahvehane.contracts.text import NAME_EMPTY, tidied
 
-_SENDER = re.compile(r"^\[[^\]]*\d[:.]\d\d[^\]]*\] [^:]+: ")
+_SENDER = re.compile(r"^\[[\d\s:./,APM]{5,30}\] [^:]{1,60}: ")
 _BULLET = re.compile(r"^(?:[#(]?(?P<number>\d{1,3})(?:\s*[.):–-]+|\s|$)|[-–—*•·>]+)\s*")
-_PHONE = re.compile(r"[\s,;:(–-]*\+?\d[\d\s()-]{6,}$")
-_BETWEEN_PARTNERS = re.compile(r"\s*[&+/]\s*|\s+(?:ve|ile|and|[-–])\s+")
+_PHONE = re.compile(r"[\s,;:(–-]{0,4}\+?\d[\d\s()-]{6,20}$")
+_BETWEEN_PARTNERS = re.compile(r" ?[&+/] ?| (?:ve|ile|and|[-–]) ")
 _GIVEN_NAME = "ad|adi|isim|name|first name|full name|oyuncu|katilimci|üye|player|participant|eş|partner"
 _FAMILY_NAME = r"soyad|soyadi|soyisim|soyismi|surname|last name"
 _NAME_HEADING = re.compile(
