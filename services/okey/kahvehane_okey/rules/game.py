@@ -6,6 +6,7 @@ from typing import Any
 from kahvehane.table.events import Setup
 from kahvehane.table.game import Audience, Game, Scoring, read_options
 from kahvehane_okey.rules import decide, options
+from kahvehane_okey.rules.advice import Advice, Review
 from kahvehane_okey.rules.commands import Leave, OkeyCommand
 from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.events import Cleared, Dealt, IndicatorTurned, OkeyEvent, PrivateEvent, PublicEvent
@@ -22,6 +23,8 @@ class Okey:
     command_type: Any = OkeyCommand
     settings_type: Any = options.OkeySettings
     leave_command = Leave()
+    hint_type = Advice
+    review_type = Review
     scoring = Scoring("points")
 
     setup = staticmethod(options.setup)

@@ -5,6 +5,7 @@ from typing import Any
 
 from kahvehane.table.events import Setup
 from kahvehane.table.game import Audience, Game, Scoring, read_options
+from kahvehane_okey.rules.advice import Advice, Review
 from kahvehane_okey.rules.commands import Leave
 from kahvehane_okey.rules.events import Cleared, PrivateEvent
 from kahvehane_okey.rules.game import deals_in
@@ -24,6 +25,8 @@ class Yuzbir:
     command_type: Any = YuzbirCommand
     settings_type: Any = OkeySettings
     leave_command = Leave()
+    hint_type = Advice
+    review_type = Review
     scoring = Scoring("hands", lowest_wins=True)
 
     setup = staticmethod(options.setup)
