@@ -68,7 +68,12 @@ def _fit_one(
     shift, stretch = (0, 1) if is_chance else (targets.mean(), targets.std())
     kind = MLPClassifier if is_chance else MLPRegressor
     learner = kind(
-        [units], alpha=0.03, batch_size=512, learning_rate_init=0.004, warm_start=True, random_state=seed
+        hidden_layer_sizes=[units],
+        alpha=0.03,
+        batch_size=512,
+        learning_rate_init=0.004,
+        warm_start=True,
+        random_state=seed,
     )
     if is_chance:  # a chance is a row that won and a row that lost, weighted by it
         data = (
