@@ -11,7 +11,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from kahvehane_okey.bot.levels import LEVELS, discards, takes
+from kahvehane_okey.bot.levels import LEVELS, Strategy, discards, takes
 from kahvehane_okey.bot.situation import Situation
 from kahvehane_okey.rules.deal import SEATS, SHUFFLE_BOUNDS, deal
 from kahvehane_okey.rules.solver import wins_by_groups, wins_by_pairs
@@ -42,19 +42,20 @@ class Hand:
             next_took=tuple(self.took[following]),
             next_discarded=tuple(self.discarded[following]),
             pile=len(self.pile),
+            next_passed=tuple(self.discarded[seat]),
         )
 
-    def draw(self, seat: int, level: str) -> None:
+    def draw(self, seat: int, strategy: Strategy) -> None:
         offered = self.discarded[seat - 1].pop()
-        if takes(level, self.seen_from(seat), offered):
+        if takes(strategy, self.seen_from(seat), offered):
             self.racks[seat].append(offered)
             self.took[seat].append(offered)
         else:
             self.discarded[seat - 1].append(offered)
             self.racks[seat].append(self.pile.pop(0))
 
-    def discard(self, seat: int, level: str) -> None:
-        tile = discards(level, self.seen_from(seat))
+    def discard(self, seat: int, strategy: Strategy) -> None:
+        tile = discards(strategy, self.seen_from(seat))
         self.racks[seat].remove(tile)
         self.discarded[seat].append(tile)
         if tile in self.took[seat]:
@@ -69,28 +70,28 @@ class Result(NamedTuple):
     won: bool | None
     """None if the hand was drawn."""
     turns: int
-    own_turns: int
-    own_seconds: float
+    seconds: list[float]
+    """The CPU time of each of the measured bot's turns."""
 
 
-def play(level: str, seed: int, number: int) -> Result:
+def play(strategy: Strategy, seed: int, number: int) -> Result:
     hand, own_seat = Hand(Random(f"{seed} {number}")), number % SEATS
-    won, own_turns, own_seconds = None, 0, 0.0
+    won = None
+    seconds = []
     for turn in range(MOST_TURNS):
         seat = turn % SEATS
-        playing = level if seat == own_seat else "medium"
+        playing = strategy if seat == own_seat else LEVELS["medium"]
         began = time.process_time()
         if turn:
             hand.draw(seat, playing)
         hand.discard(seat, playing)
         if seat == own_seat:
-            own_turns += 1
-            own_seconds += time.process_time() - began
+            seconds.append(time.process_time() - began)
         if hand.won_by(seat):
             won = seat == own_seat
         if won is not None or not hand.pile:
             break
-    return Result(won, turn + 1, own_turns, own_seconds)
+    return Result(won, turn + 1, seconds)
 
 
 def wilson_interval(wins: int, trials: int) -> tuple[float, float]:
@@ -109,8 +110,9 @@ def report(results: list[Result]) -> None:
     drawn = len(results) - len(decided)
     print(f"drawn    {drawn} hands: {drawn / len(results):.1%}")
     print(f"longest  {max(result.turns for result in results)} turns")
-    if turns := sum(result.own_turns for result in results):
-        print(f"CPU      {1000 * sum(result.own_seconds for result in results) / turns:.2f} ms a turn")
+    if seconds := sorted(each for result in results for each in result.seconds):
+        mean, p99 = 1000 * sum(seconds) / len(seconds), 1000 * seconds[int(0.99 * len(seconds))]
+        print(f"CPU      {mean:.2f} ms a turn, and {p99:.1f} ms at p99")
 
 
 def main() -> None:
@@ -123,7 +125,7 @@ def main() -> None:
     if options.hands < 1 or options.processes < 1:
         parser.error("--hands and --processes must be at least 1")
     print(f"{options.level} against three medium, {options.hands} hands, seed {options.seed}")
-    one_hand = partial(play, options.level, options.seed)
+    one_hand = partial(play, LEVELS[options.level], options.seed)
     if options.processes == 1:
         report([one_hand(number) for number in range(options.hands)])
     else:

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal, LiteralString, TypeVar, get_args
+from typing import Any, Literal, LiteralString, Self, TypeVar, get_args
 
 import structlog
 from msgspec import json
@@ -65,15 +65,31 @@ _PART = """
 log = structlog.get_logger()
 
 
-def review_workers(settings: Settings, strategies: Mapping[str, Strategy]) -> Workers:
-    """They have a low priority, so that no game waits for a review."""
-    steps = {each.reviewer.prepare_worker for each in strategies.values() if each.reviewer}
-    return Workers(settings.bot_workers, settings.review_niceness, prepare=partial(_run_all, steps))
+class ReviewWorkers:
+    """They have a low priority, so that no game waits for a review. An engine is loaded only for its game."""
 
+    def __init__(self, settings: Settings, strategies: Mapping[str, Strategy]) -> None:
+        steps = {name: each.reviewer.prepare_worker for name, each in strategies.items() if each.reviewer}
+        pools = {
+            step: Workers(settings.bot_workers, settings.review_niceness, step) for step in steps.values()
+        }
+        self._by_game = {name: pools[step] for name, step in steps.items()}
 
-def _run_all(steps: set[Callable[[], None]]) -> None:
-    for step in steps:
-        step()
+    def of(self, subject: str) -> Workers:
+        """A coach's own matches are reviewed as those of its service's first ruleset."""
+        if _is_imported(subject):
+            return self._by_game[installed.games_refereed_by(subject.partition(":")[0])[0]]
+        return self._by_game[TableId.parse(subject).game]
+
+    def shut_down(self) -> None:
+        for workers in self._by_game.values():
+            workers.shut_down()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self.shut_down()
 
 
 def _is_imported(subject: str) -> bool:
@@ -95,7 +111,7 @@ class ReviewQueue:
         bus: Bus,
         strategies: Mapping[str, Strategy],
         coaches: Coaches,
-        workers: Workers,
+        workers: ReviewWorkers,
     ) -> None:
         self._database = database
         self._bus = bus
@@ -183,13 +199,12 @@ class ReviewQueue:
         batches = deque(job.turns[n : n + TURNS_AT_ONCE] for n in range(0, len(job.turns), TURNS_AT_ONCE))
         running: deque[asyncio.Task[list[Any]]] = deque()
         reviewed: list[Any] = []
+        workers = self._workers.of(subject)
         try:
             while batches or running:
                 # Just enough to keep the workers busy, so that the other queues' jobs get their turn.
-                while batches and len(running) <= self._workers.count:
-                    running.append(
-                        asyncio.create_task(self._workers.run(job.review_turns, batches.popleft()))
-                    )
+                while batches and len(running) <= workers.count:
+                    running.append(asyncio.create_task(workers.run(job.review_turns, batches.popleft())))
                 reviewed += await running.popleft()
                 if not await self._update(
                     subject, "done = greatest(done, %s), touched_at = now()", len(reviewed)

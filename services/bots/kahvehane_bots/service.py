@@ -10,7 +10,7 @@ from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
 from kahvehane_bots.coaches import Coaches
 from kahvehane_bots.player import Bot
-from kahvehane_bots.reviews import ReviewQueue, review_workers
+from kahvehane_bots.reviews import ReviewQueue, ReviewWorkers
 
 
 async def main() -> None:
@@ -22,7 +22,7 @@ async def main() -> None:
         await service.serve(computer.CAN_PLAY, bot.can_play)
         await service.serve(HINT, bot.hint)
 
-        workers = await service.use(review_workers(settings, strategies))
+        workers = await service.use(ReviewWorkers(settings, strategies))
         coaches = Coaches()
         reviews = ReviewQueue(await database_of(service), service.bus, strategies, coaches, workers)
         await coaches.start(service, reviews)

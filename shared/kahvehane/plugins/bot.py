@@ -9,6 +9,7 @@ from kahvehane.config import installed
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.reviews import NO_HINTS
 from kahvehane.records.table import Record
+from kahvehane.refusal import Refused
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
 
@@ -20,7 +21,8 @@ class Reviewer(NamedTuple):
     review_turns: Callable[[Any], list[Any]]
     """Takes a slice of the turns. It runs in a worker process, so it must be a module's own function."""
     summarize: Callable[[Record[Event], list[Any]], Any]
-    prepare_worker: Callable[[], None]
+    prepare_worker: Callable[[], None] | None = None
+    """Reviewers with the same one share their worker processes."""
 
 
 class Strategy(ABC):
@@ -46,6 +48,14 @@ class Strategy(ABC):
 
     async def require_available(self) -> None:  # noqa: B027
         """Refuse with `no_computer`, and the reason, if it cannot play on this machine."""
+
+
+def require_hint_allowed(view: View) -> None:
+    table = view.table
+    if not table.setup.practice:
+        raise NO_HINTS("hints are given only at tables against the computer")
+    if not table.turn or table.turn.seat != view.seat:
+        raise Refused("not_your_turn", "a hint is for the player whose turn it is")
 
 
 def strategies() -> dict[str, type[Strategy]]:

@@ -26,17 +26,17 @@ _SMALLEST_GROUP = 3
 _MOST_LACKING = 2
 
 
-def _completions() -> dict[int, list[tuple[int, tuple[int, ...]]]]:
+def completions(most_lacking: int) -> dict[int, list[tuple[int, tuple[int, ...]]]]:
     """For each beginning of a group: the size of each group that it could become, and the tiles lacking."""
     found = defaultdict(list)
     for shape, faces in SHAPES.items():
-        for count in range(_MOST_LACKING + 1):
+        for count in range(min(most_lacking, len(faces) - 1) + 1):
             for lacking in combinations([BIT[face] for face in faces], count):
                 found[shape - sum(lacking)].append((len(faces), lacking))
     return dict(found)
 
 
-_COMPLETIONS = _completions()
+_COMPLETIONS = completions(_MOST_LACKING)
 _BEGINNINGS_WITH = {bit: [tiles for tiles in _COMPLETIONS if tiles & bit] for bit in BIT.values()}
 
 
@@ -76,7 +76,7 @@ def by_groups(hand: int, okeys: int, odds: Odds) -> dict[int, int]:
 class _Plans:
     def __init__(self, hand: int, okeys: int, odds: Odds) -> None:
         later = (hand | hand >> 1) & ONE_OF_EACH
-        self.order = list(_neighbours_together(later))
+        self.order = list(neighbours_together(later))
         self.beginnings: dict[int, list[_Beginning]] = {}
         for bit in self.order:
             self.beginnings[bit] = [
@@ -135,7 +135,7 @@ def _worths(tiles: int, odds: Odds) -> list[Polynomial]:
     return worths
 
 
-def _neighbours_together(present: int) -> Iterator[int]:
+def neighbours_together(present: int) -> Iterator[int]:
     """An order that leaves few groups open at once, so that the memo stays small."""
     waiting = [bit for bit in BIT.values() if bit & present]
     reached = 0

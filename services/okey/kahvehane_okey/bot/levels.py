@@ -23,22 +23,22 @@ LEVELS = {
 }
 
 
-def takes(level: str, situation: Situation, offered: Tile) -> bool:
+def takes(strategy: Strategy, situation: Situation, offered: Tile) -> bool:
     """Whether a bot with 14 tiles takes the discard on offer, instead of drawing from the pile."""
-    if _finishes(situation.indicator, (*situation.tiles, offered)):
+    if finishes(situation.indicator, (*situation.tiles, offered)):
         return True
-    return LEVELS[level].takes(situation, offered)
+    return strategy.takes(situation, offered)
 
 
-def discards(level: str, situation: Situation) -> Tile:
+def discards(strategy: Strategy, situation: Situation) -> Tile:
     """Which of its 15 tiles a bot puts down: the finishing tile that scores most, or else never an okey."""
-    if by_pairs := _finishes(situation.indicator, situation.tiles):
+    if by_pairs := finishes(situation.indicator, situation.tiles):
         okey = okey_of(situation.indicator)
         return max(by_pairs, key=lambda tile: by_pairs[tile] + (tile == okey))
-    return LEVELS[level].discards(situation)
+    return strategy.discards(situation)
 
 
-def _finishes(indicator: Tile, tiles: Tiles) -> dict[Tile, bool]:
+def finishes(indicator: Tile, tiles: Tiles) -> dict[Tile, bool]:
     # One search rules out nearly every hand, for much less than trying each discard.
     hand, okeys = pack(indicator, tiles)
     if 2 * most_pairs(hand, okeys) < HAND and left_out(hand, okeys, Memo()) > 1:

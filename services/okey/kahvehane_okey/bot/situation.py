@@ -18,3 +18,5 @@ class Situation(NamedTuple):
     next_discarded: Tiles = ()
     pile: int | None = None
     """How many tiles are left to draw, if that is known."""
+    next_passed: Tiles = ()
+    """The bot's own discards that the next player did not take."""

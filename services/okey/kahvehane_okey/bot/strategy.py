@@ -1,28 +1,48 @@
-"""Okey takes milliseconds of plain Python, so a thread is enough to keep it off the event loop."""
+"""A turn takes milliseconds of plain Python, so a thread is enough to keep it off the event loop."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from msgspec import json
 
 from kahvehane.api.frames import View
-from kahvehane.plugins.bot import Strategy
+from kahvehane.plugins.bot import Reviewer, Strategy, require_hint_allowed
 from kahvehane.table.commands import Command
-from kahvehane_okey.bot import turn
+from kahvehane_okey.bot import advice, turn
+from kahvehane_okey.bot.decisions import decisions_in
+from kahvehane_okey.bot.judging import review_of
 from kahvehane_okey.bot.yuzbir import turn as yuzbir_turn
+from kahvehane_okey.rules.advice import Advice
+from kahvehane_okey.rules.sight import Sight
 
 
 class OkeyStrategy(Strategy):
     """The okey computer."""
 
     choose = staticmethod(turn.next_command)
+    advise: Callable[[Any], Advice] = staticmethod(advice.advise)
+    sight_type: Any = Sight
+    reviewer = Reviewer(
+        decisions_in, advice.review_decisions, lambda _record, done: review_of(done, advice.SCALE)
+    )
 
     async def start(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
+        self._hints = ThreadPoolExecutor(max_workers=1)  # so that no turn waits in line behind them
 
     async def stop(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+        self._hints.shutdown(cancel_futures=True)
 
     async def next_command(self, view: View) -> Command:
         return await asyncio.wrap_future(self._thread.submit(self.choose, view))
+
+    async def hint(self, view: View) -> Advice:
+        require_hint_allowed(view)
+        sight = json.decode(view.game, type=self.sight_type)
+        return await asyncio.wrap_future(self._hints.submit(self.advise, sight))
 
 
 class YuzbirStrategy(OkeyStrategy):

@@ -25,15 +25,17 @@ def next_command(view: View) -> Command:
     assert turn
     if felt.scores and felt.shown is None and felt.indicator in sight.rack and felt.may_show(turn.seat):
         return Show(table.round)
-    situation = _situation(felt, felt.indicator, turn.seat, sight.rack)
+    situation = situation_at(felt, felt.indicator, turn.seat, sight.rack)
     if felt.offered:
-        return (Take if levels.takes(level, situation, felt.offered) else Draw)(turn=turn.number)
+        return (Take if levels.takes(levels.LEVELS[level], situation, felt.offered) else Draw)(
+            turn=turn.number
+        )
     if finishing_discards(felt.indicator, sight.rack):
         return Finish(turn=turn.number)
-    return Discard(levels.discards(level, situation), turn=turn.number)
+    return Discard(levels.discards(levels.LEVELS[level], situation), turn=turn.number)
 
 
-def _situation(felt: Felt, indicator: Tile, seat: int, rack: Tiles) -> Situation:
+def situation_at(felt: Felt, indicator: Tile, seat: int, rack: Tiles) -> Situation:
     face_up = tuple(thrown.tile for pile in felt.discards for thrown in pile if not thrown.taken)
     return Situation(
         indicator,
@@ -43,6 +45,7 @@ def _situation(felt: Felt, indicator: Tile, seat: int, rack: Tiles) -> Situation
         next_took=_still_held(felt, right_of(seat)),
         next_discarded=tuple(thrown.tile for thrown in felt.discards[right_of(seat)]),
         pile=felt.pile,
+        next_passed=tuple(thrown.tile for thrown in felt.discards[seat] if not thrown.taken),
     )
 
 

@@ -71,5 +71,5 @@ def check_hand(hand: Hand) -> dict[str, Any]:
 def choose_at(level: Level, choice: Choice) -> dict[str, Any]:
     situation = Situation(choice.indicator, choice.tiles, choice.other_discards)
     if len(choice.tiles) == HAND and choice.offered:
-        return {"take": levels.takes(level, situation, choice.offered)}
-    return {"discard": levels.discards(level, situation)}
+        return {"take": levels.takes(levels.LEVELS[level], situation, choice.offered)}
+    return {"discard": levels.discards(levels.LEVELS[level], situation)}

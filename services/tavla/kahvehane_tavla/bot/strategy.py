@@ -11,11 +11,9 @@ from prometheus_client import Counter
 from kahvehane.api.frames import View
 from kahvehane.config import installed
 from kahvehane.contracts.computer import NO_COMPUTER
-from kahvehane.contracts.reviews import NO_HINTS
 from kahvehane.messaging.bus import Unavailable
-from kahvehane.plugins.bot import Reviewer, Strategy
+from kahvehane.plugins.bot import Reviewer, Strategy, require_hint_allowed
 from kahvehane.records.table import Record
-from kahvehane.refusal import Refused
 from kahvehane.runtime.workers import Workers
 from kahvehane.table.commands import Command
 from kahvehane.table.events import Event
@@ -77,11 +75,7 @@ class TavlaStrategy(Strategy):
         return await self._think(turn.next_command, view)
 
     async def hint(self, view: View) -> Hint:
-        table = view.table
-        if not table.setup.practice:
-            raise NO_HINTS("hints are given only at tables against the computer")
-        if not table.turn or table.turn.seat != view.seat:
-            raise Refused("not_your_turn", "a hint is for the player whose turn it is")
+        require_hint_allowed(view)
         return await self._think(turn.hint, view)
 
     async def _think(self, job: Callable[[View, Depth], T], view: View) -> T:
