@@ -59,6 +59,7 @@ async def test_an_evening_on_boards_and_one_online_add_up_to_a_season(member, pe
     await desk["#add-names textarea"].fill(MESSAGE)
     await desk.press("#add-names button")
     await expect(desk[".roll bdi"]).to_have_text(BEST_FIRST)
+    await expect(desk["#skipped"]).to_contain_text("Bu akşam gelenler:")
     desk.page.on("dialog", lambda question: question.accept())
     await desk.press("#make-draw button")
     await desk.press("#latecomer summary")
@@ -90,7 +91,7 @@ async def test_an_evening_on_boards_and_one_online_add_up_to_a_season(member, pe
     while await phone[BOARDS].count():
         await enter_score(phone, phone[BOARDS].first)
     await expect(phone["#own-state"]).to_contain_text("Bu turnuva bitti")
-    on_boards = await phone["#board tbody th"].all_inner_texts()
+    on_boards = await phone["#board > table tbody bdi"].all_inner_texts()
     assert (len(on_boards), on_boards[0]) == (5, BEST_FIRST[0])
 
     await desk.page.goto(f"{evening}/names")

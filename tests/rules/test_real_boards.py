@@ -96,12 +96,13 @@ def test_a_correction_pairs_again_what_has_not_begun_and_leaves_the_rest():
     for place in range(4):
         enter(run, 1, place, 5, 0)
     enter(run, 2, 1, 5, 1)
+    boards_before = {match.key: match.board for match in run.state.unfinished}
 
     correct(run, 1, 0, 2, 5)
 
     assert (sides_in(run, 2), sides_in(run, 4)) == ([(7, 3), (1, 2)], [(0, 4), (6, 5)])
     assert run.state.matches[2, 1].result.scores == (5, 1)
-    assert sorted(match.board for match in run.state.unfinished) == [1, 2, 4]
+    assert {match.key: match.board for match in run.state.unfinished} == boards_before
 
 
 @pytest.mark.parametrize("beginning", ["a score", "a claim"])

@@ -90,7 +90,11 @@ async def test_a_doubled_name_refuses_the_whole_list_and_is_named(member):
             await entered_by_name(organiser, tournament, pasted)
         assert caught.value.facts == {"name": doubled}
 
-    assert len((await organiser.tournament(tournament)).entrants) == 2
+    namesake = await member()
+    await entered_by_name(organiser, tournament, namesake.name.lower())
+    with refused("name_entered"):
+        await namesake.enter_tournament(tournament)
+    assert len((await organiser.tournament(tournament)).entrants) == 3
 
 
 async def test_it_waits_for_its_organiser_who_checks_in_and_lets_in_whoever_was_left_out(site, member):
@@ -114,7 +118,7 @@ async def test_it_waits_for_its_organiser_who_checks_in_and_lets_in_whoever_was_
     await until_told(late, "at_a_board")
 
 
-async def test_one_player_enters_a_score_and_the_other_confirms_it_under_a_joined_name(member):
+async def test_one_player_enters_a_score_and_the_other_confirms_it_under_a_joined_name(site, member):
     organiser, *players = [await member() for _ in range(5)]
     club = await found_club(organiser, members=players)
     tournament = await on_boards(organiser, players[1:], club=club)
@@ -129,6 +133,7 @@ async def test_one_player_enters_a_score_and_the_other_confirms_it_under_a_joine
 
     await send_score(players[0], tournament, match, (5, 2))
     await eventually(lambda: is_told(opponent, "score_to_confirm"))
+    assert "Kaptan</bdi> skoru 5–2 diye girdi" in await page(site, f"/tournaments/{tournament}", organiser)
     with refused("not_your_match"):
         await send_score(
             next(each for each in players[1:] if each is not opponent), tournament, match, (5, 2)
@@ -185,7 +190,7 @@ async def test_a_name_goes_only_to_a_friend_who_can_disown_it_and_is_erased_with
         await join(organiser, tournament, ids["Can"], stranger)
     await join(organiser, tournament, ids["Can"], friend)
     await eventually(lambda: is_told(friend, "name_joined"))
-    with refused("name_doubled"):
+    with refused("plays_here_already"):
         await join(organiser, tournament, ids["Elif"], friend)
     await friend.request("DELETE", f"/api/me/names/{ids['Can']}")
     await join(organiser, tournament, ids["Elif"], friend)
@@ -276,3 +281,23 @@ async def test_members_are_told_of_an_announcement_a_new_tournament_and_its_chec
     await act_on(await appointed(site, await member()), admin, "mute")
     with refused("muted"):
         await post({"id": "b", "text": "Yine ben"})
+
+
+async def test_two_spellings_become_one_person_when_one_is_respelled(member):
+    admin = await member()
+    club = await found_club(admin)
+    season = await opened_season(admin, club)
+    for names in (FOUR, "Ayşe Y.\nCAN\nELIF\nSUKRU"):
+        tournament = await on_boards(admin, club=club, format="round_robin")
+        ids = list((await entered_by_name(admin, tournament, names)).values())
+        await scored_in_order(admin, tournament, ids)
+    respell = partial(admin.request, "PUT", f"/api/tournaments/{tournament}/names/{ids[0]}")
+
+    with refused("name_doubled"):
+        await respell({"name": "Can"})
+    await respell({"name": "Ayşe"})
+
+    async def totals():
+        return dict(await points_in(admin, season))
+
+    await until_equal(totals, {"Ayşe": 20, "Can": 14, "Elif": 10, "Şükrü": 10})

@@ -4,6 +4,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec import UNSET
+
 from kahvehane.contracts import Nothing, PlayerRequest, real_boards, tournaments
 from kahvehane.contracts.real_boards import ReportedScore
 from kahvehane.contracts.tournaments import (
@@ -73,7 +75,12 @@ class Handlers:
         tournament = (await self._repository.read(call.tournament)).tournament
         entrants = tournament.entrants
         return TournamentSummary(
-            tournament.id, tournament.terms, tournament.phase, len(entrants), entered=call.player in entrants
+            tournament.id,
+            tournament.terms,
+            tournament.phase,
+            len(entrants),
+            entered=call.player in entrants,
+            has_named=any(map(is_named, entrants)) or UNSET,
         )
 
     @handles(tournaments.ENTER)

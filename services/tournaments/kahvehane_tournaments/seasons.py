@@ -33,10 +33,10 @@ _PLACES = """
 
 
 async def accounts_of(bus: Bus, players: Iterable[str]) -> dict[str, str]:
-    """Each player's account. A name that is joined to none stands for itself."""
+    """Each player's account. For a name that is joined to none, the id of its person."""
     found = {player: player for player in players}
     if named := list(filter(is_named, found)):
-        found |= {each.id: each.account for each in await NAMED_PLAYERS.ask(bus, named) if each.account}
+        found |= {each.id: each.account or each.person for each in await NAMED_PLAYERS.ask(bus, named)}
     return found
 
 

@@ -20,6 +20,8 @@ class NamedPlayer(Struct, frozen=True):
     name: str
     account: str | None = None
     """The player whom it has been joined to."""
+    person: str = ""
+    """Two ids that have been respelled to one name have the same: the lower of them."""
 
 
 class NamedPlayers(Struct, frozen=True):
@@ -43,6 +45,8 @@ class NameChange(Struct, frozen=True):
     tournament: str
     player: str
     name: str | None
+    others: list[str] = []
+    """The tournament's other entrants."""
 
 
 NAME_PLAYERS = Call("lobby.name_players", Naming, list[str], callers=["gateway"])
@@ -58,6 +62,8 @@ NAME_JOINED = NoticeKind("name_joined", "tournament")
 
 NO_SUCH_NAME = RefusalKind("no_such_name", 404, "this tournament has no such name")
 NAME_DOUBLED = RefusalKind("name_doubled", 409, "two players would have the same name")
+NAME_ENTERED = RefusalKind("name_entered", 409, "the organiser has entered somebody under your name")
+PLAYS_HERE_ALREADY = RefusalKind("plays_here_already", 409, "this account plays in the tournament too")
 CANNOT_JOIN = RefusalKind(
     "cannot_join", 409, "a name can be joined to a member of its club, or else to the organiser or a friend"
 )

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from kahvehane.contracts import Nothing
 from kahvehane.contracts.inbox import NoticeKind
+from kahvehane.contracts.named_players import NamedPlayer
 from kahvehane.contracts.tournaments import Act, Hex32, Request
 from kahvehane.messaging.calls import Call
 from kahvehane.messaging.refusals import RefusalKind
@@ -20,6 +21,13 @@ class NameList(Struct, frozen=True, forbid_unknown_fields=True):
     names: Annotated[str, Meta(max_length=MAX_LIST_LENGTH)]
     """One name or one pair, or a list of them as it was copied from a message or a spreadsheet."""
     contribution: Hex32
+
+
+class NamesEntered(Struct, frozen=True):
+    named: list[NamedPlayer]
+    """All that the tournament now has."""
+    skipped: list[str]
+    """The lines that were taken for a title, a heading or a total."""
 
 
 class NamedEntries(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from kahvehane.contracts import Nothing, PlayerRequest, RequestId
 from kahvehane.contracts.clubs import ClubStanding
@@ -163,6 +163,8 @@ class TournamentSummary(Struct, frozen=True):
     checked_in: bool = False
     trophy: int | None = None
     started_at: int | None = None
+    has_named: Literal[True] | UnsetType = UNSET
+    """Somebody has been entered by name. Lists do not say."""
 
 
 class Tournaments(Struct, frozen=True):

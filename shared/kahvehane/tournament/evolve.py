@@ -82,7 +82,7 @@ def evolve(tournament: Tournament, event: TournamentEvent) -> Tournament:
             return replace(
                 tournament,
                 matches={key: match for key, match in matches.items() if key != (number, place)},
-                revisions=tournament.revisions | {(number, place): matches[number, place].revision + 1},
+                unpaired=tournament.unpaired | {(number, place): matches[number, place]},
             )
         case MovedToBoard(number, place):
             return _with_match(tournament, number, place, board=_free_board(tournament), is_waiting=False)
@@ -136,13 +136,15 @@ def _with_match(tournament: Tournament, number: int, place: int, **changes: Any)
 def _new_match(tournament: Tournament, event: Paired) -> Match:
     """Whoever has no account can play only on a real board."""
     terms = tournament.terms
-    match = Match(event.round, event.place, event.sides)
-    match = replace(match, revision=tournament.revisions.get(match.key, 0))
+    former = tournament.unpaired.get((event.round, event.place))
+    match = Match(event.round, event.place, event.sides, revision=former.revision + 1 if former else 0)
     if len(match.sides) > 1 and (terms.on_boards or any(map(is_named, tournament.seating(match)))):
-        return replace(match, board=_free_board(tournament))
+        return replace(match, board=_free_board(tournament, former.board if former else None))
     return replace(match, is_waiting=bool(terms.round_days))
 
 
-def _free_board(tournament: Tournament) -> int:
+def _free_board(tournament: Tournament, wanted: int | None = None) -> int:
     taken = {match.board for match in tournament.unfinished}
+    if wanted and wanted not in taken:
+        return wanted
     return next(number for number in count(1) if number not in taken)

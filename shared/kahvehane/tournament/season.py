@@ -36,7 +36,7 @@ def season_table(
         ]
 
     results = {player: results_of(own) for player, own in by_player.items()}
-    merits = {player: _merit_of(own) for player, own in results.items()}
+    merits = {player: _merit_of(own, len(points) + 1) for player, own in results.items()}
     best_first = sorted(merits, key=merits.__getitem__, reverse=True)
     ranks: dict[tuple[int, ...], int] = {}
     merits_by_total = defaultdict(set)
@@ -52,6 +52,7 @@ def season_table(
     return rows
 
 
-def _merit_of(results: list[Result]) -> tuple[int, ...]:
+def _merit_of(results: list[Result], last: int) -> tuple[int, ...]:
+    """The places from `last` on earn the same, and count the same."""
     counted = sorted((each for each in results if each.counts), key=lambda each: each.place)
-    return (sum(each.points for each in counted), *(-each.place for each in counted))
+    return (sum(each.points for each in counted), *(-min(each.place, last) for each in counted))

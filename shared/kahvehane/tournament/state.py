@@ -97,8 +97,8 @@ class Tournament(Struct, frozen=True):
     seeds: tuple[str, ...] = ()
     drawn: int = 0
     """How many of the sides were in the draw. The others came late."""
-    revisions: dict[tuple[int, int], int] = {}
-    """For the next pairing of each match that has been unpaired."""
+    unpaired: dict[tuple[int, int], Match] = {}
+    """As they last were. A match that is paired again goes on from their revision, and at their board."""
     round_deadlines: dict[int, DeadlineSet] = {}
 
     @property

@@ -4,9 +4,10 @@ CREATE TABLE named_players (
     owner text NOT NULL,
     name text NOT NULL,
     name_key text NOT NULL,
-    account text REFERENCES players,
-    UNIQUE (owner, name_key)
+    account text REFERENCES players
 );
+-- Rows with the same owner and key are one person, who was first entered under two spellings.
+CREATE INDEX named_players_by_name ON named_players (owner, name_key);
 CREATE INDEX named_players_by_account ON named_players (account) WHERE account IS NOT NULL;
 
 -- How far its club's members have been told of it. Those that there are already are no news.

@@ -2,8 +2,6 @@
 
 import secrets
 
-from psycopg.errors import UniqueViolation
-
 from kahvehane.contracts import Nothing, PlayerRequest, named_players
 from kahvehane.contracts.named_players import MAX_FULL_NAME_LENGTH, NameChange, NamedPlayer, Naming
 from kahvehane.contracts.text import clean_title
@@ -12,14 +10,14 @@ from kahvehane.runtime.answering import handles
 from kahvehane.runtime.database import Database, Transaction
 from kahvehane.runtime.outbox import queue_notices, withdraw_notices
 from kahvehane.tournament.events import NAMED
-from kahvehane_lobby.accounts.names import key_of
+from kahvehane_lobby.accounts.names import search_key_of
 
 _OWNER = "SELECT coalesce(club, id) FROM tournaments WHERE id = %s"
 _ADD = """
-    INSERT INTO named_players (id, owner, name, name_key) VALUES (%s, %s, %s, %s)
-    ON CONFLICT (owner, name_key) DO NOTHING
+    INSERT INTO named_players (id, owner, name, name_key) SELECT %(id)s, %(owner)s, %(name)s, %(key)s
+    WHERE NOT EXISTS (SELECT FROM named_players WHERE owner = %(owner)s AND name_key = %(key)s)
 """
-_KNOWN = "SELECT name_key, id, account FROM named_players WHERE owner = %s"
+_KNOWN = "SELECT name_key, id, account FROM named_players WHERE owner = %s ORDER BY id DESC"
 _ENTERED = """
     SELECT id, name FROM players WHERE id = ANY(%(ids)s)
     UNION ALL SELECT coalesce(account, id), name FROM named_players WHERE id = ANY(%(ids)s)
@@ -32,7 +30,28 @@ _MAY_JOIN = """
         WHERE (player, friend) IN ((%(account)s, %(organiser)s), (%(organiser)s, %(account)s))
     ))
 """
-_SELECT = "SELECT id, name, account FROM named_players"
+_SELECT = """
+    SELECT id, name, account,
+           (SELECT min(id) FROM named_players WHERE (owner, name_key) = (own.owner, own.name_key)) AS person
+    FROM named_players AS own
+"""
+_SAME_PERSON = """
+    owner = %(owner)s
+    AND name_key = (SELECT name_key FROM named_players WHERE id = %(id)s AND owner = %(owner)s)
+"""
+_RENAME = (
+    "UPDATE named_players SET name = %(name)s, name_key = %(key)s WHERE id = %(id)s AND owner = %(owner)s"
+)
+_DISOWN = """
+    UPDATE named_players SET account = NULL
+    WHERE account = %s AND (owner, name_key) = (SELECT owner, name_key FROM named_players WHERE id = %s)
+"""
+# Of two accounts, that of the name that was there stays.
+_SHARE_ACCOUNT = f"""
+    UPDATE named_players SET name = %(name)s, account = (
+        SELECT account FROM named_players WHERE {_SAME_PERSON} ORDER BY account IS NULL, id = %(id)s LIMIT 1
+    ) WHERE {_SAME_PERSON} RETURNING id
+"""
 
 
 class NamedPlayers:
@@ -47,20 +66,23 @@ class NamedPlayers:
         names = list(map(_clean, call.names))
         async with self._database.transaction() as transaction:
             owner = await _lock_owner(transaction, call.tournament)
-            rows = [(NAMED + secrets.token_hex(8), owner, name, key_of(name)) for name in names]
+            rows = [
+                {"id": NAMED + secrets.token_hex(8), "owner": owner, "name": name, "key": search_key_of(name)}
+                for name in names
+            ]
             await transaction.write((_ADD, rows))
             known = {key: rest for key, *rest in await transaction.rows(_KNOWN, owner)}
             if len(known) > named_players.MAX_NAMES:
                 raise named_players.TOO_MANY_NAMES()
             entered = await transaction.rows(_ENTERED, ids=call.entered)
-            taken = {player for player, _ in entered} | {key_of(name) for _, name in entered}
+            taken = {player for player, _ in entered} | {search_key_of(name) for _, name in entered}
             for name in names:
-                player, account = known[key_of(name)]
-                own = {key_of(name), account or player}
+                player, account = known[search_key_of(name)]
+                own = {search_key_of(name), account or player}
                 if own & taken:
                     raise _doubled(name)
                 taken |= own
-        return [known[key_of(name)][0] for name in names]
+        return [known[search_key_of(name)][0] for name in names]
 
     @handles(named_players.NAMED_PLAYERS)
     async def named(self, ids: list[str]) -> list[NamedPlayer]:
@@ -74,23 +96,25 @@ class NamedPlayers:
 
     @handles(named_players.RENAME)
     async def rename(self, call: NameChange) -> Nothing:
+        """To a name that the club has already: the two are then one person."""
         async with self._database.transaction() as transaction:
-            owner = await _lock_owner(transaction, call.tournament)
+            row = {"id": call.player, "owner": await _lock_owner(transaction, call.tournament)}
             if call.name is None:
-                await transaction.rows(
-                    "DELETE FROM named_players WHERE id = %s AND owner = %s", call.player, owner
+                erased = await transaction.column(
+                    f"DELETE FROM named_players WHERE {_SAME_PERSON} RETURNING id", **row
                 )
-                await transaction.write(withdraw_notices(call.player))
+                await transaction.write(withdraw_notices(*erased))
                 return Nothing()
             name = _clean(call.name)
-            statement = (
-                "UPDATE named_players SET name = %s, name_key = %s WHERE id = %s AND owner = %s RETURNING id"
-            )
-            try:
-                if not await transaction.rows(statement, name, key_of(name), call.player, owner):
-                    raise named_players.NO_SUCH_NAME()
-            except UniqueViolation:
-                raise _doubled(name) from None
+            row |= {"name": name, "key": search_key_of(name)}
+            if any(
+                search_key_of(other) == row["key"]
+                for _, other in await transaction.rows(_ENTERED, ids=call.others)
+            ):
+                raise _doubled(name)
+            await transaction.rows(_RENAME, **row)
+            if not await transaction.rows(_SHARE_ACCOUNT, **row):
+                raise named_players.NO_SUCH_NAME()
         return Nothing()
 
     @handles(named_players.JOIN_TO_ACCOUNT)
@@ -107,8 +131,8 @@ class NamedPlayers:
                 )
                 if not may_join:
                     raise named_players.CANNOT_JOIN()
-            statement = "UPDATE named_players SET account = %s WHERE id = %s AND owner = %s RETURNING id"
-            if not await transaction.rows(statement, account, change.player, owner):
+            statement = f"UPDATE named_players SET account = %(account)s WHERE {_SAME_PERSON} RETURNING id"
+            if not await transaction.rows(statement, account=account, id=change.player, owner=owner):
                 raise named_players.NO_SUCH_NAME()
             joined = await transaction.rows("SELECT FROM named_players WHERE account = %s", account)
             if len(joined) > named_players.MAX_JOINED_NAMES:
@@ -120,8 +144,7 @@ class NamedPlayers:
 
     @handles(named_players.DISOWN)
     async def disown(self, call: PlayerRequest[str]) -> Nothing:
-        statement = "UPDATE named_players SET account = NULL WHERE id = %s AND account = %s"
-        await self._database.rows(statement, call.body, call.player)
+        await self._database.rows(_DISOWN, call.player, call.body)
         return Nothing()
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, accounts, fairness, tournaments
 from kahvehane.contracts.clubs import CLUBS_OF, MEMBERS_ONLY
-from kahvehane.contracts.named_players import NAMES_OF_ACCOUNT
+from kahvehane.contracts.named_players import NAME_ENTERED, NAMES_OF_ACCOUNT
 from kahvehane.contracts.tables import NO_BOTS
 from kahvehane.contracts.tournaments import (
     Act,
@@ -35,6 +35,7 @@ from kahvehane.records.tournament import TournamentRecord
 from kahvehane.refusal import Refused
 from kahvehane.tournament.formats import rules_of
 from kahvehane_gateway.features.clubs.api import club_called
+from kahvehane_gateway.features.tournaments.name_lists import folded
 from kahvehane_gateway.features.tournaments.view import own_id_in, people_in, view_of, with_words
 from kahvehane_gateway.features.tournaments.visibility import (
     TournamentAccess,
@@ -95,8 +96,7 @@ async def enter_tournament(context: RequestContext, body: Entry) -> Nothing:
         if body.partner not in (entrant.player for entrant in entrants):
             body = replace(body, partner=(await context.ask(accounts.PLAYER_CALLED, body.partner)).id)
     context.app.limits.take_entry(context.me.id, context.caller.address)
-    if await _has_entered_by_name(context, access):
-        raise Refused("already_entered", "the organiser has entered you by name")
+    await _require_not_entered_by_name(context, access)
     return await context.ask(tournaments.ENTER, Request(access.id, context.me.id, body))
 
 
@@ -258,10 +258,16 @@ async def _with_joined_names(context: RequestContext, player: str) -> list[str]:
     return [player, *(each.id for each in await context.ask(NAMES_OF_ACCOUNT, player))]
 
 
-async def _has_entered_by_name(context: RequestContext, access: TournamentAccess) -> bool:
-    if not (context.me.registered and len(await _with_joined_names(context, context.me.id)) > 1):
-        return False
-    return own_id_in(context, await view_of(context, access)) != context.me.id
+async def _require_not_entered_by_name(context: RequestContext, access: TournamentAccess) -> None:
+    """Or one person could be drawn against themselves."""
+    if access.summary.entered or not access.summary.has_named:
+        return
+    view = await view_of(context, access)
+    if own_id_in(context, view) != context.me.id:
+        raise Refused("already_entered", "the organiser has entered you by name")
+    entered = {each.player for each in view.entrants}
+    if any(each.id in entered and folded(each.name) == folded(context.me.name) for each in view.named):
+        raise NAME_ENTERED()
 
 
 async def _is_a_bot(context: RequestContext, player: str | None) -> bool:

@@ -9,13 +9,14 @@ from kahvehane.contracts.real_boards import (
     MoveToBoard,
     NamedEntries,
     NameList,
+    NamesEntered,
     ReportedScore,
 )
-from kahvehane.contracts.tournaments import Request, TournamentView
+from kahvehane.contracts.tournaments import Request
 from kahvehane.plugins.web import Rate
 from kahvehane.refusal import Refused
 from kahvehane.tournament.events import is_named
-from kahvehane_gateway.features.tournaments.name_lists import sides_in
+from kahvehane_gateway.features.tournaments.name_lists import read_names
 from kahvehane_gateway.features.tournaments.view import own_id_in, people_in, view_of
 from kahvehane_gateway.features.tournaments.visibility import (
     ask_as_organiser,
@@ -33,19 +34,20 @@ api = Endpoints("tournaments")
 
 
 @api("POST", "/tournaments/{tournament}/entrants", max_bytes=_LIST_BYTES, rate=_LISTS)
-async def enter_by_name(context: RequestContext, body: NameList) -> TournamentView:
+async def enter_by_name(context: RequestContext, body: NameList) -> NamesEntered:
     """An organiser enters people by name alone: the whole list, or none. After the draw, as latecomers."""
     access = await organised_by_me(context)
     view = await view_of(context, access)
     size = view.terms.side_size
-    names = [name for side in sides_in(body.names, size) for name in side]
+    sides, skipped = read_names(body.names, size)
+    names = [name for side in sides for name in side]
     entered = [each.player for each in view.entrants if each.contribution != body.contribution]
     if len(entered) + len(names) > view.terms.max_players:
         raise Refused("tournament_full", f"it takes {view.terms.max_players} players")
     ids = await context.ask(named_players.NAME_PLAYERS, Naming(access.id, names, entered))
     entries = NamedEntries([tuple(ids[n : n + size]) for n in range(0, len(ids), size)], body.contribution)
     await context.ask(real_boards.ENTER_NAMED, Request(access.id, context.me.id, entries))
-    return await view_of(context, access)
+    return NamesEntered((await view_of(context, access)).named, skipped)
 
 
 @api("DELETE", "/tournaments/{tournament}/entrants/{player}")
@@ -100,7 +102,7 @@ async def correct_result(context: RequestContext, body: Correction) -> Nothing:
 
 @api("PUT", "/tournaments/{tournament}/names/{player}")
 async def rename_entrant(context: RequestContext, body: Name) -> Nothing:
-    """An organiser spells a name anew, in every tournament of its club."""
+    """An organiser spells a name anew. If the club has that name already, the two become one person."""
     return await context.ask(named_players.RENAME, await _change_of_name(context, body.name))
 
 
@@ -119,7 +121,7 @@ async def join_name_to_account(context: RequestContext, body: Name) -> Nothing:
     entered = {each.player for each in view.entrants}
     others = entered | {each.account for each in view.named if each.id in entered - {player}}
     if account.id in others:
-        raise named_players.NAME_DOUBLED("this account plays here already", facts={"name": account.name})
+        raise named_players.PLAYS_HERE_ALREADY()
     return await context.ask_as_player(named_players.JOIN_TO_ACCOUNT, NameChange(view.id, player, account.id))
 
 
@@ -142,7 +144,9 @@ async def disown_name(context: RequestContext) -> Nothing:
 
 
 async def _change_of_name(context: RequestContext, name: str | None) -> NameChange:
-    return NameChange((await organised_by_me(context)).id, _named_in_path(context), name)
+    view = await view_of(context, await organised_by_me(context))
+    player = _named_in_path(context)
+    return NameChange(view.id, player, name, [each.player for each in view.entrants if each.player != player])
 
 
 def _named_in_path(context: RequestContext) -> str:

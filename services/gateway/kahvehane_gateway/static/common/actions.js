@@ -22,7 +22,6 @@ const numbersIn = (text) =>
 function bodyOf(form) {
   const body = JSON.parse(form.dataset.body ?? "{}");
   if (body.id === null) body.id = randomHex(12);
-  if (body.contribution === null) body.contribution = randomHex(32);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
     if (field.type === "radio" && !field.checked) continue;
     if ("merge" in field.dataset) Object.assign(body, JSON.parse(field.value));

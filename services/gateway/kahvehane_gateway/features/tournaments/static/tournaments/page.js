@@ -3,7 +3,7 @@
 import { call, ensurePlayerName, onSubmit, randomHex } from "../common/api.js";
 import { byId, dialogById, inputById, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { REFRESHED } from "../common/live-page.js";
+import { REFRESHED, refresh } from "../common/live-page.js";
 import { localStore } from "../common/storage.js";
 import "./refusals.js";
 
@@ -26,6 +26,17 @@ async function enter(form) {
   location.reload(); // they may have become a guest, whose news the page must now follow
 }
 
+/** The lines of the last list that gave no name. @type {string[]} */
+let skipped = [];
+
+/** @param {HTMLFormElement} form */
+async function addNames(form) {
+  const list = { names: new FormData(form).get("names"), contribution: randomHex(32) };
+  ({ skipped } = await call("POST", `/api/tournaments/${tournament}/entrants`, list));
+  form.reset();
+  await refresh();
+}
+
 async function verify() {
   const [record, { keys }, { verdictOn }] = await Promise.all([
     call("GET", `/api/tournaments/${tournament}/record`),
@@ -42,6 +53,12 @@ function wire() {
   const entering = document.forms.namedItem("enter");
   const verifying = document.forms.namedItem("verify");
   if (entering) onSubmit(entering, () => enter(entering));
+  const adding = document.forms.namedItem("add-names");
+  if (adding) {
+    onSubmit(adding, () => addNames(adding));
+    byId("skipped").hidden = !skipped.length;
+    setText(byId("skipped"), t("These lines were not taken for names: {lines}", { lines: skipped.join(" · ") }));
+  }
   if (verifying) onSubmit(verifying, verify);
 }
 
