@@ -95,6 +95,7 @@ async def test_each_kind_of_lie_gets_a_no_that_names_it(opposite, players):
     ]
 
     assert (await white.verdict(on=record))[0] == "yes"
+    await expect(white[".confirmed"]).to_contain_text("Sonuç: Maçı")
     for lie, words in lies:
         verdict, report = await white.verdict(on=lie)
         assert (verdict, words in report) == ("no", True), report

@@ -1,6 +1,6 @@
 // Forms that name a route of the API in `data-route`. Their fields, and `data-body`, are the request's body.
 
-import { call, onSubmit, randomHex } from "./api.js";
+import { call, onSubmit, randomHex, saveOnChange } from "./api.js";
 import { withBase } from "./base-path.js";
 
 /** @type {WeakSet<HTMLFormElement>} */
@@ -57,20 +57,20 @@ export function wireActions(done) {
     if (!route || wired.has(form)) continue;
     wired.add(form);
     const [method, path] = route.split(" ");
-    if (onChange !== undefined) form.onchange = () => form.requestSubmit();
+    const send = () => {
+      const body = bodyOf(form);
+      return call(method, filledIn(path, body), body);
+    };
+    if (onChange !== undefined) {
+      saveOnChange(form, send);
+      continue;
+    }
     onSubmit(form, async () => {
       if (ask && !confirm(ask)) return;
       if (each) return sendForEach(form, method, path, JSON.parse(each), whenDone ?? "");
-      const fields = () => JSON.stringify([...new FormData(form)]);
-      let answer;
-      // A box may be ticked while the last is being saved.
-      for (let sent = ""; sent !== fields() && (!sent || onChange !== undefined);) {
-        sent = fields();
-        const body = bodyOf(form);
-        answer = await call(method, filledIn(path, body), body);
-      }
+      const answer = await send();
       if (then) location.assign(withBase(filledIn(then, answer)));
-      else if (onChange === undefined) {
+      else {
         form.reset(); // a refresh keeps what has been entered and not sent
         await done();
       }

@@ -3,6 +3,7 @@
 import { withBase } from "./base-path.js";
 import { sleep } from "./timing.js";
 import { Refused } from "./refusals.js";
+import { t } from "./words.js";
 
 const RETRY_FOR = 15_000;
 const RETRY_WHILE_BUSY_FOR = 120_000;
@@ -70,7 +71,43 @@ export function onSubmit(form, action) {
     } finally {
       form.ariaBusy = "false";
     }
+    if (alert.textContent) showAlert(alert); // the action may have written it too
   });
+}
+
+/** On a phone an alert can be far from what was pressed. @param {HTMLElement} alert @param {string} [words] */
+export function showAlert(alert, words) {
+  if (words) alert.textContent = words;
+  alert.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * For a form of checkboxes and radio buttons that has no button. If `save` fails, they go back to what was last saved.
+ * @param {HTMLFormElement} form @param {() => Promise<unknown>} save sends what the form now shows
+ */
+export function saveOnChange(form, save) {
+  const changed = () => [...form.querySelectorAll("input")].filter((box) => box.checked !== box.defaultChecked);
+  form.onchange = () => form.requestSubmit();
+  onSubmit(form, async () => {
+    try {
+      // A box may be ticked while the last is being saved.
+      do {
+        const sent = changed().map((box) => ({ box, checked: box.checked }));
+        await save();
+        for (const { box, checked } of sent) box.defaultChecked = checked;
+      } while (changed().length);
+    } catch (error) {
+      form.reset();
+      if (error instanceof Refused) error.message = `${notSavedWords(error)} ${error.message}`;
+      throw error;
+    }
+  });
+}
+
+/** A request that got no answer may have taken effect. @param {Refused} refused */
+function notSavedWords({ code, wasRepeated }) {
+  const isUnknown = wasRepeated || code === "unavailable" || code === "internal";
+  return isUnknown ? t("This may not have been saved. Reload the page to see.") : t("This was not saved.");
 }
 
 /** For `catch`, where a refusal needs no answer. @param {unknown} error @returns {undefined} */

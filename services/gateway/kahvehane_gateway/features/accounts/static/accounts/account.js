@@ -1,6 +1,6 @@
 // The account page. Each form sends its fields to the route that it names.
 
-import { call, onSubmit, randomHex } from "../common/api.js";
+import { call, onSubmit, randomHex, saveOnChange } from "../common/api.js";
 import { withBase } from "../common/base-path.js";
 import { byId, copyText, dialogById, element, inputById, setText } from "../common/dom.js";
 import { Refused } from "../common/refusals.js";
@@ -73,14 +73,7 @@ if (document.getElementById("notifications")) {
 
   const wanted = /** @type {HTMLFormElement} */ (byId("wanted"));
   const choice = () => Object.fromEntries([...wanted.querySelectorAll("input")].map((box) => [box.name, box.checked]));
-  wanted.onchange = () => wanted.requestSubmit();
-  onSubmit(wanted, async () => {
-    // A box may be ticked while the last is being saved.
-    for (let saved = ""; saved !== JSON.stringify(choice());) {
-      saved = JSON.stringify(choice());
-      await call("PUT", "/api/me/notifications", choice());
-    }
-  });
+  saveOnChange(wanted, () => call("PUT", "/api/me/notifications", choice()));
 
   const push = inputById("push");
   push.checked = !!(await subscription());

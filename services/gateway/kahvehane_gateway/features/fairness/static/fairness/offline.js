@@ -11,6 +11,12 @@ async function chosen(id) {
   return file && new Response(file).json().catch(() => null);
 }
 
+/** A record has no names. @param {TableRecord | null} record */
+function seatNames(record) {
+  const seats = Array.isArray(record?.seats) ? record.seats : [];
+  return seats.length > 2 ? seats.map((_, seat) => t("Seat {n}", { n: seat + 1 })) : [t("White"), t("Black")];
+}
+
 /** @type {string[]} */
 const SITE_KEYS = JSON.parse(byId("site-keys").textContent ?? "");
 let latest = 0;
@@ -27,7 +33,7 @@ async function checkFiles() {
     byId("report").append(element("p", "verdict", t("The third file is not a list of the site's keys.")));
   } else if (record !== undefined) {
     const verdict = verify(record, notes ?? null, [...SITE_KEYS, ...(keys?.keys ?? [])]);
-    byId("report").append(...report(verdict, record, [t("White"), t("Black")]));
+    byId("report").append(...report(verdict, record, seatNames(record)));
   }
 }
 

@@ -1,6 +1,7 @@
 // A verdict in words: one plain sentence first, then the evidence.
 
 import { element } from "../common/dom.js";
+import { together } from "../common/seats.js";
 import { t, tn } from "../common/words.js";
 import { gameVerifiers } from "./games.js";
 
@@ -116,6 +117,22 @@ function checklist({ basis, turns }, words) {
   );
 }
 
+/** The result that a "yes" confirms. @param {Outcome} outcome @param {string[]} names by seat */
+function confirmedResult({ reason, ranks, scores }, names) {
+  const winners = names.filter((_, seat) => ranks[seat] === 1);
+  const hasWinner = winners.length > 0 && winners.length < ranks.length;
+  const who = hasWinner ? t("{name} won the match", { name: together(winners) }) : t("Nobody won");
+  /** @type {Partial<Record<Outcome["reason"], string>>} */
+  const endings = { resigned: t("It ended by resignation."), timeout: t("It ended on time.") };
+  const score = scores.map((points, seat) => element("li", "", element("bdi", "", names[seat]), `: ${points}`));
+  return element(
+    "div",
+    "confirmed",
+    element("p", "", element("b", "", t("The result: {result}.", { result: who })), " ", endings[reason] ?? ""),
+    element("ul", "", ...score),
+  );
+}
+
 /** @param {Findings["items"][number]} item @param {string[]} names */
 function listed({ n, seat, text, right }, names) {
   const whose = seat === null ? "" : element("bdi", "", names[seat] ?? String(seat + 1));
@@ -150,6 +167,7 @@ export function report(verdict, record, names) {
   const details = element("details", "", element("summary", "", t("The numbers behind it")), numbers);
   return [
     headline,
+    ...(!fault && record.outcome?.ranks.length ? [confirmedResult(record.outcome, names)] : []),
     element("p", "basis", `${basisWords(basis)} ${notesWords(basis)}`),
     ...(fault ? [] : [checklist(verdict, words)]),
     element("p", "basis", list.ariaLabel),
