@@ -33,7 +33,7 @@ def file_of(text, encoding):
 
 async def test_a_stranger_brings_a_match_and_practises_its_errors(person):
     at = await person("/tavla/study", PHONE, reduced_motion="reduce")
-    await at["#match-file"].set_input_files(file_of(TWO_GAMES.replace("Mehmet", "<i>$&"), "utf-16"))
+    await at["#match-file"].set_input_files(file_of(TWO_GAMES.replace("Mehmet", "<i>$&"), "cp1254"))
     await expect(at["#seat-0 h2"]).to_have_text("Ayşe Hanım", timeout=90_000)
     await expect(at["#seat-1 h2"]).to_have_text("<i>$&")
     await expect(at[".imported"]).to_contain_text("kanıtlamaz")
@@ -62,11 +62,19 @@ async def test_a_faulty_file_shows_its_line_and_offers_the_sound_games(person):
     await expect(at["#import-fault"]).to_have_text("1. oyun, 7. satır: bu hamle kurallara uymuyor.")
     await expect(at["#faulty-line"]).to_contain_text("8/5 8/6")
 
+    await at["#match-file"].set_input_files(file_of(TWO_GAMES.replace("8/5 8/7", "8/5 8/4"), "utf-16"))
+    await expect(at["#faulty-line"]).to_contain_text("8/5 8/4")
+
     await at.press("#sound-games")
 
     await expect(at[".imported"]).to_contain_text("alınmayan oyunlar: 1", timeout=90_000)
     await at.press("#replay-link")
     await expect(at["#turns button"]).to_have_count(4)
+    await at.press("#turns button >> nth=2")
+    await at.press("#review-link")
+    await expect(at["#played"]).to_have_text("Kabul")
+    await at.press("#replay-link")
+    await expect(at["#now"]).to_contain_text("kabul etti")
 
 
 async def test_an_imports_link_works_only_once_it_is_shared(players, person):
@@ -80,6 +88,11 @@ async def test_an_imports_link_works_only_once_it_is_shared(players, person):
     await stranger.page.reload()
     await expect(stranger["#turns"]).to_contain_text("pas dedi")
     await expect(stranger["[name=shared]"]).to_have_count(0)
+
+    await owner.page.context.clear_cookies()
+    await owner.press("[name=shared]")
+    await expect(owner[".imported [role=alert]"]).to_contain_text("kaydedilmedi")
+    await expect(owner["[name=shared]"]).to_be_checked()
 
 
 async def test_a_position_is_set_up_by_taps_and_its_link_opens_the_same(person):
@@ -112,3 +125,15 @@ async def test_a_gnubg_id_and_an_xgid_of_one_position_read_alike(person):
         await at["#position-id"].fill(text)
         await at.page.keyboard.press("Enter")
         await expect(at["#id-fault"]).to_contain_text(why)
+
+
+async def test_a_link_keeps_its_jacoby_rule_and_one_that_is_cut_short_says_so_on_the_screen(person):
+    link = "/tavla/analysis#XGID=bBBBBBBA-------B---cdbbb--:0:0:1:00:0:0:1:0:10"
+    at = await person(link[:-9], PHONE)
+    await expect(at["#id-fault"]).to_be_in_viewport(ratio=1)
+    await expect(at["#results"]).to_contain_text("okunamadı")
+
+    await at.page.goto(link)
+
+    await expect(at["#results .verdict"]).to_have_text("Katla, pas")
+    await expect(at["[name=jacoby]"]).to_be_checked()

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_ROLLS
-from kahvehane_tavla.formats.mat_reader import read_mat
+from kahvehane_tavla.api.imports import MAX_FILE_BYTES, MAX_ROLLS, Forfeit
+from kahvehane_tavla.formats.mat_reader import read_mat, text_of
 from kahvehane_tavla.formats.mat_text import MatFault, hops_in
 from kahvehane_tavla.formats.written_play import play_written_as
 from kahvehane_tavla.rules import TAVLA, Board, ResignMatch
@@ -79,6 +79,7 @@ def test_a_match_that_is_given_up_over_a_double_reads_back(resigner):
     match, faults = read_mat(exported(played.revealed()))
 
     assert (faults, events_in(match)[-1]) == ([], GameWon(1 - resigner, 3, "resigned"))
+    assert (match.forfeit, match.is_whole) == (Forfeit(resigner, "resigned"), True)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +102,22 @@ def test_a_match_that_is_given_up_over_a_double_reads_back(resigner):
         ("Wins 2 points and the match", "Wins 2 point"),
         ("8/7\n      ", "8/7\n  4)  Losses 2 point"),
         ("8/7\n      ", "8/7\n  4) Resigns"),
+        ("8/7\n      ", "8/7\n  4) Resign\n  5)\n"),
+        ("8/7\n      ", "8/7\n  4) Resigned Match\n"),
+        ("8/7\n      ", "8/7\n  4) Resigned Game\n"),
+        ("8/7\n      ", "8/7\n  4) Forfeits"),
+        ("8/7\n      ", "8/7\n  4) Concedes"),
+        ("8/7\n      ", "8/7\n  4) Gives up"),
+        ("Doubles => 2", "Double"),
+        ("Takes", "Take"),
+        ("Drops", "Drop "),
+        ("Wins 1 point", "Win 1"),
+        ("8/5 8/7", "8-5 8-7"),
+        ("8/5 8/7", "8 5 8 7"),
+        ("25/21", "b/21"),
+        ("24/18* 18/13", "24/18 * 18/13"),
+        ("Mehmet :", "Mehmet,1650 :"),
+        ("and the match\n", "and the match\n\n Game 3\n Ayşe Hanım : 0     Mehmet : 3\n"),
     ],
 )
 def test_a_file_as_people_save_it_reads_the_same_as_a_clean_one(clean, saved):
@@ -151,6 +168,10 @@ def test_the_last_game_may_be_unfinished(ending):
         ("8/5 8/7", "8/5    ", "illegal_play", 7),
         ("8/5 8/7", "       ", "illegal_play", 7),
         ("31: 8/5 8/7", "11: 8/7(4) ", "illegal_play", 7),
+        ("8/5 8/7", "8/5 7/8", "illegal_play", 7),
+        ("8/5 8/7", "Illegal play (3;0;0;1;0;Takes;Mehmet;0;0;0;1;0;0;-2;0;3;1;)", "marked_illegal", 7),
+        ("24/18* 18/13", "  Illegal play (3;0;0;1;0;", "marked_illegal", 7),
+        ("  1) 31", "; Set Pos=-b----E-C---eE---c-e---AA-/0\n  1) 31", "other_position", 7),
         ("8/5 8/7", "8/5 8/x", "unreadable", 7),
         ("31: 8/5", "71: 8/5", "unreadable", 7),
         ("44: 25/21 24/20 13/9 13/9", " " * 25, "out_of_turn", 8),
@@ -180,11 +201,12 @@ def test_nobody_may_double_in_a_files_crawford_game():
     [
         ("", "not_a_match"),
         ("5 point match", "not_a_match"),
+        ('; [Variation "NackGammon"]\n' + TWO_GAMES, "other_position"),
         ("\x00\udc80 PK", "not_a_match"),
         (TWO_GAMES + " " * MAX_FILE_BYTES, "too_long"),
         (TWO_GAMES + "1) 21: 6/3\n" * MAX_ROLLS, "too_long"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_no_match_or_too_long_is_refused_whole(text, why):
     with pytest.raises(MatFault) as caught:
@@ -204,3 +226,78 @@ def test_a_katmerli_marss_last_play_is_written_in_the_heading_and_read_from_ther
     assert ";" not in text.partition("point match")[2]
     for each in (text, in_its_game):
         assert decisions(events_in(read_mat(each).match)) == decisions(record_in(table).events())
+
+
+def one_game(*lines, length=1):
+    return "\n".join([f"{length} point match", "Game 1", "Ali : 0                        Veli : 0", *lines])
+
+
+def plays_in(match):
+    return [event.seat for event in events_in(match) if isinstance(event, Played)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "plays", "winner"),
+    [
+        (
+            [
+                "  1) 65: 24/13                  31: 8/5 6/5",
+                "  2) 21: 13/11 11/10            43: 24/20 24/21",
+                "  3) 43: 24/20 24/21            Wins 1 point",
+            ],
+            [0, 1, 0, 1],
+            1,
+        ),
+        (
+            [
+                "  1)                            65: 24/13",
+                "  2) 43: 24/20 24/21            43: 24/20 24/21",
+                "      Wins 1 point",
+            ],
+            [1, 0],
+            0,
+        ),
+    ],
+)
+def test_the_winners_last_play_in_the_losers_column_is_left_out(lines, plays, winner):
+    match, faults = read_mat(one_game(*lines))
+
+    assert (faults, plays_in(match), events_in(match)[-1]) == ([], plays, GameWon(winner, 1, "resigned"))
+
+
+def test_a_legal_copy_of_the_winners_last_play_is_the_losers_own():
+    match, _ = read_mat(one_game("  1) 31: 8/5 6/5                31: 8/5 6/5", "      Wins 1 point"))
+
+    assert plays_in(match) == [0, 1]
+
+
+def test_a_forced_play_may_be_left_unwritten():
+    opening = ["  1) 21: 24/23 13/11            55: 6/1*(2) 8/3(2)"]
+    opening += ["  2) 11:                        64: 8/2* 6/2"]
+    written = one_game(*opening, "  3) 54: 25/20 25/21            21: 13/10")
+
+    match, faults = read_mat(written.replace("25/20 25/21", " " * 11))
+
+    assert (faults, positions_in(match)) == ([], positions_in(read_mat(written).match))
+
+
+@pytest.mark.parametrize(
+    ("ending", "score", "forfeit"),
+    [
+        ("Resigned Match\n      Wins 1 point", (1, 0), Forfeit(1, "resigned")),
+        ("\n      Wins 2 points and the match", (2, 0), Forfeit(1, "resigned")),
+        ("Resigned Match\n      Wins 7 points and the match", (7, 0), None),
+        ("Resigned Game\n      Wins 1 point", (1, 0), None),
+    ],
+)
+def test_a_match_that_is_given_up_has_a_winner_whatever_the_score(ending, score, forfeit):
+    match, faults = read_mat(one_game(f"  1) 31: 8/5 6/5                {ending}", length=7))
+
+    assert (faults, match.score, match.forfeit) == ([], score, forfeit)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1254"])
+def test_a_name_reads_the_same_however_the_file_was_saved(encoding):
+    file = TWO_GAMES.replace("Mehmet", "Şükrü").encode(encoding)
+
+    assert read_mat(text_of(file)).match.names == ("Ayşe Hanım", "Şükrü")

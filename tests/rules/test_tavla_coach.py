@@ -1,21 +1,23 @@
 """The computer's cube, the analysis of a position, and what a review gives to practise."""
 
 import pytest
+from msgspec.structs import replace
 
+from kahvehane.table.events import Outcome
 from kahvehane_tavla.api.analysis import Attempt, Position
 from kahvehane_tavla.api.practice import PhaseErrors, performance_rating
 from kahvehane_tavla.bot.analysis import analyse, require_fitting
 from kahvehane_tavla.bot.cube import choose_action, weigh
 from kahvehane_tavla.bot.cube_stakes import CubeStakes, cube_match_chance
-from kahvehane_tavla.bot.review_summary import review_of
-from kahvehane_tavla.bot.review_turns import review_turns, turns_of
+from kahvehane_tavla.bot.review_summary import review_of, review_of_import
+from kahvehane_tavla.bot.review_turns import Turn, review_turns, turns_of
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
 from kahvehane_tavla.coach.practice import next_gap
 from kahvehane_tavla.formats.mat_reader import read_mat
-from kahvehane_tavla.rules import Board
+from kahvehane_tavla.rules import TAVLA, Board, Match, ResignMatch
 from kahvehane_tavla.rules.backgammon import BACKGAMMON, CubeMatch
 from kahvehane_tavla.rules.board import START
-from tests.support.mat import TWO_GAMES, record_in
+from tests.support.mat import TWO_GAMES, exported, record_in
 from tests.support.offline_table import OfflineTable
 from tests.support.positions import moves, position
 from tests.support.pure_table import refused
@@ -136,3 +138,69 @@ def test_a_position_comes_back_less_often_each_time_it_is_right_and_tomorrow_if_
 def test_pr_is_five_hundred_times_the_mean_loss():
     assert performance_rating([PhaseErrors(30, 0.1), PhaseErrors(20, 0.4)]) == pytest.approx(5)
     assert performance_rating([]) is None
+
+
+def test_pr_leaves_out_a_play_whose_choices_are_all_alike():
+    lost_race = position("""
+        point   6  5  4  24
+        white   4  4  4   .
+        black   .  .  .   1
+    """)
+    turns = review_turns(
+        [
+            Turn(1, Match(1), 0, (3, 1), moves("8/5 8/7")),
+            Turn(1, Match(1, sides=lost_race), 0, (2, 1), moves("6/4 6/5")),
+        ]
+    )
+
+    seat = review_of(turns, Outcome("played", (2, 1), (0, 1)), 1).seats[0]
+
+    assert [(turn.choices > 1, turn.trivial) for turn in turns] == [(True, False), (True, True)]
+    assert (seat.decisions, seat.mean_loss) == (1, turns[0].loss)
+    assert errors_by_phase(turns, 0) == {"opening": PhaseErrors(1, turns[0].loss)}
+
+
+def test_a_slip_is_practised_only_on_request_and_a_problem_keeps_the_id_that_it_was_stored_under():
+    [blunder] = review_turns([Turn(1, Match(1), 0, (3, 1), moves("8/5 8/7"))])
+    slip = replace(blunder, size="slip")
+
+    assert problems_of([slip], 0, 1) == []
+    assert [each.id for each in problems_of([slip], 0, 1, with_slips=True)] == ["d65f06bda257fdd0"]
+
+
+def test_under_the_jacoby_rule_no_position_is_too_good_to_double():
+    board = Board(
+        *position("""
+        point   7  6  5  4  3  2  1  bar  16  19  20  21  22  23
+        white   1  2  2  2  2  2  2    .   2   .   .   .   .   .
+        black   .  .  .  .  .  .  .    2   .   3   4   2   2   2
+    """)
+    )
+
+    plain, jacoby = (analyse(Position(*board, cube=1, jacoby=rule), None).cube for rule in (False, True))
+
+    assert (plain.double, plain.no_double > 1.2) == (False, True)
+    assert (jacoby.double, jacoby.take) == (True, False)
+
+
+def test_a_beaver_doubles_the_cost_of_doubling_as_the_underdog():
+    plain, beavers = (
+        analyse(Position(*last_roll(6, 1), cube=1, beavers=rule), None).cube for rule in (False, True)
+    )
+
+    assert (plain.beaver, beavers.beaver) == (False, True)
+    assert (plain.double_taken, beavers.double_taken) == pytest.approx((-1 / 3, -2 / 3), abs=0.01)
+
+
+@pytest.mark.parametrize("resigner", [0, 1])
+def test_our_export_of_a_resigned_match_gets_the_verdict_of_its_table(resigner):
+    played = OfflineTable(TAVLA, length=5).play(turns=4)
+    played.send(resigner, ResignMatch())
+    match = read_mat(exported(played.revealed())).match
+    [game] = match.games
+    turns = review_turns(list(turns_of(match.start_of(game), game.events, game.number)))
+
+    review = review_of_import(match, turns)
+
+    assert (review.winner, review.decided_by) == (1 - resigner, "forfeit")
+    assert review == review_of(turns, played.table.outcome, 5)

@@ -128,7 +128,10 @@ def test_luck_and_mistakes_add_up_to_the_result_and_give_the_verdict():
 
     for review in reviews:
         won, lost = review.seats[review.winner], review.seats[1 - review.winner]
-        assert (won.luck - lost.luck) + (lost.cost - won.cost) == pytest.approx(0.5, abs=0.001)
+        assert review.shares.luck + (lost.cost - won.cost) == pytest.approx(0.5, abs=0.001)
+        for seat, summed in enumerate(review.seats):
+            rolls = [turn.luck for turn in review.turns if turn.seat == seat]
+            assert summed.luck == pytest.approx(sum(rolls), abs=0.0001)
         assert (review.shares.resignations, review.shares.timeout) == (0, 0)
         assert sum(astuple(review.shares)) == pytest.approx(0.5)
         by_turn = sum(turn.luck if turn.seat == review.winner else -turn.luck for turn in review.turns)

@@ -1,5 +1,7 @@
 """Imported matches, the analysis board, the practice and the error rate, through the API."""
 
+from base64 import b64encode
+
 import pytest
 
 from kahvehane.client import Client, Refused
@@ -52,6 +54,11 @@ async def test_an_import_is_private_until_it_is_shared_and_only_its_owner_change
 async def test_the_same_match_is_one_import_however_it_was_saved(players):
     assert await imported(players[0]) == await imported(players[0], TWO_GAMES.replace("\n", "\r\n"))
     assert await imported(players[0]) != await imported(players[1])
+    for encoding in ("cp1254", "utf-16"):
+        file = b64encode(TWO_GAMES.encode(encoding)).decode()
+        assert await imported(players[0], text=None, file=file) == await imported(players[0])
+    with refused("malformed"):
+        await imported(players[0], file=file)
 
 
 async def test_a_faulty_file_is_refused_with_its_line_and_its_sound_games_can_be_reviewed(guest):

@@ -35,7 +35,7 @@ class Position(Struct, frozen=True):
     """A side is 25 counts: its own points 1 to 24, then the bar.
 
     `dice` is null before the roll, and `cube` in Turkish tavla. `away` has the points that the mover and the
-    opponent still need, and is null outside a match.
+    opponent still need, and is null outside a match. `jacoby` and `beavers` are for money play.
     """
 
     mover: Counts
@@ -45,6 +45,8 @@ class Position(Struct, frozen=True):
     cube: CubeValue | None = None
     owner: Literal["mover", "opponent"] | None = None
     crawford: bool = False
+    jacoby: bool = False
+    beavers: bool = False
 
     def __post_init__(self) -> None:
         require_possible(self.mover, self.opponent)
@@ -53,6 +55,8 @@ class Position(Struct, frozen=True):
             raise ValueError(f"the cube shows 1, 2, 4, 8 and so on, and never {self.cube}")
         if self.crawford and not (self.away and 1 in self.away):
             raise ValueError("in the Crawford game a player needs exactly one point")
+        if (self.jacoby or self.beavers) and (self.away or not self.cube):
+            raise ValueError("the Jacoby rule and beavers need a cube, and are not played in a match")
 
     @property
     def board(self) -> Board:
@@ -95,6 +99,9 @@ class CubeAnalysis(Struct, frozen=True):
     no_double: float
     """The mover's equity if they roll. A dropped double is worth 1."""
     double_taken: float
+    """After a beaver, if that is the answer."""
+    beaver: bool = False
+    """The opponent should answer a double with a beaver."""
 
 
 class Judgement(Struct, frozen=True):

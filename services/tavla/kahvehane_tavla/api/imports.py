@@ -35,6 +35,13 @@ class ImportedGame(Struct, frozen=True):
     events: list[CubeEvent]
 
 
+class Forfeit(Struct, frozen=True):
+    """The seat lost the match before the score had decided it."""
+
+    seat: int
+    reason: Literal["resigned", "timeout"]
+
+
 class ImportedMatch(Struct, frozen=True, omit_defaults=True):
     """Pairs go by the file's columns."""
 
@@ -49,6 +56,7 @@ class ImportedMatch(Struct, frozen=True, omit_defaults=True):
     """The numbers of the games that could not be read."""
     opening: Opening = "play"
     starter: Starter = "roll"
+    forfeit: Forfeit | None = None
 
     def start_of(self, game: ImportedGame) -> Match:
         return state_at(self.game, self.length, game.score, game.crawford, self.opening, self.starter)
@@ -56,15 +64,22 @@ class ImportedMatch(Struct, frozen=True, omit_defaults=True):
     @property
     def is_whole(self) -> bool:
         """It runs from 0 to 0 until somebody has won."""
-        is_won = 0 < self.length <= max(self.score)
+        is_won = self.forfeit is not None or 0 < self.length <= max(self.score)
         return is_won and not self.left_out and self.games[0].score == (0, 0)
 
 
 class NewImport(Struct, frozen=True, forbid_unknown_fields=True):
-    text: str
-    """A `.mat` file."""
+    """A `.mat` file, as either `text` or `file`."""
+
+    text: str | None = None
+    file: bytes | None = None
+    """Its bytes as they were saved, in base64."""
     sound_games_only: bool = False
     """Leave out the games that have a fault, instead of refusing the file."""
+
+    def __post_init__(self) -> None:
+        if (self.text is None) == (self.file is None):
+            raise ValueError("give either `text` or `file`")
 
 
 class Sharing(Struct, frozen=True, forbid_unknown_fields=True):
@@ -82,6 +97,7 @@ class Import(Struct, frozen=True):
     imported_at: int
     shared: bool
     mine: bool
+    forfeit: Forfeit | None = None
 
 
 class Imports(Struct, frozen=True):

@@ -26,7 +26,14 @@ AS_GOOD_AS_THE_BEST = 0.02
 
 def stakes_at(position: Position) -> AnyStakes:
     if position.cube:
-        return CubeStakes(position.away or MONEY, position.cube, position.owner, position.crawford)
+        return CubeStakes(
+            position.away or MONEY,
+            position.cube,
+            position.owner,
+            position.crawford,
+            position.jacoby,
+            position.beavers,
+        )
     return Stakes.needing(*position.away) if position.away else NO_MATCH
 
 
@@ -75,6 +82,7 @@ def _cube(board: Board, stakes: CubeStakes, attempt: Attempt | None) -> Analysis
         take=equities.best(answering=True) == "take",
         no_double=round(equities.no_double, 4),
         double_taken=round(equities.double_taken, 4),
+        beaver=stakes.beavers and equities.double_taken < 0,
     )
     judgement = _judgement(equities.loss(attempt.cube)) if attempt and attempt.cube else None
     return Analysis(_endings(equities.chances), [], cube, judgement)

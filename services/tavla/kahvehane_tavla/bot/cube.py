@@ -65,7 +65,10 @@ def is_answer(action: CubeAction) -> bool:
 
 def cube_equities(board: Board, stakes: CubeStakes, depth: Depth) -> CubeEquities:
     is_owned = stakes.owner == "mover"
-    return CubeEquities(*engine().before_the_roll(board, depth, stakes.away, stakes.cube, is_owned))
+    found = engine().before_the_roll(
+        board, depth, stakes.away, stakes.cube, is_owned, jacoby=stakes.jacoby, beavers=stakes.beavers
+    )
+    return CubeEquities(*found)
 
 
 def weigh(board: Board, stakes: CubeStakes, answering: bool, depth: Depth) -> CubeEquities:

@@ -34,6 +34,8 @@ class CubeStakes(NamedTuple):
     cube: int = 1
     owner: Literal["mover", "opponent"] | None = None
     crawford: bool = False
+    jacoby: bool = False
+    beavers: bool = False
 
     @classmethod
     def in_match(cls, match: CubeMatch, seat: int) -> Self:
@@ -58,7 +60,7 @@ class CubeStakes(NamedTuple):
         owner = {None: owners.CENTERED, "mover": owners.PLAYER, "opponent": owners.OPPONENT}[self.owner]
         odds = chances.in_engine_order()
         return float(
-            _library().cl2cf(odds, self.cube, owner, _CUBE_EFFICIENCY, *self.away, self.crawford, False)
+            _library().cl2cf(odds, self.cube, owner, _CUBE_EFFICIENCY, *self.away, self.crawford, self.jacoby)
         )
 
     def expected(self, chances: Chances) -> float:

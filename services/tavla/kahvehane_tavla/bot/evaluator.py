@@ -54,7 +54,15 @@ class Sage:
         return _chances(self._analyzer(depth).post_move_analytics(_points(board), jacoby=False).probs)
 
     def before_the_roll(
-        self, board: Board, depth: Depth, away: tuple[int, int], cube: int, is_owned: bool
+        self,
+        board: Board,
+        depth: Depth,
+        away: tuple[int, int],
+        cube: int,
+        is_owned: bool,
+        *,
+        jacoby: bool,
+        beavers: bool,
     ) -> tuple[Chances, float, float]:
         """For a mover who may double: the chances, and the equity after a roll and after a take."""
         found = self._analyzer(depth).cube_action(
@@ -63,8 +71,8 @@ class Sage:
             "player" if is_owned else "centered",
             away1=away[0],
             away2=away[1],
-            jacoby=False,
-            beaver=False,
+            jacoby=jacoby,
+            beaver=beavers,
         )
         return _chances(found.probs), found.equity_nd, found.equity_dt
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from msgspec.structs import replace
-
 from kahvehane.table.events import Outcome
+from kahvehane_tavla.api.imports import ImportedMatch
 from kahvehane_tavla.bot.cube_stakes import cube_match_chance
 from kahvehane_tavla.bot.stakes import match_chance, winners_edge
 from kahvehane_tavla.rules.advice import DecidedBy, Review, ReviewedSeat, ReviewedTurn, Shares
+from kahvehane_tavla.rules.events import GameWon
 from kahvehane_tavla.rules.options import Starter
 
 NOTICEABLE = 0.02
@@ -25,15 +25,30 @@ def review_of(turns: list[ReviewedTurn], outcome: Outcome, length: int, starter:
     resignations = round(sum(between_games) + at_the_end - timeout, 4)
     play = round(lost.cost - won.cost, 4)
     shares = Shares(round(0.5 - play - resignations - timeout, 4), play, resignations, timeout)
-    # A roll is judged less deeply than a play, so the turns' luck is a little off. Each seat bears half.
-    error = shares.luck - (won.luck - lost.luck)
-    won = replace(won, luck=round(won.luck + error / 2, 4))
-    lost = replace(lost, luck=round(lost.luck - error / 2, 4))
     decided_by = "forfeit" if at_the_end > STILL_OPEN else _decided_by(shares)
     return Review(winner, decided_by, (lost, won) if winner else (won, lost), turns, shares)
 
 
-def review_of_a_part(turns: list[ReviewedTurn], leader: int) -> Review:
+def review_of_import(match: ImportedMatch, turns: list[ReviewedTurn]) -> Review:
+    winner = 1 - match.forfeit.seat if match.forfeit else int(match.score[1] > match.score[0])
+    if not match.is_whole:
+        return _review_of_a_part(turns, winner)
+    ranks = (2, 1) if winner else (1, 2)
+    if match.forfeit:
+        outcome = Outcome(match.forfeit.reason, ranks, _score_at_forfeit(match, winner))
+    else:
+        outcome = Outcome("played", ranks, match.score)
+    return review_of(turns, outcome, match.length, match.starter)
+
+
+def _score_at_forfeit(match: ImportedMatch, winner: int) -> tuple[int, int]:
+    """A file has the game that was in play as resigned, though it was never scored."""
+    last = match.games[-1]
+    wins = [event for event in last.events if isinstance(event, GameWon)]
+    return last.score if all(win.how == "resigned" and win.seat == winner for win in wins) else match.score
+
+
+def _review_of_a_part(turns: list[ReviewedTurn], leader: int) -> Review:
     """Of games that do not make up a whole match, so that nothing can be said to have decided it."""
     turns = _without_obvious_rolls(turns)
     return Review(leader, "both", (_summed(turns, 0), _summed(turns, 1)), turns)
@@ -88,10 +103,10 @@ def _decided_by(shares: Shares) -> DecidedBy:
 def _summed(turns: list[ReviewedTurn], seat: int) -> ReviewedSeat:
     own = [turn for turn in turns if turn.seat == seat]
     rolls = [turn for turn in own if not turn.cube_decision]
-    decisions = sum(turn.choices > 1 for turn in own)
+    losses = [turn.loss for turn in own if turn.is_decision]
     return ReviewedSeat(
-        decisions=decisions,
-        mean_loss=round(sum(turn.loss for turn in own) / max(1, decisions), 4),
+        decisions=len(losses),
+        mean_loss=round(sum(losses) / max(1, len(losses)), 4),
         cost=round(sum(turn.cost for turn in own), 4),
         luck=round(sum(turn.luck for turn in own), 4),
         doubles=sum(turn.dice[0] == turn.dice[1] for turn in rolls),

@@ -22,6 +22,8 @@ SECOND_LOOKS = 4
 SIZES: dict[Size, float] = {"blunder": 0.16, "mistake": 0.08, "slip": 0.04}
 CLOSE_TO_A_DOUBLE = 0.2
 """A roll that is further than this from being a double is no decision."""
+TRIVIAL_SPREAD = 0.001
+"""Nor is a choice whose best and worst are closer than this."""
 _ACTIONS: dict[type[Event], CubeAction] = {
     RollChosen: "roll",
     Doubled: "double",
@@ -102,6 +104,7 @@ def review_cube(turn: CubeTurn) -> ReviewedTurn:
             round(equities.no_double, 4),
             round(equities.double_taken, 4),
         ),
+        trivial=equities.margin(answering) < TRIVIAL_SPREAD,
     )
 
 
@@ -120,6 +123,7 @@ def review_turn(evaluator: Evaluator, turn: Turn) -> ReviewedTurn:
     best = ranking[0]
     played = next(each for each in ranking if each.board == reached)
     loss = max(0.0, best.equity - played.equity)
+    spread = max(loss, candidates[0].equity - min(each.equity for each in candidates))
     luck = luck_of_rolls(evaluator, turn)
     chances = stakes.outlook(played.chances)
     return ReviewedTurn(
@@ -139,6 +143,7 @@ def review_turn(evaluator: Evaluator, turn: Turn) -> ReviewedTurn:
         better_rolls=sum(other > luck[turn.dice] + 1e-5 for other in luck.values()),
         chances=round(1 - chances if turn.seat else chances, 4),
         cube=_cube_of(turn.before),
+        trivial=len(candidates) > 1 and spread < TRIVIAL_SPREAD,
     )
 
 

@@ -29,6 +29,7 @@ from kahvehane_tavla.rules.advice import Hint, Review, ReviewedTurn
 T = TypeVar("T")
 _FULL_DEPTH_WITHIN = 0.4
 _ANY_DEPTH_WITHIN = 1.2
+_CRASHED = "the engine bgsage crashed as it was loaded; on x86-64 it needs a processor with AVX2 and FMA"
 
 SEARCHES = Counter(
     "kahvehane_bot_searches_total",
@@ -98,7 +99,7 @@ class TavlaStrategy(Strategy):
             async with Workers(1, niceness=0) as worker:
                 await worker.run(load_engine)
         except (NoEngine, Unavailable) as fault:
-            why = str(fault) if isinstance(fault, NoEngine) else "the engine bgsage crashed as it was loaded"
+            why = str(fault) if isinstance(fault, NoEngine) else _CRASHED
             log.error("the tavla computer is away", cause=why)
             return why
         return None

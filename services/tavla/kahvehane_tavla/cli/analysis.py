@@ -6,7 +6,6 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from kahvehane.table.events import Level
-from kahvehane.text_files import decode_text
 from kahvehane_tavla.api.analysis import (
     Counts,
     CubeValue,
@@ -23,7 +22,7 @@ from kahvehane_tavla.bot.evaluator import Evaluator
 from kahvehane_tavla.bot.levels import choose
 from kahvehane_tavla.bot.search import PlayRanker
 from kahvehane_tavla.bot.stakes import NO_MATCH, Stakes
-from kahvehane_tavla.formats.mat_reader import read_mat
+from kahvehane_tavla.formats.mat_reader import read_mat, text_of
 from kahvehane_tavla.formats.mat_text import MatFault
 from kahvehane_tavla.rules import Board, plays
 from kahvehane_tavla.rules.backgammon.events import Doubled
@@ -80,7 +79,7 @@ def summary_of(file: Path) -> dict[str, Any]:
     try:
         with file.open("rb") as opened:
             data = opened.read(2 * MAX_FILE_BYTES + 4)  # enough to be too long in UTF-16 too
-        match, faults = read_mat(decode_text(data, "latin_1"))  # which reads a name in any other encoding
+        match, faults = read_mat(text_of(data))
     except MatFault as fault:
         return {"error": str(fault)}
     except OSError as fault:

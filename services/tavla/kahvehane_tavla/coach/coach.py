@@ -73,5 +73,6 @@ class TavlaCoach(Coach):
     async def _practise_import(self, call: PlayerRequest[ImportedSeat]) -> Practice:
         found = await self._imports.one(calls.ImportQuery(call.body.match, call.player))
         review = await self.reviews.finished(calls.subject_of(found.id), Review)
-        await self._practice.add(call.player, problems_of(review.turns, call.body.seat, found.length))
+        problems = problems_of(review.turns, call.body.seat, found.length, with_slips=True)
+        await self._practice.add(call.player, problems)
         return await self._practice.today(call.player)

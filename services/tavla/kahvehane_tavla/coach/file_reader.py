@@ -9,8 +9,8 @@ from kahvehane.messaging.refusals import BUSY
 from kahvehane.refusal import Refused
 from kahvehane_tavla.api.calls import BAD_MATCH_FILE
 from kahvehane_tavla.api.imports import ImportedMatch, NewImport
-from kahvehane_tavla.formats.mat_reader import read_mat
-from kahvehane_tavla.formats.mat_text import MatFault
+from kahvehane_tavla.formats.mat_reader import read_mat, text_of
+from kahvehane_tavla.formats.mat_text import LONGEST_LINE, MatFault, lines_of
 
 MAX_WAITING = 30
 
@@ -46,15 +46,24 @@ def _read(new: NewImport, unwanted: threading.Event) -> ImportedMatch:
         if unwanted.is_set():
             raise CancelledError
 
+    text = text_of(new.file) if new.file else new.text or ""
     try:
-        match, faults = read_mat(new.text, before_each_game=stop_if_unwanted)
+        match, faults = read_mat(text, before_each_game=stop_if_unwanted)
     except MatFault as fault:
         raise _refused(fault, sound_games=0) from None
     if faults and not (new.sound_games_only and match.games):
-        raise _refused(faults[0], len(match.games))
+        first = faults[0]
+        # The sender of bytes has no text in which to look the line up.
+        quoted = {"text": _line_of(text, first.line)} if new.file else {}
+        raise _refused(first, len(match.games), **quoted)
     return match
 
 
-def _refused(fault: MatFault, sound_games: int) -> Refused:
+def _line_of(text: str, number: int) -> str:
+    """Empty if the fault is that the file ends before it."""
+    return "".join(lines_of(text)[number - 1 : number])[:LONGEST_LINE].strip()
+
+
+def _refused(fault: MatFault, sound_games: int, **more_facts: str) -> Refused:
     facts = {"why": fault.why, "line": fault.line, "game": fault.game, "sound_games": sound_games}
-    return BAD_MATCH_FILE(str(fault), facts=facts)
+    return BAD_MATCH_FILE(str(fault), facts=facts | more_facts)

@@ -5,7 +5,7 @@ from functools import partial
 from hashlib import sha256
 from typing import Any
 
-from msgspec import Raw, convert, json
+from msgspec import Raw, convert, json, to_builtins
 from psycopg.types.json import Jsonb
 
 from kahvehane.contracts import Nothing, PlayerRequest
@@ -13,7 +13,6 @@ from kahvehane.contracts.reviews import TOO_MANY_REVIEWS, ReviewProgress
 from kahvehane.plugins.coach import ReviewJob, Reviews
 from kahvehane.refusal import Refused
 from kahvehane.runtime.database import Database
-from kahvehane.table.events import Outcome
 from kahvehane_tavla.api.calls import TOO_MANY_IMPORTS, ImportQuery, subject_of
 from kahvehane_tavla.api.imports import (
     MAX_IMPORTS,
@@ -23,13 +22,13 @@ from kahvehane_tavla.api.imports import (
     Imports,
     NewImport,
 )
-from kahvehane_tavla.bot.review_summary import review_of, review_of_a_part
+from kahvehane_tavla.bot.review_summary import review_of_import
 from kahvehane_tavla.bot.review_turns import CubeTurn, Turn, review_turns, turns_of
 from kahvehane_tavla.coach.analyst import Analyst
 from kahvehane_tavla.coach.file_reader import FileReader
-from kahvehane_tavla.rules.advice import Review, ReviewedTurn
+from kahvehane_tavla.rules.advice import Review
 
-_HEADING = ("game", "length", "names", "score", "left_out")
+_HEADING = ("game", "length", "names", "score", "left_out", "forfeit")
 _SHOWN = """
     SELECT heading || jsonb_build_object(
         'id', id, 'imported_at', (1000 * extract(epoch FROM imported_at))::int8, 'shared', shared,
@@ -56,7 +55,7 @@ class ImportStore:
         match = await self._files.read(call.body)
         body = json.encode(match)
         new_id = sha256(call.player.encode() + body).hexdigest()[:24]
-        heading = Jsonb({name: getattr(match, name) for name in _HEADING})
+        heading = Jsonb(to_builtins({name: getattr(match, name) for name in _HEADING}))
         async with self._database.transaction() as transaction:
             await transaction.advisory_lock(f"imports of {call.player}")
             [(others,)] = await transaction.rows(_OTHERS, call.player, new_id)
@@ -107,7 +106,9 @@ class ImportStore:
     async def review_job(self, which: str) -> ReviewJob:
         body = _only(await self._database.rows("SELECT body FROM imports WHERE id = %s", which))
         match = json.decode(body, type=ImportedMatch)
-        return ReviewJob(await asyncio.to_thread(_turns_in, match), review_turns, partial(_summarize, match))
+        return ReviewJob(
+            await asyncio.to_thread(_turns_in, match), review_turns, partial(review_of_import, match)
+        )
 
     async def _is_reviewed(self, subject: str) -> bool:
         try:
@@ -131,11 +132,3 @@ def _only(rows: list[tuple[Any, ...]]) -> Any:
 
 def _turns_in(match: ImportedMatch) -> list[Turn | CubeTurn]:
     return [turn for game in match.games for turn in turns_of(match.start_of(game), game.events, game.number)]
-
-
-def _summarize(match: ImportedMatch, turns: list[ReviewedTurn]) -> Review:
-    leader = int(match.score[1] > match.score[0])
-    if not match.is_whole:
-        return review_of_a_part(turns, leader)
-    outcome = Outcome("played", (2, 1) if leader else (1, 2), match.score)
-    return review_of(turns, outcome, match.length, match.starter)

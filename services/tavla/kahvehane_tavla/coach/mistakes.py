@@ -16,11 +16,17 @@ from kahvehane_tavla.rules.advice import ReviewedTurn
 from kahvehane_tavla.rules.board import in_contact
 
 OPENING_PLAYS = 8
+_IN_A_PROBLEMS_ID = ("mover", "opponent", "dice", "away", "cube", "owner", "crawford")
+"""Ids are stored, so a position's other fields must not change them."""
 
 
-def problems_of(turns: list[ReviewedTurn], seat: int, length: int) -> list[Problem]:
+def problems_of(
+    turns: list[ReviewedTurn], seat: int, length: int, *, with_slips: bool = False
+) -> list[Problem]:
     """A doubling that the rules here do not allow can be in an import, and cannot be practised."""
-    errors = [turn for turn in turns if turn.seat == seat and turn.size in ("mistake", "blunder")]
+    errors = [
+        turn for turn in turns if turn.seat == seat and turn.size and (with_slips or turn.size != "slip")
+    ]
     problems = [_problem(turn, length) for turn in errors]
     return [each for each in problems if each.position.dice or _may_double(each.position)]
 
@@ -31,7 +37,7 @@ def errors_by_phase(turns: list[ReviewedTurn], seat: int) -> dict[Phase, PhaseEr
         plays = 0
         for turn in game:
             plays += not turn.cube_decision
-            if turn.seat == seat and turn.choices > 1:
+            if turn.seat == seat and turn.is_decision:
                 losses[_phase(turn, plays)].append(turn.loss)
     return {phase: PhaseErrors(len(each), round(sum(each), 4)) for phase, each in losses.items()}
 
@@ -48,7 +54,8 @@ def _problem(turn: ReviewedTurn, length: int) -> Problem:
     action = turn.cube_decision.chosen if turn.cube_decision else None
     answering = bool(action and is_answer(action))
     position = _position(turn, 1 - turn.seat if answering else turn.seat, length)
-    name = sha256(json.encode([position, answering])).hexdigest()[:16]
+    fields = {field: getattr(position, field) for field in _IN_A_PROBLEMS_ID}
+    name = sha256(json.encode([fields, answering])).hexdigest()[:16]
     return Problem(name, position, Attempt(tuple(Move(*each) for each in turn.moves), action), turn.loss)
 
 

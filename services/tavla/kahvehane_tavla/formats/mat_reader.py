@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kahvehane.contracts.text import is_printable, tidied
+from kahvehane.text_files import decode_text
 from kahvehane_tavla.api.imports import (
     MAX_FILE_BYTES,
     MAX_ROLLS,
@@ -24,6 +25,11 @@ class Reading(NamedTuple):
     """It holds only the games that are sound."""
     faults: list[MatFault]
     """The first of each other game."""
+
+
+def text_of(file: bytes) -> str:
+    """Latin-1 has a letter for every byte, so a name in any other encoding stops no file from being read."""
+    return decode_text(file, "latin_1")
 
 
 def read_mat(text: str, before_each_game: Callable[[], None] = lambda: None) -> Reading:
@@ -52,7 +58,10 @@ def read_mat(text: str, before_each_game: Callable[[], None] = lambda: None) -> 
             reached = score = reader.match.score
     left_out = [fault.game or 0 for fault in faults]
     names = _names(written)
-    match = ImportedMatch(ruleset, length, names, score, games, left_out, written.opening, written.starter)
+    forfeit = written.forfeit if max(score) < length and reached else None
+    match = ImportedMatch(
+        ruleset, length, names, score, games, left_out, written.opening, written.starter, forfeit
+    )
     return Reading(match, faults)
 
 

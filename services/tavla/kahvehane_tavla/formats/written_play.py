@@ -1,17 +1,19 @@
 """Finding the legal play that somebody wrote down."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kahvehane.refusal import Refused
 from kahvehane_tavla.rules import Board, Move
 from kahvehane_tavla.rules.board import BAR, Side
-from kahvehane_tavla.rules.plays import Dice, Moves, check
+from kahvehane_tavla.rules.plays import Dice, Moves, check, plays
 
 Hops = list[tuple[int, int]]
 
 
 def play_written_as(board: Board, dice: Dice, hops: Hops) -> Moves | None:
     """A hop may use several dice, the order may be any, and hits need not be marked."""
+    if any(end >= start for start, end in hops):
+        return None
     moves = _die_by_die(dice, hops)
     if _reached_by(board, dice, moves):
         return moves
@@ -24,6 +26,21 @@ def play_written_as(board: Board, dice: Dice, hops: Hops) -> Moves | None:
     ]
     # A checker that could go either way round did not hit on its way, or the hit would have been written.
     return min(fitting)[1] if fitting else None
+
+
+def forced_play(board: Board, dice: Dice) -> Moves | None:
+    """The roll's play, if it has only one."""
+    if dice[0] == dice[1] and _after_double(board, dice[0], max) != _after_double(board, dice[0], min):
+        return None  # without listing the plays, of which a double can have thousands
+    first, *others = plays(board, dice).values()
+    return None if others else first
+
+
+def _after_double(board: Board, die: int, choose: Callable[[list[int]], int]) -> Board:
+    for _ in range(4):
+        if points := list(board.movable(die, BAR)):
+            board = board.after((choose(points), die))
+    return board
 
 
 def _plays_towards(own: Side, board: Board, dice: Dice) -> dict[Board, Moves]:

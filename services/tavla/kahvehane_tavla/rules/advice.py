@@ -61,6 +61,13 @@ class ReviewedTurn(Struct, frozen=True, omit_defaults=True):
     """Only in a game with the cube."""
     cube_decision: CubeDecision | None = None
     """Then there are no moves, and the dice are 0 and 0."""
+    trivial: bool = False
+    """There was a choice, but the best and the worst differ by under 0.001 of equity."""
+
+    @property
+    def is_decision(self) -> bool:
+        """Whether PR counts it."""
+        return self.choices > 1 and not self.trivial
 
 
 class ReviewedSeat(Struct, frozen=True):
@@ -68,6 +75,7 @@ class ReviewedSeat(Struct, frozen=True):
     mean_loss: float
     cost: float
     luck: float
+    """The sum of its rolls' luck."""
     doubles: int
     doubles_expected: float
 
@@ -76,6 +84,7 @@ class Shares(Struct, frozen=True):
     """What took the winner's chance of the match from a half to 1. They add up to that half."""
 
     luck: float
+    """What the other shares leave. The rolls' luck estimates the same, less exactly."""
     play: float
     resignations: float
     timeout: float

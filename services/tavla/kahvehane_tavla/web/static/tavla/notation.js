@@ -1,13 +1,19 @@
-// A play in writing, as its player numbers the points: "24/18 13/9".
+// A play in writing, as its player numbers the points: "24/18*, 13/9".
 
 import { t, tn } from "../common/words.js";
-import { BAR, landing, OFF } from "./rules.js";
+import { after, BAR, hits, landing, OFF } from "./rules.js";
 
 /** @param {number} point */
 const spot = (point) => (point === BAR ? t("bar") : point === OFF ? t("off") : point);
 
-/** @param {Move[]} moves */
-export const written = (moves) => moves.map((move) => `${spot(move[0])}/${spot(landing(move))}`).join(", ");
+/** A star marks each hit. @param {Move[]} moves @param {Position} [from] the position before them, which hits need */
+export function written(moves, from) {
+  const words = moves.map((move, n) => {
+    const isHit = from && hits(moves.slice(0, n).reduce(after, from), move);
+    return `${spot(move[0])}/${spot(landing(move))}${isHit ? "*" : ""}`;
+  });
+  return words.join(", ");
+}
 
 /** The higher die first, as on the board. @param {number[]} dice */
 export const writtenRoll = (dice) => `${Math.max(...dice)}-${Math.min(...dice)}`;

@@ -57,7 +57,7 @@ export function statusWords(client, match, staging) {
   }
   if (turn?.forced) return [t("You cannot move"), t("The turn passes.")];
   if (staging?.sent) return [t("Sending…"), ""];
-  if (staging?.advised) return [t("Hint"), written(staging.moves)];
+  if (staging?.advised) return [t("Hint"), written(staging.moves, staging.start)];
   if (staging?.complete) return [t("Your turn"), t("Confirm your play.")];
   const onBar = staging?.position[0][BAR - 1];
   return [t("Your turn"), onBar ? t("Enter your hit checker.") : t("Tap or drag a checker.")];

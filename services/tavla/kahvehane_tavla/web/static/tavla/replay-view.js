@@ -10,8 +10,18 @@ import { Board } from "./board.js";
 import { cubeOf } from "./cube.js";
 import { pointsFor, seenBy } from "./match.js";
 import { howWon, outOf, written, writtenRoll } from "./notation.js";
+import { Places } from "./review/places.js";
 import { diceOf, pips } from "./rules.js";
 import { analysisLink } from "./study/xgid.js";
+
+/** @type {Partial<Record<TavlaEvent["type"], import("./review/places.js").Decision>>} */
+const DECISIONS = {
+  played: "play",
+  roll_chosen: "cube",
+  doubled: "cube",
+  double_taken: "answer",
+  double_dropped: "answer",
+};
 
 /** @param {Step<Match, TavlaEvent>} step */
 const playIn = (step) => step.events.find((event) => event.type === "played");
@@ -30,7 +40,7 @@ function actionsIn(event, step) {
   const roll = writtenRoll(diceIn(step) ?? []);
   switch (event.type) {
     case "played":
-      return [{ seat, text: `${roll}: ${written(event.moves) || t("cannot move")}` }];
+      return [{ seat, text: `${roll}: ${written(event.moves, seenBy(step.before.sides, seat)) || t("cannot move")}` }];
     case "roll_chosen":
       return playIn(step) ? [] : [{ seat, text: t("rolled {roll}", { roll }) }];
     case "doubled":
@@ -88,7 +98,7 @@ function drawSides(match, near) {
 /** @param {Step<Match, TavlaEvent>[]} steps @param {string} review the path of its review @param {string} [result] */
 export function showReplay(steps, review, result) {
   const board = new Board(byId("room"), () => storedPreference("mirrored"));
-  const plays = steps.flatMap((step, n) => (playIn(step) ? [n] : []));
+  const places = new Places(steps.map((step) => step.events.flatMap((event) => DECISIONS[event.type] ?? [])));
 
   /** @param {number} n @param {number | null} viewpoint @param {boolean} animated */
   function draw(n, viewpoint, animated) {
@@ -97,16 +107,13 @@ export function showReplay(steps, review, result) {
     if (animated) board.draw(scene);
     else board.jumpTo(scene);
     drawSides(step.after, scene.near);
-    // A replay and a review number their steps differently, and both can count the plays.
-    const playsSoFar = plays.filter((each) => each <= n).length;
-    byId("review-link").setAttribute("href", `${withBase(review)}#play-${Math.max(1, playsSoFar)}`);
+    byId("review-link").setAttribute("href", withBase(review) + places.hashOf(n));
     const situation = { ...step.before, mover: step.before.mover ?? step.seat, dice: diceIn(step) };
     byId("analysis-link").setAttribute("href", analysisLink(situation));
   }
 
-  if (location.hash.startsWith("#play-")) {
-    history.replaceState(null, "", `#${plays[parseInt(location.hash.slice(6)) - 1] ?? 0}`);
-  }
+  const linked = places.stepAt(location.hash);
+  if (linked !== null) history.replaceState(null, "", `#${linked}`);
   new ReplayControls(steps, { roundName: (n) => t("Game {n}", { n }), actionsIn, draw, result });
 }
 

@@ -23,4 +23,9 @@ interface Ruleset {
 type CubeAction = Api["CubeDecision"]["best"];
 
 /** All that an analysis needs of a match. With no match, the length is 0. */
-type Situation = Pick<Match, "length" | "score" | "sides" | "dice" | "cube" | "owner" | "crawford"> & { mover: number };
+type Situation = Pick<Match, "length" | "score" | "sides" | "dice" | "cube" | "owner" | "crawford"> & {
+  mover: number;
+  /** These two are for a game with the cube and no match. */
+  jacoby?: boolean;
+  beavers?: boolean;
+};

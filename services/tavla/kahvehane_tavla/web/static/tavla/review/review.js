@@ -14,6 +14,7 @@ import { sceneAt } from "../study/scene.js";
 import { analysisLink } from "../study/xgid.js";
 import { percent, sizeName, stake } from "./figures.js";
 import { Graph } from "./graph.js";
+import { Places } from "./places.js";
 import { awaitReview, isAnswer, replayAddress, situationOf } from "./source.js";
 import { drawSeat, drawVerdict } from "./summary.js";
 
@@ -41,6 +42,7 @@ function headline(turn) {
 /** @param {ReviewedTurn} turn @param {number} n @param {number} count */
 function describe(turn, n, count) {
   const { game, score, moves, best, size, choices, cube_decision: cube } = turn;
+  const from = seenBy(turn.sides, turn.seat);
   const standing = `${score[near]}–${score[1 - near]}`;
   setText(byId("place"), t("Turn {n} of {count} · game {game} · {standing}", { n: n + 1, count, game, standing }));
   setText(byId("roll"), headline(turn));
@@ -48,9 +50,9 @@ function describe(turn, n, count) {
   setText(byId("luck"), stake(turn.luck, length, 1));
   const rank = { rank: turn.better_rolls + 1, rolls: turn.opening ? 15 : 21 };
   setText(byId("rank"), t("roll {rank} of {rolls}, best first", rank));
-  setText(byId("played"), cube ? cubeActionName(cube.chosen) : written(moves) || t("cannot move"));
+  setText(byId("played"), cube ? cubeActionName(cube.chosen) : written(moves, from) || t("cannot move"));
   setText(byId("better-label"), cube ? t("Better") : t("Better, in green on the board"));
-  setText(byId("better"), cube ? cubeActionName(cube.best) : written(best));
+  setText(byId("better"), cube ? cubeActionName(cube.best) : written(best, from));
   byId("better-row").hidden = !turn.loss;
   const fine = choices === 1 ? t("Forced") : turn.loss ? t("Good") : t("Best play");
   setText(byId("size"), size ? `${sizeName(size)} ${stake(-turn.cost, length, 1)}` : fine);
@@ -63,7 +65,7 @@ function show(review) {
   const { turns } = review;
   const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const graph = new Graph(byId("graph"), turns, near, go);
-  const plays = turns.flatMap((turn, n) => (turn.cube_decision ? [] : [n]));
+  const places = new Places(turns.map((turn) => [!turn.cube_decision ? "play" : isAnswer(turn) ? "answer" : "cube"]));
   let at = 0;
 
   /** @param {number} n */
@@ -80,8 +82,7 @@ function show(review) {
     describe(turn, at, turns.length);
     graph.pointAt(at);
     showInAddress(at + 1);
-    const playsSoFar = plays.filter((each) => each <= at).length;
-    byId("replay-link").setAttribute("href", `${replayAddress(source)}#play-${playsSoFar}`);
+    byId("replay-link").setAttribute("href", replayAddress(source) + places.hashOf(at));
     byId("analysis-link").setAttribute("href", analysisLink(situation));
     Object.assign(byId("retry-link"), { hidden: !size, href: `${practiceLink(seat)}#${at + 1}` });
     inputById("earlier").disabled = at === 0;
@@ -90,7 +91,7 @@ function show(review) {
       row.ariaCurrent = String(row.getAttribute("data-turn") === String(at));
   }
 
-  drawVerdict(review, names);
+  drawVerdict(review, names, length);
   for (const seat of [0, 1]) drawSeat(review, seat, { length, go, practice: practiceLink(seat) });
   byId("earlier").onclick = () => go(at - 1);
   byId("later").onclick = () => go(at + 1);
@@ -98,9 +99,8 @@ function show(review) {
     if (!altKey && (key === "ArrowLeft" || key === "ArrowRight")) go(key === "ArrowLeft" ? at - 1 : at + 1);
   });
   const ownCosts = turns.map((turn) => (turn.seat === near ? turn.cost : 0));
-  const [, isPlay, number] = location.hash.match(/^#(play-)?([1-9]\d*)/) ?? [];
-  if (!number) go(ownCosts.indexOf(Math.max(...ownCosts)));
-  else go(isPlay ? (plays[Number(number) - 1] ?? 0) : Number(number) - 1);
+  const [, number] = location.hash.match(/^#([1-9]\d*)/) ?? [];
+  go(number ? Number(number) - 1 : (places.stepAt(location.hash) ?? ownCosts.indexOf(Math.max(...ownCosts))));
 }
 
 try {

@@ -1,7 +1,7 @@
 // The analysis board: each change of the position is analysed, and kept in the address.
 
 import { showInAddress } from "../../common/address.js";
-import { call } from "../../common/api.js";
+import { call, showAlert } from "../../common/api.js";
 import { byId, copyText, element, inputById, setText } from "../../common/dom.js";
 import { storedPreference } from "../../common/preferences.js";
 import { Refused } from "../../common/refusals.js";
@@ -10,12 +10,12 @@ import { Board } from "../board.js";
 import { seenBy } from "../match.js";
 import "../refusals.js";
 import { OFF, pips, START } from "../rules.js";
-import { fillForm, setUpEditor } from "./editor.js";
-import { fromGnubgId } from "./gnubg-id.js";
+import { EMPTY, fillForm, setUpEditor } from "./editor.js";
+import { idInLink, readId } from "./position-id.js";
 import { resultsOf } from "./results.js";
 import { sceneAt } from "./scene.js";
-import { asked, whyImpossible, whyOver } from "./situation.js";
-import { analysisLink, fromXgid, toXgid } from "./xgid.js";
+import { asked, whyOver } from "./situation.js";
+import { analysisLink, toXgid } from "./xgid.js";
 
 const ASK_AFTER = 500;
 
@@ -48,7 +48,7 @@ async function analyse() {
     /** @type {Analysis} */
     const analysis = await call("POST", "/api/tavla/analysis", { position: asked(about) });
     if (about !== situation) return;
-    byId("results").replaceChildren(...resultsOf(analysis, showPlay));
+    byId("results").replaceChildren(...resultsOf(analysis, showPlay, seenBy(about.sides, about.mover)));
     if (analysis.plays.length) showPlay(analysis.plays[0].moves, true);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
@@ -59,14 +59,15 @@ async function analyse() {
   }
 }
 
-/** @param {Situation} changed */
-function change(changed) {
+/** @param {Situation} changed @param {string[]} notes on the id that it came from */
+function change(changed, notes = []) {
   situation = changed;
   draw();
   fillForm(situation);
   showInAddress(toXgid(situation));
   inputById("position-id").value = toXgid(situation);
   setText(byId("id-fault"), "");
+  setText(byId("id-notes"), notes.join(" "));
   setText(byId("copy"), t("Copy the link"));
   clearTimeout(timer);
   const why = whyOver(situation);
@@ -74,21 +75,31 @@ function change(changed) {
   if (!why) timer = setTimeout(analyse, ASK_AFTER);
 }
 
-/** @param {string} text */
+/** Whether it could be read. @param {string} text */
 function load(text) {
-  const xgid = text.match(/(?:XGID=)?[-a-zA-Z]{26}:[-:\dDBR]+/)?.[0];
-  const found = xgid ? fromXgid(xgid) : fromGnubgId(text);
-  const why = found ? whyImpossible(found) : t("That is neither an XGID nor a GNU Backgammon id.");
-  if (found && !why) {
-    near = found.mover;
-    change(found);
-  } else {
-    setText(byId("id-fault"), why ?? "");
+  const read = readId(text);
+  if ("fault" in read) {
+    showAlert(byId("id-fault"), read.fault);
+    return false;
   }
+  near = read.situation.mover;
+  change(read.situation, read.notes);
+  return true;
 }
 
-/** Messaging apps escape a link's = and colons. */
-const loadAddress = () => load(location.hash.slice(1).replace(/%3A/gi, ":").replace(/%3D/gi, "="));
+/** A link that cannot be read stays in the address, and leaves the board empty: no other position is its answer. */
+function loadAddress() {
+  const text = idInLink(location.hash);
+  if (!text) return change(situation);
+  if (load(text)) return;
+  clearTimeout(timer);
+  situation = { ...situation, sides: [EMPTY, EMPTY], dice: null };
+  draw();
+  fillForm(situation);
+  inputById("position-id").value = text;
+  setText(byId("id-notes"), "");
+  say(t("The link's position could not be read."));
+}
 
 setUpEditor(board, () => ({ situation, near }), change);
 byId("by-id").onsubmit = (event) => {
@@ -101,5 +112,5 @@ byId("copy").onclick = async () => {
   setText(byId("copy"), t("The link is copied."));
 };
 addEventListener("hashchange", loadAddress);
-change(situation);
-if (location.hash) loadAddress();
+setText(byId("copy"), t("Copy the link"));
+loadAddress();

@@ -4,7 +4,7 @@ import { byId, inputById } from "../../common/dom.js";
 import { BAR, borneOff, OFF, START } from "../rules.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("setup"));
-const EMPTY = Array(BAR).fill(0);
+export const EMPTY = Array(BAR).fill(0);
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -37,11 +37,13 @@ function readForm(sides) {
     cube,
     owner: cube && field("owner").value ? number("owner") : null,
     crawford: !!cube && field("crawford").checked && score.includes(length - 1),
+    jacoby: !!cube && !length && field("jacoby").checked,
+    beavers: !!cube && !length && field("beavers").checked,
   };
 }
 
 /** @param {Situation} situation */
-export function fillForm({ mover, dice, length, score, cube, owner, crawford }) {
+export function fillForm({ mover, dice, length, score, cube, owner, crawford, jacoby, beavers }) {
   const values = {
     ruleset: cube ? "backgammon" : "tavla",
     mover,
@@ -56,7 +58,10 @@ export function fillForm({ mover, dice, length, score, cube, owner, crawford }) 
   field("crawford").checked = !!crawford;
   field("crawford").disabled = !score.includes(length - 1);
   for (const name of ["score-0", "score-1"]) field(name).disabled = !length;
+  field("jacoby").checked = !!jacoby;
+  field("beavers").checked = !!beavers;
   byId("cube-fields").hidden = !cube;
+  byId("money-fields").hidden = !cube || !!length;
 }
 
 /**

@@ -42,9 +42,21 @@ function stepsIn(imported, game) {
   return steps.length ? steps : [opening];
 }
 
+/** @param {ImportedMatch} imported */
+function resultOf({ length, names, score, forfeit, games }) {
+  if (forfeit) {
+    const people = { winner: names[1 - forfeit.seat], loser: names[forfeit.seat] };
+    return forfeit.reason === "timeout"
+      ? t("{winner} won the match: {loser} ran out of time.", people)
+      : t("{winner} won the match: {loser} resigned.", people);
+  }
+  const isOver = length ? Math.max(...score) >= length : games.at(-1)?.events.at(-1)?.type === "game_won";
+  const standing = { score: score.join(" – ") };
+  return isOver ? t("Final score: {score}", standing) : t("Unfinished. The score so far: {score}", standing);
+}
+
 /** @type {ImportedMatch} */
 const imported = await fetchRecord(`/api/tavla/imports/${page.table}`);
 const steps = imported.games.flatMap((game) => stepsIn(imported, game));
 const start = { ...steps[0], events: [], after: steps[0].before };
-const result = t("Final score: {score}", { score: imported.score.join(" – ") });
-showReplay([start, ...steps], `${currentPath()}/review`, result);
+showReplay([start, ...steps], `${currentPath()}/review`, resultOf(imported));

@@ -8,7 +8,7 @@ export const LONGEST_MATCH = 25;
 export const HIGHEST_CUBE = 4096;
 
 /** @param {Situation} situation @returns {AskedPosition} */
-export function asked({ sides, mover, dice, length, score, cube, owner = null, crawford = false }) {
+export function asked({ sides, mover, dice, length, score, cube, owner = null, crawford = false, jacoby, beavers }) {
   const [own, other] = seenBy(sides, mover);
   const needed = [mover, 1 - mover].map((seat) => Math.min(LONGEST_MATCH, length - score[seat]));
   return {
@@ -19,6 +19,8 @@ export function asked({ sides, mover, dice, length, score, cube, owner = null, c
     cube: cube ?? null,
     owner: owner === null ? null : owner === mover ? "mover" : "opponent",
     crawford,
+    jacoby: !!jacoby,
+    beavers: !!beavers,
   };
 }
 
@@ -38,11 +40,14 @@ export function situationFrom({ mover, opponent, dice, away, cube, owner, crawfo
   };
 }
 
+export const doubledNote = () => t("The id has a double on offer. The analysis is from the doubler's side, before it.");
+
 /** Why it cannot be shown on a board, if it cannot. @param {Situation} situation */
-export function whyImpossible({ sides, cube = 1, dice }) {
+export function whyImpossible({ sides, cube = 1, dice, length, score, crawford }) {
   if (sides.some((side) => side.reduce((a, b) => a + b) > CHECKERS)) return t("A side has more than 15 checkers.");
   if (sides[0].slice(0, 24).some((count, n) => count && sides[1][23 - n])) return t("Both sides are on one point.");
   if (cube > HIGHEST_CUBE || dice?.some((die) => !(die >= 1 && die <= 6))) return t("The cube or the dice are wrong.");
+  if (crawford && !score.includes(length - 1)) return t("It is the Crawford game, but nobody needs exactly one point.");
   return null;
 }
 

@@ -12,3 +12,9 @@ interface Exercise {
   played: Attempt;
   judge(attempt: Attempt): Promise<Analysis>;
 }
+
+/** A position as an id gives it. */
+interface Identified extends Situation {
+  /** For the reader: what the id says that the analysis leaves out, and what it had to assume. */
+  notes: string[];
+}
