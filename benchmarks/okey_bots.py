@@ -42,6 +42,7 @@ class Hand:
             next_took=tuple(self.took[following]),
             next_discarded=tuple(self.discarded[following]),
             pile=len(self.pile),
+            left_discarded=tuple(self.discarded[seat - 1]),
             next_passed=tuple(self.discarded[seat]),
         )
 

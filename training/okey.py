@@ -1,8 +1,9 @@
-"""Train okey's model: the chance of winning a hand from a rack, and that the next player takes a discard.
+"""Train okey's model: how soon an unseen tile comes, whether a discard is taken, and the chance of winning.
 
 python -m training.okey [--hands 5000] [--rounds 2] [--processes 1]
 
-Two learners sit opposite each other, between two medium bots. In the first round they play by rough
+The first is learnt from hands among medium bots. For the others, two
+learners sit opposite each other, between two medium bots. In the first round they play by rough
 prospects, and after it by the model so far. Each fit uses all hands, with temporal-difference targets.
 """
 
@@ -23,8 +24,9 @@ from kahvehane_okey.bot.situation import Situation
 from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.tiles import Tile, okey_of
 from training.fitting import fit, predict, save
+from training.okey_arrival import train_arrival
 
-EXPLORATION = 0.08
+EXPLORATION = 0.05
 TRACE = 0.7
 """The lambda of TD(lambda)."""
 FITS = 3
@@ -78,7 +80,7 @@ class Learner:
         following = self._hand.seen_from((self._seat + 1) % SEATS)
         is_taken = {each: medium.takes(following, each) for each in {tile, best, *candidates[:3]}}
         self.feeding += [
-            (feeding_features(situation, outlooks.odds, each), is_taken[each]) for each in candidates[:3]
+            (feeding_features(situation, outlooks.unseen, each), is_taken[each]) for each in candidates[:3]
         ]
 
         def features(discard: Tile) -> list[float]:
@@ -143,13 +145,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--processes", type=int, default=1)
     options = parser.parse_args()
+    arrival = train_arrival(options.hands // 2)
+    save("okey", {"arrival": arrival})
     experiences = []
     for round_ in range(options.rounds):
         numbers = range(round_ * options.hands, (round_ + 1) * options.hands)
         with ProcessPoolExecutor(options.processes) as pool:  # new processes read the new model
             for hand in pool.map(partial(play, round_ > 0), numbers, chunksize=50):
                 experiences += hand
-        save("okey", train(experiences))
+        save("okey", {"arrival": arrival} | train(experiences))
         print(f"round {round_ + 1}: {sum(len(each.steps) for each in experiences)} steps")
 
 

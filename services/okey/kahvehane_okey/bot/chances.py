@@ -28,7 +28,7 @@ def after_discard(outlooks: Outlooks, tile: Tile) -> Estimate:
         feeds = 1.0
     else:
         [network] = model("okey")["feeding"]
-        feeds = _chance(network(feeding_features(situation, outlooks.odds, tile)))
+        feeds = _chance(network(feeding_features(situation, outlooks.unseen, tile)))
     taken = _chances(outlook.features + DISCARD_TAKEN)
     left = _chances(outlook.features + DISCARD_LEFT)
     return Estimate(

@@ -9,6 +9,22 @@ NEAR = {
     for bit in BIT.values()
     for threes in [[three for three in _THREES if three & bit]]
 }
+PARTNERS = {
+    bit: [[BIT[face] for face in SHAPES[three] if BIT[face] != bit] for three in _THREES if three & bit]
+    for bit in BIT.values()
+}
+"""The two other tiles of each group of three."""
+OF_COLOUR = {bit: sum(BIT[other] for other in BIT if other[0] == face[0]) for face, bit in BIT.items()}
+
+
+def faces_in(indicator: Tile, tiles: Tiles) -> int:
+    """One bit for each, however many copies there are."""
+    return pack(indicator, set(tiles))[0]
+
+
+def near_in_runs_and_sets(bit: int, faces: int) -> tuple[int, int]:
+    near = faces & NEAR[bit]
+    return (near & OF_COLOUR[bit]).bit_count(), (near & ~OF_COLOUR[bit]).bit_count()
 
 
 def bits_of(indicator: Tile, tiles: Tiles) -> dict[Tile, int]:

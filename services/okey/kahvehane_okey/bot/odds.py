@@ -4,16 +4,15 @@ A winning hand is worth the product of its 14 places. So each tile of distance f
 and a smaller one the more unseen tiles would fill that place.
 """
 
-from collections import Counter
 from typing import NamedTuple
 
-from kahvehane_okey.bot.situation import Situation
-from kahvehane_okey.rules.solver import BIT
-from kahvehane_okey.rules.tiles import FACES, FALSE_JOKER, okey_of
+from kahvehane_okey.bot.network import model
+from kahvehane_okey.bot.unseen import Unseen
 
-HELD = 128
-UNSEEN_COPY = 2
-UNSEEN_OKEY = 1  # it can come only from the pile, since nobody discards one
+HELD = 512
+UNSEEN_COPY = 8
+UNSEEN_OKEY = 4  # it can come only from the pile, since nobody discards one
+_LEAST_LIKELY = 0.25
 
 
 class Odds(NamedTuple):
@@ -22,12 +21,10 @@ class Odds(NamedTuple):
     of_okey: int
 
 
-def odds_in(situation: Situation) -> Odds:
-    okey = okey_of(situation.indicator)
-    seen = Counter((situation.indicator, *situation.tiles, *situation.discards, *situation.taken))
-
-    def unseen(tile: str) -> int:
-        return max(0, 2 - seen[tile])
-
-    of_face = {BIT[face]: UNSEEN_COPY * unseen(FALSE_JOKER if face == okey else face) for face in FACES}
-    return Odds(of_face, UNSEEN_OKEY * unseen(okey))
+def odds_of(unseen: Unseen) -> Odds:
+    """A copy counts for more or less, as the model expects it to come sooner or later than most."""
+    [arrival] = model("okey")["arrival"]
+    of_face = dict.fromkeys(unseen.copies, 0)
+    for bit, features in unseen.arrival_features().items():
+        of_face[bit] = round(UNSEEN_COPY * unseen.copies[bit] * max(_LEAST_LIKELY, arrival(features)))
+    return Odds(of_face, UNSEEN_OKEY * unseen.okeys)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from kahvehane_okey.bot.distance import Distances
 from kahvehane_okey.bot.group_prospects import by_groups
 from kahvehane_okey.bot.neighbours import bits_of
-from kahvehane_okey.bot.odds import HELD, UNSEEN_COPY, UNSEEN_OKEY, odds_in
+from kahvehane_okey.bot.odds import HELD, UNSEEN_COPY, odds_of
 from kahvehane_okey.bot.pair_prospects import PAIRS, by_pairs
 from kahvehane_okey.bot.situation import Situation
-from kahvehane_okey.rules.deal import PILE
+from kahvehane_okey.bot.unseen import Unseen
 from kahvehane_okey.rules.solver import BIT, most_pairs, pack
 from kahvehane_okey.rules.tiles import HAND, Tile, okey_of
 
@@ -30,7 +30,8 @@ class Outlook(NamedTuple):
 class Outlooks:
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        self.odds = odds_in(situation)
+        self.unseen = Unseen(situation)
+        self.odds = odds_of(self.unseen)
         self._hand, self._okeys = pack(situation.indicator, situation.tiles)
         self._bits = bits_of(situation.indicator, situation.tiles)
         grouped = by_groups(self._hand, self._okeys, self.odds)
@@ -65,7 +66,7 @@ class Outlooks:
             min(pairs_lacking, 5),
             log(1 + self._copies_of(singles)) * (pairs_lacking <= 3),
             okeys,
-            self.odds.of_okey / UNSEEN_OKEY,
+            self.unseen.okeys,
             *self._table_features,
         ]
         if paired > grouped:
@@ -79,11 +80,12 @@ class Outlooks:
     @cached_property
     def _table_features(self) -> list[float]:
         situation = self.situation
-        pile = PILE // 2 if situation.pile is None else situation.pile
+        pile = self.unseen.pile
         return [pile, min(pile, 8), len(situation.next_took), len(situation.taken)]
 
-    def _copies_of(self, bits: list[int]) -> int:
-        return sum(map(self.odds.of_face.__getitem__, bits)) // UNSEEN_COPY
+    def _copies_of(self, bits: list[int]) -> float:
+        """Each counts by how likely it is to come."""
+        return sum(map(self.odds.of_face.__getitem__, bits)) / UNSEEN_COPY
 
     def _prospects_of(self, hand: int, okeys: int) -> tuple[int, int]:
         """`by_groups` values a hand less one tile, so it is given one more."""

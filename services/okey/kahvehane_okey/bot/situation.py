@@ -20,3 +20,5 @@ class Situation(NamedTuple):
     """How many tiles are left to draw, if that is known."""
     next_passed: Tiles = ()
     """The bot's own discards that the next player did not take."""
+    left_discarded: Tiles = ()
+    """Those of `discards` that came from the player on the left."""

@@ -37,6 +37,7 @@ def next_command(view: View) -> Command:
 
 def situation_at(felt: Felt, indicator: Tile, seat: int, rack: Tiles) -> Situation:
     face_up = tuple(thrown.tile for pile in felt.discards for thrown in pile if not thrown.taken)
+    from_left = tuple(thrown.tile for thrown in felt.discards[left_of(seat)] if not thrown.taken)
     return Situation(
         indicator,
         rack,
@@ -45,6 +46,7 @@ def situation_at(felt: Felt, indicator: Tile, seat: int, rack: Tiles) -> Situati
         next_took=_still_held(felt, right_of(seat)),
         next_discarded=tuple(thrown.tile for thrown in felt.discards[right_of(seat)]),
         pile=felt.pile,
+        left_discarded=from_left[:-1] if felt.offered else from_left,
         next_passed=tuple(thrown.tile for thrown in felt.discards[seat] if not thrown.taken),
     )
 
