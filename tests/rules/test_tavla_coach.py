@@ -2,6 +2,7 @@
 
 import pytest
 
+from kahvehane.plugins.practice import next_gap
 from kahvehane_tavla.api.analysis import Attempt, Position
 from kahvehane_tavla.api.practice import PhaseErrors, performance_rating
 from kahvehane_tavla.bot.analysis import analyse, require_fitting
@@ -10,7 +11,6 @@ from kahvehane_tavla.bot.cube_stakes import CubeStakes, cube_match_chance
 from kahvehane_tavla.bot.review_summary import review_of
 from kahvehane_tavla.bot.review_turns import review_turns, turns_of
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
-from kahvehane_tavla.coach.practice import next_gap
 from kahvehane_tavla.formats.mat_reader import read_mat
 from kahvehane_tavla.rules import Board
 from kahvehane_tavla.rules.backgammon import BACKGAMMON, CubeMatch

@@ -15,6 +15,7 @@ from tests.support.community import befriend, found_club, friends_of
 from tests.support.late_tournament_copies import league, real_boards, seasons, tournaments
 from tests.support.mat import TWO_GAMES, reviewed_import
 from tests.support.moderation import appointed
+from tests.support.okey_reviews import reviewed_hand
 from tests.support.people import PASSWORD, SUFFIXES, until_told
 from tests.support.portal import operator_of
 from tests.support.pure_table import refused
@@ -242,6 +243,15 @@ async def coach(send, member, **_):
     assert await one.request("GET", "/api/tavla/imports") == {"imports": []}
 
 
+async def okey_coach(send, site, member, **_):
+    one = await member()
+    await reviewed_hand(site, one)
+    first, *others = (await one.request("GET", "/api/okey/practice"))["problems"]
+    _, answer_again = await send(one, "POST", "/okey/practice/{id}", {"option": 0}, id=first["id"])
+    await answer_again()
+    assert (await one.request("GET", "/api/okey/practice"))["problems"] == others
+
+
 async def moderation(send, site, member, **_):
     moderator = await appointed(site, await member())
     player = await member()
@@ -375,6 +385,7 @@ async def test_a_late_copy_changes_nothing_on_any_route(site, member, players, s
         tables,
         seeks,
         coach,
+        okey_coach,
         moderation,
         account_help,
         portal,

@@ -10,6 +10,7 @@ from kahvehane_tavla.rules import ResignMatch
 from tests.support.community import befriend, found_club, make_room, set_role
 from tests.support.mat import imported, reviewed_import
 from tests.support.moderation import act_on, appointed, erase, registered_from
+from tests.support.okey_reviews import reviewed_hand
 from tests.support.people import rewards_of, until_told
 from tests.support.personal_columns import NOT_PERSONAL, PERSONAL
 from tests.support.playing import match_between, play_turn
@@ -72,6 +73,7 @@ async def leave_a_row_in_every_table(site, me, other, moderator):
     await me.request("POST", "/api/me/inbox/read", {"table": table})
     await reviewed_import(me, match := await imported(me))
     await me.request("POST", "/api/tavla/practice", {"match": match, "seat": 0})
+    await reviewed_hand(site, me)
     await me.request("PUT", "/api/me/seek", {"id": "own", "game": "tavla", "options": {"length": 11}})
     await me.request("POST", "/api/reports", {"player": other.id, "reason": "kaba", "table": table})
     await me.request("PUT", "/api/me/notifications", {"reminder": False})

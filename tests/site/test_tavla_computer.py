@@ -54,16 +54,6 @@ async def test_nothing_between_people_is_analysed_until_it_has_ended(players, se
     assert len((await mover.review(table)).turns) == 1
 
 
-async def test_okey_has_neither_hints_nor_reviews(guest):
-    person = await guest()
-    table = await person.host("okey", against="easy")
-
-    with refused("no_hints"):
-        await person.hint(table)
-    with refused("no_review"):
-        await person.review(table)
-
-
 @pytest.mark.parametrize(("white_at", "accepted"), [(6, True), (18, False)])
 async def test_the_computer_takes_one_point_only_when_it_sees_no_mars(site, guest, white_at, accepted):
     race = position(f"""

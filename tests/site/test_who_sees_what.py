@@ -26,7 +26,7 @@ ANYONE = """
     /board /board/{game} /ranking/{game} /help /help/{game} /dice /verifier.html /worker.js /language/{code}
     /logo /site.css /site.webmanifest /{name} /static/{path} /readyz
     /style.css /widgets/board /widgets/tables
-    /tavla/study /tavla/analysis /tavla/practice
+    /tavla/study /tavla/analysis /tavla/practice /okey/practice
     /oidc/start /oidc/callback /recover/{secret} /api/recovery/link
     /api/guests /api/accounts /api/sessions /api/recovery /api/reports /api/news /api/push-key
     /api/players /api/players/{player} /api/players/{player}/profile /api/players/{player}/matches
@@ -42,6 +42,7 @@ ONLY_ONES_OWN = """
     /api/me/blocks/{player} /api/me/friends /api/me/friends/{player} /api/me/privacy /api/me/inbox
     /api/me/inbox/read /api/me/notifications /api/me/push /api/me/moderation /api/me/moderation/seen
     /api/me/session /api/me/sessions /api/tavla/imports /api/tavla/practice /api/tavla/practice/{id}
+    /api/okey/practice /api/okey/practice/{id}
     /api/me/rooms /api/me/lookouts /api/me/identity /api/me/confirmation
     /names /api/me/names /api/me/names/{player}
 """.split()  # noqa: SIM905

@@ -137,6 +137,11 @@ PERSONAL = {
         under("coaching.tavla.practice", "id problem loss tried_on due", problem="position"),
         withheld="player added_at gap",
     ),
+    "okey.problems": Rows(
+        "player = me",
+        under("coaching.okey.practice", "id problem loss tried_on due", problem="mistake"),
+        withheld="player added_at gap",
+    ),
     "tavla.match_errors": Rows(
         "player = me",
         under("coaching.tavla.error_rates", "ended_at phases", ended_at="day"),

@@ -15,6 +15,7 @@ from tests.support.mat import imported
 from tests.support.moderation import appointed, registered_from
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
 from tests.support.okey import GROUPS, holding, play_plainly, seated
+from tests.support.okey_reviews import reviewed_hand
 from tests.support.people import SUFFIXES, by_post, rewards_of, visit, waiting_on
 from tests.support.planting import rewrite, store
 from tests.support.playing import a_play, by_turn, match_between, play_out, play_turn
@@ -50,6 +51,9 @@ async def stranger(arrive, site, member):
         await at.play_computer(game, "medium")
         await expect(at[ready].first).to_be_attached()
         yield f"{game} against the computer", at
+    await at.press("#advise")
+    await expect(at[".advised"]).to_be_visible()
+    yield "a hint at okey", at
     await at.press("#open-menu")
     await at.press("#own-face summary")
     yield "menu", at
@@ -142,6 +146,12 @@ async def okey(arrive, site, member):
     await at.page.goto(f"/t/{table}/replay#20")
     await expect(at["#turns button"].first).to_be_attached()
     yield "okey replay", at
+    await at.page.goto(f"/t/{await reviewed_hand(site, people[0])}/review")
+    await expect(at["#why"]).to_be_visible()
+    yield "okey review", at
+    await at.page.goto("/okey/practice")
+    await expect(at["#prompt"]).not_to_be_empty()
+    yield "okey practice", at
 
     table = await people[0].host("okey", {"points": 20})
     async with seated(people, table):
@@ -182,6 +192,9 @@ async def yuzbir(arrive, site, member):
     await at.page.goto(f"/t/{ended}/replay#20")
     await expect(at["#turns button"].first).to_be_attached()
     yield "101 replay", at
+    await at.page.goto(f"/t/{await reviewed_hand(site, people[0], YUZBIR)}/review")
+    await at.press("#retry")
+    yield "trying a decision of 101 again", at
 
 
 async def community(arrive, site, member):

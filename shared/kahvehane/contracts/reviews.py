@@ -1,6 +1,7 @@
 """The computer's advice. What a hint or a review holds is each game's own."""
 
-from typing import Any
+from datetime import date
+from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, Struct
 
@@ -10,6 +11,8 @@ from kahvehane.messaging.calls import Call
 from kahvehane.messaging.paging import Page, Part
 from kahvehane.messaging.refusals import RefusalKind
 
+P = TypeVar("P")
+
 
 class ReviewProgress(Struct, frozen=True):
     ready: bool
@@ -17,6 +20,16 @@ class ReviewProgress(Struct, frozen=True):
     turns: int
     ahead: int
     """How many other reviews come first."""
+
+
+class DailyPractice(Struct, Generic[P], frozen=True):
+    problems: list[P]
+    """What is left of today's."""
+    done_today: int
+    kept: int
+    """How many are being practised in all."""
+    next_day: date | None
+    """The first day after today on which any is due."""
 
 
 HINT = Call("bots.hint", View, Raw, cancellable=True, callers=["gateway"])

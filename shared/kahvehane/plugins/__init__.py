@@ -7,4 +7,6 @@
 | `web`     | `kahvehane.web`     | the gateway                      |
 | `formats` | `kahvehane.formats` | the gateway, projections and CLI |
 | `cli`     | `kahvehane.cli`     | the command line                 |
+
+`practice` is the daily practice, for a coach to use.
 """

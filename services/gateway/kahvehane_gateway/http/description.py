@@ -1,6 +1,7 @@
 """The API described for programs, from the structs that it is made of."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from inspect import getdoc
 from typing import Any
@@ -10,12 +11,13 @@ from msgspec import Raw, json
 from kahvehane.api.frames import ClientFrame, NewsFrame, ServerFrame
 from kahvehane.config import installed
 from kahvehane.messaging.refusals import RefusalKind
+from kahvehane.plugins.web import web_parts
 from kahvehane.records.table import Record
 from kahvehane.refusal import Refusal
 from kahvehane.table.commands import LifecycleCommand
 from kahvehane.table.events import Lifecycle
 from kahvehane.table.ids import SPELLING
-from kahvehane_gateway.http.endpoints import Download, Endpoint, Endpoints, JsonLines, Schema
+from kahvehane_gateway.http.endpoints import AnyOf, Download, Endpoint, Endpoints, JsonLines, Schema
 from kahvehane_gateway.http.idempotency import HEADER, KEY_PATTERN
 from kahvehane_gateway.http.middleware import REFUSAL_KINDS
 from kahvehane_gateway.http.spreadsheets import SEPARATORS
@@ -40,10 +42,10 @@ def openapi(groups: Sequence[Endpoints], server: str = "") -> Schema:
     kinds = [
         kind
         for each in endpoints
-        for kind in (each.body, each.answer)
+        for kind in (each.body, *(each.answer.kinds if isinstance(each.answer, AnyOf) else [each.answer]))
         if kind not in (None, Download, JsonLines)
     ]
-    schemas, components = _describe([Refusal, *kinds], "#/components/schemas/")
+    schemas, components = _with_plain_names(*_describe([Refusal, *kinds], "#/components/schemas/"))
     schema_of = dict(zip([Refusal, *kinds], schemas, strict=True))
     components["Refusal"]["properties"]["code"]["description"] = _table_of(REFUSAL_KINDS)
     paths: dict[str, Schema] = {}
@@ -96,6 +98,8 @@ def _operation(endpoint: Endpoint, schema_of: dict[Any, Schema], parameters: dic
             return {"text/*": {"schema": {"type": "string"}}}
         if kind is JsonLines:
             return {"application/x-ndjson": {}}
+        if isinstance(kind, AnyOf):
+            return {"application/json": {"schema": {"anyOf": [schema_of[each] for each in kind.kinds]}}}
         return {"application/json": {"schema": schema_of[kind]}}
 
     name = endpoint.handler.__name__
@@ -144,6 +148,23 @@ def _describe(kinds: Sequence[Any], prefix: str) -> tuple[list[Schema], dict[str
         is_list = properties[field].get("type") == "array"
         properties[field] = {"type": "array", "items": any_of} if is_list else any_of
     return schemas[: len(kinds)], components
+
+
+def _with_plain_names(
+    schemas: list[Schema], components: dict[str, Schema]
+) -> tuple[list[Schema], dict[str, Schema]]:
+    """msgspec names two structs of one name by their modules, so a new game would rename an earlier one's."""
+    packages = [part.folder.parent.name for part in web_parts().values()]
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for full_name in components:
+        by_name[full_name.rpartition(".")[2]].append(full_name)
+    text = json.encode([schemas, components]).decode()
+    for name, full_names in by_name.items():
+        by_package = {each.partition(".")[0]: each for each in full_names}
+        if len(by_package) == len(full_names) and by_package.keys() <= set(packages):
+            text = text.replace(f'{by_package[min(by_package, key=packages.index)]}"', f'{name}"')
+    schemas, components = json.decode(text)
+    return schemas, components
 
 
 def _schemas_of(kinds: Sequence[Any], prefix: str) -> tuple[list[Schema], dict[str, Schema]]:

@@ -41,6 +41,13 @@ class Download:
 
 
 @dataclass(frozen=True)
+class AnyOf:
+    """For `holds`: an answer whose type depends on the table's game."""
+
+    kinds: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
 class JsonLines:
     """An answer that is sent while it is made."""
 

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kahvehane.contracts import RequestId
+from kahvehane.contracts.reviews import DailyPractice
 from kahvehane_tavla.api.analysis import Attempt, Position
 
 Phase = Literal["opening", "middle", "race", "cube"]
@@ -21,14 +22,8 @@ class Problem(Struct, frozen=True):
     loss: float
 
 
-class Practice(Struct, frozen=True):
-    problems: list[Problem]
-    """What is left of today's."""
-    done_today: int
-    kept: int
-    """How many are being practised in all."""
-    next_day: date | None
-    """The first day after today on which any is due."""
+class Practice(DailyPractice[Problem], frozen=True):
+    """A player's practice of tavla."""
 
 
 class ImportedSeat(Struct, frozen=True, forbid_unknown_fields=True):

@@ -15,7 +15,7 @@ from kahvehane_tavla.coach.error_rates import ErrorRates, computer_at
 from kahvehane_tavla.coach.file_reader import FileReader
 from kahvehane_tavla.coach.imports import ImportStore
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
-from kahvehane_tavla.coach.practice import PracticeStore
+from kahvehane_tavla.coach.practice import TavlaPractice
 from kahvehane_tavla.rules.advice import Review
 
 
@@ -26,7 +26,7 @@ class TavlaCoach(Coach):
         service = self.service
         analyst = await service.use(Analyst(niceness=service.settings.review_niceness // 2))
         self._imports = ImportStore(self.database, self.reviews, analyst, await service.use(FileReader()))
-        self._practice = PracticeStore(self.database, analyst, service.settings.timezone)
+        self._practice = TavlaPractice(self.database, analyst, service.settings.timezone)
         self._rates = ErrorRates(self.database, service.settings.timezone)
         await service.serve(calls.ANALYSE, analyst.analyse)
         await service.serve(calls.ADD_IMPORT, self._imports.add)

@@ -17,7 +17,7 @@ from kahvehane.messaging.calls import decoded
 from kahvehane.plugins.web import Rate
 from kahvehane.table.game import optional_parts
 from kahvehane_gateway.http.context import RequestContext
-from kahvehane_gateway.http.endpoints import Endpoints
+from kahvehane_gateway.http.endpoints import AnyOf, Endpoints
 
 _HINT_TIMEOUT = 20  # the computer thinks at a low priority, so a busy machine slows it first
 _FINDING_TABLES = Rate(burst=2000, per_second=20)  # a program can play several matches a second
@@ -26,10 +26,10 @@ _request_id = json.Decoder(RequestId).decode
 api = Endpoints("tables")
 
 
-def _of_any_game(part: str) -> Any:
-    """For OpenAPI: the type of a game's hints or reviews, while all games that have them agree."""
-    types = {getattr(optional_parts(installed.game(name)), part) for name in installed.game_names()} - {None}
-    return types.pop() if len(types) == 1 else dict[str, Any]
+def _of_any_game(part: str) -> AnyOf:
+    """For OpenAPI: the types of the games' hints or reviews."""
+    types = [getattr(optional_parts(installed.game(name)), part) for name in installed.game_names()]
+    return AnyOf(tuple(dict.fromkeys(each for each in types if each)))
 
 
 @api("GET", "/tables")

@@ -6,6 +6,7 @@ import { notify } from "../common/notices.js";
 import { sound } from "../common/sound.js";
 import { confirmed } from "../common/table.js";
 import { t } from "../common/words.js";
+import { TableHint } from "./coach/hint.js";
 import { fly, placeOfSeat, showHistory } from "./felt.js";
 import { handleKeys } from "./keyboard.js";
 import { handlePointer } from "./pointer.js";
@@ -19,6 +20,7 @@ export const say = (words) => setText(byId("spoken"), words);
 export class BasePage {
   #keys;
   #dropOnFelt;
+  #hint;
 
   /**
    * @param {H} hand @param {Record<string, () => unknown>} keys
@@ -30,7 +32,8 @@ export class BasePage {
     this.slots = Array.from({ length: hand.rack.mostSlots }, () => element("button", "slot"));
     hand.rack.onReshaped = () => this.client.render();
     byId("rack").append(...this.slots);
-    this.#keys = keys;
+    this.#hint = document.getElementById("advise") && new TableHint(hand, this.slots);
+    this.#keys = { h: () => this.#hint?.ask(), ...keys };
     this.#dropOnFelt = dropOnFelt;
   }
 
@@ -103,6 +106,7 @@ export class BasePage {
       slot.ariaPressed = String(rack.selected === n);
       slot.classList.toggle("newest", rack.newest === n);
     });
+    this.#hint?.draw();
     const [status, hint] = this.#statusWords(ownHint);
     setText(byId("status"), status);
     setText(byId("hint"), hint);

@@ -4,6 +4,7 @@ import { byId, element } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { ReplayControls, fetchRecord, page } from "../replay/controls.js";
 import { stepsOf } from "../replay/steps.js";
+import { linkToReview } from "./coach/replay-links.js";
 import { drawFelt, showHistory } from "./felt.js";
 import { laidOut } from "./rack.js";
 import { colourWords, costWords, plainName, turnWords } from "./turn-words.js";
@@ -16,6 +17,7 @@ const record = await fetchRecord();
 /** @type {Sight[]} */
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
+const pointReviewLinkAt = linkToReview(steps);
 
 /** @param {OkeyEvent} event @param {Step<Sight[], OkeyEvent>} step @param {number | null} viewpoint @returns {ReplayAction[]} */
 function actionsIn(event, step, viewpoint) {
@@ -65,6 +67,7 @@ function drawRack({ felt, seat, rack }, moved, got) {
 function draw(n, viewpoint) {
   const { seat, table, events, after } = steps[n];
   const [{ felt }] = after;
+  pointReviewLinkAt(n);
   const seen = {
     seat: viewpoint ?? page.near,
     table,

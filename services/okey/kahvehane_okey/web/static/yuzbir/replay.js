@@ -2,6 +2,7 @@
 
 import { byId, element } from "../common/dom.js";
 import { scoreText, t } from "../common/words.js";
+import { linkToReview } from "../okey/coach/replay-links.js";
 import { showHistory } from "../okey/felt.js";
 import { laidOut } from "../okey/rack.js";
 import { leftOf, lessOne } from "../okey/sight.js";
@@ -23,6 +24,7 @@ const record = await fetchRecord();
 /** @type {Sight101[]} */
 const start = page.names.map((_, seat) => ({ felt: newFelt(record.setup.options), seat, rack: [] }));
 const steps = stepsOf(record, start, (sights, event) => sights.map((sight) => followSight(sight, event)));
+const pointReviewLinkAt = linkToReview(steps);
 
 /** @param {Event101} event @param {Step<Sight101[], Event101>} step @param {number | null} viewpoint @returns {ReplayAction[]} */
 function actionsIn(event, step, viewpoint) {
@@ -64,6 +66,7 @@ function drawRack({ felt, seat, rack }, moved) {
 function draw(n, viewpoint) {
   const { seat, table, after } = steps[n];
   const [{ felt }] = after;
+  pointReviewLinkAt(n);
   const nameOf = (/** @type {number} */ each) => page.names[each];
   const seen = { seat: viewpoint ?? page.near, table, nameOf, isGuest: () => false };
   drawFelt101(seen, { ...felt, mover: seat }, "");

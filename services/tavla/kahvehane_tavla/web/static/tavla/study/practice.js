@@ -1,8 +1,8 @@
 // Trying errors again on the board, one after another.
 
 import { byId, element, inputById, setText } from "../../common/dom.js";
+import { BasePractice, runPractice } from "../../common/practice.js";
 import { storedPreference } from "../../common/preferences.js";
-import { Refused } from "../../common/refusals.js";
 import { t } from "../../common/words.js";
 import { Board } from "../board.js";
 import { Hand } from "../hand.js";
@@ -29,51 +29,37 @@ function circumstances({ length, score, cube, crawford }, seat) {
   return `${standing} ${rules}`;
 }
 
-class Practice {
+/** @extends {BasePractice<Attempt, Analysis, Exercise>} */
+class Practice extends BasePractice {
   #board = new Board(byId("room"), () => storedPreference("mirrored"));
   #hand = new Hand(
     () => this.#draw(),
-    (staging) => this.#answer({ moves: staging.moves }),
+    (staging) => this.answer({ moves: staging.moves }),
   );
   /** What is drawn once the attempt has been judged. @type {import("../arrows.js").Sketch[] | null} */
   #sketches = null;
-  #isJudging = false;
-  #at = 0;
-  #rightAnswers = 0;
-  #exercises;
 
   /** @param {Exercise[]} exercises */
   constructor(exercises) {
-    this.#exercises = exercises;
+    super(exercises);
     handlePointer(this.#board, this.#hand, () => this.#seat);
     handleKeys(this.#board, this.#hand);
     byId("undo").onclick = () => this.#hand.undo();
     byId("confirm").onclick = () => this.#hand.confirm();
-    for (const action of CUBE_ACTIONS) byId(action).onclick = () => this.#answer({ cube: action });
-    byId("next").onclick = () => this.#go(this.#at + 1);
-    this.#go(0);
-  }
-
-  get #exercise() {
-    return this.#exercises[this.#at];
+    for (const action of CUBE_ACTIONS) byId(action).onclick = () => this.answer({ cube: action });
   }
 
   get #seat() {
-    const { situation, answering } = this.#exercise;
+    const { situation, answering } = this.exercise;
     return answering ? 1 - situation.mover : situation.mover;
   }
 
-  /** @param {number} n */
-  #go(n) {
-    const count = this.#exercises.length;
-    if (n === count) return finish(t("You found {right} of {count}.", { right: this.#rightAnswers, count }));
-    this.#at = n;
-    const { situation, answering } = this.#exercise;
+  pose() {
+    const { situation, answering } = this.exercise;
     const { dice, sides, mover } = situation;
-    this.#hand.staging = dice && new Staging(n, seenBy(sides, mover), dice);
+    this.#hand.staging = dice && new Staging(this.at, seenBy(sides, mover), dice);
     this.#sketches = null;
     const question = answering ? t("You are doubled. Take, or pass?") : t("Double, or roll?");
-    setText(byId("place"), `${n + 1} / ${count}`);
     setText(byId("question"), dice ? t("How do you play {roll}?", { roll: writtenRoll(dice) }) : question);
     setText(byId("circumstances"), circumstances(situation, this.#seat));
     byId("analysis-link").setAttribute("href", analysisLink(situation));
@@ -81,7 +67,7 @@ class Practice {
   }
 
   #draw() {
-    const { situation, answering } = this.#exercise;
+    const { situation, answering } = this.exercise;
     const { staging, open, routes } = this.#hand;
     const scene = sceneAt(situation, this.#seat, answering);
     if (staging) {
@@ -96,33 +82,17 @@ class Practice {
     for (const id of ["undo", "confirm", ...CUBE_ACTIONS]) byId(id).hidden = !shown.includes(id);
     inputById("undo").disabled = !open?.moves.length;
     inputById("confirm").disabled = !open?.complete;
-    byId("answers").hidden = !!this.#sketches;
-    byId("answers").ariaBusy = String(this.#isJudging);
-    byId("judged").hidden = !this.#sketches;
   }
 
-  /** @param {Attempt} attempt */
-  async #answer(attempt) {
-    if (this.#isJudging) return;
-    this.#isJudging = true;
-    setText(byId("fault"), "");
+  reopen() {
+    if (this.#hand.staging) this.#hand.staging.sent = false;
     this.#draw();
-    try {
-      this.#showJudgement(attempt, await this.#exercise.judge(attempt));
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      setText(byId("fault"), error.message);
-      if (this.#hand.staging) this.#hand.staging.sent = false;
-    }
-    this.#isJudging = false;
-    this.#draw();
-    if (this.#sketches) byId("next").focus({ preventScroll: true });
   }
 
   /** @param {Attempt} attempt @param {Analysis} analysis */
-  #showJudgement(attempt, analysis) {
+  showJudgement(attempt, analysis) {
     const { loss, size, right } = /** @type {NonNullable<Analysis["attempt"]>} */ (analysis.attempt);
-    const { situation, played, answering } = this.#exercise;
+    const { situation, played, answering } = this.exercise;
     const seat = this.#seat;
     const from = seenBy(situation.sides, seat);
     /** @param {Move[]} moves @param {boolean} isBest */
@@ -132,7 +102,6 @@ class Practice {
     };
     /** @param {Attempt} each */
     const inWords = (each) => (each.cube ? cubeActionName(each.cube) : written(each.moves ?? []));
-    this.#rightAnswers += Number(right);
     this.#hand.staging = null;
     const word = size ? sizeName(size) : !loss ? t("Best play") : right ? t("Good") : t("Nearly");
     const cost = loss ? t("It costs {loss} in equity.", { loss: equity(loss).slice(1) }) : "";
@@ -142,28 +111,10 @@ class Practice {
     const whose = answering ? [element("p", "small", t("As your opponent, who doubled, sees it:"))] : [];
     byId("results").replaceChildren(...whose, ...resultsOf(analysis, showPlay));
     showPlay(analysis.plays[0]?.moves ?? [], true);
+    return right;
   }
 }
 
-/** @param {string} words */
-function finish(words) {
-  byId("practising").hidden = true;
-  byId("finished").hidden = false;
-  setText(byId("finished-words"), words);
-}
-
-try {
-  const query = new URLSearchParams(location.search);
-  const first = (parseInt(location.hash.slice(1)) || 1) - 1;
-  const exercises = await (query.has("seat") ? reviewedExercises(query, first) : todaysExercises());
-  if (exercises.length) {
-    byId("finished").hidden = true;
-    byId("practising").hidden = false;
-    new Practice(exercises);
-  } else {
-    finish(t("There is nothing to practise now."));
-  }
-} catch (error) {
-  if (!(error instanceof Refused)) throw error;
-  finish(error.code === "no_session" ? t("There is nothing to practise now.") : error.message);
-}
+const query = new URLSearchParams(location.search);
+const first = (parseInt(location.hash.slice(1)) || 1) - 1;
+await runPractice(query.has("seat") ? reviewedExercises(query, first) : todaysExercises(), Practice);

@@ -1,0 +1,1 @@
+"""What the okey coach is asked, and what it answers."""

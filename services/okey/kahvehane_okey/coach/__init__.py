@@ -1,0 +1,1 @@
+"""The coach of okey and 101. It runs in the bots service."""
