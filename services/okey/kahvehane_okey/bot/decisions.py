@@ -24,7 +24,10 @@ def decisions_in(record: Record[Event]) -> list[Decision]:
 
 
 def _each_decision(record: Record[Event]) -> Iterator[Decision]:
-    """A tile that is taken and put back was never taken. A turn that was cut short has no last decision."""
+    """A turn that was cut short has none.
+
+    If a tile is taken and put back, `played` is its return and the draw, and `sight` is from before the take.
+    """
     game = installed.game(record.game)
     state = game.start(record.setup)
     turns: Counter[int] = Counter()
@@ -40,12 +43,14 @@ def _each_decision(record: Record[Event]) -> Iterator[Decision]:
         elif isinstance(event, Cleared):
             turns.clear()
             getting = putting = None
-        elif isinstance(event, TileReturned):
-            getting = putting = None
+        elif isinstance(event, TileReturned) and getting:
+            getting = getting._replace(played=(event, Drew(seat)))
+            putting = None
         elif isinstance(event, (Received, Took, *_TABLE_MOVES, *_END_A_TURN)):
             begun = Decision(state.felt.hand, turns[seat] + 1, seat, game.view(state, seat), ())
             if isinstance(event, Received | Took):
-                getting = begun._replace(played=(event if isinstance(event, Took) else Drew(seat),))
+                got = event if isinstance(event, Took) else Drew(seat)
+                getting = getting or begun._replace(played=(got,))
             else:
                 putting = putting or begun
                 putting = putting._replace(played=(*putting.played, event))

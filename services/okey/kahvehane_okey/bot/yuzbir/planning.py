@@ -33,13 +33,18 @@ class Plan(NamedTuple):
 
 @lru_cache(64)
 def best_plan(sight: Sight101) -> Plan:
+    return next(iter(ranked_plans(sight)), Plan(None, sight))
+
+
+def ranked_plans(sight: Sight101) -> list[Plan]:
+    """Those that lay something, the best first."""
     policies: list[Policy] = [first_later_move, partial(first_later_move, spares_okey=True)]
     plans = [
         Plan(move, played_out(follow(sight, move), policy))
         for move in dict.fromkeys(_first_moves(sight))
         for policy in policies
     ]
-    return min(plans, key=lambda plan: score_after_discard(plan.end), default=Plan(None, sight))
+    return sorted(plans, key=lambda plan: score_after_discard(plan.end))
 
 
 def score_after_discard(sight: Sight101) -> int:

@@ -19,15 +19,19 @@ _PARTNERS = {
 _FROM_A_MELD = 0.35  # a partner that would have to leave another meld counts for this much
 
 
+def unseen_tiles(sight: Sight101) -> Counter[Tile]:
+    felt = sight.felt
+    face_up = [thrown.tile for pile in felt.discards for thrown in pile if not thrown.taken]
+    return Counter(FULL_SET) - Counter([felt.indicator or "", *sight.rack, *face_up, *tiles_in(felt.melds)])
+
+
 class Prospects:
     """Counts faces, so okeys are left out and false jokers stand for theirs."""
 
     def __init__(self, sight: Sight101, loose: Tiles) -> None:
         felt = sight.felt
         self._okey = felt.okey
-        face_up = [thrown.tile for pile in felt.discards for thrown in pile if not thrown.taken]
-        seen = Counter([felt.indicator or "", *sight.rack, *face_up, *tiles_in(felt.melds)])
-        self._unseen = self._faces(tuple((Counter(FULL_SET) - seen).elements()))
+        self._unseen = self._faces(tuple(unseen_tiles(sight).elements()))
         self._held = self._faces(sight.rack)
         self._loose = self._faces(loose)
         self._unwanted = self._faces(tuple(each.tile for each in felt.discards[right_of(mover_of(sight))]))
@@ -63,8 +67,12 @@ class Prospects:
         face = face_of(tile, self._okey)
         if self._unwanted[face]:
             return 0
-        ways = sum(self._unseen[one] * self._unseen[other] for one, other in _PARTNERS[face])
-        return 3 * number_of(face) * ways
+        return 3 * number_of(face) * self.unseen_partners(tile)
+
+    def unseen_partners(self, tile: Tile) -> int:
+        """The ways in which two unseen tiles make a meld with it."""
+        partners = _PARTNERS[face_of(tile, self._okey)]
+        return sum(self._unseen[one] * self._unseen[other] for one, other in partners)
 
     def _faces(self, tiles: Tiles) -> Counter[Tile]:
         return Counter(face_of(tile, self._okey) for tile in tiles if tile != self._okey)
