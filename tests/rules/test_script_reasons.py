@@ -70,7 +70,8 @@ SENTENCES = {
     ),
     "further_away": (
         yuzbir(discard("r9", distance=12), discard("k13", distance=30)),
-        "Discarding red 9 leaves the rack 12 points from opening; discarding black 13, 30.",
+        "Discarding red 9 leaves the rack 12 points from opening; "
+        "discarding black 13 leaves it 30 points away.",
     ),
     "fewer_helpers": (
         okey(discard("r9", helping_count=7), discard("b6", helping_count=3)),

@@ -21,9 +21,9 @@ def careless_hand(game=OKEY, players=None):
     while turn := table.table.turn:
         rack = table.state.racks[turn.seat]
         tile = okey if turn.seat == 0 and okey in rack else rack[-1]
-        table.send(
-            turn.seat, discard(tile, turn=turn.number) if table.state.felt.drawn else draw(turn=turn.number)
-        )
+        felt = table.state.felt
+        moment = {"turn": turn.number, "step": int(felt.drawn) if game is OKEY else felt.step}
+        table.send(turn.seat, discard(tile, **moment) if felt.drawn else draw(**moment))
     return table.revealed()
 
 

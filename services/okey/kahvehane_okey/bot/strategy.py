@@ -13,9 +13,11 @@ from kahvehane.table.commands import Command
 from kahvehane_okey.bot import advice, turn
 from kahvehane_okey.bot.decisions import decisions_in
 from kahvehane_okey.bot.judging import review_of
+from kahvehane_okey.bot.yuzbir import advice as yuzbir_advice
 from kahvehane_okey.bot.yuzbir import turn as yuzbir_turn
 from kahvehane_okey.rules.advice import Advice
 from kahvehane_okey.rules.sight import Sight
+from kahvehane_okey.rules.yuzbir.state import Sight101
 
 
 class OkeyStrategy(Strategy):
@@ -49,3 +51,10 @@ class YuzbirStrategy(OkeyStrategy):
     """The computer for 101."""
 
     choose = staticmethod(yuzbir_turn.next_command)
+    advise = staticmethod(yuzbir_advice.advise)
+    sight_type = Sight101
+    reviewer = Reviewer(
+        decisions_in,
+        yuzbir_advice.review_decisions,
+        lambda _record, done: review_of(done, yuzbir_advice.SCALE),
+    )

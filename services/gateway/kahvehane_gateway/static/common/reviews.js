@@ -36,6 +36,7 @@ export async function openReview(path, show) {
     show(review);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
+    byId("making").querySelector("h1")?.replaceChildren(t("Match review"));
     byId("progress").hidden = true;
     setText(byId("progress-words"), error.message);
   }

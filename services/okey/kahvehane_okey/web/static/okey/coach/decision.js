@@ -81,7 +81,8 @@ function planButtons(advice, chosen, onChoose) {
 /** @param {Choice} choice */
 function planWords(choice) {
   if (choice.opens) return t("Open with {size}", { size: openingSize(choice) });
-  return choice.laid.length ? t("Put on the table") : t("Lay nothing");
+  if (!choice.laid.length) return t("Lay nothing");
+  return choice.laid.every((group) => group.length === 1) ? t("Lay off") : t("Put on the table");
 }
 
 /** @param {string} words @param {string} [verdict] */
@@ -145,7 +146,7 @@ function markOnTable(position, best, worse) {
   );
   /** @param {Tile | undefined} tile @param {string} mark */
   const markTile = (tile, mark, isLoose = true) => {
-    const free = slots.filter((slot) => tile && slot.dataset.holds === tile && slot.classList.length === 1);
+    const free = slots.filter((slot) => tile && slot.dataset.holds === tile && !slot.matches(`.better, .${mark}`));
     free.at(isLoose ? -1 : 0)?.classList.add(mark);
   };
   if (getsTile(best)) {
@@ -154,8 +155,8 @@ function markOnTable(position, best, worse) {
     return markTile(taken[0], "arriving", false);
   }
   markTile(best.tile, "better");
-  if (worse.tile !== best.tile) markTile(worse.tile, "worse");
   for (const tile of best.laid.flat()) markTile(tile, "laid", false);
+  if (worse.tile !== best.tile) markTile(worse.tile, "worse");
 }
 
 /** @param {Advice["position"]} position @param {Choice} choice */
@@ -173,14 +174,14 @@ function drawMove({ game, indicator }, { action, tile, value }) {
     finish: t("Finish"),
   }[action];
   const drawn = tile ? drawTile(tile, okeyOf(indicator)) : action === "draw" ? element("span", "tile back") : "";
-  const measure = game === "okey" ? t("chance of winning the hand") : t("to expect from the hand");
+  const measure = game === "okey" ? t("chance of winning the hand") : t("expected from the hand");
   const figure = element("span", "small", element("b", "", valueText(value, game)), " ", measure);
   return element("p", "move", drawn, element("span", "", element("strong", "", words), figure));
 }
 
 /** If the other choice is as near, the tiles that help only this one are ringed. @param {Advice["position"]} position @param {Choice} choice @param {Choice} other */
 function drawProspects(position, choice, other) {
-  if (!hasDistance(position, choice)) return [];
+  if (!hasDistance(position, choice) && !choice.helping_count) return [];
   const lacks = { near: lacking(position, choice) };
   const distance = position.game === "okey" ? t("{near} from finishing", lacks) : t("{near} from opening", lacks);
   const count = tn("{n} unseen tile helps", "{n} unseen tiles help", choice.helping_count);
@@ -189,5 +190,6 @@ function drawProspects(position, choice, other) {
     drawn.classList.toggle("only", other.distance === choice.distance && !other.helping.includes(tile));
     return drawn;
   });
-  return [element("p", "small", `${distance} · ${count}`), element("div", "helping", ...helping)];
+  const words = hasDistance(position, choice) ? `${distance} · ${count}` : capitalised(count);
+  return [element("p", "small", words), element("div", "helping", ...helping)];
 }

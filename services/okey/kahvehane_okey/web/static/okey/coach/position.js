@@ -61,7 +61,8 @@ export function drawRack({ game, indicator }, tiles, wanted, onTap) {
     if (isHeld) loose = rest;
     return isHeld;
   });
-  const all = laidOut(groups, inOrder(loose, okey), shape);
+  const fitsARow = tiles.length + groups.length <= shape.row;
+  const all = laidOut(groups, inOrder(loose, okey), fitsARow ? { ...shape, rows: 1 } : shape);
   const rows = Array.from({ length: shape.rows }, (_, n) => all.slice(n * shape.row, (n + 1) * shape.row));
   const used = rows.filter((row) => row.some(Boolean)).flat();
   const slots = used.map((tile) => {

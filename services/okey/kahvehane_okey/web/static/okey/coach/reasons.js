@@ -10,6 +10,8 @@ import { capitalised, percent, valueText } from "./figures.js";
 
 /** @typedef {{position: Advice["position"], best: Choice, worse: Choice}} Comparison */
 
+const FEEDS_MORE = 0.05;
+
 /** @param {Tile | undefined} tile */
 const named = (tile) => (tile ? plainName(tile) : "");
 
@@ -20,9 +22,11 @@ const tilesOf = ({ best, worse }) => ({ better: named(best.tile), worse: named(w
 const areTwoDiscards = ({ best, worse }) =>
   best.action === "discard" && worse.action === "discard" && best.plan === worse.plan;
 
+/** @param {Advice["position"]} position @param {Choice} choice */
+const isOpen = (position, choice) => !!(position.opened?.[0] || choice.opens);
+
 /** In 101, `distance` counts only while the rack has yet to open. @param {Advice["position"]} position @param {Choice} choice */
-export const hasDistance = (position, choice) =>
-  choice.distance > 0 && (position.game === "okey" || !(position.opened?.[0] || choice.opens));
+export const hasDistance = (position, choice) => choice.distance > 0 && !isOpen(position, choice);
 
 /** What the rack lacks to finish, or in 101 to open. @param {Advice["position"]} position @param {Choice} choice */
 export function lacking(position, { distance, by_pairs }) {
@@ -90,13 +94,18 @@ const SENTENCES = {
   },
 
   poor_take({ position, best, worse }) {
-    if (worse.action !== "take" || position.game !== "okey") return "";
+    if (worse.action !== "take" || worse.penalty) return "";
+    const tile = named(worse.tile);
+    if (position.game === "yuzbir")
+      return position.opened?.[0]
+        ? t("{tile} can go on the table, but a tile from the pile promises more.", { tile })
+        : t("Taking {tile} means opening now, and here it pays to wait.", { tile });
     if (worse.distance < best.distance || !best.helping_count) return "";
     return tn(
       "{tile} brings the rack no nearer to finishing, while {n} unseen tile would.",
       "{tile} brings the rack no nearer to finishing, while {n} unseen tiles would.",
       best.helping_count,
-      { tile: named(worse.tile) },
+      { tile },
     );
   },
 
@@ -104,7 +113,7 @@ const SENTENCES = {
     if (worse.opens === "pairs" && best.opens === "melds")
       return t("This rack can open with melds, which is better here than opening with pairs.");
     if (worse.opens === "pairs" && !best.opens) return t("It is too early to open with pairs.");
-    if (!areTwoDiscards({ position, best, worse }) || !hasDistance(position, best)) return "";
+    if (!areTwoDiscards({ position, best, worse }) || isOpen(position, best)) return "";
     if (!worse.by_pairs || best.by_pairs) return "";
     return t("It is too early to go for pairs: discarding {better} keeps the sets and runs, which promise more.", {
       better: named(best.tile),
@@ -114,8 +123,12 @@ const SENTENCES = {
   pairs_too_late({ position, best, worse }) {
     if (best.opens === "pairs" && worse.opens === "melds")
       return t("This rack can open with pairs, which is better here than opening with melds.");
-    if (!areTwoDiscards({ position, best, worse }) || !hasDistance(position, best)) return "";
+    if (!areTwoDiscards({ position, best, worse }) || isOpen(position, best)) return "";
     if (!best.by_pairs || worse.by_pairs) return "";
+    if (position.game === "yuzbir" && !best.distance)
+      return t("It is time to go for pairs: discarding {better} keeps enough of them to open.", {
+        better: named(best.tile),
+      });
     return t("It is time to go for pairs: after discarding {better}, the rack lacks {near}.", {
       better: named(best.tile),
       near: lacking(position, best),
@@ -131,14 +144,14 @@ const SENTENCES = {
     const isInOneUnit = position.game === "okey" || best.by_pairs === worse.by_pairs;
     if (!areTwoDiscards(comparison) || !isInOneUnit || !hasDistance(position, best)) return "";
     if (worse.distance <= best.distance) return "";
-    const values = { ...tilesOf(comparison), near: lacking(position, best), far: worse.distance };
+    const values = { ...tilesOf(comparison), near: lacking(position, best), far: lacking(position, worse) };
     return position.game === "okey"
-      ? t("Discarding {better} leaves the rack {near} from finishing; discarding {worse}, {far}.", values)
-      : t("Discarding {better} leaves the rack {near} from opening; discarding {worse}, {far}.", values);
+      ? t("Discarding {better} leaves the rack {near} from finishing; discarding {worse} leaves it {far} away.", values)
+      : t("Discarding {better} leaves the rack {near} from opening; discarding {worse} leaves it {far} away.", values);
   },
 
   kept_points({ position, best, worse }) {
-    if (getsTile(best) || !(position.opened?.[0] || best.opens)) return "";
+    if (getsTile(best) || !isOpen(position, best)) return "";
     const [fewer, more] = [best, worse].map(({ rack, tile }) =>
       rackSum(tile ? lessOne(rack, tile) : [], okeyOf(position.indicator)),
     );
@@ -159,7 +172,7 @@ const SENTENCES = {
   fed_next(comparison) {
     const { best, worse } = comparison;
     const [low, high] = [best, worse].map(({ feeds }) => percent(feeds));
-    if (!areTwoDiscards(comparison) || worse.feeds <= best.feeds || low === high) return "";
+    if (best.action !== "discard" || best.tile === worse.tile || worse.feeds < best.feeds + FEEDS_MORE) return "";
     return t("The next player is likelier to take {worse} ({high}) than {better} ({low}).", {
       ...tilesOf(comparison),
       low,
@@ -230,6 +243,7 @@ function adviceWords(advice) {
   if (best.opens) return t("Open with these: they make {size}.", { size: openingSize(best) });
   if (best.laid.length) return t("Put these on the table, and then discard {tile}.", { tile });
   if (best.action === "finish") return t("Discard to finish.");
+  if (others.some((each) => each.opens)) return t("You could open, but it pays to wait: discard {tile}.", { tile });
   if (!best.helping_count || !hasDistance(position, best))
     return t("Discard {tile}: the rest of the rack promises most.", { tile });
   return tn(
