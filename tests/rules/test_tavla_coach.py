@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from kahvehane.plugins.practice import next_gap
 from kahvehane.table.events import Outcome
 from kahvehane_tavla.api.analysis import Attempt, Position
 from kahvehane_tavla.api.practice import PhaseErrors, performance_rating
@@ -12,7 +13,6 @@ from kahvehane_tavla.bot.cube_stakes import CubeStakes, cube_match_chance
 from kahvehane_tavla.bot.review_summary import review_of, review_of_import
 from kahvehane_tavla.bot.review_turns import Turn, review_turns, turns_of
 from kahvehane_tavla.coach.mistakes import errors_by_phase, problems_of
-from kahvehane_tavla.coach.practice import next_gap
 from kahvehane_tavla.formats.mat_reader import read_mat
 from kahvehane_tavla.rules import TAVLA, Board, Match, ResignMatch
 from kahvehane_tavla.rules.backgammon import BACKGAMMON, CubeMatch
