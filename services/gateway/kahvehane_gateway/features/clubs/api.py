@@ -94,7 +94,7 @@ async def remove_member(context: RequestContext) -> Nothing:
     return await context.ask_as_player(clubs.CHANGE_ROLE, change)
 
 
-@api("GET", "/clubs/{club}/announcements")
+@api("GET", "/clubs/{club}/announcements", anyone=False)
 async def announcements(context: RequestContext) -> Announcements:
     """For its members: the club's last 20 announcements, the latest first."""
     club_id = club_in_path(context)

@@ -1,5 +1,6 @@
 // Trying errors again, one after another, in any game.
 
+import { showAlert } from "./api.js";
 import { byId, setText } from "./dom.js";
 import { Refused } from "./refusals.js";
 import { t } from "./words.js";
@@ -59,7 +60,7 @@ export class BasePractice {
       this.#isJudged = true;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      setText(byId("fault"), error.message);
+      showAlert(byId("fault"), error.message);
       this.reopen();
     }
     this.#isJudging = false;

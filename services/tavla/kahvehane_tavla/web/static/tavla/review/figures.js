@@ -1,6 +1,6 @@
 // Numbers as the reader's language writes them.
 
-import { t } from "../../common/words.js";
+export { sizeName } from "../../common/reviews.js";
 
 const language = document.documentElement.lang;
 
@@ -16,9 +16,6 @@ export const gain = (share, digits = 0) =>
 
 /** @param {number} number */
 export const decimal = (number) => number.toLocaleString(language, { maximumFractionDigits: 1 });
-
-/** @param {NonNullable<ReviewedTurn["size"]>} size */
-export const sizeName = (size) => ({ slip: t("Slip"), mistake: t("Mistake"), blunder: t("Blunder") })[size];
 
 /** @param {number} number */
 export const equity = (number) =>

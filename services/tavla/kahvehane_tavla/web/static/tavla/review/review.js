@@ -4,8 +4,8 @@ import { showInAddress } from "../../common/address.js";
 import { withBase } from "../../common/base-path.js";
 import { byId, inputById, setText } from "../../common/dom.js";
 import { storedPreference } from "../../common/preferences.js";
-import { Refused } from "../../common/refusals.js";
-import { t, tn } from "../../common/words.js";
+import { openReview } from "../../common/reviews.js";
+import { t } from "../../common/words.js";
 import { Board } from "../board.js";
 import { seenBy } from "../match.js";
 import { cubeActionName, written } from "../notation.js";
@@ -15,7 +15,7 @@ import { analysisLink } from "../study/xgid.js";
 import { percent, sizeName, stake } from "./figures.js";
 import { Graph } from "./graph.js";
 import { Places } from "./places.js";
-import { awaitReview, isAnswer, replayAddress, situationOf } from "./source.js";
+import { isAnswer, replayAddress, reviewPath, situationOf } from "./source.js";
 import { drawSeat, drawVerdict } from "./summary.js";
 
 /** @type {{near: number, names: string[], length: number, source: ReviewSource}} */
@@ -24,13 +24,6 @@ const { near, names, length, source } = JSON.parse(byId("page").textContent ?? "
 /** @param {number} seat */
 const practiceLink = (seat) =>
   withBase(`/tavla/practice?${new URLSearchParams({ ...source, seat: `${seat}`, length: `${length}` })}`);
-
-/** @param {ReviewProgress} progress */
-function showProgress({ done, turns, ahead }) {
-  Object.assign(byId("progress"), { max: turns || 1, value: done });
-  const queued = tn("{n} other match comes first.", "{n} other matches come first.", ahead);
-  setText(byId("progress-words"), ahead && !done ? queued : t("{done} of {turns} turns", { done, turns }));
-}
 
 /** @param {ReviewedTurn} turn */
 function headline(turn) {
@@ -103,14 +96,4 @@ function show(review) {
   go(number ? Number(number) - 1 : (places.stepAt(location.hash) ?? ownCosts.indexOf(Math.max(...ownCosts))));
 }
 
-try {
-  const review = await awaitReview(source, showProgress);
-  if (!review.turns.length) throw new Refused("no_review");
-  byId("making").hidden = true;
-  byId("review").hidden = false;
-  show(review);
-} catch (error) {
-  if (!(error instanceof Refused)) throw error;
-  byId("progress").hidden = true;
-  setText(byId("progress-words"), error.message);
-}
+await openReview(reviewPath(source), show);

@@ -1,25 +1,16 @@
 // Where a review comes from: a table, or an imported match.
 
-import { call } from "../../common/api.js";
 import { withBase } from "../../common/base-path.js";
-import { sleep } from "../../common/timing.js";
 
 /** @param {ReviewSource} source */
 export const replayAddress = (source) =>
   withBase(source.table ? `/t/${source.table}/replay` : `/tavla/imports/${source.import}`);
 
-/** @param {ReviewSource} source @param {(progress: ReviewProgress) => void} onProgress @returns {Promise<Review>} */
-export async function awaitReview(source, onProgress) {
-  const path = source.table
+/** @param {ReviewSource} source */
+export const reviewPath = (source) =>
+  source.table
     ? `/api/tables/${encodeURIComponent(source.table)}/review`
     : `/api/tavla/imports/${encodeURIComponent(source.import ?? "")}/review`;
-  for (;;) {
-    const progress = await call("POST", path);
-    if (progress.ready) return call("GET", path);
-    onProgress(progress);
-    await sleep(300);
-  }
-}
 
 /** @param {ReviewedTurn} turn */
 export const isAnswer = (turn) => ["take", "drop"].includes(turn.cube_decision?.chosen ?? "");

@@ -1,7 +1,8 @@
 // Where the practice page gets its positions: today's practice, or one player's errors in a review.
 
 import { call } from "../../common/api.js";
-import { awaitReview, isAnswer, situationOf } from "../review/source.js";
+import { fetchReview } from "../../common/reviews.js";
+import { isAnswer, reviewPath, situationOf } from "../review/source.js";
 import { asked, situationFrom } from "./situation.js";
 
 /** @returns {Promise<Exercise[]>} */
@@ -21,7 +22,8 @@ export async function todaysExercises() {
 
 /** They begin at the turn `first`, and go round. @param {URLSearchParams} query @param {number} first @returns {Promise<Exercise[]>} */
 export async function reviewedExercises(query, first) {
-  const { turns } = await awaitReview(Object.fromEntries(query), () => {});
+  /** @type {Review} */
+  const { turns } = await fetchReview(reviewPath(Object.fromEntries(query)), () => {});
   const inOrder = [...turns.slice(first), ...turns.slice(0, first)];
   return inOrder
     .filter((turn) => turn.size && turn.seat === Number(query.get("seat")))

@@ -101,7 +101,7 @@ class Practice extends BasePractice {
       this.#draw();
     };
     /** @param {Attempt} each */
-    const inWords = (each) => (each.cube ? cubeActionName(each.cube) : written(each.moves ?? []));
+    const inWords = (each) => (each.cube ? cubeActionName(each.cube) : written(each.moves ?? [], from));
     this.#hand.staging = null;
     const word = size ? sizeName(size) : !loss ? t("Best play") : right ? t("Good") : t("Nearly");
     const cost = loss ? t("It costs {loss} in equity.", { loss: equity(loss).slice(1) }) : "";
@@ -109,7 +109,7 @@ class Practice extends BasePractice {
     byId("judgement").replaceChildren(mark, " ", element("b", "", inWords(attempt)), " ", cost);
     setText(byId("back-then"), t("In the match: {play}", { play: inWords(played) }));
     const whose = answering ? [element("p", "small", t("As your opponent, who doubled, sees it:"))] : [];
-    byId("results").replaceChildren(...whose, ...resultsOf(analysis, showPlay));
+    byId("results").replaceChildren(...whose, ...resultsOf(analysis, showPlay, from));
     showPlay(analysis.plays[0]?.moves ?? [], true);
     return right;
   }
