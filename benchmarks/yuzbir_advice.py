@@ -1,6 +1,6 @@
 """Whether the coach of 101 is right: each bot plays every deal twice, without its advice and with it.
 
-python -m benchmarks.yuzbir_advice [--deals 600] [--seed 1] [--levels easy medium hard] [--options JSON]
+python -m benchmarks.yuzbir_advice [--deals 640] [--seed 1] [--levels easy medium hard] [--options JSON]
 
 The other three are orta. The advice is taken only at decisions that the review flags. Training's seeds all
 begin with "training", so it has seen none of these deals.
@@ -113,7 +113,7 @@ def report(level: str, results: list[Result]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="What the advice of 101's coach saves each bot.")
-    parser.add_argument("--deals", type=int, default=600)
+    parser.add_argument("--deals", type=int, default=640)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--levels", choices=LEVELS, nargs="+", default=list(LEVELS))
     parser.add_argument("--options", type=json.loads, default={}, help="the table's, as JSON")

@@ -1,6 +1,6 @@
 """Trains the estimate of 101's coach by self-play, and writes bot/models/yuzbir.json. It needs scikit-learn.
 
-python -m training.yuzbir [--hands 300 600 1000 1600]
+python -m training.yuzbir [--hands 300 600 1800]
 
 In each round, learners play that many hands beside bots of all levels, under all house rules. The networks
 are then fitted to every round so far. A position's target is the best value at the seat's next decision,
@@ -25,10 +25,9 @@ from kahvehane_okey.bot.yuzbir.moves import mover_of
 from kahvehane_okey.bot.yuzbir.plans import TableMoves, plans_of
 from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.events import Drew, Took
-from kahvehane_okey.rules.felt import right_of
 from kahvehane_okey.rules.yuzbir import Sight101
 from kahvehane_okey.rules.yuzbir.felt import Felt101
-from training.fitting import fit, predict, save
+from training.fitting import MEMBERS, fit, predict, save
 
 STAGES = get_args(Stage)
 SEATINGS = ["learner"] * 4 + ["easy", "medium", "medium", "hard"]
@@ -131,7 +130,6 @@ class Experience:
         self.hands = 0
         self._episodes: list[Episode] = []
         self._discards: list[tuple[Sequence[float], bool, int]] = []
-        self.fed_by_pairs: list[bool] = []
 
     def play(self, model: Model) -> None:
         chance = Random(f"training seats {self.hands}")
@@ -151,8 +149,6 @@ class Experience:
         for features, thrown in zip(learner.feeding, felt.discards[seat], strict=False):
             if features:
                 self._discards.append((features, thrown.taken, self.hands))
-        if felt.fed[seat]:
-            self.fed_by_pairs.append(felt.openings[right_of(seat)].by == "pairs")
 
     def fitted(self, model: Model, passes: int, epochs: int) -> Model:
         """Each pass carries what is known about the end of a hand further towards its start."""
@@ -177,7 +173,8 @@ class Experience:
                     (targets - rows.bases)[chosen],
                     hands[chosen],
                     is_chance=False,
-                    **({"members": 1} if remaining else {"epochs": epochs}),
+                    members=1 if remaining else MEMBERS,
+                    epochs=epochs,
                 )
         errors = (targets - rows.values(model))[starts]
         print(f"{self.hands} hands, {len(steps)} decisions, root mean square error {errors.std():.1f}")
@@ -207,7 +204,7 @@ def house_rules(chance: Random) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the estimate of 101's coach.")
-    parser.add_argument("--hands", type=int, nargs="+", default=[300, 600, 1000, 1600], help="in each round")
+    parser.add_argument("--hands", type=int, nargs="+", default=[300, 600, 1800], help="in each round")
     rounds = parser.parse_args().hands
     experience = Experience()
     model: Model = {}
@@ -217,7 +214,6 @@ def main() -> None:
         print(f"played until {time.process_time():.0f} s of CPU")
         model = experience.fitted(model, passes=5, epochs=90 if number == len(rounds) else 30)
     save("yuzbir", model)
-    print(f"{numpy.mean(experience.fed_by_pairs):.0%} of the openings that were fed were by pairs")
     print(f"{time.process_time():.0f} s of CPU")
 
 

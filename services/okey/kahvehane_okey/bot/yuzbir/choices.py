@@ -17,7 +17,7 @@ from kahvehane_okey.rules.tiles import Tile, Tiles, in_order, without
 from kahvehane_okey.rules.yuzbir.scoring import PENALTY, discard_penalty
 from kahvehane_okey.rules.yuzbir.state import Sight101, follow
 
-_FED_FACTOR = 11  # ten times the number for melds and twenty for pairs, weighted as in self-play
+_FED_FACTOR = 11  # the rule has ten for melds, and twenty for the much rarer pairs
 
 
 class Choice(NamedTuple):
