@@ -124,6 +124,7 @@ def test_a_rack_that_opens_both_ways_has_a_plan_for_each():
         ("gave_okey", f"{ONE_SHORT} y2", {}, [discard(OKEY_TILE)]),
         ("further_away", f"{ONE_SHORT} y2", {"pile": 12}, [discard("y12")]),
         ("missed_take", ONE_SHORT, {"offered": "r11", "pile": 3}, [Drew(0)]),
+        ("fed_next", f"{ONE_SHORT} y2", {"options": {"fed_penalty": True}, "pile": 12}, [discard("b13")]),
         (
             "fewer_helpers",
             "r9 r10, k12 b12 y12, k2 k3 k4 k5 k6, b6 b7 b8, r1 y1 r3 y3 k9 k13 y6 r6 b1",
@@ -285,3 +286,14 @@ def test_a_turn_that_timed_out_is_not_the_players_own():
         ("draw", False),
         ("discard", False),
     ]
+
+
+def test_a_hand_that_was_cut_short_is_reviewed_up_to_its_last_whole_turn():
+    record = decode_record(YUZBIR, json.encode(OfflineTable(YUZBIR, seed=1).play().revealed().record()))
+    draws = [n for n, commit in enumerate(record.commits) if any(x.event == Drew(0) for x in commit.events)]
+    cut = replace(record, commits=record.commits[: draws[0] + 1])
+
+    review = review_of(review_decisions(decisions_in(cut)), SCALE)
+
+    assert (review.turns[-1].seat, review.turns[-1].action) == (3, "discard")
+    assert review.hands[0].finisher is None
