@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from kahvehane.config import installed
 from kahvehane.records.table import Record
@@ -61,3 +62,9 @@ def _each_decision(record: Record[Event]) -> Iterator[Decision]:
             getting = putting = None
         if isinstance(event, game.event_type):
             state = game.evolve(state, event)
+
+
+def turns_in(record: Record[Event]) -> list[list[Decision]]:
+    """A turn's decisions stay together, because in 101 a take is valued by what was then laid too."""
+    by_turn = groupby(decisions_in(record), key=lambda each: (each.hand, each.seat, each.turn))
+    return [list(decisions) for _, decisions in by_turn]

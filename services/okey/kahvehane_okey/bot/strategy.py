@@ -1,8 +1,10 @@
 """A turn takes milliseconds of plain Python, so a thread is enough to keep it off the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from msgspec import json
@@ -11,13 +13,25 @@ from kahvehane.api.frames import View
 from kahvehane.plugins.bot import Reviewer, Strategy, require_hint_allowed
 from kahvehane.table.commands import Command
 from kahvehane_okey.bot import advice, turn
-from kahvehane_okey.bot.decisions import decisions_in
-from kahvehane_okey.bot.judging import review_of
+from kahvehane_okey.bot.decisions import turns_in
+from kahvehane_okey.bot.judging import Decision, Scale, review_of
 from kahvehane_okey.bot.yuzbir import advice as yuzbir_advice
 from kahvehane_okey.bot.yuzbir import turn as yuzbir_turn
-from kahvehane_okey.rules.advice import Advice
+from kahvehane_okey.rules.advice import Advice, ReviewedDecision
 from kahvehane_okey.rules.sight import Sight
 from kahvehane_okey.rules.yuzbir.state import Sight101
+
+ReviewOfTurn = Callable[[Sequence[Decision]], list[ReviewedDecision]]
+
+
+def _review_each(review: ReviewOfTurn, turns: list[list[Decision]]) -> list[list[ReviewedDecision]]:
+    return list(map(review, turns))
+
+
+def _reviewer(review: ReviewOfTurn, scale: Scale) -> Reviewer:
+    return Reviewer(
+        turns_in, partial(_review_each, review), lambda _record, turns: review_of([*chain(*turns)], scale)
+    )
 
 
 class OkeyStrategy(Strategy):
@@ -26,9 +40,7 @@ class OkeyStrategy(Strategy):
     choose = staticmethod(turn.next_command)
     advise: Callable[[Any], Advice] = staticmethod(advice.advise)
     sight_type: Any = Sight
-    reviewer = Reviewer(
-        decisions_in, advice.review_decisions, lambda _record, done: review_of(done, advice.SCALE)
-    )
+    reviewer = _reviewer(advice.review_decisions, advice.SCALE)
 
     async def start(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
@@ -53,8 +65,4 @@ class YuzbirStrategy(OkeyStrategy):
     choose = staticmethod(yuzbir_turn.next_command)
     advise = staticmethod(yuzbir_advice.advise)
     sight_type = Sight101
-    reviewer = Reviewer(
-        decisions_in,
-        yuzbir_advice.review_decisions,
-        lambda _record, done: review_of(done, yuzbir_advice.SCALE),
-    )
+    reviewer = _reviewer(yuzbir_advice.review_decisions, yuzbir_advice.SCALE)
