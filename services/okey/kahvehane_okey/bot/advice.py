@@ -47,13 +47,15 @@ def advise(sight: Sight) -> Advice:
 
 
 def options_in(situation: Situation, offered: Tile | None) -> list[Option]:
-    """The best first."""
+    """The best first. A take is shown with the rack that it can bring nearest to a finish."""
     if not offered:
         return ranked(_ways_to_put_down(situation, in_order(set(situation.tiles))), SCALE)
     with_it = situation._replace(tiles=(*situation.tiles, offered))
     outlooks = hard.outlooks_of(with_it)
     kept = [tile for tile in hard.candidates(outlooks) if tile != offered] or [offered]
-    taking, chances = max(_ways_to_put_down(with_it, kept), key=lambda each: sum(each[1]))
+    ways = _ways_to_put_down(with_it, kept)
+    chances = max((each for _, each in ways), key=sum)
+    taking = min((option for option, _ in ways), key=lambda each: (each.distance, -each.helping_count))
     drawing = before_drawing(outlooks, offered)
     return ranked(
         [
@@ -132,7 +134,9 @@ def _option(situation: Situation, action: Action, gone: Tile, estimate: Estimate
     helping = [
         tile
         for tile in ORDER
-        if seen[tile] < 2 and (tile == okey_of(indicator) or pack(indicator, [tile])[0] in outlook.helping)
+        if outlook.distance
+        and seen[tile] < 2
+        and (tile == okey_of(indicator) or pack(indicator, [tile])[0] in outlook.helping)
     ]
     return Option(
         action,

@@ -35,6 +35,8 @@ class Scale(NamedTuple):
     mistake: float
     blunder: float
     """The least loss of each size."""
+    least_noise: float = 0
+    """Of a gap that is not exact. The networks share their features, and so can agree on an error."""
 
     def size_of(self, loss: float) -> Size:
         return "blunder" if loss >= self.blunder else "mistake" if loss >= self.mistake else "slip"
@@ -61,7 +63,9 @@ def ranked(estimates: Iterable[tuple[Option, Sequence[float]]], scale: Scale) ->
     for option, values in best_first:
         gaps = [scale.sign * (high - low) for high, low in zip(best, values, strict=True)]
         loss = fmean(gaps)
-        is_right = loss < scale.slip or loss <= DEVIATIONS * stdev(gaps)
+        spread = stdev(gaps)
+        noise = max(DEVIATIONS * spread, scale.least_noise) if spread else 0
+        is_right = loss < scale.slip or loss <= noise
         options.append(replace(option, value=round(fmean(values), 4), loss=round(loss, 4), is_right=is_right))
     return options
 

@@ -22,7 +22,7 @@ from kahvehane_okey.rules.yuzbir.events import TileDiscarded, TileReturned
 from kahvehane_okey.rules.yuzbir.scoring import PENALTY
 from kahvehane_okey.rules.yuzbir.state import Sight101, follow
 
-SCALE = Scale(sign=-1, average_deal=43, slip=8, mistake=20, blunder=50)
+SCALE = Scale(sign=-1, average_deal=43, slip=4, mistake=15, blunder=50, least_noise=8)
 
 Valued = tuple[Option, list[float]]
 

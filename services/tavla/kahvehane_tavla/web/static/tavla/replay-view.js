@@ -99,6 +99,8 @@ function drawSides(match, near) {
 export function showReplay(steps, review, result) {
   const board = new Board(byId("room"), () => storedPreference("mirrored"));
   const places = new Places(steps.map((step) => step.events.flatMap((event) => DECISIONS[event.type] ?? [])));
+  const cameFrom = location.hash; // a step can stand for two decisions, and the way back leads to the same one
+  const linked = places.stepAt(cameFrom);
 
   /** @param {number} n @param {number | null} viewpoint @param {boolean} animated */
   function draw(n, viewpoint, animated) {
@@ -107,12 +109,11 @@ export function showReplay(steps, review, result) {
     if (animated) board.draw(scene);
     else board.jumpTo(scene);
     drawSides(step.after, scene.near);
-    byId("review-link").setAttribute("href", withBase(review) + places.hashOf(n));
+    byId("review-link").setAttribute("href", withBase(review) + (n === linked ? cameFrom : places.hashOf(n)));
     const situation = { ...step.before, mover: step.before.mover ?? step.seat, dice: diceIn(step) };
     byId("analysis-link").setAttribute("href", analysisLink(situation));
   }
 
-  const linked = places.stepAt(location.hash);
   if (linked !== null) history.replaceState(null, "", `#${linked}`);
   new ReplayControls(steps, { roundName: (n) => t("Game {n}", { n }), actionsIn, draw, result });
 }

@@ -32,11 +32,11 @@ export function ask({ advice }, names, onAnswer) {
     else prompt(wordsFor("hand_unfinished")); // only "Finish" is offered without being an option
   }
 
-  /** @param {Tile} tile */
+  /** In okey, whoever puts down the tile that leaves a complete hand has found the finish. @param {Tile} tile */
   function discard(tile) {
-    answer(
-      (each) => each.tile === tile && each.plan === plan && (position.game !== "okey" || each.action === "discard"),
-    );
+    const own = choices.find((each) => each.tile === tile && each.plan === plan && each.action === "discard");
+    const finishes = position.game === "okey" && !own?.distance && choices[0].action === "finish";
+    answer((each) => (finishes ? each.action === "finish" : each.tile === tile && each.plan === plan));
   }
 
   /** @param {number} n */
@@ -174,8 +174,8 @@ function drawMove({ game, indicator }, { action, tile, value }) {
     finish: t("Finish"),
   }[action];
   const drawn = tile ? drawTile(tile, okeyOf(indicator)) : action === "draw" ? element("span", "tile back") : "";
-  const measure = game === "okey" ? t("chance of winning the hand") : t("expected from the hand");
-  const figure = element("span", "small", element("b", "", valueText(value, game)), " ", measure);
+  const measure = game === "okey" ? t("Chance of winning the hand:") : t("Expected from the hand:");
+  const figure = element("span", "small", measure, " ", element("b", "", valueText(value, game)));
   return element("p", "move", drawn, element("span", "", element("strong", "", words), figure));
 }
 

@@ -239,6 +239,13 @@ function adviceWords(advice) {
     return t("Draw from the pile: that promises more than {tile}.", { tile: offered });
   }
   if (best.action === "finish" && position.game === "okey") return t("Finish, by putting down {tile}.", { tile });
+  const fitting = best.laid.flatMap((group) => (group.length === 1 ? named(group[0]) : [])).join(", ");
+  if (fitting && tile && !best.opens) {
+    const melds = best.laid.some((group) => group.length > 1) ? [t("Lay the melds too.")] : [];
+    const last =
+      best.action === "finish" ? t("Then finish with {tile}.", { tile }) : t("Then discard {tile}.", { tile });
+    return [t("Lay off, or swap for an okey: {tiles}.", { tiles: fitting }), ...melds, last].join(" ");
+  }
   if (best.action === "finish" && tile && best.laid.length) return t("Lay these, and finish with {tile}.", { tile });
   if (best.opens) return t("Open with these: they make {size}.", { size: openingSize(best) });
   if (best.laid.length) return t("Put these on the table, and then discard {tile}.", { tile });

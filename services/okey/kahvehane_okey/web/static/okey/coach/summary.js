@@ -27,8 +27,8 @@ function headline({ deal, draws, play, mistakes }, own) {
   if (!own) return t("No decisions to judge in this hand");
   if (!mistakes) return t("A hand without a mistake");
   return Math.abs(deal + draws) >= Math.abs(play)
-    ? t("Luck counted for more than play")
-    : t("Play counted for more than luck");
+    ? t("Luck counted for more than mistakes")
+    : t("Mistakes counted for more than luck");
 }
 
 /** @param {Api["ReviewedHand"]} hand @param {number} seat @param {ReviewedDecision[]} decisions the seat's @param {string[]} names @param {Ruleset} game */
