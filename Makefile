@@ -11,7 +11,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 TYPE_OPTIONS := --default-non-nullable=false --empty-objects-unknown
 
-.PHONY: run portal install test quick chaos bench check types browser compiled lock catalogues dashboards vendor
+.PHONY: run portal install test test-rules test-sites quick chaos bench check types browser compiled lock catalogues dashboards vendor
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -24,7 +24,14 @@ portal: install .venv/test.done node_modules/.package-lock.json ## Start the exa
 		PATH="$(CURDIR)/$(BIN):$$PATH" exec examples/portal/start
 
 test: install .venv/test.done browser compiled node_modules/.package-lock.json ## Run every test, on real servers and a real browser
-	$(BIN)/pytest --numprocesses 3 --durations 40
+	$(MAKE) --jobs 2 --keep-going --no-print-directory test-rules test-sites
+
+# The first tests with servers mostly wait, so the pure ones run beside them. Their output is held until they end.
+test-rules:
+	@output=$$($(BIN)/pytest -q -p no:cacheprovider tests/rules 2>&1); status=$$?; echo "$$output"; exit $$status
+
+test-sites:
+	$(BIN)/pytest --numprocesses 3 --durations 40 --ignore tests/rules
 
 quick: install .venv/test.done compiled ## Run the tests that need no server, and one match of each game
 	$(BIN)/pytest --numprocesses 2 tests/site/test_smoke.py tests/rules

@@ -19,4 +19,4 @@ def test_a_tables_record_verifies(kind, name):
 def test_a_tournaments_record_verifies_with_those_of_its_tables():
     record = records()[EXPECTED["tournaments"]["finished"]]
 
-    assert verify_tournament(record, KEYS, records()) == (4, 4)
+    assert verify_tournament(record, KEYS, records()) == (4, 4, 0, 0)

@@ -12,11 +12,9 @@ import pytest
 
 from kahvehane.client import Cancel, Client, Refused
 from kahvehane.config.settings import Settings
-from kahvehane.runtime.workers import Workers
 from kahvehane_bots.coaches import Coaches
-from kahvehane_bots.reviews import ReviewQueue
+from kahvehane_bots.reviews import ReviewQueue, ReviewWorkers
 from kahvehane_gateway.limits.policy import REFUSALS_IN_A_BURST
-from kahvehane_tavla.bot.evaluator import warm_up
 from kahvehane_tavla.bot.strategy import TavlaStrategy
 from kahvehane_tavla.rules import TAVLA, ResignMatch
 from tests.support.offline_table import FAR_AHEAD, OfflineTable
@@ -297,9 +295,11 @@ async def test_the_review_of_a_very_long_match_holds_up_no_other(site, players):
     short = OfflineTable(TAVLA, 2, people, FAR_AHEAD).play(turns=10)
     short.send(0, ResignMatch())
     short = await store(site, short.revealed())
-    workers = Workers(1, niceness=0, prepare=warm_up)
+    settings = Settings(bot_workers=1, review_niceness=0)
+    strategies = {"tavla": TavlaStrategy(settings)}
+    workers = ReviewWorkers(settings, strategies)
     async with site.bus() as bus, site.fresh_schema("bots") as reviews, workers:
-        queue = ReviewQueue(reviews, bus, {"tavla": TavlaStrategy(Settings())}, Coaches(), workers)
+        queue = ReviewQueue(reviews, bus, strategies, Coaches(), workers)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 5000)", long)
         await reviews.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 10)", short)
         assert (await queue.ask(short)).ahead == 0

@@ -12,9 +12,8 @@ from kahvehane.client import Refused
 from kahvehane.config.settings import Settings
 from kahvehane.log.commit import milestones
 from kahvehane.log.consumer import Delivery
-from kahvehane.runtime.workers import Workers
 from kahvehane_bots.coaches import Coaches
-from kahvehane_bots.reviews import MAX_TRIES, ReviewQueue
+from kahvehane_bots.reviews import MAX_TRIES, ReviewQueue, ReviewWorkers
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.pruning import prune
 from kahvehane_notify.notice_writer import NoticeWriter
@@ -147,9 +146,11 @@ async def test_an_ended_tables_wake_up_goes_after_a_week(site, ended):
 
 async def test_a_review_that_always_fails_is_given_up_and_forgotten_after_a_day(site, ended):
     table = ended[0].commit.table
-    dying = Workers(1, niceness=0, prepare=partial(os._exit, 1))
+    strategies = {"tavla": TavlaStrategy(Settings())}
+    strategies["tavla"].reviewer = TavlaStrategy.reviewer._replace(prepare_worker=partial(os._exit, 1))
+    dying = ReviewWorkers(Settings(bot_workers=1, review_niceness=0), strategies)
     async with site.bus() as bus, site.fresh_schema("bots") as store, dying:
-        queue = ReviewQueue(store, bus, {"tavla": TavlaStrategy(Settings())}, Coaches(), dying)
+        queue = ReviewQueue(store, bus, strategies, Coaches(), dying)
         await store.rows("INSERT INTO reviews (table_id, turns) VALUES (%s, 1)", table)
         reviewing = asyncio.create_task(queue.keep_reviewing())
         try:

@@ -55,6 +55,7 @@ async def test_a_members_only_site_answers_a_stranger_nothing_but_signing_in(sit
         }
 
         assert answered == SIGNING_IN | ITS_PAGE_NEEDS | {
+            "/seasons/{season}/wall/{television}",
             "/readyz",
             "/tournaments/{tournament}/wall/{television}",
         }

@@ -174,7 +174,7 @@ async def test_a_tournament_goes_on_after_a_power_cut_with_the_results_that_it_h
     view = await until(organiser, tournament, lambda view: view.seed)
     assert [view.sides[each.side][0] for each in view.standings[:2]] == [first.id, second.id]
     records = {each.table: await first.record(each.table) for each in view.matches}
-    assert verify_tournament(await first.tournament_record(tournament), None, records) == (3, 3)
+    assert verify_tournament(await first.tournament_record(tournament), None, records) == (3, 3, 0, 0)
 
 
 async def test_a_power_cut_during_a_backup_leaves_the_one_before_it_whole(site, disk, members, tmp_path):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kahvehane.contracts import Nothing, seasons
 from kahvehane.contracts.accounts import Player
-from kahvehane.contracts.clubs import STANDING, ClubQuery, ClubStanding
+from kahvehane.contracts.clubs import NO_SUCH_CLUB, STANDING, ClubQuery, ClubStanding
 from kahvehane.contracts.seasons import (
     NewSeason,
     Season,
@@ -133,5 +133,7 @@ async def _standing_in(context: RequestContext, club: str) -> ClubStanding:
 
 
 def _require_may_see(context: RequestContext, standing: ClubStanding) -> None:
+    if standing.is_closed:
+        raise NO_SUCH_CLUB()
     if standing.is_private and not (standing.is_member or context.is_moderator):
         raise shut_out_of_club(context)
