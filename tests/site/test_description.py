@@ -32,6 +32,7 @@ async def test_the_document_is_valid_and_says_which_routes_need_a_token(site, pl
     for method, path, operation in operations:
         if "requestBody" not in operation:
             url = site.url + path.format(
+                season="0",
                 table=seats[0].table.id,
                 player=players[0].id,
                 token="0",

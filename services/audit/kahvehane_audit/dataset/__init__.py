@@ -1,0 +1,1 @@
+"""The log as data: ended tables as Parquet files."""
