@@ -24,7 +24,7 @@ from kahvehane.log.commit import NewerFormat, read_commit
 from kahvehane.log.playtime import Heartbeat, wall_time
 from kahvehane.log.provision import SITE_STREAM, provide_streams
 from kahvehane.log.shards import stream_names
-from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, delta_subject_of, table_at
+from kahvehane.log.streams import CHAT_KEPT_SECONDS, CHAT_STREAM, delta_subject_of, probe_write, table_at
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.refusal import Refused
@@ -62,6 +62,7 @@ from kahvehane_ops.parts.problems import cut_short_restore, refuse
 from kahvehane_projections.rebuild import Progress
 
 _AT_ONCE = 200
+_LEADER_WITHIN = 60
 _ADOPT_KEYS = "deploy/adopt-keys puts that right"
 _REFERENCES = """
     SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
@@ -252,6 +253,8 @@ async def _restore_stream(backup: Backup, bus: Bus, stream: str, progress: Progr
             kept = [
                 each for each in lines if stream != CHAT_STREAM or json.decode(each[1])["at"] > oldest_chat
             ]
+            if kept:
+                await _until_it_takes_writes(bus, kept[0][0].decode())
             # They are sent in this order on one connection, so they are stored in it.
             await asyncio.gather(
                 *(
@@ -260,6 +263,12 @@ async def _restore_stream(backup: Backup, bus: Bus, stream: str, progress: Progr
                 )
             )
             progress(len(lines))
+
+
+async def _until_it_takes_writes(bus: Bus, subject: str) -> None:
+    """A cluster's new stream has no leader for a moment, and a batch cannot be sent twice."""
+    async with asyncio.timeout(_LEADER_WITHIN):
+        await retry_on_outage(lambda: probe_write(bus, subject), quietly=True)
 
 
 def _subject_for(saved: bytes, data: bytes) -> str:
