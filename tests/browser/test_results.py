@@ -96,7 +96,9 @@ async def test_resigned_games_are_told_as_such_in_the_replay_and_the_review(play
     await expect(at["#verdict"]).to_have_text("Resignation decided this one")
     figures = [re.sub(r"[^\d−]", "", each) for each in await at["#shares dd"].all_inner_texts()]
     *shares, total = (int(each.replace("−", "-")) for each in figures)
-    assert (len(shares), sum(shares), total) == (4, 100, 100)
+    terms = [each for each in await at["#shares dt"].all_text_contents() if each != "unexplained"]
+    assert terms == ["at the start", "the dice", "the play", "resignations", "at the end"]
+    assert (sum(shares), total) == (100, 100)
     await at.press("#later")
     await at.page.wait_for_url("**#2")
     await at.page.reload()
