@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from kahvehane_okey.bot import hard
 from kahvehane_okey.bot.chances import Estimate, after_discard, before_drawing
 from kahvehane_okey.bot.judging import Decision, Scale, ranked, reviewed
-from kahvehane_okey.bot.levels import finishes
+from kahvehane_okey.bot.levels import best_finish, finishes
 from kahvehane_okey.bot.network import model
+from kahvehane_okey.bot.position import position_at
 from kahvehane_okey.bot.situation import Situation
 from kahvehane_okey.bot.turn import situation_at
-from kahvehane_okey.rules.advice import Action, Advice, Option, Position, Reason, ReviewedDecision
-from kahvehane_okey.rules.deal import SEATS
+from kahvehane_okey.rules.advice import Action, Advice, Option, Reason, ReviewedDecision
 from kahvehane_okey.rules.events import Discarded, Finished, Took
-from kahvehane_okey.rules.felt import left_of
 from kahvehane_okey.rules.sight import Sight
 from kahvehane_okey.rules.solver import in_groups, in_pairs, pack
 from kahvehane_okey.rules.tiles import ORDER, Tile, in_order, okey_of, without
@@ -33,17 +32,7 @@ def advise(sight: Sight) -> Advice:
     assert felt.indicator
     assert sight.seat is not None
     options = options_in(situation_at(felt, felt.indicator, sight.seat, sight.rack), felt.offered)
-    seats = [(sight.seat + n) % SEATS for n in range(SEATS)]
-    position = Position(
-        "okey",
-        felt.indicator,
-        tuple(in_order(sight.rack)),
-        felt.pile,
-        tuple(tuple(each.tile for each in felt.discards[seat] if not each.taken) for seat in seats),
-        tuple(tuple(each.tile for each in felt.discards[left_of(seat)] if each.taken) for seat in seats),
-        felt.offered,
-    )
-    return Advice(position, options)
+    return Advice(position_at(felt, sight.seat, tuple(in_order(sight.rack))), options)
 
 
 def options_in(situation: Situation, offered: Tile | None) -> list[Option]:
@@ -110,7 +99,7 @@ def _ways_to_put_down(situation: Situation, tiles: list[Tile]) -> list[Estimated
     finishing = finishes(indicator, situation.tiles)
     ways: list[Estimated] = []
     if finishing:
-        tile = max(finishing, key=lambda each: finishing[each] + (each == okey_of(indicator)))
+        tile = best_finish(indicator, finishing)
         groups = (in_pairs if finishing[tile] else in_groups)(indicator, without(situation.tiles, tile))
         ways.append(
             (Option("finish", 0, 0, True, tile, groups=groups, by_pairs=finishing[tile]), [1.0] * members)

@@ -33,9 +33,13 @@ def takes(strategy: Strategy, situation: Situation, offered: Tile) -> bool:
 def discards(strategy: Strategy, situation: Situation) -> Tile:
     """Which of its 15 tiles a bot puts down: the finishing tile that scores most, or else never an okey."""
     if by_pairs := finishes(situation.indicator, situation.tiles):
-        okey = okey_of(situation.indicator)
-        return max(by_pairs, key=lambda tile: by_pairs[tile] + (tile == okey))
+        return best_finish(situation.indicator, by_pairs)
     return strategy.discards(situation)
+
+
+def best_finish(indicator: Tile, by_pairs: dict[Tile, bool]) -> Tile:
+    """Of the tiles that finish, the one that scores most."""
+    return max(by_pairs, key=lambda tile: by_pairs[tile] + (tile == okey_of(indicator)))
 
 
 def finishes(indicator: Tile, tiles: Tiles) -> dict[Tile, bool]:

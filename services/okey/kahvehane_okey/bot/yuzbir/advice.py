@@ -9,15 +9,14 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from kahvehane_okey.bot.judging import Decision, Scale, ranked, reviewed
+from kahvehane_okey.bot.position import position_at, seats_from
 from kahvehane_okey.bot.yuzbir.choices import Choice, discarding, drawing, plans_after_taking
 from kahvehane_okey.bot.yuzbir.estimate import chance_of_feeding, penalties_so_far, values_of
 from kahvehane_okey.bot.yuzbir.moves import Move, mover_of
 from kahvehane_okey.bot.yuzbir.plans import described, plans_of
 from kahvehane_okey.bot.yuzbir.reasons import reason_for
 from kahvehane_okey.rules.advice import Advice, Option, Position, ReviewedDecision
-from kahvehane_okey.rules.deal import SEATS
 from kahvehane_okey.rules.events import Took
-from kahvehane_okey.rules.felt import left_of
 from kahvehane_okey.rules.yuzbir.events import TileDiscarded, TileReturned
 from kahvehane_okey.rules.yuzbir.scoring import PENALTY
 from kahvehane_okey.rules.yuzbir.state import Sight101, follow
@@ -109,18 +108,8 @@ def _valued(sight: Sight101, choices: Sequence[Choice]) -> list[Valued]:
 
 def _position_of(sight: Sight101) -> Position:
     felt = sight.felt
-    assert felt.indicator
-    seats = [(mover_of(sight) + step) % SEATS for step in range(SEATS)]
-    return Position(
-        "yuzbir",
-        felt.indicator,
-        sight.rack,
-        felt.pile,
-        discards=tuple(tuple(each.tile for each in felt.discards[seat] if not each.taken) for seat in seats),
-        taken=tuple(
-            tuple(each.tile for each in felt.discards[left_of(seat)] if each.taken) for seat in seats
-        ),
-        offered=felt.offered,
+    return replace(
+        position_at(felt, mover_of(sight), sight.rack),
         melds=tuple(meld.tiles for meld in felt.melds),
-        opened=tuple(felt.openings[seat] is not None for seat in seats),
+        opened=tuple(felt.openings[seat] is not None for seat in seats_from(mover_of(sight))),
     )
