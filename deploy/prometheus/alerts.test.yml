@@ -144,3 +144,16 @@ tests:
             exp_annotations:
               summary: "The webhook's receiver has taken no result for 15 minutes."
               runbook: docs/runbook.md#webhookfailing
+  - interval: 1m
+    input_series:
+      - { series: 'kahvehane_offsite_backup_ok', values: 1x20 0x20 stale }
+    alert_rule_test:
+      - { alertname: NoOutsideCopy, eval_time: 30m, exp_alerts: [] }
+      - alertname: NoOutsideCopy
+        eval_time: 40m
+        exp_alerts: &no_outside_copy
+          - exp_labels: { severity: ticket }
+            exp_annotations:
+              summary: "No copy of the site is sent off its machines, or the copies are late or damaged."
+              runbook: docs/runbook.md#nooutsidecopy
+      - { alertname: NoOutsideCopy, eval_time: 70m, exp_alerts: *no_outside_copy }

@@ -86,3 +86,10 @@ groups:
         annotations:
           summary: "The webhook's receiver has taken no result for 15 minutes."
           runbook: docs/runbook.md#webhookfailing
+      - alert: NoOutsideCopy
+        expr: max(kahvehane_offsite_backup_ok) == 0 or absent(kahvehane_offsite_backup_ok)
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: "No copy of the site is sent off its machines, or the copies are late or damaged."
+          runbook: docs/runbook.md#nooutsidecopy

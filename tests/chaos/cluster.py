@@ -17,6 +17,7 @@ from kahvehane.config.settings import Settings, read, variable
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.database import connect_directly
+from kahvehane_ops.local_servers import apt
 from kahvehane_ops.local_servers.folder import KEY_FILES, DataFolder
 from kahvehane_ops.local_servers.nats import NO_STORE_LIMIT
 from kahvehane_ops.local_servers.nats_users import ADMIN, users
@@ -27,7 +28,6 @@ from kahvehane_ops.local_servers.service_processes import layout_of
 from kahvehane_ops.local_servers.supervisor import ChildProcess, Supervisor, replica_name
 from kahvehane_ops.parts.marking import provide_site
 from tests.chaos.network import Host
-from tests.support import apt
 from tests.support.site import KAHVEHANE, Site
 from tests.support.waiting import eventually
 

@@ -12,6 +12,7 @@ from kahvehane_gateway.features import ENDPOINTS, declared
 from kahvehane_gateway.http.description import openapi, socket_schema
 from kahvehane_gateway.http.endpoints import Endpoints
 from kahvehane_ops.local_servers.programs import ProgramSettings
+from kahvehane_ops.offsite.settings import OffsiteSettings
 
 ROOT = Path(__file__).parents[2]
 SOURCE = {
@@ -93,6 +94,7 @@ def test_every_frame_command_and_event_is_described():
 
 def test_every_setting_is_on_the_page_of_settings():
     names = [*Settings.__struct_fields__, *ProgramSettings.__struct_fields__]
+    names += OffsiteSettings.__struct_fields__
     for game in ("tavla", "okey"):  # the page says that their variants have the same
         names += [f"{game}_{name}" for name in installed.game(game).settings_type.__struct_fields__]
 

@@ -22,6 +22,7 @@ from tests.support.caddy import caddy_running
 from tests.support.moderation import appointed
 from tests.support.people import page
 from tests.support.playing import Wire, a_play, by_turn, match_between, play_turn, wire
+from tests.support.s3 import KEYS
 from tests.support.site import Site, kahvehane
 from tests.support.waiting import eventually
 
@@ -100,6 +101,8 @@ def test_systemd_accepts_the_units_and_finds_them_well_hardened(site):
         ["example.org", "--set", "logo_file=none.png"],
         ["example.org", "--set", "host=0.0.0.0"],
         ["example.org", "--set", "no_such=1"],
+        ["example.org", "--set", "backup_url=ftp://example.org/copies"],
+        ["example.org", "--set", "backup_url=/mnt/copies", "--set", "backup_key_file=none"],
         ["example.org", "--set", "site_name=a\nb"],
     ],
 )
@@ -122,6 +125,24 @@ def test_the_sites_own_documents_are_installed_where_the_service_can_read_them(t
     )
     assert (tmp_path / "server/terms.en.md").read_text() == "kosullar.en.md"
     assert "install -m 644 terms.en.md /etc/kahvehane/" in (tmp_path / "server/install.sh").read_text()
+
+
+def test_outside_copies_get_a_key_that_is_private_and_that_writing_the_files_again_keeps(tmp_path):
+    arguments = ["server-files", "example.org", "--set", "backup_url=s3://club/copies"]
+    keys = []
+    for _ in range(2):
+        done = kahvehane(*arguments, cwd=tmp_path, text=True, env=os.environ | KEYS)
+        keys.append((tmp_path / "server/backup-key").read_text())
+
+    assert "save the key in server/backup-key off this machine" in done.stdout
+    assert (len(keys[0]), keys[1]) == (65, keys[0])
+    assert (tmp_path / "server/backup-key").stat().st_mode & 0o777 == 0o600
+    assert {
+        "backup_url": "s3://club/copies",
+        "backup_key_file": "/etc/kahvehane/backup-key",
+        "backup_aws_secret_access_key": KEYS["AWS_SECRET_ACCESS_KEY"],
+    }.items() <= settings_in(tmp_path / "server").items()
+    subprocess.run(["sh", "-n", tmp_path / "server/install.sh"], check=True)
 
 
 async def test_a_player_comes_through_caddy_with_a_secure_cookie_and_their_own_address(site):
@@ -174,6 +195,7 @@ async def test_the_nightly_backup_is_restored_keeps_the_newest_and_satisfies_the
         "certificate",
         "keys",
         "backup",
+        "offsite",
         "consumers",
         "archive",
         "history",
@@ -181,10 +203,9 @@ async def test_the_nightly_backup_is_restored_keeps_the_newest_and_satisfies_the
         "clock",
         "versions",
     }
-    assert {name for name, each in after.items() if each["advice"]} <= {
-        "disk",
-        "clock",
-    }  # which are the machine's
+    problems = {name for name, each in after.items() if each["advice"]}
+    assert problems - {"disk", "clock"} == {"offsite"}  # those two are the machine's
+    assert after["offsite"]["found"] == "no copy is sent off this machine"
 
 
 async def test_a_backup_that_cannot_be_restored_deletes_no_other(site, tmp_path):

@@ -127,7 +127,8 @@ async def test_every_panel_has_data_and_no_label_names_a_table_or_a_player(site,
         "[a-z2-7]{20}|[0-9a-f]{20}", json.dumps([each | {"__name__": ""} for each in series])
     )
     used = set(re.findall(r"(?<!:)kahvehane_\w+", (folder / "alerts.yml").read_text()))
-    assert used <= {each["__name__"] for each in series}
+    # This site has no backup_url, which is what the alert on that metric's absence is for.
+    assert used - {each["__name__"] for each in series} == {"kahvehane_offsite_backup_ok"}
 
 
 async def test_a_shard_is_added_while_the_site_runs_and_no_table_moves(site, players, seats, guest):

@@ -6,8 +6,3 @@ from kahvehane_ops.local_servers.apt import private_apt
 def unpack_with_libraries(name, target):
     with private_apt(target) as apt:
         apt.unpack([name, *apt.libraries_lacking(name)], target)
-
-
-def unpack_package(name, target):
-    with private_apt(target) as apt:
-        apt.unpack([name], target)

@@ -6,9 +6,9 @@ import subprocess
 from contextlib import contextmanager
 from functools import partial
 
+from kahvehane_ops.local_servers import apt
 from kahvehane_ops.local_servers.ports import free_port
 from kahvehane_ops.local_servers.programs import RequiredProgram, provide
-from tests.support import apt
 
 
 def systems_caddy():

@@ -4,8 +4,8 @@ import subprocess
 from contextlib import contextmanager
 from functools import partial
 
+from kahvehane_ops.local_servers import apt
 from kahvehane_ops.local_servers.programs import RequiredProgram, provide
-from tests.support import apt
 
 
 def program(name):

@@ -3,7 +3,10 @@
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from obstore.exceptions import BaseError
+from obstore.store import S3Store
 
 from kahvehane_ops.local_servers.ports import free_port
 from tests.support import conda_forge
@@ -14,6 +17,17 @@ BUCKET = "archive"
 
 def weed():
     return shutil.which("weed") or conda_forge.fetched("seaweedfs", "weed")
+
+
+async def takes_files(variables):
+    store = S3Store(
+        BUCKET,
+        config={name.lower(): variables[name] for name in (*KEYS, "AWS_ENDPOINT")},
+        client_options={"allow_http": True},
+        retry_config={"max_retries": 0},
+    )
+    with suppress(BaseError, OSError):
+        return bool(await store.put_async("probe", b"x"))
 
 
 @contextmanager

@@ -87,9 +87,8 @@ async def instance_at(
             usual_archive = str((data / "archive").absolute()) if (data / "run").is_dir() or new else ""
             archive_url = settings.archive_url or (published and published.archive_url) or usual_archive
             if folder_in_use(data):
-                if not new and not _has_been_started(data):
-                    require_no_unfinished_restore(data)
-                    raise ClickException(f"no site has been started in {data}; name its folder with --data")
+                if not new:
+                    require_started(data)
                 found = await stack.enter_async_context(_servers_of(data, settings, new, given_up))
                 settings = replace(
                     settings,
@@ -112,8 +111,10 @@ async def instance_at(
             raise ClickException(f"a later version of Kahvehane wrote this: {newer}") from None
 
 
-def _has_been_started(data: Path) -> bool:
-    return (data / "run/up.lock").exists()
+def require_started(data: Path) -> None:
+    if not (data / "run/up.lock").exists():
+        require_no_unfinished_restore(data)
+        raise ClickException(f"no site has been started in {data}; name its folder with --data")
 
 
 async def _require_one_site(settings: Settings, bus: Bus) -> None:

@@ -29,6 +29,8 @@ from kahvehane_ops.local_servers.postgres import start_postgres
 from kahvehane_ops.local_servers.programs import ProgramSettings
 from kahvehane_ops.local_servers.service_processes import Layout, layout_of, secrets_for, serving
 from kahvehane_ops.local_servers.supervisor import ChildProcess, Supervisor, replica_name
+from kahvehane_ops.offsite import status
+from kahvehane_ops.offsite.settings import OffsiteSettings
 from kahvehane_ops.parts.comparing import compare_servers
 from kahvehane_ops.parts.in_folder import require_whole_folder
 from kahvehane_ops.parts.marking import checkpoint, provide_site
@@ -36,12 +38,16 @@ from kahvehane_ops.provisioning import finish_streams, mend_archived_tables
 
 START_TIMEOUT = 120
 _CHECKPOINT_TIMEOUT = 3
+_OFFSITE = "offsite"
 
 
 async def run_site(
     data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None, separate: bool
 ) -> None:
     settings = apply_overrides(overrides)
+    if (offsite := read(OffsiteSettings)).backup_url:
+        offsite.check_store()
+        offsite.key()
     layout = layout_of(separate)
     async with command_lock(data):
         folder = await DataFolder.take(data)
@@ -58,15 +64,16 @@ async def run_site(
     finally:
         if supervisor.is_ready:
             await _checkpoint_before_stopping(settings, folder)
-        await supervisor.stop(
-            first=["archiver", *(replica_name(*each) for each in product(layout, range(replicas)))]
-        )
+        processes = [replica_name(*each) for each in product(layout, range(replicas))]
+        await supervisor.stop(first=["archiver", _OFFSITE, *processes])
 
 
 def apply_overrides(overrides: Sequence[str]) -> Settings:
     """Put `--set` values into the environment, which children inherit, and check every setting now."""
     games = [installed.game(name) for name in installed.game_names()]
-    known = [field.name for kind in (Settings, ProgramSettings) for field in structs.fields(kind)]
+    known = [
+        field.name for kind in (Settings, ProgramSettings, OffsiteSettings) for field in structs.fields(kind)
+    ]
     known += [f"{game.name}_{field.name}" for game in games for field in structs.fields(game.settings_type)]
     for override in overrides:
         key, equals, value = override.partition("=")
@@ -119,6 +126,11 @@ async def _start_and_serve(
                 own[f"{service}_nats_url"] = cluster.url_for(service)
             own |= secrets_for(service, with_keys, folder)
         supervisor.supervise(serving(name, n, services, own))
+    health_checks = [f"{each}/healthz" for each in metrics.values()]
+    offsite = read(OffsiteSettings)
+    offsite_metrics = settings.metrics_host, free_port()
+    if offsite.backup_url:
+        metrics[_OFFSITE] = _url(*offsite_metrics)
     url = _url(settings.host, settings.port)
     folder.publish(
         Addresses(
@@ -129,11 +141,14 @@ async def _start_and_serve(
             settings.public_url,
             installed.build(),
             settings.archive_url,
+            offsite.url,
+            offsite.backup_every_seconds,
         )
     )
 
-    checks = [*(f"{each}/healthz" for each in metrics.values()), f"{url}/readyz"]
-    await supervisor.unless_a_child_fails(_wait_until_ready(checks, folder))
+    await supervisor.unless_a_child_fails(_wait_until_ready([*health_checks, f"{url}/readyz"], folder))
+    if offsite.backup_url:
+        supervisor.run_alongside(_keep_sending(offsite, offsite_metrics, folder, supervisor))
     supervisor.is_ready = True
     click.echo(f"Kahvehane is open at {settings.public_url or url}")
     if settings.host == "127.0.0.1" and not settings.public_url:
@@ -152,6 +167,23 @@ async def _keep_archiving(settings: Settings, folder: DataFolder, supervisor: Su
         await asyncio.sleep(settings.archive_every_seconds)
         if await supervisor.run_once(ChildProcess("archiver", command, os.environ)):
             click.echo(f"Archiving failed, and will be tried again; see {folder.log('archiver')}", err=True)
+
+
+async def _keep_sending(
+    settings: OffsiteSettings, metrics: tuple[str, int], folder: DataFolder, supervisor: Supervisor
+) -> None:
+    from kahvehane_ops.offsite.schedule import keep_sending  # a site without copies saves its memory
+
+    command = ["nice", sys.executable, sys.argv[0], "offsite-backup", "--data", str(folder.path)]
+
+    async def send() -> int:
+        if failed := await supervisor.run_once(ChildProcess(_OFFSITE, command, os.environ)):
+            click.echo(
+                f"The outside copy failed, and will be tried again; see {folder.log(_OFFSITE)}", err=True
+            )
+        return failed
+
+    await keep_sending(settings, folder.path / status.FOLDER, metrics, send)
 
 
 async def _provision(settings: Settings, folder: DataFolder, copies: int) -> None:

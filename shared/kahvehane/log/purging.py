@@ -11,14 +11,19 @@ _TIMEOUT = 30
 
 async def tables_in(bus: Bus, shard: int) -> list[str]:
     """Those that have a commit in the shard's stream."""
+    return list(dict.fromkeys(map(table_at, await subjects_in(bus, stream_of(shard), commits_in(shard)))))
+
+
+async def subjects_in(bus: Bus, stream: str, pattern: str) -> list[str]:
+    """Those that match the pattern, and have a message in the stream."""
     subjects: list[str] = []
     while True:
-        question = {"subjects_filter": commits_in(shard), "offset": len(subjects)}
-        answer = await stream_api(bus, f"INFO.{stream_of(shard)}", question, _TIMEOUT)
+        question = {"subjects_filter": pattern, "offset": len(subjects)}
+        answer = await stream_api(bus, f"INFO.{stream}", question, _TIMEOUT)
         page = answer["state"].get("subjects", {})
         subjects += page
         if not page or len(subjects) >= answer.get("total", 0):
-            return list(dict.fromkeys(map(table_at, subjects)))
+            return subjects
 
 
 async def purge(bus: Bus, last_sequences: Mapping[str, int]) -> None:

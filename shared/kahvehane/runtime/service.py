@@ -222,9 +222,10 @@ async def running(name: str) -> AsyncIterator[Service]:
         service = Service(name, settings, bus, resources)
         yield service
         service.keep_running(keep_measuring_lag)
-        await service.use(
+        port = await service.use(
             monitoring(settings.metrics_host, settings.metrics_port, lambda: bus.connection.is_connected)
         )
+        log.info("monitoring", port=port)
         log.info("started")
         await service._run_until(process.serve_until_stopped())
     log.info("stopped")

@@ -5,7 +5,6 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Histogram, generate_latest
 
@@ -22,11 +21,11 @@ LAG = PerService(
     buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2),
 )
 
-log = structlog.get_logger()
-
 
 @asynccontextmanager
-async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> AsyncIterator[None]:
+async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> AsyncIterator[int]:
+    """Gives the port, which is any free one for 0."""
+
     async def metrics(_request: web.Request) -> web.Response:
         of_the_process = generate_latest()
         of_the_service = generate_latest(registry_of(CURRENT_SERVICE.get()))
@@ -43,8 +42,7 @@ async def monitoring(host: str, port: int, healthy: Callable[[], bool]) -> Async
     await runner.setup()
     try:
         await web.TCPSite(runner, host, port).start()
-        log.info("monitoring", port=runner.addresses[0][1])
-        yield
+        yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
 

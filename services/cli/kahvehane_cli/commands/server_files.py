@@ -1,7 +1,7 @@
 """Write what one server needs to serve DOMAIN: systemd units, a Caddyfile and a nightly backup.
 
-DOMAIN may have a path, as in example.org/games. It changes nothing outside --out.
-The install.sh there puts the files in place.
+DOMAIN may have a path, as in example.org/games. With --set backup_url=URL, encrypted copies go to that
+store. It changes nothing outside --out. The install.sh there puts the files in place.
 """
 
 import re
@@ -11,9 +11,11 @@ from pathlib import Path
 
 import click
 
+from kahvehane.config.settings import read
 from kahvehane_cli.options import FOLDER, KEEP
 from kahvehane_cli.running import command
-from kahvehane_ops.server.files import write_server_files
+from kahvehane_ops.offsite.settings import OffsiteSettings
+from kahvehane_ops.server.files import BACKUP_KEY, write_server_files
 
 _HIDDEN_FROM_THE_SERVICE = ("/home", "/root", "/tmp", "/var/tmp")
 _DOMAIN = re.compile(r"([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)*[a-z]([a-z0-9-]*[a-z0-9])?(:[0-9]{1,5})?")
@@ -41,6 +43,17 @@ async def server_files(domain: str, out: Path, port: int, overrides: tuple[str, 
     click.echo(
         f"Wrote the files for https://{domain} to {out}. Read them, and then run: sudo sh {out}/install.sh"
     )
+    offsite = read(OffsiteSettings)
+    if offsite.backup_url:
+        click.echo(
+            f"First save the key in {out / BACKUP_KEY} off this machine, such as in a password manager, "
+            "with the store's address and keys. No outside copy can be opened without it, so install.sh "
+            "asks for it."
+        )
+    else:
+        click.echo("No copy will leave this machine. For that, add: --set backup_url=s3://BUCKET/PREFIX")
+    if offsite.folder and any(map(offsite.folder.is_relative_to, _HIDDEN_FROM_THE_SERVICE)):
+        click.echo(f"The service may not write to {offsite.folder}. Mount the store under /mnt.", err=True)
     for path in (program, Path(sys.executable).resolve()):  # noqa: ASYNC240
         if any(map(path.is_relative_to, _HIDDEN_FROM_THE_SERVICE)):
             click.echo(

@@ -42,7 +42,7 @@ def erased_in(backup: Backup) -> set[str]:
     return set(backup.file.read(ERASED).decode().split())
 
 
-async def find_erasures(file: Path, replaced: Path | None) -> Erasures:
+async def find_erasures(file: Path | None, replaced: Path | None) -> Erasures:
     """In the backups near this one, whatever their names, and in the data folder of the replaced site."""
     found = Erasures(set(), [], [])
     for folder in _folders_of_backups(file, replaced):
@@ -59,9 +59,9 @@ async def find_erasures(file: Path, replaced: Path | None) -> Erasures:
     return found
 
 
-def _folders_of_backups(file: Path, replaced: Path | None) -> set[Path]:
+def _folders_of_backups(file: Path | None, replaced: Path | None) -> set[Path]:
     """The file's own, and those that the replaced site last backed up to."""
-    folders = set() if file == PIPE else {file.parent.resolve(), file.resolve().parent}
+    folders = set() if not file or file == PIPE else {file.parent.resolve(), file.resolve().parent}
     with suppress(OSError):
         if last := replaced and last_backup(replaced):
             folders |= {

@@ -1,10 +1,9 @@
-"""Taking a backup while people play. There is no common instant, so the order of the copies matters."""
+"""Writing a backup as a zip, to a file or a pipe."""
 
 import glob
 import os
 import tempfile
 import time
-from collections.abc import AsyncIterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
@@ -13,58 +12,30 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from click import ClickException
 from msgspec import json
 from psycopg import sql
-from psycopg.errors import UndefinedTable
 
 from kahvehane.config import installed
-from kahvehane.log.commit import FORMAT
-from kahvehane.log.playtime import PlayTime, wall_time
-from kahvehane.log.pull import scan
-from kahvehane.log.shards import shards_of, stream_names
-from kahvehane.log.streams import CHAT_STREAM, RESULT_STREAM, TOURNAMENT_STREAM, stream_of
-from kahvehane.log.tables import TableLog
-from kahvehane.runtime.database import connect_directly
+from kahvehane.log.shards import stream_names
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_ops.archive_access import archive_of
-from kahvehane_ops.backups.erasures import ERASED_PLAYERS
+from kahvehane_ops.backups.contents import StreamSource, save_site
 from kahvehane_ops.backups.history import lost_since
-from kahvehane_ops.backups.layout import (
-    ARCHIVE,
-    BACKUP_FORMAT,
-    ERASED,
-    MANIFEST,
-    Manifest,
-    SavedSchema,
-    SavedTable,
-    key_entry,
-    stream_entry,
-    table_entry,
-)
+from kahvehane_ops.backups.layout import ARCHIVE, MANIFEST, Manifest, SavedSchema, stream_entry, table_entry
 from kahvehane_ops.backups.room import Sizes, watching_room
 from kahvehane_ops.instance import Instance
 from kahvehane_ops.local_servers.folder import sync_folder
 from kahvehane_ops.parts.comparing import compare_parts
 from kahvehane_ops.parts.in_database import SiteConnection, connected
-from kahvehane_ops.parts.keys import key_files
 from kahvehane_ops.parts.marking import try_checkpoint
 from kahvehane_ops.parts.problems import refuse
 from kahvehane_projections.rebuild import Progress
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
-_PASSING = ["migrations", "outbox", "seeks", "guesses", "answers", "addresses", "socket_events", "gateways"]
-_SUBJECTS = {TOURNAMENT_STREAM: "tournament.>", RESULT_STREAM: "result.>", CHAT_STREAM: "chat.>"}
 _SCHEMAS = ("archive", "bots", "lobby", "notify")
 _ROW_BYTES = """
     SELECT coalesce(sum(pg_table_size(c.oid)), 0) FROM pg_class AS c
     JOIN pg_namespace AS n ON n.oid = relnamespace WHERE relkind = 'r' AND nspname = ANY(%s)
 """
 _ARCHIVE_BYTES = "SELECT max(start + length) FROM archive.tables GROUP BY file"
-_TABLES = """
-    SELECT relname AS name, ARRAY(
-        SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-        ORDER BY attnum
-    ) AS columns FROM pg_class AS c
-    WHERE relnamespace = %s::regnamespace AND relkind = 'r' AND relname <> ALL(%s) ORDER BY c.oid
-"""
 
 
 async def require_whole_site(instance: Instance, folder: Path | None) -> str | None:
@@ -126,7 +97,9 @@ async def write_backup(
     """`output` may be a pipe. The manifest goes last, so `restore` refuses a backup that was cut short."""
     async with archive_of(instance.settings) as archived:
         with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            return await _fill(archive, instance, site, archived, progress)
+            manifest = await save_site(_ZipWriter(archive, progress), instance, site, archived)
+            archive.writestr(MANIFEST, json.format(json.encode(manifest)))
+            return manifest
 
 
 def _remove_abandoned_drafts(file: Path) -> None:
@@ -137,83 +110,34 @@ def _remove_abandoned_drafts(file: Path) -> None:
                 draft.unlink()
 
 
-async def _fill(
-    archive: ZipFile, instance: Instance, site: str | None, archived: ArchiveReader, progress: Progress
-) -> Manifest:
-    settings, bus = instance
-    for file in key_files(settings).values():
-        file.keys()  # better to fail now than after the long part
-    # What follows from a table is copied before the tables: so no result or notice lacks its table.
-    schemas = {name: await _save_schema(archive, settings.database_url, name) for name in ("notify", "bots")}
-    for name in installed.coach_names():
-        with suppress(UndefinedTable):  # the first release had none
-            schemas[name] = await _save_schema(archive, settings.database_url, name)
-    streams = {}
-    existing = await stream_names(bus)
-    for stream, subject in _SUBJECTS.items():
-        if stream in existing:  # the first release had no tournaments
-            batches = (
-                [(each.subject, each.data) for each in batch] async for batch in scan(bus, stream, subject)
-            )
-            streams[stream] = await _save_messages(archive, stream, batches, progress)
-    beat = (await PlayTime.follow(bus)).beat
-    schemas["archive"] = await _save_schema(archive, settings.database_url, "archive")
-    files = await _save_archive_files(archive, archived, progress)
-    log = TableLog(bus, archived)
-    for shard in await shards_of(bus):
-        commits = (
-            [(f"table.{each.table.replace('-', '.')}", each.data) for each in batch]
-            async for batch in log.of_shard(shard, read={shard: 0})  # JetStream alone, less any remnants
-        )
-        streams[stream_of(shard)] = await _save_messages(archive, stream_of(shard), commits, progress)
-    # What a table needs is copied after them: so no table lacks its players or its key.
-    schemas["lobby"] = await _save_schema(archive, settings.database_url, "lobby")
-    async with connected(settings.database_url) as connection:
-        archive.writestr(ERASED, "".join(f"{each}\n" for each in await connection.column(ERASED_PLAYERS)))
-    for file in key_files(settings).values():
-        archive.writestr(key_entry(file.name), "".join(f"{key.hex()}\n" for key in file.keys()))  # noqa: SIM118
-    manifest = Manifest(
-        BACKUP_FORMAT, FORMAT, wall_time(), beat.time, beat.stopped, streams, schemas, beat.lags, site, files
-    )
-    archive.writestr(MANIFEST, json.format(json.encode(manifest)))
-    return manifest
+class _ZipWriter:
+    """The `BackupWriter` of a zip."""
 
+    def __init__(self, file: ZipFile, progress: Progress) -> None:
+        self._file = file
+        self._progress = progress
 
-async def _save_archive_files(archive: ZipFile, archived: ArchiveReader, progress: Progress) -> list[str]:
-    """Reading one checks its checksum."""
-    names = await archived.index.column("SELECT name FROM files ORDER BY name")
-    for name in names:
-        archive.writestr(ARCHIVE + name, await archived.store.read(name), ZIP_STORED)
-        progress(0)
-    return names
+    async def save_stream(self, source: StreamSource) -> int:
+        count = 0
+        with self._file.open(stream_entry(source.name), "w", force_zip64=True) as entry:
+            async for batch in source.messages():
+                entry.write(b"".join(message.line for message in batch))
+                count += len(batch)
+                self._progress(len(batch))
+        return count
 
-
-async def _save_messages(
-    archive: ZipFile, stream: str, batches: AsyncIterator[list[tuple[str, bytes]]], progress: Progress
-) -> int:
-    count = 0
-    with archive.open(stream_entry(stream), "w", force_zip64=True) as entry:
-        async for batch in batches:
-            # JSON can hold a newline only between its tokens, where a space does as well.
-            entry.write(
-                b"".join(
-                    b"%s %s\n" % (subject.encode(), data.replace(b"\n", b" ")) for subject, data in batch
-                )
-            )
-            count += len(batch)
-            progress(len(batch))
-    return count
-
-
-async def _save_schema(archive: ZipFile, url: str, schema: str) -> SavedSchema:
-    async with await connect_directly(url) as connection, connection.transaction():
-        await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        applied = await connection.execute(sql.SQL("TABLE {}").format(sql.Identifier(schema, "migrations")))
-        tables = await SiteConnection(connection).objects(SavedTable, _TABLES, schema, _PASSING)
-        for table in tables:
-            with archive.open(table_entry(schema, table.name), "w", force_zip64=True) as entry:
-                statement = sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(schema, table.name))
-                async with connection.cursor().copy(statement) as rows:
+    async def save_rows(self, connection: SiteConnection, name: str, schema: SavedSchema) -> None:
+        for table in schema.tables:
+            statement = sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(name, table.name))
+            with self._file.open(table_entry(name, table.name), "w", force_zip64=True) as entry:
+                async with connection.raw.cursor().copy(statement) as rows:
                     async for row in rows:
                         entry.write(row)
-        return SavedSchema(sorted([name async for (name,) in applied]), tables)
+
+    async def save_archive_file(self, archive: ArchiveReader, name: str) -> None:
+        """Reading it checks its checksum."""
+        self._file.writestr(ARCHIVE + name, await archive.store.read(name), ZIP_STORED)
+        self._progress(0)
+
+    def save_text(self, entry: str, text: str) -> None:
+        self._file.writestr(entry, text)

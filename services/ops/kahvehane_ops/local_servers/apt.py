@@ -34,6 +34,11 @@ def unpack_postgres(target: Path) -> None:
             apt.unpack(sorted({server[0], "libpq5", *apt.libraries_lacking(server[0])}), target)
 
 
+def unpack_package(name: str, target: Path) -> None:
+    with private_apt(target) as apt:
+        apt.unpack([name], target)
+
+
 class _Apt:
     """apt, with package lists and a cache of its own."""
 

@@ -34,6 +34,8 @@ class Addresses(Struct, frozen=True):
     version: str = ""
     """Of Kahvehane."""
     archive_url: str = ""
+    backup_url: str = ""
+    backup_every_seconds: float = 0
 
 
 class DataFolder:
@@ -110,7 +112,7 @@ def published_addresses(path: Path) -> Addresses | None:
 
 
 @asynccontextmanager
-async def command_lock(path: Path) -> AsyncIterator[None]:
+async def command_lock(path: Path) -> AsyncIterator[int]:
     """A command that runs a stopped site's servers stops them at its end, so all others wait for it."""
     lock = _open_lock(path, "turn.lock")
     try:
@@ -120,7 +122,7 @@ async def command_lock(path: Path) -> AsyncIterator[None]:
             if tries == 10:
                 click.echo(f"Waiting for another kahvehane command to finish with {path}", err=True)
             await asyncio.sleep(0.1)
-        yield
+        yield lock
     finally:
         os.close(lock)
 

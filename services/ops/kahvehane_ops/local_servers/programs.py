@@ -1,4 +1,4 @@
-"""Finding nats-server and PostgreSQL, and fetching them when they are missing or too old."""
+"""Finding nats-server, PostgreSQL and restic, and fetching them when they are missing or too old."""
 
 import os
 import platform
@@ -59,6 +59,9 @@ NATS = RequiredProgram(
     is_one_file=True,
 )
 POSTGRES = RequiredProgram("PostgreSQL", "postgres", (13,), "postgresql@17", apt.unpack_postgres)
+RESTIC = RequiredProgram(
+    "restic", "restic", (0, 14), "restic", partial(apt.unpack_package, "restic"), version_option="version"
+)
 
 _USUAL_PLACES = [
     "usr/sbin",

@@ -35,6 +35,7 @@ from kahvehane_dice.keyring import Keyring
 from kahvehane_ops.backups.last_backup import last_backup
 from kahvehane_ops.instance import Instance, instance_at
 from kahvehane_ops.local_servers.folder import Addresses
+from kahvehane_ops.offsite import status
 from kahvehane_ops.parts.comparing import compare_parts
 from kahvehane_ops.parts.in_database import SiteConnection, connected
 from kahvehane_ops.parts.unmarked import keys_in_play
@@ -60,6 +61,7 @@ async def examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
         yield await _path(addresses.public_url.rstrip("/"))
     last = last_backup(data)
     yield findings.about_backup(last, wall_time())
+    yield _outside_copy(data, addresses)
     held = held_backups(Path(last.nightly_folder)) if last and last.nightly_folder else {}
     yield findings.about_history(held.values())
     try:
@@ -101,6 +103,17 @@ async def _services(data: Path, addresses: Addresses) -> Finding:
         answered = await asyncio.gather(*map(answers, addresses.metrics.values()))
     silent = [name for name, is_up in zip(addresses.metrics, answered, strict=True) if not is_up]
     return findings.about_services(silent, len(answered), str(data / "logs"))
+
+
+def _outside_copy(data: Path, addresses: Addresses) -> Finding:
+    url = addresses.backup_url
+    is_on_the_same_disk = False
+    with suppress(OSError):  # it is S3, or the last run says what is wrong with it
+        is_on_the_same_disk = Path(url).stat().st_dev == data.stat().st_dev
+    noted = status.read_status(data / status.FOLDER, url)
+    return findings.about_outside_copy(
+        noted, addresses.backup_every_seconds, is_on_the_same_disk, wall_time()
+    )
 
 
 async def _path(public_url: str) -> Finding:

@@ -1,5 +1,6 @@
 """Writing the files that put a site on one server."""
 
+import secrets
 import shlex
 from collections.abc import Sequence
 from importlib.resources import files
@@ -7,12 +8,17 @@ from pathlib import Path
 
 from click import ClickException
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from msgspec.structs import replace
 
-from kahvehane.config.settings import Settings, variable
+from kahvehane.config.settings import Settings, read, variable
 from kahvehane_gateway.http.branding import Branding
 from kahvehane_gateway.http.languages import LANGUAGES
 from kahvehane_gateway.http.origins import OriginPolicy
+from kahvehane_ops.local_servers.folder import write_private
+from kahvehane_ops.offsite.settings import AWS, OffsiteSettings
 from kahvehane_ops.up import apply_overrides
+
+BACKUP_KEY = "backup-key"
 
 
 def write_server_files(
@@ -30,7 +36,11 @@ def write_server_files(
     settings = {variable(key): value for key, _, value in (each.partition("=") for each in chosen)}
     if any(not value.isprintable() for value in settings.values()):
         raise ClickException("a setting in this file must be on one line, without control characters")
+    offsite = read(OffsiteSettings)
+    backup_key = _set_up_outside_copies(offsite, settings, out)
     own_files = _copy_own_files(checked, settings, out)
+    if backup_key:
+        write_private(out / BACKUP_KEY, f"{backup_key}\n".encode())
     keepalive = round(checked.idle_seconds * 2000 / 3)
     _write(
         out,
@@ -42,7 +52,25 @@ def write_server_files(
         keepalive=keepalive,
         program=str(program),
         own_files=own_files,
+        has_backup_key=bool(backup_key),
+        backup_folder=str(offsite.folder or ""),
     )
+
+
+def _set_up_outside_copies(offsite: OffsiteSettings, settings: dict[str, str], out: Path) -> str | None:
+    """Returns their key: the operator's own, or the one that was made for this folder, or else a new one."""
+    if not offsite.backup_url:
+        return None
+    offsite.check_store()
+    settings[variable("backup_url")] = offsite.url
+    settings[variable("backup_key_file")] = f"/etc/kahvehane/{BACKUP_KEY}"
+    if not offsite.folder:  # the service will not have this shell's AWS_ variables
+        settings |= {variable(f"backup_aws_{name}"): offsite.aws(name) for name in AWS if offsite.aws(name)}
+    if offsite.backup_key_file:
+        return offsite.key()
+    if (out / BACKUP_KEY).exists():
+        return replace(offsite, backup_key_file=str(out / BACKUP_KEY)).key()
+    return secrets.token_hex(32)
 
 
 def _copy_own_files(checked: Settings, settings: dict[str, str], out: Path) -> list[str]:
@@ -69,11 +97,17 @@ def _write(out: Path, **values: object) -> None:
     )
     templates.filters["shell"] = shlex.quote
     templates.filters["quoted"] = _double_quoted
+    templates.filters["unit_path"] = _unit_path
     for template in (files("kahvehane_ops.server") / "templates").iterdir():
         if not template.name.startswith("_"):
-            (out / template.name).write_text(templates.get_template(template.name).render(values), "utf-8")
+            write_private(out / template.name, templates.get_template(template.name).render(values).encode())
 
 
 def _double_quoted(text: str) -> str:
     """systemd's environment files and the shell both read this as `text`."""
     return '"' + "".join(f"\\{each}" if each in '"\\$`' else each for each in text) + '"'
+
+
+def _unit_path(path: str) -> str:
+    """As one word of a systemd unit."""
+    return '"' + path.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'

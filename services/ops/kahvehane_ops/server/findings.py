@@ -6,6 +6,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from kahvehane_ops.backups.last_backup import LastBackup
+from kahvehane_ops.offsite.status import Status
 from kahvehane_ops.parts.problems import Problem
 
 GIGABYTE = 10**9
@@ -87,6 +88,30 @@ def about_backup(last: LastBackup | None, now: int) -> Finding:
     if age <= MAX_BACKUP_AGE:
         return Finding("backup", found)
     return Finding("backup", found, f"See `journalctl -u kahvehane-backup` for why. {advice}")
+
+
+def about_outside_copy(status: Status, every_seconds: float, is_on_the_same_disk: bool, now: int) -> Finding:
+    if not status.url:
+        advice = "If this machine is lost, so is the site. Set backup_url and backup_key_file."
+        return Finding("offsite", "no copy is sent off this machine", advice)
+    if is_on_the_same_disk:
+        advice = "Name an S3 store or another machine's folder, or mount the disk that belongs there."
+        return Finding("offsite", f"{status.url} is on the disk that holds the site", advice)
+    found = f"no copy has reached {status.url} yet"
+    if status.sent_at:
+        age = timedelta(seconds=max(0, now - status.sent_at) // 1000)
+        found = f"the last copy at {status.url} is {age} old"
+    if status.is_well(every_seconds, now):
+        return Finding("offsite", found)
+    if status.failure:
+        return Finding("offsite", found, f"The last run failed: {status.failure}")
+    if status.check_failure:
+        advice = "If the store has lost data, begin a new one: change backup_url, and restart the site."
+        return Finding("offsite", f"{found}, but {status.check_failure}", advice)
+    if status.other_sender:
+        advice = "Stop the one that is not the real site, or give it another backup_url."
+        return Finding("offsite", f"{found}, but the site {status.other_sender} sends there too", advice)
+    return Finding("offsite", found, "Run this again in a minute. If it stays, read logs/offsite.log.")
 
 
 def about_history(losses: Collection[str]) -> Finding:

@@ -21,7 +21,7 @@ from kahvehane_ops.server.findings import ABOUT_A_HOLD
 
 _CHECKED = "kahvehane-????-??-??-??????.zip"
 _HOLD = ".hold"
-_OF_THE_REAL_SITE = ("nats_", "archive_", "database_url", "dice_key_file", "signing_key_file")
+_OF_THE_REAL_SITE = ("nats_", "archive_", "backup_", "database_url", "dice_key_file", "signing_key_file")
 
 
 async def run_nightly_backup(data: Path, folder: Path, keep: int) -> tuple[Path, list[Path]]:
