@@ -108,7 +108,7 @@ async def test_what_has_been_purged_is_not_restored_and_a_day_later_is_not_sent(
 
     await purge_chat(site.bus, "erased")
     async with archive_of(site.settings, to_change=True) as archive:
-        await Archiver(site.bus, archive, cutoff=sys.maxsize).run()
+        await Archiver(site.bus, archive, sys.maxsize).run()
     written = await update(tmp_path, site)
 
     after = restored_from(tmp_path)
