@@ -83,7 +83,7 @@ class _Apt:
     def use_only(self, source: str) -> None:
         (self._folder / "sources.list").write_text(source + "\n")
         self._options |= {"Dir::Etc::sourcelist": self._folder / "sources.list", "Dir::Etc::sourceparts": "-"}
-        self.update()
+        self.run("apt-get", "update")
 
     def unpack(self, packages: list[str], target: Path) -> None:
         self.run("apt-get", "download", *packages)
