@@ -54,7 +54,7 @@ class Positive(click.FloatRange):
         return number
 
 
-class Time(click.ParamType[datetime]):
+class Time(click.ParamType):  # type: ignore[type-arg]  # older releases of click take no argument
     """A click type for a time as people type it, which `TIME_HELP` describes. It gives an aware datetime."""
 
     name = "time"
