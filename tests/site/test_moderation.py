@@ -13,6 +13,7 @@ from kahvehane.log.playtime import wall_time
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane_gateway.features import ENDPOINTS
 from kahvehane_gateway.features.moderation.pages import pages as moderators_pages
+from kahvehane_gateway.features.performance.pages import pages as performance_pages
 from kahvehane_gateway.features.portal.pages import pages as usage_pages
 from kahvehane_lobby.accounts.addresses import Addresses
 from kahvehane_okey.rules import OKEY
@@ -45,7 +46,7 @@ async def test_every_moderators_route_is_refused_to_everyone_else(site, moderato
     banned = await appointed(site, await member())
     await asyncio.to_thread(kahvehane, "moderate", "ban", banned.name, "--data", site.data)
     others = {None: {303, 401}, await guest(): {403}, await member(): {403}, former: {403}, banned: {403}}
-    handlers = {each.serve for each in (*moderators_pages, *usage_pages)}
+    handlers = {each.serve for each in (*moderators_pages, *usage_pages, *performance_pages)}
     handlers |= {each.serve for each in ENDPOINTS if each.tag == "moderation" and "/me/" not in each.path}
 
     async def status_for(client, method, address):

@@ -87,7 +87,7 @@ INSIDERS = """
     /api/rooms/{room}/members/{player} /api/rooms/{room}/visit /api/rooms/{room}/calls
     /api/rooms/{room}/tables
     /api/operator/results /api/operator/players /api/operator/players/{player}/erasure /api/operator/usage
-    /moderation/usage
+    /moderation/usage /moderation/performance
 """.split()  # noqa: SIM905
 
 # So that a request is refused for who sent it, and not for its form.

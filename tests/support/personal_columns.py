@@ -66,7 +66,7 @@ PERSONAL = {
     ),
     "lobby.socket_events": Rows(
         "player = me",
-        under("account.latest_connections", "table_id at kind code", table_id="table"),
+        under("account.latest_connections", "table_id at kind code delay_ms", table_id="table"),
         withheld="player socket gateway",
     ),
     # They are evidence about somebody else, and are pruned after `report_days`.
@@ -155,6 +155,10 @@ NOT_PERSONAL = {
     "archive.forgotten": "table_id",
     "archive.tables": "table_id file start length unpurged_until",
     "bots.reviews": "table_id asked_at touched_at turns done body tries has_shares",
+    "clock.gateway_minutes": "minute gateway players moves total_ms slowest_ms slow_moves",
+    "clock.lag_minutes": "minute commits consumer",
+    "clock.outages": "since until games",
+    "clock.stopped_time": "only_row by_clock",
     "clock.tournament_wakeups": "tournament version due clock set_at",
     "clock.wakeups": "table_id version due sent_at noted_at",
     "lobby.answers": "lookup sealed at",

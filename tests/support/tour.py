@@ -336,6 +336,9 @@ async def moderation(arrive, site, member):
     await at.page.goto(f"/moderation?q={site.url}/t/{table}")
     await expect(at["#entries"]).to_be_visible()
     yield "a timeline", at
+    await at.page.goto("/moderation/performance?span=day&zone=UTC")
+    await expect(at["#chooser input"]).to_be_visible()
+    yield "performance", at
     at = await arrive("/privacy", farmer)
     await expect(at["#bell .unread"]).to_have_text("1")
     yield "privacy", at

@@ -89,8 +89,10 @@ class GatewayProbes:
         return held if self._roster.any_answered(self._probe) else None
 
     async def _hear(self, message: Msg) -> None:
-        if message.data:  # else NATS says that there is no gateway
+        probe = message.subject.rpartition(".")[2]
+        # With no data, NATS says that there is no gateway. With no number, it is a slow answer's breakdown.
+        if message.data and probe.isdecimal():
             attendance = await PROBE.read_answer(self._bus, message.data)
-            self._roster.note(attendance, int(message.subject.rpartition(".")[2]), time.monotonic())
+            self._roster.note(attendance, int(probe), time.monotonic())
             if self._roster.all_answered(self._probe):
                 self._answered.set()

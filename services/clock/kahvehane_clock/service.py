@@ -2,6 +2,7 @@ from kahvehane.config.lifetimes import PRUNE_EVERY
 from kahvehane.runtime.database import database_of
 from kahvehane.runtime.service import running
 from kahvehane_clock.heartbeat import keep_time
+from kahvehane_clock.performance import feature as performance
 from kahvehane_clock.tournament_wakeups import TICK_EVERY, TournamentWakeups
 from kahvehane_clock.wakeups import Wakeups
 
@@ -19,4 +20,5 @@ async def main() -> None:
         await service.serve_all(for_tournaments)
         service.every(TICK_EVERY, for_tournaments.tick)
         service.every(PRUNE_EVERY, for_tournaments.prune)
+        await performance.serve(service, playtime)
         service.keep_running(lambda: keep_time(service.bus, playtime))

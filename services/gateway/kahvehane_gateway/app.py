@@ -24,6 +24,7 @@ from kahvehane_gateway.http.endpoints import Endpoints, Schema
 from kahvehane_gateway.http.middleware import add_safety_headers, admit_in_turn, answer_refusals
 from kahvehane_gateway.http.origins import OriginPolicy
 from kahvehane_gateway.http.rendering import refusal_page
+from kahvehane_gateway.http.slow_requests import log_if_slow, start_stopwatch
 from kahvehane_gateway.sockets.registry import SocketRegistry
 from kahvehane_gateway.sockets.table_sockets import TableSockets
 
@@ -39,7 +40,7 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
 
     settings = app_context.settings
     origins = OriginPolicy(settings)
-    middlewares = [answer_refusals(refusal_page), admit_in_turn, origins.check]
+    middlewares = [start_stopwatch, answer_refusals(refusal_page), admit_in_turn, origins.check]
     if settings.oidc_issuer:
         middlewares.append(sign_in_silently(settings))
     if settings.access == "members":
@@ -56,9 +57,11 @@ def make_app(app_context: AppContext, tables: TableSockets, registry: SocketRegi
         client_max_size=MAX_FRAME_BYTES,
     )
     app[APP_CONTEXT] = app_context
+    app.on_response_prepare.append(log_if_slow)
     app.on_response_prepare.append(add_safety_headers)
     app.on_response_prepare.append(origins.add_cors_headers)
     app.on_shutdown.append(lambda _app: tables.recorder.stop())
+    app.on_shutdown.append(lambda _app: app_context.figures.stop())
     app.on_shutdown.append(lambda _app: registry.close())
     app.add_routes(web.get(with_base(each.path), each.serve) for each in PAGES)
     app.add_routes(web.route(each.method, with_base(each.path), each.serve) for each in ENDPOINTS)

@@ -5,6 +5,7 @@ from kahvehane_gateway.http.context import AppContext
 from kahvehane_gateway.limits.sockets import SocketCounts
 from kahvehane_gateway.sockets.affinity import RefereeAffinity
 from kahvehane_gateway.sockets.attendance import AttendanceReporter
+from kahvehane_gateway.sockets.figures import REPORT_FIGURES_EVERY, MinuteFigures
 from kahvehane_gateway.sockets.presence import REPORT_EVERY, Presence
 from kahvehane_gateway.sockets.recorder import SocketRecorder
 from kahvehane_gateway.sockets.registry import SocketRegistry
@@ -27,8 +28,9 @@ async def main() -> None:
         spectators = await SpectatorDirectory.follow(service.bus)
         counts = SocketCounts(service.settings)
         affinity = await RefereeAffinity.follow(service.bus)
+        figures = MinuteFigures(service, playtime, presence)
         app_context = AppContext(
-            service.settings, service.bus, playtime, counts, presence, spectators, affinity
+            service.settings, service.bus, playtime, counts, presence, spectators, affinity, figures
         )
         recorder = SocketRecorder(service.bus)
         attendance = AttendanceReporter(service)
@@ -38,7 +40,8 @@ async def main() -> None:
         await service.use(attendance.answering())
 
         async def report_presence() -> None:
-            await presence.report(await registry.whereabouts())
+            registered = await registry.whereabouts()
+            await presence.report(registered, guests=list(registry.players().difference(registered)))
 
         service.keep_running(times.keep_broadcasting)
         service.every(1, subscriptions.check_quiet_tables)
@@ -48,3 +51,5 @@ async def main() -> None:
         service.every(1, spectators.expire)
         service.every(1, registry.close_if_cut_off)
         service.every(1, recorder.report)
+        service.every(REPORT_EVERY, figures.count_players)
+        service.every(REPORT_FIGURES_EVERY, figures.report)

@@ -10,6 +10,8 @@ IDLE_GUEST = timedelta(days=30)
 NOTICE = timedelta(days=90)
 CHAT = timedelta(days=30)
 SOCKET_EVENT = timedelta(days=30)
+PERFORMANCE = timedelta(days=14)
+"""The figures of each minute, and outages."""
 WRONG_GUESS = timedelta(minutes=15)
 CONFIRMATION = timedelta(minutes=5)
 """How long a password, or a fresh sign-in at the provider, counts for an act that asks for one."""

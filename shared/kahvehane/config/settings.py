@@ -101,6 +101,7 @@ class Settings(Struct, frozen=True):
     metrics_port: Port = 0
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_megabytes: Annotated[float, Meta(gt=0, le=100_000)] = 20
+    slow_seconds: Annotated[float, Meta(gt=0, le=3600)] = 0.25
     open_table_seconds: Seconds = 15 * 60
     private_table_seconds: Seconds = 12 * 3600
     open_correspondence_seconds: Seconds = 7 * 24 * 3600

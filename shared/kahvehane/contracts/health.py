@@ -31,4 +31,4 @@ def probe_of(service: str) -> Call[Nothing, Health]:
 @cache
 def catch_up_of(service: str) -> Call[list[bytes], dict[int, str]]:
     """Hands stored commits to a consumer again. It answers with its failures, by place in the list."""
-    return Call(f"catch_up.{service}", list[bytes], dict[int, str])
+    return Call(f"catch_up.{service}", list[bytes], dict[int, str], slow_by_design=True)

@@ -10,13 +10,17 @@ from kahvehane.table.events import Outcome
 from kahvehane.table.state import Phase
 from kahvehane.table.timing import Timing
 
-SocketEventKind = Literal["connected", "closed", "lost", "gateway_stopped", "refused"]
+ConnectionKind = Literal["connected", "closed", "lost", "gateway_stopped", "refused"]
+SocketEventKind = ConnectionKind | Literal["delayed"]
+SOCKET_ENDS = ("closed", "lost", "gateway_stopped")
+SHORTEST_DELAY_MS = 100
+"""A command that is answered sooner is not noted as delayed."""
 
 
 class TimelineEntry(Struct, frozen=True, omit_defaults=True):
     at: int
     """Wall time."""
-    kind: Literal["command", "automatic", "outage"] | SocketEventKind
+    kind: Literal["command", "automatic", "outage"] | ConnectionKind
     """A commit is a person's `command`, or `automatic`: a deadline, the computer's move or a seating."""
     seat: int | None = None
     version: int | None = None
@@ -35,6 +39,35 @@ class TimelineEntry(Struct, frozen=True, omit_defaults=True):
     """An outage lasted `stopped_ms`, somewhere between `since` and `at`."""
     code: str | None = None
     """Of a refusal."""
+    delay_ms: int | None = None
+    """From the command's arrival at the gateway until its answer, if that took 100 ms or more."""
+
+
+class TimeSpent(Struct, frozen=True, omit_defaults=True):
+    """A stretch of wall time, in parts that add up to it."""
+
+    thinking_ms: int = 0
+    """A person was to move. The way to and from their device is a part of it."""
+    computer_ms: int = 0
+    """The computer was to move. Its pause is a part of it."""
+    waiting_ms: int = 0
+    """For players to come, between games, or while a roll that cannot be played is shown."""
+    server_ms: int = 0
+    """The server's delay: a command waited for its answer, or a deadline to be acted on."""
+    stopped_ms: int = 0
+    """An outage held the clocks."""
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """A turn, or the time between two. A table's steps follow each other from its opening to its end."""
+
+    since: int
+    until: int
+    spent: TimeSpent
+    seat: int | None = None
+    """Whose turn it was."""
+    version: int | None = None
+    """Of the commit that ended it. None while it lasts."""
 
 
 class Timeout(Struct, frozen=True):
@@ -65,6 +98,9 @@ class Timeline(Struct, frozen=True):
     entries: list[TimelineEntry]
     left_out: int = 0
     """How many of the earliest entries are missing."""
+    steps: list[Step] = []
+    spent: TimeSpent = TimeSpent()
+    """Over all steps."""
 
 
 class SocketEvent(Struct, frozen=True, array_like=True):
@@ -74,6 +110,7 @@ class SocketEvent(Struct, frozen=True, array_like=True):
     at: int
     kind: SocketEventKind
     code: str | None = None
+    delay_ms: int | None = None
 
 
 class SocketReport(Struct, frozen=True):

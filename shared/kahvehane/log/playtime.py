@@ -17,6 +17,7 @@ from nats.aio.msg import Msg
 from kahvehane.log.streams import BEAT_STREAM, BEAT_SUBJECT, live, read_last, write_after
 from kahvehane.messaging.bus import Bus
 from kahvehane.table.timing import Moment
+from kahvehane.telemetry.stopwatch import timed
 
 REACH = 2000
 
@@ -120,7 +121,8 @@ class PlayTime:
     async def checked_now(self, clock: str) -> Moment:
         """For a decision. A process that was frozen wakes to old beats, so after a gap it reads the last."""
         if self._had_a_gap or self.age >= REACH:
-            await self.catch_up()
+            with timed("play_time"):
+                await self.catch_up()
             self._had_a_gap = False
         return self.now(clock)
 

@@ -2,23 +2,27 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, count, repeat
 from typing import Any, NamedTuple, Self
 
 import nats.errors
 import structlog
+from msgspec import DecodeError, json
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from kahvehane.messaging import large_messages
 from kahvehane.messaging.local_transport import LocalTransport
 from kahvehane.messaging.nats_client import Listener, NatsClient
+from kahvehane.telemetry.stopwatch import STOPWATCH, Breakdown, keep_breakdown
 
 RESEND_EVERY = 0.5
 _POLL_EVERY = 0.25
 _LOOK_FOR_REJECTION_EVERY = 1
 _PIECE_TIMEOUT = 3
+_BREAKDOWN = "-spent"
 
 log = structlog.get_logger()
 
@@ -125,6 +129,11 @@ class Bus:
         if not (self._local and self._local.deliver_reply(Msg(self.connection, subject, "", data))):
             await self.publish(subject, data)
 
+    async def send_breakdown(self, reply: str, breakdown: Breakdown) -> None:
+        """Tell an asker where the time went. It goes beside the answer, since some calls get none."""
+        if reply.startswith("_INBOX."):
+            await self.reply(reply + _BREAKDOWN, json.encode(breakdown))
+
     async def request(
         self,
         subject: str,
@@ -143,6 +152,8 @@ class Bus:
         reply = f"{self._inbox}.{next(self._tokens)}"
         waits = [max_wait] if once else [RESEND_EVERY] * max(1, round(max_wait / RESEND_EVERY))
         subscriptions_made = self.connection.subscriptions_made
+        if stopwatch := STOPWATCH.get():
+            stopwatch.note_call(subject, reply)
         try:
             for copy, (target, wait) in enumerate(
                 zip(chain(preferred, repeat(subject)), waits, strict=False)
@@ -218,6 +229,10 @@ class Bus:
         # An empty message says "no responders": somebody may be back by the next copy.
         if (waiting := self._waiting.get(message.subject)) and (message.data or waiting.is_hurried):
             _settle(waiting.answer, message.data or None)
+        elif message.subject.endswith(_BREAKDOWN):
+            with suppress(DecodeError):
+                breakdown = json.decode(message.data, type=Breakdown)
+                keep_breakdown(message.subject.removesuffix(_BREAKDOWN), breakdown)
 
     async def _on_error(self, error: Exception) -> None:
         if repr(error) != self._last_error and not self._quiet:

@@ -7,6 +7,7 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refusal
+from kahvehane.telemetry.stopwatch import timed, untimed
 
 if TYPE_CHECKING:
     from kahvehane.messaging.bus import Bus
@@ -37,15 +38,18 @@ class Call(Generic[Q, A]):
         skip_reply: Callable[[Q, A], bool] | None = None,
         cancellable: bool = False,
         callers: Collection[str] = (),
+        slow_by_design: bool = False,
     ) -> None:
         """`callers` are the services that may make it, with "referee" for that of every game.
 
         `skip_reply` picks out the answers that the caller learns in another way.
         The handler of a `cancellable` call is cancelled when its caller no longer waits.
+        Such a call, or one that is `slow_by_design`, is never logged as slow.
         """
         self.subject = subject
         self.callers = callers
         self.cancellable = cancellable
+        self.slow_by_design = slow_by_design or cancellable
         self.skip_reply = skip_reply
         self.read_question = json.Decoder(question).decode
         self._answer = json.Decoder(answer).decode
@@ -57,8 +61,9 @@ class Call(Generic[Q, A]):
         """
         data = bus.fitted(json.encode(question))
         preferred = [self.subject_of(each) for each in replicas]
-        sent = await bus.request(self.subject, data, max_wait=max_wait, preferred=preferred)
-        return await self.read_answer(bus, sent)
+        with untimed() if self.slow_by_design else timed(self.subject):
+            sent = await bus.request(self.subject, data, max_wait=max_wait, preferred=preferred)
+            return await self.read_answer(bus, sent)
 
     async def read_answer(self, bus: "Bus", data: bytes) -> A:
         reply = _reply(await bus.whole(data))

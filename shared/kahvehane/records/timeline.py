@@ -1,19 +1,22 @@
 """Making a table's timeline from its commits, and from what the gateways noted of its sockets. Pure."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import get_args
 
 from msgspec.structs import replace
 
-from kahvehane.contracts.timelines import SocketEvent, Timeline, TimelineEntry, Timeout
+from kahvehane.contracts.timelines import SOCKET_ENDS, SocketEvent, Step, Timeline, TimelineEntry, Timeout
 from kahvehane.log.commit import Commit, milestones, tag_of, tagged
 from kahvehane.log.upcast import read_lifecycle_event
+from kahvehane.records.time_spent import Delay, step_at, total_of, with_delays
 from kahvehane.table.events import Lifecycle, Opened, TimeCharged, TurnBegan
 from kahvehane.table.state import Table, evolve, opened
 
 _LIFECYCLE_TAGS = {kind.__struct_config__.tag for kind in get_args(Lifecycle)}
 _CLOCK_TAGS = {"turn_began", "time_charged"}
-_SHORTEST_OUTAGE_BY_WALL_TIME = 1000  # the referees' machines may disagree about the time by less
+_CLOCKS_DIFFER_BY = 1000  # the site's machines may disagree about the time by less
 _LATE_WITHIN = 60_000
 
 
@@ -25,11 +28,21 @@ def timeline_of(commits: Sequence[Commit], stopped_now: int, wall_now: int) -> T
     table = reader.table
     if not table.outcome:
         reader.note_reading(stopped_now, wall_now)
+        reader.end_step(table, wall_now)
     stopped = sum(entry.stopped_ms or 0 for entry in reader.entries)
     players = [seat.player for seat in table.seats]
     timing = table.setup.timing
     return Timeline(
-        table.id, table.phase, table.outcome, players, timing, stopped, reader.timeouts, reader.entries
+        table.id,
+        table.phase,
+        table.outcome,
+        players,
+        timing,
+        stopped,
+        reader.timeouts,
+        reader.entries,
+        steps=reader.steps,
+        spent=total_of(reader.steps),
     )
 
 
@@ -44,6 +57,8 @@ class _LogReader:
         self.table: Table = opened(next(each for each in milestones(first) if isinstance(each, Opened)))
         self.entries: list[TimelineEntry] = []
         self.timeouts: list[Timeout] = []
+        self.steps: list[Step] = []
+        self._entries_in_steps = 0
         self._previous = first
         self._reading: int | None = None
         self._read_at = first.at
@@ -52,11 +67,12 @@ class _LogReader:
     def read(self, commit: Commit) -> None:
         if self._reading is None and not self.table.outcome:
             missed = (commit.at - self._previous.at) - (commit.time - self._previous.time)
-            if missed >= _SHORTEST_OUTAGE_BY_WALL_TIME:
+            if missed >= _CLOCKS_DIFFER_BY:
                 self.entries.append(
                     TimelineEntry(commit.at, "outage", stopped_ms=missed, since=self._previous.at)
                 )
-        entry = _entry_for(commit, self.table)
+        before = self.table
+        entry = _entry_for(commit, before)
         for event in map(read_lifecycle_event, tagged(commit, _LIFECYCLE_TAGS)):
             if isinstance(event, TimeCharged):
                 self._note_charge(event, commit.at)
@@ -68,6 +84,14 @@ class _LogReader:
             self.table = evolve(self.table, event)
         self.entries.append(entry)
         self._previous = commit
+        if not before.outcome and (self.table.outcome or _turn_of(before) != _turn_of(self.table)):
+            self.end_step(before, commit.at, commit)
+
+    def end_step(self, during: Table, at: int, commit: Commit | None = None) -> None:
+        since = self.steps[-1].until if self.steps else self.entries[0].at
+        stopped = sum(each.stopped_ms or 0 for each in self.entries[self._entries_in_steps :])
+        self._entries_in_steps = len(self.entries)
+        self.steps.append(step_at(during, since, max(since, at), stopped, commit))
 
     def note_reading(self, stopped: int, at: int) -> None:
         if self._reading is not None and stopped > self._reading:
@@ -91,6 +115,10 @@ class _LogReader:
             )
 
 
+def _turn_of(table: Table) -> int | None:
+    return table.turn.number if table.turn else None
+
+
 def _entry_for(commit: Commit, before: Table) -> TimelineEntry:
     public = [tag_of(each.event) for each in commit.events if each.to == "all"]
     return TimelineEntry(
@@ -111,12 +139,42 @@ def with_sockets(timeline: Timeline, events: Sequence[SocketEvent]) -> Timeline:
         TimelineEntry(each.at, each.kind, seat, code=each.code)
         for seat, own in enumerate(by_seat)
         for each in own
+        if each.kind != "delayed"
     ]
+    delays = [(seat, each) for seat, own in enumerate(by_seat) for each in own if each.delay_ms]
+    steps = with_delays(timeline.steps, delays)
     return replace(
         timeline,
-        entries=sorted([*timeline.entries, *entries], key=lambda entry: entry.at),
+        entries=_with_delays_marked(
+            sorted([*timeline.entries, *entries], key=lambda entry: entry.at), delays
+        ),
+        steps=steps,
+        spent=total_of(steps),
         timeouts=[_explained(each, by_seat[each.seat]) for each in timeline.timeouts],
     )
+
+
+def _with_delays_marked(entries: list[TimelineEntry], delays: Sequence[Delay]) -> list[TimelineEntry]:
+    """Each goes to the seat's command, or refusal, that is nearest to its answer."""
+    answered: defaultdict[int | None, list[int]] = defaultdict(list)
+    for place, entry in enumerate(entries):
+        if entry.kind in ("command", "refused"):
+            answered[entry.seat].append(place)
+    for seat, event in delays:
+        after = bisect_right(answered[seat], event.at, key=lambda place: entries[place].at)
+        nearby = answered[seat][max(0, after - 1) : after + 1]
+        if distances := [(_distance(entries[place], event), place) for place in nearby]:
+            distance, place = min(distances)
+            if distance <= _CLOCKS_DIFFER_BY:
+                longest = max(event.delay_ms or 0, entries[place].delay_ms or 0)
+                entries[place] = replace(entries[place], delay_ms=longest)
+    return entries
+
+
+def _distance(entry: TimelineEntry, delayed: SocketEvent) -> int:
+    """A commit is made while its command waits, and a refusal is noted as the wait ends."""
+    earliest = delayed.at - (delayed.delay_ms or 0) if entry.kind == "command" else delayed.at
+    return max(0, earliest - entry.at, entry.at - delayed.at)
 
 
 def _explained(timeout: Timeout, own: Sequence[SocketEvent]) -> Timeout:
@@ -140,6 +198,6 @@ def _time_connected(events: Sequence[SocketEvent], start: int, end: int) -> int:
         counted_until = at
         if event.kind == "connected":
             open_sockets.add(event.socket)
-        elif event.kind != "refused":
+        elif event.kind in SOCKET_ENDS:
             open_sockets.discard(event.socket)
     return total + (end - counted_until if open_sockets else 0)

@@ -7,6 +7,7 @@ from kahvehane.messaging.bus import Bus
 from kahvehane.refusal import Refused
 from kahvehane.table.game import Luck
 from kahvehane.table.state import Table
+from kahvehane.telemetry.stopwatch import STOPWATCH, timed
 
 DICE_TIMEOUT = 1.0
 _AT_MOST = 100  # far within the size of a message
@@ -28,12 +29,14 @@ class DiceBatcher:
         place = len(draws)
         draws.append(Draw(table.id, table.contributions, luck.label, luck.bounds))
         try:
-            return (await asyncio.shield(answer))[place]
+            with timed("dice"):
+                return (await asyncio.shield(answer))[place]
         except Refused:  # another table's draw may be to blame
             [alone] = await DRAW.ask(self._bus, Draws(table.key, [draws[place]]), DICE_TIMEOUT)
             return alone
 
     async def _ask(self, asked: Draws) -> list[list[int]]:
         """As a new task, it begins only after all that were ready to run."""
+        STOPWATCH.set(None)  # each table times its own wait
         self._gathering.pop(asked.key, None)
         return await DRAW.ask(self._bus, asked, DICE_TIMEOUT)

@@ -25,6 +25,7 @@ from kahvehane.table.game import AnyGame
 from kahvehane.table.ids import TableId, no_such_table
 from kahvehane.table.state import Table
 from kahvehane.table.timing import Moment
+from kahvehane.telemetry.stopwatch import timed
 
 CACHED_TABLES = 5000
 _CACHED_FOR = 600_000
@@ -76,7 +77,10 @@ class TableRepository:
 
         `at_least` is a play time, and `seen_version` a version, known to have been reached.
         """
-        async with self._locks.setdefault(table, asyncio.Lock()):
+        lock = self._locks.setdefault(table, asyncio.Lock())
+        with timed("earlier_move"):
+            await lock.acquire()
+        try:
             # Taken out of the cache, so that after any failure the next command reads the log.
             last_known = cached = self._cache.pop(table, None)
             if cached and (cached.version < seen_version or self._is_old(table, cached)):
@@ -98,6 +102,8 @@ class TableRepository:
                         return after, changed
                 # Compare-and-set guards only writes: "no" and "nothing to do" need the log's own word.
                 cached = None
+        finally:
+            lock.release()
 
     async def create(self, table: TableId, draft: Draft) -> LoadedTable:
         """Write a table's first commit, unless it has one."""
@@ -113,14 +119,16 @@ class TableRepository:
         return await self._read(table, self._cache.get(table))
 
     async def _read(self, table: TableId, last_known: LoadedTable | None) -> LoadedTable:
-        head = await self.log.head(table)
+        with timed("load"):
+            head = await self.log.head(table)
         if not head:
             await self.log.confirm_absent(table)
             raise no_such_table()
         if last_known and last_known.sequence == head.sequence:
             return last_known
         commit = head.commit
-        snapshot = await self.log.snapshot_at(self._game, commit)
+        with timed("load"):
+            snapshot = await self.log.snapshot_at(self._game, commit)
         # A referee of an earlier format cannot see deltas, so a checkpoint that it refuses must come first.
         takes_deltas = not commit.is_delta and commit.format == FORMAT
         return LoadedTable(
@@ -165,7 +173,8 @@ class TableRepository:
             commit = delta_of(draft, version, wall_time(), cause)
         else:
             commit = checkpoint_of(draft, version, wall_time(), receipts, cause)
-        head = await self.log.append(table, commit, after=before.sequence)
+        with timed("append"):
+            head = await self.log.append(table, commit, after=before.sequence)
         metrics.count(draft)
         log.debug("committed", version=version)
         wake = before.checkpoint_wake if commit.is_delta else commit.wake

@@ -1,7 +1,6 @@
 """The answering side of a call."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -17,11 +16,15 @@ from kahvehane.messaging.outage import is_outage
 from kahvehane.messaging.refusals import DISK_FULL, INTERNAL
 from kahvehane.refusal import Refused
 from kahvehane.telemetry.metrics import PerService
+from kahvehane.telemetry.slow_log import SLOW_LOG
+from kahvehane.telemetry.stopwatch import Stopwatch
 
 S = TypeVar("S")
 Q = TypeVar("Q")
 A = TypeVar("A")
 Method = Callable[[S, Q], Coroutine[Any, Any, A]]
+
+_SHARE_WORTH_A_BREAKDOWN = 0.1  # of the threshold, since a slow request may be made of several calls
 
 SERVED = PerService(Counter, "kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
 SECONDS = PerService(
@@ -46,16 +49,25 @@ def handles(call: Call[Q, A]) -> Callable[[Method[S, Q, A]], Method[S, Q, A]]:
 
 
 async def answer(call: Call[Q, A], bus: Bus, message: Msg, handler: Callable[[Q], Awaitable[A]]) -> None:
-    began = time.perf_counter()
+    stopwatch = Stopwatch()
     outcome = _outcome(call, bus, message.data, handler)
     if call.cancellable and message.reply:
         result, reply = await unless(bus.until_asker_leaves(message.reply), outcome) or ("abandoned", None)
     else:
         result, reply = await outcome
     SERVED.labels(call.subject, result).inc()
-    SECONDS.labels(call.subject).observe(time.perf_counter() - began)
+    SECONDS.labels(call.subject).observe(stopwatch.elapsed)
+    if stopwatch.stop() >= _SHARE_WORTH_A_BREAKDOWN * SLOW_LOG.threshold and not call.slow_by_design:
+        await _explain(call.subject, bus, message.reply, stopwatch)
     if reply and message.reply:
         await bus.reply(message.reply, _fitted(call.subject, bus, reply))
+
+
+async def _explain(subject: str, bus: Bus, reply: str, stopwatch: Stopwatch) -> None:
+    """A gateway's call is logged as a part of its request or move."""
+    await bus.send_breakdown(reply, stopwatch.breakdown())
+    if not reply.startswith("_INBOX.gateway."):
+        SLOW_LOG.note("slow call", stopwatch, call=subject)
 
 
 def _fitted(subject: str, bus: Bus, reply: Reply) -> bytes:

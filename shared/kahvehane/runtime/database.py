@@ -24,6 +24,7 @@ from psycopg_pool import AsyncConnectionPool
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.service import Service
+from kahvehane.telemetry.stopwatch import timed
 
 Connection = AsyncConnection[TupleRow]
 Batch = tuple[LiteralString, Sequence[Params]]
@@ -184,9 +185,10 @@ class Database(Queries):
     async def _connection(self) -> AsyncIterator[tuple[Connection, _Watchdog]]:
         connection = None
         try:
-            async with self._pool.connection() as connection:
-                with closing(_Watchdog(connection, self._deadline)) as watchdog:
-                    yield connection, watchdog
+            with timed("database"):
+                async with self._pool.connection() as connection:
+                    with closing(_Watchdog(connection, self._deadline)) as watchdog:
+                        yield connection, watchdog
         except Error as error:
             # After a failover the pool's other connections are dead too, or lead to a server that only reads.
             is_lost = isinstance(error, ReadOnlySqlTransaction) or (connection and connection.closed)

@@ -14,6 +14,8 @@ from kahvehane.messaging.local_transport import LocalTransport, Permission
 from kahvehane.runtime.memory import keep_collecting
 from kahvehane.telemetry.current_service import CURRENT_SERVICE
 from kahvehane.telemetry.logs import configure_logs
+from kahvehane.telemetry.loop_stalls import LOOP_STALLS
+from kahvehane.telemetry.slow_log import SLOW_LOG
 
 Main = Callable[[], Awaitable[None]]
 _STEADY_AFTER = 5
@@ -40,14 +42,18 @@ class Process:
 
     async def run(self) -> None:
         _require_own_metrics_ports(list(self._mains))
-        configure_logs(" ".join(self._mains), read(Settings).log_level)
+        settings = read(Settings)
+        configure_logs(" ".join(self._mains), settings.log_level)
+        SLOW_LOG.threshold = settings.slow_seconds
         CURRENT_PROCESS.set(self)
         for signum in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(signum, self._stopping.set)
         self._tasks = {name: asyncio.create_task(self._keep_running(name)) for name in self._mains}
-        own_tasks = [asyncio.create_task(keep_collecting()), asyncio.create_task(self._stopping.wait())]
+        own_work = (keep_collecting(), LOOP_STALLS.keep_watching(self._note_stall), self._stopping.wait())
+        own_tasks = [asyncio.create_task(each) for each in own_work]
         done, _ = await asyncio.wait([*self._tasks.values(), *own_tasks], return_when=asyncio.FIRST_COMPLETED)
         await self._stop()
+        SLOW_LOG.report_left_out()
         for task in (*done, *self._tasks.values()):
             if not task.cancelled():
                 task.result()
@@ -61,6 +67,10 @@ class Process:
             gc.freeze()  # what has been loaded stays, so the collector need not look at it again
         self._serving.add(name)
         await self._stopping.wait()
+
+    def _note_stall(self, seconds: float) -> None:
+        if self._ever_started == self._mains.keys():  # until then, loading code holds up nobody
+            SLOW_LOG.note_stall(seconds)
 
     async def _keep_running(self, name: str) -> None:
         CURRENT_SERVICE.set(name)

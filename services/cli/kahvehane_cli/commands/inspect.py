@@ -1,102 +1,82 @@
 """Show a table's timeline: each command, clock, outage and connection. The table may be in play.
 
-It ends with the facts about each turn that ran out of time. TABLE is an id or a link.
+It separates thinking from the server's delay, and ends with the facts about each turn that ran out of time.
+TABLE is an id or a link. With --player and --at instead, it shows each table that the player had then.
 """
 
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import click
 from msgspec import json
 
-from kahvehane.contracts.timelines import Timeline, TimelineEntry, Timeout
 from kahvehane.records.timeline import with_sockets
-from kahvehane_cli.options import SITE, table_id
+from kahvehane.refusal import Refused
+from kahvehane_cli.options import SITE, TIME_HELP, Time, table_id
 from kahvehane_cli.running import command
+from kahvehane_cli.timeline_text import TimelineText, date_and_time
 from kahvehane_lobby.timelines.feature import SocketEvents
 from kahvehane_ops.archive_access import archive_of
-from kahvehane_ops.instance import instance_at
+from kahvehane_ops.instance import Instance, instance_at
+from kahvehane_ops.player_tables import players_called, sittings_during, sittings_nearest
 from kahvehane_projections.timelines import read_timeline
-
-_WORDS = {
-    "connected": "connected",
-    "closed": "closed the connection",
-    "lost": "lost the connection",
-    "gateway_stopped": "was cut off, because the gateway stopped",
-}
 
 
 @command
-@click.argument("table", type=table_id)
+@click.argument("table", type=table_id, required=False)
+@click.option("--player", metavar="NAME", help="A name as at sign-in, a guest's name, or an id.")
+@click.option("--at", type=Time(), help=f"The minute that begins then: {TIME_HELP}")
 @SITE
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-async def inspect(table: str, data: Path, as_json: bool) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a table, each on a line.")
+async def inspect(
+    table: str | None, player: str | None, at: datetime | None, data: Path, as_json: bool
+) -> None:
+    if (table is None) == (player is None) or (player is not None and not at):
+        raise click.UsageError("give either TABLE, or --player and --at")
     async with instance_at(data) as instance, archive_of(instance.settings) as archive:
-        from_log = await read_timeline(instance.bus, archive, table)
-        async with instance.schema("lobby") as lobby:
-            timeline = with_sockets(from_log, await SocketEvents(lobby).at_table(table))
-            names = await lobby.rows("SELECT id, name FROM players WHERE id = ANY(%s)", timeline.players)
-    click.echo(json.encode(timeline) if as_json else "\n".join(as_lines(timeline, dict(names))))
+        zone = at.tzinfo if at and at.tzinfo else ZoneInfo(instance.settings.timezone)
+        tables = await _tables_of(instance, player, at) if player is not None and at else [table or ""]
+        marked = _minute_from(at) if at else None
+        unread = []
+        for each in tables:
+            try:
+                from_log = await read_timeline(instance.bus, archive, each)
+            except Refused as refused:  # one that is lost must not hide the others
+                unread.append(f"{each}: {refused}" if player else str(refused))
+                continue
+            async with instance.schema("lobby") as lobby:
+                timeline = with_sockets(from_log, await SocketEvents(lobby).at_table(each))
+                names = await lobby.rows("SELECT id, name FROM players WHERE id = ANY(%s)", timeline.players)
+            if as_json:
+                click.echo(json.encode(timeline))
+                continue
+            if player:
+                click.echo(f"Table {each}" if each == tables[0] else f"\nTable {each}")
+            click.echo("\n".join(TimelineText(timeline, dict(names), zone, marked).lines()))
+    if unread:
+        raise click.ClickException("; ".join(unread))
 
 
-def as_lines(timeline: Timeline, names: dict[str, str]) -> Iterator[str]:
-    """The summary comes last, where a terminal leaves it on the screen."""
-    seats = [f"{names.get(player) or player} (seat {n})" for n, player in enumerate(timeline.players)]
-    day = None
-    for entry in timeline.entries:
-        when = datetime.fromtimestamp(entry.at / 1000, UTC)
-        if when.date() != day:
-            day = when.date()
-            yield f"{day}, UTC"
-        turn = f"turn {entry.turn}" if entry.turn else ""
-        yield f"{_time_of_day(entry.at)}  {turn:9} {_about_entry(entry, seats)}"
-    yield ""
-    state = f"ended ({timeline.outcome.reason})" if timeline.outcome else timeline.phase
-    yield f"{timeline.table}: {state}. {', '.join(seats)}."
-    yield f"Outages stopped its clocks for {_seconds(timeline.stopped_ms)} in all."
-    for timeout in timeline.timeouts:
-        yield from _about_timeout(timeout, seats[timeout.seat])
-    if not timeline.timeouts:
-        yield "Nobody ran out of time."
+async def _tables_of(instance: Instance, name: str, at: datetime) -> list[str]:
+    minute = _minute_from(at)
+    async with instance.schema("lobby") as lobby, instance.schema("projections") as projections:
+        players = await players_called(lobby, name)
+        if sittings := await sittings_during(projections, list(players), minute.start, minute.stop):
+            if len(ids := sorted({each.player for each in sittings})) > 1:
+                click.echo(
+                    f"{len(ids)} guests had that name. For one alone, give the id: {', '.join(ids)}", err=True
+                )
+            return list(dict.fromkeys(each.table for each in sittings))
+        nearest = await sittings_nearest(projections, list(players), minute.start, minute.stop)
+    said = [f"{next(iter(players.values()))} had no table at {at:%Y-%m-%d %H:%M} ({at.tzinfo})."]
+    said[0] += " The nearest:" if nearest else " They have never sat at one."
+    for each in nearest:
+        end = f"to {date_and_time(each.ended_at, at.tzinfo)}" if each.ended_at else "and not ended"
+        said.append(f"  {each.table}, from {date_and_time(each.opened_at, at.tzinfo)} {end}")
+    raise click.ClickException("\n".join(said))
 
 
-def _about_entry(entry: TimelineEntry, seats: list[str]) -> str:
-    if entry.kind == "outage":
-        since = _time_of_day(entry.since or entry.at)
-        return (
-            f"OUTAGE: the clocks stood still for {_seconds(entry.stopped_ms or 0)} of the time since {since}"
-        )
-    who = "" if entry.seat is None else f"{seats[entry.seat]} "
-    if entry.kind == "refused":
-        return f"{who}sent a command that was refused: {entry.code}"
-    if entry.kind in _WORDS:
-        return who + _WORDS[entry.kind]
-    cause = f"command {entry.command}" if entry.command else "by the site"
-    clock = ""
-    if entry.used_ms is not None:
-        clock = f"; used {_seconds(entry.used_ms)}, reserve {_seconds(entry.reserve_ms or 0)}"
-    return f"{who}{cause}: {', '.join(entry.events)}{clock}"
-
-
-def _about_timeout(timeout: Timeout, who: str) -> Iterator[str]:
-    length = _seconds(timeout.ended_at - timeout.began_at)
-    yield f"{who} ran out of time in turn {timeout.turn}."
-    yield f"  The turn lasted {length}, and ended at {_time_of_day(timeout.ended_at)}."
-    yield f"  They were allowed {_seconds(timeout.allowed_ms)}, and used it all."
-    yield f"  Outages stopped the clock for {_seconds(timeout.stopped_ms)}, which was not charged."
-    if timeout.connected_ms is None:
-        yield "  No connection of theirs is on record."
-    else:
-        yield f"  They were connected for {_seconds(timeout.connected_ms)} of it."
-        yield "  A connection that falls silent is noticed up to 30 s later."
-    if timeout.late_by_ms is not None:
-        yield f"  A command of theirs came {_seconds(timeout.late_by_ms)} too late."
-
-
-def _time_of_day(at: int) -> str:
-    return datetime.fromtimestamp(at / 1000, UTC).time().isoformat("milliseconds")
-
-
-def _seconds(milliseconds: int) -> str:
-    return f"{milliseconds / 1000:.1f} s"
+def _minute_from(at: datetime) -> range:
+    since = round(1000 * at.timestamp())
+    return range(since, since + 60_000)

@@ -5,7 +5,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -27,6 +27,7 @@ from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
 from kahvehane.runtime.answering import unless
 from kahvehane.table.ids import TableId
+from kahvehane.telemetry.stopwatch import untimed
 from kahvehane_gateway.http.cookies import cookie_path, read_cookie
 from kahvehane_gateway.http.languages import language_of
 from kahvehane_gateway.limits.addresses import address_of
@@ -34,6 +35,7 @@ from kahvehane_gateway.limits.fair_queue import Busy, Caller
 from kahvehane_gateway.limits.policy import Limits
 from kahvehane_gateway.limits.sockets import SocketCounts, SocketUse
 from kahvehane_gateway.sockets.affinity import RefereeAffinity
+from kahvehane_gateway.sockets.figures import MinuteFigures
 from kahvehane_gateway.sockets.presence import Presence
 from kahvehane_gateway.sockets.spectators import SpectatorDirectory
 
@@ -56,6 +58,7 @@ class AppContext:
     presence: Presence
     spectators: SpectatorDirectory
     affinity: RefereeAffinity
+    figures: MinuteFigures
     limits: Limits = field(default_factory=Limits)
 
 
@@ -186,6 +189,10 @@ class RequestContext:
         return self.request.query.get(name, "")[:MAX_TEXT_LENGTH].encode(errors="replace").decode()
 
     async def ask(self, call: Call[Q, A], question: Q, max_wait: float = 5.0) -> A:
+        with untimed() if call.slow_by_design else nullcontext():
+            return await self._ask_in_turn(call, question, max_wait)
+
+    async def _ask_in_turn(self, call: Call[Q, A], question: Q, max_wait: float) -> A:
         async with self.app.limits.calls[call.subject].turn(self.caller):
             if not call.cancellable:
                 return await call.ask(self.app.bus, question, max_wait)

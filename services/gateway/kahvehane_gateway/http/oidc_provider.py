@@ -20,6 +20,7 @@ from joserfc.errors import ClaimError
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.identities import PROVIDER_DOWN, Identity, is_subject, sign_in_failed
 from kahvehane.refusal import Refused
+from kahvehane.telemetry.stopwatch import timed
 
 _DISCOVER_EVERY = 5
 """Seconds. So few are sent to a provider that has gone down, and a withdrawn key is soon forgotten."""
@@ -100,7 +101,8 @@ class Provider:
 @contextmanager
 def _as_refusals() -> Iterator[None]:
     try:
-        yield
+        with timed("provider"):
+            yield
     except (AuthlibBaseError, httpx2.HTTPError, ValueError) as error:
         log.warning("a sign-in at the provider failed", error=repr(error))
         raise _refusal_for(error) from None

@@ -14,6 +14,7 @@ from kahvehane.contracts.http import TOO_DEEP, TOO_LARGE, TOO_SLOW
 from kahvehane.messaging.calls import decoded
 from kahvehane.messaging.refusals import MALFORMED
 from kahvehane.refusal import Refused
+from kahvehane.telemetry.stopwatch import untimed
 
 T = TypeVar("T")
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
@@ -33,7 +34,8 @@ def parse(decode: Callable[[Any], T], data: bytes, max_bytes: int = MAX_FRAME_BY
 async def read_body(request: web.Request, seconds: float, max_bytes: int) -> bytes:
     try:
         async with asyncio.timeout(seconds):
-            return await request.clone(client_max_size=max_bytes).read()
+            with untimed():
+                return await request.clone(client_max_size=max_bytes).read()
     except web.HTTPRequestEntityTooLarge:
         raise too_large(max_bytes) from None
     except TimeoutError:

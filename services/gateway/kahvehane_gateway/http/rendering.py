@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
 
@@ -19,6 +19,7 @@ from kahvehane.contracts.accounts import Avatar
 from kahvehane.messaging.bus import Unavailable
 from kahvehane.plugins.web import web_parts
 from kahvehane.refusal import Refusal, Refused
+from kahvehane.telemetry.stopwatch import timed
 from kahvehane_gateway.http import assets, languages
 from kahvehane_gateway.http.base_path import LinksUnderBasePath, path_and_query_of, path_of, with_base
 from kahvehane_gateway.http.branding import branding
@@ -29,10 +30,9 @@ from kahvehane_gateway.http.web_folders import web_folders
 
 
 def render(context: RequestContext, name: str, **values: Any) -> web.Response:
-    text = (
-        _templates(context.language)
-        .get_template(name)
-        .render(
+    with timed("rendering"):
+        template = _templates(context.language).get_template(name)
+        text = template.render(
             path=path_of(context.request),
             address=path_and_query_of(context.request),
             origin=context.origin,
@@ -41,7 +41,6 @@ def render(context: RequestContext, name: str, **values: Any) -> web.Response:
             is_moderator=context.is_moderator,
             **values,
         )
-    )
     response = _as_page(text)
     response.enable_compression()
     return response
@@ -140,9 +139,13 @@ def _templates(language: str) -> Environment:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
         return format_datetime(when, "d MMMM y HH:mm (z)", locale=locale)
 
+    @lru_cache(64)  # a table of figures has hundreds of times on a few days
+    def weekday_and_day(when: date) -> str:
+        return format_skeleton("MMMEd", when, locale=locale)
+
     def start(milliseconds: int, timezone: str) -> str:
         when = datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone))
-        return f"{format_skeleton('MMMEd', when, locale=locale)} {when:%H:%M}"
+        return f"{weekday_and_day(when.date())} {when:%H:%M}"
 
     def time_of_day(milliseconds: int, timezone: str) -> str:
         when = datetime.fromtimestamp(milliseconds // 100 / 10, ZoneInfo(timezone))
@@ -154,8 +157,10 @@ def _templates(language: str) -> Environment:
     def day_of(milliseconds: int, timezone: str) -> str:
         return day(datetime.fromtimestamp(milliseconds / 1000, ZoneInfo(timezone)).date())
 
+    decimal = lru_cache(4096)(partial(format_decimal, locale=locale))
+
     def number(value: float, digits: int = 0) -> str:
-        return format_decimal(round(value, digits), locale=locale)
+        return decimal(round(value, digits))
 
     def percent(share: float) -> str:
         return format_percent(round(share, 3), locale=locale, decimal_quantization=False)

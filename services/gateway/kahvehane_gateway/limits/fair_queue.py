@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from kahvehane.messaging.bus import Unavailable
+from kahvehane.telemetry.stopwatch import timed
 
 
 class Busy(Unavailable):
@@ -46,7 +47,8 @@ class FairQueue:
         if self._free:
             self._free -= 1
         else:
-            await self._wait(caller)
+            with timed("queue"):
+                await self._wait(caller)
         try:
             yield
         finally:

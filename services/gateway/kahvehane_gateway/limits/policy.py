@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from kahvehane.contracts.accounts import THIS_MACHINE
 from kahvehane.contracts.http import RATE_LIMITED
+from kahvehane.telemetry.stopwatch import untimed
 from kahvehane_gateway.limits.fair_queue import FairQueue
 from kahvehane_gateway.limits.new_reviews import NewReviews
 from kahvehane_gateway.limits.token_bucket import RateLimit
@@ -73,8 +74,12 @@ class Limits:
             raise RATE_LIMITED()
         changes.unanswered += 1
         try:
-            async with changes.running:
+            with untimed():  # the client's own requests are ahead of it
+                await changes.running.acquire()
+            try:
                 yield
+            finally:
+                changes.running.release()
         finally:
             changes.unanswered -= 1
 

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from kahvehane.telemetry.stopwatch import timed
+
 MAX_DELAY = 0.007
 MAX_BATCH_SIZE = 13
 
@@ -24,7 +26,8 @@ class CommandBatcher:
             self._batch_size += 1
             if self._batch_size == MAX_BATCH_SIZE:
                 asyncio.get_running_loop().call_soon(self._release, batch)
-            await batch.wait()
+            with timed("queue"):
+                await batch.wait()
         self._in_flight += 1
 
     async def __aexit__(self, *_error: object) -> None:

@@ -31,6 +31,8 @@ class _Report(Struct, frozen=True, array_like=True):
     online: list[str]
     at_listed_tables: dict[str, str]
     at_private_tables: list[str] = []
+    guests: list[str] = []
+    """They are only counted."""
 
 
 _read_report = json.Decoder(_Report).decode
@@ -54,6 +56,10 @@ class Presence:
     def among(self, players: Iterable[str]) -> Whereabouts:
         return {player: self.online[player] for player in players if player in self.online}
 
+    def headcount(self) -> int:
+        """With the guests. Somebody who has sockets on two gateways counts once."""
+        return len(set(self.online).union(*(report.guests for _, report in self._reports)))
+
     def watch(self, players: Collection[str], wake: Callable[[], None]) -> None:
         for player in players:
             self._watchers.setdefault(player, set()).add(wake)
@@ -64,7 +70,10 @@ class Presence:
             if not self._watchers[player]:
                 del self._watchers[player]
 
-    async def report(self, own: Whereabouts) -> None:
+    async def report(self, own: Whereabouts, guests: list[str]) -> None:
+        for start in range(0, len(guests), _PLAYERS_IN_A_MESSAGE):
+            report = _Report([], {}, [], guests[start : start + _PLAYERS_IN_A_MESSAGE])
+            await self._bus.publish(SUBJECT, json.encode(report))
         players = list(own)
         for start in range(0, len(players), _PLAYERS_IN_A_MESSAGE):
             some = players[start : start + _PLAYERS_IN_A_MESSAGE]

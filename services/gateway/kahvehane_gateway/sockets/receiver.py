@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from collections.abc import Awaitable, Callable
 
 import structlog
@@ -18,6 +17,9 @@ from kahvehane.messaging.bus import Unavailable
 from kahvehane.messaging.refusals import DISK_FULL, MALFORMED, UNAVAILABLE
 from kahvehane.refusal import Refusal, Refused
 from kahvehane.telemetry.metrics import registry_of
+from kahvehane.telemetry.slow_log import SLOW_LOG
+from kahvehane.telemetry.stopwatch import Stopwatch
+from kahvehane_gateway.http.arrival import stopwatch_from_arrival
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.middleware import REFUSALS
 from kahvehane_gateway.http.parsing import parse
@@ -132,14 +134,28 @@ class SocketReceiver:
         sender = self._sender
         hears_commits = sender.seat is not None  # a commit names its command by the seat
         request = CommandRequest(self._table, player, frame.id, frame.command, sender.version, hears_commits)
-        began = time.perf_counter()
+        stopwatch = stopwatch_from_arrival(self._context.request.transport)
+        outcome = "accepted"
         try:
             async with self._batcher:
                 app = self._context.app
                 replicas = app.affinity.referees_for(self._game, self._table)
                 return await self._referee.command.ask(app.bus, request, replicas=replicas)
+        except Refused as refused:
+            outcome = refused.code
+            raise
+        except Unavailable:
+            outcome = UNAVAILABLE.code
+            raise
         finally:
-            self._moves.observe(time.perf_counter() - began)
+            self._note_time(stopwatch, outcome)
+
+    def _note_time(self, stopwatch: Stopwatch, outcome: str) -> None:
+        seconds = stopwatch.stop()
+        self._moves.observe(seconds)
+        self._context.app.figures.count_move(seconds)
+        self._recorded.answered_after(seconds)
+        SLOW_LOG.note("slow move", stopwatch, outcome=outcome)
 
     def _may_waste_a_frame(self) -> bool:
         return self._limits.wasted_frames.of(self._limit_key).take()

@@ -1,4 +1,4 @@
-"""Noting when seated players' sockets come and go, and telling the lobby in one batch a second."""
+"""Noting when seated players' sockets come, go or wait long, and telling the lobby in a batch a second."""
 
 import secrets
 import time
@@ -7,10 +7,16 @@ from contextlib import suppress
 from itertools import islice
 
 from kahvehane.api.frames import View
-from kahvehane.contracts.timelines import REPORT_SOCKETS, SocketEvent, SocketEventKind, SocketReport
+from kahvehane.contracts.timelines import (
+    REPORT_SOCKETS,
+    SHORTEST_DELAY_MS,
+    SocketEvent,
+    SocketEventKind,
+    SocketReport,
+)
 from kahvehane.log.playtime import wall_time
 from kahvehane.messaging.bus import Bus, Unavailable
-from kahvehane_gateway.limits.token_bucket import RateLimit
+from kahvehane_gateway.limits.token_bucket import RateLimit, TokenBucket
 
 _HELD_AT_MOST = 100_000  # while the lobby is away
 _SENT_AT_ONCE = 2000
@@ -24,6 +30,8 @@ class SocketRecorder:
         self.open_sockets: set[RecordedSocket] = set()
         self.limit = RateLimit(60, per_second=0.2)
         """For one player at one table."""
+        self.delays = TokenBucket(2000, per_second=20)
+        """For everybody, so that an overloaded site is given little more to do."""
         self._bus = bus
         self._gateway = secrets.token_hex(8)
         self._events: deque[SocketEvent] = deque()
@@ -80,6 +88,14 @@ class RecordedSocket:
         if self._is_within_limit():
             self._note("refused", code)
 
+    def answered_after(self, seconds: float) -> None:
+        if (
+            1000 * seconds >= SHORTEST_DELAY_MS
+            and self._is_within_limit("delays")
+            and self._recorder.delays.take()
+        ):
+            self._note("delayed", delay_ms=round(1000 * seconds))
+
     def end(self, kind: SocketEventKind) -> None:
         """Only the first end is noted."""
         self._note(kind)
@@ -92,9 +108,10 @@ class RecordedSocket:
             self._recorder.open_sockets.add(self)
             self._note("connected")
 
-    def _is_within_limit(self) -> bool:
-        return self._recorder.limit.of(f"{self._table} {self._player}").take()
+    def _is_within_limit(self, of: str = "connections") -> bool:
+        return self._recorder.limit.of(f"{of} {self._table} {self._player}").take()
 
-    def _note(self, kind: SocketEventKind, code: str | None = None) -> None:
+    def _note(self, kind: SocketEventKind, code: str | None = None, delay_ms: int | None = None) -> None:
         if self in self._recorder.open_sockets:
-            self._recorder.add(SocketEvent(self._table, self._player, self._id, wall_time(), kind, code))
+            event = SocketEvent(self._table, self._player, self._id, wall_time(), kind, code, delay_ms)
+            self._recorder.add(event)

@@ -78,6 +78,10 @@ class SocketRegistry:
                     found[player.id] = each.seated_at() if each.seated_at else None
         return found
 
+    def players(self) -> set[str]:
+        """Those whose sockets are here, guests too."""
+        return set(filter(None, self._by_player))
+
     async def close(self) -> None:
         open_now = (each.socket for each in self._everyone() if each.socket.prepared)
         await asyncio.gather(

@@ -29,4 +29,4 @@ class OkeyAnswer(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 PRACTICE = Call("bots.okey_practice", str, OkeyPractice)
-ANSWER = Call("bots.okey_answer", PlayerRequest[tuple[str, OkeyAnswer]], Option)
+ANSWER = Call("bots.okey_answer", PlayerRequest[tuple[str, OkeyAnswer]], Option, slow_by_design=True)

@@ -115,7 +115,8 @@ def _besides_calls(service: str) -> _Rights:
             live = ["live.tournament.>", "live.result.>", "live.playtime"]
             return _Rights(["tournament.>", "news.*", *reads], live)
         case "clock":
-            return _Rights(["playtime", f"{_GET}.PLAYTIME", "probe.*"], ["live.playtime"])
+            lags = [f"{_CONSUMER}.INFO.*.{name}" for name in CONSUMERS]
+            return _Rights(["playtime", f"{_GET}.PLAYTIME", "probe.*", *lags], ["live.playtime"])
         case "notify":
             return _Rights(["news.*", f"{_GET}.*"], not_publish=[f"{_GET}.{each}" for each in _NOT_TABLES])
         case _:

@@ -27,6 +27,7 @@ from kahvehane.contracts.accounts import (
 )
 from kahvehane.contracts.invitations import INVITATION_NEEDED
 from kahvehane.messaging.calls import Call
+from kahvehane.telemetry.stopwatch import untimed
 from kahvehane_gateway import features
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.endpoints import Endpoints
@@ -233,9 +234,10 @@ async def _ask_with_password(
     context: RequestContext, call: Call[PasswordRequest[T], A], request: PasswordRequest[T]
 ) -> A:
     """Hashing is slow, so requests queue for it here, where one whose client has gone can be dropped."""
-    async with context.app.limits.passwords.turn(context.caller):
-        context.require_connection()
-        return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
+    with untimed():
+        async with context.app.limits.passwords.turn(context.caller):
+            context.require_connection()
+            return await call.ask(context.app.bus, request, _HASHING_TIMEOUT)
 
 
 def _count_new_player(context: RequestContext) -> None:

@@ -35,12 +35,12 @@ class Chart(NamedTuple):
 
 def players_chart(days: Sequence[UsageDay]) -> Chart:
     columns = [Column(each.day, each.players, each.new_players) for each in days]
-    return Chart(columns, _round_up(max(each.players for each in days)))
+    return Chart(columns, round_up(max(each.players for each in days)))
 
 
 def match_charts(days: Sequence[UsageDay], games: Sequence[str]) -> dict[str, Chart]:
     """They share one scale, so that games can be compared."""
-    top = _round_up(max((matches for each in days for matches in each.matches.values()), default=0))
+    top = round_up(max((matches for each in days for matches in each.matches.values()), default=0))
     return {
         game: Chart([Column(each.day, each.matches.get(game, 0)) for each in days], top) for game in games
     }
@@ -53,7 +53,7 @@ def return_charts(days: Sequence[UsageDay], length: int) -> dict[int, Chart]:
         7: [each.returned_after_7 for each in days],
         30: [each.returned_after_30 for each in days],
     }
-    top = _round_up(max(each.new_players for each in days))
+    top = round_up(max(each.new_players for each in days))
     charts = {}
     for after, returned in returns.items():
         columns = [Column(each.day, each.new_players, n or 0) for each, n in zip(days, returned, strict=True)]
@@ -61,7 +61,7 @@ def return_charts(days: Sequence[UsageDay], length: int) -> dict[int, Chart]:
     return charts
 
 
-def _round_up(value: int) -> int:
+def round_up(value: int) -> int:
     """To a round number that has a whole half, for the line in the middle."""
     tops: Iterator[int] = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
     return next(top for top in tops if top >= value)

@@ -1,0 +1,1 @@
+"""The moderators' charts of how the site has run."""
