@@ -1,9 +1,11 @@
 """A moderator and a club's admin at work, and what the others see of it."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 from playwright.async_api import expect
 
+from kahvehane.contracts.performance import REPORT_MINUTES, GatewayMinute, GatewayReport
 from tests.support.browsing import PHONE
 from tests.support.community import found_club, private_club, set_role
 from tests.support.moderation import appointed
@@ -68,3 +70,22 @@ async def test_a_private_tournament_asks_for_a_sign_in_and_a_television_needs_no
 
     await expect(visitor["h1"]).to_have_text("Yalnızca üyelere açık")
     await expect(television["h1"]).to_have_text("Bu bağlantı artık geçerli değil")
+
+
+async def test_the_charts_are_in_the_readers_zone_and_are_read_by_keys(site, member, person):
+    when = (datetime.now(UTC) - timedelta(days=3)).replace(hour=12, minute=3, second=0, microsecond=0)
+    minute = int(when.timestamp()) // 60
+    async with site.bus() as bus:
+        await REPORT_MINUTES.ask(bus, GatewayReport("one", [GatewayMinute(minute + 1, 73, 1, 640, 640, 1)]))
+    moderator = await appointed(site, await member())
+
+    at = await person(f"/moderation/performance?minute={minute}", client=moderator, timezone_id="Asia/Tokyo")
+    await expect(at["#chosen-time"]).to_contain_text("21:03")
+    await expect(at["[data-figure=players]"]).to_have_text("–")
+    await expect(at["#chooser input"]).to_be_visible()
+    await at["#chooser input"].press("ArrowRight")
+
+    await expect(at["[data-figure=players]"]).to_have_text("73")
+    await expect(at["#chooser input"]).to_have_attribute(
+        "aria-valuetext", re.compile("21:04; .* 73; .* 640 ms")
+    )

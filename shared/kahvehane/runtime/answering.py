@@ -24,7 +24,7 @@ Q = TypeVar("Q")
 A = TypeVar("A")
 Method = Callable[[S, Q], Coroutine[Any, Any, A]]
 
-_SHARE_WORTH_A_BREAKDOWN = 0.1  # of the threshold, since a slow request may be made of several calls
+_SHARE_WORTH_A_BREAKDOWN = 0.4  # of the threshold, since a slow request may be made of several calls
 
 SERVED = PerService(Counter, "kahvehane_calls_total", "Calls served, by how they went", ["call", "result"])
 SECONDS = PerService(

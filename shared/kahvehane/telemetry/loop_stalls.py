@@ -3,11 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from itertools import takewhile
 from math import inf
 from time import perf_counter
 
 _LOOK_EVERY = 0.1
-_SHORTEST = 0.01
+_SHORTEST = 0.025
 
 
 class LoopStalls:
@@ -35,7 +36,7 @@ class LoopStalls:
 
     def between(self, began: float, ended: float) -> float:
         """In seconds. Work that a stall has held up may ask before the timer has had its turn."""
-        stalls = list(self._latest)
+        stalls = list(takewhile(lambda stall: stall[1] > began, reversed(self._latest)))
         if ended - self._due >= _SHORTEST:
             stalls.append((self._due, ended))
         return sum(max(0, min(end, ended) - max(start, began)) for start, end in stalls)
