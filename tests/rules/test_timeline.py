@@ -119,6 +119,15 @@ def test_a_slow_answer_is_taken_from_the_thinking_before_and_after_its_commit():
     assert slow.steps[-1].spent == TimeSpent(thinking_ms=179_100, server_ms=900)
 
 
+def test_a_slow_append_counts_though_its_command_seems_to_arrive_after_its_commit():
+    timeline, _, _ = lost_on_time(stopped=0)
+    moved = timeline.steps[-2]
+
+    slow = with_sockets(timeline, [delayed(timeline, moved.seat, moved.until + 1, moved.until + 801)])
+
+    assert slow.spent.server_ms == 800
+
+
 def test_a_move_that_waits_in_an_outage_counts_once():
     timeline, turn, began = lost_on_time(stopped=12_000)
 

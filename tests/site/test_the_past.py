@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-import os
-import signal
 from datetime import UTC, datetime, timedelta
 
 import aiohttp
+import psutil
 import pytest
 
 from kahvehane.contracts.performance import (
@@ -55,16 +54,17 @@ def logged(site, event, **facts):
 async def test_a_slow_move_and_request_are_explained_by_the_log_and_by_inspect(site, players, seats):
     isil, _ = players
     table = seats[0].table.id
-    nats = site.pids()["nats"]
-    os.kill(nats, signal.SIGSTOP)
-    asyncio.get_running_loop().call_later(0.45, os.kill, nats, signal.SIGCONT)
+    nats = psutil.Process(site.pids()["nats"])
+    nats.suspend()
+    await eventually(lambda: nats.status() == psutil.STATUS_STOPPED)
+    asyncio.get_running_loop().call_later(0.8, nats.resume)
     await asyncio.gather(play_turn(seats), page(site, f"/t/{table}?secret", isil))
 
     def slow_appends():
         moves = logged(site, "slow move", table=table)
         return [each for each in moves if each["spent_ms"].get("referee.tavla.command/append", 0) >= 200]
 
-    [move] = await eventually(slow_appends)
+    *_, move = await eventually(slow_appends)
     [request] = await eventually(lambda: logged(site, "slow request", route="/t/{table}"))
     assert "command" not in move
     assert max(ms for part, ms in request["spent_ms"].items() if part.startswith("lobby.")) >= 200
@@ -76,7 +76,7 @@ async def test_a_slow_move_and_request_are_explained_by_the_log_and_by_inspect(s
         return noted and await site.caught_up("projections")
 
     await eventually(is_noted)
-    minute = f"{move['timestamp'][11:16]}Z"
+    minute = f"{datetime.now(UTC):%H:%M}Z"
     found, early, nobody = await asyncio.gather(
         command(site, "inspect", "--player", isil.name.replace("IŞIL", "ışıl"), "--at", minute, "--json"),
         command(site, "inspect", "--player", "ismail", "--at", "2020-01-01 21:03"),

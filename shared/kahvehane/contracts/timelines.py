@@ -43,7 +43,7 @@ class TimelineEntry(Struct, frozen=True, omit_defaults=True):
     """From the command's arrival at the gateway until its answer, if that took 100 ms or more."""
 
 
-class TimeSpent(Struct, frozen=True, omit_defaults=True):
+class TimeSpent(Struct, frozen=True):
     """A stretch of wall time, in parts that add up to it."""
 
     thinking_ms: int = 0

@@ -10,6 +10,8 @@ from kahvehane.contracts.timelines import SocketEvent, Step, TimeSpent
 from kahvehane.log.commit import Commit
 from kahvehane.table.state import Table
 
+_ARRIVAL_IS_KNOWN_WITHIN = 250  # it is worked out from the answer, and on another machine than the commit's
+
 Delay = tuple[int, SocketEvent]
 """A seat, and the event that says how long one of its commands waited."""
 
@@ -39,7 +41,7 @@ def _lateness(table: Table, ending: Commit | None) -> int:
 def with_delays(steps: Sequence[Step], delays: Iterable[Delay]) -> list[Step]:
     """A commit has its time before it is stored, so a slow append falls in the step that it begins.
 
-    A command that is sent during another seat's turn holds that turn up only if it ends it.
+    A command that is sent during another seat's turn holds it up only if it begins or ends it.
     """
     waits: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     for seat, event in delays:
@@ -47,7 +49,9 @@ def with_delays(steps: Sequence[Step], delays: Iterable[Delay]) -> list[Step]:
         first = bisect_right(steps, arrived, key=lambda step: step.until)
         last = bisect_left(steps, event.at, key=lambda step: step.since) - 1
         for place in range(first, last + 1):
-            if first < last or steps[place].seat in (None, seat):
+            step = steps[place]
+            began_it = arrived <= step.since + _ARRIVAL_IS_KNOWN_WITHIN
+            if began_it or first < last or step.seat in (None, seat):
                 waits[place].append((arrived, event.at))
     return [_delayed(step, waits[place]) if place in waits else step for place, step in enumerate(steps)]
 

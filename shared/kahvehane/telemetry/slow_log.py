@@ -14,7 +14,7 @@ from kahvehane.telemetry.stopwatch import Stopwatch
 BURST = 100
 _LINES_A_SECOND = 0.25
 _COUNT_LEFT_OUT_FOR = 10
-_WAIT_FOR_BREAKDOWNS = 0.1  # a move's commit reaches the gateway before its referee is done
+_WAIT_FOR_BREAKDOWNS = 0.25  # a move's commit reaches the gateway before its referee is done
 
 log = structlog.get_logger()
 
