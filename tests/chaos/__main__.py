@@ -4,7 +4,7 @@ import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from kahvehane.client import Client
 from kahvehane_ops.local_servers.programs import NATS, POSTGRES, provide
 from tests.chaos.checker import violations
 from tests.chaos.cluster import Cluster, libfaketime
-from tests.chaos.faults import Saboteur, schedule
+from tests.chaos.faults import BEFORE_POWER_CUTS, Saboteur, schedule
 from tests.chaos.history import History
 from tests.chaos.network import isolate
 from tests.chaos.players import KINDS, Party
@@ -59,7 +59,7 @@ async def play_through_faults(site, tables, count, seed):
                 await asyncio.wait_for(party.seated.wait(), 30)
         holding = asyncio.create_task(keep_holding(site.url, over))
         saboteur = Saboteur(site, chance)
-        for group in schedule(chance, count):
+        for group in schedule(chance, count, site.can_cut_power):
             struck = await saboteur.strike(group)
             # Or the next fault would lengthen a wait, and this one would be blamed for it.
             await eventually(partial(history.has_answered_all_before, struck[0].healed), WIND_DOWN_SECONDS)
@@ -117,7 +117,8 @@ async def run_and_check(cluster, tables, count, seed):
         audit = await asyncio.to_thread(kahvehane, "audit", env=cluster.environment(), text=True)
         async with cluster.schema("archive") as archive:
             [(archived,)] = await archive.rows("SELECT count(*) FROM tables")
-        print(f"{archived} tables were archived meanwhile")
+            [(results,)] = await archive.rows("SELECT count(*) FROM result_entries")
+        print(f"{archived} tables and {results} results were archived meanwhile")
     return history, faults, found, audit
 
 
@@ -136,7 +137,11 @@ def main(tables, count, seed, keep):
     with tempfile.TemporaryDirectory() as folder:
         (keep or Path(folder)).mkdir(exist_ok=True)
         cluster = Cluster((keep or Path(folder)) / "data", **SETTINGS)
-        history, faults, found, audit = uvloop.run(run_and_check(cluster, tables, count, seed))
+        has_power_cuts = count > BEFORE_POWER_CUTS
+        with cluster.own_disks() if has_power_cuts else nullcontext():
+            if has_power_cuts and not cluster.can_cut_power:
+                print("This run has no power cuts: they need root, mkfs.ext4 and loop devices.")
+            history, faults, found, audit = uvloop.run(run_and_check(cluster, tables, count, seed))
     found += [("error", f"{times} × {error}") for error, times in Counter(history.errors).items()]
     found += [("audit", audit.stdout + audit.stderr)] if audit.returncode else []
     report_recovery(history, faults)

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,7 @@ from kahvehane_ops.local_servers.supervisor import ChildProcess, Supervisor, rep
 from kahvehane_ops.parts.marking import provide_site
 from tests.chaos.network import Host
 from tests.support import apt
+from tests.support.power import Disk, Disks, cut_power
 from tests.support.site import KAHVEHANE, Site
 from tests.support.waiting import eventually
 
@@ -44,14 +45,15 @@ def libfaketime():
     return next(CACHE.glob("**/libfaketime.so.1"))
 
 
-class _MovingPostgres(Supervisor):
-    """Starts the private PostgreSQL on its host, and with its wall clock."""
+class _HostSupervisor(Supervisor):
+    """Starts PostgreSQL on its host and with its wall clock, and can leave a server switched off."""
 
     def __init__(self, folder, host, wall_clock):
         super().__init__(folder)
         self._data = folder.path / "postgres/data"
         self._host = host
         self._wall_clock = wall_clock
+        self._supervised = {}
 
     def supervise(self, child):
         if child.name == "postgres":
@@ -61,7 +63,31 @@ class _MovingPostgres(Supervisor):
             command = [*self._host.enter, *user, *self._wall_clock, *child.command]
             command += [f"--listen_addresses={self._host.address}", "--max_connections=200"]
             child = replace(child, command=command, user={})
+        self._keep_running(child)
+
+    def _keep_running(self, child):
         super().supervise(child)
+        self._supervised[child.name] = child, self._tasks[-1]
+
+    def release(self, name):
+        """Returns its process, which is not started again until `resume`."""
+        child, keeper = self._supervised[name]
+        keeper.cancel()
+        for descriptor in child.descriptors:  # PostgreSQL's open folder would keep its disk mounted
+            _reopen(descriptor, os.devnull)
+        return self._running[name]
+
+    def resume(self, name):
+        child, _ = self._supervised[name]
+        for descriptor in child.descriptors:
+            _reopen(descriptor, self._data.parent)
+        self._keep_running(child)
+
+
+def _reopen(descriptor, path):
+    opened = os.open(path, os.O_RDONLY)
+    os.dup2(opened, descriptor, inheritable=False)
+    os.close(opened)
 
 
 class Cluster(Site):
@@ -76,6 +102,32 @@ class Cluster(Site):
         self.health = {name: f"http://{self.hosts[name].address}:8222/healthz" for name in NODES}
         self._settings = settings
         self._clocks = data.parent / "clocks"
+        self._disks = {}
+
+    @contextmanager
+    def own_disks(self):
+        """Each server gets a disk whose power can be cut, if this machine lets us mount one."""
+        self.data.mkdir(mode=0o700)
+        with ExitStack() as stack:
+            for name in (*NODES, "postgres"):
+                parent = self.data.parent.absolute() / "disks" / name
+                parent.mkdir(parents=True)
+                disk = self._disks[name] = stack.enter_context(Disk(parent))
+                (self.data / name).symlink_to(disk.folder)
+            yield
+
+    @property
+    def can_cut_power(self):
+        return bool(self._disks) and all(disk.is_image for disk in self._disks.values())
+
+    @asynccontextmanager
+    async def without_power(self, names):
+        """These hosts lose whatever they had not synced, and start again when the block ends."""
+        processes = [self._supervisor.release(name) for name in names]
+        await asyncio.to_thread(cut_power, Disks(self._disks[name] for name in names), *processes)
+        yield
+        for name in names:
+            self._supervisor.resume(name)
 
     @asynccontextmanager
     async def running(self):
@@ -83,7 +135,8 @@ class Cluster(Site):
         self._clocks.mkdir()
         self._clocks.parent.chmod(0o755)  # PostgreSQL may be another user
         shutil.copy(libfaketime(), self._clocks / "libfaketime.so")
-        supervisor = _MovingPostgres(folder, self.hosts["postgres"], self._wall_clock_of("postgres"))
+        supervisor = _HostSupervisor(folder, self.hosts["postgres"], self._wall_clock_of("postgres"))
+        self._supervisor = supervisor
         try:
             self._start_nats(folder, supervisor)
             database_url = await start_postgres(folder, supervisor)
@@ -101,7 +154,8 @@ class Cluster(Site):
             await eventually(self.is_whole, 240)
             await self._require_clocks_to_jump()
             archiving = [KAHVEHANE, "archive", "--repeat"]
-            supervisor.supervise(ChildProcess("archiver", archiving, self.environment()))
+            for name in ("archiver", "archiver-2"):
+                supervisor.supervise(ChildProcess(name, archiving, self.environment()))
             yield self
         finally:
             await supervisor.stop(

@@ -1,4 +1,4 @@
-"""A seeded schedule of faults, on the processes, network and clocks of a cluster that this run started."""
+"""A seeded schedule of faults, on the processes, network, clocks and power of this run's own cluster."""
 
 import asyncio
 import os
@@ -19,7 +19,7 @@ from tests.support.waiting import eventually
 ON_PROCESSES = [
     (way, victim)
     for way in ("kill", "pause", "restart")
-    for victim in (*installed.service_names(), *["nats"] * 2, "postgres")
+    for victim in (*installed.service_names(), *["nats"] * 2, "postgres", "archiver")
 ]
 OTHERS = [
     ("isolate", "nats"),
@@ -33,7 +33,8 @@ OTHERS = [
     ("read-only", "postgres"),
     ("silence", "postgres"),
 ]
-# A short run has one of each kind.
+POWER_CUTS = [("power cut", "nats"), ("power cut", "all of nats"), ("power cut", "postgres")]
+# A short run has one of each kind. Power cuts come next.
 FIRST = [
     [("kill", "nats")],
     [("kill", "postgres"), ("clock jump", "services")],
@@ -45,6 +46,7 @@ FIRST = [
     [("split", "nats"), ("silence", "postgres")],
     [("cut off", "services"), ("restart", "dice")],
 ]
+BEFORE_POWER_CUTS = sum(map(len, FIRST))
 LONGEST = {
     ("pause", "nats"): 8,
     ("pause", "postgres"): 4,
@@ -69,17 +71,27 @@ class Fault(NamedTuple):
     healed: float
 
 
-def schedule(chance, count):
+def schedule(chance, count, can_cut_power):
     """Groups of one fault, or two at once. Each kind comes before any is repeated."""
-    groups = list(FIRST)
+    power_cuts = POWER_CUTS if can_cut_power else []
+    groups = [*FIRST, *([each] for each in power_cuts)]
     while sum(map(len, groups)) < count:
-        deck = [*ON_PROCESSES, *OTHERS * 3]
+        deck = [*ON_PROCESSES, *OTHERS * 3, *power_cuts * 3]
         for fault in chance.sample(deck, len(deck)):
-            is_partner = len(groups[-1]) == 1 and groups[-1][0][0] != fault[0] and chance.random() < IN_PAIRS
+            is_partner = (
+                len(groups[-1]) == 1 and _can_pair(groups[-1][0], fault) and chance.random() < IN_PAIRS
+            )
             groups = [*groups[:-1], [*groups[-1], fault]] if is_partner else [*groups, [fault]]
     while sum(map(len, groups[:-1])) >= count:
         groups.pop()
     return groups
+
+
+def _can_pair(one, other):
+    """Nothing else can be done to a server that has no power."""
+    ways, victims = zip(one, other, strict=True)
+    is_same_server = victims[0].removeprefix("all of ") == victims[1].removeprefix("all of ")
+    return ways[0] != ways[1] and not ("power cut" in ways and is_same_server)
 
 
 class Saboteur:
@@ -112,6 +124,10 @@ class Saboteur:
         async with AsyncExitStack() as undoing:
             if way in ("kill", "pause", "restart"):
                 self._signal(way, leader if victim == "nats" else self._replica_of(victim), undoing)
+            elif way == "power cut":
+                hosts = {"nats": [leader], "all of nats": NODES, "postgres": [victim]}[victim]
+                await undoing.enter_async_context(self._cluster.without_power(hosts))
+                self._ended += hosts
             elif way == "clock jump":
                 host = victim if victim == "postgres" else self._chance.choice(SETS)
                 self._cluster.set_wall_clock(host, self._chance.choice((-JUMP_SECONDS, JUMP_SECONDS)))

@@ -33,8 +33,8 @@ async def what_is_stored(site):
             async for batch in TableLog(bus, archive).everything({}):
                 for commit in (read_commit(each.data) for each in batch):
                     logs[commit.table].append(commit)
-        while len(results) < length:
-            results += (await ResultLog(bus).after(len(results), length)).values()
+            while len(results) < length:
+                results += (await ResultLog(bus, archive).after(len(results), length)).values()
         counted = await store.rows("SELECT player, game, wins + losses FROM standings WHERE game = 'tavla'")
     return logs, results, {(player, game): matches for player, game, matches in counted}
 

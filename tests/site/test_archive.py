@@ -32,6 +32,7 @@ from tests.support.archiving import (
     archive_now,
     command,
     in_jetstream,
+    rows,
     stored_commits,
     whole_log,
 )
@@ -118,7 +119,10 @@ async def test_a_table_reads_the_same_from_the_archive_and_one_in_play_stays(sit
         await seat.send(ResignMatch())  # or it would end by itself, in the middle of a later test
     files = list((site.data / "archive").rglob("*.xz"))
     assert moved["bytes"] in [file.stat().st_size for file in files]
-    lines = [json.loads(line) for file in files for line in lzma.decompress(file.read_bytes()).splitlines()]
+    of_tables = (site.data / "archive/tables").rglob("*.xz")
+    lines = [
+        json.loads(line) for file in of_tables for line in lzma.decompress(file.read_bytes()).splitlines()
+    ]
     assert {(each["table"], each["snapshot"]) for each in lines} == {(tavla, None), (okey, None)}
 
     await command(site, "backup", tmp_path / "site.zip")
@@ -201,7 +205,7 @@ async def test_an_archiver_that_is_killed_at_any_step_loses_nothing(site, member
         assert (await stored_commits(site), tables & await in_jetstream(site)) == (before, set()), step
         if not was_killed:
             break
-    assert step == 6  # writing, reading back, indexing, and two purges
+    assert step == 8  # writing, reading back, indexing and two purges; writing and reading back the results
 
 
 async def test_audit_names_a_damaged_and_a_missing_file_and_rebuild_finds_a_lost_index(site, members):
@@ -279,7 +283,7 @@ async def test_a_stream_of_the_first_release_is_made_purgeable_whatever_step_is_
                 await bus.jetstream.publish(f"table.2.{n}", b"%d" % n)
 
             was_killed = await killed_at(step, site, "provision")
-            await make_purgeable(bus, 2)
+            await make_purgeable(bus, "TABLES_2", "table.2.>")
 
             info = await bus.jetstream.stream_info("TABLES_2")
             assert (info.config.deny_purge, info.config.deny_delete, info.config.subjects[:1]) == (
@@ -319,11 +323,13 @@ async def test_a_site_archives_by_itself_to_s3_and_serves_from_it(tmp_path, monk
                 played = await ended_table(own, client)
 
                 async def has_left():
-                    return played.table.id not in await in_jetstream(own)
+                    has_result = await rows(own, "archive", "TABLE result_entries")
+                    return has_result and played.table.id not in await in_jetstream(own)
 
                 await eventually(has_left, 60)
 
                 record = json.loads(await client.record(played.table.id))
                 assert record | {"signature": None} == played.record() | {"signature": None}
             assert (await command(own, "audit")).stdout.endswith("Findings: none.\n")
-            assert (len(await Store(url).names()), (own.data / "archive").exists()) == (1, False)
+            folders = [name.partition("/")[0] for name in await Store(url).names()]
+            assert (folders, (own.data / "archive").exists()) == (["results", "tables"], False)

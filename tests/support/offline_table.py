@@ -30,12 +30,12 @@ DAWN = 1_700_000_000_000
 
 
 class OfflineTable:
-    def __init__(self, game=TAVLA, seed=0, players=None, start=0, **options):
+    def __init__(self, game=TAVLA, seed=0, players=None, start=0, shard=0, **options):
         self.game, self.commits, self.now = game, [], Moment(start)
         self.random = random.Random(seed)
         self._seed = self.random.randbytes(32)
         setup = under_newest_rules(game, game.setup(options, game.settings_type(), None))
-        table = str(TableId.new(0, game.name, setup.kind, self.random.randbytes(12)))
+        table = str(TableId.new(shard, game.name, setup.kind, self.random.randbytes(12)))
         players = players or [f"{n:020}" for n in range(setup.seats)]
         draft = Draft.opening(
             game, Opened(table, setup, commitment(self._seed), "key", (), start + 900_000), self.now

@@ -153,6 +153,7 @@ PERSONAL = {
 NOT_PERSONAL = {
     "archive.files": "name shard is_checked",
     "archive.forgotten": "table_id",
+    "archive.result_entries": "sequence subject data",
     "archive.tables": "table_id file start length unpurged_until",
     "bots.reviews": "table_id asked_at touched_at turns done body tries has_shares",
     "clock.tournament_wakeups": "tournament version due clock set_at",

@@ -11,7 +11,7 @@ import signal
 import struct
 import subprocess
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _IMAGE_BYTES = 4 << 30  # sparse
@@ -77,6 +77,20 @@ class Disk:
             and backing.exists()
             and backing.read_text().strip() == str(self._image)
         )
+
+
+class Disks:
+    """Several, which lose their power together."""
+
+    def __init__(self, disks):
+        self._disks = list(disks)
+
+    @contextmanager
+    def switched_off(self):
+        with ExitStack() as stack:
+            for disk in self._disks:
+                stack.enter_context(disk.switched_off())
+            yield
 
 
 def cut_power(disk, *processes):

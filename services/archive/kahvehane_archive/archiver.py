@@ -2,12 +2,12 @@
 
 The steps are: write a file, read it back, index it, purge its tables, and note the purge. After each of them
 every commit can still be read, and a later run takes up whatever a killed one left.
+Any number of archivers may run. Each works on one shard at a time, under its lease.
 """
 
 import asyncio
+import random
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -15,23 +15,24 @@ from kahvehane.config import installed
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.endings import counted_from_one, ends_as, joined
 from kahvehane.log.fold import replay
-from kahvehane.log.pull import scan
 from kahvehane.log.purging import purge, tables_in
 from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_of
 from kahvehane.log.snapshot import is_of_another_version, read_snapshot
-from kahvehane.log.streams import commits_of, read_last, stream_of, table_at
+from kahvehane.log.streams import commits_of, read_last, stream_of
 from kahvehane.messaging.bus import Bus
 from kahvehane.messaging.outage import is_outage
 from kahvehane.table.ids import SPELLING, TableId
 from kahvehane_archive.consumers import ConsumerProgress
 from kahvehane_archive.files import DamagedFile, as_lines, name_for, pack, unpack
+from kahvehane_archive.gathering import whole_tables
 from kahvehane_archive.index import add_file
+from kahvehane_archive.locks import Lease, attempts, lease_on, step, until_log_is_free
 from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.remnants import find_remnants
 
-FILE_BYTES = 32 * 1024 * 1024
-"""Before compression."""
 _ASKED_AT_ONCE = 5000
+_PURGED_IN_A_STEP = 100
 
 # `results` is a moment later than `seats`, and has the tables whose log has lost its ending.
 _ENDED = """
@@ -50,30 +51,53 @@ class Archived:
     bytes: int = 0
     left: dict[str, str] = field(default_factory=dict)
     """The tables that are old enough and cannot be archived, each with the reason."""
+    remnants: list[str] = field(default_factory=list)
+    """Archived tables that are back in JetStream, and must be mended."""
 
 
 class Archiver:
-    """One run. Its caller holds the archive's lock."""
+    """One run over the shards."""
 
     def __init__(self, bus: Bus, archive: ArchiveReader, last_commit_before: int) -> None:
         self.done = Archived()
         self._bus = bus
         self._archive = archive
+        self._results = ResultLog(bus, archive)
         self._cutoff = last_commit_before
         self._with_remnants: set[str] = set()
         """These are indexed and not purged, since what was derived from them must be mended first."""
 
-    async def run(self) -> None:
+    async def run(self, wait: bool = True) -> None:
+        """With `wait`, it comes back to a shard that another archiver has. Without, it leaves that out."""
         await self._require_the_same_store()
-        await self._purge_what_is_indexed()
-        for shard in await shards_of(self._bus):
-            by_kind: defaultdict[str, dict[str, int]] = defaultdict(dict)
-            consumers = await ConsumerProgress.of(self._bus, shard)
-            for table, sequence in (await self._due_in(shard, consumers.reached)).items():
+        shards = await shards_of(self._bus)
+        remaining = random.sample(shards, len(shards))  # so that a shard which fails hides no other for long
+        async for _ in attempts():
+            remaining = [shard for shard in remaining if not await self._try_shard(shard)]
+            if not (wait and remaining):
+                return
+
+    async def _try_shard(self, shard: int) -> bool:
+        async with lease_on(self._archive.index, f"shard {shard}") as lease:
+            if lease:
+                await self._archive_shard(shard, lease)
+            return lease is not None
+
+    async def _archive_shard(self, shard: int, lease: Lease) -> None:
+        await until_log_is_free(self._archive.index, lease)
+        await self._purge_what_is_indexed(shard, lease)
+        consumers = await ConsumerProgress.of(self._bus, shard)
+        tables = [each for each in await tables_in(self._bus, shard) if SPELLING.fullmatch(each)]
+        by_kind: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for first in range(0, len(tables), _ASKED_AT_ONCE):
+            await lease.renew()
+            some = tables[first : first + _ASKED_AT_ONCE]
+            self.done.remnants += await find_remnants(self._bus, self._archive, some)
+            for table, sequence in (await self._due_among(some, consumers.reached, lease)).items():
                 by_kind[TableId.parse(table).kind][table] = sequence
-            # Correspondence tables stay for weeks, and their commits need not be read for the others' sake.
-            for kind, heads in by_kind.items():
-                await self._archive_tables(shard, kind, heads, consumers)
+        # Correspondence tables stay for weeks, and their commits need not be read for the others' sake.
+        for kind, heads in by_kind.items():
+            await self._archive_tables(shard, kind, heads, consumers, lease)
 
     async def _require_the_same_store(self) -> None:
         """Or a mistaken setting would put files where the site does not look for them."""
@@ -87,55 +111,31 @@ class Archiver:
         if faults and len(faults) == len(known):
             raise DamagedFile(f"{faults[0]}; is that the site's archive_url?")
 
-    async def _due_in(self, shard: int, passed: int) -> dict[str, int]:
+    async def _due_among(self, tables: list[str], passed: int, lease: Lease) -> dict[str, int]:
         """Each with the sequence of its last commit."""
-        tables = [each for each in await tables_in(self._bus, shard) if SPELLING.fullmatch(each)]
         due = {}
-        for first in range(0, len(tables), _ASKED_AT_ONCE):
-            for table in await self._archive.index.column(
-                _ENDED, tables[first : first + _ASKED_AT_ONCE], self._cutoff
-            ):
-                stored = await read_last(self._bus, stream_of(shard), commits_of(TableId.parse(table)))
-                if stored and stored.seq <= passed and await ResultLog(self._bus).has(table):
-                    due[table] = stored.seq
+        for name in await self._archive.index.column(_ENDED, tables, self._cutoff):
+            await lease.renew()
+            table = TableId.parse(name)
+            stored = await read_last(self._bus, stream_of(table.shard), commits_of(table))
+            if stored and stored.seq <= passed:
+                due[name] = stored.seq
         return due
 
     async def _archive_tables(
-        self, shard: int, kind: str, heads: dict[str, int], consumers: ConsumerProgress
+        self, shard: int, kind: str, heads: dict[str, int], consumers: ConsumerProgress, lease: Lease
     ) -> None:
-        lines: dict[str, bytes] = {}
-        size = 0
-        async for table, stored in self._whole_tables(shard, kind, heads):
-            if obstacle := await consumers.obstacle(stored, heads[table]):
-                self.done.left[table] = obstacle
-            elif commits := await self._ready(table, stored):
-                lines[table] = as_lines(commits)
-                size += len(lines[table])
-            if size >= FILE_BYTES:
-                await self._store(shard, lines, heads)
-                lines = {}
-                size = 0
-        if lines:
-            await self._store(shard, lines, heads)
-        await self._purge_what_is_indexed()
-
-    async def _whole_tables(
-        self, shard: int, kind: str, heads: dict[str, int]
-    ) -> AsyncIterator[tuple[str, list[bytes]]]:
-        """One pass over the stream gives each table when its last commit has come."""
-        last = max(heads.values())
-        gathering = defaultdict(list)
-        async with aclosing(scan(self._bus, stream_of(shard), f"*.{shard}.*.{kind}.*")) as batches:
-            async for batch in batches:
-                for message in batch:
-                    table = table_at(message.subject)
-                    sequence = message.metadata.sequence.stream
-                    if sequence <= heads.get(table, 0):
-                        gathering[table].append(message.data)
-                    if sequence == heads.get(table):
-                        yield table, gathering.pop(table)
-                    if sequence >= last:
-                        return
+        async for tables in whole_tables(self._bus, shard, kind, heads, lease):
+            lines = {}
+            for table, stored in tables.items():
+                await lease.renew()
+                if obstacle := await consumers.obstacle(stored, heads[table]):
+                    self.done.left[table] = obstacle
+                elif commits := await self._ready(table, stored):
+                    lines[table] = as_lines(commits)
+            if lines:
+                await self._store(shard, lines, heads, lease)
+                await self._purge_what_is_indexed(shard, lease)
 
     async def _ready(self, table: str, stored: list[bytes]) -> list[Commit] | None:
         """Whatever is wrong with one table, the others go on."""
@@ -149,6 +149,9 @@ class Archiver:
 
     async def _checked(self, table: TableId, stored: list[Commit]) -> list[Commit] | None:
         """Only if its events give its snapshot again, since the snapshot is not kept."""
+        result = await self._results.of(str(table))
+        if not (result or await self._results.has(str(table))):
+            return None  # it is about to be published
         if await self._archive.among([str(table)]):
             archived = await self._archive.commits(table)
             commits = joined(archived, stored) if archived else []
@@ -159,10 +162,10 @@ class Archiver:
             commits = counted_from_one(stored)
             if len(commits) < len(stored):
                 self._with_remnants.add(str(table))
+                self.done.remnants.append(str(table))
         last = commits[-1] if commits else None
         if last and (last.at > self._cutoff or _awaits_reveal(last)):
             return None
-        result = await ResultLog(self._bus).of(str(table))
         if not (last and result and ends_as(commits, result)):
             raise ValueError("its commits do not lead from its opening to its result")
         game = installed.game(table.game)
@@ -172,21 +175,27 @@ class Archiver:
         self.done.turns += folded.table.turns
         return commits
 
-    async def _store(self, shard: int, lines: dict[str, bytes], heads: dict[str, int]) -> None:
+    async def _store(self, shard: int, lines: dict[str, bytes], heads: dict[str, int], lease: Lease) -> None:
         data, blocks = await asyncio.to_thread(pack, lines)
         name = name_for(shard, datetime.now(UTC), data)
         await self._archive.store.write(name, data)
         await asyncio.to_thread(_verify, name, await self._archive.store.read(name), lines)
         to_purge = {table: heads[table] for table in lines if table not in self._with_remnants}
-        await add_file(self._archive.index, name, blocks, to_purge)
+        async with step(self._archive.index, lease) as transaction:
+            await add_file(transaction, name, blocks, to_purge)
         self.done.tables += len(lines)
         self.done.bytes += len(data)
 
-    async def _purge_what_is_indexed(self) -> None:
+    async def _purge_what_is_indexed(self, shard: int, lease: Lease) -> None:
         unpurged = await self._archive.unpurged()
-        await purge(self._bus, unpurged)
-        statement = "UPDATE tables SET unpurged_until = NULL WHERE table_id = ANY(%s)"
-        await self._archive.index.rows(statement, list(unpurged))
+        tables = sorted((each for each in unpurged if each.startswith(f"{shard}-")), key=unpurged.__getitem__)
+        for first in range(0, len(tables), _PURGED_IN_A_STEP):
+            some = tables[first : first + _PURGED_IN_A_STEP]
+            async with step(self._archive.index, lease) as transaction:
+                await purge(self._bus, {table: unpurged[table] for table in some})
+                await transaction.rows(
+                    "UPDATE tables SET unpurged_until = NULL WHERE table_id = ANY(%s)", some
+                )
 
 
 def _awaits_reveal(commit: Commit) -> bool:

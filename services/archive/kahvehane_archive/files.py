@@ -18,7 +18,9 @@ from kahvehane.log.commit import Commit, read_commit
 
 BLOCK_BYTES = 256 * 1024
 """Before compression. Larger blocks save almost nothing, and make a replay's first load slower."""
-NAME = re.compile(r"tables/(?P<shard>\d+)/[\d-]+/\d+-(?P<sha256>[0-9a-f]{64})\.jsonl\.xz")
+TABLE_FILE = re.compile(r"tables/(?P<shard>\d+)/[\d-]+/\d+-[0-9a-f]{64}\.jsonl\.xz")
+RESULT_FILE = re.compile(r"results/(?P<first>\d+)-(?P<last>\d+)-[0-9a-f]{64}\.jsonl\.xz")
+NAME = re.compile(f"{TABLE_FILE.pattern}|{RESULT_FILE.pattern}")
 _NO_SNAPSHOT = Raw(b"null")
 _READ_AT_ONCE = 64 * 1024
 

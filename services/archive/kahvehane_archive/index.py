@@ -10,10 +10,11 @@ from kahvehane.log.endings import counted_from_one, ends_as
 from kahvehane.log.results import ResultLog
 from kahvehane.log.tables import TableLog
 from kahvehane.messaging.bus import Bus
-from kahvehane.runtime.database import Database
+from kahvehane.runtime.database import Database, Transaction
 from kahvehane.table.ids import TableId
-from kahvehane_archive.files import NAME, Block, DamagedFile, unpack
+from kahvehane_archive.files import TABLE_FILE, Block, DamagedFile, unpack
 from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.result_index import adopt_results
 
 _ADD_TABLES = """
     INSERT INTO tables SELECT added->>0, %s, (added->>1)::integer, (added->>2)::integer, (added->>3)::bigint
@@ -22,14 +23,17 @@ _ADD_TABLES = """
         file = excluded.file, start = excluded.start, length = excluded.length,
         unpurged_until = excluded.unpurged_until
 """
+_IN_USE = "SELECT name FROM files WHERE EXISTS (SELECT FROM tables WHERE file = name)"
 _FORGET = "INSERT INTO forgotten SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING"
 
 log = structlog.get_logger()
 
 
-async def add_file(index: Database, name: str, blocks: Sequence[Block], sequences: Mapping[str, int]) -> None:
+async def add_file(
+    index: Database | Transaction, name: str, blocks: Sequence[Block], sequences: Mapping[str, int]
+) -> None:
     """`sequences` has each table that JetStream still holds, with its last archived commit's sequence."""
-    named = NAME.fullmatch(name)
+    named = TABLE_FILE.fullmatch(name)
     assert named
     rows = [
         (table, block.start, block.length, sequences.get(table)) for block in blocks for table in block.tables
@@ -48,10 +52,11 @@ async def forget(index: Database, tables: Sequence[str], file: str | None = None
 
 async def adopt_files(archive: ArchiveReader, bus: Bus) -> int:
     """Index the tables that only an unknown file holds, as after the loss of PostgreSQL. Returns how many."""
-    known = set(await archive.index.column("SELECT name FROM files"))
+    await adopt_results(archive, bus)  # first, since a table is adopted only if it ends as its result says
+    known = set(await archive.index.column(_IN_USE))
     adopted = 0
     for name in reversed(await archive.store.names()):
-        if name in known:
+        if name in known or not TABLE_FILE.fullmatch(name):
             continue
         try:
             blocks = list(unpack(name, await archive.store.read(name)))
@@ -68,12 +73,12 @@ async def adopt_files(archive: ArchiveReader, bus: Bus) -> int:
     return adopted
 
 
-async def is_whole_in_jetstream(bus: Bus, table: str) -> bool:
+async def is_whole_in_jetstream(bus: Bus, archive: ArchiveReader, table: str) -> bool:
     """For a table that has ended."""
     stored = TableLog(bus)
     table_id = TableId.parse(table)
     try:
-        if not (await stored.has_opening(table_id) and (result := await ResultLog(bus).of(table))):
+        if not (await stored.has_opening(table_id) and (result := await ResultLog(bus, archive).of(table))):
             return False
         return ends_as(counted_from_one([commit async for commit in stored.history(table_id)]), result)
     except DecodeError:
@@ -85,5 +90,9 @@ async def _is_lost(archive: ArchiveReader, bus: Bus, commits: list[Commit]) -> b
     table = commits[0].table
     if await archive.index.rows("SELECT 1 FROM tables WHERE table_id = %s", table):
         return False
-    result = await ResultLog(bus).of(table)
-    return result is not None and ends_as(commits, result) and not await is_whole_in_jetstream(bus, table)
+    result = await ResultLog(bus, archive).of(table)
+    return (
+        result is not None
+        and ends_as(commits, result)
+        and not await is_whole_in_jetstream(bus, archive, table)
+    )

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kahvehane.config import installed
+from kahvehane.log.archived_results import ArchivedEntry
 from kahvehane.log.commit import Commit, NewerFormat
 from kahvehane.log.fold import with_snapshots
+from kahvehane.log.results import READ_AT_ONCE
 from kahvehane.runtime.database import Database
 from kahvehane.table.ids import TableId
 from kahvehane_archive.files import DamagedFile, unpack
@@ -24,6 +26,8 @@ _AMONG = """
     UNION ALL SELECT table_id FROM forgotten WHERE table_id = ANY(%(tables)s)
 """
 _UNPURGED = "SELECT table_id, unpurged_until FROM tables WHERE unpurged_until IS NOT NULL"
+_RESULT = "SELECT data FROM result_entries WHERE subject = %s ORDER BY sequence LIMIT 1"
+_RESULTS = "SELECT * FROM result_entries WHERE sequence > %s ORDER BY sequence LIMIT %s"
 
 
 def _stop(fault: DamagedFile) -> None:
@@ -81,6 +85,13 @@ class ArchiveReader:
                     await asyncio.sleep(0)
             except DamagedFile as fault:
                 self._on_damage(fault)
+
+    async def result_on(self, subject: str) -> bytes | None:
+        return next(iter(await self.index.column(_RESULT, subject)), None)
+
+    async def results_after(self, position: int) -> list[ArchivedEntry]:
+        entries = await self.index.objects(ArchivedEntry, _RESULTS, position, READ_AT_ONCE)
+        return [each for expected, each in enumerate(entries, position + 1) if each.sequence == expected]
 
     async def is_empty(self) -> bool:
         return not await self.index.rows("SELECT 1 FROM files LIMIT 1")

@@ -1,5 +1,6 @@
 """Finding what a crash of NATS has brought back of archived tables, and what earlier releases made of it."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import chain
 
@@ -33,9 +34,11 @@ async def tables_in_jetstream(bus: Bus) -> list[str]:
     return [table for table in chain(*shards) if SPELLING.fullmatch(table)]
 
 
-async def find_remnants(bus: Bus, archive: ArchiveReader) -> dict[str, int]:
+async def find_remnants(
+    bus: Bus, archive: ArchiveReader, among: Collection[str] | None = None
+) -> dict[str, int]:
     """The tables that were purged and are back, each with the last sequence to purge again."""
-    archived = await archive.among(await tables_in_jetstream(bus))
+    archived = await archive.among(await tables_in_jetstream(bus) if among is None else among)
     remnants = {}
     for table in sorted(archived - (await archive.unpurged()).keys()):
         with suppress(DamagedFile, NewerFormat):  # whatever JetStream holds of it had better stay
@@ -58,17 +61,19 @@ async def _end_of_remnant(bus: Bus, archive: ArchiveReader, table: TableId) -> i
     return end
 
 
-async def find_unindexed_remnants(bus: Bus, archive: ArchiveReader) -> list[str]:
+async def find_unindexed_remnants(
+    bus: Bus, archive: ArchiveReader, among: Collection[str] | None = None
+) -> list[str]:
     """Tables that the index lacks, and whose last commit contradicts their result.
 
     They are never archived unless they are mended, so only those that ended longest ago are looked at.
     """
-    tables = set(await tables_in_jetstream(bus))
+    tables = set(await tables_in_jetstream(bus) if among is None else among)
     unindexed = list(tables - await archive.among(tables))
     found = []
     for name in await archive.index.column(_OLDEST_ENDED, unindexed, _OLDEST_LOOKED_AT):
         table = TableId.parse(name)
-        result = await ResultLog(bus).of(name)
+        result = await ResultLog(bus, archive).of(name)
         stored = await read_last(bus, stream_of(table.shard), commits_of(table))
         with suppress(DecodeError, NewerFormat):
             if result and stored and contradicts(read_commit(stored.data), result):
@@ -83,9 +88,11 @@ async def find_archived_twice(archive: ArchiveReader) -> list[str]:
 
 async def index_first_endings(bus: Bus, archive: ArchiveReader, tables: list[str]) -> set[str]:
     """Point each at the file in which it ends as its result says. Returns those that have such a file."""
-    results = {table: result for table in tables if (result := await ResultLog(bus).of(table))}
+    results = {table: result for table in tables if (result := await ResultLog(bus, archive).of(table))}
     found: set[str] = set()
-    for name in await archive.index.column("SELECT name FROM files ORDER BY name DESC"):
+    for name in await archive.index.column(
+        "SELECT name FROM files WHERE shard IS NOT NULL ORDER BY name DESC"
+    ):
         if found == results.keys():
             break
         with suppress(DamagedFile):  # `audit` names it

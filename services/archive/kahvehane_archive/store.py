@@ -52,9 +52,13 @@ class Store:
 
     async def names(self) -> list[str]:
         """Of every archive file, the oldest of a shard first."""
-        with self._errors("tables"):
-            listed = await self._objects.list(self._path("tables")).collect_async()
-        return sorted(named[0] for each in listed if (named := NAME.search(each["path"])))
+        paths = []
+        for folder in ("results", "tables"):
+            with self._errors(folder):
+                paths += [
+                    each["path"] for each in await self._objects.list(self._path(folder)).collect_async()
+                ]
+        return sorted(named[0] for path in paths if (named := NAME.search(path)))
 
     def _path(self, name: str) -> str:
         return str(self._folder / name) if self._folder else name

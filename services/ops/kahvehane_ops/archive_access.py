@@ -1,27 +1,40 @@
 """Opening the archive for an operator's command, under its lock."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import count
-
-import click
 
 from kahvehane.config.settings import Settings
 from kahvehane.runtime.database import database, migrations_of
+from kahvehane_archive.locks import (
+    LEASE_SECONDS,
+    STEP,
+    WHOLE_LOG,
+    Lease,
+    attempts,
+    end_when_idle_for,
+    is_free,
+    try_lock,
+)
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_ops.parts.in_archive import foreign_archive, mark_archive, sites_of
 from kahvehane_ops.parts.in_database import connected, holding_locks, identity_in_database
 from kahvehane_ops.parts.problems import refuse
 
-_LOCK = "hashtext('the archive')"
-
 
 @asynccontextmanager
 async def archive_of(settings: Settings, to_change: bool = False) -> AsyncIterator[ArchiveReader]:
     """Commands that read the whole log may run side by side, and nothing moves to the archive meanwhile."""
+    async with (
+        archive_lock(settings.database_url, to_change),
+        unlocked_archive(settings, to_change) as archive,
+    ):
+        yield archive
+
+
+@asynccontextmanager
+async def unlocked_archive(settings: Settings, to_change: bool) -> AsyncIterator[ArchiveReader]:
     url = settings.database_url
-    async with archive_lock(url, to_change), database(url, "archive", migrations_of("archive")) as index:
+    async with database(url, "archive", migrations_of("archive")) as index:
         archive = ArchiveReader(index, settings.archive_url)
         if to_change and settings.archive_url:
             await _claim_store(url, archive)
@@ -40,13 +53,13 @@ async def _claim_store(url: str, archive: ArchiveReader) -> None:
 
 
 @asynccontextmanager
-async def archive_lock(url: str, to_change: bool) -> AsyncIterator[None]:
-    locking = f"SELECT pg_try_advisory_xact_lock{'' if to_change else '_shared'}({_LOCK})"
+async def archive_lock(url: str, to_change: bool, expires: bool = False) -> AsyncIterator[Lease]:
+    """Only one that `expires` needs to be renewed."""
     async with holding_locks(url) as connection:
-        for tries in count():
-            if await connection.column(locking) == [True]:
+        if expires:
+            await end_when_idle_for(connection.raw, LEASE_SECONDS)
+        async for _ in attempts():
+            is_held = await try_lock(connection.raw, WHOLE_LOG, shared=not to_change)
+            if is_held and await is_free(connection.raw, STEP):
                 break
-            if tries == 10:
-                click.echo("Waiting for another command to finish with the log", err=True)
-            await asyncio.sleep(0.2)
-        yield
+        yield Lease(connection.raw)

@@ -10,7 +10,9 @@ from kahvehane.config.settings import Settings
 from kahvehane.contracts.health import probe_of
 from kahvehane.log.provision import accept_deltas
 from kahvehane.log.remaking import make_purgeable, needs_remaking
+from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.shards import shards_among, stream_names
+from kahvehane.log.streams import RESULT_STREAM, checkpoints_in, stream_of
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.remnants import find_archived_twice, find_remnants
@@ -18,15 +20,16 @@ from kahvehane_ops.archive_access import archive_lock, archive_of
 from kahvehane_ops.instance import Instance
 
 
-async def finish_streams(bus: Bus, settings: Settings) -> list[int]:
-    """Bring an earlier release's streams up to date. Returns the shards that had to be made again."""
+async def finish_streams(bus: Bus, settings: Settings) -> list[str]:
+    """Bring an earlier release's streams up to date. Returns those that had to be made again."""
     shards = sorted(shards_among(await stream_names(bus)))
-    old = [shard for shard in shards if await needs_remaking(bus, shard)]
+    subjects = {stream_of(shard): checkpoints_in(shard) for shard in shards} | {RESULT_STREAM: EVERY_RESULT}
+    old = [stream for stream in subjects if await needs_remaking(bus, stream)]
     if old:
         await _require_no_referee_to_mislead(bus)
         async with archive_lock(settings.database_url, to_change=True):
-            for shard in old:
-                await make_purgeable(bus, shard)
+            for stream in old:
+                await make_purgeable(bus, stream, subjects[stream])
     for shard in shards:
         await accept_deltas(bus, shard)
     return old
@@ -37,7 +40,7 @@ async def _require_no_referee_to_mislead(bus: Bus) -> None:
     probes = (bus.request(probe_of(game).subject, b"{}") for game in installed.game_names())
     if any(isinstance(answer, bytes) for answer in await asyncio.gather(*probes, return_exceptions=True)):
         raise click.ClickException(
-            "the streams of the first release must be made again, and good moves would be "
+            "the streams of an earlier release must be made again, and good moves would be "
             "refused meanwhile; stop the referees, and run this again"
         )
 

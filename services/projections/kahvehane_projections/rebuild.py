@@ -30,7 +30,7 @@ class ShadowProjections:
         self.read: dict[int, int] = {}
         self.commits = 0
         self.failed = 0
-        self.ledger = Ledger(store, bus)
+        self.ledger = Ledger(store, bus, archive)
         self._log = TableLog(bus, archive)
         self._bus = bus
         self._follow = chain_handlers(

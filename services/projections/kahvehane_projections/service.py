@@ -3,6 +3,7 @@ from pathlib import Path
 
 from kahvehane.config.lifetimes import PRUNE_EVERY
 from kahvehane.contracts import fairness, portal, rewards, rooms, table_lists, timelines
+from kahvehane.log.archived_results import ARCHIVED_RESULT, ARCHIVED_RESULTS_AFTER
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.runtime.database import database_of
@@ -40,6 +41,8 @@ async def main() -> None:
         archive = ArchiveReader(await database_of(service, 2, schema="archive"), service.settings.archive_url)
         await service.serve(ARCHIVED_HEAD, lambda table: archive.head(TableId.parse(table)))
         await service.serve(ARCHIVED_AMONG, archive.among)
+        await service.serve(ARCHIVED_RESULT, archive.result_on)
+        await service.serve(ARCHIVED_RESULTS_AFTER, archive.results_after)
         keys = read_keys(Path(service.settings.required("signing_key_file")), "signing")
         records = Records(database, bus, keys, archive)
         dice = DiceCount(database, bus, archive)
@@ -58,14 +61,15 @@ async def main() -> None:
         await service.serve(rewards.RANKING, boards.ranking)
         await service.serve(fairness.RECORDED_TABLES, queries.recorded_tables)
         await service.serve(rewards.WINS, partial(wins_of, database, bus))
-        await service.serve(rewards.ANNUL, Annulments(database, bus).annul_some)
+        await service.serve(rewards.ANNUL, Annulments(database, bus, archive).annul_some)
         await service.serve(timelines.TIMELINE, partial(read_end_of_timeline, bus, archive))
         await service.serve(portal.FEED_ENTRIES, partial(entries_after, database))
         await service.serve(portal.USAGE, partial(usage_since, database, service.settings.timezone))
         await service.serve(portal.DAYS_PLAYED, partial(days_played, database))
-        publisher = ResultPublisher(bus, service.settings)
+        publisher = ResultPublisher(bus, service.settings, archive)
         announce = partial(announce_tables, bus)
         await service.consume(tables.follow, announce, publisher.follow, dice.follow, deltas=True)
         service.every(PRUNE_EVERY, dice.prune)
         service.every(COUNT_EVERY, lambda: update_gauges(database))
-        await service.follow(Ledger(database, bus).catch_up, after=EVERY_RESULT, at_least_every=5, rest=0.5)
+        ledger = Ledger(database, bus, archive)
+        await service.follow(ledger.catch_up, after=EVERY_RESULT, at_least_every=5, rest=0.5)

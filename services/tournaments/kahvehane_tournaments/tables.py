@@ -67,6 +67,7 @@ class TournamentTables:
             invited=players,
             paired=True,
             friendly=terms.friendly,
+            may_be_old=True,
             listed=terms.listed,
             tournament=tournament.id,
         )

@@ -30,6 +30,8 @@ class Open(Struct, frozen=True):
     tournament: str = ""
     patient: bool = False
     room: str = ""
+    may_be_old: bool = False
+    """Its id may be that of a table which ended long ago, so it waits for the archive's index."""
 
 
 class ViewRequest(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from nats.js.api import RePublish, StoreCompression, StreamConfig
 
 from kahvehane.config.settings import BadSetting
-from kahvehane.log.shards import shards_among, stream_names
+from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import (
     BEAT_STREAM,
     BEAT_SUBJECT,
@@ -11,6 +11,7 @@ from kahvehane.log.streams import (
     CHAT_KEPT_SECONDS,
     CHAT_STREAM,
     RESULT_STREAM,
+    SNAPSHOT_PREFIX,
     TOURNAMENT_STREAM,
     checkpoints_in,
     deltas_in,
@@ -50,6 +51,19 @@ async def copies_kept(bus: Bus) -> int | None:
     return (await bus.jetstream.stream_info(stream_of(0))).config.num_replicas
 
 
+def _results_config() -> StreamConfig:
+    return StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True)
+
+
+async def restart_results(bus: Bus, first_sequence: int) -> None:
+    """Replace the results stream with an empty one."""
+    copies = await copies_kept(bus)
+    await bus.jetstream.delete_stream(RESULT_STREAM)
+    await bus.jetstream.add_stream(
+        _results_config(), num_replicas=copies, republish=_EVERYTHING_LIVE, first_seq=first_sequence
+    )
+
+
 async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
     """Make those that are missing, and return their names. One that exists is never changed.
 
@@ -66,7 +80,7 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
             )
             for n in range(shards)
         ),
-        StreamConfig(name=RESULT_STREAM, subjects=["result.>"], deny_delete=True, deny_purge=True),
+        _results_config(),
         StreamConfig(name=TOURNAMENT_STREAM, subjects=["tournament.>"], deny_delete=True, deny_purge=True),
         StreamConfig(
             name=CHAT_STREAM,
@@ -78,7 +92,7 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
         StreamConfig(name=BEAT_STREAM, subjects=[BEAT_SUBJECT], max_msgs=1),  # last: services wait for it
     ]
     existing = await stream_names(bus)
-    existing += map(stream_of, shards_among(existing))
+    existing += [name.removeprefix(SNAPSHOT_PREFIX) for name in existing]
     missing = {config.name: config for config in wanted if config.name and config.name not in existing}
     if missing:
         copies = await copies_kept(bus) or copies

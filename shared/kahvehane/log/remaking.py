@@ -1,7 +1,7 @@
 """Making a stream again, with the same messages, sequences and consumers, so that it can be purged.
 
-The first release's streams deny purges, and NATS lets no update take that back. So the stream is frozen, its
-snapshot is put in a second stream, and it is deleted and restored. Its tables' clocks stop meanwhile. Each
+Earlier releases made streams that deny purges, and NATS lets no update take that back. So the stream is
+frozen, its snapshot is put in a second stream, and it is deleted and restored. Clocks stop meanwhile. Each
 step can be told from what exists, so a later run finishes one that was killed.
 """
 
@@ -14,11 +14,9 @@ from kahvehane.log.shards import stream_names
 from kahvehane.log.streams import (
     SNAPSHOT_PREFIX,
     checked_answer,
-    checkpoints_in,
     read_last,
     read_next,
     stream_api,
-    stream_of,
     write_after,
 )
 from kahvehane.messaging.bus import Bus, Unavailable
@@ -26,22 +24,20 @@ from kahvehane.messaging.bus import Bus, Unavailable
 _TIMEOUT = 60
 
 
-async def needs_remaking(bus: Bus, shard: int) -> bool:
-    stream = stream_of(shard)
+async def needs_remaking(bus: Bus, stream: str) -> bool:
     is_under_way = SNAPSHOT_PREFIX + stream in await stream_names(bus)
     return is_under_way or bool((await stream_api(bus, f"INFO.{stream}"))["config"]["deny_purge"])
 
 
-async def make_purgeable(bus: Bus, shard: int) -> None:
-    """Only one process may call it at a time."""
-    if not await needs_remaking(bus, shard):
+async def make_purgeable(bus: Bus, stream: str, subjects: str) -> None:
+    """`subjects` is the pattern that the stream takes. Only one process may call it at a time."""
+    if not await needs_remaking(bus, stream):
         return
-    stream = stream_of(shard)
     holder = SNAPSHOT_PREFIX + stream
     existing = await stream_names(bus)
     config = (await stream_api(bus, f"INFO.{stream}"))["config"] if stream in existing else None
     if config and config["deny_purge"]:
-        frozen = config | {"subjects": [f"table.{shard}.frozen"]}
+        frozen = config | {"subjects": [subjects.replace(">", "frozen")]}
         await stream_api(bus, f"UPDATE.{stream}", frozen)
         if holder in existing:
             await stream_api(bus, f"DELETE.{holder}")
@@ -58,7 +54,7 @@ async def make_purgeable(bus: Bus, shard: int) -> None:
     if not await _is_whole(bus, stream, description):
         raise Unavailable(f"{stream} was not restored whole; {holder} still holds it")
     config = (await stream_api(bus, f"INFO.{stream}"))["config"]
-    await stream_api(bus, f"UPDATE.{stream}", config | {"subjects": [checkpoints_in(shard)]})
+    await stream_api(bus, f"UPDATE.{stream}", config | {"subjects": [subjects]})
     await stream_api(bus, f"DELETE.{holder}")
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol
 from msgspec import DecodeError, json
 
 from kahvehane.config.installed import CONSUMERS
+from kahvehane.log.archived_results import ResultArchive
 from kahvehane.log.commit import Commit, read_commit
 from kahvehane.log.endings import continues, contradicts, is_final, joined, offers_rematch
 from kahvehane.log.fold import replay
@@ -52,7 +53,7 @@ ARCHIVED_HEAD: Call[str, Commit | None] = Call(
 ARCHIVED_AMONG = Call("projections.archived_among", list[str], set[str], callers=CONSUMERS)
 
 
-class Archive(Protocol):
+class Archive(ResultArchive, Protocol):
     """Ended tables that have left JetStream. Their commits come with snapshots, as if they had not."""
 
     async def head(self, table: TableId) -> Commit | None: ...
@@ -84,6 +85,7 @@ class TableLog:
     def __init__(self, bus: Bus, archive: Archive | None = None) -> None:
         self._bus = bus
         self._archive = archive
+        self._results = ResultLog(bus, archive)
         self._failed_at: dict[int, float] = {}
         """By shard, if its last append failed."""
 
@@ -101,8 +103,14 @@ class TableLog:
     async def head(self, table: TableId) -> Head | None:
         if table.shard not in await shards_of(self._bus) and table.shard not in await shards_of(self._bus, 0):
             return None
-        live, result = await asyncio.gather(self._last_stored(table), ResultLog(self._bus).of(str(table)))
+        live, result = await asyncio.gather(self._last_stored(table), self._results.in_stream(str(table)))
+        result = result or await self._archived_result(table, live)
         return await self._head_of_ended(table, live, result) if result else live
+
+    async def _archived_result(self, table: TableId, live: Head | None) -> Result | None:
+        if self._archive or not live:
+            return await self._results.of(str(table))
+        return await self._results.in_archive_if_it_answers(str(table), live.commit.at)
 
     async def _last_stored(self, table: TableId) -> Head | None:
         return await self._last_on(table.shard, commits_of(table))
@@ -138,8 +146,13 @@ class TableLog:
             await confirm_absent(self._bus, stream_of(table.shard), commits_of(table))
 
     async def has_ended(self, table: TableId) -> bool:
-        """Its result stays in JetStream for good, and is there before it is archived."""
-        return await ResultLog(self._bus).has(str(table))
+        """Its result is kept for good, and is there before the table is archived."""
+        return await self._results.has(str(table))
+
+    async def is_known_to_have_ended(self, table: TableId) -> bool:
+        """As `has_ended`, but it does not wait for projections to say so of an archived result."""
+        name = str(table)
+        return bool(await self._results.in_stream(name) or await self._results.in_archive_if_it_answers(name))
 
     async def has_opening(self, table: TableId) -> bool:
         """Whether JetStream holds its first commit."""
@@ -235,7 +248,7 @@ class TableLog:
         """Those that cannot take an append just now."""
         shards = await shards_of(self._bus)
         has_results, *passed = await asyncio.gather(
-            _answers_in_time(ResultLog(self._bus).has("probe")),  # which loading any table needs
+            _answers_in_time(self._results.in_stream("probe")),  # which loading any table needs
             *map(self._probe, shards),
         )
         return [shard for shard, works in zip(shards, passed, strict=True) if not (works and has_results)]

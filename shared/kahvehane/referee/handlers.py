@@ -107,7 +107,7 @@ class Referee:
         draft = Draft.opening(self._game, opened, now)
         for player in invited if call.paired else [call.host]:
             draft.add(decide.sit(draft.table, player))
-        loaded = await self._tables.create(table, draft)
+        loaded = await self._tables.create(table, draft, call.may_be_old)
         log.info("table opened")
         return self._view(loaded, call.host)
 

@@ -99,9 +99,10 @@ class TableRepository:
                 # Compare-and-set guards only writes: "no" and "nothing to do" need the log's own word.
                 cached = None
 
-    async def create(self, table: TableId, draft: Draft) -> LoadedTable:
+    async def create(self, table: TableId, draft: Draft, may_be_old: bool = False) -> LoadedTable:
         """Write a table's first commit, unless it has one."""
-        if await self.log.has_ended(table):  # compare-and-set cannot see an archived table
+        has_ended = self.log.has_ended if may_be_old else self.log.is_known_to_have_ended
+        if await has_ended(table):  # compare-and-set cannot see an archived table
             return await self.read(table)
         blank = LoadedTable(0, 0, 0, draft.table, draft.state, {})
         try:

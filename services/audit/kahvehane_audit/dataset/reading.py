@@ -20,7 +20,7 @@ class EndedTables:
     def __init__(self, bus: Bus, archive: Archive, is_chosen: Callable[[int], bool]) -> None:
         """`is_chosen` is asked about the time at which a table opened."""
         self.unreadable: list[str] = []
-        self._bus = bus
+        self._results = ResultLog(bus, archive)
         self._log = TableLog(bus, archive)
         self._is_chosen = is_chosen
 
@@ -54,11 +54,10 @@ class EndedTables:
         return None
 
     async def _annulled(self) -> set[str]:
-        results = ResultLog(self._bus)
-        last = await results.length()
+        last = await self._results.length()
         found = set()
         position = 0
-        while batch := await results.after(position, last):
+        while batch := await self._results.after(position, last):
             found |= {each.result.table for each in batch.values() if isinstance(each, Annulment)}
             position = max(batch)
         return found

@@ -26,6 +26,7 @@ from kahvehane.table.ids import TableId
 from kahvehane.table.state import Table
 from kahvehane_archive.files import DamagedFile
 from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.result_index import faults_in_result_files
 from kahvehane_audit.faults import Fault
 from kahvehane_audit.log.projections import AUDIT, ProjectionComparison
 from kahvehane_audit.log.spool import CommitSpool
@@ -109,6 +110,8 @@ class Audit:
                 await shadow.catch_up(keep)
                 for fault in self._damaged:
                     yield Finding("archive", None, str(fault))
+                async for problem in faults_in_result_files(self._archive):
+                    yield Finding("archive", None, problem)
                 await shadow.ledger.catch_up(until=position)
                 for sequence, cause in shadow.ledger.passed_over.items():
                     yield Finding("result", None, f"entry {sequence} of the results is unusable: {cause!a}")
@@ -182,7 +185,7 @@ class Audit:
     async def _about_result(self, table: Table, settled: bool) -> str | None:
         if not table.outcome:
             return None
-        if not (result := await ResultLog(self._bus).of(table.id)):
+        if not (result := await ResultLog(self._bus, self._archive).of(table.id)):
             return "it has ended, and has no result" if settled else None
         return None if _ending(result) == _ending(table) else "its result is not how it ended"
 

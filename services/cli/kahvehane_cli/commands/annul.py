@@ -10,6 +10,7 @@ from kahvehane.contracts.text import clean_text
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
 from kahvehane.table.ids import TableId
+from kahvehane_archive.reader import ArchiveReader
 from kahvehane_cli.options import SITE, table_id
 from kahvehane_cli.running import command
 from kahvehane_lobby.moderation.recording import record_operators_annulment
@@ -26,8 +27,12 @@ async def annul(table: str, data: Path, reason: str) -> None:
     # It needs no running site. If it is cut short after the act is recorded, the lobby does the rest.
     table = str(TableId.parse(table))
     reason = clean_text(reason)
-    async with instance_at(data) as instance, instance.schema("lobby") as lobby:
-        results = ResultLog(instance.bus)
+    async with (
+        instance_at(data) as instance,
+        instance.schema("lobby") as lobby,
+        instance.schema("archive") as index,
+    ):
+        results = ResultLog(instance.bus, ArchiveReader(index, instance.settings.archive_url))
         if not (result := await results.of(table)):
             raise ClickException(f"{table} has no result: it has not ended, or there is no such table")
         if await results.is_annulled(table):

@@ -1,4 +1,4 @@
-"""Move ended tables from JetStream to the archive now. `up` does it by itself.
+"""Move ended tables, and old results, from JetStream to the archive now. `up` does it by itself.
 
 The last line is JSON: how many tables and turns were moved, and the bytes that they now take.
 """
@@ -11,6 +11,7 @@ from msgspec import json
 
 from kahvehane.config.settings import Settings, read
 from kahvehane.table.ids import SPELLING
+from kahvehane_archive.files import RESULT_FILE
 from kahvehane_cli.options import SITE
 from kahvehane_cli.running import command
 from kahvehane_ops.archive_access import archive_of
@@ -28,7 +29,11 @@ _FIND_OR_FORGET = "`kahvehane rebuild` looks for its file, and `kahvehane archiv
     metavar="SECONDS",
     help="Since a table's last commit.  [default: the setting archive_after_seconds]",
 )
-@click.option("--repeat", is_flag=True, help="Go on for ever, at each archive_every_seconds.")
+@click.option(
+    "--repeat",
+    is_flag=True,
+    help="Go on for ever, at each archive_every_seconds. Any number may run at once.",
+)
 @click.option(
     "--forget", metavar="FILE", help="Only give up on this archive file, or table, which is lost for good."
 )
@@ -38,11 +43,11 @@ async def archive(data: Path, older_than: int | None, repeat: bool, forget: str 
     elif repeat:
         await _keep_archiving(data, older_than)
     else:
-        await _archive(data, older_than)
+        await _archive(data, older_than, wait=True)
 
 
-async def _archive(data: Path, older_than: float | None) -> None:
-    done, mended, unindexed = await run_archive(data, older_than)
+async def _archive(data: Path, older_than: float | None, wait: bool) -> None:
+    done, mended, unindexed = await run_archive(data, older_than, wait)
     if mended:
         click.echo(f"Mended {mended} archived tables that a crash of NATS had brought back.", err=True)
     for table, reason in done.left.items():
@@ -54,7 +59,7 @@ async def _archive(data: Path, older_than: float | None) -> None:
 async def _keep_archiving(data: Path, older_than: float | None) -> None:
     while pause := read(Settings).archive_every_seconds:
         try:
-            await _archive(data, older_than)
+            await _archive(data, older_than, wait=False)
         except Exception as fault:
             click.echo(f"Archiving will be tried again: {str(fault) or repr(fault)}", err=True)
         await asyncio.sleep(pause)
@@ -67,4 +72,7 @@ async def _forget(data: Path, name: str) -> None:
             click.echo(f"Forgot {name}. If its file turns up, put it back and run `kahvehane rebuild`.")
             return
         lost = await forget_file(instance, archive, name)
+    if RESULT_FILE.fullmatch(name):
+        click.echo("It held results, and has been written again from the index.")
+        return
     click.echo(f"Forgot {len(lost)} tables. If the file turns up, put it back and run `kahvehane rebuild`.")

@@ -50,7 +50,7 @@ async def _audit(data: Path, choice: TableFilter, as_json: bool) -> int:
     listed = []
     async with instance_at(data) as instance, archive_of(instance.settings) as archive:
         configure_logs("audit", instance.settings.log_level)  # on standard error, apart from the findings
-        choice = await resolved(instance, choice)
+        choice = await resolved(instance, archive, choice)
         with progress_bar("Auditing", 2 * await instance.commit_count()) as progress:
             audit = Audit(instance.bus, archive.index, instance.settings, choice, progress)
             async for finding in audit.findings():

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from nats.js.errors import APIError
 
 from kahvehane.log.provision import copies_kept
-from kahvehane.log.streams import stream_of
 from kahvehane_cli.options import NODES, SITE
 from kahvehane_cli.running import command
 from kahvehane_ops.instance import Instance, folder_in_use, instance_at
@@ -48,6 +47,6 @@ async def provision(data: Path, shards: int | None, nats_nodes: int | None) -> N
                 "too few NATS nodes answer to keep every copy; start them, and restart any that is mute"
             ) from None
         if remade := await finish_streams(bus, settings):
-            click.echo(f"Made {', '.join(map(stream_of, remade))} again, so that tables can be archived.")
+            click.echo(f"Made {', '.join(remade)} again, so that the archiver can purge.")
         await mend_archived_tables(Instance(settings, bus))
     click.echo(f"Made {', '.join(made)}." if made else "Every stream is there already.")

@@ -122,7 +122,7 @@ class TableHost:
         async with self._database.transaction() as transaction:
             await lock_player(transaction, host)
             table = await self.reserve(transaction, request, opening, follows_play, club)
-        view = await open_table(self._bus, replace(opening, table=table))
+        view = await open_table(self._bus, replace(opening, table=table, may_be_old=table != opening.table))
         if view.table.phase == "waiting" and (refused := await self._overtaken(opening, club)):
             await withdraw_table(self._bus, table, host)
             raise refused

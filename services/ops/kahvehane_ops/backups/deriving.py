@@ -14,6 +14,8 @@ from kahvehane.table.events import Restored
 from kahvehane.table.ids import TableId
 from kahvehane.table.timing import Moment
 from kahvehane_archive.reader import ArchiveReader
+from kahvehane_archive.result_index import adopt_results
+from kahvehane_archive.result_stream import continue_archived_results
 from kahvehane_clock.wakeups import Wakeups
 from kahvehane_lobby.tables.states import TableStates
 from kahvehane_ops.instance import Instance
@@ -30,7 +32,9 @@ async def rebuild_projections(
 
 
 async def derive(instance: Instance, archive: ArchiveReader, progress: Progress) -> None:
-    """Projections, timers and the list of open tables."""
+    """Projections, timers and the list of open tables. The results stream is first joined to the archive."""
+    await adopt_results(archive, instance.bus, accept_loss=True)
+    await continue_archived_results(instance.bus, archive)
     async with instance.schema("clock") as clock:
         await clock.rows("DELETE FROM wakeups")
         await archive.index.rows("UPDATE tables SET unpurged_until = NULL WHERE unpurged_until IS NOT NULL")

@@ -51,6 +51,7 @@ from kahvehane_projections.rebuild import Progress
 
 _ABANDONED_AFTER_SECONDS = 12 * 3600
 _PASSING = ["migrations", "outbox", "seeks", "guesses", "answers", "addresses", "socket_events", "gateways"]
+_PASSING += ["result_entries"]  # a restore reads them from their files
 _SUBJECTS = {TOURNAMENT_STREAM: "tournament.>", RESULT_STREAM: "result.>", CHAT_STREAM: "chat.>"}
 _SCHEMAS = ("archive", "bots", "lobby", "notify")
 _ROW_BYTES = """

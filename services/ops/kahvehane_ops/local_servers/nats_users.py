@@ -11,6 +11,7 @@ from kahvehane.config import installed
 from kahvehane.config.installed import CONSUMERS
 from kahvehane.contracts import declared
 from kahvehane.contracts.referee import referee_of, replicas_subject
+from kahvehane.log.archived_results import ARCHIVED_RESULT, ARCHIVED_RESULTS_AFTER
 from kahvehane.log.streams import LEADER_ELECTED
 from kahvehane.log.tables import ARCHIVED_AMONG, ARCHIVED_HEAD
 from kahvehane.messaging.calls import Call
@@ -35,7 +36,13 @@ class _Rights(NamedTuple):
 def declared_calls() -> list[Call[Any, Any]]:
     """But for the probes, and for the calls of games' coaches."""
     others = [each for game in installed.game_names() for each in vars(referee_of(game)).values()]
-    calls = {each.subject: each for each in [*declared(Call), ARCHIVED_AMONG, ARCHIVED_HEAD, *others]}
+    of_archive: list[Call[Any, Any]] = [
+        ARCHIVED_AMONG,
+        ARCHIVED_HEAD,
+        ARCHIVED_RESULT,
+        ARCHIVED_RESULTS_AFTER,
+    ]
+    calls = {each.subject: each for each in [*declared(Call), *of_archive, *others]}
     return [calls[subject] for subject in sorted(calls)]
 
 

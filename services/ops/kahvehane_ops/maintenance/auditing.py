@@ -2,17 +2,17 @@
 
 from click import ClickException
 
-from kahvehane.log.tables import TableLog
+from kahvehane.log.tables import Archive, TableLog
 from kahvehane.table.ids import TableId
 from kahvehane_audit.log.audit import TableFilter
 from kahvehane_lobby.accounts.players import PlayerDirectory
 from kahvehane_ops.instance import Instance
 
 
-async def resolved(instance: Instance, choice: TableFilter) -> TableFilter:
+async def resolved(instance: Instance, archive: Archive, choice: TableFilter) -> TableFilter:
     """A filter that names nothing is a mistake, and must not pass for a clean audit."""
     if choice.table is not None:
-        log = TableLog(instance.bus)
+        log = TableLog(instance.bus, archive)
         table = TableId.parse(choice.table)
         if not (await log.has_ended(table) or await log.head(table)):
             raise ClickException(f"there is no table {choice.table}")

@@ -3,7 +3,7 @@
 What was derived from a table is put right before its remnant is purged, so a later run finishes a killed one.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from kahvehane.log.commit import Commit
@@ -14,6 +14,7 @@ from kahvehane.log.tables import TableLog
 from kahvehane.table.ids import TableId
 from kahvehane_archive.files import DamagedFile
 from kahvehane_archive.index import forget
+from kahvehane_archive.locks import Lease
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.remnants import (
     find_archived_twice,
@@ -38,7 +39,7 @@ async def _derived_data(instance: Instance, archive: ArchiveReader) -> AsyncIter
 
     async def replace(table: str, commits: Sequence[Commit]) -> None:
         """`commits` are all of the table's, or none if it is lost."""
-        result = await ResultLog(instance.bus).of(table)
+        result = await ResultLog(instance.bus, archive).of(table)
         ended_at = result.ended_at if result else 0
         if await projections.rows(_HAS_ANOTHER_ENDING, table, ended_at):
             await bots.rows("DELETE FROM reviews WHERE table_id = %s", table)
@@ -57,16 +58,23 @@ async def _derived_data(instance: Instance, archive: ArchiveReader) -> AsyncIter
         yield replace
 
 
-async def mend(instance: Instance, archive: ArchiveReader) -> int:
+async def mend(
+    instance: Instance,
+    archive: ArchiveReader,
+    among: Collection[str] | None = None,
+    lease: Lease | None = None,
+) -> int:
     """Returns how many tables were mended. The caller holds the archive's lock, to change it."""
     bus = instance.bus
     repointed = await index_first_endings(bus, archive, await find_archived_twice(archive))
-    remnants = await find_remnants(bus, archive)
+    remnants = await find_remnants(bus, archive, among)
     mended = set()
     if repointed or remnants:
         log = TableLog(bus, archive)
         async with _derived_data(instance, archive) as replace:
             for table in sorted({*repointed, *remnants}):
+                if lease:
+                    await lease.renew()
                 with suppress(DamagedFile):  # the remnant may be all that is left, and `audit` names the file
                     await replace(table, [each async for each in log.history(TableId.parse(table))])
                     mended.add(table)

@@ -12,6 +12,7 @@ from kahvehane.log.streams import stream_of
 from kahvehane_archive.index import adopt_files
 from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.remnants import tables_in_jetstream
+from kahvehane_archive.result_index import adopt_results
 from kahvehane_ops.archive_access import archive_of
 from kahvehane_ops.backups.deriving import derive, resume_tables
 from kahvehane_ops.instance import Instance
@@ -37,7 +38,7 @@ async def accept_losses(instance: Instance, folder: Path | None, parts: Collecti
     if not (found.problems or is_archive_short):
         raise ClickException(f"nothing is lost of the site's {' and '.join(parts)}")
     if on_servers := _lost_parts(found) & {"streams", "database"}:
-        await _go_on_with_servers(instance, folder, "streams" in on_servers, copies)
+        await _go_on_with_servers(instance, folder, "streams" in on_servers, "archive" in parts, copies)
         found = await compare_parts(settings, bus, folder)
         refuse(each for each in found.problems if each.part not in parts)
     if "archive" in parts and found.archive:
@@ -64,7 +65,7 @@ async def _results_without_tables(instance: Instance, archive: ArchiveReader) ->
 
 
 async def _go_on_with_servers(
-    instance: Instance, folder: Path | None, lost_streams: bool, copies: int
+    instance: Instance, folder: Path | None, lost_streams: bool, lost_archive: bool, copies: int
 ) -> None:
     settings, bus = instance
     url = settings.database_url
@@ -77,6 +78,7 @@ async def _go_on_with_servers(
     await _delete_consumers_past_the_end(instance)
     async with archive_of(settings) as archive:
         if settings.archive_url:
+            await adopt_results(archive, bus, accept_loss=lost_archive)
             await adopt_files(archive, bus)
         await derive(instance, archive, progress=lambda _count: None)
         if lost_streams:
@@ -100,6 +102,7 @@ async def _delete_consumers_past_the_end(instance: Instance) -> None:
 
 async def _forget_lost_tables(instance: Instance, missing_files: Collection[str]) -> None:
     async with archive_of(instance.settings, to_change=True) as archive:
+        await adopt_results(archive, instance.bus, accept_loss=True)
         await adopt_files(archive, instance.bus)
         await give_up_on(instance, archive, await _results_without_tables(instance, archive), file=None)
         for name in sorted(missing_files):

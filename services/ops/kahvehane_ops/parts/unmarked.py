@@ -6,8 +6,9 @@ from typing import LiteralString
 from msgspec import DecodeError, Struct, json
 
 from kahvehane.log.results import Result, ResultLog
+from kahvehane.log.shards import stream_names
 from kahvehane.log.snapshot import UnreadableSnapshot, read_table
-from kahvehane.log.streams import stream_of
+from kahvehane.log.streams import RESULT_STREAM, SNAPSHOT_PREFIX, stream_of
 from kahvehane.log.tables import TableLog
 from kahvehane.messaging.bus import Bus
 from kahvehane.records.signing import public_key
@@ -36,6 +37,8 @@ async def commits_seen(connection: SiteConnection) -> list[Position]:
 
 async def knows_first_players(bus: Bus, connection: SiteConnection) -> bool:
     """Whoever has played keeps a row in the lobby for good, even after erasure."""
+    if SNAPSHOT_PREFIX + RESULT_STREAM in await stream_names(bus):
+        return True  # it cannot be read while it is being made again
     log = ResultLog(bus)
     first = await log.after(0, min(_FIRST_RESULTS, await log.length()))
     results = [each for each in first.values() if isinstance(each, Result)]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from kahvehane.contracts.rewards import AnnulmentRequest
+from kahvehane.log.archived_results import ResultArchive
 from kahvehane.log.results import Annulment, ResultLog
 from kahvehane.log.streams import Conflict
 from kahvehane.messaging.bus import Bus
@@ -23,10 +24,10 @@ _NOT_ANNULLED = "SELECT table_id FROM results WHERE table_id = %s AND why IS DIS
 class Annulments:
     """The handler for annulments."""
 
-    def __init__(self, database: Database, bus: Bus) -> None:
+    def __init__(self, database: Database, bus: Bus, archive: ResultArchive) -> None:
         self._database = database
-        self._results = ResultLog(bus)
-        self._ledger = Ledger(database, bus)
+        self._results = ResultLog(bus, archive)
+        self._ledger = Ledger(database, bus, archive)
 
     async def annul_some(self, call: AnnulmentRequest) -> int:
         await self._ledger.catch_up()

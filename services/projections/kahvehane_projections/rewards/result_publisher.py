@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.accounts import BOT_SINCE, REGISTERED_AT
+from kahvehane.log.archived_results import ResultArchive
 from kahvehane.log.consumer import Delivery
 from kahvehane.log.results import Result, ResultLog, ResultSeat, RewardSettings
 from kahvehane.log.snapshot import read_table
@@ -16,9 +17,9 @@ _LEEWAY = 1000  # play time keeps step with the wall clock only roughly
 class ResultPublisher:
     """A consumer that appends a result for each table that ends."""
 
-    def __init__(self, bus: Bus, settings: Settings) -> None:
+    def __init__(self, bus: Bus, settings: Settings, archive: ResultArchive) -> None:
         self._bus = bus
-        self._results = ResultLog(bus)
+        self._results = ResultLog(bus, archive)
         self._terms = RewardSettings(
             settings.reward_win,
             settings.reward_finish,
