@@ -34,6 +34,10 @@ from kahvehane_archive.result_index import (
 from kahvehane_archive.result_stream import archive_results, continue_archived_results
 from kahvehane_archive.store import Store
 from kahvehane_ops.archive_access import archive_of
+from kahvehane_ops.backups.history import lost_since, results_without_tables
+from kahvehane_ops.backups.saving import back_up
+from kahvehane_ops.instance import instance_at
+from kahvehane_ops.parts import serving
 from kahvehane_projections.rebuild import rebuild
 from kahvehane_projections.rewards.ledger import Ledger
 from kahvehane_tavla.rules import ResignMatch
@@ -319,7 +323,7 @@ async def test_a_restored_stream_goes_on_where_the_archive_ends_whatever_it_repl
 
 
 async def test_a_lost_stream_goes_on_where_the_archive_ends(site, members):
-    async with whole_log(site) as (bus, archive, _):
+    async with whole_log(site) as (bus, archive, _), site.schema("projections") as projections:
         await rated_results(bus, archive)
         await move_results(bus, archive)
         entries = await entries_of(log := ResultLog(bus, archive))
@@ -328,9 +332,26 @@ async def test_a_lost_stream_goes_on_where_the_archive_ends(site, members):
         await continue_archived_results(bus, archive)
 
         assert await entries_of(log) == entries
+        await Ledger(projections, bus, archive).catch_up()
+        settings = Settings(database_url=site.addresses["database_url"])
+        assert await serving._database_problems("projections", settings, bus) == []
         [new] = await rated_results(bus, archive, 1)
         assert await entries_of(log) == entries | {len(entries) + 1: new}
         await rewards_of(members[0], new.table)
+
+
+async def test_a_backup_holds_the_same_history_after_results_have_moved(site, tmp_path):
+    earlier, later = tmp_path / "earlier.zip", tmp_path / "later.zip"
+    async with whole_log(site) as (bus, archive, _), instance_at(site.data) as instance:
+        without_tables = {each.table for each in await rated_results(bus, archive)}
+        await back_up(instance, None, earlier, progress=lambda _count: None)
+        await rated_results(bus, archive, 2)
+        await move_results(bus, archive)
+        await back_up(instance, None, later, progress=lambda _count: None)
+
+    with earlier.open("rb") as old, later.open("rb") as new:
+        assert (lost_since(old, later), lost_since(new, earlier)) == ("", "2 of its results")
+    assert without_tables <= set(results_without_tables(later))
 
 
 async def test_the_files_of_results_and_their_rows_are_each_made_again_from_the_other(site):

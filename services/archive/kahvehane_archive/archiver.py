@@ -7,7 +7,8 @@ Any number of archivers may run. Each works on one shard at a time, under its le
 
 import asyncio
 import random
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -32,7 +33,7 @@ from kahvehane_archive.reader import ArchiveReader
 from kahvehane_archive.remnants import find_remnants
 
 _ASKED_AT_ONCE = 5000
-_PURGED_IN_A_STEP = 100
+_PURGE_STEP_SECONDS = 1
 
 # `results` is a moment later than `seats`, and has the tables whose log has lost its ending.
 _ENDED = """
@@ -42,6 +43,7 @@ _ENDED = """
     ) AS ended
     WHERE table_id = ANY(%s) AND ended_at <= %s GROUP BY table_id
 """
+_NOTE_PURGE = "UPDATE tables SET unpurged_until = NULL WHERE table_id = ANY(%s)"
 
 
 @dataclass
@@ -188,14 +190,17 @@ class Archiver:
 
     async def _purge_what_is_indexed(self, shard: int, lease: Lease) -> None:
         unpurged = await self._archive.unpurged()
-        tables = sorted((each for each in unpurged if each.startswith(f"{shard}-")), key=unpurged.__getitem__)
-        for first in range(0, len(tables), _PURGED_IN_A_STEP):
-            some = tables[first : first + _PURGED_IN_A_STEP]
+        own = (each for each in unpurged if each.startswith(f"{shard}-"))
+        waiting = deque(sorted(own, key=unpurged.__getitem__))
+        while waiting:
             async with step(self._archive.index, lease) as transaction:
-                await purge(self._bus, {table: unpurged[table] for table in some})
-                await transaction.rows(
-                    "UPDATE tables SET unpurged_until = NULL WHERE table_id = ANY(%s)", some
-                )
+                purged = []
+                deadline = time.monotonic() + _PURGE_STEP_SECONDS
+                while waiting and time.monotonic() < deadline:
+                    table = waiting.popleft()
+                    await purge(self._bus, {table: unpurged[table]})
+                    purged.append(table)
+                await transaction.rows(_NOTE_PURGE, purged)
 
 
 def _awaits_reveal(commit: Commit) -> bool:

@@ -21,7 +21,7 @@ WHOLE_LOG = "the archive"
 STEP = "a step of an archiver"
 LEASE_SECONDS = 120
 """PostgreSQL ends the session of an archiver that makes no progress for this long, and so frees its locks."""
-_STEP_SECONDS = 30
+_STEP_SECONDS = 40  # longer than a purge may take
 _RENEW_EVERY = 1
 _TRY_EVERY = 0.2
 

@@ -6,8 +6,9 @@ An orchestrator may start it before `provision`, or without it. Only a service w
 from contextlib import suppress
 
 from kahvehane.config.settings import Settings, settings_of
+from kahvehane.log.results import ResultLog
 from kahvehane.log.shards import shards_among, stream_names
-from kahvehane.log.streams import read_last, stream_of
+from kahvehane.log.streams import RESULT_STREAM, read_last, stream_of
 from kahvehane.messaging.bus import Bus, Unavailable
 from kahvehane.messaging.outage import retry_on_outage
 from kahvehane.runtime.nats_login import connect
@@ -82,7 +83,13 @@ async def _database_problems(service: str, settings: Settings, bus: Bus) -> list
     if missing := saved.ends.keys() - {*names, *map(stream_of, shards_among(names))}:
         return [behind(min(missing), None, service, 0)]
     for _, stream, sequence in positions:
-        last = await read_last(bus, stream, ">")
-        if sequence > (end := last.seq if last else 0):
+        if sequence > (end := await _end_of(bus, stream)):
             problems.append(behind(stream, end, service, sequence))
     return problems
+
+
+async def _end_of(bus: Bus, stream: str) -> int:
+    if stream == RESULT_STREAM:  # it can be empty, and go on where the archive ends
+        return await ResultLog(bus).length()
+    last = await read_last(bus, stream, ">")
+    return last.seq if last else 0
