@@ -33,6 +33,7 @@ _LEFT_OUT = [
     "addresses",
     "socket_events",
     "gateways",
+    "result_entries",  # a restore reads them from their files
 ]
 _SUBJECTS = {TOURNAMENT_STREAM: "tournament.>", RESULT_STREAM: "result.>", CHAT_STREAM: "chat.>"}
 _TABLES = """
