@@ -17,7 +17,7 @@ _LEEWAY = 1000  # play time keeps step with the wall clock only roughly
 class ResultPublisher:
     """A consumer that appends a result for each table that ends."""
 
-    def __init__(self, bus: Bus, settings: Settings, archive: ResultArchive) -> None:
+    def __init__(self, bus: Bus, settings: Settings, archive: ResultArchive | None = None) -> None:
         self._bus = bus
         self._results = ResultLog(bus, archive)
         self._terms = RewardSettings(
