@@ -14,7 +14,7 @@ from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import CHAT_STREAM, chat_subject
 from kahvehane_archive.archiver import Archiver
 from kahvehane_lobby.chat.log import purge_chat
-from kahvehane_ops.archive_access import archive_of
+from kahvehane_ops.archive_access import archive_of, unlocked_archive
 from kahvehane_ops.backups.contents import save_site
 from kahvehane_ops.backups.saving import write_backup
 from kahvehane_ops.instance import instance_at
@@ -107,7 +107,7 @@ async def test_what_has_been_purged_is_not_restored_and_a_day_later_is_not_sent(
     before = restored_from(tmp_path)
 
     await purge_chat(site.bus, "erased")
-    async with archive_of(site.settings, to_change=True) as archive:
+    async with unlocked_archive(site.settings, to_change=True) as archive:
         await Archiver(site.bus, archive, sys.maxsize).run()
     written = await update(tmp_path, site)
 
