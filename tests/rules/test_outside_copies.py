@@ -1,13 +1,13 @@
 """Which outside copy is restored, whose store it is, and what the doctor says of it."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from click import ClickException
 from msgspec.structs import replace
 
 from kahvehane.config.settings import BadSetting
-from kahvehane_ops.offsite.copies import Copy, are_anothers, choose, other_sender
+from kahvehane_ops.offsite.copies import Copy, are_anothers, choose, first_copy_due, other_sender
 from kahvehane_ops.offsite.settings import OffsiteSettings
 from kahvehane_ops.offsite.status import Status, read_status, write_status
 from kahvehane_ops.server.findings import about_outside_copy
@@ -60,6 +60,18 @@ def test_a_store_is_a_sites_own_if_it_is_empty_or_has_its_id_or_its_signing_key(
     assert not are_anothers(sent_by("a"), "a", {"other"})
     assert not are_anothers(sent_by("a"), "restored", {"key", "added"})
     assert are_anothers(sent_by("a"), "new", {"other"})
+
+
+def test_a_restored_sites_first_copy_waits_until_the_last_site_has_missed_two_runs():
+    assert first_copy_due(sent_by("aa"), "b", 300) == at(1) + timedelta(minutes=10, seconds=10)
+    assert first_copy_due(sent_by("aba"), "b", 300) is None
+    assert first_copy_due([], "b", 300) is None
+
+
+@pytest.mark.parametrize("url", ["s3:/club/copies", "s3:club", "S3://club", "s3://", "sftp:host:/copies"])
+def test_a_mistyped_store_is_not_taken_for_a_folder(url):
+    with pytest.raises(BadSetting, match="must be a folder or s3://bucket/prefix"):
+        OffsiteSettings(backup_url=url).check_store()
 
 
 def test_a_second_sender_is_one_that_has_sent_since_this_sites_last_copy():

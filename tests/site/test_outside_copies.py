@@ -10,7 +10,6 @@ from zipfile import ZipFile
 import pytest
 
 from kahvehane.client import Client
-from kahvehane.log.playtime import wall_time
 from kahvehane_ops.offsite.status import read_status
 from tests.support.folders import refusal, run, succeeds
 from tests.support.people import PASSWORD
@@ -56,13 +55,13 @@ async def test_a_lost_site_comes_back_from_a_chosen_copy_and_the_erased_stay_era
             assert (await doctors_finding(site))["advice"] is None
             assert await site.metric("offsite", "kahvehane_offsite_backup_ok") == 1
             played = await staying.record(table)
-            await succeeds("offsite-backup", "--data", lost, **settings)
+            await succeeds("offsite-backup", "--data", lost)
             chosen = datetime.now(UTC)
 
             await leaving.request("POST", "/api/me/erasure", {"password": PASSWORD})
             async with Client(site.url) as late:
                 await late.enter("Geç")
-            await succeeds("offsite-backup", "--data", lost, **settings)
+            await succeeds("offsite-backup", "--data", lost)
     dice_keys = (lost / "secrets/dice-keys").read_bytes()
     shutil.rmtree(lost)
 
@@ -81,7 +80,6 @@ async def test_a_lost_site_comes_back_from_a_chosen_copy_and_the_erased_stay_era
 
     assert "Accounts erased again: 1." in done.stdout, done.stderr
     assert ZipFile(BytesIO(keys.stdout)).read("keys/dice-keys") == dice_keys
-    began = wall_time()
     with Site(tmp_path / "new", archive_every_seconds=0, **settings) as restored:
         async with Client(restored.url, staying.token) as client:
             assert await client.record(table) == played
@@ -92,8 +90,12 @@ async def test_a_lost_site_comes_back_from_a_chosen_copy_and_the_erased_stay_era
             assert await lobby.column("SELECT name FROM players WHERE name IN ('Giden', 'Kalan', 'Geç')") == [
                 "Kalan"
             ]
-        await eventually(lambda: read_status(restored.data / "offsite", URL).sent_at, 90)
-        assert read_status(restored.data / "offsite", URL).sent_at > began
+        assert "may still run" in await eventually(
+            lambda: read_status(restored.data / "offsite", URL).failure
+        )
+        assert read_status(restored.data / "offsite", URL).sent_at is None
+        await succeeds("offsite-backup", "--force", "--data", restored.data)
+        assert read_status(restored.data / "offsite", URL).sent_at
 
 
 async def test_a_folder_holds_no_plain_text_and_takes_no_other_sites_copy_or_key(site, member, tmp_path):
@@ -101,7 +103,8 @@ async def test_a_folder_holds_no_plain_text_and_takes_no_other_sites_copy_or_key
     for name in ("key", "other key"):
         (tmp_path / name).write_text(os.urandom(32).hex())
     settings = {"backup_url": tmp_path / "store", "backup_key_file": tmp_path / "key"}
-    await succeeds("offsite-backup", "--data", site.data, "--folder", tmp_path / "work", **settings)
+    send = ["offsite-backup", "--data", site.data, "--folder", tmp_path / "work"]
+    await succeeds(*send, **settings)
 
     stored = b"".join(file.read_bytes() for file in (tmp_path / "store").rglob("*") if file.is_file())
     for secret in (
@@ -121,3 +124,6 @@ async def test_a_folder_holds_no_plain_text_and_takes_no_other_sites_copy_or_key
         )
         assert "holds another site's copies" in failure
         assert await fresh.metric("offsite", "kahvehane_offsite_backup_ok") == 0
+    (tmp_path / "store").rename(tmp_path / "unmounted")
+    assert "check that the store is mounted" in await refusal(*send, **settings)
+    assert not (tmp_path / "store").exists()

@@ -141,8 +141,7 @@ async def _start_and_serve(
             settings.public_url,
             installed.build(),
             settings.archive_url,
-            offsite.url,
-            offsite.backup_every_seconds,
+            offsite.resolved(),
         )
     )
 
@@ -176,11 +175,15 @@ async def _keep_sending(
 
     command = ["nice", sys.executable, sys.argv[0], "offsite-backup", "--data", str(folder.path)]
 
+    was_failing = False
+
     async def send() -> int:
-        if failed := await supervisor.run_once(ChildProcess(_OFFSITE, command, os.environ)):
-            click.echo(
-                f"The outside copy failed, and will be tried again; see {folder.log(_OFFSITE)}", err=True
-            )
+        nonlocal was_failing
+        failed = await supervisor.run_once(ChildProcess(_OFFSITE, command, os.environ))
+        if failed and not was_failing:
+            cause = folder.last_words(_OFFSITE)
+            click.echo(f"The outside copy failed, and will be tried again: {cause}", err=True)
+        was_failing = failed != 0
         return failed
 
     await keep_sending(settings, folder.path / status.FOLDER, metrics, send)

@@ -12,6 +12,7 @@ from kahvehane.config.settings import Settings, read
 from kahvehane_cli.options import FOLDER, SITE
 from kahvehane_cli.running import command
 from kahvehane_ops.instance import folder_in_use, require_started
+from kahvehane_ops.local_servers.folder import published_addresses
 from kahvehane_ops.offsite import status
 from kahvehane_ops.offsite.sending import send_copy
 from kahvehane_ops.offsite.settings import OffsiteSettings
@@ -21,8 +22,15 @@ from kahvehane_ops.offsite.settings import OffsiteSettings
 @SITE
 @click.option("--folder", type=FOLDER, help="Where copies are prepared.  [default: offsite/ in --data]")
 @click.option("--repeat", is_flag=True, help="Go on for ever, at each backup_every_seconds.")
-async def offsite_backup(data: Path, folder: Path | None, repeat: bool) -> None:
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Make a store again that is gone, or take it over from the last site at once.",
+)
+async def offsite_backup(data: Path, folder: Path | None, repeat: bool, force: bool) -> None:
     settings = read(OffsiteSettings)
+    if not settings.backup_url and (running := published_addresses(data)):
+        settings = running.offsite
     folder = folder or data / status.FOLDER
     if folder_in_use(data):
         require_started(data)
@@ -30,7 +38,7 @@ async def offsite_backup(data: Path, folder: Path | None, repeat: bool) -> None:
         await _repeat(settings, data, folder)
         return
     settings.check_store()
-    summary = await send_copy(settings, data, folder)
+    summary = await send_copy(settings, data, folder, force)
     click.echo(f"Sent a copy to {settings.url}, with {summary.data_added / 1e6:.2f} MB of new data.")
 
 

@@ -91,6 +91,8 @@ async def restore(
         f"All else since {made_at:%Y-%m-%d %H:%M} UTC is undone: later bans are lifted, "
         "and the passwords and tokens of that time work again."
     )
+    if url:
+        click.echo("Give it its settings again. Without backup_url and backup_key_file it sends no copies.")
     click.echo(f"Start the site with: kahvehane up --data {folder}" if folder else "Start the services.")
 
 

@@ -14,6 +14,8 @@ import click
 from click import ClickException
 from msgspec import Struct, json
 
+from kahvehane_ops.offsite.settings import OffsiteSettings
+
 KEY_FILES = {"dice": ("dice_key_file", "dice-keys"), "projections": ("signing_key_file", "signing-keys")}
 """For each service that holds keys: the setting that names its file, and the file's name under `secrets/`."""
 UNFINISHED = "restoring"
@@ -34,8 +36,7 @@ class Addresses(Struct, frozen=True):
     version: str = ""
     """Of Kahvehane."""
     archive_url: str = ""
-    backup_url: str = ""
-    backup_every_seconds: float = 0
+    offsite: OffsiteSettings = OffsiteSettings()
 
 
 class DataFolder:
@@ -88,6 +89,10 @@ class DataFolder:
 
     def log(self, name: str) -> Path:
         return self.path / "logs" / f"{name}.log"
+
+    def last_words(self, name: str) -> str:
+        """The last line of a process's log."""
+        return self.log(name).read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
 
     def pid_file(self, name: str) -> Path:
         return self.path / "run" / f"{name}.pid"

@@ -104,9 +104,10 @@ class Supervisor:
                 return task.result()
         finally:
             task.cancel()
-        log = self._folder.log(name := self.failing.result())
-        last_words = log.read_text(errors="replace").strip().rpartition("\n")[2].removeprefix("Error: ")
-        raise click.ClickException(f"{name} will not start: {last_words} (see {log})")
+        name = self.failing.result()
+        raise click.ClickException(
+            f"{name} will not start: {self._folder.last_words(name)} (see {self._folder.log(name)})"
+        )
 
     def names(self) -> list[str]:
         return list(self._running)

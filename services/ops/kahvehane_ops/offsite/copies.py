@@ -1,10 +1,12 @@
 """Choosing among the copies in a store. Pure."""
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from click import ClickException
 from msgspec import Struct, field
+
+_A_RUN_TAKES = 10
 
 
 class Copy(Struct, frozen=True):
@@ -28,9 +30,9 @@ def choose(copies: Sequence[Copy], at: datetime | None, site: str | None) -> Cop
     if site and not any(each.site == site for each in copies):
         raise ClickException(f"no copy is of the site {site}. There are: {_describe(copies)}.")
     copies = [each for each in copies if site in (None, each.site)]
+    if at and at < copies[0].time:
+        raise ClickException(f"no copy is from before {when(at)}: the oldest is of {when(copies[0].time)}")
     earlier = [each for each in copies if not at or each.time <= at]
-    if not earlier:
-        raise ClickException(f"no copy is that old: the oldest is of {when(copies[0].time)}")
     chosen = earlier[-1]
     began = next(each.time for each in earlier if each.site == chosen.site)
     if any(each.site != chosen.site and each.time > began for each in earlier):
@@ -59,7 +61,14 @@ def are_anothers(copies: Sequence[Copy], site: str, signing_keys: Collection[str
     )
 
 
+def first_copy_due(copies: Sequence[Copy], site: str, every_seconds: float) -> datetime | None:
+    """A restored site waits until the site before it has missed two runs, so that a trial sends nothing."""
+    if not copies or any(each.site == site for each in copies):
+        return None
+    return copies[-1].time + timedelta(seconds=2 * every_seconds + _A_RUN_TAKES)
+
+
 def other_sender(copies: Sequence[Copy], site: str) -> str | None:
-    """A site that has sent a copy since this one's last, such as a trial restore that was left running."""
+    """A site that has sent a copy since this one's last, such as a lost machine that has come back."""
     has_sent = any(each.site == site for each in copies)
     return copies[-1].site if has_sent and copies[-1].site != site else None

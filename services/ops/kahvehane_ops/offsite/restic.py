@@ -35,6 +35,10 @@ class ResticFailed(ClickException):
     def says(self, words: str) -> bool:
         return words.encode() in self.done.stderr
 
+    @property
+    def found_no_repository(self) -> bool:
+        return self.says(_NO_REPOSITORY)
+
 
 class Summary(Struct, frozen=True):
     snapshot_id: str
@@ -65,14 +69,9 @@ class Repository:
         listed = await self._run("snapshots", "--json", "--no-lock", max_wait=_LIST_WITHIN)
         return sorted(json.decode(listed, type=list[Copy]), key=lambda each: each.time)
 
-    async def open_or_create(self) -> list[Copy]:
-        try:
-            return await self.copies()
-        except ResticFailed as failure:
-            if not failure.says(_NO_REPOSITORY):
-                raise
-        await self._run("init", "--repository-version=2", max_wait=_LIST_WITHIN)  # it never replaces one
-        return []
+    async def create(self) -> None:
+        """It never replaces one."""
+        await self._run("init", "--repository-version=2", max_wait=_LIST_WITHIN)
 
     async def send(self, folder: Path, site: str, signing_keys: Collection[str]) -> Summary:
         """A copy appears only when all that it needs is in the store."""

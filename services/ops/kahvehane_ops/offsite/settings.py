@@ -1,15 +1,18 @@
 """The settings of outside copies."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from kahvehane.config.settings import BadSetting, variable
 from kahvehane.text_files import decode_text
 
 AWS = ("access_key_id", "secret_access_key", "region", "endpoint")
+_SCHEME = re.compile("[A-Za-z0-9]{1,20}:")
 _SHORTEST_KEY = 16
 _LONGEST_KEY = 1024
 
@@ -26,7 +29,8 @@ class OffsiteSettings(Struct, frozen=True):
     @property
     def folder(self) -> Path | None:
         """The store, unless it is S3."""
-        return Path(self.backup_url).absolute() if self.backup_url and "://" not in self.backup_url else None
+        is_folder = self.backup_url and not _SCHEME.match(self.backup_url)
+        return Path(self.backup_url).absolute() if is_folder else None
 
     @property
     def url(self) -> str:
@@ -36,6 +40,15 @@ class OffsiteSettings(Struct, frozen=True):
     def aws(self, name: str) -> str:
         """The store's own setting, or else the usual AWS_ variable."""
         return getattr(self, f"backup_aws_{name}") or os.environ.get(f"AWS_{name.upper()}", "")
+
+    def resolved(self) -> "OffsiteSettings":
+        """For a process that has another working directory, and no AWS_ variables."""
+        if not self.backup_url:
+            return self
+        aws = {} if self.folder else {f"backup_aws_{name}": self.aws(name) for name in AWS}
+        return replace(
+            self, backup_url=self.url, backup_key_file=str(Path(self.backup_key_file).absolute()), **aws
+        )
 
     def check_store(self) -> None:
         if not self.backup_url:

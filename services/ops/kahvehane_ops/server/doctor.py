@@ -36,6 +36,7 @@ from kahvehane_ops.backups.last_backup import last_backup
 from kahvehane_ops.instance import Instance, instance_at
 from kahvehane_ops.local_servers.folder import Addresses
 from kahvehane_ops.offsite import status
+from kahvehane_ops.offsite.settings import OffsiteSettings
 from kahvehane_ops.parts.comparing import compare_parts
 from kahvehane_ops.parts.in_database import SiteConnection, connected
 from kahvehane_ops.parts.unmarked import keys_in_play
@@ -70,7 +71,7 @@ async def examine(data: Path, addresses: Addresses) -> AsyncIterator[Finding]:
             connected(instance.settings.database_url) as connection,
         ):
             yield await _or_unchecked("parts", _parts(instance, data))
-            yield await _or_unchecked("keys", _keys(instance, connection))
+            yield await _or_unchecked("keys", _keys(instance, connection, addresses.offsite))
             yield await _or_unchecked("consumers", _consumers(instance.bus))
             yield await _or_unchecked("archive", _archive(instance, connection))
             yield await _or_unchecked("clock", _clock(instance.bus, connection))
@@ -106,13 +107,13 @@ async def _services(data: Path, addresses: Addresses) -> Finding:
 
 
 def _outside_copy(data: Path, addresses: Addresses) -> Finding:
-    url = addresses.backup_url
+    url = addresses.offsite.url
     is_on_the_same_disk = False
     with suppress(OSError):  # it is S3, or the last run says what is wrong with it
         is_on_the_same_disk = Path(url).stat().st_dev == data.stat().st_dev
     noted = status.read_status(data / status.FOLDER, url)
     return findings.about_outside_copy(
-        noted, addresses.backup_every_seconds, is_on_the_same_disk, wall_time()
+        noted, addresses.offsite.backup_every_seconds, is_on_the_same_disk, wall_time()
     )
 
 
@@ -165,14 +166,18 @@ async def _parts(instance: Instance, data: Path) -> Finding:
     return findings.about_parts(found.problems, found.archive.missing if found.archive else (), found.site)
 
 
-async def _keys(instance: Instance, connection: SiteConnection) -> Finding:
+async def _keys(instance: Instance, connection: SiteConnection, offsite: OffsiteSettings) -> Finding:
     settings, bus = instance
     dice_file = Path(settings.dice_key_file)
     signing_file = Path(settings.signing_key_file)
     dice_keys = Keyring(dice_file)
     signing_keys = [public_key(each) for each in read_keys(signing_file, "signing")]
     missing = {key for key in await keys_in_play(bus, connection, _OLDEST_IN_PLAY) if key not in dice_keys}
-    exposed = [str(file) for file in (dice_file, signing_file) if _is_exposed(file)]
+    files = [dice_file, signing_file]
+    if offsite.backup_url:
+        offsite.key()
+        files.append(Path(offsite.backup_key_file))
+    exposed = [str(file) for file in files if _is_exposed(file)]
     return findings.about_keys(exposed, missing, (await KEYS.ask(bus, Nothing())).keys == signing_keys)
 
 
