@@ -10,7 +10,9 @@ import pytest
 from msgspec.structs import replace
 
 from kahvehane.client import Client
+from kahvehane.log.provision import provide_streams, update_shard
 from kahvehane.log.shards import stream_names
+from kahvehane.messaging.outage import retry_on_outage
 from kahvehane_ops.backups import restoring
 from kahvehane_ops.backups.history import results_without_tables
 from kahvehane_ops.backups.reading import opened
@@ -214,6 +216,18 @@ async def test_a_lost_node_of_a_cluster_is_named_and_can_be_filled_by_the_others
 
     (data / "nats-3").mkdir()
     await succeeds("provision", "--data", data)
+
+
+async def test_a_cluster_has_no_compressed_stream_since_a_restart_can_damage_one(tmp_path):
+    async with instance_at(tmp_path / "data", new=3) as (_, bus):
+        await retry_on_outage(lambda: provide_streams(bus, shards=2, copies=3))
+        made = await retry_on_outage(lambda: bus.jetstream.stream_info("TABLES_0"))
+        await bus.jetstream.update_stream(made.config, compression="s2")  # as an earlier release made it
+
+        await update_shard(bus, 0)
+
+        updated = await bus.jetstream.stream_info("TABLES_0")
+    assert (made.config.compression, updated.config.compression) == ("none", "none")
 
 
 async def test_an_older_copy_of_a_server_is_refused_until_its_loss_is_accepted_and_results_count_again(

@@ -8,7 +8,7 @@ import nats.errors
 from kahvehane.config import installed
 from kahvehane.config.settings import Settings
 from kahvehane.contracts.health import probe_of
-from kahvehane.log.provision import accept_deltas
+from kahvehane.log.provision import update_shard
 from kahvehane.log.remaking import make_purgeable, needs_remaking
 from kahvehane.log.results import EVERY_RESULT
 from kahvehane.log.shards import shards_among, stream_names
@@ -31,7 +31,7 @@ async def finish_streams(bus: Bus, settings: Settings) -> list[str]:
             for stream in old:
                 await make_purgeable(bus, stream, subjects[stream])
     for shard in shards:
-        await accept_deltas(bus, shard)
+        await update_shard(bus, shard)
     return old
 
 

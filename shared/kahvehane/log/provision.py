@@ -36,12 +36,22 @@ def require_current_server(bus: Bus) -> None:
         )
 
 
-async def accept_deltas(bus: Bus, shard: int) -> None:
-    """A stream that an earlier release made has only the subjects of checkpoints."""
+def _compression_for(copies: int) -> StoreCompression:
+    """A commit is much like the one before it, so compression pays. But a cluster cannot have it.
+
+    A node of nats-server 2.15 cuts its streams back as it starts, and can damage a compressed one for good.
+    """
+    return StoreCompression.S2 if copies == 1 else StoreCompression.NONE
+
+
+async def update_shard(bus: Bus, shard: int) -> None:
+    """A stream that an earlier release made has only the subjects of checkpoints, and is compressed."""
     config = (await bus.jetstream.stream_info(stream_of(shard))).config
-    if deltas_in(shard) not in (config.subjects or ()):
+    compression = _compression_for(config.num_replicas or 1)
+    if config.compression != compression or deltas_in(shard) not in (config.subjects or ()):
         config.subjects = [checkpoints_in(shard), deltas_in(shard)]
         config.republish = _EVERYTHING_LIVE
+        config.compression = compression
         await bus.jetstream.update_stream(config)
 
 
@@ -70,13 +80,14 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
     `copies` is for a new site. Later streams get as many as its first, whoever forgets to say so.
     """
     require_current_server(bus)
+    copies = await copies_kept(bus) or copies
     wanted = [
         *(
             StreamConfig(
                 name=stream_of(n),
                 subjects=[checkpoints_in(n), deltas_in(n)],
                 deny_delete=True,
-                compression=StoreCompression.S2,  # a commit is much like the one before it
+                compression=_compression_for(copies),
             )
             for n in range(shards)
         ),
@@ -94,8 +105,6 @@ async def provide_streams(bus: Bus, shards: int, copies: int = 1) -> list[str]:
     existing = await stream_names(bus)
     existing += [name.removeprefix(SNAPSHOT_PREFIX) for name in existing]
     missing = {config.name: config for config in wanted if config.name and config.name not in existing}
-    if missing:
-        copies = await copies_kept(bus) or copies
     for config in missing.values():
         await bus.jetstream.add_stream(config, num_replicas=copies, republish=_EVERYTHING_LIVE)
     return list(missing)

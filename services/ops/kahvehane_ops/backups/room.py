@@ -36,7 +36,9 @@ class Sizes(NamedTuple):
         return self.messages // 8 + self.rows // 2 + self.archive
 
     def in_streams(self, copies: int) -> int:
-        return copies * min(self.messages, _UNCOMPRESSED_BLOCKS + self.messages // 2)
+        if copies > 1:  # a cluster does not compress
+            return copies * self.messages
+        return min(self.messages, _UNCOMPRESSED_BLOCKS + self.messages // 2)
 
     @property
     def in_database(self) -> int:
