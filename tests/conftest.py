@@ -32,7 +32,8 @@ LONGEST = (
     "test_up",
     "test_okey",
 )
-FOLDERS = ("browser", "site", "commands", "rules")
+FOLDERS = ("browser", "site", "commands", "rules", "deployments")
+collect_ignore = ["deployments"]  # they need root, and run only when named: make deployments
 
 # Every site that a test starts inherits these.
 os.environ |= {
