@@ -9,9 +9,10 @@ KIT ?=
 
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo env "PATH=$$PATH:/usr/sbin:/sbin" PYTHONDONTWRITEBYTECODE=1)
 TYPE_OPTIONS := --default-non-nullable=false --empty-objects-unknown
 
-.PHONY: run portal install test test-rules test-sites quick chaos bench check types browser compiled lock catalogues dashboards vendor
+.PHONY: run portal install test test-rules test-sites quick chaos deployments bench check types browser compiled lock catalogues dashboards vendor
 
 run: install ## Start everything and print the address
 	@exec $(BIN)/kahvehane up --host $(HOST) --port $(PORT) --data $(DATA)
@@ -38,6 +39,9 @@ quick: install .venv/test.done compiled ## Run the tests that need no server, an
 
 chaos: install .venv/test.done compiled ## Play through faults on a cluster, and check that nothing was lost
 	$(BIN)/python -m tests.chaos --tables $(TABLES) --faults $(FAULTS) --seed $(SEED)
+
+deployments: install .venv/test.done node_modules/.package-lock.json ## Run what deploy/ ships, on machines of its own; it needs root
+	$(AS_ROOT) $(BIN)/pytest -p no:cacheprovider --timeout 1800 --durations 10 -ra tests/deployments
 
 bench: install .venv/test.done ## Measure speed; beside other servers, given KIT=their folder
 	$(BIN)/python -m benchmarks.speed $(if $(KIT),--kit $(KIT))

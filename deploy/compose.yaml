@@ -21,6 +21,12 @@ x-with-archive: &with-archive
   <<: *with-database
   KAHVEHANE_ARCHIVE_URL: /archive
 
+x-with-keys: &with-keys
+  <<: *with-archive
+  KAHVEHANE_DICE_KEY_FILE: /run/secrets/dice-keys
+  KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
+  KAHVEHANE_BACKUP_KEY_FILE: /run/secrets/backup-key
+
 # Docker's default is to keep a container's log for ever.
 x-logging: &logging
   driver: json-file
@@ -72,11 +78,9 @@ services:
     restart: on-failure
     logging: *logging
     volumes: ["archive:/archive"]
-    environment:
-      <<: *with-archive
-      KAHVEHANE_DICE_KEY_FILE: /run/secrets/dice-keys
-      KAHVEHANE_SIGNING_KEY_FILE: /run/secrets/signing-keys
-    secrets: [{ source: nats-admin, target: nats-password }, database-url, dice-keys, signing-keys]
+    environment: *with-keys
+    env_file: secrets/backup.env
+    secrets: &admins-secrets [{ source: nats-admin, target: nats-password }, database-url, dice-keys, signing-keys, backup-key]
     depends_on:
       postgres: { condition: service_healthy }
       nats-0: { condition: service_healthy }
@@ -152,6 +156,15 @@ services:
     volumes: ["archive:/archive"]
     environment: *with-archive
     secrets: [{ source: nats-admin, target: nats-password }, database-url]
+  # It idles until secrets/backup.env names a store. Its volume holds a plain copy of the site, keys included.
+  offsite-backup:
+    <<: *service
+    command: [offsite-backup, --repeat, --folder, /backup]
+    deploy: { replicas: 1 }
+    volumes: ["archive:/archive:ro", "backup:/backup"]
+    environment: *with-keys
+    env_file: secrets/backup.env
+    secrets: *admins-secrets
 
   nats-0:
     <<: *nats
@@ -230,6 +243,7 @@ secrets:
   database-url: { file: secrets/database-url }
   dice-keys: { file: secrets/dice-keys }
   signing-keys: { file: secrets/signing-keys }
+  backup-key: { file: secrets/backup-key }
   address-key: { file: secrets/address-key }
   postgres-password: { file: secrets/postgres-password }
   grafana-password: { file: secrets/grafana-password }
@@ -247,6 +261,7 @@ secrets:
 
 volumes:
   archive:
+  backup:
   nats-0:
   nats-1:
   nats-2:

@@ -7,6 +7,8 @@ resources:
   - kubernetes/provision.yaml
   - kubernetes/admin.yaml
   - kubernetes/archiver.yaml
+  - kubernetes/archive-store # leave it out if secrets/archive.env names a store of your own
+  - kubernetes/offsite-backup.yaml
   - kubernetes/entrance.yaml
   - kubernetes/services/gateway
   - kubernetes/services/lobby
@@ -26,6 +28,8 @@ configMapGenerator:
     literals:
       - KAHVEHANE_PUBLIC_URL=https://kahvehane.example
       - KAHVEHANE_PROXY_HOPS=1
+      # The ingress must be the first to close an idle connection. ingress-nginx does after 60 s, and Traefik after 90 s.
+      - KAHVEHANE_IDLE_SECONDS=120
       - KAHVEHANE_DATABASE_IS_DIRECT=true
       - KAHVEHANE_NATS_URL=nats://nats-0.nats:4222,nats://nats-1.nats:4222,nats://nats-2.nats:4222
       - KAHVEHANE_NATS_PASSWORD_FILE=/run/secrets/kahvehane/nats-password
@@ -38,6 +42,10 @@ secretGenerator:
   - { name: postgres, files: [secrets/postgres-password] }
   - { name: admin, files: [nats-password=secrets/nats-admin, secrets/database-url] }
   - { name: admin-keys, files: [secrets/dice-keys, secrets/signing-keys] }
+  - { name: backup-key, files: [secrets/backup-key] }
+  - { name: backup, envs: [secrets/backup.env] }
+  - { name: archive, envs: [secrets/archive.env] }
+  - { name: archive-store, envs: [secrets/archive-store.env] }
   - { name: gateway, files: [nats-password=secrets/nats-gateway] }
   # For a provider, write KAHVEHANE_OIDC_CLIENT_SECRET=… to this file, and its other settings above.
   # - { name: oidc, envs: [secrets/oidc.env] }

@@ -1,4 +1,4 @@
-# A pod for an operator's commands, with every key. It runs only while it is scaled up: see docs/operations.md.
+# A pod for an operator's commands, with every key. It runs only while it is scaled up: see docs/containers.md.
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: admin }
@@ -16,8 +16,10 @@ spec:
         - name: admin
           image: kahvehane
           command: [sleep, infinity]
-          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive, optional: true }]
-          env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
+          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive }, secretRef: { name: backup }]
+          env:
+            - { name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }
+            - { name: KAHVEHANE_BACKUP_KEY_FILE, value: /run/secrets/kahvehane/backup-key }
           resources:
             requests: { cpu: 100m, memory: 256Mi }
             limits: { memory: 2Gi }
@@ -26,5 +28,5 @@ spec:
             - { name: tmp, mountPath: /tmp }
       volumes:
         - name: secrets
-          projected: { sources: [secret: { name: admin }, secret: { name: admin-keys }] }
+          projected: { sources: [secret: { name: admin }, secret: { name: admin-keys }, secret: { name: backup-key }] }
         - { name: tmp, emptyDir: {} }

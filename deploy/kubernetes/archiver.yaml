@@ -1,27 +1,31 @@
-# Make the secret `archive` as docs/archive.md says, and then set `suspend` to false.
-apiVersion: batch/v1
-kind: CronJob
-metadata: { name: archiver }
+# It is the operator's command, because no service may delete from the log.
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: archiver, labels: { service: archiver } }
 spec:
-  suspend: true
-  schedule: "*/10 * * * *"
-  concurrencyPolicy: Forbid
-  jobTemplate:
+  selector: { matchLabels: { service: archiver } }
+  template:
+    metadata: { labels: { service: archiver } }
     spec:
-      template:
-        spec:
-          restartPolicy: Never
-          automountServiceAccountToken: false
-          enableServiceLinks: false
-          securityContext: { runAsNonRoot: true }
-          containers:
-            - name: archiver
-              image: kahvehane
-              args: [archive]
-              envFrom: [configMapRef: { name: settings }, secretRef: { name: archive, optional: true }]
-              env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
-              resources:
-                requests: { cpu: 100m, memory: 256Mi }
-                limits: { memory: 2Gi }
-              volumeMounts: [{ name: secrets, mountPath: /run/secrets/kahvehane, readOnly: true }]
-          volumes: [{ name: secrets, secret: { secretName: admin } }]
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
+      containers:
+        - name: archiver
+          image: kahvehane
+          args: [archive, --repeat]
+          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive }]
+          env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
+          resources:
+            requests: { cpu: 100m, memory: 256Mi }
+            limits: { memory: 2Gi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: secrets, mountPath: /run/secrets/kahvehane, readOnly: true }
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - { name: secrets, secret: { secretName: admin } }
+        - { name: tmp, emptyDir: {} }

@@ -10,7 +10,7 @@ kind: Ingress
 metadata:
   name: kahvehane
   annotations:
-    # An access log holds visitors' addresses and invitation links. For other controllers, see docs/operations.md.
+    # An access log holds visitors' addresses and invitation links. For other controllers, see docs/containers.md.
     nginx.ingress.kubernetes.io/enable-access-log: "false"
     traefik.ingress.kubernetes.io/router.observability.accesslogs: "false"
     # ingress-nginx sends HSTS unasked. This is for F5's NGINX controller.

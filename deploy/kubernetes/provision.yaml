@@ -1,25 +1,30 @@
-apiVersion: batch/v1
-kind: Job
-metadata: { name: provision }
+# Makes the streams, and runs again whenever the image, a setting or a secret changes.
+# It is no Job, because `apply` cannot correct a Job that keeps failing.
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: provision, labels: { service: provision } }
 spec:
-  backoffLimit: 20
-  ttlSecondsAfterFinished: 60 # a job cannot be changed, so it must be gone by the next apply
+  strategy: { type: Recreate }
+  selector: { matchLabels: { role: provision } }
   template:
+    metadata: { labels: { role: provision } }
     spec:
-      restartPolicy: OnFailure
       automountServiceAccountToken: false
       enableServiceLinks: false
+      terminationGracePeriodSeconds: 1
       securityContext: { runAsNonRoot: true }
-      containers:
+      initContainers:
         - name: provision
           image: kahvehane
           args: [provision, --nats-nodes, "3"]
-          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive, optional: true }]
+          envFrom: [configMapRef: { name: settings }, secretRef: { name: archive }]
           env: [{ name: KAHVEHANE_DATABASE_URL_FILE, value: /run/secrets/kahvehane/database-url }]
           resources:
-            requests: { cpu: 100m, memory: 128Mi }
+            requests: { cpu: 10m, memory: 128Mi }
             limits: { memory: 512Mi }
           volumeMounts: [{ name: secrets, mountPath: /run/secrets/kahvehane, readOnly: true }]
+      containers:
+        - { name: done, image: kahvehane, command: [sleep, infinity] }
       volumes:
         - name: secrets
           projected: { sources: [secret: { name: admin }, secret: { name: admin-keys }] }

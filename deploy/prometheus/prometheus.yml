@@ -12,7 +12,7 @@ scrape_configs:
   - job_name: kahvehane
     # Under Compose, each name gives every replica's address.
     dns_sd_configs:
-      - { type: A, port: 9100, refresh_interval: 10s, names: [gateway, lobby, tavla, okey, dice, clock, bots, notify, projections, tournaments] }
+      - { type: A, port: 9100, refresh_interval: 10s, names: [gateway, lobby, tavla, okey, dice, clock, bots, notify, projections, tournaments, offsite-backup] }
     # For `kahvehane up`, link its run/targets.json here.
     file_sd_configs:
       - files: [targets*.json]
