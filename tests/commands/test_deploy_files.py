@@ -43,6 +43,7 @@ def test_make_secrets_writes_the_domain_where_compose_reads_it_even_for_an_older
     assert [make_secrets(DOMAIN=name).returncode for name in ("example.org", "other.example")] == [1, 1]
 
     assert (tmp_path / ".env").read_text() == "DOMAIN=example.org\n"
+    assert (tmp_path / ".env").stat().st_mode & 0o077 == 0
     assert (tmp_path / "secrets/dice-keys").read_text() == keys
     assert all((tmp_path / secret["file"]).exists() for secret in COMPOSE["secrets"].values())
 
@@ -59,6 +60,36 @@ def test_make_secrets_adds_a_new_services_password_to_an_older_deployment_and_ch
 
     password = (secrets / "nats-tournaments").read_text()
     assert (secrets / "nats/passwords.conf").read_text() == f'{older}TOURNAMENTS_PASSWORD: "{password}"\n'
+
+
+def test_make_secrets_makes_all_that_kubernetes_needs_and_says_to_keep_the_backup_key(tmp_path):
+    secrets = tmp_path / "secrets"
+    first = subprocess.run([DEPLOY / "make-secrets", secrets], check=True, capture_output=True, text=True)
+    for file in (secrets / "backup-key", *secrets.glob("*.env")):
+        file.unlink()
+
+    again = subprocess.run([DEPLOY / "make-secrets", secrets], capture_output=True, text=True)
+
+    generators = yaml.safe_load((DEPLOY / "kustomization.yaml").read_text())["secretGenerator"]
+    named = [name.rpartition("=")[2] for each in generators for name in each.get("files") or each["envs"]]
+    assert [name for name in named if not (tmp_path / name).exists()] == []
+    assert re.fullmatch("[0-9a-f]{64}", (secrets / "backup-key").read_text())
+    assert all("backup-key. KEEP A COPY OF IT SOMEWHERE ELSE" in each.stdout for each in (first, again))
+
+
+def test_a_key_can_be_appended_to_those_that_make_secrets_made(tmp_path):
+    subprocess.run([DEPLOY / "make-secrets", tmp_path / "secrets"], check=True, capture_output=True)
+
+    for name in ("dice-keys", "signing-keys"):
+        assert re.fullmatch("[0-9a-f]{64}\n", (tmp_path / "secrets" / name).read_text())
+
+
+def test_on_kubernetes_a_gateway_keeps_an_idle_connection_longer_than_the_ingress_does():
+    defaults = {"ingress-nginx": 60, "Traefik": 90}
+
+    [seconds] = re.findall(r"KAHVEHANE_IDLE_SECONDS=(\d+)", (DEPLOY / "kustomization.yaml").read_text())
+
+    assert int(seconds) > max(defaults.values())
 
 
 def test_the_shipped_nats_is_the_one_that_is_tested_and_is_restarted_as_up_would():

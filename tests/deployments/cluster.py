@@ -25,7 +25,9 @@ VOLUMES = 12
 async def cluster(folder):
     async with images.docker_machine({"/out": folder}) as docker:
         await docker.run(f"docker tag kahvehane {OUR_IMAGE}")
-        await docker.run(f"docker save --output /out/images.tar {OUR_IMAGE} {' '.join(images.FOR_KUBERNETES)}")
+        await docker.run(
+            f"docker save --output /out/images.tar {OUR_IMAGE} {' '.join(images.FOR_KUBERNETES)}"
+        )
     shutil.copy(Path(__file__).with_name("start-cluster"), folder)
     shares = {"/in": folder} | {
         f"/programs/{package}": conda_forge.fetched(package, program).parents[1]
@@ -34,7 +36,9 @@ async def cluster(folder):
     async with booted(f"PAUSE={images.PAUSE} /in/start-cluster", shares) as machine:
         await eventually(machine.path("/run/started").exists, seconds=300)
         (folder / "images.tar").unlink()
-        await eventually(lambda: machine.succeeds("kubectl wait node/machine --for condition=Ready"), seconds=120)
+        await eventually(
+            lambda: machine.succeeds("kubectl wait node/machine --for condition=Ready"), seconds=120
+        )
         await _add_volumes(machine)
         yield machine
 

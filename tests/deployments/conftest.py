@@ -1,6 +1,7 @@
 import pytest
 
 from tests.deployments import images
+from tests.support import s3
 
 
 @pytest.fixture(scope="session")
@@ -11,4 +12,5 @@ async def real_images(pytestconfig):
     with pytestconfig.pluginmanager.get_plugin("capturemanager").global_and_fixture_disabled():
         reporter.write_line("Using the real images." if real else "No image can be pulled: using stand-ins.")
     await images.build(real)
+    s3.weed()  # a machine has no way out to fetch it
     return real

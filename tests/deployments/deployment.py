@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import aiohttp
 from aiohttp.connector import _SSL_CONTEXT_VERIFIED as AIOHTTPS_TRUST
@@ -43,8 +44,18 @@ class Deployment:
         """The certificate that the site's is signed with."""
         raise NotImplementedError
 
-    async def admin(self, arguments):
-        """Runs an operator's command, and returns what it prints."""
+    async def within(self, name, command):
+        """Runs it in a container of that service or server, and returns what it prints."""
+        raise NotImplementedError
+
+    async def audit(self):
+        raise NotImplementedError
+
+    async def hurry_the_archiver(self):
+        raise NotImplementedError
+
+    async def lose_all_data(self):
+        """Every container and volume."""
         raise NotImplementedError
 
     async def wait_for_containers(self):
@@ -64,6 +75,19 @@ class Deployment:
         for title in titles:
             await self.machine.run(documented(title))
 
+    async def query(self, statement):
+        return await self.within(
+            "postgres", f"psql --username kahvehane --tuples-only --command '{statement}'"
+        )
+
+    async def lose_the_secrets(self, but=()):
+        """New ones are made, and those that the operator kept elsewhere are put back."""
+        kept = {name: self.machine.path(f"secrets/{name}").read_text() for name in but}
+        await self.machine.run("rm -r secrets .env")
+        await self.follow("Make the secrets")
+        for name, content in kept.items():
+            self.machine.path(f"secrets/{name}").write_text(content)
+
     def append(self, file, variables):
         with self.machine.path(file).open("a") as lines:
             lines.writelines(f"{name}={value}\n" for name, value in variables.items())
@@ -79,7 +103,18 @@ class Deployment:
         await asyncio.gather(*(self._finish_a_match(game) for game in games or installed.game_names()))
 
     async def load(self, game, seconds):
-        options = ["--url", URL, "--game", game, "--tables", "2", "--think-ms", "0", "--seconds", str(seconds)]
+        options = [
+            "--url",
+            URL,
+            "--game",
+            game,
+            "--tables",
+            "2",
+            "--think-ms",
+            "0",
+            "--seconds",
+            str(seconds),
+        ]
         command = [Path(sys.executable).with_name("kahvehane"), "load", *options]
         process = await asyncio.create_subprocess_exec(
             *command, env={"SSL_CERT_FILE": str(self._authority)}, stdout=subprocess.PIPE
@@ -98,8 +133,7 @@ class Deployment:
     @asynccontextmanager
     async def outside_store(self):
         """An S3 server that the containers can reach. Gives the lines for secrets/backup.env."""
-        (folder := self.folder / "s3").mkdir()
-        with s3.s3_server(folder) as variables:
+        with TemporaryDirectory(dir=self.folder) as folder, s3.s3_server(Path(folder)) as variables:
             port = variables["AWS_ENDPOINT"].rpartition(":")[2]
             await self.machine.forward(port)
             variables = variables | {"AWS_ENDPOINT": f"http://{ADDRESS}:{port}"}

@@ -1,5 +1,6 @@
 """The images that deploy/ names: the real ones where the host's Docker can pull them, or else stand-ins."""
 
+import fcntl
 import re
 import shlex
 import subprocess
@@ -44,9 +45,11 @@ async def docker_machine(shares=None):
     """Its images and its build cache are kept between runs, and nothing else is."""
     (kept := CACHE / "docker").mkdir(parents=True, exist_ok=True)
     forget = "rm -rf /docker/containers /docker/volumes /docker/network"
-    async with booted(f"{forget}; {DOCKERD}", {"/docker": kept, **(shares or {})}) as machine:
-        await eventually(lambda: machine.succeeds("docker info"), seconds=120)
-        yield machine
+    with kept.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another run may be using the folder
+        async with booted(f"{forget}; {DOCKERD}", {"/docker": kept, **(shares or {})}) as machine:
+            await eventually(lambda: machine.succeeds("docker info"), seconds=120)
+            yield machine
 
 
 async def build(real):
@@ -56,7 +59,9 @@ async def build(real):
     async with docker_machine(shares) as machine:
         with machine.online():
             if real:
-                subprocess.run(["docker", "save", "--output", machine.path("/srv/real.tar"), *ALL], check=True)
+                subprocess.run(
+                    ["docker", "save", "--output", machine.path("/srv/real.tar"), *ALL], check=True
+                )
                 await machine.run("docker load --input /srv/real.tar")
             else:
                 await _build_stand_ins(machine, sources)

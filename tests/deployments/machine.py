@@ -101,7 +101,7 @@ async def booted(command, shares):
         unshare = "unshare --mount --net --uts --ipc --cgroup --pid --kill-child"
         boot = [Path(__file__).with_name("boot-machine"), tree, folder, command, *mounts]
         start = ["sh", "-ec", f'{join} exec {unshare} "$@"', "sh", *boot]
-        with subprocess.Popen(start, env=ENVIRONMENT) as process:
+        with subprocess.Popen(start, env=ENVIRONMENT) as process:  # noqa: ASYNC220
             try:
                 machine = await eventually(lambda: _machine_of(process))
                 yield machine
@@ -129,7 +129,9 @@ def _cgroups(name):
         groups = [CGROUPS / name]
     else:
         own = [line.split(":") for line in Path("/proc/self/cgroup").read_text().splitlines()]
-        groups = [Path(f"{CGROUPS}/{kind.removeprefix('name=')}{path}", name) for _, kind, path in own if kind]
+        groups = [
+            Path(f"{CGROUPS}/{kind.removeprefix('name=')}{path}", name) for _, kind, path in own if kind
+        ]
     for group in groups:
         group.mkdir()
         for setting in ("cpuset.cpus", "cpuset.mems"):

@@ -16,20 +16,26 @@ ARRIVING = {"Sec-Fetch-Dest": "document"}
 
 
 @contextmanager
-def site_with_provider(data, **settings):
-    port, provider_port = free_port(), free_port()
-    url = f"http://127.0.0.1:{port}"
-    command = ["node", Path(__file__).with_suffix(".js"), str(provider_port), url]
+def running(port, site_url):
+    """Gives its issuer."""
+    command = ["node", Path(__file__).with_suffix(".js"), str(port), site_url]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as provider:
         try:
             assert "listening\n" in provider.stderr, "the provider did not start"
-            issuer = f"http://localhost:{provider_port}"
-            oidc = {"oidc_issuer": issuer, "oidc_client_id": "games", "oidc_client_secret": "secret"}
-            with Site(data, port=port, public_url=url, oidc_label="Şehir", **oidc, **settings) as site:
-                site.issuer = issuer
-                yield site
+            yield f"http://localhost:{port}"
         finally:
             provider.terminate()
+
+
+@contextmanager
+def site_with_provider(data, **settings):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with running(free_port(), url) as issuer:
+        oidc = {"oidc_issuer": issuer, "oidc_client_id": "games", "oidc_client_secret": "secret"}
+        with Site(data, port=port, public_url=url, oidc_label="Şehir", **oidc, **settings) as site:
+            site.issuer = issuer
+            yield site
 
 
 @asynccontextmanager
