@@ -18,7 +18,7 @@ PROGRAMS = {
     "coredns": "coredns",
     "traefik": "traefik",
 }
-VOLUMES = 12
+VOLUMES = 18  # a site takes six, and the tests make three
 
 
 @asynccontextmanager

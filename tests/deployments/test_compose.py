@@ -51,6 +51,14 @@ class Compose(Deployment):
 
         await eventually(all_are_well, PATIENCE)
 
+    async def wait_for_every_copy(self):
+        """Until each NATS node says that its streams are current."""
+        ask = "docker compose exec -T $node wget -qO- http://127.0.0.1:8222/healthz"
+        await eventually(
+            lambda: self.machine.succeeds(f"for node in nats-0 nats-1 nats-2; do {ask}; done"), 120
+        )
+        await self.wait_until_playable()
+
     async def containers(self, service=""):
         return json.loads(
             await self.machine.run(f"docker inspect $(docker compose ps --all --quiet {service})")
@@ -71,7 +79,9 @@ async def site(real_images, tmp_path_factory):
 @pytest.fixture(autouse=True)
 async def _logs_for_a_failure(site):
     yield
-    print((await site.machine.attempt("docker compose ps --all; docker compose logs --tail 10")).stdout)
+    latest = "docker compose ps --all; docker compose logs --tail 10"
+    of_nats = "docker compose logs nats-0 nats-1 nats-2 | grep -E 'ERR|WRN' | grep -vE 'route|Healthcheck'"
+    print((await site.machine.attempt(f"{latest}; {of_nats}")).stdout)
 
 
 async def get_json(url, **options):
@@ -153,22 +163,6 @@ async def test_a_password_and_the_dice_key_are_changed_while_a_match_is_in_play(
     assert len((await site.within("dice", "cat /run/secrets/dice-keys")).split()) == 2
 
 
-async def test_a_match_goes_on_when_a_nats_node_is_killed_and_the_node_comes_back(site):
-    async with Client(site.url) as ayse, Client(site.url) as mehmet:
-        await ayse.enter("Ayşe")
-        await mehmet.enter("Mehmet")
-        for node in ("nats-0", "nats-1", "nats-2"):  # so that each stream loses its leader once
-            [before] = await site.containers(node)
-            async with match_between(ayse, mehmet, length=1) as seats:
-                await site.machine.run(f"kill -9 {before['State']['Pid']}")
-                await play_out(seats)
-            await site.wait_until_playable()
-
-            [after] = await site.containers(node)
-            assert after["RestartCount"] == before["RestartCount"] + 1
-    await site.audit()
-
-
 async def test_the_archiver_stops_when_it_is_asked_to(site):
     await site.machine.run("docker compose stop archiver")
     [stopped] = await site.containers("archiver")
@@ -246,3 +240,36 @@ async def test_an_outside_copy_is_restored_after_all_but_its_key_is_lost(site):
         await assert_kept(site, history)
         await wait_for_an_outside_copy(site)
         await site.play()
+
+
+async def test_a_nats_node_that_is_emptied_copies_the_streams_again(site):
+    history = await make_history(site)
+
+    await site.follow("Compose: empty a NATS node")
+
+    await site.wait_for_every_copy()
+    await site.machine.run("docker compose stop nats-0")  # so that nothing is stored without the emptied node
+    async with Client(site.url) as ayse, Client(site.url) as mehmet:
+        await ayse.enter("Ayşe")
+        await mehmet.enter("Mehmet")
+        async with match_between(ayse, mehmet, length=1) as seats:
+            await play_out(seats)
+    await site.machine.run("docker compose start nats-0")
+    await site.wait_for_every_copy()
+    await assert_kept(site, history)
+
+
+async def test_a_match_goes_on_when_a_nats_node_is_killed_and_the_node_comes_back(site):
+    async with Client(site.url) as ayse, Client(site.url) as mehmet:
+        await ayse.enter("Ayşe")
+        await mehmet.enter("Mehmet")
+        for node in ("nats-0", "nats-1", "nats-2"):  # so that each stream loses its leader once
+            [before] = await site.containers(node)
+            async with match_between(ayse, mehmet, length=1) as seats:
+                await site.machine.run(f"kill -9 {before['State']['Pid']}")
+                await play_out(seats)
+            await site.wait_for_every_copy()
+
+            [after] = await site.containers(node)
+            assert after["RestartCount"] == before["RestartCount"] + 1
+    await site.audit()
