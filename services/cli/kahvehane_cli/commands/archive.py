@@ -18,6 +18,7 @@ from kahvehane_ops.archive_access import archive_of
 from kahvehane_ops.instance import instance_at
 from kahvehane_ops.maintenance.archiving import forget_file, forget_table, run_archive
 
+_TRY_AGAIN_AFTER = 60
 _FIND_OR_FORGET = "`kahvehane rebuild` looks for its file, and `kahvehane archive --forget` gives up on it."
 
 
@@ -62,6 +63,7 @@ async def _keep_archiving(data: Path, older_than: float | None) -> None:
             await _archive(data, older_than, wait=False)
         except Exception as fault:
             click.echo(f"Archiving will be tried again: {str(fault) or repr(fault)}", err=True)
+            pause = min(pause, _TRY_AGAIN_AFTER)
         await asyncio.sleep(pause)
 
 
