@@ -67,7 +67,8 @@ class TimelineText:
     def _about_entry(self, entry: TimelineEntry) -> str:
         if entry.kind == "outage":
             since = self._time_of_day(entry.since or entry.at)
-            length = _seconds(entry.stopped_ms or 0)
+            stopped = entry.stopped_ms or 0
+            length = _seconds(stopped) if stopped >= 100 else f"{stopped} ms"
             return f"OUTAGE: the clocks stood still for {length} of the time since {since}"
         # A seat of a waiting table may since have been given up.
         who = "" if entry.seat is None or entry.seat >= len(self._seats) else f"{self._seats[entry.seat]} "
