@@ -1,6 +1,7 @@
 import asyncio
 import math
 import random
+import signal
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -134,6 +135,8 @@ def main(tables, count, seed, keep):
     provide(NATS)
     provide(POSTGRES)
     isolate()
+    # A shell's background job ignores SIGINT, and its children would then ignore the fault "restart".
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as folder:
         (keep or Path(folder)).mkdir(exist_ok=True)
         cluster = Cluster((keep or Path(folder)) / "data", **SETTINGS)
