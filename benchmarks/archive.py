@@ -8,6 +8,7 @@ import statistics
 import tempfile
 import time
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -111,12 +112,12 @@ async def cost_of_a_result(site: Site) -> None:
     )
 
 
-async def cost_of_a_purge(site: Site, tables: int) -> None:
+async def cost_of_a_purge(site: Site, tables: int, compression: StoreCompression) -> None:
     """In a stream like a shard's, in which so many tables took turns. It is filled with no referee."""
     stream = f"BENCHMARK_{tables}"
     async with site.bus() as bus:
         jetstream = bus.connection.jetstream(timeout=60)
-        config = StreamConfig(name=stream, subjects=[f"{stream}.*.*"], compression=StoreCompression.S2)
+        config = StreamConfig(name=stream, subjects=[f"{stream}.*.*"], compression=compression)
         await jetstream.add_stream(config)
         for version in range(COMMITS_OF_A_TABLE):
             kind = "delta" if version % 16 else "table"
@@ -128,7 +129,11 @@ async def cost_of_a_purge(site: Site, tables: int) -> None:
             await jetstream.purge_stream(stream, subject=f"{stream}.*.{table}")
         used = cpu_seconds(site)["nats"] - before
         await jetstream.delete_stream(stream)
-    print(f"among {tables} tables, purging one takes NATS {1000 * used / PURGES:.0f} ms", flush=True)
+    took = 1000 * used / PURGES
+    print(
+        f"among {tables} tables, compression {compression.value}: a purge takes NATS {took:.0f} ms",
+        flush=True,
+    )
 
 
 async def size_of_a_tournament(site: Site) -> None:
@@ -197,8 +202,8 @@ def main() -> None:
             uvloop.run(sizes_and_loads(site))
         with Site(Path(folder, "filled"), archive_every_seconds=0, sync_interval="120s") as site:
             uvloop.run(cost_of_a_result(site))
-            for tables in TABLES_AT_ONCE:
-                uvloop.run(cost_of_a_purge(site, tables))
+            for compression, tables in product(StoreCompression, TABLES_AT_ONCE):
+                uvloop.run(cost_of_a_purge(site, tables, compression))
         often = {"archive_after_seconds": ARCHIVE_SECONDS, "archive_every_seconds": ARCHIVE_SECONDS}
         with Site(Path(folder, "steady"), **often) as site:
             uvloop.run(steady_play(site))
