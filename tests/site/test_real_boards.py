@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+from kahvehane.log.playtime import wall_time
 from kahvehane_audit.log.tournaments import faults_in_tournaments
 from tests.support.community import befriend, found_club, set_role
 from tests.support.moderation import act_on, appointed, erase
@@ -229,6 +230,22 @@ async def test_without_its_only_organiser_a_tournament_on_boards_is_cancelled(si
 
     view = await until(player, tournament, lambda view: view.phase == "cancelled")
     assert len(view.named) == (0 if loss == "erased" else 4)
+
+
+@pytest.mark.parametrize(
+    ("starts_in", "is_on_boards", "phase"),
+    [(-DAY, True, "checking_in"), (60_000, False, "checking_in"), (DAY, True, "entering")],
+)
+async def test_a_check_in_that_is_due_is_open_once_the_tournament_is_made(
+    member, starts_in, is_on_boards, phase
+):
+    organiser = await member()
+
+    made = await organiser.organise(
+        "Turnuva", "tavla", wall_time() + starts_in, on_boards=is_on_boards, listed=False
+    )
+
+    assert made.phase == phase
 
 
 async def test_a_season_adds_up_its_days_follows_a_joined_name_and_seeds_the_next_draw(site, member):

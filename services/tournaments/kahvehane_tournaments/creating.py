@@ -21,7 +21,7 @@ from kahvehane.table.ids import RANDOM_BYTES
 from kahvehane.tournament.events import Created, Terms
 from kahvehane.tournament.format import MIN_PLAYERS
 from kahvehane.tournament.formats import FORMATS, rules_of
-from kahvehane_tournaments.repository import Loaded, TournamentRepository
+from kahvehane_tournaments.repository import TournamentRepository
 
 
 def id_for(request: str) -> str:
@@ -114,9 +114,9 @@ async def first_event(
     return Created(tournament_id, terms, promise.commitment, promise.key)
 
 
-async def create(bus: Bus, repository: TournamentRepository, event: Created, name: str) -> Loaded:
+async def create(bus: Bus, repository: TournamentRepository, event: Created, name: str) -> None:
     """The name is saved first, so that no tournament is ever without one."""
     await tournaments.NOTE_TOURNAMENT.ask(
         bus, TournamentNote(event.tournament, event.terms.organiser, event.terms.club, name)
     )
-    return await repository.create(event)
+    await repository.create(event)

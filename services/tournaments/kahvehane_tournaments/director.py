@@ -89,6 +89,9 @@ class Director:
                 self._ticking.discard(tournament_id)
         return Nothing()
 
+    async def open_check_in_if_due(self, tournament_id: str) -> Loaded:
+        return await self._repository.change(tournament_id, self._opening_of_check_in)
+
     def _note_that_it_runs(self) -> None:
         if time.monotonic() > self._last_run + _OUTAGE_SECONDS:
             self._grace_ends = time.monotonic() + self._grace / 1000
@@ -129,13 +132,11 @@ class Director:
 
     def _due(self, tournament: Tournament, ranked: list[str]) -> Events:
         terms = tournament.terms
-        until_start = terms.starts_at - wall_time()
         now = self._playtime.now(clock_of(0, terms.game)).time
         if tournament.phase == "entering" and terms.has_check_in:
-            lasts = self._grace if until_start < 0 else until_start
-            return [CheckInOpened(now + lasts)] if until_start <= self._check_in else []
+            return self._opening_of_check_in(tournament)
         if tournament.phase == "entering":
-            return decide.start_on_time(tournament, ranked) if until_start <= 0 else []
+            return decide.start_on_time(tournament, ranked) if terms.starts_at <= wall_time() else []
         if tournament.phase == "checking_in":
             all_in = all(entrant.checked_in for entrant in tournament.entrants.values())
             may_start = not terms.on_boards and (all_in or time.monotonic() > self._grace_ends)
@@ -148,6 +149,14 @@ class Director:
         if deadline and now >= deadline.deadline:
             return league.close_round(tournament, deadline.round)
         return league.set_deadline(tournament, wall_time(), now)
+
+    def _opening_of_check_in(self, tournament: Tournament) -> Events:
+        terms = tournament.terms
+        until_start = terms.starts_at - wall_time()
+        if tournament.phase != "entering" or not terms.has_check_in or until_start > self._check_in:
+            return []
+        lasts = self._grace if until_start < 0 else until_start
+        return [CheckInOpened(self._playtime.now(clock_of(0, terms.game)).time + lasts)]
 
     def _wakeup_of(self, loaded: Loaded) -> TournamentWakeup:
         tournament = loaded.tournament

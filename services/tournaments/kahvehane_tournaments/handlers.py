@@ -27,6 +27,7 @@ from kahvehane.tournament.decide import Events
 from kahvehane.tournament.events import is_named
 from kahvehane.tournament.state import Tournament
 from kahvehane_tournaments.creating import create, first_event, id_for, name_of
+from kahvehane_tournaments.director import Director
 from kahvehane_tournaments.index import TournamentIndex
 from kahvehane_tournaments.organising import IN_THE_LOBBY, score_in
 from kahvehane_tournaments.repository import DamagedLog, TournamentRepository
@@ -39,25 +40,30 @@ _CACHED_VIEWS = 50
 class Handlers:
     """Handlers for making, reading and entering a tournament."""
 
-    def __init__(self, bus: Bus, repository: TournamentRepository, index: TournamentIndex) -> None:
+    def __init__(
+        self, bus: Bus, repository: TournamentRepository, index: TournamentIndex, director: Director
+    ) -> None:
         self._bus = bus
         self._repository = repository
         self._index = index
+        self._director = director
         self._views: OrderedDict[str, TournamentView] = OrderedDict()
 
     @handles(tournaments.CREATE)
     async def create(self, call: PlayerRequest[NewTournament]) -> TournamentView:
+        """A check-in that is due opens before the answer, so that the very first entry checks in too."""
         plan = call.body
         tournament_id = id_for(f"{call.player}|{plan.id}")
         with suppress(Refused):  # else this is a repeat, whose start may have passed by now
-            return await self.view(tournament_id)
+            return view_of(await self._director.open_check_in_if_due(tournament_id))
         earliest = -_FURTHEST_START if plan.on_boards else 0
         if not earliest < plan.starts_at - wall_time() <= _FURTHEST_START:
             raise tournaments.BAD_START()
         name = name_of(plan)
         event = await first_event(self._bus, tournament_id, plan, call.player, plan.starts_at, plan.club)
         await self._index.reserve(tournament_id, call.player)
-        return view_of(await create(self._bus, self._repository, event, name))
+        await create(self._bus, self._repository, event, name)
+        return view_of(await self._director.open_check_in_if_due(tournament_id))
 
     @handles(tournaments.VIEW)
     async def view(self, tournament_id: str) -> TournamentView:

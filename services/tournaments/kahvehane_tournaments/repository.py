@@ -49,9 +49,8 @@ class Loaded(NamedTuple):
     def after(self, sequence: int, commit: StoredCommit, tournament: Tournament) -> "Loaded":
         starts = any(isinstance(event, Started) for event in commit.events)
         terms = tournament.terms
-        began = (
-            min(commit.at, terms.starts_at) if terms.on_boards else commit.at
-        )  # it may be entered afterwards
+        # An evening on real boards may be entered afterwards.
+        began = min(commit.at, terms.starts_at) if terms.on_boards else commit.at
         return Loaded(sequence, commit.version, tournament, commit.at, began if starts else self.started_at)
 
 

@@ -23,7 +23,7 @@ async def main() -> None:
         seasons = SeasonTables(database, bus, service.settings.timezone)
         seeding = Seeding(bus, seasons)
         director = Director(bus, service.settings, await service.playtime(), database, repository, seeding)
-        handlers = (Handlers(bus, repository, index), OrganisersHandlers(bus, repository, seeding))
+        handlers = (Handlers(bus, repository, index, director), OrganisersHandlers(bus, repository, seeding))
         await service.serve_all(*handlers, index, seasons, director)
 
         results = ResultFollower(database, bus, repository)
