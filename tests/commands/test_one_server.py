@@ -145,6 +145,16 @@ def test_outside_copies_get_a_key_that_is_private_and_that_writing_the_files_aga
     subprocess.run(["sh", "-n", tmp_path / "server/install.sh"], check=True)
 
 
+def test_a_key_of_the_store_cannot_add_a_line_to_the_settings(tmp_path):
+    arguments = ["server-files", "example.org", "--set", "backup_url=s3://club/copies"]
+    two_lines = {"AWS_SECRET_ACCESS_KEY": "secret\nKAHVEHANE_HOST=0.0.0.0"}
+
+    done = kahvehane(*arguments, cwd=tmp_path, text=True, env=os.environ | KEYS | two_lines)
+
+    assert "must be on one line" in done.stderr
+    assert not (tmp_path / "server").exists()
+
+
 async def test_a_player_comes_through_caddy_with_a_secure_cookie_and_their_own_address(site):
     async with await over_tls(site) as http:
         forged = {"X-Forwarded-For": "203.0.113.9", "Origin": site.public_url}

@@ -127,3 +127,9 @@ async def test_a_folder_holds_no_plain_text_and_takes_no_other_sites_copy_or_key
     (tmp_path / "store").rename(tmp_path / "unmounted")
     assert "check that the store is mounted" in await refusal(*send, **settings)
     assert not (tmp_path / "store").exists()
+
+
+def test_force_is_refused_with_repeat_which_would_not_heed_it(tmp_path):
+    done = kahvehane("offsite-backup", "--repeat", "--force", "--data", tmp_path, text=True)
+
+    assert "does not go with --repeat" in done.stderr

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -35,6 +34,7 @@ from kahvehane_ops.parts.comparing import compare_servers
 from kahvehane_ops.parts.in_folder import require_whole_folder
 from kahvehane_ops.parts.marking import checkpoint, provide_site
 from kahvehane_ops.provisioning import finish_streams, mend_archived_tables
+from kahvehane_ops.signals import run_until_signalled
 
 START_TIMEOUT = 120
 _CHECKPOINT_TIMEOUT = 3
@@ -45,7 +45,8 @@ async def run_site(
     data: Path, overrides: Sequence[str], replicas: int, nats_nodes: int | None, separate: bool
 ) -> None:
     settings = apply_overrides(overrides)
-    if (offsite := read(OffsiteSettings)).backup_url:
+    offsite = read(OffsiteSettings)
+    if offsite.backup_url:
         offsite.check_store()
         offsite.key()
     layout = layout_of(separate)
@@ -55,12 +56,10 @@ async def run_site(
     require_whole_folder(folder.path, settings)
     supervisor = Supervisor(folder)
     supervisor.run_alongside(keep_rotating(folder.path / "logs", settings.log_megabytes))
-    work = asyncio.create_task(_start_and_serve(settings, folder, supervisor, layout, replicas, nats_nodes))
-    for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
     try:
-        with suppress(asyncio.CancelledError):
-            await work
+        await run_until_signalled(
+            _start_and_serve(settings, offsite, folder, supervisor, layout, replicas, nats_nodes)
+        )
     finally:
         if supervisor.is_ready:
             await _checkpoint_before_stopping(settings, folder)
@@ -89,6 +88,7 @@ def apply_overrides(overrides: Sequence[str]) -> Settings:
 
 async def _start_and_serve(
     settings: Settings,
+    offsite: OffsiteSettings,
     folder: DataFolder,
     supervisor: Supervisor,
     layout: Layout,
@@ -127,7 +127,6 @@ async def _start_and_serve(
             own |= secrets_for(service, with_keys, folder)
         supervisor.supervise(serving(name, n, services, own))
     health_checks = [f"{each}/healthz" for each in metrics.values()]
-    offsite = read(OffsiteSettings)
     offsite_metrics = settings.metrics_host, free_port()
     if offsite.backup_url:
         metrics[_OFFSITE] = _url(*offsite_metrics)

@@ -16,6 +16,7 @@ from kahvehane_ops.local_servers.folder import published_addresses
 from kahvehane_ops.offsite import status
 from kahvehane_ops.offsite.sending import send_copy
 from kahvehane_ops.offsite.settings import OffsiteSettings
+from kahvehane_ops.signals import run_until_signalled
 
 
 @command
@@ -28,6 +29,8 @@ from kahvehane_ops.offsite.settings import OffsiteSettings
     help="Make a store again that is gone, or take it over from the last site at once.",
 )
 async def offsite_backup(data: Path, folder: Path | None, repeat: bool, force: bool) -> None:
+    if repeat and force:
+        raise click.UsageError("--force is for a single run, and does not go with --repeat")
     settings = read(OffsiteSettings)
     if not settings.backup_url and (running := published_addresses(data)):
         settings = running.offsite
@@ -56,8 +59,4 @@ async def _repeat(settings: OffsiteSettings, data: Path, folder: Path) -> None:
             await process.wait()
 
     site = read(Settings)
-    work = asyncio.create_task(keep_sending(settings, folder, (site.metrics_host, site.metrics_port), send))
-    for signum in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(signum, work.cancel)
-    with suppress(asyncio.CancelledError):
-        await work
+    await run_until_signalled(keep_sending(settings, folder, (site.metrics_host, site.metrics_port), send))

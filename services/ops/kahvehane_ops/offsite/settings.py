@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kahvehane.config.settings import BadSetting, variable
 from kahvehane.text_files import decode_text
 
-AWS = ("access_key_id", "secret_access_key", "region", "endpoint")
+_AWS = ("access_key_id", "secret_access_key", "region", "endpoint")
 _SCHEME = re.compile("[A-Za-z0-9]{1,20}:")
 _SHORTEST_KEY = 16
 _LONGEST_KEY = 1024
@@ -45,7 +45,7 @@ class OffsiteSettings(Struct, frozen=True):
         """For a process that has another working directory, and no AWS_ variables."""
         if not self.backup_url:
             return self
-        aws = {} if self.folder else {f"backup_aws_{name}": self.aws(name) for name in AWS}
+        aws = {} if self.folder else {f"backup_aws_{name}": self.aws(name) for name in _AWS}
         return replace(
             self, backup_url=self.url, backup_key_file=str(Path(self.backup_key_file).absolute()), **aws
         )

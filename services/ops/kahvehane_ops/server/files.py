@@ -8,14 +8,14 @@ from pathlib import Path
 
 from click import ClickException
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from kahvehane.config.settings import Settings, read, variable
 from kahvehane_gateway.http.branding import Branding
 from kahvehane_gateway.http.languages import LANGUAGES
 from kahvehane_gateway.http.origins import OriginPolicy
 from kahvehane_ops.local_servers.folder import write_private
-from kahvehane_ops.offsite.settings import AWS, OffsiteSettings
+from kahvehane_ops.offsite.settings import OffsiteSettings
 from kahvehane_ops.up import apply_overrides
 
 BACKUP_KEY = "backup-key"
@@ -34,10 +34,11 @@ def write_server_files(
             "the site must listen on 127.0.0.1, or a visitor could pass Caddy and forge an address"
         )
     settings = {variable(key): value for key, _, value in (each.partition("=") for each in chosen)}
+    offsite = read(OffsiteSettings)
+    settings |= _settings_of_outside_copies(offsite)
     if any(not value.isprintable() for value in settings.values()):
         raise ClickException("a setting in this file must be on one line, without control characters")
-    offsite = read(OffsiteSettings)
-    backup_key = _set_up_outside_copies(offsite, settings, out)
+    backup_key = _backup_key(offsite, out) if offsite.backup_url else None
     own_files = _copy_own_files(checked, settings, out)
     if backup_key:
         write_private(out / BACKUP_KEY, f"{backup_key}\n".encode())
@@ -57,15 +58,16 @@ def write_server_files(
     )
 
 
-def _set_up_outside_copies(offsite: OffsiteSettings, settings: dict[str, str], out: Path) -> str | None:
-    """Returns their key: the operator's own, or the one that was made for this folder, or else a new one."""
+def _settings_of_outside_copies(offsite: OffsiteSettings) -> dict[str, str]:
     if not offsite.backup_url:
-        return None
+        return {}
     offsite.check_store()
-    settings[variable("backup_url")] = offsite.url
-    settings[variable("backup_key_file")] = f"/etc/kahvehane/{BACKUP_KEY}"
-    if not offsite.folder:  # the service will not have this shell's AWS_ variables
-        settings |= {variable(f"backup_aws_{name}"): offsite.aws(name) for name in AWS if offsite.aws(name)}
+    installed = replace(offsite.resolved(), backup_key_file=f"/etc/kahvehane/{BACKUP_KEY}")
+    return {variable(name): str(value) for name, value in asdict(installed).items() if value}
+
+
+def _backup_key(offsite: OffsiteSettings, out: Path) -> str:
+    """The operator's own, or the one that was made for this folder, or else a new one."""
     if offsite.backup_key_file:
         return offsite.key()
     if (out / BACKUP_KEY).exists():

@@ -78,7 +78,7 @@ def about_keys(
 
 
 def about_backup(last: LastBackup | None, now: int) -> Finding:
-    advice = "Run `systemctl start kahvehane-backup`, or `kahvehane nightly-backup FOLDER` every night."
+    advice = "Run `kahvehane nightly-backup FOLDER` every night."
     if not last:
         return Finding("backup", "none has been taken", advice)
     age = now - last.made_at
@@ -87,7 +87,9 @@ def about_backup(last: LastBackup | None, now: int) -> Finding:
     )
     if age <= MAX_BACKUP_AGE:
         return Finding("backup", found)
-    return Finding("backup", found, f"See `journalctl -u kahvehane-backup` for why. {advice}")
+    return Finding(
+        "backup", found, f"{advice} Under systemd, `journalctl -u kahvehane-backup` says why it failed."
+    )
 
 
 def about_outside_copy(status: Status, every_seconds: float, is_on_the_same_disk: bool, now: int) -> Finding:
