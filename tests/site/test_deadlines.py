@@ -7,7 +7,9 @@ import pytest
 from kahvehane.contracts.referee import Tick, referee_of
 from kahvehane.log.playtime import PlayTime
 from kahvehane.table.commands import Contribute, Start
-from kahvehane.table.ids import TableId
+from kahvehane.table.ids import TableId, clock_of
+from kahvehane.telemetry.metrics import registry_of
+from kahvehane_clock.wakeups import Wakeups
 from kahvehane_okey.rules import OKEY
 from kahvehane_tavla.rules import TAVLA, ResignGame
 from tests.support.archiving import rows
@@ -165,3 +167,18 @@ async def test_a_leagues_match_opens_when_both_are_ready_and_the_clock_service_e
     view = await until(organiser, tournament, lambda view: 2 in view.round_deadlines)
     assert view.matches[1].result.ranks == (1, None)
     await act(organiser, tournament, "cancellation")
+
+
+@pytest.mark.parametrize(("late", "is_overdue"), [(35_000, False), (90_000, True)])
+async def test_a_table_is_not_called_overdue_for_the_early_wakeup_of_its_checkpoint(site, late, is_overdue):
+    async with site.bus() as bus, site.schema("clock") as clock, clock.transaction() as unseen:
+        playtime = await PlayTime.follow(bus)
+        due = playtime.now(clock_of(0, "tavla")).time - late
+        await unseen.rows(
+            "INSERT INTO wakeups (table_id, version, due) VALUES ('0-tavla-live-a', 1, %s)", due
+        )
+
+        await Wakeups(unseen, bus, playtime).count_overdue()
+
+        await unseen.rows("DELETE FROM wakeups WHERE table_id = '0-tavla-live-a'")
+    assert registry_of("clock").get_sample_value("kahvehane_overdue_tables") == is_overdue

@@ -9,6 +9,7 @@ from prometheus_client import Gauge
 from kahvehane.config import installed
 from kahvehane.config.lifetimes import ENDED_TABLE
 from kahvehane.contracts.referee import Tick, referee_of
+from kahvehane.log.checkpoints import EARLIEST_TICK
 from kahvehane.log.consumer import Delivery, latest
 from kahvehane.log.playtime import PlayTime
 from kahvehane.log.shards import shards_of
@@ -24,7 +25,7 @@ OVERDUE_AFTER = 30_000
 
 OVERDUE = Gauge(
     "kahvehane_overdue_tables",
-    "Tables whose wake-up has been unanswered for 30 s",
+    "Tables whose wake-up has been unanswered for at least 30 s",
     registry=registry_of("clock"),
 )
 
@@ -75,7 +76,8 @@ class Wakeups:
                 await asyncio.sleep(POLL_EVERY)
 
     async def count_overdue(self) -> None:
-        [overdue] = await self._database.column(_OVERDUE, OVERDUE_AFTER, await self._clocks())
+        """After a delta, the wake-up that is noted here may be earlier than the table's own."""
+        [overdue] = await self._database.column(_OVERDUE, EARLIEST_TICK + OVERDUE_AFTER, await self._clocks())
         OVERDUE.set(overdue)
 
     async def prune(self) -> None:
