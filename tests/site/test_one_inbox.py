@@ -4,8 +4,8 @@ import aiohttp
 
 from kahvehane.config.settings import Settings
 from kahvehane_tavla.rules import TAVLA, ResignMatch
-from tests.support.community import found_club, set_role
-from tests.support.moderation import act_on, appointed, erase
+from tests.support.community import found_club, private_club, set_role
+from tests.support.moderation import act_on, appointed, erase, take_down
 from tests.support.people import page, told, until_told
 from tests.support.playing import match_between
 from tests.support.pure_table import refused
@@ -43,6 +43,21 @@ async def test_a_notice_waits_in_the_outbox_until_notify_can_take_it(site, membe
 
     await until_told(player, "expelled")
     assert "&lt;b&gt;Moda&lt;/b&gt;" in await page(site, "/inbox", player)
+
+
+async def test_an_expelled_member_is_not_told_a_private_clubs_later_name(site, member):
+    admin, player = await member(), await member()
+    club = await private_club(admin, [player], name="Eski ad")
+    await set_role(admin, club, player, None)
+    await until_told(player, "expelled")
+
+    await admin.request("PUT", f"/api/clubs/{club}", {"name": f"Yeni ad {club[:8]}", "joining": "invitation"})
+
+    inbox = await page(site, "/inbox", player)
+    assert "Eski ad" in inbox
+    assert "Yeni ad" not in inbox
+    await take_down(await appointed(site, await member()), "clubs", club, "rename", name=f"Kulüp {club}")
+    assert "Eski ad" not in await page(site, "/inbox", player)
 
 
 async def test_an_open_check_in_is_urgent_and_pushed_until_the_entrant_checks_in(site, members):

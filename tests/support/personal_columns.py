@@ -52,7 +52,9 @@ PERSONAL = {
         "player = me", {"friend": "account.friends_and_requests"}, withheld="player at"
     ),
     "lobby.club_members": Rows("player = me", under("account.clubs", "club role since"), withheld="player"),
-    "lobby.club_expulsions": Rows("player = me", {"club": "account.expelled_from"}, withheld="player"),
+    "lobby.club_expulsions": Rows(
+        "player = me", {"club": "account.expelled_from"}, withheld="player club_name"
+    ),
     "lobby.seeks": Rows(
         "player = me",
         under("account.searches", "game options rating with_bots since"),

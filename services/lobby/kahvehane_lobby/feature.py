@@ -40,7 +40,7 @@ class Feature:
     keeps_guest: LiteralString = "false"
     """An SQL condition on a row of `players`, under which an idle guest is not pruned."""
     titles: LiteralString | None = None
-    """A query for the `id` and `name` of all that a notice may be about."""
+    """A query for the `id` and `name` of all that a notice may be about. `asker.reader` is its player."""
 
 
 def list_of(query: LiteralString) -> LiteralString:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.accounts import ACCOUNT_DATA
 from kahvehane.contracts.inbox import TITLES
 from kahvehane.runtime.answering import handles
@@ -23,7 +24,10 @@ class CombinedQueries:
         return dict(held)
 
     @handles(TITLES)
-    async def titles(self, subjects: list[str]) -> dict[str, str]:
+    async def titles(self, call: PlayerRequest[list[str]]) -> dict[str, str]:
         named = " UNION ALL ".join(each.titles for each in features() if each.titles)
-        query = f"SELECT id, name FROM ({named}) AS named WHERE id = ANY(%s) AND name <> ''"
-        return dict(await self._database.rows(query, subjects))
+        query = f"""
+            WITH asker AS (SELECT %s::text AS reader)
+            SELECT id, name FROM ({named}) AS named WHERE id = ANY(%s) AND name <> ''
+        """
+        return dict(await self._database.rows(query, call.player, call.body))

@@ -18,7 +18,7 @@ from py_vapid.utils import b64urlencode
 from yarl import URL
 
 from kahvehane.config.settings import Settings
-from kahvehane.contracts import Nothing
+from kahvehane.contracts import Nothing, PlayerRequest
 from kahvehane.contracts.accounts import PLAYERS
 from kahvehane.contracts.inbox import PUSH_KEY, TITLES, Notice, PushKey
 from kahvehane.messaging.bus import Bus
@@ -45,7 +45,7 @@ _CLAIM = f"""
             FOR UPDATE SKIP LOCKED
         ) RETURNING notice, endpoint, tries
     )
-    SELECT endpoint, tries, p256dh, auth, {NOTICE_COLUMNS}
+    SELECT notices.player, endpoint, tries, p256dh, auth, {NOTICE_COLUMNS}
     FROM claimed JOIN subscriptions USING (endpoint) JOIN notices ON id = notice
 """
 _LATER = "UPDATE pushes SET due = now() + %s * interval '1 second' WHERE notice = %s AND endpoint = %s"
@@ -63,6 +63,7 @@ log = structlog.get_logger()
 
 
 class _PushMessage(Notice, frozen=True, kw_only=True):
+    player: str
     endpoint: str
     tries: int
     p256dh: str
@@ -149,11 +150,15 @@ class PushSender:
             return "refused", 0
         return "sent", 0
 
-    async def _message_of(self, notice: Notice) -> dict[str, object]:
+    async def _message_of(self, notice: _PushMessage) -> dict[str, object]:
         """The service worker finds the words. What is empty, or said already, is left out."""
         ids = [*notice.others, *filter(None, [notice.partner])]
         names = {each.id: each.labelled_name for each in await PLAYERS.ask(self._bus, ids)}
-        titles = {} if notice.table else await TITLES.ask(self._bus, [notice.subject])
+        titles = (
+            {}
+            if notice.table
+            else await TITLES.ask(self._bus, PlayerRequest(notice.player, [notice.subject]))
+        )
         message: dict[str, object] = {
             "kind": notice.kind,
             "table": notice.table,

@@ -122,8 +122,8 @@ NOTICES_OF_KINDS = Call("notify.notices", PlayerRequest[list[str]], list[Notice]
 READERS = Call("notify.readers", list[str], set[tuple[str, str]], callers=["gateway"])
 """Each of these topics, with each player who has read its notice."""
 DELIVER = Call("notify.deliver", list[TopicNotices], Nothing, callers=["lobby", "tournaments"])
-TITLES = Call("lobby.titles", list[str], dict[str, str], callers=["gateway", "notify"])
-"""The names of the rooms, clubs and tournaments among these subjects."""
+TITLES = Call("lobby.titles", PlayerRequest[list[str]], dict[str, str], callers=["gateway", "notify"])
+"""The names of the rooms, clubs and tournaments among these subjects, as this player may know them."""
 MARK_READ = Call("notify.mark_read", PlayerRequest[Reading], Nothing, callers=["gateway"])
 NOTIFICATION_SETTINGS = Call("notify.settings", str, Wanted, callers=["gateway"])
 SET_NOTIFICATION_SETTINGS = Call("notify.set_settings", PlayerRequest[Wanted], Wanted, callers=["gateway"])

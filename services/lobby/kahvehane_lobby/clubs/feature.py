@@ -11,6 +11,15 @@ EXPORT = {
     "expelled_from": "ARRAY(SELECT club FROM club_expulsions WHERE player = id)",
     "announcements": list_of("SELECT club, text, at FROM announcements WHERE author = players.id"),
 }
+_TITLES = """
+    SELECT id, CASE
+        WHEN joining <> 'invitation' THEN name
+        WHEN EXISTS (SELECT FROM club_members WHERE club = id AND player = reader AND role <> 'applicant')
+            THEN name
+        ELSE (SELECT club_name FROM club_expulsions WHERE club = id AND player = reader)
+    END AS name
+    FROM clubs, asker WHERE NOT hidden
+"""
 
 
 async def serve(service: Service, database: Database) -> None:
@@ -26,4 +35,4 @@ async def erase(transaction: Transaction, player: str) -> None:
     await transaction.rows("DELETE FROM announcements WHERE author = %s", player)
 
 
-FEATURE = Feature(serve, EXPORT, erase, titles="SELECT id, name FROM clubs WHERE NOT hidden")
+FEATURE = Feature(serve, EXPORT, erase, titles=_TITLES)

@@ -22,6 +22,10 @@ _SET_ROLE = "UPDATE club_members SET role = %s WHERE club = %s AND player = %s"
 _END_TELEVISION = """
     UPDATE tournaments SET television = NULL, television_by = NULL WHERE club = %s AND television IS NOT NULL
 """
+_NOTE_EXPULSION = """
+    INSERT INTO club_expulsions (club, player, club_name) SELECT id, %s, name FROM clubs WHERE id = %s
+    ON CONFLICT (club, player) DO UPDATE SET club_name = excluded.club_name
+"""
 _END_TOURNAMENTS = "UPDATE tournaments SET name = '', is_closing = true WHERE club = %s"
 _FORGET_REASONS = "DELETE FROM tournament_reasons USING tournaments WHERE tournament = id AND club = %s"
 
@@ -36,9 +40,7 @@ async def remove_member(transaction: Transaction, club: str, player: str, is_exp
         await revoke_links(transaction, club)
     if is_expelled:
         await transaction.rows("UPDATE clubs SET invitation = NULL WHERE id = %s", club)
-        await transaction.rows(
-            "INSERT INTO club_expulsions VALUES (%s, %s) ON CONFLICT DO NOTHING", club, player
-        )
+        await transaction.rows(_NOTE_EXPULSION, player, club)
         await transaction.write(queue_notices(f"expelled/{club}/{player}", [EXPELLED.to(player, club)]))
 
 

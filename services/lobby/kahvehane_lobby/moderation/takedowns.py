@@ -124,6 +124,7 @@ async def _apply_to_club(transaction: Transaction, club: str, takedown: NewTaked
         case "rename":
             name = clean_title(takedown.name, MAX_CLUB_NAME_LENGTH)
             await transaction.rows(_RENAME_CLUB, name, search_key_of(name), search_key_of(name), club)
+            await transaction.rows("UPDATE club_expulsions SET club_name = %s WHERE club = %s", name, club)
         case "hide" | "unhide":
             await transaction.rows(
                 "UPDATE clubs SET hidden = %s WHERE id = %s", takedown.measure == "hide", club

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 from markupsafe import Markup
 
+from kahvehane.contracts import PlayerRequest
 from kahvehane.contracts.inbox import TITLES, Notice, NoticeKind, notice_kinds
 from kahvehane_gateway.http.context import RequestContext
 from kahvehane_gateway.http.rendering import template_exports
@@ -39,7 +40,7 @@ async def worded(context: RequestContext, notices: Sequence[Notice]) -> list[Wor
         filter(None, (each for one in notices for each in (*one.others, one.partner)))
     )
     subjects = [each.subject for each in notices if not each.table]
-    titles = await context.ask(TITLES, subjects) if subjects else {}
+    titles = await context.ask(TITLES, PlayerRequest(context.me.id, subjects)) if subjects else {}
     sentence = template_exports(context.language, "inbox/words.html")["sentence"]
 
     def put_into_words(notice: Notice) -> WordedNotice:
