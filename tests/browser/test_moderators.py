@@ -6,11 +6,14 @@ from datetime import UTC, datetime, timedelta
 from playwright.async_api import expect
 
 from kahvehane.contracts.performance import REPORT_MINUTES, GatewayMinute, GatewayReport
+from kahvehane_tavla.rules import ResignMatch
 from tests.support.browsing import PHONE
 from tests.support.community import found_club, private_club, set_role
-from tests.support.moderation import appointed
-from tests.support.people import PASSWORD
+from tests.support.moderation import act_on, appointed
+from tests.support.people import PASSWORD, rewards_of
+from tests.support.playing import match_between
 from tests.support.tournaments import organised
+from tests.support.waiting import eventually
 
 
 async def test_a_moderator_closes_the_report_that_they_tick_and_its_author_reads_the_reply(
@@ -47,6 +50,24 @@ async def test_a_club_that_a_moderator_hides_leaves_a_strangers_open_page(site, 
 
     await expect(moderator["#takedown-unhide"]).to_be_attached()
     await expect(stranger["h1"]).to_have_text("Böyle bir kulüp yok")
+
+
+async def test_the_winner_of_an_annulled_match_is_not_told_that_they_won(site, member, person):
+    winner, loser = await member(), await member()
+    async with match_between(winner, loser) as seats:
+        await seats[1].send(ResignMatch())
+    table = seats[0].table.id
+    await rewards_of(winner, table)
+    await act_on(await appointed(site, await member()), winner, "annul", table=table)
+
+    async def is_annulled():
+        return (await winner.rewards(table)).why == "annulled"
+
+    await eventually(is_annulled)
+
+    at = await person(f"/t/{table}", PHONE, winner)
+
+    await expect(at["#ended h2:visible"]).to_have_text("Maç iptal edildi")
 
 
 async def test_a_private_tournament_asks_for_a_sign_in_and_a_television_needs_none(members, person):

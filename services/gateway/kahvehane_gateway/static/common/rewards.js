@@ -45,6 +45,8 @@ function draw(client, { why, shares, note }) {
   if (why === "guest" && client.seat !== null && !people[me ?? ""]?.registered) {
     reason.append(" ", Object.assign(element("a", "", t("Register")), { href: withBase("/account?register") }));
   }
+  byId("annulled-title").hidden = why !== "annulled";
+  byId("ending-title").hidden = why === "annulled";
   byId("rewards").replaceChildren(...shown.map((share) => line(client, share)), reason);
 }
 
