@@ -51,7 +51,7 @@ def logged(site, event, **facts):
     return [line for line in site.log_lines("play") if (facts | {"event": event}).items() <= line.items()]
 
 
-async def test_a_slow_move_and_request_are_explained_by_the_log_and_by_inspect(site, players, seats):
+async def test_a_slow_move_and_request_are_explained_by_the_log_and_by_inspect(site, players, seats, member):
     isil, _ = players
     table = seats[0].table.id
     nats = psutil.Process(site.pids()["nats"])
@@ -86,6 +86,8 @@ async def test_a_slow_move_and_request_are_explained_by_the_log_and_by_inspect(s
     assert timeline["table"] == table
     assert move["ms"] in [each.get("delay_ms") for each in timeline["entries"] if each["kind"] == "command"]
     assert timeline["spent"]["server_ms"] + timeline["stopped_ms"] >= move["ms"] - 1
+    shown = await page(site, f"/moderation/tables/{table}?all", await appointed(site, await member()))
+    assert (shown.count('href="?all#slowest"'), shown.count('id="slowest"')) == (1, 1)
     assert "İsmail had no table at 2020-01-01 21:03 (Europe/Istanbul). The nearest:" in early.stderr
     assert table in early.stderr
     assert f"no player is called 'isil'; did you mean {isil.name!r}?" in nobody.stderr
