@@ -49,6 +49,7 @@ async def test_it_holds_the_ended_tables_and_the_docs_queries_give_what_was_play
     assert [each.stat().st_mode & 0o777 for each in tmp_path.iterdir()] == [0o600] * 4
     with chdir(tmp_path), duckdb.connect() as database:
         doubles, starters, endings, records, hours = (database.sql(each).fetchall() for each in QUERIES)
+        seated = database.sql("SELECT DISTINCT seat FROM 'events.parquet' WHERE type = 'seated'").fetchall()
         everything = str([database.read_parquet(each.name).fetchall() for each in tmp_path.iterdir()])
     rolls = [each for table in (archived, annulled) for each in events_of(table, "rolled")]
     assert sorted(doubles) == sorted(
@@ -66,6 +67,7 @@ async def test_it_holds_the_ended_tables_and_the_docs_queries_give_what_was_play
     }
     assert sum(opened for _, opened in hours) == 3
     assert "Şükrü" not in everything
+    assert seated == [(None,)]  # a seat can still change then, and would be joined to the wrong player
 
     done = await asyncio.to_thread(
         kahvehane, "dataset", tmp_path, "--data", site.data, "--since", "2999-01-01"

@@ -8,10 +8,12 @@ from msgspec import to_builtins
 
 from kahvehane.log.commit import Commit
 from kahvehane.records.table import recorded
+from kahvehane.table.events import PlaceChosen, Seated, StoodUp
 from kahvehane.table.game import AnyGame
 from kahvehane.table.placings import placings_at
 from kahvehane.table.state import Table
 
+_BEFORE_SEATS_ARE_FINAL = (Seated, StoodUp, PlaceChosen)
 Row = dict[str, Any]
 COLUMNS = {
     "tables": {
@@ -104,6 +106,6 @@ def _events_in(game: AnyGame, commits: Sequence[Commit]) -> Iterator[Row]:
                 "happened_at": datetime.fromtimestamp(commit.at / 1000, UTC).replace(tzinfo=None),
                 "play_time": commit.time,
                 "type": kind,
-                "seat": data.get("seat"),
+                "seat": None if isinstance(each.event, _BEFORE_SEATS_ARE_FINAL) else data.get("seat"),
                 "data": data,
             }
