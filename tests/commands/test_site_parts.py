@@ -273,6 +273,19 @@ async def test_a_site_goes_on_without_a_part_whose_loss_is_accepted(data, part):
     assert (bool(accounts), bool(found.archive.indexed)) == (part != "postgres", part != "archive")
 
 
+async def test_archived_tables_whose_results_were_in_the_lost_streams_open_after_catching_up(data):
+    table = min({*release_2.EXPECTED["archived"].values()} & release_2.records().keys())
+    shutil.rmtree(data / "nats")
+
+    assert "catch-up projections" in await succeeds("accept-loss", "streams", "--data", data)
+
+    with Site(data) as site:
+        await succeeds("catch-up", "projections", "--data", data)
+        async with Client(site.url, release_2.EXPECTED["accounts"]["Ayşe"]["token"]) as ayse:
+            assert await ayse.record(table) == release_2.records()[table]
+            assert await rewards_of(ayse, table)
+
+
 async def test_accepting_the_archives_loss_gives_up_on_results_whose_tables_are_in_no_file(data, tmp_path):
     shutil.rmtree(data / "archive/tables/0")
     async with servers_of(data) as servers:  # as release 2's `archive --forget` left it

@@ -26,3 +26,7 @@ async def accept_loss(parts: tuple[Part, ...], data: Path) -> None:
     async with instance_at(data, compare_ids=False, given_up=parts) as instance:
         await accept_losses(instance, folder_in_use(data), parts)
     click.echo("The site can start again, without what was lost.")
+    if "streams" in parts:
+        click.echo(
+            "Once it runs, `kahvehane catch-up projections` gives its archived tables the results they lack."
+        )
