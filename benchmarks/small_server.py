@@ -1,11 +1,12 @@
 """`python -m benchmarks.small_server`: 200 players on one core, with the load generator on another.
 
 Half of them play tavla with each other, 60 play okey, and 40 play tavla against zor.
-A turn takes 5 s, and the nightly backup runs meanwhile.
+A turn takes 5 s, and the nightly backup and an outside copy are made meanwhile.
 """
 
 import asyncio
 import os
+import secrets
 import tempfile
 import time
 from contextlib import AsyncExitStack, suppress
@@ -39,13 +40,9 @@ async def play_the_computer(url: str, delay: float) -> None:
                     await seat.send(random_play(seat.game, turn))
 
 
-async def back_up(site: Site) -> float:
-    """Returns how long it took."""
+async def seconds_of(site: Site, *command: str | Path) -> float:
     began = time.monotonic()
-    folder = site.data.parent / "backups"
-    process = await asyncio.create_subprocess_exec(
-        *ON_ONE_CORE, "nightly-backup", folder, "--data", site.data
-    )
+    process = await asyncio.create_subprocess_exec(*ON_ONE_CORE, *command, "--data", site.data)
     assert await process.wait() == 0
     return time.monotonic() - began
 
@@ -80,19 +77,24 @@ async def measure(site: Site) -> None:
         await asyncio.sleep(2 * THINK)
         statistics.latencies.clear()
         before = cpu_seconds(site)
-        backup, most_memory = await asyncio.gather(back_up(site), peak_megabytes())
+        backup, copy, most_memory = await asyncio.gather(
+            seconds_of(site, "nightly-backup", site.data.parent / "backups"),
+            seconds_of(site, "offsite-backup"),
+            peak_megabytes(),
+        )
         used = cpu_seconds(site) - before
         print(statistics.report(SECONDS))
-        print(f"CPU without the backup: {used.total() / SECONDS:.0%} of the core. The backup: {backup:.0f} s")
-        print(f"Memory with the backup, at most: {most_memory} MB")
+        print(f"CPU without the copies: {used.total() / SECONDS:.0%} of the core")
+        print(f"The backup took {backup:.0f} s, and the outside copy {copy:.0f} s")
+        print(f"Memory with both, at most: {most_memory} MB")
         for task in alone:
             assert task.cancel(), task.exception()
 
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {1})
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Site(Path(folder, "data"), command=ON_ONE_CORE, bot_workers=1) as running,
-    ):
-        uvloop.run(measure(running))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "key").write_text(secrets.token_hex(32))
+        store = {"backup_url": Path(folder, "store"), "backup_key_file": Path(folder, "key")}
+        with Site(Path(folder, "data"), command=ON_ONE_CORE, bot_workers=1, **store) as running:
+            uvloop.run(measure(running))
