@@ -64,7 +64,8 @@ async def settings(tmp_path):
     with s3_server(tmp_path) as variables:
         await eventually(lambda: takes_files(variables), 90)
         reach = {f"backup_{name.lower()}": value for name, value in variables.items() if "HTTP" not in name}
-        yield reach | {"backup_url": f"s3://{BUCKET}/copies", "backup_key_file": str(tmp_path / "key")}
+        url = f"s3://{BUCKET}/{tmp_path.name}"  # the site would not make the last test's store again
+        yield reach | {"backup_url": url, "backup_key_file": str(tmp_path / "key")}
 
 
 @asynccontextmanager
@@ -104,7 +105,8 @@ async def add_an_expired_copy(settings, site_id, folder):
 
 async def players_in_the_newest_copy(settings):
     with store_to_read(convert(settings, OffsiteSettings)) as repository:
-        async with as_backup(repository, choose(await repository.copies(), None, None)) as source:
+        copy = choose(await repository.copies(), None, None, datetime.now(UTC))
+        async with as_backup(repository, copy) as source:
             return {player.decode() for (player,) in opened(source, "it").rows("lobby", "players", "id")}
 
 

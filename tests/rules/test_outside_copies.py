@@ -7,7 +7,14 @@ from click import ClickException
 from msgspec.structs import replace
 
 from kahvehane.config.settings import BadSetting
-from kahvehane_ops.offsite.copies import Copy, are_anothers, choose, first_copy_due, other_sender
+from kahvehane_ops.offsite.copies import (
+    Copy,
+    are_anothers,
+    choose,
+    first_copy_due,
+    other_sender,
+    with_latest_erasures,
+)
 from kahvehane_ops.offsite.settings import OffsiteSettings
 from kahvehane_ops.offsite.status import Status, read_status, write_status
 from kahvehane_ops.server.findings import about_outside_copy
@@ -37,7 +44,7 @@ def sent_by(sites):
     ],
 )
 def test_the_last_copy_before_the_time_is_chosen(sites, hour, site, chosen):
-    assert choose(sent_by(sites), hour and at(hour), site).id == chosen
+    assert choose(sent_by(sites), hour and at(hour), site, now=at(23)).id == chosen
 
 
 @pytest.mark.parametrize(
@@ -52,7 +59,18 @@ def test_the_last_copy_before_the_time_is_chosen(sites, hour, site, chosen):
 )
 def test_no_copy_is_guessed_at(copies, time, site, words):
     with pytest.raises(ClickException, match=words):
-        choose(copies, time, site)
+        choose(copies, time, site, now=at(23))
+
+
+def test_a_copy_that_a_wrong_clock_dated_in_the_future_does_not_pass_for_the_newest():
+    copies = sent_by("aaaa")
+    now = at(2) + timedelta(minutes=30)
+
+    with pytest.raises(ClickException, match="03:00:00 UTC, which has not come yet"):
+        choose(copies, None, None, now)
+    assert choose(copies, now, None, now).id == "a2"
+    assert [each.id for each in with_latest_erasures(copies, now)] == ["a2", "a3"]
+    assert choose(copies, None, None, now=at(3) - timedelta(minutes=1)).id == "a3"
 
 
 def test_a_store_is_a_sites_own_if_it_is_empty_or_has_its_id_or_its_signing_key():

@@ -9,6 +9,7 @@ from itertools import count
 from zipfile import ZipFile
 
 import pytest
+from click import ClickException
 
 from kahvehane.log.playtime import wall_time
 from kahvehane.log.streams import CHAT_STREAM, chat_subject
@@ -16,10 +17,13 @@ from kahvehane_archive.archiver import Archiver
 from kahvehane_lobby.chat.log import purge_chat
 from kahvehane_ops.archive_access import archive_of, unlocked_archive
 from kahvehane_ops.backups.contents import save_site
+from kahvehane_ops.backups.reading import opened
 from kahvehane_ops.backups.saving import write_backup
 from kahvehane_ops.instance import instance_at
 from kahvehane_ops.offsite import mirror
 from kahvehane_ops.offsite.fetching import write_zip
+from kahvehane_ops.offsite.restic import Repository
+from kahvehane_ops.offsite.settings import OffsiteSettings
 from tests.support.folders import query
 from tests.support.release_2 import unpack_data_folder
 from tests.support.site import Site
@@ -120,6 +124,37 @@ async def test_what_has_been_purged_is_not_restored_and_a_day_later_is_not_sent(
     await update(tmp_path, site)
     assert not any(b"adresim" in gzip.decompress(file.read_bytes()) for file in tmp_path.rglob("*.gz"))
     assert restored_from(tmp_path) == after
+
+
+async def test_a_damaged_file_is_never_restored_and_the_next_run_replaces_it(site, tmp_path):
+    await update(tmp_path, site)
+    whole = restored_from(tmp_path)
+    cut, gone = sorted(tmp_path.glob("archive/**/*.xz"))[:2]
+
+    cut.write_bytes(cut.read_bytes()[:-1])
+    write_zip(tmp_path, output := io.BytesIO())
+    with pytest.raises(ClickException, match=f"is damaged, in {cut.relative_to(tmp_path)}"):
+        opened(output, "the copy")
+    gone.unlink()
+    with pytest.raises(ClickException, match=r"it has \d+ of \d+ archive files"):
+        restored_from(tmp_path)
+
+    assert await update(tmp_path, site) == {str(each.relative_to(tmp_path)) for each in (cut, gone)}
+    assert restored_from(tmp_path) == whole
+
+
+async def test_a_copy_that_lost_a_file_while_it_was_sent_is_not_kept(tmp_path):
+    (tmp_path / "key").write_text("ab" * 32)
+    (tmp_path / "mirror").mkdir()
+    (tmp_path / "mirror/the only one left").write_text("text")
+    settings = OffsiteSettings(backup_url=str(tmp_path / "store"), backup_key_file=str(tmp_path / "key"))
+    repository = Repository(settings, tmp_path)
+    await repository.create()
+
+    with pytest.raises(ClickException, match="deleted during the run"):
+        await repository.send(tmp_path / "mirror", 2, "site", [])
+
+    assert await repository.copies() == []
 
 
 async def test_a_stream_that_gave_its_sequences_to_other_messages_is_read_again(site, tmp_path):

@@ -66,7 +66,7 @@ async def restore(
             backup = opened(stack.enter_context(seekable(file)), name_of(file))
         else:
             repository = stack.enter_context(store_to_read(store))
-            copy = choose(await repository.copies(), at, site)
+            copy = choose(await repository.copies(), at, site, datetime.now(UTC))
             click.echo(f"Downloading the copy of {when(copy.time)}.")
             backup = opened(await stack.enter_async_context(as_backup(repository, copy)), "the outside copy")
         erasures = await find_erasures(file, replaces)

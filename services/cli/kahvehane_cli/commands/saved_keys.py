@@ -4,7 +4,7 @@ The zip is a secret: its keys foretell every roll.
 """
 
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -25,4 +25,5 @@ async def saved_keys(url: str, key_file: Path | None, at: datetime | None, site:
     if sys.stdout.isatty():
         raise ClickException("a zip is no text for a terminal; send standard output to a file")
     with store_to_read(store_settings(url, key_file)) as repository:
-        await write_keys(repository, choose(await repository.copies(), at, site), sys.stdout.buffer)
+        copy = choose(await repository.copies(), at, site, datetime.now(UTC))
+        await write_keys(repository, copy, sys.stdout.buffer)

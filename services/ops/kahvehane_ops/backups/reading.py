@@ -11,7 +11,8 @@ from msgspec import DecodeError, Struct, json
 
 from kahvehane.log.commit import FORMAT
 from kahvehane.runtime.database import migrations_of
-from kahvehane_ops.backups.layout import BACKUP_FORMAT, MANIFEST, Manifest, stream_entry, table_entry
+from kahvehane_archive.files import checksum
+from kahvehane_ops.backups.layout import ARCHIVE, BACKUP_FORMAT, MANIFEST, Manifest, stream_entry, table_entry
 
 NOT_A_BACKUP = (BadZipFile, KeyError, TypeError, ValueError, DecodeError, zlib.error, EOFError)
 
@@ -85,7 +86,7 @@ def opened(source: IO[bytes], name: str) -> Backup:
     with reading(source, name) as (file, manifest):
         if missing := manifest.entries - set(file.namelist()):
             raise ClickException(f"{name} is not a whole Kahvehane backup: it lacks {min(missing)}")
-        if damaged := file.testzip():
+        if damaged := file.testzip() or _damaged_archive_file(file, manifest):
             raise ClickException(f"{name} is damaged, in {damaged}")
     if manifest.log_format > FORMAT:
         raise ClickException(
@@ -95,3 +96,9 @@ def opened(source: IO[bytes], name: str) -> Backup:
         if unknown := set(saved.migrations) - migrations_of(schema).keys():
             raise ClickException(f"{name} is from a later version: its {schema} has had {min(unknown)}")
     return Backup(ZipFile(source), manifest)
+
+
+def _damaged_archive_file(file: ZipFile, manifest: Manifest) -> str | None:
+    """The zip's own checksums pass a file that was damaged before it was put in."""
+    entries = (ARCHIVE + name for name in manifest.archive_files)
+    return next((each for each in entries if checksum(file.read(each)) not in each), None)

@@ -7,6 +7,7 @@ from click import ClickException
 from msgspec import Struct, field
 
 _A_RUN_TAKES = 10
+_CLOCKS_DIFFER_BY = timedelta(minutes=5)
 
 
 class Copy(Struct, frozen=True):
@@ -23,13 +24,18 @@ def when(time: datetime) -> str:
     return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
-def choose(copies: Sequence[Copy], at: datetime | None, site: str | None) -> Copy:
+def choose(copies: Sequence[Copy], at: datetime | None, site: str | None, now: datetime) -> Copy:
     """The last one before `at`. `copies` has the oldest first, here and below."""
     if not copies:
         raise ClickException("the store holds no copy yet")
     if site and not any(each.site == site for each in copies):
         raise ClickException(f"no copy is of the site {site}. There are: {_describe(copies)}.")
     copies = [each for each in copies if site in (None, each.site)]
+    if not at and copies[-1].time > now + _CLOCKS_DIFFER_BY:
+        raise ClickException(
+            f"a copy is dated {when(copies[-1].time)}, which has not come yet. If this machine's clock is "
+            "right, the sender's was wrong for a while: give --at the present time."
+        )
     if at and at < copies[0].time:
         raise ClickException(f"no copy is from before {when(at)}: the oldest is of {when(copies[0].time)}")
     earlier = [each for each in copies if not at or each.time <= at]
@@ -52,6 +58,12 @@ def _describe(copies: Sequence[Copy]) -> str:
 def newest_of_each(copies: Sequence[Copy]) -> list[Copy]:
     """One for each site."""
     return list({each.site: each for each in copies}.values())
+
+
+def with_latest_erasures(copies: Sequence[Copy], now: datetime) -> list[Copy]:
+    """Each site's newest, and also its newest that is not dated in the future by a wrong clock."""
+    wanted = [*newest_of_each(copies), *newest_of_each([each for each in copies if each.time <= now])]
+    return [each for each in copies if each in wanted]
 
 
 def are_anothers(copies: Sequence[Copy], site: str, signing_keys: Collection[str]) -> bool:

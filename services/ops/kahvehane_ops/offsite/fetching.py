@@ -4,6 +4,7 @@ import gzip
 import shutil
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
@@ -18,7 +19,7 @@ from kahvehane_ops.backups.erasures import Erasures
 from kahvehane_ops.backups.layout import ARCHIVE, BACKUP_FORMAT, ERASED, MANIFEST, key_entry, stream_entry
 from kahvehane_ops.backups.room import require_room
 from kahvehane_ops.local_servers.folder import KEY_FILES
-from kahvehane_ops.offsite.copies import Copy, newest_of_each, when
+from kahvehane_ops.offsite.copies import Copy, when, with_latest_erasures
 from kahvehane_ops.offsite.layout import CONTENTS, Contents, subjects_file
 from kahvehane_ops.offsite.restic import Repository
 from kahvehane_ops.offsite.settings import OffsiteSettings
@@ -59,6 +60,8 @@ def write_zip(folder: Path, output: IO[bytes]) -> None:
     archive_files = sorted(
         str(each.relative_to(folder / ARCHIVE)) for each in folder.glob(f"{ARCHIVE}**/*.xz")
     )
+    if len(archive_files) != contents.archive_file_count:
+        raise ClickException(f"it has {len(archive_files)} of {contents.archive_file_count} archive files")
     with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as backup:
         for name in archive_files:
             backup.write(folder / ARCHIVE / name, ARCHIVE + name, ZIP_STORED)
@@ -102,7 +105,7 @@ async def add_erasures(found: Erasures, settings: OffsiteSettings) -> None:
     """A site's newest copy lists all that its earlier ones do."""
     try:
         with store_to_read(settings) as repository:
-            for copy in newest_of_each(await repository.copies()):
+            for copy in with_latest_erasures(await repository.copies(), datetime.now(UTC)):
                 found.players.update((await repository.read(copy, ERASED)).decode().split())
                 found.sources.append(f"the outside copy of {when(copy.time)}")
     except (ClickException, BadSetting) as fault:

@@ -26,6 +26,7 @@ class Contents(Struct, frozen=True):
     streams: dict[str, StreamParts]
     rows: dict[str, list[str]]
     """The parts of each table, by its entry in a backup."""
+    archive_file_count: int
 
 
 def subjects_file(stream: str) -> str:

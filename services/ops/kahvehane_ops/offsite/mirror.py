@@ -1,7 +1,8 @@
 """The folder that copies are sent from, which each run brings up to date with the site.
 
-It is only a cache: what it lacks is read from the servers again. Its contents file is replaced last, and
-only then is anything deleted, so a run can be killed anywhere.
+It is only a cache: what it lacks is read from the servers again, and so is a file that has changed since the
+last run. Its contents file is replaced last, and only then is anything deleted, so a run can be killed
+anywhere.
 """
 
 import gzip
@@ -35,7 +36,9 @@ class Mirror:
 
     def __init__(self, folder: Path, site: str) -> None:
         self._folder = folder
-        self._present = _files_in(folder)
+        self._listed = _times_of_files(folder)
+        finished_at = self._listed.get(CONTENTS, 0)
+        self._present = {name for name, time in self._listed.items() if time <= finished_at}
         self._wanted: set[str] = set()
         self._earlier = _streams_saved(folder, site)
         self._site = site
@@ -95,11 +98,16 @@ class Mirror:
             self._write(entry, text.encode())
         self._wanted.add(entry)
 
-    def finish(self, manifest: Manifest) -> None:
-        contents = Contents(replace(manifest, archive_files=[]), self._streams, self._rows)
+    def finish(self, manifest: Manifest) -> int:
+        """Returns how many files the copy has."""
+        contents = Contents(
+            replace(manifest, archive_files=[]), self._streams, self._rows, len(manifest.archive_files)
+        )
         self._write(CONTENTS, json.encode(contents))
-        for name in self._present - self._wanted - {CONTENTS}:
+        self._wanted.add(CONTENTS)
+        for name in self._listed.keys() - self._wanted:
             (self._folder / name).unlink(missing_ok=True)
+        return len(self._wanted)
 
     def _write(self, name: str, data: bytes) -> None:
         require_room(self._folder, len(data), "the outside copy")
@@ -108,13 +116,10 @@ class Mirror:
         write_private(file, data)
 
 
-def _files_in(folder: Path) -> set[str]:
-    """Their paths from there. pathlib would take several times as long over a large archive."""
-    return {
-        f"{parent}/{name}".removeprefix(f"{folder}/")
-        for parent, _, names in os.walk(folder)
-        for name in names
-    }
+def _times_of_files(folder: Path) -> dict[str, int]:
+    """By their paths from there. pathlib would take several times as long over a large archive."""
+    paths = (f"{parent}/{name}" for parent, _, names in os.walk(folder) for name in names)
+    return {path.removeprefix(f"{folder}/"): os.lstat(path).st_mtime_ns for path in paths}
 
 
 def _streams_saved(folder: Path, site: str) -> dict[str, StreamParts]:

@@ -44,6 +44,7 @@ class Summary(Struct, frozen=True):
     snapshot_id: str
     data_added: int
     """In bytes."""
+    total_files_processed: int
 
 
 class _Size(Struct):
@@ -73,17 +74,22 @@ class Repository:
         """It never replaces one."""
         await self._run("init", "--repository-version=2", max_wait=_LIST_WITHIN)
 
-    async def send(self, folder: Path, site: str, signing_keys: Collection[str]) -> Summary:
-        """A copy appears only when all that it needs is in the store."""
+    async def send(self, folder: Path, files: int, site: str, signing_keys: Collection[str]) -> Summary:
+        """A copy appears only when all its data is in the store, and stays only with so many files."""
         tags = [f"--tag={each}" for each in sorted(signing_keys)]
         try:
-            return _summary(
-                await self._write("backup", "--json", "--quiet", f"--host={site}", *tags, ".", cwd=folder)
+            output = await self._write(
+                "backup", "--json", "--quiet", f"--host={site}", *tags, ".", cwd=folder
             )
         except ResticFailed as failure:
             if failure.done.returncode == _INCOMPLETE:  # it could not read a file, and saved the rest
                 await self._write("forget", _summary(failure.done.stdout).snapshot_id)
             raise
+        summary = _summary(output)
+        if summary.total_files_processed != files:
+            await self._write("forget", summary.snapshot_id)
+            raise ClickException(f"files in {folder} were added or deleted during the run")
+        return summary
 
     async def delete_expired(self) -> None:
         """With no unused data left behind, since that may be an erased account's."""

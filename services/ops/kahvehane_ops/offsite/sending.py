@@ -40,8 +40,8 @@ async def send_copy(settings: OffsiteSettings, data: Path, folder: Path, force: 
                 site = await _whole_site(instance, data)
                 signing_keys = key_files(instance.settings)["projections"].fingerprints()
                 _require_own_store(settings, copies, site, signing_keys, force)
-                made_at = await _update_mirror(instance, site, folder / "mirror")
-            summary = await repository.send(folder / "mirror", site, signing_keys)
+                made_at, files = await _update_mirror(instance, site, folder / "mirror")
+            summary = await repository.send(folder / "mirror", files, site, signing_keys)
         except Exception as fault:
             write_status(folder, replace(status, failure=str(fault) or repr(fault)))
             raise
@@ -92,13 +92,12 @@ def _require_own_store(
         )
 
 
-async def _update_mirror(instance: Instance, site: str, folder: Path) -> int:
-    """Returns the time of the copy."""
+async def _update_mirror(instance: Instance, site: str, folder: Path) -> tuple[int, int]:
+    """Returns the time of the copy, and how many files it has."""
     mirror = Mirror(folder, site)
     async with archive_of(instance.settings) as archive:
         manifest = await save_site(mirror, instance, site, archive)
-    mirror.finish(manifest)
-    return manifest.made_at
+    return manifest.made_at, mirror.finish(manifest)
 
 
 async def _whole_site(instance: Instance, data: Path) -> str:
