@@ -57,6 +57,17 @@ async def test_the_owner_is_called_when_one_more_would_fill_the_table_and_others
     assert await told(friends[1]) == []
 
 
+async def test_an_owner_who_is_found_to_have_gone_just_after_a_friend_came_is_called(guest):
+    owner, friend = await guest(), await guest()
+    room = await make_room(owner, [friend])
+    await come_into(room, owner, friend)
+
+    await owner.request("PUT", f"/api/rooms/{room['id']}/visit", {"here": False})
+    await come_into(room, friend)  # as their page does every few seconds
+
+    await until_told(owner, "room_call")
+
+
 async def test_a_removal_changes_the_link_and_only_the_owner_can_make_one(guest):
     owner, friend, rude = [await guest() for _ in range(3)]
     room = await make_room(owner, [friend, rude])

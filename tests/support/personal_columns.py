@@ -174,7 +174,7 @@ NOT_PERSONAL = {
     "lobby.operators_tokens": "token_hash name created_at revoked_at",
     "lobby.rooms": "id key name game options hidden",
     "lobby.seasons": "id club name first_day last_day points for_playing best television",
-    "lobby.visits": "place player until",
+    "lobby.visits": "place player until since",
     "lobby.table_requests": "table_id request host game listed invited created_at follows_play club",
     "lobby.table_states": "table_id version options friendly free_seats invited playing_live is_waiting "
     "is_played_out ended_at room seated",

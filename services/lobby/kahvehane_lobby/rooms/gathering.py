@@ -61,10 +61,11 @@ class Gathering:
     @handles(rooms.VISIT_ROOM)
     async def visit(self, call: VisitRequest) -> Nothing:
         members = await require_member(self._database, call.place, call.player)
-        if await note_visit(self._database, call):
+        noted = await note_visit(self._database, call)
+        if noted.has_come_or_gone:
             await tell_members(self._bus, members)
-            if call.here:
-                await self._call_owner(call, members)
+        if noted.is_new:  # not only at first, when another may be arriving or the owner leaving
+            await self._call_owner(call, members)
         return Nothing()
 
     @handles(rooms.CALL_TO_ROOM)

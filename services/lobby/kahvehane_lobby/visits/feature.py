@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import NamedTuple
 
 from kahvehane.config import lifetimes
 from kahvehane.config.settings import Settings
@@ -20,16 +21,23 @@ _FORGET_CALLS = "DELETE FROM visits WHERE place = ANY(%s) RETURNING place || '/'
 _VISIT = """
     WITH before AS (SELECT FROM visits WHERE place = %(place)s AND player = %(player)s AND until > now())
     INSERT INTO visits VALUES (%(place)s, %(player)s, now() + %(seconds)s * interval '1 second')
-    ON CONFLICT (place, player) DO UPDATE SET until = excluded.until RETURNING EXISTS (TABLE before)
+    ON CONFLICT (place, player) DO UPDATE
+    SET until = excluded.until, since = CASE WHEN visits.until > now() THEN visits.since ELSE now() END
+    RETURNING EXISTS (TABLE before), extract(epoch FROM now() - since)::float
 """
 _BELIEVED_FOR = 12
 
 
-async def note_visit(database: Database, visit: VisitRequest) -> bool:
-    """Returns whether they have just come or gone."""
+class NotedVisit(NamedTuple):
+    has_come_or_gone: bool
+    is_new: bool
+    """It stays so for longer than a visitor who has vanished is believed to be there."""
+
+
+async def note_visit(database: Database, visit: VisitRequest) -> NotedVisit:
     seconds = _BELIEVED_FOR if visit.here else 0
-    [was_here] = await database.column(_VISIT, place=visit.place, player=visit.player, seconds=seconds)
-    return bool(was_here != visit.here)
+    [(was_here, age)] = await database.rows(_VISIT, place=visit.place, player=visit.player, seconds=seconds)
+    return NotedVisit(was_here != visit.here, visit.here and age < 2 * _BELIEVED_FOR)
 
 
 async def visitors_of(source: Queries, place: str) -> dict[str, bool]:

@@ -1,0 +1,1 @@
+ALTER TABLE visits ADD COLUMN since timestamptz NOT NULL DEFAULT now();
