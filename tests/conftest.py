@@ -1,6 +1,7 @@
 import gc
 import os
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -63,6 +64,14 @@ def pytest_collection_modifyitems(items):
         )
     )
     gc.freeze()  # all that collecting has imported would otherwise be searched again and again
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_the_tests_libraries():
+    """For the processes that tests start. Not at import, since pytest's own workers need them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent / "support/not_installed"), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture(scope="session")
