@@ -38,7 +38,7 @@ _TABLES = """
 """
 
 
-async def fill(site: Site, me: Client, veterans: list[str], matches: int = MATCHES) -> None:
+async def fill(site: Site, me: Client, veterans: list[str], matches: int = MATCHES, span: int = YEAR) -> None:
     chance, crowd, now = random.Random(1), [f"{n:020}" for n in range(PLAYERS)], wall_time()
     async with site.bus() as bus:
         for first in range(0, matches, 500):
@@ -48,7 +48,7 @@ async def fill(site: Site, me: Client, veterans: list[str], matches: int = MATCH
                     crowd, 4
                 )
                 ranks = chance.choice([(1, 2), (2, 1), (1, 2), (2, 1), (2, 1, 2, 2)])
-                batch.append(result(ranks, players, at=now - YEAR + n * YEAR // matches))
+                batch.append(result(ranks, players, at=now - span + n * span // matches))
             await asyncio.gather(*map(ResultLog(bus).append, batch))
             await rewards_of(me, batch[-1].table)
     async with await psycopg.AsyncConnection.connect(

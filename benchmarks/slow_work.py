@@ -43,7 +43,7 @@ async def measure(site: Site) -> None:
     statistics = LoadStatistics()
     async with Client(site.url) as me, aiohttp.ClientSession(site.url, raise_for_status=True) as http:
         await me.register("Me", PASSWORD)
-        await fill(site, me, [], MATCHES)
+        await fill(site, me, [], MATCHES, span=60_000)  # so that all are of this year, even in January
         tables = [
             await store(site, OfflineTable(OKEY, seed, start=FAR_AHEAD).play().revealed())
             for seed in range(TIMES)
