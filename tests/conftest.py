@@ -31,6 +31,8 @@ LONGEST = (
     "test_hostile",
     "test_for_everyone",
     "test_up",
+    "test_site_parts",
+    "test_outside_copies",
     "test_okey",
 )
 FOLDERS = ("browser", "site", "commands", "rules", "deployments")
@@ -54,15 +56,19 @@ def pytest_collection_modifyitems(items):
     """Each process takes one module at a time, in this order.
 
     Modules with a site of their own go first, so that no shared site idles beside them. Long ones go before
-    short ones, so that all processes end together.
+    short ones, so that all processes end together. Those that need no shared site mostly wait for servers,
+    so they are mixed by name with the browser's, which keep the cores busy.
     """
-    items.sort(
-        key=lambda item: (
-            not hasattr(item.module, "site"),
-            item.path.stem not in LONGEST,
-            FOLDERS.index(item.path.parent.name),
-        )
-    )
+    on_shared_site = {item.path for item in items if "site" in item.fixturenames}
+
+    def place(item):
+        folder = item.path.parent.name
+        if folder in ("site", "commands") and item.path not in on_shared_site:
+            folder = "browser"
+        has_own_site = hasattr(item.module, "site")
+        return not has_own_site, item.path.stem not in LONGEST, FOLDERS.index(folder), item.path.name
+
+    items.sort(key=place)
     gc.freeze()  # all that collecting has imported would otherwise be searched again and again
 
 
